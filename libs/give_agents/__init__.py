@@ -1,0 +1,1 @@
+"""Baseline systems and simulated participants, built on the public SDK alone."""

@@ -1,0 +1,1 @@
+"""The `give` command: the one place that wires the services together."""

@@ -1,0 +1,3 @@
+from give_cli.main import main
+
+main()

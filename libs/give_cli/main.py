@@ -1,0 +1,31 @@
+"""The `give` command. Each subcommand's module is imported only when it runs."""
+
+import sys
+
+from cyclopts import App
+
+from give_schemas.errors import UserError
+
+app = App(name="give", help="Evaluate language systems by what they achieve in live interaction.")
+
+COMMANDS = {
+    "demo": ("demo:demo", "Run the whole platform with baseline systems, and open a game."),
+    "play": ("play:play", "Play against one system, with debugging panels."),
+    "worker": ("worker:worker", "Serve a system to a running platform."),
+    "world": ("world:app", "Check, draw and solve worlds."),
+    "serve": ("serve:serve", "Run one service, or all of them."),
+    "study": ("study:app", "Check, apply and show studies."),
+    "system": ("system:app", "Manage the systems that may connect."),
+    "bench": ("bench:bench", "Start the services and measure them under load."),
+}
+for _name, (_target, _help) in COMMANDS.items():
+    app.command(f"give_cli.{_target}", name=_name, help=_help)
+
+
+def main() -> None:
+    try:
+        app()
+    except UserError as error:
+        sys.exit(f"give: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,1 @@
+"""The pure rules of every task. No I/O, no clock."""

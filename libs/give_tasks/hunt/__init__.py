@@ -1,0 +1,1 @@
+"""The GIVE treasure hunt."""

@@ -1,0 +1,81 @@
+"""What a task is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from give_schemas.base import Command, Event, Role
+
+C = TypeVar("C", bound=Struct)
+S = TypeVar("S")
+
+
+class RefusedError(Exception):
+    """A command is not allowed now. Nothing has changed."""
+
+    def __init__(self, code: str, reason: str) -> None:
+        super().__init__(reason)
+        self.code = code
+        self.reason = reason
+
+
+class Rate(NamedTuple):
+    """How many commands a role may send, on the episode's clock."""
+
+    per_second: float
+    burst: int
+
+
+class Task(ABC, Generic[C, S]):
+    """A set of rules over a configuration `C` and an immutable state `S`.
+
+    Every method is pure. The world service adds what all tasks share: connections, time limits, notes,
+    quitting, and the events for those.
+    """
+
+    name: ClassVar[str]
+    config_type: type[C]
+    commands: ClassVar[Mapping[Role, tuple[type[Command], ...]]]
+    """What each role may ask for."""
+    events: ClassVar[tuple[type[Event], ...]]
+    rates: ClassVar[Mapping[Role, Rate]] = {"participant": Rate(20, 40), "system": Rate(20, 60)}
+
+    @abstractmethod
+    def start(self, config: C, seed: int) -> S:
+        """The state before anything has happened."""
+
+    @abstractmethod
+    def step(self, state: S, command: Command, now: float) -> tuple[S, Sequence[Event]]:
+        """Apply one of `commands`, or a `Tick`; raise `RefusedError` if it is not allowed.
+
+        To end the episode, make `Ended` the last event.
+        """
+
+    @abstractmethod
+    def fold(self, state: S, event: Event, at: float) -> S:
+        """The state after a logged event, without judging it. Other tasks' events change nothing.
+
+        Folding the events of a `step` gives the state that the `step` returned.
+        """
+
+    @abstractmethod
+    def save(self, state: S) -> bytes:
+        """What changes in a state, as JSON. It is written after every command, so leave the config out."""
+
+    @abstractmethod
+    def restore(self, config: C, saved: bytes) -> S:
+        """The inverse of `save`."""
+
+    def deadline(self, state: S) -> float | None:
+        """When the rules next want a `Tick`. Missed ticks collapse into one."""
+        return None
+
+    def view(self, state: S, role: Role) -> Struct | None:
+        """What a role that joins now is told."""
+        return None
+
+    def project(self, event: Event, role: Role) -> Event | None:
+        """What a role is told of one of `events`: the event itself, a reduced copy, or nothing."""
+        return None

@@ -1,0 +1,1 @@
+"""The contracts between services, browsers and workers. No I/O, no clock."""

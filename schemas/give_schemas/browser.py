@@ -1,0 +1,169 @@
+"""What a participant's browser and the matchmaker say to each other.
+
+Addresses are relative to the page's `<base>`, so the platform works under any path. A study's page is
+`s/STUDY`, and `/` redirects to the only or the latest open study.
+
+- `POST api/studies/STUDY/join` with `Join` gives `Joined`. The browser keeps the token.
+- `GET api/page` gives the current `Page`. While waiting, it answers as soon as there is news, or after
+  about two seconds.
+- `POST api/page` with `Reply` gives the next `Page`. A reply to a past step changes nothing.
+- `api/episode` is a WebSocket of JSON text frames. The first frame is `Enter`.
+
+The two `api/page` routes take `Authorization: Bearer TOKEN`. Errors are `Problem`s.
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Raw, Struct
+
+from give_schemas.base import Outcome, Refusal
+from give_schemas.hunt import Answer
+from give_schemas.questionnaire import Questionnaire
+
+MAX_FRAME_BYTES = 16_384
+MAX_REQUEST_BYTES = 262_144
+
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class Problem(Struct):
+    code: str
+    reason: str
+    item: str | None = None
+    """The questionnaire item at fault."""
+
+
+class Join(Struct):
+    token: Annotated[str, Meta(max_length=100)] | None = None
+    """From an earlier visit. If this study knows it, that participation goes on."""
+
+
+class Reply(Struct):
+    step: int
+    answers: dict[str, Answer] = {}
+    leave: Literal["unsuitable_device"] | None = None
+
+
+class BasePage(Struct, tag_field="page", kw_only=True):
+    step: int
+    steps: int
+    title: str
+    """The study's."""
+    last_outcome: Outcome | None = None
+    """How the last episode that was not a tutorial ended."""
+
+
+class IntroductionPage(BasePage, tag="introduction", kw_only=True):
+    task: str
+    text: str
+    """Plain text; a blank line starts a paragraph."""
+
+
+class QuestionnairePage(BasePage, tag="questionnaire", kw_only=True):
+    questionnaire: Questionnaire
+
+
+class WaitingPage(BasePage, tag="waiting", kw_only=True):
+    seconds_left: float
+
+
+class EpisodePage(BasePage, tag="episode", kw_only=True):
+    """Once the socket has delivered `ended`, `GET api/page` gives the next page."""
+
+    episode: str
+    task: str
+    tutorial: bool
+    seconds: float
+    """The time limit."""
+
+
+Exit = Literal["completed", "waited_too_long", "unsuitable_device", "left"]
+"""`left`: quit, abandoned or ran out of time in the tutorial."""
+
+
+class FinalPage(BasePage, tag="final", kw_only=True):
+    exit: Exit
+    may_repeat: bool = False
+    """The study lets the same browser join again, without its token."""
+
+
+Page = IntroductionPage | QuestionnairePage | WaitingPage | EpisodePage | FinalPage
+
+
+class Joined(Struct):
+    token: str
+    page: Page
+
+
+class Frame(Struct, tag_field="type", omit_defaults=True):
+    pass
+
+
+class Enter(Frame, tag="enter"):
+    token: Annotated[str, Meta(max_length=100)]
+    episode: Annotated[str, Meta(max_length=100)]
+
+
+class Do(Frame, tag="do"):
+    """A command. `n` is the browser's own number for it, rising within one socket."""
+
+    n: Count
+    command: Raw
+    client_at: Annotated[float, Meta(ge=0, le=1e11)] | None = None
+    """Unix seconds on the browser's clock."""
+    key: Count | None = None
+    """For texts and answers, which are sent again on a new socket: rises through the episode, and a key
+    that is not above `Snapshot.key` has been applied already."""
+
+
+class Ping(Frame, tag="ping"):
+    t: float
+
+
+class Snapshot(Frame, tag="snapshot"):
+    """The participant's view after the event `seq`. It is the first frame on each socket."""
+
+    seq: int
+    at: float
+    view: Raw
+    key: int = 0
+
+
+class Shown(Struct):
+    seq: int
+    at: float
+    event: Raw
+
+
+class Update(Frame, tag="update"):
+    """New events; once they are applied, every command up to `acked` is accounted for."""
+
+    events: list[Shown] = []
+    acked: int = 0
+    refusals: list[Refusal] = []
+
+
+class Pong(Frame, tag="pong"):
+    t: float
+
+
+class Link(Frame, tag="link"):
+    """Whether the platform behind this socket is answering. While it is not, show "reconnecting"."""
+
+    healthy: bool
+
+
+class Error(Frame, tag="error"):
+    """A frame was refused before it could be numbered, or, with `fatal`, the socket is about to close.
+
+    Fatal codes: `replaced` (the episode was opened in another tab: do not reconnect unasked), `over` and
+    `unauthorised` (ask for the page), `too_large` and `too_fast` (reconnect).
+    """
+
+    code: str
+    reason: str
+    fatal: bool = False
+
+
+FromBrowser = Enter | Do | Ping
+ToBrowser = Snapshot | Update | Pong | Link | Error

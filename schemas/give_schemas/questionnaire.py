@@ -1,0 +1,74 @@
+"""Questionnaires and their items."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from give_schemas.base import Name, Text
+
+Choices = Annotated[tuple[Text, ...], Meta(min_length=2, max_length=300)]
+
+
+class BaseItem(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True):
+    id: Name
+    text: Text
+    required: bool = True
+
+
+class Likert(BaseItem, frozen=True, tag="likert", kw_only=True):
+    """Answered with a whole number, where 1 stands for the first label."""
+
+    labels: Annotated[tuple[Text, ...], Meta(min_length=2, max_length=11)] = (
+        "Strongly disagree",
+        "Disagree",
+        "Neither",
+        "Agree",
+        "Strongly agree",
+    )
+
+
+class Slider(BaseItem, frozen=True, tag="slider", kw_only=True):
+    """Answered with a number from `min` to `max`."""
+
+    min: float = 0
+    max: float = 100
+    step: Annotated[float, Meta(gt=0)] = 1
+    min_label: str = ""
+    max_label: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.min < self.max:
+            raise ValueError("a slider's `min` must be less than its `max`")
+
+
+class SingleChoice(BaseItem, frozen=True, tag="single", kw_only=True):
+    """Answered with the text of one choice."""
+
+    choices: Choices
+
+
+class MultipleChoice(BaseItem, frozen=True, tag="multiple", kw_only=True):
+    """Answered with a list of the choices' texts."""
+
+    choices: Choices
+
+
+class OpenEnded(BaseItem, frozen=True, tag="text", kw_only=True):
+    """Answered with free text."""
+
+    max_length: Annotated[int, Meta(ge=1, le=10_000)] = 2_000
+
+
+Item = Likert | Slider | SingleChoice | MultipleChoice | OpenEnded
+
+
+class Questionnaire(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    id: Name
+    title: Text
+    introduction: str = ""
+    items: Annotated[tuple[Item, ...], Meta(min_length=1, max_length=200)]
+
+    def __post_init__(self) -> None:
+        ids = [item.id for item in self.items]
+        if repeated := sorted({id for id in ids if ids.count(id) > 1}):
+            raise ValueError(f"more than one item has the id {repeated[0]!r}")

@@ -1,0 +1,1 @@
+"""The logger: stores every event, exactly once."""

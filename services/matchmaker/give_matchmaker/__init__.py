@@ -1,0 +1,1 @@
+"""The matchmaker: everything a participant touches."""

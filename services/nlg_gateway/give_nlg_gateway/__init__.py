@@ -1,0 +1,1 @@
+"""The gateway: everything a system touches."""

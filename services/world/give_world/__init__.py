@@ -1,0 +1,1 @@
+"""The world service: the rules and the clock, and the only source of events."""
