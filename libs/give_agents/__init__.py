@@ -1,1 +1,7 @@
-"""Baseline systems and simulated participants, built on the public SDK alone."""
+"""Baseline systems, built on the public SDK alone."""
+
+BASELINES = {
+    "stepwise": "give_agents.stepwise:Stepwise",
+    "landmark": "give_agents.landmark:Landmark",
+}
+"""Each baseline's name, with the `module:Class` that it stands for."""
