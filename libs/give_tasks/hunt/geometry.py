@@ -1,0 +1,126 @@
+"""Sides, headings and the fixed layout of a scene: its rooms, walls and objects."""
+
+from collections.abc import Collection
+from functools import lru_cache
+from math import floor
+from typing import NamedTuple
+
+from give_schemas.hunt import (
+    PICTURE,
+    SAFE,
+    TROPHY,
+    AlarmTile,
+    Button,
+    Door,
+    Landmark,
+    Pose,
+    Room,
+    Scene,
+    Side,
+    Tile,
+)
+
+SIDES: tuple[Side, ...] = ("north", "east", "south", "west")
+"""Clockwise, so a side's index is its heading in quarter turns."""
+
+VECTORS: dict[Side, Tile] = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
+HEADINGS: dict[Side, float] = {"north": 0.0, "east": 90.0, "south": 180.0, "west": 270.0}
+
+
+def side_of(heading: float) -> Side:
+    """The compass side nearest to a heading."""
+    return SIDES[floor(heading / 90 + 0.5) % 4]
+
+
+def tile_of(pose: Pose) -> Tile:
+    return floor(pose.x + 0.5), floor(pose.y + 0.5)
+
+
+def pose_at(tile: Tile, facing: Side) -> Pose:
+    return Pose(float(tile[0]), float(tile[1]), HEADINGS[facing])
+
+
+def rotated(side: Side, quarters: int) -> Side:
+    """The side that lies this many quarter turns clockwise. Left is -1."""
+    return SIDES[(SIDES.index(side) + quarters) % 4]
+
+
+def opposite(side: Side) -> Side:
+    return rotated(side, 2)
+
+
+def neighbour(tile: Tile, side: Side) -> Tile:
+    dx, dy = VECTORS[side]
+    return tile[0] + dx, tile[1] + dy
+
+
+class Place(NamedTuple):
+    """Where an object is. An alarm tile has no wall."""
+
+    tile: Tile
+    wall: Side | None
+
+
+class Layout:
+    """Indexes over a scene. Get one from `layout`, and change nothing in it: every game shares it."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.rooms: dict[str, Room] = {room.id: room for room in scene.rooms}
+        self.tiles: dict[Tile, Room] = {tile: room for room in scene.rooms for tile in room.tiles}
+        self.buttons: dict[str, Button] = {button.id: button for button in scene.buttons}
+        self.doors: dict[str, Door] = {door.id: door for door in scene.doors}
+        self.alarm_tiles: dict[str, AlarmTile] = {alarm.id: alarm for alarm in scene.alarm_tiles}
+        self.landmarks: dict[str, Landmark] = {landmark.id: landmark for landmark in scene.landmarks}
+
+        mounted: list[Button | Door | Landmark] = [*scene.buttons, *scene.doors, *scene.landmarks]
+        self.places: dict[str, Place] = {
+            **{thing.id: Place(thing.tile, thing.wall) for thing in mounted},
+            **{alarm.id: Place(alarm.tile, None) for alarm in scene.alarm_tiles},
+            **dict.fromkeys((PICTURE, SAFE, TROPHY), Place(scene.safe.tile, scene.safe.wall)),
+        }
+        """Every object, by its id."""
+
+        self._alarms = {alarm.tile: alarm for alarm in scene.alarm_tiles}
+        self._doors = {edge: door for door in scene.doors for edge in both_faces(door.tile, door.wall)}
+        self._openings = {edge for gap in scene.openings for edge in both_faces(gap.tile, gap.wall)}
+        self._buttons: dict[tuple[Tile, Side], tuple[Button, ...]] = {}
+        for button in scene.buttons:
+            self._buttons[button.tile, button.wall] = (*self.buttons_on(button.tile, button.wall), button)
+
+    def room_at(self, tile: Tile) -> Room | None:
+        return self.tiles.get(tile)
+
+    def alarm_at(self, tile: Tile) -> AlarmTile | None:
+        return self._alarms.get(tile)
+
+    def door_at(self, tile: Tile, side: Side) -> Door | None:
+        """The door on this edge, from whichever of its two tiles it is asked for."""
+        return self._doors.get((tile, side))
+
+    def buttons_on(self, tile: Tile, side: Side) -> tuple[Button, ...]:
+        return self._buttons.get((tile, side), ())
+
+    def has_wall(self, tile: Tile, side: Side) -> bool:
+        """Whether a solid wall stands on this edge. A door, open or closed, is not a wall."""
+        here, there = self.tiles.get(tile), self.tiles.get(neighbour(tile, side))
+        if here is there:
+            return False
+        if here is None or there is None:
+            return True
+        return (tile, side) not in self._openings and (tile, side) not in self._doors
+
+    def passable(self, tile: Tile, side: Side, open_doors: Collection[str]) -> bool:
+        """Whether one can step, or see, across this edge of a floor tile. Alarm tiles block nothing."""
+        door = self._doors.get((tile, side))
+        return not self.has_wall(tile, side) and (door is None or door.id in open_doors)
+
+
+def both_faces(tile: Tile, side: Side) -> tuple[tuple[Tile, Side], tuple[Tile, Side]]:
+    """The two names of one edge."""
+    return (tile, side), (neighbour(tile, side), opposite(side))
+
+
+@lru_cache(maxsize=256)
+def layout(scene: Scene) -> Layout:
+    return Layout(scene)
