@@ -1,0 +1,52 @@
+# An answer is the position of its label, from 1. Higher is better, except for `difficulty` (higher is
+# harder) and for `information` and `timing`, where the middle is best.
+id: hunt-ratings
+title: How was your guide?
+introduction: >-
+  These questions are about the game that you have just played, and not about the practice room.
+  We are testing the guide, not you, so please be frank.
+items:
+  - id: difficulty
+    kind: likert
+    text: How easy or hard was the game?
+    labels: [Very easy, Easy, Neither, Hard, Very hard]
+  - id: goal_clarity
+    kind: likert
+    text: I knew what I was trying to achieve.
+  - id: instruction_clarity
+    kind: likert
+    text: I understood what each instruction wanted me to do.
+  - id: helpfulness
+    kind: likert
+    text: The guide helped me when I was unsure or went wrong.
+  - id: information
+    kind: likert
+    text: How much did the guide tell you?
+    labels: [Far too little, Too little, About right, Too much, Far too much]
+  - id: wording
+    kind: likert
+    text: The guide chose its words well.
+  - id: references
+    kind: likert
+    text: I could tell which button or object the guide meant.
+  - id: navigation
+    kind: likert
+    text: I could tell where the guide wanted me to go.
+  - id: timing
+    kind: likert
+    text: When did the instructions usually arrive?
+    labels: [Far too early, Too early, At the right time, Too late, Far too late]
+  - id: friendliness
+    kind: likert
+    text: The guide was friendly.
+  - id: play_again
+    kind: likert
+    text: I would like to play again with this guide.
+  - id: overall
+    kind: likert
+    text: All in all, how good were the instructions?
+    labels: [Very bad, Bad, Rather bad, Neither, Rather good, Good, Very good]
+  - id: comments
+    kind: text
+    text: Is there anything else that you would like to tell us? Please do not give your name.
+    required: false
