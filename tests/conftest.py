@@ -1,0 +1,54 @@
+"""Real servers for the tests that ask for them, and none for those that do not."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.support import keeper, left_out
+from tests.support.servers import fresh_namespace
+from tests.support.throwaway import Unavailable
+
+RUN = pytest.StashKey[dict]()
+
+
+def pytest_configure(config):
+    if hasattr(config, "workerinput"):
+        config.stash[RUN] = config.workerinput["give_run"]
+        return
+    # Left in the environment, these would turn every embedded test into a deployed one.
+    named = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("GIVE_")}
+    folder = tempfile.mkdtemp(prefix="give-tests-")
+    config.stash[RUN] = {"folder": folder, "owner": os.getpid(), "named": named}
+    config.add_cleanup(lambda: keeper.release(Path(folder)))
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node):
+    node.workerinput["give_run"] = node.config.stash[RUN]
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_terminal_summary(terminalreporter):
+    result = yield
+    left_out.summarise(terminalreporter)
+    return result
+
+
+@pytest.fixture(scope="session")
+def servers(pytestconfig):
+    """RabbitMQ, Redis and PostgreSQL, shared by the whole run: use a `namespace`, and never stop them."""
+    run = pytestconfig.stash[RUN]
+    try:
+        return keeper.acquire(Path(run["folder"]), run["owner"], run["named"])
+    except Unavailable as error:
+        reason = f"no set of servers ({error})"
+    left_out.leave_out(reason)
+
+
+@pytest.fixture
+def namespace(servers):
+    """A fresh GIVE_NAMESPACE, whose data is removed afterwards."""
+    with fresh_namespace(servers) as name:
+        yield name
