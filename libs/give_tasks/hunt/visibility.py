@@ -1,0 +1,166 @@
+"""What the player can see.
+
+An object is visible when the part of it that is inside the frame, and not behind a wall, a post or a closed
+door, covers at least `LEAST_SHARE` of the frame. The frame is 16:10 in every window, so the window's shape changes
+nothing. An open door is seen by its frame, the safe once the picture is aside, and the trophy while the safe is
+open as well. Objects are measured as boxes, and are not taken to hide one another.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from give_schemas.hunt import PICTURE, SAFE, TROPHY, Pose, Scene, Situation, Tile
+from give_tasks.hunt import camera
+from give_tasks.hunt.camera import EYE_HEIGHT, FRAME_BOTTOM, FRAME_RIGHT, FRAME_TOP, Shape
+from give_tasks.hunt.sight import OUTWARDS, Eye, Span, Walls
+
+LEAST_SHARE = 1 / 10_000
+"""A square of 8 by 8 pixels in a view 1,024 wide: a button seen head on from 12 tiles away."""
+
+_FRAME_AREA = 2 * FRAME_RIGHT * (FRAME_TOP - FRAME_BOTTOM)
+_COLUMNS = 4
+
+
+class ScreenPosition(NamedTuple):
+    """Where the centre of an object appears. Beyond 1 either way is outside the frame."""
+
+    x: float
+    """From -1 at the left edge to 1 at the right edge."""
+    y: float
+    """From -1 at the bottom to 1 at the top."""
+    distance: float
+    """Along the floor from the player's position, in tiles."""
+
+
+class _Box(NamedTuple):
+    id: str
+    tile: Tile
+    west: float
+    east: float
+    south: float
+    north: float
+    shape: Shape
+
+
+def visible_objects(scene: Scene, situation: Situation) -> tuple[str, ...]:
+    """Return the sorted ids of all that the view shows. The pose need not be on the grid."""
+    aside = situation.picture_aside
+    trophy = aside and situation.safe_open and not situation.trophy_taken
+    return _visible(scene, situation.pose, situation.open_doors, aside, trophy)
+
+
+def screen_position(
+    scene: Scene, pose: Pose, object_id: str, *, picture_aside: bool = False
+) -> ScreenPosition | None:
+    """Return where an object would appear if nothing hid it, or None if it is behind the eye.
+
+    Raises KeyError for an id that the scene does not have.
+    """
+    box = _whole_objects(scene, picture_aside)[object_id]
+    x, y = (box.west + box.east) / 2, (box.south + box.north) / 2
+    right, ahead = Eye(_walls(scene), pose, ()).relative(x, y)
+    if ahead <= 0:
+        return None
+    up = ((box.shape.bottom + box.shape.top) / 2 - EYE_HEIGHT) / ahead
+    return ScreenPosition(
+        right / ahead / FRAME_RIGHT,
+        2 * (up - FRAME_BOTTOM) / (FRAME_TOP - FRAME_BOTTOM) - 1,
+        math.hypot(x - pose.x, y - pose.y),
+    )
+
+
+@lru_cache(maxsize=32_768)
+def _visible(
+    scene: Scene, pose: Pose, open_doors: tuple[str, ...], aside: bool, trophy: bool
+) -> tuple[str, ...]:
+    eye = Eye(_walls(scene), pose, open_doors)
+    boxes = _boxes_by_tile(scene, open_doors, aside, trophy)
+    shares: dict[str, float] = {}
+    for tile, spans in eye.windows().items():
+        for box in boxes.get(tile, ()):
+            share = shares.get(box.id, 0)
+            if share < LEAST_SHARE:
+                shares[box.id] = share + _share(eye, box, spans)
+    return tuple(sorted(name for name, share in shares.items() if share >= LEAST_SHARE))
+
+
+def _share(eye: Eye, box: _Box, spans: list[Span]) -> float:
+    """Return the share of the frame that a box covers within these directions."""
+    bearings = [eye.bearing(x, y) for x in (box.west, box.east) for y in (box.south, box.north)]
+    left, right = min(bearings), max(bearings)
+    if right - left > math.pi:
+        left, right = -math.pi, math.pi
+    area = 0.0
+    for low, high in spans:
+        if low < right and left < high:
+            first, last = math.tan(max(low, left)), math.tan(min(high, right))
+            width = (last - first) / _COLUMNS
+            area += width * sum(_height(eye, box, first + (n + 0.5) * width) for n in range(_COLUMNS))
+    return area * box.shape.fill / _FRAME_AREA
+
+
+def _height(eye: Eye, box: _Box, column: float) -> float:
+    """Return how tall a box is in one column of the frame."""
+    dx, dy = eye.sin + column * eye.cos or 1e-12, eye.cos - column * eye.sin or 1e-12
+    west, east = (box.west - eye.x) / dx, (box.east - eye.x) / dx
+    south, north = (box.south - eye.y) / dy, (box.north - eye.y) / dy
+    near, far = max(min(west, east), min(south, north), 1e-6), min(max(west, east), max(south, north))
+    if far < near:
+        return 0
+    top, bottom = box.shape.top - EYE_HEIGHT, box.shape.bottom - EYE_HEIGHT
+    highest = min(top / (near if top > 0 else far), FRAME_TOP)
+    lowest = max(bottom / (far if bottom > 0 else near), FRAME_BOTTOM)
+    return max(highest - lowest, 0)
+
+
+@lru_cache(maxsize=64)
+def _walls(scene: Scene) -> Walls:
+    return Walls(scene)
+
+
+@lru_cache(maxsize=128)
+def _whole_objects(scene: Scene, aside: bool) -> dict[str, _Box]:
+    return {box.id: box for box in _boxes(scene, (), aside, safe=True, trophy=True)}
+
+
+@lru_cache(maxsize=256)
+def _boxes_by_tile(
+    scene: Scene, open_doors: tuple[str, ...], aside: bool, trophy: bool
+) -> dict[Tile, list[_Box]]:
+    tiles: dict[Tile, list[_Box]] = {}
+    for box in _boxes(scene, open_doors, aside, safe=aside, trophy=trophy):
+        tiles.setdefault(box.tile, []).append(box)
+    return tiles
+
+
+def _boxes(
+    scene: Scene, open_doors: tuple[str, ...], aside: bool, *, safe: bool, trophy: bool
+) -> Iterator[_Box]:
+    """Yield every part of every object, each within one tile. An object's last box is its main one."""
+    for button in scene.buttons:
+        yield _place(button.id, button.tile, OUTWARDS[button.wall], camera.BUTTONS[button.slot])
+    for landmark in scene.landmarks:
+        yield _place(landmark.id, landmark.tile, OUTWARDS[landmark.wall], camera.FURNITURE[landmark.kind])
+    for alarm in scene.alarm_tiles:
+        yield _place(alarm.id, alarm.tile, (0, 1), camera.ALARM_TILE)
+    for door in scene.doors:
+        (x, y), (dx, dy) = door.tile, OUTWARDS[door.wall]
+        for shape in camera.DOOR_FRAME + (() if door.id in open_doors else (camera.DOOR_LEAF,)):
+            yield _place(door.id, (x + dx, y + dy), (-dx, -dy), shape)
+            yield _place(door.id, (x, y), (dx, dy), shape)
+    tile, outwards = scene.safe.tile, OUTWARDS[scene.safe.wall]
+    yield _place(PICTURE, tile, outwards, camera.PICTURE_ASIDE if aside else camera.PICTURE_HANGING)
+    if safe:
+        yield _place(SAFE, tile, outwards, camera.SAFE_BODY)
+    if trophy:
+        yield _place(TROPHY, tile, outwards, camera.TROPHY_ON_SHELF)
+
+
+def _place(name: str, tile: Tile, outwards: Tile, shape: Shape) -> _Box:
+    (x, y), (dx, dy) = tile, outwards
+    corners = ((shape.left, 0.5 - shape.near), (shape.right, 0.5 - shape.far))
+    west, east = sorted(x + across * dy + along * dx for across, along in corners)
+    south, north = sorted(y - across * dx + along * dy for across, along in corners)
+    return _Box(name, tile, west, east, south, north, shape)

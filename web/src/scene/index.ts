@@ -1,0 +1,5 @@
+/** The first-person view of a treasure hunt. It draws what it is told, and knows no rules, input or network. */
+
+export { COLOUR_CUES, type ColourCue } from "./cues";
+export { ASPECT } from "./dimensions";
+export { createView, type View, type ViewOptions, webglAvailable } from "./view";
