@@ -41,10 +41,10 @@ def servers(pytestconfig):
     """RabbitMQ, Redis and PostgreSQL, shared by the whole run: use a `namespace`, and never stop them."""
     run = pytestconfig.stash[RUN]
     try:
-        return keeper.acquire(Path(run["folder"]), run["owner"], run["named"])
+        found = keeper.acquire(Path(run["folder"]), run["owner"], run["named"])
     except Unavailable as error:
-        reason = f"no set of servers ({error})"
-    left_out.leave_out(reason)
+        left_out.leave_out(f"no set of servers ({error})")
+    return found
 
 
 @pytest.fixture
