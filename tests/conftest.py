@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import keeper, left_out
+from tests.support import keeper, left_out, wheel
 from tests.support.servers import fresh_namespace
 from tests.support.throwaway import Unavailable
 
@@ -52,3 +52,9 @@ def namespace(servers):
     """A fresh GIVE_NAMESPACE, whose data is removed afterwards."""
     with fresh_namespace(servers) as name:
         yield name
+
+
+@pytest.fixture(scope="session")
+def installed_wheel(pytestconfig):
+    """The wheel, built once a run and installed outside the checkout. Install nothing more beside it."""
+    return wheel.install(Path(pytestconfig.stash[RUN]["folder"], "wheel"))
