@@ -107,6 +107,10 @@ def test_the_installed_demo_serves_the_game_and_stops_with_its_workers(installed
         for asset in assets:
             assert "html" not in client.get(urljoin(base, asset)).raise_for_status().headers["content-type"]
 
+        study = page.url.path.rstrip("/").rpartition("/")[2]
+        joined = client.post(f"/api/studies/{study}/join", json={}).raise_for_status().json()
+        assert joined["token"] and joined["page"]["page"] == "introduction"
+
         wait_until(process.children, log)
         workers = process.children(recursive=True)
         process.send_signal(signal.SIGINT)

@@ -50,7 +50,8 @@ def provide(environment: Mapping[str, str]) -> Iterator[Servers]:
             return stack.enter_context(container()) if docker else stack.enter_context(throwaway()).url
 
         # Leaving the pool waits for every start, so that the stack holds all there is to clean up.
-        with ThreadPoolExecutor() as pool:
+        # Containers start in turn: threads would race to create testcontainers' one reaper.
+        with ThreadPoolExecutor(1 if docker else None) as pool:
             starts = {name: pool.submit(start, name) for name in missing}
         if failures := [str(error) for future in starts.values() if (error := future.exception())]:
             raise Unavailable("; ".join(failures))
