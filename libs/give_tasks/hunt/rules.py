@@ -1,0 +1,124 @@
+"""The treasure hunt as a task."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from give_schemas import hunt
+from give_schemas.base import Command, Event, Role, tag_of
+from give_schemas.episode import Ended, Tick
+from give_tasks.hunt import tutorial
+from give_tasks.hunt.actions import act
+from give_tasks.hunt.mechanics import mechanics
+from give_tasks.hunt.state import Progress, State
+from give_tasks.hunt.visibility import visible_objects
+from give_tasks.task import RefusedError, Task
+
+__all__ = ["Hunt", "State"]
+
+_DEEDS = (hunt.Moved, hunt.Turned, hunt.Pressed, hunt.Taken, hunt.AlarmSounded, hunt.HelpRequested)
+_decode_progress = msgspec.json.Decoder(Progress).decode
+
+
+class Hunt(Task[hunt.HuntConfig, State]):
+    """The player wins by taking the trophy, and loses by sounding the alarm."""
+
+    name = "hunt"
+    config_type = hunt.HuntConfig
+    commands = {
+        "participant": (hunt.Move, hunt.Turn, hunt.Press, hunt.Take, hunt.AskForHelp, hunt.Display),
+        "system": (hunt.Instruct,),
+    }
+    events = (*_DEEDS, hunt.Instructed, hunt.Displayed, hunt.Status, hunt.LessonAdvanced)
+
+    def start(self, config: hunt.HuntConfig, seed: int) -> State:
+        return _state(config, Progress(config.world.start))
+
+    def step(self, state: State, command: Command, now: float) -> tuple[State, Sequence[Event]]:
+        if state.progress.over:
+            raise RefusedError("ended", "The game is over.")
+        events: list[Event]
+        match command:
+            case Tick():
+                due = self.deadline(state)
+                if due is None or now < due:
+                    return state, ()
+                return _respond(state, [], now)
+            case hunt.Move() | hunt.Turn() | hunt.Press() | hunt.Take():
+                return _respond(state, act(state, command), now)
+            case hunt.Instruct():
+                events = [_instruct(state, command)]
+            case hunt.Display(number):
+                if not 1 <= number <= state.progress.instruction_count:
+                    raise RefusedError("unknown_instruction", "No instruction has that number.")
+                events = [hunt.Displayed(number)]
+            case hunt.AskForHelp():
+                events = [hunt.HelpRequested()]
+                if state.config.tutorial:
+                    return _respond(state, events, now)
+            case _:
+                raise RefusedError("unknown_command", f"The hunt has no command '{tag_of(command)}'.")
+        return state.after(events, now), events
+
+    def fold(self, state: State, event: Event, at: float) -> State:
+        return state.after((event,), at)
+
+    def save(self, state: State) -> bytes:
+        return msgspec.json.encode(state.progress)
+
+    def restore(self, config: hunt.HuntConfig, saved: bytes) -> State:
+        return _state(config, _decode_progress(saved))
+
+    def deadline(self, state: State) -> float | None:
+        """Every whole second. The tutorial has no system to tell, and wants one tick for its welcome."""
+        progress = state.progress
+        return None if progress.over or progress.lesson else progress.status_due
+
+    def view(self, state: State, role: Role) -> hunt.PlayerView | hunt.SystemView:
+        config, _, now = state
+        if role == "system":
+            return hunt.SystemView(config.world, now.situation, now.code_progress, config.player_answers)
+        lesson = (now.lesson or tutorial.FIRST_LESSON) if config.tutorial else None
+        return hunt.PlayerView(config.world.scene, now.situation, now.instructions, lesson)
+
+    def project(self, event: Event, role: Role) -> Event | None:
+        if role == "system":
+            return event if isinstance(event, (hunt.Status, *_DEEDS)) else None
+        if isinstance(event, hunt.Instructed):
+            return hunt.Instructed(event.number, event.text)
+        if isinstance(event, hunt.Pressed):
+            return hunt.Pressed(event.button, event.situation)
+        return event if isinstance(event, (*_DEEDS, hunt.LessonAdvanced)) else None
+
+
+def _state(config: hunt.HuntConfig, progress: Progress) -> State:
+    # Games share one copy of their world, so that caches find it by identity and not by comparing it.
+    shared = mechanics(config.world)
+    return State(msgspec.structs.replace(config, world=shared.world), shared, progress)
+
+
+def _respond(state: State, deeds: list[Event], now: float) -> tuple[State, list[Event]]:
+    """Follow what the player did, if anything, with a status and the outcome, or with the tutor's words."""
+    state = state.after(deeds, now)
+    if state.config.tutorial:
+        response = tutorial.respond(state, deeds)
+    else:
+        situation = state.situation
+        response = [hunt.Status(situation.pose, visible_objects(state.mechanics.layout.scene, situation))]
+        if situation.trophy_taken:
+            response.append(Ended("won"))
+        elif deeds and isinstance(alarm := deeds[-1], hunt.AlarmSounded):
+            kind = "button" if alarm.source in state.mechanics.layout.buttons else "tile"
+            response.append(Ended("lost", f"alarm {kind} {alarm.source}"))
+    return state.after(response, now), deeds + response
+
+
+def _instruct(state: State, command: hunt.Instruct) -> hunt.Instructed:
+    layout, target = state.mechanics.layout, command.refers_to
+    if state.config.tutorial:
+        raise RefusedError("tutorial", "The tutorial gives its own instructions.")
+    if not command.text.strip():
+        raise RefusedError("blank_instruction", "An instruction needs some text.")
+    if target is not None and target not in layout.places and target not in layout.rooms:
+        raise RefusedError("unknown_object", f"refers_to is {target!r}, but no object or room has that id.")
+    return hunt.Instructed(state.progress.instruction_count + 1, command.text, target)

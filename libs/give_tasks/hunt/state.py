@@ -1,0 +1,75 @@
+"""The state of a game, and how events change it."""
+
+from collections.abc import Iterable
+from math import floor
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from give_schemas import hunt
+from give_schemas.base import Event
+from give_schemas.episode import Ended
+from give_tasks.hunt.mechanics import Mechanics
+
+
+class Progress(Struct, frozen=True, omit_defaults=True):
+    """All that changes during a game."""
+
+    situation: hunt.Situation
+    code_progress: int = 0
+    instructions: tuple[hunt.Instructed, ...] = ()
+    """The last two, as the player has them."""
+    unprompted: int = 0
+    """Steps, turns and presses since the last instruction."""
+    status_due: float = 0.0
+    lesson: hunt.LessonAdvanced | None = None
+    over: bool = False
+
+    @property
+    def instruction_count(self) -> int:
+        return self.instructions[-1].number if self.instructions else 0
+
+
+class State(NamedTuple):
+    config: hunt.HuntConfig
+    mechanics: Mechanics
+    progress: Progress
+
+    @property
+    def situation(self) -> hunt.Situation:
+        return self.progress.situation
+
+    @property
+    def code_progress(self) -> int:
+        return self.progress.code_progress
+
+    def after(self, events: Iterable[Event], at: float) -> "State":
+        progress = self.progress
+        for event in events:
+            progress = _fold(progress, event, at)
+        return State(self.config, self.mechanics, progress)
+
+
+def _fold(now: Progress, event: Event, at: float) -> Progress:
+    match event:
+        case hunt.Status():
+            return replace(now, status_due=floor(at) + 1.0)
+        case hunt.Moved() | hunt.Turned():
+            situation = replace(now.situation, pose=event.pose)
+            return replace(now, situation=situation, unprompted=now.unprompted + 1)
+        case hunt.Instructed():
+            last_two = (*now.instructions[-1:], hunt.Instructed(event.number, event.text))
+            return replace(now, instructions=last_two, unprompted=0)
+        case hunt.Pressed():
+            code = now.code_progress if event.code_progress is None else event.code_progress
+            return replace(now, situation=event.situation, code_progress=code, unprompted=now.unprompted + 1)
+        case hunt.Taken():
+            return replace(now, situation=replace(now.situation, trophy_taken=True))
+        case hunt.AlarmSounded():
+            return replace(now, situation=replace(now.situation, pose=event.pose))
+        case hunt.LessonAdvanced():
+            return replace(now, lesson=event)
+        case Ended():
+            return replace(now, over=True)
+    return now
