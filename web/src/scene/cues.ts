@@ -12,7 +12,12 @@ export interface ColourCue {
 
 export const COLOUR_CUES: Record<Colour, ColourCue> = {
   red: { shape: "triangle", path: "M12 4.5 19.5 18H4.5z", fill: "#e3170f", ink: "#ffffff" },
-  green: { shape: "circle", path: "M5.5 12a6.5 6.5 0 1 0 13 0a6.5 6.5 0 1 0-13 0z", fill: "#12b036", ink: "#ffffff" },
+  green: {
+    shape: "circle",
+    path: "M5.5 12a6.5 6.5 0 1 0 13 0a6.5 6.5 0 1 0-13 0z",
+    fill: "#12b036",
+    ink: "#ffffff",
+  },
   blue: { shape: "square", path: "M6.5 6.5h11v11h-11z", fill: "#1557f0", ink: "#ffffff" },
   yellow: {
     shape: "star",

@@ -1,0 +1,200 @@
+import { Mesh, MeshBasicMaterial, PlaneGeometry, WebGLRenderer } from "three";
+import type { Scene, Situation } from "../protocol/hunt";
+import { PlayerCamera, type Rect } from "./camera";
+import { ASPECT } from "./dimensions";
+import { Slider, Walk } from "./motion";
+import { Plan } from "./plan";
+import { Stage } from "./stage";
+
+/** More pixels across than this cost time and show nothing new. */
+const WIDEST = 2048;
+
+export interface ViewOptions {
+  /** Jump instead of moving. The default is the browser's own setting. */
+  reducedMotion?: boolean;
+  /** Called after each frame is drawn. */
+  onFrame?: () => void;
+  /** Called when the browser takes the graphics context away, and when it gives it back. */
+  onContextChange?: (available: boolean) => void;
+}
+
+export function webglAvailable(): boolean {
+  const context = document.createElement("canvas").getContext("webgl2");
+  context?.getExtension("WEBGL_lose_context")?.loseContext();
+  return context !== null;
+}
+
+/** Adds a canvas to `container`, which must get its size from the page and not from its content. */
+export function createView(
+  container: HTMLElement,
+  scene: Scene,
+  situation: Situation,
+  options: ViewOptions = {},
+) {
+  return new View(container, scene, situation, options);
+}
+
+/** The largest 16:10 canvas that fits its container, centred. It draws only while something changes. */
+export class View {
+  readonly canvas = document.createElement("canvas");
+  readonly stage: Stage;
+  private readonly plan: Plan;
+  private readonly walk: Walk;
+  private readonly camera = new PlayerCamera();
+  private readonly renderer = new WebGLRenderer({ canvas: this.canvas, antialias: true });
+  private readonly resizes = new ResizeObserver(() => this.fit());
+  private readonly listeners = new AbortController();
+  private readonly calm = matchMedia("(prefers-reduced-motion: reduce)");
+  private readonly siren: Slider;
+  private readonly recoil = new Slider(0.22, (left) => {
+    this.lean = 0.045 * Math.sin(Math.PI * left) * this.leanDirection;
+  });
+  private lean = 0;
+  private leanDirection = 1;
+  private request = 0;
+  private lastFrame = 0;
+  private timed = { frames: 0, seconds: 0 };
+
+  constructor(
+    private readonly container: HTMLElement,
+    scene: Scene,
+    private situation: Situation,
+    private readonly options: ViewOptions,
+  ) {
+    this.plan = new Plan(scene);
+    this.stage = new Stage(this.plan);
+    this.walk = new Walk(situation.pose);
+    this.siren = this.addSiren();
+    for (const { material } of this.stage.parts()) if (material.map) material.map.anisotropy = 4;
+    for (const [event, available] of [
+      ["webglcontextlost", false],
+      ["webglcontextrestored", true],
+    ] as const) {
+      const changed = () => {
+        options.onContextChange?.(available);
+        this.wake();
+      };
+      this.canvas.addEventListener(event, changed, { signal: this.listeners.signal });
+    }
+    Object.assign(this.canvas.style, { position: "absolute", inset: "0", margin: "auto" });
+    if (getComputedStyle(container).position === "static") container.style.position = "relative";
+    container.append(this.canvas);
+    this.setSituation(situation, false);
+    this.resizes.observe(container);
+    this.fit();
+  }
+
+  /** Shows a situation. Any pose will do, on the grid or off it. */
+  setSituation(situation: Situation, animate = true) {
+    this.situation = situation;
+    this.walk.go(situation.pose, animate && this.moves);
+    this.stage.show(situation, animate && this.moves);
+    this.wake();
+  }
+
+  /** Shows that a step was blocked. */
+  bump(direction: "forward" | "backward" = "forward") {
+    if (!this.moves) return;
+    this.leanDirection = direction === "forward" ? 1 : -1;
+    this.recoil.pulse();
+    this.wake();
+  }
+
+  pressButton(id: string) {
+    this.stage.press(id);
+    this.wake();
+  }
+
+  /** Floods the view with red, slowly enough to be safe for people who are sensitive to flashes. */
+  alarm() {
+    this.siren.pulse();
+    this.wake();
+  }
+
+  /** Marks the buttons, or the trophy, that can be clicked, and one of them more boldly. */
+  setReachable(ids: readonly string[], selectedId: string | null = null) {
+    this.stage.highlight(ids, selectedId);
+    this.wake();
+  }
+
+  /** The id of the object under a point of the window, at any distance. */
+  pick(clientX: number, clientY: number): string | null {
+    return this.camera.pick(this.stage, this.canvas.getBoundingClientRect(), clientX, clientY);
+  }
+
+  /** Where in the window an object is, as last drawn, whether or not a wall hides it. */
+  screenRect(id: string): Rect | null {
+    const object = this.stage.objects.get(id);
+    return object ? this.camera.bounds(object, this.canvas.getBoundingClientRect()) : null;
+  }
+
+  /** Frames a second while things moved since the last call, or null if nothing did. */
+  takeFrameRate(): number | null {
+    const { frames, seconds } = this.timed;
+    this.timed = { frames: 0, seconds: 0 };
+    return seconds > 0 ? frames / seconds : null;
+  }
+
+  /** Draws at once. The canvas can be read until the browser next paints. */
+  draw() {
+    const { pose } = this.walk;
+    const [x, y] = this.plan.eye(pose, this.situation.open_doors);
+    const heading = (pose.heading * Math.PI) / 180;
+    this.camera.place([x + this.lean * Math.sin(heading), y + this.lean * Math.cos(heading)], pose.heading);
+    this.renderer.render(this.stage.root, this.camera.lens);
+    this.options.onFrame?.();
+  }
+
+  dispose() {
+    cancelAnimationFrame(this.request);
+    this.listeners.abort();
+    this.resizes.disconnect();
+    this.renderer.dispose();
+    // Losing the context frees every texture and buffer at once.
+    this.renderer.forceContextLoss();
+    this.canvas.remove();
+  }
+
+  private get moves(): boolean {
+    return !(this.options.reducedMotion ?? this.calm.matches);
+  }
+
+  private addSiren(): Slider {
+    const material = new MeshBasicMaterial({ color: "#ff1500", transparent: true, depthTest: false });
+    const veil = new Mesh(new PlaneGeometry(1, 1).translate(0, 0, -0.1), material);
+    veil.renderOrder = 2;
+    this.stage.root.add(this.camera.lens.add(veil));
+    return new Slider(1.8, (left) => {
+      material.opacity = 0.55 * (this.moves ? Math.sin(2 * Math.PI * left) ** 2 : left);
+      veil.visible = left > 0;
+    });
+  }
+
+  private fit() {
+    const width = Math.floor(Math.min(this.container.clientWidth, this.container.clientHeight * ASPECT));
+    if (width < 2) return;
+    Object.assign(this.canvas.style, { width: `${width}px`, height: `${width / ASPECT}px` });
+    const pixels = Math.round(Math.min(width * devicePixelRatio, WIDEST));
+    this.renderer.setSize(pixels, Math.round(pixels / ASPECT), false);
+    // Resizing clears the canvas, which would show as a flicker.
+    this.draw();
+  }
+
+  private wake() {
+    if (this.request || this.listeners.signal.aborted) return;
+    this.lastFrame = performance.now();
+    this.request = requestAnimationFrame(() => this.frame(false));
+  }
+
+  private frame(continued: boolean) {
+    const now = performance.now();
+    const elapsed = (now - this.lastFrame) / 1000;
+    this.lastFrame = now;
+    // A long gap is a hidden tab, not a slow frame.
+    if (continued && elapsed < 2)
+      this.timed = { frames: this.timed.frames + 1, seconds: this.timed.seconds + elapsed };
+    const moving = [this.walk, this.stage, this.recoil, this.siren].filter((each) => each.advance(elapsed));
+    this.request = moving.length ? requestAnimationFrame(() => this.frame(true)) : 0;
+    this.draw();
+  }
+}
