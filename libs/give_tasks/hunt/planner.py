@@ -1,9 +1,9 @@
 """Shortest safe plans.
 
 Between two presses nothing changes but the pose. So the search, an A*, runs over presses alone, and looks up
-the walks between them in cached distance tables. Among equally short plans it always takes the one whose
-buttons come first in the world's order. Hence a plan never depends on what is cached, and a player who follows
-it is never given another.
+the walks between them in cached tables of distances. Among equally short plans it always takes the one
+whose buttons come first in the world's order. Hence a plan never depends on what is cached, and a player who
+follows it is never given another.
 """
 
 from collections.abc import Iterator

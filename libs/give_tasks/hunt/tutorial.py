@@ -145,7 +145,8 @@ def _words(state: State, lesson: Lesson, deeds: Sequence[Event], *, is_new: bool
     if arrived:
         thing = "trophy" if isinstance(way[0], hunt.Take) else "{button}"
         return f"That is the {thing}. {_HOW_TO_USE}"
-    if state.progress.unprompted >= PATIENCE or hunt.HelpRequested() in deeds:
+    walked_off = any(last.text.endswith(_HOW_TO_USE) for last in state.progress.instructions[-1:])
+    if walked_off or state.progress.unprompted >= PATIENCE or hunt.HelpRequested() in deeds:
         return f"{lesson.goal} {_directions(way)}".strip()
     return None
 

@@ -28,7 +28,9 @@ class Line:
         self.source = source
         self.number = number
         self.text = text
-        self.words = deque(re.findall(r"-?\d{1,9}\s*,\s*-?\d{1,9}\b|[:,]|[^\s:,]+", text.partition("#")[0]))
+        self.words = deque[str](
+            re.findall(r"-?\d{1,9}\s*,\s*-?\d{1,9}\b|[:,]|[^\s:,]+", text.partition("#")[0])
+        )
 
     def fail(self, cause: str) -> NoReturn:
         raise WorldFileError(self.source, self.number, cause)

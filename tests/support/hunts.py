@@ -1,0 +1,105 @@
+"""Small random worlds, and a game to play in them without any service."""
+
+from hypothesis import strategies as st
+
+from give_runtime.worlds import load_world
+from give_schemas.episode import Ended
+from give_schemas.hunt import HuntConfig, Move, Press, Take, Turn
+from give_tasks.hunt import planner, worldfile
+from give_tasks.hunt.geometry import side_of, tile_of
+from give_tasks.hunt.rules import Hunt
+from give_tasks.task import RefusedError
+
+HUNT = Hunt()
+FORWARD, BACKWARD, LEFT, RIGHT = Move("forward"), Move("backward"), Turn("left"), Turn("right")
+
+_WALLS = [
+    "0,0 west",
+    "0,0 south",
+    "1,0 south",
+    "0,1 north",
+    "2,0 south",
+    "3,0 east",
+    "3,1 north",
+    "2,1 north",
+]
+_EFFECTS = [
+    "open d1",
+    "close d1",
+    "toggle d1",
+    "toggle d2",
+    "arm a1",
+    "disarm a1",
+    "toggle a1",
+    "move picture",
+]
+
+
+@st.composite
+def small_worlds(draw):
+    """Two rooms of four tiles, wired at random. Some cannot be won."""
+    choose = lambda *options: draw(st.sampled_from(options))  # noqa: E731
+    walls = draw(st.permutations(_WALLS))
+    lines = [
+        "world small\n1 | a a b b\n0 | a a b b\nstart 0,0 north",
+        f"door d1 1,0 east {choose('open', 'closed')}",
+        f"door d2 2,1 west {choose('open', 'closed')}",
+        f"alarm a1 {choose('1,0', '2,0', '2,1', '3,1')} {choose('armed', 'disarmed')}",
+        f"safe {walls[0]}",
+        f"button b1 red {walls[1]}: move picture",
+        "code " + " ".join(draw(st.lists(st.sampled_from(["b2", "b3", "b4"]), min_size=1, max_size=3))),
+    ]
+    for number in range(2, 6):
+        effects = draw(st.lists(st.sampled_from(_EFFECTS + ["alarm"] * (number > 3)), max_size=2))
+        lines.append(f"button b{number} blue {walls[number]}{': ' if effects else ''}{', '.join(effects)}")
+    return worldfile.parse("\n".join(lines))
+
+
+class Play:
+    """One game. `log` has each event with its time."""
+
+    def __init__(self, world="classic", **config):
+        self.world = load_world(world) if isinstance(world, str) else world
+        self.config = HuntConfig(self.world, **config)
+        self.state = HUNT.start(self.config, 0)
+        self.now = 0.0
+        self.log = []
+
+    @property
+    def outcome(self):
+        return next((event.outcome for event, _ in self.log[-1:] if isinstance(event, Ended)), None)
+
+    def do(self, *commands):
+        """Returns the events of the last command."""
+        for command in commands:
+            self.state, events = HUNT.step(self.state, command, self.now)
+            self.log += [(event, self.now) for event in events]
+        return list(events)
+
+    def attempt(self, command):
+        try:
+            return self.do(command)
+        except RefusedError:
+            return []
+
+    def plan(self, allow_backward=True):
+        return planner.plan(self.world, self.state.situation, self.state.code_progress, allow_backward)
+
+    def walk_to(self, tile, facing):
+        for action in planner.route(self.world, self.state.situation, tile):
+            self.do(action)
+        while side_of(self.state.situation.pose.heading) != facing:
+            self.do(RIGHT)
+
+    def press(self, *buttons):
+        for button in buttons:
+            self.walk_to(*self.state.mechanics.layout.places[button])
+            events = self.do(Press(button))
+        return events
+
+
+def actions_at(state):
+    """Every action that might be allowed now."""
+    pose = state.situation.pose
+    buttons = state.mechanics.layout.buttons_on(tile_of(pose), side_of(pose.heading))
+    return [FORWARD, BACKWARD, LEFT, RIGHT, Take(), *(Press(button.id) for button in buttons)]
