@@ -1,0 +1,31 @@
+import type { IconName } from "../design";
+import type { Outcome } from "../protocol/episode";
+
+export interface Verdict {
+  icon: IconName;
+  title: string;
+  text: string;
+  problem?: boolean;
+}
+
+/** What a participant is told about each way in which an episode ends. */
+export const VERDICTS: Record<Outcome, Verdict> = {
+  won: { icon: "trophy", title: "You won!", text: "Well played." },
+  lost: { icon: "warning", title: "The game is lost", text: "Your game counts all the same.", problem: true },
+  completed: { icon: "check", title: "That part is done", text: "Thank you." },
+  cancelled: { icon: "info", title: "You gave up", text: "That is fine, and it tells us something too." },
+  abandoned: { icon: "clock", title: "You were away for too long", text: "That part has ended." },
+  timed_out: { icon: "clock", title: "Time is up", text: "What you did so far counts all the same." },
+  system_failed: {
+    icon: "warning",
+    title: "The other side stopped answering",
+    text: "You did nothing wrong.",
+    problem: true,
+  },
+  platform_failed: {
+    icon: "warning",
+    title: "Something went wrong on our side",
+    text: "We are sorry. You did nothing wrong.",
+    problem: true,
+  },
+};

@@ -1,0 +1,90 @@
+/** As much of the rules as the player can see: where one can walk, and what is within reach. */
+
+import {
+  type Button,
+  type Edge,
+  type Movement,
+  type Pose,
+  type Scene,
+  type Side,
+  type Situation,
+  type Slot,
+  type Tile,
+  TROPHY,
+} from "../protocol/hunt";
+
+const SIDES = ["north", "east", "south", "west"] as const;
+const VECTORS: Record<Side, Tile> = { north: [0, 1], east: [1, 0], south: [0, -1], west: [-1, 0] };
+const READING_ORDER: Slot[] = [
+  "top-left",
+  "top",
+  "top-right",
+  "left",
+  "centre",
+  "right",
+  "bottom-left",
+  "bottom",
+  "bottom-right",
+];
+
+export type Obstacle = "wall" | "door";
+
+export interface Target {
+  id: string;
+  /** Missing for the trophy. */
+  button?: Button;
+}
+
+const tileOf = (pose: Pose): Tile => [Math.round(pose.x), Math.round(pose.y)];
+const beyond = ({ tile, wall }: Edge): Tile => [tile[0] + VECTORS[wall][0], tile[1] + VECTORS[wall][1]];
+const sameFace = (a: Edge, b: Edge) => a.wall === b.wall && String(a.tile) === String(b.tile);
+/** The same for both faces of an edge. */
+const edgeKey = (edge: Edge) => [String(edge.tile), String(beyond(edge))].sort().join("|");
+
+function faced(pose: Pose, quarterTurns = 0): Edge {
+  return { tile: tileOf(pose), wall: SIDES[(Math.round(pose.heading / 90) + quarterTurns) % 4] as Side };
+}
+
+export class Floor {
+  private readonly rooms: Map<string, string>;
+  private readonly doors: Map<string, string>;
+  private readonly openings: Set<string>;
+  private readonly alarms: Map<string, string>;
+
+  constructor(readonly scene: Scene) {
+    this.rooms = new Map(scene.rooms.flatMap((room) => room.tiles.map((tile) => [String(tile), room.id])));
+    this.doors = new Map(scene.doors.map((door) => [edgeKey(door), door.id]));
+    this.openings = new Set(scene.openings.map(edgeKey));
+    this.alarms = new Map(scene.alarm_tiles.map((alarm) => [String(alarm.tile), alarm.id]));
+  }
+
+  /** The pose after a movement, or what is in its way. */
+  after({ pose, open_doors }: Situation, { type, direction }: Movement): Pose | Obstacle {
+    if (type === "turn")
+      return { ...pose, heading: (pose.heading + (direction === "left" ? 270 : 90)) % 360 };
+    const edge = faced(pose, direction === "forward" ? 0 : 2);
+    const [x, y] = beyond(edge);
+    const room = this.rooms.get(String([x, y]));
+    const door = this.doors.get(edgeKey(edge));
+    if (door !== undefined && !open_doors.includes(door)) return "door";
+    const joined = door !== undefined || this.openings.has(edgeKey(edge));
+    if (room === undefined || (room !== this.rooms.get(String(edge.tile)) && !joined)) return "wall";
+    return { ...pose, x, y };
+  }
+
+  onArmedTile({ pose, armed_tiles }: Situation): boolean {
+    const alarm = this.alarms.get(String(tileOf(pose)));
+    return alarm !== undefined && armed_tiles.includes(alarm);
+  }
+
+  /** What can be pressed or taken, in reading order. */
+  withinReach(situation: Situation): Target[] {
+    const edge = faced(situation.pose);
+    const buttons = this.scene.buttons
+      .filter((button) => sameFace(button, edge))
+      .sort((a, b) => READING_ORDER.indexOf(a.slot) - READING_ORDER.indexOf(b.slot))
+      .map((button) => ({ id: button.id, button }));
+    const onOffer = situation.picture_aside && situation.safe_open && !situation.trophy_taken;
+    return onOffer && sameFace(this.scene.safe, edge) ? [...buttons, { id: TROPHY }] : buttons;
+  }
+}

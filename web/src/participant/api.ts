@@ -1,0 +1,64 @@
+/** The participant's HTTP calls. Each is safe to repeat, so passing faults are retried. */
+
+import type { Joined, Page, Problem, Reply } from "../protocol/pages";
+
+const PAUSES_MS = [500, 1_500, 3_000];
+const TIMEOUT_MS = 15_000;
+
+const UNREACHABLE: Problem = {
+  code: "unreachable",
+  reason: "We cannot reach the study just now. Please check your connection and try again.",
+};
+
+export class Failure extends Error {
+  constructor(
+    readonly problem: Problem,
+    /** Zero if no answer came. */
+    readonly status = 0,
+  ) {
+    super(problem.reason);
+  }
+
+  get passing(): boolean {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
+}
+
+export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function attempt<Result>(path: string, token: string | null, body?: object): Promise<Result | Failure> {
+  try {
+    const response = await fetch(new URL(path, document.baseURI), {
+      method: body ? "POST" : "GET",
+      headers: {
+        ...(body && { "Content-Type": "application/json" }),
+        ...(token && { Authorization: `Bearer ${token}` }),
+      },
+      body: JSON.stringify(body),
+      cache: "no-store",
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    // What is not JSON comes from a proxy, and counts as no answer.
+    const content = await response.json();
+    return response.ok ? content : new Failure(content.reason ? content : UNREACHABLE, response.status);
+  } catch {
+    return new Failure(UNREACHABLE);
+  }
+}
+
+async function call<Result>(path: string, token: string | null, body?: object): Promise<Result> {
+  for (let tries = 0; ; tries++) {
+    const result = await attempt<Result>(path, token, body);
+    if (!(result instanceof Failure)) return result;
+    const ms = PAUSES_MS[tries];
+    if (!result.passing || ms === undefined) throw result;
+    await pause(ms);
+  }
+}
+
+export const join = (study: string, token: string | null) =>
+  call<Joined>(`api/studies/${study}/join`, null, { token });
+
+export const currentPage = (token: string) => call<Page>("api/page", token);
+
+export const sendReply = (token: string, reply: Reply) => call<Page>("api/page", token, reply);

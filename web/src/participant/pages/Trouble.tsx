@@ -1,0 +1,24 @@
+import { Button, Message } from "../../design";
+
+interface Props {
+  title?: string;
+  reason: string;
+  busy?: boolean;
+  onRetry?: () => void;
+}
+
+export function Trouble({
+  title = "Something went wrong",
+  reason,
+  busy,
+  onRetry = () => location.reload(),
+}: Props) {
+  return (
+    <Message icon="warning" title={title} problem>
+      <p>{reason}</p>
+      <Button kind="primary" busy={busy} onClick={onRetry}>
+        Try again
+      </Button>
+    </Message>
+  );
+}

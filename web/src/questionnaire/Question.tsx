@@ -1,0 +1,130 @@
+import { Icon } from "../design";
+import type { Answer, Item } from "../protocol/questionnaire";
+
+interface Props<Kind extends Item["kind"] = Item["kind"]> {
+  item: Extract<Item, { kind: Kind }>;
+  answer: Answer;
+  onAnswer: (answer: Answer) => void;
+}
+
+/** A scale's answer is the position of its label, and a choice's is its text. */
+function OneOf({ item, answer, onAnswer }: Props<"likert" | "single">) {
+  const labels = item.kind === "likert" ? item.labels : item.choices;
+  const layout =
+    item.kind === "single" ? "options" : labels.length <= 7 ? "options scale" : "options scale-long";
+  return (
+    <div class={layout}>
+      {labels.map((label, index) => {
+        const value = item.kind === "likert" ? index + 1 : label;
+        return (
+          <label key={value} class="option">
+            <input type="radio" name={item.id} checked={answer === value} onChange={() => onAnswer(value)} />
+            <span dir="auto">{label}</span>
+          </label>
+        );
+      })}
+    </div>
+  );
+}
+
+function SomeOf({ item, answer, onAnswer }: Props<"multiple">) {
+  const chosen = Array.isArray(answer) ? answer : [];
+  function toggle(choice: string) {
+    const next = item.choices.filter((other) => (other === choice) !== chosen.includes(other));
+    onAnswer(next.length ? next : null);
+  }
+  return (
+    <>
+      <p class="soft">Choose all that apply.</p>
+      <div class="options">
+        {item.choices.map((choice) => (
+          <label key={choice} class="option">
+            <input type="checkbox" checked={chosen.includes(choice)} onChange={() => toggle(choice)} />
+            <span dir="auto">{choice}</span>
+          </label>
+        ))}
+      </div>
+    </>
+  );
+}
+
+/** It has no answer until it is touched, so that its resting place is never taken for an opinion. */
+function Slider({ item, answer, onAnswer }: Props<"slider">) {
+  const set = typeof answer === "number";
+  const take = ({ currentTarget }: { currentTarget: HTMLInputElement }) =>
+    onAnswer(currentTarget.valueAsNumber);
+  return (
+    <div class={set ? "slider" : "slider unset"}>
+      <input
+        type="range"
+        aria-label={item.text}
+        aria-valuetext={set ? undefined : "Not answered"}
+        min={item.min}
+        max={item.max}
+        step={item.step}
+        value={set ? answer : (item.min + item.max) / 2}
+        onInput={take}
+        onPointerUp={take}
+      />
+      <span class="soft">{item.min_label || item.min}</span>
+      <strong>{set ? answer : "Move the slider"}</strong>
+      <span class="soft">{item.max_label || item.max}</span>
+    </div>
+  );
+}
+
+function FreeText({ item, answer, onAnswer }: Props<"text">) {
+  const text = typeof answer === "string" ? answer : "";
+  return (
+    <>
+      <textarea
+        rows={4}
+        dir="auto"
+        aria-label={item.text}
+        maxLength={item.max_length}
+        value={text}
+        onInput={(event) => onAnswer(event.currentTarget.value)}
+      />
+      {text.length > 0.8 * item.max_length && (
+        <p class="soft">{`${text.length} of at most ${item.max_length} characters`}</p>
+      )}
+    </>
+  );
+}
+
+function Field({ item, ...rest }: Props) {
+  switch (item.kind) {
+    case "likert":
+    case "single":
+      return <OneOf item={item} {...rest} />;
+    case "multiple":
+      return <SomeOf item={item} {...rest} />;
+    case "slider":
+      return <Slider item={item} {...rest} />;
+    case "text":
+      return <FreeText item={item} {...rest} />;
+  }
+}
+
+export function Question({ fault, ...props }: Props & { fault?: string }) {
+  const { item, answer, onAnswer } = props;
+  const faultId = `fault-${item.id}`;
+  return (
+    <fieldset class="question" id={`item-${item.id}`} aria-describedby={fault ? faultId : undefined}>
+      <legend dir="auto">
+        {item.text} {!item.required && <span class="soft">(optional)</span>}
+      </legend>
+      {fault && (
+        <p class="fault" id={faultId}>
+          <Icon name="warning" /> {fault}
+        </p>
+      )}
+      <Field {...props} />
+      {!item.required && answer !== null && item.kind !== "text" && (
+        <button type="button" class="clear soft" onClick={() => onAnswer(null)}>
+          Clear this answer
+        </button>
+      )}
+    </fieldset>
+  );
+}
