@@ -1,15 +1,30 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Instruction } from "../protocol/hunt";
 
-const LONG = 110;
+const SCALES = [1, 0.88, 0.76, 0.66, 0.55];
+
+/** The panel keeps its size, so the view never jumps. The type shrinks to fit, and past that it scrolls. */
+function fit(panel: HTMLElement): void {
+  const overflows = () => panel.scrollHeight > panel.clientHeight;
+  for (const scale of SCALES) {
+    panel.style.setProperty("--fit", String(scale));
+    if (!overflows()) break;
+  }
+  panel.tabIndex = overflows() ? 0 : -1;
+  panel.scrollTo(0, panel.querySelector<HTMLElement>(".latest")?.offsetTop ?? 0);
+}
 
 /** The newest instruction in large type, under those before it. */
 export function Instructions({ instructions }: { instructions: readonly Instruction[] }) {
   const panel = useRef<HTMLDivElement>(null);
   const latest = instructions.at(-1);
   useLayoutEffect(() => {
-    const newest = panel.current?.lastElementChild;
-    if (newest instanceof HTMLElement) panel.current?.scrollTo(0, newest.offsetTop);
+    const element = panel.current;
+    if (!element) return;
+    // It is also called once at the start, before the next paint.
+    const resizes = new ResizeObserver(() => fit(element));
+    resizes.observe(element, { box: "border-box" });
+    return () => resizes.disconnect();
   }, [latest?.number]);
   return (
     <div ref={panel} class="instructions" role="log" aria-live="polite" aria-label="Instructions">
@@ -18,7 +33,7 @@ export function Instructions({ instructions }: { instructions: readonly Instruct
           key={number}
           dir="auto"
           data-number={number}
-          class={number !== latest?.number ? "earlier" : text.length > LONG ? "latest long" : "latest"}
+          class={number === latest?.number ? "latest" : "earlier"}
         >
           {text}
         </p>
