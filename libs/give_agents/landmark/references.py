@@ -1,0 +1,158 @@
+"""Descriptions that fit one button and none of the others in view.
+
+A property is used only if it is plainly true of the target and plainly false of every rival, a rival being
+another visible button of the same colour. The margins below say what counts as plain. Lengths are in tiles.
+"""
+
+import math
+from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
+
+from give.geometry import PICTURE, VECTORS, Button, Layout, Side, Tile, rotated
+from give_agents.guide import button_noun, cell, twins_of
+from give_agents.landmark.routes import Stance
+
+NEAR = 1.25
+"""Within this distance, one thing is next to another."""
+FAR = 1.8
+"""From this distance on, nobody would say so."""
+CLEARLY_NEARER = 1.5
+"""The lead that makes a button the nearest."""
+CLEARLY_ASIDE = math.radians(8)
+"""The lead in bearing that makes a button the leftmost or the rightmost."""
+FURTHEST, WIDEST, FLATTEST = 8.0, math.radians(40), math.radians(8)
+"""What is further away, nearer the view's edge, or seen more nearly edge on, is hard to make out."""
+SLOT_SPACING, EYE_BEHIND = 0.125, 0.42
+"""A side slot's distance from the middle of its wall, and the eye's behind the player."""
+WALL_NAMES = {-1: "on the left wall", 0: "on the wall facing you", 1: "on the right wall"}
+
+Point = tuple[float, float]
+
+
+class Description(NamedTuple):
+    text: str
+    lasting: bool = True
+    """False if it depends on where the player stands, and so may stop being true on the way."""
+
+
+def describe(target: Button, layout: Layout, stance: Stance, visible: Collection[str]) -> Description | None:
+    """Return the simplest description that singles the target out, if there is one.
+
+    There always is one for a player who stands in front of the target.
+    """
+    seen = [layout.buttons[name] for name in visible if name in layout.buttons and name != target.id]
+    twins = twins_of(target, layout)
+    rivals = [button for button in seen if button.colour == target.colour and button not in twins]
+    noun = f"the {button_noun(target, layout)}"
+    if stance == (target.tile, target.wall):
+        return Description(f"{noun} directly in front of you" if rivals else noun)
+    if target.id not in visible or not in_plain_view(target.tile, target.wall, stance):
+        return None
+    if twins:
+        # "The left-hand blue button by the lamp" is too much to take in from across a room.
+        return None if rivals or any(twin not in seen for twin in twins) else Description(noun, lasting=False)
+    if not rivals:
+        return Description(noun)
+    phrase = _by_landmark(target, rivals, layout, stance, visible) or _by_neighbour(
+        target, rivals, layout, seen
+    )
+    if phrase:
+        return Description(f"{noun} {phrase}")
+    text = _by_viewpoint(target, rivals, stance)
+    return Description(text, lasting=False) if text else None
+
+
+def in_plain_view(tile: Tile, wall: Side, stance: Stance) -> bool:
+    """Whether a visible thing on this wall is easy to make out."""
+    right, ahead = _from_eye(stance, _on_wall(tile, wall))
+    distance = math.hypot(right, ahead)
+    head_on = ahead if wall == stance.facing else abs(right)
+    return (
+        distance <= FURTHEST
+        and abs(math.atan2(right, ahead)) <= WIDEST
+        and head_on / distance >= math.sin(FLATTEST)
+    )
+
+
+def unique_furniture(layout: Layout, visible: Collection[str]) -> Iterator[tuple[str, Stance]]:
+    """Yield the kind and place of each piece of furniture that is the only one of its kind in view."""
+    furniture = [layout.landmarks[name] for name in visible if name in layout.landmarks]
+    kinds = [piece.kind for piece in furniture]
+    for piece in furniture:
+        if kinds.count(piece.kind) == 1:
+            yield piece.kind, Stance(piece.tile, piece.wall)
+
+
+def _on_wall(tile: Tile, wall: Side, along: float = 0) -> Point:
+    dx, dy = VECTORS[wall]
+    return tile[0] + dx / 2 + along * dy, tile[1] + dy / 2 - along * dx
+
+
+def _point(button: Button) -> Point:
+    return _on_wall(button.tile, button.wall, SLOT_SPACING * cell(button)[0])
+
+
+def _from_eye(stance: Stance, point: Point) -> Point:
+    """Return how far to the right of the eye, and how far ahead of it, a point lies."""
+    dx, dy = VECTORS[stance.facing]
+    x, y = point[0] - stance.tile[0], point[1] - stance.tile[1]
+    return x * dy - y * dx, x * dx + y * dy + EYE_BEHIND
+
+
+def _by_landmark(
+    target: Button, rivals: list[Button], layout: Layout, stance: Stance, visible: Collection[str]
+) -> str | None:
+    landmarks = list(unique_furniture(layout, visible))
+    if PICTURE in visible:
+        landmarks.append(("picture", Stance(layout.scene.safe.tile, layout.scene.safe.wall)))
+    for name, place in landmarks:
+        point = _on_wall(*place)
+        if math.dist(point, _point(target)) > NEAR or not in_plain_view(*place, stance):
+            continue
+        if layout.room_at(place.tile) is not layout.room_at(target.tile):
+            continue
+        if place == (target.tile, target.wall):
+            if all(rival.tile != place.tile for rival in rivals):
+                return f"above the {name}"
+            continue
+        if all(math.dist(point, _point(rival)) >= FAR for rival in rivals):
+            return f"next to the {name}"
+        right = place.offset(target.tile)[0]
+        same_wall = all(b.wall == place.facing and place.offset(b.tile)[1] == 0 for b in (target, *rivals))
+        if same_wall and all(place.offset(rival.tile)[0] * right < 0 for rival in rivals):
+            return f"to the {'right' if right > 0 else 'left'} of the {name}"
+    return None
+
+
+def _by_neighbour(target: Button, rivals: list[Button], layout: Layout, seen: list[Button]) -> str | None:
+    column, row = cell(target)
+    around = {*seen, *(mate for rival in rivals for mate in layout.buttons_on(rival.tile, rival.wall))}
+    for anchor in layout.buttons_on(target.tile, target.wall):
+        its_column, its_row = cell(anchor)
+        if anchor not in seen or (column != its_column and row != its_row):
+            continue
+        alike = [button for button in around if button.colour == anchor.colour]
+        if any(math.dist(_point(rival), _point(button)) < FAR for rival in rivals for button in alike):
+            continue
+        relation = "next to" if row == its_row else "above" if row > its_row else "below"
+        return f"{relation} {'the' if len(alike) == 1 else 'a'} {anchor.colour} one"
+    return None
+
+
+def _by_viewpoint(target: Button, rivals: list[Button], stance: Stance) -> str | None:
+    def leads(measure: Callable[[float, float], float], margin: float) -> bool:
+        own = measure(*_from_eye(stance, _point(target)))
+        return all(measure(*_from_eye(stance, _point(rival))) - own >= margin for rival in rivals)
+
+    noun = f"{target.colour} button"
+    if all(rival.wall != target.wall for rival in rivals):
+        for turn, name in WALL_NAMES.items():
+            if rotated(stance.facing, turn) == target.wall:
+                return f"the {noun} {name}"
+    if leads(math.hypot, CLEARLY_NEARER):
+        return f"the nearest {noun}"
+    if leads(math.atan2, CLEARLY_ASIDE):
+        return f"the leftmost {noun}"
+    if leads(lambda right, ahead: -math.atan2(right, ahead), CLEARLY_ASIDE):
+        return f"the rightmost {noun}"
+    return None
