@@ -4,7 +4,7 @@ import type { Instruction } from "../protocol/hunt";
 const SCALES = [1, 0.88, 0.76, 0.66, 0.55];
 
 /** The panel keeps its size, so the view never jumps. The type shrinks to fit, and past that it scrolls. */
-function fit(panel: HTMLElement): void {
+function fitText(panel: HTMLElement): void {
   const overflows = () => panel.scrollHeight > panel.clientHeight;
   for (const scale of SCALES) {
     panel.style.setProperty("--fit", String(scale));
@@ -22,7 +22,7 @@ export function Instructions({ instructions }: { instructions: readonly Instruct
     const element = panel.current;
     if (!element) return;
     // It is also called once at the start, before the next paint.
-    const resizes = new ResizeObserver(() => fit(element));
+    const resizes = new ResizeObserver(() => fitText(element));
     resizes.observe(element, { box: "border-box" });
     return () => resizes.disconnect();
   }, [latest?.number]);

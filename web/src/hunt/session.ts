@@ -9,7 +9,7 @@ import { type OnScreen, withInstruction } from "./reading";
 
 /** A moment that deserves an animation, a sound or a word. */
 export type Cue =
-  | { kind: "step" | "instruction" | "mechanism" | "alarm" | "trophy" | "resumed" }
+  | { kind: "step" | "instruction" | "alarm" | "trophy" | "resumed" }
   | { kind: "bump"; direction: "forward" | "backward" }
   | { kind: "press"; button: string }
   | { kind: "hint"; text: string };
@@ -126,7 +126,6 @@ export class Session {
   }
 
   private apply(event: HuntEvent): Cue | undefined {
-    const before = this.machinery();
     this.prediction?.apply(event);
     switch (event.type) {
       case "instructed":
@@ -135,18 +134,11 @@ export class Session {
       case "lesson_advanced":
         this.lesson = event;
         return;
-      case "pressed":
-        return before === this.machinery() ? undefined : { kind: "mechanism" };
       case "alarm_sounded":
         return { kind: "alarm" };
       case "taken":
         return { kind: "trophy" };
     }
-  }
-
-  private machinery(): string {
-    const now = this.prediction?.situation;
-    return JSON.stringify([now?.open_doors, now?.armed_tiles, now?.picture_aside, now?.safe_open]);
   }
 
   private tell(cue?: Cue): void {

@@ -1,4 +1,4 @@
-/** Synthesised sound, which is off until the player asks for it. */
+/** Synthesised sound. It is optional, so it must tell nothing that the screen does not: far doors are silent. */
 
 import type { Cue } from "./session";
 
@@ -14,7 +14,6 @@ const TUNES: Partial<Record<Cue["kind"], Tone[]>> = {
   bump: [["triangle", 90, 45, 0.16, 0.3]],
   press: [["square", 900, 500, 0.04, 0.05]],
   instruction: [["sine", 880, 880, 0.14, 0.06]],
-  mechanism: [["sawtooth", 55, 95, 0.6, 0.08]],
   alarm: [...WAIL, ...WAIL, ...WAIL],
   trophy: [523, 659, 784, 1047].map((hz, index) => ["triangle", hz, hz, index < 3 ? 0.14 : 0.6, 0.16]),
 };
