@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from give import NlgSystem, Orientation, Position
+from give import NlgSystem, Orientation, Position, World
 from give.geometry import Button, Layout
 
 IDLE_SECONDS = 10.0
@@ -43,6 +43,12 @@ class Guide(NlgSystem):
         self.stuck = True
         await self.say(UNWINNABLE[self.said == UNWINNABLE[0]])
 
+    def alarm_sounded(self, pressed: str | None = None) -> bool:
+        """Whether the action being handled has lost the game, so that nothing is left to say."""
+        world = self.world
+        tile = world.layout.alarm_at(world.tile)
+        return (tile is not None and world.is_armed(tile.id)) or pressed in alarm_buttons(world)
+
     def notice_activity(self) -> None:
         self._reminders = 0
         self._under_way = True
@@ -64,6 +70,10 @@ def source_version(files: Iterable[Path]) -> str:
     """Hash a baseline's files with this one. The default version misses files that define no base class."""
     source = b"".join(path.read_bytes() for path in (Path(__file__), *sorted(files)))
     return hashlib.sha256(source.replace(b"\r\n", b"\n")).hexdigest()[:12]
+
+
+def alarm_buttons(world: World) -> set[str]:
+    return {effect.button for effect in world.definition.effects if effect.kind == "alarm"}
 
 
 def cell(button: Button) -> tuple[int, int]:

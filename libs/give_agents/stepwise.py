@@ -31,11 +31,11 @@ class Stepwise(Guide):
         await self._replan()
 
     async def handle_move_turn_action(self, direction: Direction) -> None:
-        if not self.stuck:
+        if not self.stuck and not self.alarm_sounded():
             await self._follow(direction, None)
 
     async def handle_action(self, action: Action, updates: Updates) -> None:
-        if action.kind != "take":
+        if action.kind != "take" and not self.alarm_sounded(action.target):
             await self._follow(action.kind, action.target)
 
     async def handle_did_not_understand(self) -> None:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from give import World
 from give.geometry import TROPHY, pose_at, side_of, tile_of
+from give_agents.guide import alarm_buttons
 from give_agents.landmark.references import Description, describe, in_plain_view, unique_furniture
 from give_agents.landmark.routes import Leg, Routes, Stance
 
@@ -30,10 +31,6 @@ class Use(NamedTuple):
 
 def stance_in(world: World) -> Stance:
     return Stance(tile_of(world.pose), side_of(world.pose.heading))
-
-
-def alarm_buttons(world: World) -> set[str]:
-    return {effect.button for effect in world.definition.effects if effect.kind == "alarm"}
 
 
 def choose(world: World, routes: Routes, target: str, *, lead: bool) -> Walk | Use:

@@ -72,9 +72,9 @@ class Routes:
         """Return the armed tiles that are one step from this one."""
         return {neighbour(tile, side) for side in SIDES if self.faces_alarm(Stance(tile, side))}
 
-    def distance(self, stance: Stance) -> int | None:
-        """Return the fewest steps forward and turns to the goal, or None if there is no safe way."""
-        return self._actions.get(stance)
+    def distance(self, stance: Stance) -> int:
+        """Return the fewest steps forward and turns to the goal."""
+        return self._actions[stance]
 
     def leg(self, start: Stance) -> Leg:
         """Return a shortest route as far as the turn after its first straight."""
@@ -108,9 +108,7 @@ class Routes:
         return not self.armed or not any(tile in self.armed or self.alarms_beside(tile) for tile in tiles)
 
     def _leads_on(self, stance: Stance) -> bool:
-        ahead = stance.stepped()
-        nearer = self._actions.get(ahead) == self._actions[stance] - 1
-        return nearer and ahead.tile not in self.armed and self.passable(stance)
+        return self._actions.get(stance.stepped()) == self._actions[stance] - 1 and self.passable(stance)
 
     def _search(self) -> dict[tuple[Tile, Side], int]:
         """Count the actions to the goal, breadth first and backwards from it."""
@@ -121,9 +119,9 @@ class Routes:
             tile, facing = state = queue.popleft()
             left, right, back = turns[facing]
             earlier = [(tile, left), (tile, right)]
-            # A press may arm the tile underfoot, so a route can start on an armed tile but not enter one.
-            if tile not in self.armed and self.layout.passable(tile, back, self.open_doors):
-                earlier.append((neighbour(tile, back), facing))
+            behind = neighbour(tile, back)
+            if behind not in self.armed and self.layout.passable(tile, back, self.open_doors):
+                earlier.append((behind, facing))
             for other in earlier:
                 if other not in actions:
                     actions[other] = actions[state] + 1

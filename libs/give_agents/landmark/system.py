@@ -5,9 +5,9 @@ from pathlib import Path
 
 from give import Action, Direction, Updates
 from give.geometry import TROPHY, Tile
-from give_agents.guide import REMINDERS, Guide, source_version
+from give_agents.guide import REMINDERS, Guide, alarm_buttons, source_version
 from give_agents.landmark import wording
-from give_agents.landmark.choice import Use, Walk, alarm_buttons, choose, stance_in
+from give_agents.landmark.choice import Use, Walk, choose, stance_in
 from give_agents.landmark.routes import Leg, Routes, Stance, routes_to
 
 MOST_TURNS_IN_A_ROW = 3
@@ -46,14 +46,10 @@ class Landmark(Guide):
     async def handle_move_turn_action(self, direction: Direction) -> None:
         previous, stance = stance_in(self._before), stance_in(self.world)
         self._before = self.world
-        if self.stuck or (stance.tile != previous.tile and stance.tile in self._routes.armed):
+        if self.stuck or self.alarm_sounded():
             return
         self.notice_activity()
-        if self._routes.distance(stance) is None:
-            # The player has left a tile that was armed under their feet, and cannot go back over it.
-            if await self._replan():
-                await self._instruct()
-        elif isinstance(self._asked, Use) and not self._asked.there:
+        if isinstance(self._asked, Use) and not self._asked.there:
             await self._watch_approach(previous, stance, self._asked)
         elif stance in self._expected:
             del self._expected[: self._expected.index(stance) + 1]
@@ -64,7 +60,7 @@ class Landmark(Guide):
 
     async def handle_action(self, action: Action, updates: Updates) -> None:
         before, self._before = self._before, self.world
-        if self.stuck or action.kind == "take" or action.target in alarm_buttons(self.world):
+        if self.stuck or action.kind == "take" or self.alarm_sounded(action.target):
             return
         self.notice_activity()
         if action.target == self._target:
@@ -146,7 +142,7 @@ class Landmark(Guide):
         routes = self._routes
         if routes.faces_alarm(stance):
             return wording.STOP
-        if (routes.distance(stance) or 0) < (routes.distance(previous) or 0):
+        if routes.distance(stance) < routes.distance(previous):
             return ""
         if stance == previous.stepped() and self._has_walked(previous):
             return wording.TOO_FAR
