@@ -1,8 +1,8 @@
 /** A page for tests, which is not shipped: the game's view alone, filling the window. */
 
-import { Color, type Mesh, MeshBasicMaterial, SRGBColorSpace } from "three";
+import { Color, LinearSRGBColorSpace, type Mesh, MeshBasicMaterial } from "three";
 import type { Scene, Situation } from "../src/protocol/hunt";
-import { createView, type View, type ViewOptions } from "../src/scene";
+import { createView, type View } from "../src/scene";
 
 /** A code for each object. Few mixtures of two codes, as on a smoothed edge, are a code themselves. */
 function codeOf(index: number): number {
@@ -11,18 +11,34 @@ function codeOf(index: number): number {
 
 class Harness {
   readonly view: View;
-  frames = 0;
+  private frames = 0;
 
-  constructor(scene: Scene, situation: Situation, options: ViewOptions = {}) {
+  constructor(scene: Scene, situation: Situation) {
     Object.assign(document.body.style, { position: "fixed", inset: "0", margin: "0", background: "#111" });
-    this.view = createView(document.body, scene, situation, { ...options, onFrame: () => this.frames++ });
+    this.view = createView(document.body, scene, situation, { onFrame: () => this.frames++ });
+  }
+
+  nextFrame(): Promise<number> {
+    return new Promise(requestAnimationFrame);
+  }
+
+  /** Moves to a situation from rest, and returns how many frames were drawn until the view was at rest again. */
+  async play(situation: Situation): Promise<number> {
+    const start = await this.rest();
+    this.view.setSituation(situation);
+    return (await this.rest()) - start;
+  }
+
+  private async rest(): Promise<number> {
+    for (let before = -1; before !== this.frames; await this.nextFrame()) before = this.frames;
+    return this.frames;
   }
 
   /** Paints each object in its code and the building black, and removes shadows and halos. */
   paintIds() {
     const { stage } = this.view;
     const paint = (mesh: Mesh, code: number) => {
-      mesh.material = new MeshBasicMaterial({ color: new Color().setHex(code, SRGBColorSpace) });
+      mesh.material = new MeshBasicMaterial({ color: new Color().setHex(code, LinearSRGBColorSpace) });
     };
     const owners = new Map([...stage.objects.values()].map((object, index) => [object, codeOf(index)]));
     owners.set(stage.architecture, 0);

@@ -1,7 +1,7 @@
-"""The player's camera and the sizes of things, in tiles. `web/src/scene/dimensions.ts` draws by the same numbers.
+"""The player's camera and the sizes of things, in tiles, as `web/src/scene` draws them.
 
-The camera looks level, with its frame shifted downwards: upright things stay upright, and the floor tile ahead is
-in view. All furniture is lower than the lowest button and than the eye, so it cannot hide a button.
+The camera looks level, with its frame shifted downwards: upright things stay upright, and the floor tile
+ahead is in view. All furniture is lower than the lowest button and than the eye, so it cannot hide a button.
 """
 
 from typing import NamedTuple
@@ -33,12 +33,13 @@ class Shape(NamedTuple):
 
 
 def _button(across: int, up: int) -> Shape:
-    x, z, half = 0.125 * across, 0.82 + 0.115 * up, 0.1
-    return Shape(x - half, x + half, z - half, z + half, 0, 0.035, 0.9)
+    """The coloured cap alone, as a glimpse of the plate round it shows no colour."""
+    x, z, half = 0.125 * across, 0.82 + 0.115 * up, 0.088
+    return Shape(x - half, x + half, z - half, z + half, 0, 0.028)
 
 
-def _furniture(width: float, height: float, depth: float, fill: float) -> Shape:
-    return Shape(-width / 2, width / 2, 0, height, 0.02, 0.02 + depth, fill)
+def _part(width: float, bottom: float, top: float, middle: float, depth: float, fill: float) -> Shape:
+    return Shape(-width / 2, width / 2, bottom, top, middle - depth / 2, middle + depth / 2, fill)
 
 
 BUTTONS: dict[Slot, Shape] = {
@@ -52,26 +53,48 @@ BUTTONS: dict[Slot, Shape] = {
     "bottom-left": _button(-1, -1),
     "bottom-right": _button(1, -1),
 }
-FURNITURE: dict[LandmarkKind, Shape] = {
-    "chair": _furniture(0.3, 0.58, 0.28, 0.5),
-    "couch": _furniture(0.86, 0.44, 0.32, 0.9),
-    "lamp": _furniture(0.26, 0.6, 0.26, 0.4),
-    "flower": _furniture(0.26, 0.6, 0.22, 0.4),
-    "table": _furniture(0.66, 0.38, 0.32, 0.45),
-    "bookshelf": _furniture(0.7, 0.6, 0.16, 1.0),
-    "clock": _furniture(0.24, 0.6, 0.12, 0.8),
-    "statue": _furniture(0.22, 0.6, 0.2, 0.6),
+FURNITURE: dict[LandmarkKind, tuple[Shape, ...]] = {
+    "chair": (
+        _part(0.29, 0, 0.225, 0.16, 0.27, 0.3),
+        _part(0.29, 0.225, 0.29, 0.16, 0.27, 1),
+        _part(0.29, 0.29, 0.57, 0.04, 0.03, 0.65),
+    ),
+    "couch": (_part(0.84, 0.04, 0.29, 0.18, 0.3, 1), _part(0.76, 0.29, 0.43, 0.085, 0.12, 0.9)),
+    "lamp": (
+        _part(0.13, 0, 0.02, 0.15, 0.13, 1),
+        _part(0.02, 0.02, 0.41, 0.15, 0.02, 1),
+        _part(0.2, 0.41, 0.48, 0.15, 0.2, 0.9),
+        _part(0.14, 0.48, 0.6, 0.15, 0.14, 1),
+    ),
+    "flower": (
+        _part(0.13, 0, 0.16, 0.13, 0.13, 0.9),
+        _part(0.16, 0.16, 0.3, 0.13, 0.16, 0.5),
+        _part(0.22, 0.38, 0.48, 0.13, 0.08, 0.7),
+        _part(0.1, 0.48, 0.58, 0.13, 0.08, 0.7),
+    ),
+    "table": (_part(0.58, 0, 0.3, 0.18, 0.26, 0.2), _part(0.65, 0.32, 0.375, 0.18, 0.31, 1)),
+    "bookshelf": (_part(0.7, 0, 0.6, 0.1, 0.16, 1),),
+    "clock": (_part(0.17, 0, 0.38, 0.075, 0.1, 1), _part(0.21, 0.38, 0.585, 0.075, 0.11, 0.95)),
+    "statue": (
+        _part(0.2, 0, 0.035, 0.12, 0.2, 1),
+        _part(0.11, 0.035, 0.275, 0.12, 0.11, 1),
+        _part(0.19, 0.275, 0.3, 0.12, 0.18, 1),
+        _part(0.17, 0.3, 0.44, 0.12, 0.08, 0.7),
+        _part(0.08, 0.44, 0.59, 0.12, 0.09, 0.9),
+    ),
 }
 
 # A door is described from one side; the other side is its mirror image.
 DOOR_FRAME = (
-    Shape(-0.5, -0.5 + POST, 0, 1.2, 0, POST),
-    Shape(0.5 - POST, 0.5, 0, 1.2, 0, POST),
+    Shape(-0.5, -0.5 + POST, 0, 1.2, -POST, POST),
+    Shape(0.5 - POST, 0.5, 0, 1.2, -POST, POST),
     Shape(-0.5, 0.5, 1.12, 1.2, 0, POST),
 )
 DOOR_LEAF = Shape(-0.5, 0.5, 0, 1.2, 0, 0.015)
 ALARM_TILE = Shape(-0.48, 0.48, 0, 0, 0.02, 0.98)
 PICTURE_HANGING = Shape(-0.41, 0.01, 0.6, 1.04, 0, 0.04)
 PICTURE_ASIDE = Shape(0.02, 0.44, 0.6, 1.04, 0, 0.04)
-SAFE_BODY = Shape(-0.37, -0.03, 0.62, 0.94, 0, 0.1)
-TROPHY_ON_SHELF = Shape(-0.29, -0.11, 0.65, 0.88, 0.12, 0.26, 0.5)
+SAFE_CLOSED = Shape(-0.38, -0.02, 0.61, 0.97, 0, 0.03)
+SAFE_OPEN = SAFE_CLOSED._replace(top=1.25, fill=0.85)
+"""The safe's door slides upwards, where it hides nothing."""
+TROPHY_IN_SAFE = Shape(-0.3, -0.1, 0.645, 0.89, 0.01, 0.07, 0.45)

@@ -1,9 +1,9 @@
 """What the player can see.
 
 An object is visible when the part of it that is inside the frame, and not behind a wall, a post or a closed
-door, covers at least `LEAST_SHARE` of the frame. The frame is 16:10 in every window, so the window's shape changes
-nothing. An open door is seen by its frame, the safe once the picture is aside, and the trophy while the safe is
-open as well. Objects are measured as boxes, and are not taken to hide one another.
+door, covers at least `LEAST_SHARE` of the frame. The frame is 16:10 in every window, so the window's shape
+changes nothing. An open door is seen by its frame, the safe once the picture is aside, and the trophy while
+the safe is open as well. Objects are measured as a few boxes each, and are not taken to hide one another.
 """
 
 import math
@@ -17,10 +17,11 @@ from give_tasks.hunt.camera import EYE_HEIGHT, FRAME_BOTTOM, FRAME_RIGHT, FRAME_
 from give_tasks.hunt.sight import OUTWARDS, Eye, Span, Walls
 
 LEAST_SHARE = 1 / 10_000
-"""A square of 8 by 8 pixels in a view 1,024 wide: a button seen head on from 12 tiles away."""
+"""A square of 8 by 8 pixels in a view 1,024 wide: a button seen head on from 11 tiles away."""
 
 _FRAME_AREA = 2 * FRAME_RIGHT * (FRAME_TOP - FRAME_BOTTOM)
-_COLUMNS = 4
+_COLUMN_WIDTH = 0.03
+_FEWEST_COLUMNS = 3
 
 
 class ScreenPosition(NamedTuple):
@@ -44,11 +45,17 @@ class _Box(NamedTuple):
     shape: Shape
 
 
+class _Treasure(NamedTuple):
+    aside: bool
+    open: bool
+    taken: bool
+
+
 def visible_objects(scene: Scene, situation: Situation) -> tuple[str, ...]:
     """Return the sorted ids of all that the view shows. The pose need not be on the grid."""
     aside = situation.picture_aside
-    trophy = aside and situation.safe_open and not situation.trophy_taken
-    return _visible(scene, situation.pose, situation.open_doors, aside, trophy)
+    treasure = _Treasure(aside, aside and situation.safe_open, situation.trophy_taken)
+    return _visible(scene, situation.pose, situation.open_doors, treasure)
 
 
 def screen_position(
@@ -58,12 +65,11 @@ def screen_position(
 
     Raises KeyError for an id that the scene does not have.
     """
-    box = _whole_objects(scene, picture_aside)[object_id]
-    x, y = (box.west + box.east) / 2, (box.south + box.north) / 2
+    x, y, height = _centres(scene, picture_aside)[object_id]
     right, ahead = Eye(_walls(scene), pose, ()).relative(x, y)
     if ahead <= 0:
         return None
-    up = ((box.shape.bottom + box.shape.top) / 2 - EYE_HEIGHT) / ahead
+    up = (height - EYE_HEIGHT) / ahead
     return ScreenPosition(
         right / ahead / FRAME_RIGHT,
         2 * (up - FRAME_BOTTOM) / (FRAME_TOP - FRAME_BOTTOM) - 1,
@@ -72,11 +78,9 @@ def screen_position(
 
 
 @lru_cache(maxsize=32_768)
-def _visible(
-    scene: Scene, pose: Pose, open_doors: tuple[str, ...], aside: bool, trophy: bool
-) -> tuple[str, ...]:
+def _visible(scene: Scene, pose: Pose, open_doors: tuple[str, ...], treasure: _Treasure) -> tuple[str, ...]:
     eye = Eye(_walls(scene), pose, open_doors)
-    boxes = _boxes_by_tile(scene, open_doors, aside, trophy)
+    boxes = _boxes_by_tile(scene, open_doors, treasure)
     shares: dict[str, float] = {}
     for tile, spans in eye.windows().items():
         for box in boxes.get(tile, ()):
@@ -87,18 +91,22 @@ def _visible(
 
 
 def _share(eye: Eye, box: _Box, spans: list[Span]) -> float:
-    """Return the share of the frame that a box covers within these directions."""
+    """Return the share of the frame that a box covers in these directions, counting only as far as needed."""
     bearings = [eye.bearing(x, y) for x in (box.west, box.east) for y in (box.south, box.north)]
     left, right = min(bearings), max(bearings)
     if right - left > math.pi:
         left, right = -math.pi, math.pi
-    area = 0.0
+    share = 0.0
     for low, high in spans:
         if low < right and left < high:
             first, last = math.tan(max(low, left)), math.tan(min(high, right))
-            width = (last - first) / _COLUMNS
-            area += width * sum(_height(eye, box, first + (n + 0.5) * width) for n in range(_COLUMNS))
-    return area * box.shape.fill / _FRAME_AREA
+            columns = max(_FEWEST_COLUMNS, math.ceil((last - first) / _COLUMN_WIDTH))
+            width = (last - first) / columns
+            for n in range(columns):
+                share += width * _height(eye, box, first + (n + 0.5) * width) * box.shape.fill / _FRAME_AREA
+                if share >= LEAST_SHARE:
+                    return share
+    return share
 
 
 def _height(eye: Eye, box: _Box, column: float) -> float:
@@ -121,28 +129,37 @@ def _walls(scene: Scene) -> Walls:
 
 
 @lru_cache(maxsize=128)
-def _whole_objects(scene: Scene, aside: bool) -> dict[str, _Box]:
-    return {box.id: box for box in _boxes(scene, (), aside, safe=True, trophy=True)}
+def _centres(scene: Scene, aside: bool) -> dict[str, tuple[float, float, float]]:
+    parts: dict[str, list[_Box]] = {}
+    for box in _boxes(scene, (), _Treasure(aside, False, False), hidden_too=True):
+        parts.setdefault(box.id, []).append(box)
+    return {
+        name: (
+            (min(box.west for box in boxes) + max(box.east for box in boxes)) / 2,
+            (min(box.south for box in boxes) + max(box.north for box in boxes)) / 2,
+            (min(box.shape.bottom for box in boxes) + max(box.shape.top for box in boxes)) / 2,
+        )
+        for name, boxes in parts.items()
+    }
 
 
 @lru_cache(maxsize=256)
-def _boxes_by_tile(
-    scene: Scene, open_doors: tuple[str, ...], aside: bool, trophy: bool
-) -> dict[Tile, list[_Box]]:
+def _boxes_by_tile(scene: Scene, open_doors: tuple[str, ...], treasure: _Treasure) -> dict[Tile, list[_Box]]:
     tiles: dict[Tile, list[_Box]] = {}
-    for box in _boxes(scene, open_doors, aside, safe=aside, trophy=trophy):
+    for box in _boxes(scene, open_doors, treasure):
         tiles.setdefault(box.tile, []).append(box)
     return tiles
 
 
 def _boxes(
-    scene: Scene, open_doors: tuple[str, ...], aside: bool, *, safe: bool, trophy: bool
+    scene: Scene, open_doors: tuple[str, ...], treasure: _Treasure, *, hidden_too: bool = False
 ) -> Iterator[_Box]:
-    """Yield every part of every object, each within one tile. An object's last box is its main one."""
+    """Yield every part of every object, with the tile from which it is seen."""
     for button in scene.buttons:
         yield _place(button.id, button.tile, OUTWARDS[button.wall], camera.BUTTONS[button.slot])
     for landmark in scene.landmarks:
-        yield _place(landmark.id, landmark.tile, OUTWARDS[landmark.wall], camera.FURNITURE[landmark.kind])
+        for shape in camera.FURNITURE[landmark.kind]:
+            yield _place(landmark.id, landmark.tile, OUTWARDS[landmark.wall], shape)
     for alarm in scene.alarm_tiles:
         yield _place(alarm.id, alarm.tile, (0, 1), camera.ALARM_TILE)
     for door in scene.doors:
@@ -151,11 +168,11 @@ def _boxes(
             yield _place(door.id, (x + dx, y + dy), (-dx, -dy), shape)
             yield _place(door.id, (x, y), (dx, dy), shape)
     tile, outwards = scene.safe.tile, OUTWARDS[scene.safe.wall]
-    yield _place(PICTURE, tile, outwards, camera.PICTURE_ASIDE if aside else camera.PICTURE_HANGING)
-    if safe:
-        yield _place(SAFE, tile, outwards, camera.SAFE_BODY)
-    if trophy:
-        yield _place(TROPHY, tile, outwards, camera.TROPHY_ON_SHELF)
+    yield _place(PICTURE, tile, outwards, camera.PICTURE_ASIDE if treasure.aside else camera.PICTURE_HANGING)
+    if hidden_too or treasure.aside:
+        yield _place(SAFE, tile, outwards, camera.SAFE_OPEN if treasure.open else camera.SAFE_CLOSED)
+    if hidden_too or (treasure.open and not treasure.taken):
+        yield _place(TROPHY, tile, outwards, camera.TROPHY_IN_SAFE)
 
 
 def _place(name: str, tile: Tile, outwards: Tile, shape: Shape) -> _Box:

@@ -2,6 +2,7 @@
 
 import {
   BufferGeometry,
+  Color,
   Float32BufferAttribute,
   Group,
   Mesh,
@@ -51,10 +52,12 @@ class Surface {
     for (const [r, row] of rows.entries()) {
       for (const [c, [point, u, v]] of row.entries()) {
         const [n, w] = [this.uvs.length / 2, row.length];
-        const light = this.light(point, normal);
+        const [light, tint] = [this.light(point, normal), new Color()];
         this.positions.push(point.x, point.y, point.z);
         // Lamplight is warm and shade is cool.
-        this.colours.push(light, light * 0.93 + 0.02, light * 0.8 + 0.07);
+        this.colours.push(
+          ...tint.setRGB(light, light * 0.93 + 0.02, light * 0.8 + 0.07).convertLinearToSRGB(),
+        );
         this.uvs.push(u, v);
         if (r && c) this.indices.push(n - w - 1, n - w, n, n - w - 1, n, n - 1);
       }
@@ -95,7 +98,7 @@ function lighting(plan: Plan, room: number, lamps: Tile[]) {
       if (plan.roomAt([Math.round(x + dx + dy / 9), Math.round(y + dy - dx / 9)]) !== room) enclosed += 1;
     }
     const shade = 0.68 ** Math.min(enclosed - Math.abs(normal.y), 2);
-    return (0.52 + 0.05 * normal.x + 0.85 * Math.tanh(1.25 * direct)) * shade;
+    return (0.58 + 0.05 * normal.x + 0.85 * Math.tanh(1.25 * direct)) * shade;
   };
 }
 
@@ -146,8 +149,9 @@ function buildGaps({ scene }: Plan): Mesh[] {
   return [...scene.openings, ...scene.doors].map((edge) => {
     const solids = new Solids()
       .box(TRIM, [1, LINTEL, 2 * POST - 0.004], [0, DOOR_HEIGHT - LINTEL, 0])
+      .box(TRIM, [1, 0.025, 2 * POST + 0.02], [0, DOOR_HEIGHT + 0.004, 0])
       .box("#8c7a5c", [1, 0.003, 0.036], [0, 0, 0]);
-    for (const x of [-0.5, 0.5]) solids.box(TRIM, [2 * POST, WALL_HEIGHT, 2 * POST], [x, 0, 0]);
+    for (const x of [-0.5, 0.5]) solids.box(TRIM, [2 * POST, DOOR_HEIGHT, 2 * POST], [x, 0, 0]);
     const mesh = solids.mesh();
     mesh.applyMatrix4(wallFrame(edge));
     return mesh;

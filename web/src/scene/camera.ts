@@ -9,6 +9,7 @@ import {
   Vector2,
   Vector3,
 } from "three";
+import { SAFE, TROPHY } from "../protocol/hunt";
 import { EYE_HEIGHT, FRAME } from "./dimensions";
 import type { Stage } from "./stage";
 
@@ -65,7 +66,9 @@ export class PlayerCamera {
     if (!hit) return null;
     ray.far = hit.distance;
     if (ray.intersectObject(stage.architecture).length) return null;
-    return lineage(hit.object).find((each) => each.name)?.name ?? null;
+    const id = lineage(hit.object).find((each) => each.name)?.name ?? null;
+    // The trophy is slender, so a click on the open safe round it counts.
+    return id === SAFE && stage.objects.get(TROPHY)?.children.some(isShown) ? TROPHY : id;
   }
 
   /** The bounds of an object in a view that fills `frame`, or null unless it is wholly in front of the eye. */

@@ -1,6 +1,6 @@
 /** Buttons, doors and alarm tiles, and the marks on what can be clicked. All are in their wall's axes. */
 
-import { Mesh, MeshBasicMaterial, PlaneGeometry, type Texture } from "three";
+import { DoubleSide, Mesh, MeshBasicMaterial, PlaneGeometry, type Texture } from "three";
 import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Colour } from "../protocol/hunt";
@@ -104,7 +104,7 @@ function paintDisarmed(pen: Pen) {
   for (const x of [5.5, 94.5]) for (const y of [5.5, 94.5]) disc(pen, "#8d949b", x, y, 2);
 }
 
-/** The armed face is laid over the disarmed one. */
+/** The armed face is laid over the disarmed one, and a red glow rises from its edges. */
 export function buildAlarmTile() {
   const plate = (draw: (pen: Pen) => void, height: number) =>
     new Mesh(
@@ -113,7 +113,33 @@ export function buildAlarmTile() {
     );
   const armed = plate(paintArmed, 0.005);
   armed.material.transparent = true;
-  return { armed, disarmed: plate(paintDisarmed, 0.002) };
+  const haze = paint(4, 32, 4, (pen) =>
+    rect(
+      pen,
+      blend(pen.createLinearGradient(0, 0, 0, 32), "#ff200000", "#ff200030", "#ff200090"),
+      0,
+      0,
+      4,
+      32,
+    ),
+  );
+  const sides = [0, 1, 2, 3].map((turn) =>
+    new PlaneGeometry(ALARM_TILE_SIZE, 0.12)
+      .translate(0, 0.06, ALARM_TILE_SIZE / 2)
+      .rotateY((turn * Math.PI) / 2),
+  );
+  const glow = new Mesh(
+    mergeGeometries(sides).translate(0, 0, 0.5),
+    new MeshBasicMaterial({
+      map: haze,
+      transparent: true,
+      depthWrite: false,
+      side: DoubleSide,
+      forceSinglePass: true,
+    }),
+  );
+  glow.renderOrder = 1;
+  return { armed, glow, disarmed: plate(paintDisarmed, 0.002) };
 }
 
 /** A glow round what is within reach, and a bold outline for the one that is selected. */
@@ -124,16 +150,28 @@ export function paintHalo(selected: boolean): Texture {
       pen.lineWidth = width;
       pen.stroke(new Path2D("M35 18h70q17 0 17 17v70q0 17-17 17h-70q-17 0-17-17v-70q0-17 17-17z"));
     };
-    for (let width = 34; width > 4; width -= 3) outline(selected ? "#ffffff1c" : "#ffffff12", width);
-    if (selected) outline("#14110c", 14);
-    outline("#ffffff", selected ? 9 : 3.5);
+    for (let width = 34; width > 4; width -= 3) outline(selected ? "#ffffff38" : "#ffffff0e", width);
+    if (selected) outline("#14110c", 15);
+    outline("#ffffff", selected ? 7 : 2.5);
   });
 }
 
-/** A halo for a thing of this size. It starts hidden. */
-export function buildHalo(width: number, height: number) {
-  const material = new MeshBasicMaterial({ transparent: true, depthWrite: false });
-  const halo = new Mesh(new PlaneGeometry(width * 1.4, height * 1.4), material);
+/** Rays of light behind a trophy that can be taken. */
+export function paintRays(): Texture {
+  return paint(256, 256, 100, (pen) => {
+    pen.translate(50, 50);
+    const light = blend(pen.createRadialGradient(0, 0, 0, 0, 0, 50), "#ffffff", "#fffbe6b0", "#fff3c000");
+    for (let ray = 0; ray < 14; ray++) {
+      shape(pen, light, "M0 0 50-5V5z");
+      pen.rotate(Math.PI / 7);
+    }
+  });
+}
+
+/** A halo for a square of this size. It starts hidden. */
+export function buildHalo(size: number, map: Texture) {
+  const material = new MeshBasicMaterial({ map, transparent: true, depthWrite: false });
+  const halo = new Mesh(new PlaneGeometry(size * 1.4, size * 1.4), material);
   halo.visible = false;
   return halo;
 }

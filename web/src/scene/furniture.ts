@@ -1,5 +1,5 @@
 /**
- * The landmarks, in their wall's axes. Each keeps within its box in `give_tasks.hunt.camera`, which is lower than
+ * The landmarks, in their wall's axes. Each matches its boxes in `give_tasks.hunt.camera`, and is lower than
  * any button and than the eye.
  */
 

@@ -2,4 +2,5 @@
 
 export { COLOUR_CUES, type ColourCue } from "./cues";
 export { ASPECT } from "./dimensions";
-export { createView, type View, type ViewOptions, webglAvailable } from "./view";
+export { webglAvailable } from "./screen";
+export { createView, type View, type ViewOptions } from "./view";

@@ -1,6 +1,6 @@
 /** Textures are painted on a canvas when a world is built, so that the page downloads none. */
 
-import { CanvasTexture, SRGBColorSpace } from "three";
+import { CanvasTexture } from "three";
 
 export type Pen = CanvasRenderingContext2D;
 
@@ -12,9 +12,7 @@ export function paint(width: number, height: number, units: number, draw: (pen: 
   if (!pen) throw new Error("This browser cannot draw on a canvas.");
   pen.scale(width / units, width / units);
   draw(pen);
-  const texture = new CanvasTexture(canvas);
-  texture.colorSpace = SRGBColorSpace;
-  return texture;
+  return new CanvasTexture(canvas);
 }
 
 export function rect(pen: Pen, style: string | CanvasGradient, x: number, y: number, w: number, h: number) {
@@ -72,7 +70,7 @@ export function grain(
   const random = seeded(Math.round(x * 31 + y * 17 + count));
   for (let n = 0; n < count; n++) {
     const [across, down] = [mark[0] * (0.4 + 0.6 * random()), mark[1] * (0.4 + 0.6 * random())];
-    const style = n % 2 ? "#ffffff0d" : "#00000012";
+    const style = n % 2 ? "#ffffff09" : "#0000000b";
     rect(pen, style, x + random() * (w - across), y + random() * (h - down), across, down);
   }
 }

@@ -25,6 +25,8 @@ const GLINT = new Vector3(-0.4, 0.2, 0.9).normalize();
 
 function brightness(normal: Vector3, finish: Finish): number {
   if (finish === "glowing") return 1 + 0.25 * Math.abs(normal.z);
+  // The back is lit like the front, as doorways and some furniture are seen from both.
+  normal.z = Math.abs(normal.z);
   const diffuse = 0.2 + 0.95 * (0.5 + 0.5 * normal.dot(LIGHT)) ** 2;
   return finish === "matt" ? diffuse : diffuse + 1.3 * Math.max(normal.dot(GLINT), 0) ** 14;
 }
@@ -40,7 +42,7 @@ export class Solids {
     const [base, lit, normal] = [new Color(colour), new Color(), new Vector3()];
     for (let n = 0; n < normals.count; n++) {
       lit.copy(base).multiplyScalar(brightness(normal.fromBufferAttribute(normals, n), finish));
-      lit.toArray(colours, n * 3);
+      lit.convertLinearToSRGB().toArray(colours, n * 3);
     }
     this.parts.push(part.setAttribute("color", new BufferAttribute(colours, 3)).deleteAttribute("normal"));
     return this;

@@ -4,7 +4,7 @@ import { Group, Mesh, type MeshBasicMaterial, type Object3D, Scene as ThreeScene
 import { type Button, type Edge, PICTURE, SAFE, type Situation, TROPHY } from "../protocol/hunt";
 import { buildArchitecture } from "./architecture";
 import { BUTTON, DOOR_HEIGHT, LINTEL, PICTURE_BOX, SAFE_BOX, slotPosition } from "./dimensions";
-import { buildAlarmTile, buildButton, buildDoor, buildHalo, paintHalo } from "./fixtures";
+import { buildAlarmTile, buildButton, buildDoor, buildHalo, paintHalo, paintRays } from "./fixtures";
 import { buildFurniture } from "./furniture";
 import { ease, Slider } from "./motion";
 import { type Plan, wallFrame } from "./plan";
@@ -49,14 +49,16 @@ export class Stage {
       );
     }
     for (const { id, tile } of scene.alarm_tiles) {
-      const { armed, disarmed } = buildAlarmTile();
-      this.mount({ tile, wall: "north" }).add(this.named(id, disarmed, armed));
+      const { armed, disarmed, glow } = buildAlarmTile();
+      this.mount({ tile, wall: "north" }).add(this.named(id, disarmed, armed), glow);
       this.follow(
         0.35,
         (now) => now.armed_tiles.includes(id),
         (on) => {
-          armed.material.opacity = on;
-          armed.visible = on > 0;
+          for (const part of [armed, glow]) {
+            part.material.opacity = on;
+            part.visible = on > 0;
+          }
         },
       );
     }
@@ -74,6 +76,7 @@ export class Stage {
   highlight(ids: readonly string[], selectedId: string | null) {
     for (const [id, halo] of this.halos) {
       halo.visible = ids.includes(id);
+      if (id === TROPHY) continue;
       halo.material.map = id === selectedId ? this.haloMaps.selected : this.haloMaps.reachable;
       halo.renderOrder = Number(id === selectedId);
     }
@@ -90,7 +93,7 @@ export class Stage {
   }
 
   private addButton(button: Button, mesh: Part) {
-    const halo = buildHalo(BUTTON.size, BUTTON.size);
+    const halo = buildHalo(BUTTON.size, this.haloMaps.reachable);
     const [x, y] = slotPosition(button.slot);
     mesh.position.set(x, y, 0);
     halo.position.set(x, y, 0.011);
@@ -98,19 +101,19 @@ export class Stage {
     this.halos.set(button.id, halo);
     const press = new Slider(0.4, (down) => {
       mesh.scale.z = 1 - 0.55 * ease(2 * down);
-      mesh.material.color.setScalar(1.25 + 2.5 * ease(down));
+      mesh.material.color.setScalar(1.1 + 0.9 * ease(down));
     });
     this.presses.set(button.id, press);
   }
 
   private addTreasure(edge: Edge) {
-    const [picture, trophy, halo] = [buildPicture(), buildTrophy(), buildHalo(0.27, 0.27)];
+    const [picture, trophy, halo] = [buildPicture(), buildTrophy(), buildHalo(SAFE_BOX.width, paintRays())];
     const { body, door, wheel } = buildSafe();
     const safe = this.named(SAFE, body, door);
     const prize = this.named(TROPHY, trophy);
     const niche = new Group().add(safe, prize, halo);
     niche.position.set(SAFE_BOX.x, SAFE_BOX.y, 0);
-    halo.position.z = SAFE_BOX.depth + 0.008;
+    halo.position.z = 0.036;
     this.halos.set(TROPHY, halo);
     this.mount(edge).add(this.named(PICTURE, picture), niche);
     this.follow(
@@ -128,6 +131,7 @@ export class Stage {
         wheel.rotation.z = -Math.PI * ease(2 * open);
         door.position.y = (SAFE_BOX.height - 0.055) * ease(2 * open - 0.8);
         prize.visible = open > 0.4;
+        halo.scale.setScalar(ease(5 * open - 4) + 0.001);
         // Flattened, so that it stays behind the eye of a player who turns their back on it.
         prize.scale.z = 0.08 + 0.42 * ease(5 * open - 4);
       },
@@ -141,6 +145,7 @@ export class Stage {
         trophy.rotation.y = 2 * Math.PI * lift;
         trophy.scale.setScalar(1 - ease(6 * taken - 5));
         trophy.visible = taken < 1;
+        halo.material.opacity = 1 - taken;
       },
     );
   }

@@ -47,7 +47,7 @@ function papered(paper: string, wood: string, motif: (pen: Pen) => void) {
     }
     grain(pen, [0, 0, 100, 108], [0.3, 3], 1500);
     rect(pen, wood, 0, 108, 100, 42);
-    grain(pen, [0, 108, 100, 42], [0.4, 22], 300);
+    grain(pen, [0, 108, 100, 42], [0.4, 22], 160);
     for (const x of [4, 54]) {
       bevel(pen, x, 116, 42, 22, -0.8);
       bevel(pen, x + 3, 119, 36, 16, 0.6);
@@ -97,7 +97,7 @@ function flagstones(colour: string, inlay: string) {
     rect(pen, colour, 0, 0, 100, 100);
     for (let n = 0; n < 4; n++) bevel(pen, (n % 2) * 50, (n >> 1) * 50, 50, 50, 0.5);
     shape(pen, inlay, "M50 39 61 50 50 61 39 50z");
-    grain(pen, [0, 0, 100, 100], [4, 3], 2200);
+    grain(pen, [0, 0, 100, 100], [2, 1.6], 3500);
   };
 }
 
@@ -112,22 +112,19 @@ function carpet(pen: Pen) {
 const THEMES: Theme[] = [
   {
     wall: papered("#7fa08c", "#e6dfcc", (pen) =>
-      shape(pen, "#a3bda6", "M0-4.5Q3.600 0 0 4.5Q-3.600 0 0-4.5M0 5Q1 2 4 2Q3 5 0 5Q-1 2-4 2Q-3 5 0 5"),
+      shape(pen, "#a3bda6", "M0-4.5Q3.6 0 0 4.5Q-3.6 0 0-4.5M0 5Q1 2 4 2Q3 5 0 5Q-1 2-4 2Q-3 5 0 5"),
     ),
     floor: planks(["#b98a58", "#ad7d4d", "#c39664", "#a67647"]),
   },
   {
     wall: papered("#d3b378", "#6b452b", (pen) => {
-      rect(pen, "#dfc590", -1.6, 0, 3.2, 12.6);
-      rect(pen, "#dfc590", 4.65, 0, 3.2, 12.6);
+      for (const x of [-7.85, -1.6]) rect(pen, "#dfc590", x, 0, 3.2, 12.6);
     }),
     floor: carpet,
   },
   {
-    wall: papered("#6f8fae", "#34475e", (pen) =>
-      shape(pen, "#86a4c0", "M0-12.500 6.250 0 0 12.500-6.250 0z"),
-    ),
-    floor: chequers("#ddd7c9", "#8e9299", () => [7, 2]),
+    wall: papered("#6f8fae", "#34475e", (pen) => shape(pen, "#86a4c0", "M0-6 3.5 0 0 6-3.5 0z")),
+    floor: chequers("#ddd7c9", "#8e9299", () => [3, 1.5]),
   },
   {
     wall: masonry("#b9ab98", ["#a8694e", "#9c5e46", "#b4785a", "#a26f57", "#93583f"], 20, 7.5, "#4d4038"),

@@ -1,13 +1,11 @@
-import { Mesh, MeshBasicMaterial, PlaneGeometry, WebGLRenderer } from "three";
+import { Mesh, MeshBasicMaterial, PlaneGeometry } from "three";
 import type { Scene, Situation } from "../protocol/hunt";
 import { PlayerCamera, type Rect } from "./camera";
-import { ASPECT } from "./dimensions";
+
 import { Slider, Walk } from "./motion";
 import { Plan } from "./plan";
+import { Screen } from "./screen";
 import { Stage } from "./stage";
-
-/** More pixels across than this cost time and show nothing new. */
-const WIDEST = 2048;
 
 export interface ViewOptions {
   /** Jump instead of moving. The default is the browser's own setting. */
@@ -16,12 +14,6 @@ export interface ViewOptions {
   onFrame?: () => void;
   /** Called when the browser takes the graphics context away, and when it gives it back. */
   onContextChange?: (available: boolean) => void;
-}
-
-export function webglAvailable(): boolean {
-  const context = document.createElement("canvas").getContext("webgl2");
-  context?.getExtension("WEBGL_lose_context")?.loseContext();
-  return context !== null;
 }
 
 /** Adds a canvas to `container`, which must get its size from the page and not from its content. */
@@ -34,14 +26,14 @@ export function createView(
   return new View(container, scene, situation, options);
 }
 
-/** The largest 16:10 canvas that fits its container, centred. It draws only while something changes. */
+/** What the player sees. It draws only while something changes. */
 export class View {
-  readonly canvas = document.createElement("canvas");
+  readonly canvas: HTMLCanvasElement;
   readonly stage: Stage;
   private readonly plan: Plan;
   private readonly walk: Walk;
   private readonly camera = new PlayerCamera();
-  private readonly renderer = new WebGLRenderer({ canvas: this.canvas, antialias: true });
+  private readonly screen: Screen;
   private readonly resizes = new ResizeObserver(() => this.fit());
   private readonly listeners = new AbortController();
   private readonly calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -53,10 +45,10 @@ export class View {
   private leanDirection = 1;
   private request = 0;
   private lastFrame = 0;
-  private timed = { frames: 0, seconds: 0 };
+  private highlighted = "";
 
   constructor(
-    private readonly container: HTMLElement,
+    container: HTMLElement,
     scene: Scene,
     private situation: Situation,
     private readonly options: ViewOptions,
@@ -65,7 +57,8 @@ export class View {
     this.stage = new Stage(this.plan);
     this.walk = new Walk(situation.pose);
     this.siren = this.addSiren();
-    for (const { material } of this.stage.parts()) if (material.map) material.map.anisotropy = 4;
+    this.screen = new Screen(container, this.stage, this.camera.lens);
+    this.canvas = this.screen.canvas;
     for (const [event, available] of [
       ["webglcontextlost", false],
       ["webglcontextrestored", true],
@@ -76,16 +69,14 @@ export class View {
       };
       this.canvas.addEventListener(event, changed, { signal: this.listeners.signal });
     }
-    Object.assign(this.canvas.style, { position: "absolute", inset: "0", margin: "auto" });
-    if (getComputedStyle(container).position === "static") container.style.position = "relative";
-    container.append(this.canvas);
-    this.setSituation(situation, false);
+    this.stage.show(situation, false);
     this.resizes.observe(container);
     this.fit();
   }
 
   /** Shows a situation. Any pose will do, on the grid or off it. */
   setSituation(situation: Situation, animate = true) {
+    if (animate && JSON.stringify(situation) === JSON.stringify(this.situation)) return;
     this.situation = situation;
     this.walk.go(situation.pose, animate && this.moves);
     this.stage.show(situation, animate && this.moves);
@@ -113,6 +104,9 @@ export class View {
 
   /** Marks the buttons, or the trophy, that can be clicked, and one of them more boldly. */
   setReachable(ids: readonly string[], selectedId: string | null = null) {
+    const highlighted = JSON.stringify([ids, selectedId]);
+    if (highlighted === this.highlighted) return;
+    this.highlighted = highlighted;
     this.stage.highlight(ids, selectedId);
     this.wake();
   }
@@ -130,18 +124,16 @@ export class View {
 
   /** Frames a second while things moved since the last call, or null if nothing did. */
   takeFrameRate(): number | null {
-    const { frames, seconds } = this.timed;
-    this.timed = { frames: 0, seconds: 0 };
-    return seconds > 0 ? frames / seconds : null;
+    return this.screen.takeFrameRate();
   }
 
   /** Draws at once. The canvas can be read until the browser next paints. */
-  draw() {
+  draw(moving = false) {
     const { pose } = this.walk;
     const [x, y] = this.plan.eye(pose, this.situation.open_doors);
     const heading = (pose.heading * Math.PI) / 180;
     this.camera.place([x + this.lean * Math.sin(heading), y + this.lean * Math.cos(heading)], pose.heading);
-    this.renderer.render(this.stage.root, this.camera.lens);
+    this.screen.draw(moving);
     this.options.onFrame?.();
   }
 
@@ -149,10 +141,7 @@ export class View {
     cancelAnimationFrame(this.request);
     this.listeners.abort();
     this.resizes.disconnect();
-    this.renderer.dispose();
-    // Losing the context frees every texture and buffer at once.
-    this.renderer.forceContextLoss();
-    this.canvas.remove();
+    this.screen.dispose();
   }
 
   private get moves(): boolean {
@@ -171,13 +160,7 @@ export class View {
   }
 
   private fit() {
-    const width = Math.floor(Math.min(this.container.clientWidth, this.container.clientHeight * ASPECT));
-    if (width < 2) return;
-    Object.assign(this.canvas.style, { width: `${width}px`, height: `${width / ASPECT}px` });
-    const pixels = Math.round(Math.min(width * devicePixelRatio, WIDEST));
-    this.renderer.setSize(pixels, Math.round(pixels / ASPECT), false);
-    // Resizing clears the canvas, which would show as a flicker.
-    this.draw();
+    if (this.screen.fit()) this.draw();
   }
 
   private wake() {
@@ -190,11 +173,9 @@ export class View {
     const now = performance.now();
     const elapsed = (now - this.lastFrame) / 1000;
     this.lastFrame = now;
-    // A long gap is a hidden tab, not a slow frame.
-    if (continued && elapsed < 2)
-      this.timed = { frames: this.timed.frames + 1, seconds: this.timed.seconds + elapsed };
+    if (continued) this.screen.time(elapsed);
     const moving = [this.walk, this.stage, this.recoil, this.siren].filter((each) => each.advance(elapsed));
     this.request = moving.length ? requestAnimationFrame(() => this.frame(true)) : 0;
-    this.draw();
+    this.draw(moving.includes(this.walk));
   }
 }
