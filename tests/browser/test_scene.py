@@ -113,6 +113,9 @@ async def test_the_view_answers_clicks_shows_changes_and_then_rests(show):
 
     for name in ("b2", "b3", "b4", "b5"):
         assert await pick(AT_FOUR_BUTTONS, name) == name
+        box = await page.evaluate("id => h.view.screenRect(id)", name)
+        middle = [box["left"] + box["width"] / 2, box["top"] + box["height"] / 2]
+        assert await page.evaluate("point => h.view.pick(...point)", middle) == name
     assert await pick(Situation(Pose(6, 3, 90)), "b2") is None, "a wall is in the way"
     assert await pick(Situation(Pose(0, 6, 270), safe_open=True), "trophy") == "picture"
     assert await pick(Situation(Pose(0, 6, 270), picture_aside=True), "trophy") == "safe"

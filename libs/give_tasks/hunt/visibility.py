@@ -4,6 +4,7 @@ An object is visible when the part of it that is inside the frame, and not behin
 door, covers at least `LEAST_SHARE` of the frame. The frame is 16:10 in every window, so the window's shape
 changes nothing. An open door is seen by its frame, the safe once the picture is aside, and the trophy while
 the safe is open as well. Objects are measured as a few boxes each, and are not taken to hide one another.
+Off the grid, a sliver of a door frame or of furniture at the very edge of the view can be misjudged.
 """
 
 import math

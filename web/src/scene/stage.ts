@@ -100,7 +100,9 @@ export class Stage {
     this.mount(button).add(this.named(button.id, mesh), halo);
     this.halos.set(button.id, halo);
     const press = new Slider(0.4, (down) => {
-      mesh.scale.z = 1 - 0.55 * ease(2 * down);
+      const sunk = ease(2 * down);
+      // Seen head on, only the change of size shows that it sinks.
+      mesh.scale.set(1 - 0.12 * sunk, 1 - 0.12 * sunk, 1 - 0.55 * sunk);
       mesh.material.color.setScalar(1.1 + 0.9 * ease(down));
     });
     this.presses.set(button.id, press);
