@@ -7,6 +7,7 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 from msgspec import Struct
 
 from give_schemas.base import Command, Event, Role
+from give_schemas.hunt import Answer
 
 C = TypeVar("C", bound=Struct)
 S = TypeVar("S")
@@ -41,6 +42,10 @@ class Task(ABC, Generic[C, S]):
     """What each role may ask for."""
     events: ClassVar[tuple[type[Event], ...]]
     rates: ClassVar[Mapping[Role, Rate]] = {"participant": Rate(20, 40), "system": Rate(20, 60)}
+
+    def for_participant(self, config: C, answers: Mapping[str, Answer]) -> C:
+        """A study's config, made into that of one person's episode. `answers` identify nobody."""
+        return config
 
     @abstractmethod
     def start(self, config: C, seed: int) -> S:

@@ -8,6 +8,9 @@ FORMAT_VERSION = 1
 """Carried by every envelope. Formats only grow, so readers accept any later number too."""
 
 MAX_TEXT_CHARS = 2_000
+MAX_COMMAND_CHARS = 16_384
+MAX_DEPTH = 32
+"""How deeply a command's JSON may nest."""
 
 Text = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT_CHARS)]
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,47}\Z")]

@@ -69,6 +69,8 @@ class Connected(Event, frozen=True, tag="connected"):
 
 class Disconnected(Event, frozen=True, tag="disconnected"):
     role: Role
+    outage: bool = False
+    """The platform lost the connection; the other side did not leave."""
 
 
 class Stalled(Event, frozen=True, tag="stalled"):

@@ -1,6 +1,6 @@
 """The treasure hunt as a task."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import msgspec
 
@@ -30,6 +30,9 @@ class Hunt(Task[hunt.HuntConfig, State]):
         "system": (hunt.Instruct,),
     }
     events = (*_DEEDS, hunt.Instructed, hunt.Displayed, hunt.Status, hunt.LessonAdvanced)
+
+    def for_participant(self, config: hunt.HuntConfig, answers: Mapping[str, hunt.Answer]) -> hunt.HuntConfig:
+        return msgspec.structs.replace(config, player_answers=dict(answers))
 
     def start(self, config: hunt.HuntConfig, seed: int) -> State:
         return _state(config, Progress(config.world.start))

@@ -1,0 +1,60 @@
+"""`give demo`"""
+
+import asyncio
+import webbrowser
+from contextlib import AsyncExitStack
+
+from give_cli.output import tell
+from give_cli.platform import run_platform
+from give_cli.running import DataFolder, child, run
+from give_runtime import logs
+from give_runtime.db import studies
+from give_runtime.settings import DEFAULT_DATA, Settings
+from give_runtime.studyfile import resolve
+from give_schemas.errors import UserError
+from give_schemas.study import StudyFile
+
+STUDY = StudyFile(
+    id="demo",
+    title="A treasure hunt",
+    systems=("landmark", "stepwise"),
+    worlds=("classic",),
+    may_repeat=True,
+)
+
+
+def demo(
+    *, port: int = 8000, browser: bool = True, host: str = "127.0.0.1", data: DataFolder = DEFAULT_DATA
+) -> None:
+    """Run the whole platform with baseline systems, and open a game.
+
+    Parameters
+    ----------
+    port
+        0 takes any free one.
+    browser
+        Open the study in the default browser.
+    host
+        The address to listen on; 0.0.0.0 lets other machines play.
+    """
+    logs.configure(level="warning", readable=True)
+    run(_demo(Settings.from_environment(data), host, port, browser), stoppable=True)
+
+
+async def _demo(settings: Settings, host: str, port: int, browser: bool) -> None:
+    async with run_platform(settings, host=host, port=port) as platform, AsyncExitStack() as stack:
+        await studies.apply(platform.context.db, resolve(STUDY))
+        workers = {
+            name: await stack.enter_async_context(child("worker", name, "--data", settings.data))
+            for name in STUDY.systems
+        }
+        await platform.harness.ready()
+        while missing := workers.keys() - {each.system for each in await platform.context.live.workers()}:
+            if stopped := [name for name in missing if workers[name].returncode is not None]:
+                raise UserError(f"the worker for {stopped[0]} stopped; its message is above.")
+            await asyncio.sleep(0.05)
+        url = f"{platform.url}/s/{STUDY.id}"
+        tell(f"\nPlay at {url}\nPress Ctrl-C to stop.")
+        if browser:
+            await asyncio.to_thread(webbrowser.open, url)
+        await asyncio.Future()

@@ -1,0 +1,45 @@
+"""A worker that can reach the platform's own database needs no credentials from anybody."""
+
+import json
+from pathlib import Path
+
+from filelock import Timeout
+
+from give_runtime.context import folder_lock
+from give_runtime.db import systems
+from give_runtime.db.database import open_database
+from give_runtime.settings import Settings
+from give_schemas.errors import UserError
+
+
+def address_file(settings: Settings) -> Path:
+    return settings.data / "platform.json"
+
+
+def running_address(settings: Settings) -> str | None:
+    """Where the embedded platform in this data folder is listening, if it is running."""
+    if not address_file(settings).exists():
+        return None
+    try:
+        with folder_lock(settings):
+            return None
+    except Timeout:
+        return str(json.loads(address_file(settings).read_text())["url"])
+
+
+async def register_system(name: str, task: str) -> None:
+    async with open_database(Settings.from_environment()) as db:
+        await systems.register(db, name, task)
+
+
+async def local_credentials(data: Path, name: str, task: str) -> tuple[str, str]:
+    """The embedded platform's address, and a token for it."""
+    settings = Settings(data=data)
+    if (url := running_address(settings)) is None:
+        raise UserError(
+            f"no platform is running in {data}. Start one with `give demo` or `give serve all`, "
+            "or name one with --data, --url or GIVE_AMQP_URL."
+        )
+    async with open_database(settings) as db:
+        await systems.register(db, name, task)
+        return url, await systems.issue_token(db, name, local=True)

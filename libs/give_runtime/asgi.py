@@ -1,0 +1,99 @@
+"""The little of ASGI that the services use directly: plain replies, and sockets on the hot path."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, MutableMapping
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+Scope = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Any]]
+Send = Callable[[Any], Awaitable[None]]
+App = Callable[[Any, Any, Any], Awaitable[None]]
+
+MAX_UNSENT_BYTES = 16 << 20
+
+
+async def reply(
+    send: Send, status: int, body: bytes, content_type: str = "text/plain; charset=utf-8"
+) -> None:
+    headers = [(b"content-type", content_type.encode()), (b"content-length", b"%d" % len(body))]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": body})
+
+
+def header(scope: Scope, name: bytes) -> str:
+    return next((value.decode("latin-1") for key, value in scope["headers"] if key == name), "")
+
+
+class Socket:
+    """An accepted WebSocket whose `send` never waits. A peer that stops reading is cut off."""
+
+    def __init__(self, receive: Receive, send: Send, max_unsent: int) -> None:
+        self.closing = False
+        self.close_code = 1006
+        self._receive = receive
+        self._send = send
+        self._room = max_unsent
+        self._unsent: deque[str | bytes] = deque()
+        self._news = asyncio.Event()
+        self._patience = asyncio.timeout(None)
+
+    async def receive(self) -> str | bytes | None:
+        """The next frame, or None once the socket is closed."""
+        message = await self._receive()
+        if message["type"] != "websocket.receive" or self.closing:
+            self.close_code = message.get("code", 1000)
+            return None
+        frame: str | bytes | None = message.get("text")
+        return message.get("bytes") if frame is None else frame
+
+    def send(self, frame: str | bytes) -> None:
+        if self.closing:
+            return
+        if self._room < 0:
+            self._unsent.clear()
+            self.close()
+            return
+        self._room -= len(frame)
+        self._unsent.append(frame)
+        self._news.set()
+
+    def close(self) -> None:
+        """Close once what has been sent is on its way."""
+        if not self.closing:
+            self.closing = True
+            self._news.set()
+            with suppress(RuntimeError):  # The handler has already left.
+                self._patience.reschedule(asyncio.get_running_loop().time() + 2)
+
+    async def _write(self) -> None:
+        # The server raises if the peer has gone, which `receive` finds out too.
+        with suppress(OSError, RuntimeError):
+            while not self.closing or self._unsent:
+                await self._news.wait()
+                self._news.clear()
+                while self._unsent:
+                    frame = self._unsent.popleft()
+                    await self._send(
+                        {"type": "websocket.send", "text" if isinstance(frame, str) else "bytes": frame}
+                    )
+                    self._room += len(frame)
+            await self._send({"type": "websocket.close", "code": 1000})
+
+
+@asynccontextmanager
+async def accept(receive: Receive, send: Send, max_unsent: int = MAX_UNSENT_BYTES) -> AsyncIterator[Socket]:
+    await receive()
+    await send({"type": "websocket.accept"})
+    socket = Socket(receive, send, max_unsent)
+    writer = asyncio.create_task(socket._write())
+    try:
+        with suppress(TimeoutError):
+            async with socket._patience:
+                yield socket
+                socket.close()
+                await writer
+    finally:
+        socket.closing = True
+        writer.cancel()

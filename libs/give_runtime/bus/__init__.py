@@ -1,0 +1,1 @@
+"""Messages between services: `base` says what a bus does, and `mail` sends lists over one."""

@@ -1,0 +1,71 @@
+"""The one place that chooses between the deployed and the embedded adapters."""
+
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from filelock import FileLock, Timeout
+
+from give_runtime.bus.base import Bus
+from give_runtime.db.database import Database, open_database
+from give_runtime.live.base import LiveStore
+from give_runtime.logs import describe
+from give_runtime.settings import Settings, without_secrets
+from give_schemas.errors import UserError
+
+
+@dataclass(frozen=True)
+class Context:
+    settings: Settings
+    bus: Bus
+    live: LiveStore
+    db: Database
+
+
+def folder_lock(settings: Settings) -> FileLock:
+    """Held by the process that runs the embedded platform."""
+    return FileLock(settings.data / "platform.lock", blocking=False, thread_local=False)
+
+
+@asynccontextmanager
+async def open_context(settings: Settings) -> AsyncIterator[Context]:
+    async with AsyncExitStack() as stack:
+        db = await stack.enter_async_context(open_database(settings))
+        bus, live = await (_deployed if settings.deployed else _embedded)(settings, stack)
+        yield Context(settings, bus, live, db)
+
+
+async def _deployed(settings: Settings, stack: AsyncExitStack) -> tuple[Bus, LiveStore]:
+    from give_runtime.bus.rabbit import RabbitBus
+    from give_runtime.live.redis import RedisStore
+
+    bus = RabbitBus(settings.amqp_url, settings.namespace)
+    live = RedisStore(settings.redis_url, settings.namespace)
+    stack.push_async_callback(live.close)
+    stack.push_async_callback(bus.close)
+    await _reach("Redis", settings.redis_url, live.open())
+    await _reach("RabbitMQ", settings.amqp_url, bus.open())
+    return bus, live
+
+
+async def _reach(server: str, url: str, opening: Awaitable[None]) -> None:
+    try:
+        await opening
+    except Exception as error:
+        raise UserError(f"cannot connect to {server} at {without_secrets(url)}: {describe(error)}") from None
+
+
+async def _embedded(settings: Settings, stack: AsyncExitStack) -> tuple[Bus, LiveStore]:
+    from give_runtime.bus.memory import MemoryBus
+    from give_runtime.live.sqlite import SqliteStore
+
+    try:
+        stack.enter_context(folder_lock(settings))
+    except Timeout:
+        raise UserError(
+            f"another `give` process is running the platform in {settings.data}. "
+            "Stop it, or choose another folder with --data."
+        ) from None
+    live = SqliteStore(settings.data / "live.db")
+    stack.push_async_callback(live.close)
+    return MemoryBus(), live

@@ -1,0 +1,1 @@
+"""The database: studies, people's answers, and the log."""

@@ -1,0 +1,150 @@
+"""Connections to PostgreSQL or SQLite."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+from sqlalchemy import URL, Connection, Executable, Row, Table, event, inspect, make_url, select, text
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from give_runtime.db import tables
+from give_runtime.logs import describe
+from give_runtime.settings import Settings, without_secrets
+from give_schemas.errors import UserError
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+
+
+class Database:
+    def __init__(self, settings: Settings) -> None:
+        self.postgres = settings.deployed
+        self._namespace = settings.namespace
+        self._engine = _postgres(settings) if self.postgres else _sqlite(settings.data / "give.db")
+        self._reader = self._engine.execution_options(isolation_level="AUTOCOMMIT")
+        self._one_writer = asyncio.Lock()
+
+    async def rows(self, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
+        async with self.read() as connection:
+            return (await connection.execute(query)).all()
+
+    async def row(self, query: Executable) -> Row[*tuple[Any, ...]] | None:
+        return next(iter(await self.rows(query)), None)
+
+    def read(self) -> AsyncConnection:
+        """A connection with no transaction, for `async with`."""
+        return self._reader.connect()
+
+    @asynccontextmanager
+    async def write(self, lock: str | None = None) -> AsyncIterator[AsyncConnection]:
+        """A transaction. Those with the same `lock` take turns, across processes."""
+        if self.postgres:
+            async with self._engine.begin() as connection:
+                if lock:
+                    key = crc32(f"{self._namespace}:{lock}".encode())
+                    await connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": key})
+                yield connection
+        else:
+            async with self._one_writer, self._engine.begin() as connection:
+                await connection.exec_driver_sql("BEGIN IMMEDIATE")
+                yield connection
+
+    def insert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
+        """An insert that knows `on_conflict_do_nothing` and `on_conflict_do_update`."""
+        return postgresql.insert(table) if self.postgres else sqlite.insert(table)
+
+    async def secret(self, name: str) -> str:
+        """A random value that every process of this installation shares."""
+        async with self.write() as connection:
+            row = {"name": name, "value": secrets.token_hex(32)}
+            await connection.execute(self.insert(tables.secrets).on_conflict_do_nothing(), row)
+            return str(await connection.scalar(select(tables.secrets.c.value).filter_by(name=name)))
+
+    async def migrate(self) -> None:
+        async with self.write(lock="migrate") as connection:
+            if self.postgres and not await connection.scalar(text("SELECT current_schema()")):
+                await connection.exec_driver_sql(f'CREATE SCHEMA "{self._namespace}"')
+            await connection.run_sync(_upgrade)
+
+    async def wipe(self) -> None:
+        async with self.write() as connection:
+            await connection.exec_driver_sql(f'DROP SCHEMA IF EXISTS "{self._namespace}" CASCADE')
+
+    async def close(self) -> None:
+        await self._engine.dispose()
+
+
+@asynccontextmanager
+async def open_database(settings: Settings) -> AsyncIterator[Database]:
+    """The installation's database, migrated to this version."""
+    database = Database(settings)
+    try:
+        try:
+            await database.migrate()
+        except UserError:
+            raise
+        except Exception as error:
+            # Before there is a connection, asyncpg's own errors come through unwrapped.
+            if not isinstance(error, OSError | DBAPIError) and not type(error).__module__.startswith(
+                "asyncpg"
+            ):
+                raise
+            where = without_secrets(settings.database_url) if settings.deployed else settings.data / "give.db"
+            raise UserError(f"cannot open the database {where}: {describe(error)}") from None
+        yield database
+    finally:
+        await database.close()
+
+
+def _postgres(settings: Settings) -> AsyncEngine:
+    url = make_url(settings.database_url).set(drivername="postgresql+asyncpg")
+    if "sslmode" in url.query:  # libpq's name for what asyncpg calls `ssl`
+        url = url.update_query_dict({"ssl": str(url.query["sslmode"])}).difference_update_query(["sslmode"])
+    server = {"search_path": f'"{settings.namespace}"', "idle_in_transaction_session_timeout": "30s"}
+    return create_async_engine(
+        url,
+        pool_size=6,
+        max_overflow=0,
+        pool_timeout=10,
+        hide_parameters=True,
+        connect_args={"server_settings": server, "timeout": 5, "command_timeout": 30},
+    )
+
+
+def _sqlite(path: Path) -> AsyncEngine:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"cannot use {path.parent} as the data folder: {error.strerror}") from None
+    url = URL.create("sqlite+aiosqlite", database=str(path))
+    engine = create_async_engine(url, hide_parameters=True, connect_args={"timeout": 30})
+
+    @event.listens_for(engine.sync_engine, "connect")
+    def prepare(connection: Any, _: object) -> None:
+        cursor = connection.cursor()
+        for pragma in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
+
+    return engine
+
+
+def _upgrade(connection: Connection) -> None:
+    latest = max(path.name[1:4] for path in MIGRATIONS.glob("versions/v*.py"))
+    current = ""
+    if inspect(connection).has_table("alembic_version"):
+        current = connection.scalar(text("SELECT version_num FROM alembic_version")) or ""
+    if current > latest:
+        raise UserError("the database was written by a later version of give-platform: upgrade this one")
+    if current < latest:
+        from alembic import command
+        from alembic.config import Config
+
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        command.upgrade(config, "head")

@@ -1,0 +1,112 @@
+"""Studies, systems, participations and the log."""
+
+from alembic import op
+from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, Text, text
+
+revision = "001"
+down_revision = None
+
+
+def upgrade() -> None:
+    unfinished = text("NOT complete")
+    op.create_table(
+        "secrets",
+        Column("name", Text, primary_key=True),
+        Column("value", Text, nullable=False),
+    )
+    op.create_table(
+        "studies",
+        Column("id", Text, primary_key=True),
+        Column("version", Integer, nullable=False),
+        Column("status", Text, nullable=False),
+        Column("updated_at", Double, nullable=False),
+    )
+    op.create_table(
+        "study_versions",
+        Column("study", Text, primary_key=True),
+        Column("version", Integer, primary_key=True),
+        Column("data", Text, nullable=False),
+        Column("created_at", Double, nullable=False),
+    )
+    op.create_table(
+        "systems",
+        Column("name", Text, primary_key=True),
+        Column("task", Text, nullable=False),
+        Column("created_at", Double, nullable=False),
+        Column("revoked_at", Double),
+    )
+    op.create_table(
+        "system_tokens",
+        Column("digest", Text, primary_key=True),
+        Column("system", Text, nullable=False),
+        Column("created_at", Double, nullable=False),
+    )
+    op.create_table(
+        "participations",
+        Column("id", Text, primary_key=True),
+        Column("study", Text, nullable=False),
+        Column("study_version", Integer, nullable=False),
+        Column("created_at", Double, nullable=False),
+        Column("step", Integer, nullable=False),
+        Column("step_at", Double, nullable=False),
+        Column("episode", Text),
+        Column("last_outcome", Text),
+        Column("exit", Text),
+        Index("participations_by_study", "study"),
+    )
+    op.create_table(
+        "answers",
+        Column("participation", Text, primary_key=True),
+        Column("step", Integer, primary_key=True),
+        Column("item", Text, primary_key=True),
+        Column("questionnaire", Text, nullable=False),
+        Column("position", Integer, nullable=False),
+        Column("value", Text, nullable=False),
+        Column("episode", Text),
+        Column("created_at", Double, nullable=False),
+    )
+    op.create_table(
+        "episodes",
+        Column("id", Text, primary_key=True),
+        Column("task", Text, nullable=False),
+        Column("purpose", Text, nullable=False),
+        Column("material", Text, nullable=False),
+        Column("player", Text, nullable=False),
+        Column("study", Text),
+        Column("study_version", Integer),
+        Column("run", Text),
+        Column("participation", Text),
+        Column("system", Text),
+        Column("system_version", Text),
+        Column("worker", Text),
+        Column("created_at", Double, nullable=False),
+        Column("unsent", Text),
+        Column("outcome", Text),
+        Column("ended_at", Double),
+        Column("last_seq", Integer),
+        Column("complete", Boolean, nullable=False),
+        Index("episodes_unfinished", "created_at", postgresql_where=unfinished, sqlite_where=unfinished),
+        Index("episodes_by_study", "study"),
+        Index("episodes_by_run", "run"),
+        Index("episodes_by_participation", "participation"),
+    )
+    op.create_table(
+        "events",
+        Column("episode", Text, primary_key=True),
+        Column("seq", Integer, primary_key=True),
+        Column("type", Text, nullable=False),
+        Column("at", Double, nullable=False),
+        Column("wall", Double, nullable=False),
+        Column("data", Text, nullable=False),
+        Column("v", Integer, nullable=False),
+        Column("client_at", Double),
+        Column("cause", Integer),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "dead_letters",
+        Column("digest", Text, primary_key=True),
+        Column("created_at", Double, nullable=False),
+        Column("reason", Text, nullable=False),
+        Column("body", LargeBinary, nullable=False),
+    )

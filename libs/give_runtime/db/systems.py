@@ -1,0 +1,58 @@
+"""The systems that may connect, and their tokens."""
+
+import hashlib
+import secrets
+import time
+
+from sqlalchemy import select
+
+from give_runtime.db.database import Database
+from give_runtime.db.tables import system_tokens, systems
+from give_schemas.errors import UserError
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+async def register(db: Database, name: str, task: str, *, reinstate: bool = False) -> None:
+    async with db.write() as connection:
+        new = {"name": name, "task": task, "created_at": time.time()}
+        await connection.execute(db.insert(systems).on_conflict_do_nothing(), new)
+        known = (await connection.execute(select(systems).filter_by(name=name))).one()
+        if known.task != task:
+            raise UserError(f"{name} is a system for the task {known.task}, not {task}: choose another name")
+        if known.revoked_at and not reinstate:
+            raise UserError(f"{name} has been revoked. `give system add {name}` admits it again.")
+        await connection.execute(systems.update().filter_by(name=name).values(revoked_at=None))
+
+
+async def issue_token(db: Database, name: str, *, local: bool = False) -> str:
+    """A new token, of which only the digest is kept. Workers beside the database share a `local` one."""
+    token = "give_" + (
+        _digest(f"{await db.secret('workers')}:{name}") if local else secrets.token_urlsafe(32)
+    )
+    async with db.write() as connection:
+        row = {"digest": _digest(token), "system": name, "created_at": time.time()}
+        await connection.execute(db.insert(system_tokens).on_conflict_do_nothing(), row)
+    return token
+
+
+async def revoke(db: Database, name: str) -> None:
+    async with db.write() as connection:
+        result = await connection.execute(
+            systems.update().filter_by(name=name).values(revoked_at=time.time())
+        )
+        if not result.rowcount:
+            raise UserError(f"there is no system named {name!r}. `give system list` shows them.")
+        await connection.execute(system_tokens.delete().filter_by(system=name))
+
+
+async def system_of(db: Database, token: str) -> str | None:
+    row = await db.row(select(system_tokens.c.system).filter_by(digest=_digest(token)))
+    return row.system if row else None
+
+
+async def admitted(db: Database) -> dict[str, str]:
+    """The task of each system that has not been revoked."""
+    return {row.name: row.task for row in await db.rows(select(systems).filter_by(revoked_at=None))}

@@ -1,0 +1,138 @@
+"""The tables as they are today. A change here needs a migration.
+
+Times are Unix seconds. JSON is stored as text, byte for byte: `jsonb` would reject some strings, and
+re-encoding would drop the fields of later versions.
+"""
+
+from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text, text
+
+metadata = MetaData()
+
+secrets = Table(
+    "secrets",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+studies = Table(
+    "studies",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("updated_at", Double, nullable=False),
+)
+
+study_versions = Table(
+    "study_versions",
+    metadata,
+    Column("study", Text, primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("data", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+)
+
+systems = Table(
+    "systems",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("task", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("revoked_at", Double),
+)
+
+system_tokens = Table(
+    "system_tokens",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("system", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+)
+
+participations = Table(
+    "participations",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("study", Text, nullable=False),
+    Column("study_version", Integer, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("step", Integer, nullable=False),
+    Column("step_at", Double, nullable=False),
+    # The episode of the current step, once there is one.
+    Column("episode", Text),
+    Column("last_outcome", Text),
+    Column("exit", Text),
+    Index("participations_by_study", "study"),
+)
+
+answers = Table(
+    "answers",
+    metadata,
+    Column("participation", Text, primary_key=True),
+    Column("step", Integer, primary_key=True),
+    Column("item", Text, primary_key=True),
+    Column("questionnaire", Text, nullable=False),
+    # Where the item stood on the page, from 0.
+    Column("position", Integer, nullable=False),
+    Column("value", Text, nullable=False),
+    # The episode that the answer is about, if it came after one.
+    Column("episode", Text),
+    Column("created_at", Double, nullable=False),
+)
+
+unfinished = text("NOT complete")
+"""The condition that lets a query use the small index of episodes that are not complete."""
+
+episodes = Table(
+    "episodes",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("task", Text, nullable=False),
+    Column("purpose", Text, nullable=False),
+    Column("material", Text, nullable=False),
+    Column("player", Text, nullable=False),
+    Column("study", Text),
+    Column("study_version", Integer),
+    Column("run", Text),
+    Column("participation", Text),
+    Column("system", Text),
+    Column("system_version", Text),
+    Column("worker", Text),
+    Column("created_at", Double, nullable=False),
+    # The first event, kept until it is in the log so that a lost `Start` can be sent again.
+    Column("unsent", Text),
+    Column("outcome", Text),
+    Column("ended_at", Double),
+    Column("last_seq", Integer),
+    # The episode has ended, and every one of its events is stored.
+    Column("complete", Boolean, nullable=False),
+    Index("episodes_unfinished", "created_at", postgresql_where=unfinished, sqlite_where=unfinished),
+    Index("episodes_by_study", "study"),
+    Index("episodes_by_run", "run"),
+    Index("episodes_by_participation", "participation"),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("episode", Text, primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("type", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("wall", Double, nullable=False),
+    Column("data", Text, nullable=False),
+    Column("v", Integer, nullable=False),
+    Column("client_at", Double),
+    Column("cause", Integer),
+    sqlite_with_rowid=False,
+)
+
+dead_letters = Table(
+    "dead_letters",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("created_at", Double, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+)

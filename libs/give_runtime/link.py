@@ -1,0 +1,210 @@
+"""One role's attachment to one episode: numbering, resending and ordering, with no I/O."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Protocol
+
+from give_schemas.base import MAX_COMMAND_CHARS, Outcome, Refusal, Role
+from give_schemas.bus import (
+    Abort,
+    Attach,
+    Attached,
+    Denied,
+    Detach,
+    Do,
+    Over,
+    Poll,
+    Projected,
+    Ready,
+    ToWorld,
+    Update,
+)
+
+RESEND_SECONDS = 1.0
+POLL_SECONDS = 2.5
+UNHEALTHY_SECONDS = 2.5
+GIVE_UP_SECONDS = 600.0
+"""Nobody answers for an episode that never existed."""
+MAX_HELD = 64
+
+
+class Listener(Protocol):
+    def attached(self, snapshot: Attached) -> None:
+        """Comes first, and only to a link that is not resuming."""
+
+    def updated(self, events: list[Projected], acked: int | None, refusals: list[Refusal]) -> None:
+        """Each of the role's events comes once, in order. The numbers are the caller's own."""
+
+    def closed(self, code: str) -> None:
+        """Comes last: `ended` (after that event), `over` (before attaching), `replaced` or `unauthorised`."""
+
+
+class Link:
+    """Whoever owns it calls `receive` and `tick`, and answers `missing` with `caught_up`."""
+
+    def __init__(
+        self,
+        attach: Attach,
+        listener: Listener,
+        send: Callable[[ToWorld], None],
+        now: float,
+        after: int | None,
+    ) -> None:
+        """`after` resumes with the events that follow that `seq`, instead of with a snapshot."""
+        self.episode: str = attach.episode
+        self.role: Role = attach.role
+        self.task = ""
+        self.open = True
+        self.attached = False
+        self._attach = attach
+        self._address = (attach.episode, attach.role, attach.epoch, attach.inbox)
+        self._listener = listener
+        self._send = send
+        self._now = self._opened_at = self._sent_at = self._resend_from = now
+        self._asked_at: float | None = now
+        self._last = after
+        self._acked = 0
+        self._unacked: deque[tuple[Do | Ready | Abort, int | None]] = deque()
+        self._held: deque[Update] = deque(maxlen=MAX_HELD)
+        send(attach)
+
+    @property
+    def healthy(self) -> bool:
+        """Whether the world service is answering."""
+        return self._asked_at is None or self._now - self._asked_at < UNHEALTHY_SECONDS
+
+    @property
+    def backlog(self) -> int:
+        return len(self._unacked)
+
+    @property
+    def missing(self) -> tuple[int, int] | None:
+        """The events that must be fetched from the log: those after the first `seq`, up to the second."""
+        return (self._last or 0, self._held[0].told) if self._held and self.open else None
+
+    def command(
+        self,
+        number: int,
+        command: str,
+        *,
+        key: int | None = None,
+        client_at: float | None = None,
+        cause: int | None = None,
+    ) -> None:
+        # One character too many is enough for the world service to refuse it.
+        text = command[: MAX_COMMAND_CHARS + 1]
+        self._order(Do(*self._address, self._next(), self._acked, text, key, client_at, cause), number)
+
+    def ready(self, seq: int, wake_at: float | None) -> None:
+        self._order(Ready(*self._address, self._next(), self._acked, seq, wake_at), None)
+
+    def abort(self, outcome: Outcome, detail: str) -> None:
+        self._order(Abort(*self._address, self._next(), self._acked, outcome, detail), None)
+
+    def detach(self, *, outage: bool = False) -> None:
+        if self.open:
+            self.open = False
+            self._send(Detach(*self._address, outage))
+
+    def drop(self) -> None:
+        """Stop without a word, because a new link is taking over."""
+        self.open = False
+
+    def close(self, code: str) -> None:
+        if self.open:
+            self.open = False
+            self._listener.closed(code)
+
+    def receive(self, message: Attached | Update | Over | Denied) -> None:
+        if message.epoch != self._attach.epoch or not self.open:
+            return
+        match message:
+            case Update() if self.attached:
+                self._asked_at = None
+                self._update(message)
+            case Attached() if not self.attached:
+                self._begin(message)
+            case Over() if self._last is not None and self._last < message.seq:
+                self._asked_at = None
+                self._update(Update(*self._address[:3], message.seq, self._acked))
+            case Over():
+                self.close("over")
+            case Denied():
+                self.close(message.code)
+
+    def tick(self, now: float) -> None:
+        self._now = now
+        if not self.open:
+            return
+        if not self.attached and now - self._opened_at > GIVE_UP_SECONDS:
+            self.close("over")
+        elif not self.attached or self._unacked:
+            if now - self._resend_from >= RESEND_SECONDS:
+                self._resend_from = now
+                self._transmit_all()
+        elif now - self._sent_at >= (POLL_SECONDS if self._asked_at is None else RESEND_SECONDS):
+            self._transmit(Poll(*self._address, self._acked))
+
+    def caught_up(self, events: list[Projected], upto: int) -> None:
+        if self.open:
+            self._deliver(events, None, [])
+            self._last = max(self._last or 0, upto)
+            held, self._held = self._held, deque(maxlen=MAX_HELD)
+            for update in held:
+                self._update(update)
+
+    def _next(self) -> int:
+        return self._acked + len(self._unacked) + 1
+
+    def _order(self, order: Do | Ready | Abort, number: int | None) -> None:
+        if self.open:
+            if not self._unacked:
+                self._resend_from = self._now
+            self._unacked.append((order, number))
+            if self.attached:
+                self._transmit(order)
+
+    def _transmit(self, message: ToWorld) -> None:
+        self._sent_at = self._now
+        if self._asked_at is None:
+            self._asked_at = self._now
+        self._send(message)
+
+    def _transmit_all(self) -> None:
+        for message in [order for order, _ in self._unacked] if self.attached else [self._attach]:
+            self._transmit(message)
+
+    def _begin(self, snapshot: Attached) -> None:
+        self.attached = True
+        self.task = snapshot.task
+        self._asked_at = None
+        self._transmit_all()
+        if self._last is None:
+            self._last = snapshot.seq
+            self._listener.attached(snapshot)
+        else:
+            self._update(Update(*self._address[:3], snapshot.told, 0))
+
+    def _update(self, update: Update) -> None:
+        if self._held or update.told > (self._last or 0):
+            self._held.append(update)
+            return
+        acked, refusals = None, []
+        while self._unacked and self._acked < update.acked:
+            order, number = self._unacked.popleft()
+            self._acked, self._resend_from = order.n, self._now
+            if number is not None:
+                acked = number
+                refusals += [Refusal(number, r.code, r.reason) for r in update.refusals if r.n == order.n]
+        self._deliver(update.events, acked, refusals)
+
+    def _deliver(self, events: list[Projected], acked: int | None, refusals: list[Refusal]) -> None:
+        last = self._last or 0
+        if events and events[0].seq <= last:
+            events = [event for event in events if event.seq > last]
+        if events:
+            self._last = events[-1].seq
+        if self.open and (events or acked is not None):
+            self._listener.updated(events, acked, refusals)
+        if events and events[-1].type == "ended":
+            self.close("ended")

@@ -1,0 +1,46 @@
+-- Give one world replica its fair share of the shards. A shard is free unless its owner has a live lease.
+local members, leases, ran = KEYS[1], KEYS[2], KEYS[3]
+local me, ran_at, afresh, seconds, shards = ARGV[1], ARGV[2], ARGV[3] == '1', ARGV[4], tonumber(ARGV[5])
+
+local time = redis.call('TIME')
+local now = time[1] + time[2] / 1e6
+redis.call('ZADD', members, now + seconds, me)
+redis.call('ZREMRANGEBYSCORE', members, '-inf', now)
+local share = math.ceil(shards / redis.call('ZCARD', members))
+
+-- A lease reads "OWNER TAKEN_AT STOPPED_AT", and all of it is the fence.
+local mine, free = {}, {}
+local function take(shard, owner)
+  local stopped_at = redis.call('HGET', ran, owner) or '0'
+  local lease = me .. ' ' .. time[1] .. '.' .. time[2] .. ' ' .. stopped_at
+  redis.call('HSET', leases, shard, lease)
+  return lease
+end
+
+if tonumber(ran_at) > 0 then redis.call('HSET', ran, me, ran_at) end
+local owners = { [me] = true }
+for shard = 0, shards - 1 do
+  local lease = redis.call('HGET', leases, shard) or ''
+  local owner = string.match(lease, '^%S+') or ''
+  owners[owner] = true
+  if owner == me and #mine < 2 * share then
+    table.insert(mine, shard)
+    table.insert(mine, afresh and take(shard, me) or lease)
+  elseif owner == me then
+    redis.call('HSET', leases, shard, 'released ' .. shard)
+    redis.call('HSET', ran, 'released', ran_at)
+    owners['released'] = true
+  elseif not redis.call('ZSCORE', members, owner) then
+    table.insert(free, { shard, owner })
+  end
+end
+for _, entry in ipairs(free) do
+  if #mine < 2 * share then
+    table.insert(mine, entry[1])
+    table.insert(mine, take(entry[1], entry[2]))
+  end
+end
+for _, owner in ipairs(redis.call('HKEYS', ran)) do
+  if not owners[owner] then redis.call('HDEL', ran, owner) end
+end
+return mine

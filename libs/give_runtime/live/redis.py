@@ -1,0 +1,138 @@
+"""The deployed form's live store. It needs one Redis server, not a cluster."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from importlib.resources import files
+from itertools import chain
+from typing import Any
+
+import msgspec
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.exceptions import ResponseError
+
+from give_runtime.live.base import (
+    LEASE_SECONDS,
+    MARKER_SECONDS,
+    Commit,
+    FencedError,
+    Lease,
+    LiveStore,
+    Marker,
+    Saved,
+)
+from give_runtime.logs import log
+from give_schemas.bus import SHARDS, shard_of
+
+DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+
+
+class RedisStore(LiveStore):
+    """No command is retried by the client: one that timed out may have run."""
+
+    def __init__(self, url: str, namespace: str) -> None:
+        pool = BlockingConnectionPool.from_url(
+            url, max_connections=16, timeout=5, socket_timeout=3, socket_connect_timeout=3, protocol=2
+        )
+        self._redis: Any = Redis.from_pool(pool)
+        self._prefix = f"{namespace}:"
+        self._pending = self._key("pending")
+        self._lease, self._commit = (
+            self._redis.register_script((files(__package__) / name).read_text())
+            for name in ("lease.lua", "commit.lua")
+        )
+
+    async def open(self) -> None:
+        await self._redis.ping()
+
+    async def check_durability(self) -> None:
+        try:
+            actual = await self._redis.config_get(*DURABLE)
+        except ResponseError:  # Hosted servers often hide their settings.
+            return
+        if wrong := [f"{name} {value}" for name, value in DURABLE.items() if actual.get(name) != value]:
+            log.warning("a crash of Redis can lose running episodes", set_in_redis_conf=wrong)
+
+    def _key(self, *parts: object) -> str:
+        return self._prefix + ":".join(map(str, parts))
+
+    async def lease(self, owner: str, ran_at: float, *, afresh: bool = False) -> Mapping[int, Lease]:
+        keys = [self._key(name) for name in ("members", "leases", "ran")]
+        held = await self._lease(keys, [owner, ran_at, int(afresh), LEASE_SECONDS, SHARDS])
+        return {
+            shard: Lease(fence.decode(), float(fence.split()[2]))
+            for shard, fence in zip(held[::2], held[1::2], strict=True)
+        }
+
+    async def release(self, owner: str) -> None:
+        await self._redis.zrem(self._key("members"), owner)
+
+    async def owners(self) -> Mapping[int, str]:
+        leases = await self._redis.hgetall(self._key("leases"))
+        return {int(shard): lease.split()[0].decode() for shard, lease in leases.items()}
+
+    async def load(self, shard: int) -> list[Saved]:
+        pipeline = self._redis.pipeline()
+        pipeline.hgetall(self._key("started", shard)).hgetall(self._key("states", shard))
+        started, states = await pipeline.execute()
+        return [Saved(episode.decode(), started[episode], state) for episode, state in states.items()]
+
+    async def commit(self, commit: Commit) -> None:
+        arguments: list[Any] = [self._prefix, MARKER_SECONDS, len(commit.fences)]
+        arguments += chain.from_iterable(commit.fences.items())
+        ended = {episode: msgspec.json.encode(marker) for episode, marker in commit.ended.items()}
+        for section in (commit.started, commit.states, ended):
+            arguments.append(len(section))
+            for episode, data in section.items():
+                arguments += (shard_of(episode), episode, data)
+        arguments += chain.from_iterable(commit.events.items())
+        if not await self._commit([], arguments):
+            raise FencedError
+
+    async def markers(self, episodes: Sequence[str]) -> dict[str, Marker]:
+        found = await self._redis.mget([self._key("ended", id) for id in episodes]) if episodes else []
+        return {
+            episode: msgspec.json.decode(data, type=Marker)
+            for episode, data in zip(episodes, found, strict=True)
+            if data
+        }
+
+    async def unknown(self, episodes: Sequence[str]) -> list[str]:
+        pipeline = self._redis.pipeline(transaction=False)
+        for episode in episodes:
+            pipeline.hexists(self._key("states", shard_of(episode)), episode)
+        absent = [id for id, there in zip(episodes, await pipeline.execute(), strict=True) if not there]
+        ended = await self.markers(absent)
+        return [episode for episode in absent if episode not in ended]
+
+    async def pending(self, keys: Sequence[str]) -> list[bytes]:
+        return [data for data in await self._redis.hmget(self._pending, keys) if data] if keys else []
+
+    async def scan_pending(self) -> AsyncIterator[dict[str, bytes]]:
+        cursor = None
+        while cursor != 0:
+            cursor, page = await self._redis.hscan(self._pending, cursor or 0, count=2_000)
+            yield {key.decode(): data for key, data in page.items()}
+
+    async def forget(self, keys: Sequence[str]) -> None:
+        if keys:
+            await self._redis.hdel(self._pending, *keys)
+
+    async def backlog(self) -> int:
+        return int(await self._redis.hlen(self._pending))
+
+    async def _set_gateway(self, gateway: str, announcement: bytes | None) -> None:
+        if announcement:
+            await self._redis.hset(self._key("gateways"), gateway, announcement)
+        else:
+            await self._redis.hdel(self._key("gateways"), gateway)
+
+    async def _gateways(self) -> Mapping[str, bytes]:
+        return {
+            name.decode(): data for name, data in (await self._redis.hgetall(self._key("gateways"))).items()
+        }
+
+    async def wipe(self) -> None:
+        if keys := [key async for key in self._redis.scan_iter(f"{self._prefix}*", count=5_000)]:
+            await self._redis.unlink(*keys)
+
+    async def close(self) -> None:
+        await self._redis.aclose()

@@ -1,0 +1,73 @@
+"""Where an installation keeps its data."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from give_schemas.errors import UserError
+
+DEFAULT_DATA = Path(".give")
+SCHEMES = {
+    "GIVE_AMQP_URL": ("amqp", "amqps"),
+    "GIVE_REDIS_URL": ("redis", "rediss", "unix"),
+    "GIVE_DATABASE_URL": ("postgresql", "postgres", "postgresql+asyncpg"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """With the three addresses this is the deployed form; without, the embedded one, which uses `data`."""
+
+    amqp_url: str = field(default="", repr=False)
+    redis_url: str = field(default="", repr=False)
+    database_url: str = field(default="", repr=False)
+    namespace: str = "give"
+    data: Path = DEFAULT_DATA
+    max_episodes: int = 2_500
+    """Newcomers wait while this many episodes are running."""
+
+    @property
+    def deployed(self) -> bool:
+        return bool(self.database_url)
+
+    @classmethod
+    def from_environment(cls, data: Path = DEFAULT_DATA) -> "Settings":
+        urls = {name: os.environ.get(name, "").strip() for name in SCHEMES}
+        if any(urls.values()):
+            for name, url in urls.items():
+                _check_url(name, url)
+        namespace = os.environ.get("GIVE_NAMESPACE") or "give"
+        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,47}", namespace):
+            raise UserError(f"GIVE_NAMESPACE is {namespace!r}: use up to 48 letters, digits, `_` and `-`.")
+        limit = os.environ.get("GIVE_MAX_EPISODES") or str(cls.max_episodes)
+        if not limit.isdecimal():
+            raise UserError(f"GIVE_MAX_EPISODES is {limit!r}, which is not a whole number.")
+        amqp, redis, database = urls.values()
+        return cls(
+            amqp_url=amqp,
+            redis_url=redis,
+            database_url=database,
+            namespace=namespace,
+            data=data,
+            max_episodes=int(limit),
+        )
+
+
+def _check_url(name: str, url: str) -> None:
+    if not url:
+        raise UserError(f"{name} is not set. Set all of {', '.join(SCHEMES)}, or none to run embedded.")
+    try:
+        parts = urlsplit(url)
+        parts.port  # noqa: B018 - reading it checks it
+    except ValueError:
+        raise UserError(f"{name} is not an address: its host or port is malformed.") from None
+    if parts.scheme not in SCHEMES[name]:
+        raise UserError(f"{name} must begin with {SCHEMES[name][0]}://")
+
+
+def without_secrets(url: str) -> str:
+    """An address as it may be logged."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

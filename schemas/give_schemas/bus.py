@@ -1,0 +1,160 @@
+"""What the services say to each other. A bus message is a JSON list of these.
+
+An *edge* is a service that connects one role of an episode to the world service. Any of these messages may
+be lost, repeated or late: see docs/architecture.md for how each loss is repaired.
+"""
+
+from zlib import crc32
+
+from msgspec import Raw, Struct
+
+from give_schemas.base import ClockKind, Outcome, Refusal, Role
+
+SHARDS = 64
+
+
+def shard_of(episode: str) -> int:
+    return crc32(episode.encode()) % SHARDS
+
+
+def system_holder(system: str, worker: str) -> str:
+    return f"{system}/{worker}"
+
+
+class Message(Struct, tag_field="type", omit_defaults=True, gc=False):
+    episode: str
+
+
+class Start(Message, tag="start"):
+    started: Raw
+    """The episode's first event."""
+    gateway: str = ""
+    """The inbox at which its worker was last seen."""
+
+
+class Bury(Message, tag="bury"):
+    """End an episode whose live state was lost. Its stored log stops at `seq`, at the time `at`."""
+
+    seq: int
+    at: float
+
+
+class Addressed(Message):
+    """Belongs to one attachment of one role. A higher `epoch` fences every lower one."""
+
+    role: Role
+    epoch: int
+
+
+class FromEdge(Addressed):
+    inbox: str
+
+
+class Attach(FromEdge, tag="attach"):
+    holder: str
+    """Who is asking: a participation's id, or `system_holder`."""
+
+
+class Detach(FromEdge, tag="detach"):
+    outage: bool = False
+
+
+class Poll(FromEdge, tag="poll"):
+    """The edge is still here, and asks whether it has missed anything."""
+
+    seen: int
+    """The last `Update.acked` that it got."""
+
+
+class Order(FromEdge):
+    """Applied once, in the order of `n`, which counts from 1 within the epoch."""
+
+    n: int
+    seen: int
+
+
+class Do(Order, tag="do"):
+    command: str
+    """JSON from outside, as a string so that nothing in it can spoil the list around it."""
+    key: int | None = None
+    """Rises through the episode, across epochs. A command whose key has been passed is skipped."""
+    client_at: float | None = None
+    cause: int | None = None
+
+
+class Ready(Order, tag="ready"):
+    """On a simulated clock: this role has dealt with all up to `seq`."""
+
+    seq: int
+    wake_at: float | None = None
+
+
+class Abort(Order, tag="abort"):
+    outcome: Outcome
+    detail: str
+
+
+class Attached(Addressed, tag="attached"):
+    """The role's view after the event `seq`. It comes once every role has attached."""
+
+    task: str
+    clock: ClockKind
+    seed: int
+    """The role's own; it does not give away the seed of the rules."""
+    seq: int
+    at: float
+    view: Raw
+    key: int
+    told: int
+    """The `seq` of the last event that was for this role."""
+
+
+class Projected(Struct, gc=False):
+    """An event as one role may see it."""
+
+    seq: int
+    at: float
+    type: str
+    event: Raw
+
+
+class Update(Addressed, tag="update"):
+    told: int
+    """The `seq` of the role's last event before these. An edge that lacks it has missed some."""
+    acked: int
+    events: list[Projected] = []
+    refusals: list[Refusal] = []
+
+
+class Over(Addressed, tag="over"):
+    """The episode has ended, with the event `seq`."""
+
+    seq: int
+
+
+class Denied(Addressed, tag="denied"):
+    """This attachment is finished: it was `replaced`, or is `unauthorised`."""
+
+    code: str
+
+
+class Invite(Message, tag="invite"):
+    """To a gateway: attach this worker. It is repeated until the worker is attached."""
+
+    system: str
+    worker: str
+
+
+class Presence(Struct, frozen=True):
+    """A worker that is connected to a gateway."""
+
+    system: str
+    worker: str
+    task: str
+    version: str
+    capacity: int
+    gateway: str
+
+
+ToWorld = Start | Bury | Attach | Detach | Poll | Do | Ready | Abort
+ToEdge = Attached | Update | Over | Denied | Invite

@@ -1,0 +1,113 @@
+"""Writes events to the database. Writing one again changes nothing."""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from give_runtime.db.database import Database
+from give_runtime.db.tables import dead_letters, episodes, events, unfinished
+from give_schemas.episode import Ended
+
+Word = Annotated[str, Meta(pattern=r"^[\w-]{1,64}\Z")]
+Number = Annotated[int, Meta(ge=0, lt=2**31)]
+
+
+class Storable(msgspec.Struct, gc=False):
+    """A `Record`, checked so that the database cannot refuse it and with it a whole batch."""
+
+    episode: Word
+    seq: Number
+    type: Word
+    at: float
+    wall: float
+    data: msgspec.Raw
+    v: Number
+    client_at: float | None = None
+    cause: Number | None = None
+
+    def __post_init__(self) -> None:
+        str(self.data, "utf-8")
+        if self.type == "ended":
+            msgspec.json.decode(self.data, type=Ended)
+
+
+_FROM_ARRAYS = """
+    INSERT INTO events SELECT * FROM unnest(
+        $1::text[], $2::int[], $3::text[], $4::float8[], $5::float8[], $6::text[],
+        $7::int[], $8::float8[], $9::int[]
+    ) ON CONFLICT DO NOTHING
+"""
+_FROM_ROWS = "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_STORED = select(func.count()).where(events.c.episode == episodes.c.id).scalar_subquery()
+
+
+async def store(db: Database, records: Sequence[Storable]) -> int:
+    """Returns how many were new."""
+    # In one order, so that two loggers with the same events cannot deadlock.
+    records = sorted(records, key=lambda record: (record.episode, record.seq))
+    rows = [
+        (r.episode, r.seq, r.type, r.at, r.wall, str(r.data, "utf-8"), r.v, r.client_at, r.cause)
+        for r in records
+    ]
+    async with db.write() as connection:
+        if db.postgres:
+            result = await connection.exec_driver_sql(_FROM_ARRAYS, tuple(zip(*rows, strict=True)))
+        else:
+            result = await connection.exec_driver_sql(_FROM_ROWS, rows)
+        if bounds := [record for record in records if record.seq == 1 or record.type == "ended"]:
+            await _note_bounds(connection, bounds)
+        return result.rowcount
+
+
+async def _note_bounds(connection: AsyncConnection, records: Sequence[Storable]) -> None:
+    changes = [
+        {
+            "episode": record.episode,
+            "new_outcome": msgspec.json.decode(record.data, type=Ended).outcome if ended else None,
+            "wall": record.wall if ended else None,
+            "seq": record.seq if ended else None,
+        }
+        for record in records
+        for ended in [record.type == "ended"]
+    ]
+    row = episodes.c
+    update = episodes.update().where(row.id == bindparam("episode"))
+    await connection.execute(
+        update.values(
+            unsent=None,
+            outcome=func.coalesce(row.outcome, bindparam("new_outcome")),
+            ended_at=func.coalesce(row.ended_at, bindparam("wall")),
+            last_seq=func.coalesce(row.last_seq, bindparam("seq")),
+        ),
+        changes,
+    )
+
+
+async def mark_complete(db: Database) -> None:
+    """Mark the ended episodes of which every event is stored. They may have come in any order."""
+    query = select(episodes.c.id).where(
+        unfinished, episodes.c.last_seq.is_not(None), episodes.c.last_seq == _STORED
+    )
+    if whole := [row.id for row in await db.rows(query.limit(2_000))]:
+        async with db.write(lock="complete") as connection:
+            await connection.execute(episodes.update().where(episodes.c.id.in_(whole)).values(complete=True))
+
+
+async def keep_dead_letters(db: Database, letters: Sequence[tuple[bytes, str]]) -> None:
+    rows = [
+        {
+            "digest": hashlib.sha256(body).hexdigest(),
+            "created_at": time.time(),
+            "reason": ascii(why)[1:-1],
+            "body": body,
+        }
+        for body, why in letters
+    ]
+    async with db.write() as connection:
+        await connection.execute(db.insert(dead_letters).on_conflict_do_nothing(), rows)

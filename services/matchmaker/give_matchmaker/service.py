@@ -1,0 +1,51 @@
+"""The matchmaker: everything that a participant touches."""
+
+from give_matchmaker.admission import Admission
+from give_matchmaker.catalogue import Catalogue
+from give_matchmaker.journey import Journeys
+from give_matchmaker.routes import participant_app
+from give_matchmaker.socket import EpisodeSockets
+from give_matchmaker.sweeper import Sweeper
+from give_matchmaker.tokens import Tokens
+from give_runtime.asgi import App, Scope
+from give_runtime.context import Context
+from give_runtime.edge import Edge
+from give_runtime.harness import Service
+from give_runtime.loops import repeat, together
+from give_runtime.pages import require_pages
+
+
+class MatchmakerService(Service):
+    name = "matchmaker"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        require_pages()
+        self._edge = Edge(context, self.name)
+        self._admission = Admission(context, self._edge)
+        self._sweeper = Sweeper(context, self._edge)
+        self._sockets: EpisodeSockets
+        self._http: App
+
+    async def prepare(self) -> None:
+        tokens = Tokens(await self.context.db.secret("participant tokens"))
+        catalogue = Catalogue(self.context.db)
+        self._sockets = EpisodeSockets(self._edge, tokens)
+        self._http = participant_app(catalogue, Journeys(self.context, catalogue, self._admission), tokens)
+
+    def trouble(self) -> str | None:
+        return self._edge.trouble()
+
+    def route(self, scope: Scope) -> App | None:
+        if scope["type"] == "http":
+            return self._http
+        return self._sockets if scope["path"] == "/api/episode" else None
+
+    async def run(self) -> None:
+        await together(
+            self._edge.run(),
+            repeat("admit participants", 0.005, self._admission.admit),
+            repeat("resend lost starts", 1, self._sweeper.resend_starts),
+            repeat("look for lost episodes", 5, self._sweeper.bury_lost),
+            repeat("report on the sockets", 0.5, self._sockets.report_health),
+        )

@@ -1,0 +1,46 @@
+"""Sees to it that every recorded episode starts and ends."""
+
+import time
+
+import msgspec
+from sqlalchemy import select
+
+from give_runtime.context import Context
+from give_runtime.db.tables import episodes, events, unfinished
+from give_runtime.edge import Edge
+from give_schemas.bus import Bury, Start
+
+RESEND_SECONDS = 1.5
+LOST_SECONDS = 20.0
+"""How long an episode must be missing from the live store, so that its last events can reach the log."""
+
+
+class Sweeper:
+    def __init__(self, context: Context, edge: Edge) -> None:
+        self._context = context
+        self._edge = edge
+        self._missing_since: dict[tuple[str, int], float] = {}
+
+    async def resend_starts(self) -> None:
+        overdue = episodes.c.created_at < time.time() - RESEND_SECONDS
+        query = select(episodes.c.id, episodes.c.unsent).where(
+            unfinished, episodes.c.unsent.is_not(None), overdue
+        )
+        if unsent := {row.id: row.unsent for row in await self._context.db.rows(query)}:
+            for id in await self._context.live.unknown(list(unsent)):
+                self._edge.send(Start(id, msgspec.Raw(unsent[id])))
+
+    async def bury_lost(self) -> None:
+        """Only a Redis that has lost its data leaves episodes like this."""
+        db = self._context.db
+        query = select(episodes.c.id).where(unfinished).filter_by(unsent=None, outcome=None)
+        missing_since = {}
+        for id in await self._context.live.unknown([row.id for row in await db.rows(query)]):
+            newest = select(events.c.seq, events.c.at).filter_by(episode=id).order_by(events.c.seq.desc())
+            if last := await db.row(newest.limit(1)):
+                since = missing_since[id, last.seq] = self._missing_since.get(
+                    (id, last.seq), time.monotonic()
+                )
+                if time.monotonic() - since >= LOST_SECONDS:
+                    self._edge.send(Bury(id, last.seq, last.at))
+        self._missing_since = missing_since

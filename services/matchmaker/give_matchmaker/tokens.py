@@ -1,0 +1,19 @@
+"""A participant's token: their participation's id, signed. Checking one needs no database."""
+
+import hmac
+
+
+class Tokens:
+    def __init__(self, secret: str) -> None:
+        self._secret = secret.encode()
+
+    def issue(self, participation: str) -> str:
+        return f"{participation}.{hmac.digest(self._secret, participation.encode(), 'sha256').hex()[:32]}"
+
+    def holder(self, token: str) -> str | None:
+        participation = token.partition(".")[0]
+        return (
+            participation
+            if token.isascii() and hmac.compare_digest(token, self.issue(participation))
+            else None
+        )

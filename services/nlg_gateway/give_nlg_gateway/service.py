@@ -1,0 +1,76 @@
+"""The gateway: everything that a system touches."""
+
+from contextlib import suppress
+
+from give_nlg_gateway.sockets import SocketDoor
+from give_nlg_gateway.workers import Workers
+from give_runtime.asgi import App, Scope
+from give_runtime.context import Context
+from give_runtime.db import systems
+from give_runtime.edge import Edge
+from give_runtime.harness import Service
+from give_runtime.loops import repeat, together, wait_for_news
+from give_schemas.bus import Invite
+from give_schemas.worker import MAX_BATCH_BYTES, WEBSOCKET_PATH
+
+
+class GatewayService(Service):
+    name = "nlg-gateway"
+    max_frame_bytes = 2 * MAX_BATCH_BYTES
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._edge = Edge(context, self.name, self._invited)
+        self._workers = Workers(self._edge, context.bus.rest_seconds)
+        self._sockets = SocketDoor(context.db, self._workers)
+        self._knows_systems = False
+        self._queues = None
+        if context.settings.deployed:
+            from give_nlg_gateway.queues import QueueDoor
+
+            self._queues = QueueDoor(context.settings, self._workers, self._edge.inbox.name)
+
+    def trouble(self) -> str | None:
+        return self._edge.trouble() or (None if self._knows_systems else "the systems have not been read")
+
+    def route(self, scope: Scope) -> App | None:
+        return self._sockets if (scope["type"], scope["path"]) == ("websocket", WEBSOCKET_PATH) else None
+
+    async def run(self) -> None:
+        await together(self._serve(), self._edge.run())
+
+    async def _serve(self) -> None:
+        try:
+            if self._queues:
+                await self._queues.open()
+            await together(
+                repeat("read the systems", 0.5, self._read_systems),
+                repeat("announce workers", 0.01, self._announce),
+                repeat("watch workers", 0.25, self._watch),
+                *([self._queues.run()] if self._queues else []),
+            )
+        finally:
+            self._workers.close()
+            with suppress(Exception):
+                await self.context.live.announce(self._edge.inbox.name, [])
+            if self._queues:
+                await self._queues.close()
+
+    def _invited(self, invite: Invite) -> None:
+        self._workers.invite(invite)
+
+    async def _read_systems(self) -> None:
+        before = self._workers.tasks
+        admitted = await systems.admitted(self.context.db)
+        if self._workers.tasks is before:  # Otherwise a new worker has just brought fresher news.
+            self._workers.tasks = admitted
+        if self._queues:
+            await self._queues.serve(admitted)
+        self._knows_systems = True
+
+    async def _announce(self) -> None:
+        await wait_for_news(self._workers.changed, 1)
+        await self.context.live.announce(self._edge.inbox.name, self._workers.presence())
+
+    async def _watch(self) -> None:
+        self._workers.tick()

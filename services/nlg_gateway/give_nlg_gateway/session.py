@@ -1,0 +1,173 @@
+"""One worker's session, whatever carries it: numbered batches out, and its episodes' links."""
+
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+from prometheus_client import Histogram
+
+from give_nlg_gateway.codec import Codec
+from give_runtime.harness import LATENCY_BUCKETS
+from give_runtime.link import Link, Listener
+from give_schemas.base import Refusal
+from give_schemas.bus import Attached, Projected
+from give_schemas.worker import (
+    HEARTBEAT_SECONDS,
+    Acknowledged,
+    Act,
+    Batch,
+    Begin,
+    Done,
+    Dropped,
+    Failed,
+    Happened,
+    Hello,
+    ToWorker,
+)
+
+MAX_UNACKED = 2_000
+"""A worker with more commands than this in flight for one episode loses the episode."""
+MAX_MESSAGES = 2_000
+MAX_BEGINS = 50
+"""In one batch, to bound its size."""
+
+RESPONSE = Histogram(
+    "give_system_response_seconds",
+    "From handing an event to a worker until its first command in answer.",
+    ["system"],
+    buckets=LATENCY_BUCKETS,
+)
+
+Attach = Callable[[str, Listener, int | None], Link]
+
+
+class Line(Protocol):
+    """The way to one worker."""
+
+    codec: Codec
+    route: str
+
+    def send(self, worker: str, data: bytes) -> None: ...
+
+
+class Session:
+    def __init__(
+        self, id: str, hello: Hello, line: Line, attach: Attach, flush_soon: Callable[["Session"], None]
+    ):
+        self.id = id
+        self.hello = hello
+        self.line = line
+        self.capacity = hello.capacity
+        self.received = 1
+        self.broken = False
+        """A batch was missed. Nothing more counts until the worker opens a new session."""
+        self.heard_at = self.sent_at = time.monotonic()
+        self.seats: dict[str, _Seat] = {}
+        self.response = RESPONSE.labels(hello.system)
+        self._attach = attach
+        self._flush_soon = flush_soon
+        self._sent = 0
+        self._unsent: list[ToWorker] = []
+
+    def take(self, episode: str, after: int | None = None) -> None:
+        if episode not in self.seats:
+            self.seats[episode] = _Seat(self, episode, self._attach, after)
+
+    def say(self, message: ToWorker) -> None:
+        if not self._unsent:
+            self._flush_soon(self)
+        self._unsent.append(message)
+
+    def flush(self) -> int:
+        """Send what has gathered. Returns how many messages that was."""
+        unsent, self._unsent = self._unsent, []
+        batch: list[ToWorker] = []
+        begins = 0
+        for message in unsent:
+            batch.append(message)
+            begins += type(message) is Begin
+            if len(batch) >= MAX_MESSAGES or begins >= MAX_BEGINS:
+                self._send(batch)
+                batch, begins = [], 0
+        if batch:
+            self._send(batch)
+        return len(unsent)
+
+    def beat(self) -> None:
+        if time.monotonic() - self.sent_at > HEARTBEAT_SECONDS * 0.7:
+            self._send([])
+
+    def receive(self, message: Act | Done | Failed) -> None:
+        if seat := self.seats.get(message.episode):
+            seat.receive(message)
+        else:
+            self.say(Dropped(message.episode, "The episode is over, or is not this worker's."))
+
+    def fail_all(self, detail: str) -> None:
+        """The links stay until their episodes have ended."""
+        for seat in self.seats.values():
+            seat.link.abort("system_failed", detail)
+        self.capacity, self.broken = 0, True
+
+    def _send(self, messages: list[ToWorker]) -> None:
+        if not self.broken:
+            self._sent += 1
+            self.sent_at = time.monotonic()
+            worker = self.hello.worker
+            self.line.send(worker, self.line.codec.encode(Batch(self.id, self._sent, worker, messages)))
+
+
+class _Seat:
+    """Translates between one episode's link and the worker's messages."""
+
+    def __init__(self, session: Session, episode: str, attach: Attach, after: int | None) -> None:
+        self._session = session
+        self._episode = episode
+        self._failed = False
+        self._asked: tuple[int, int, float] | None = None
+        self.link = attach(episode, self, after)
+
+    def receive(self, message: Act | Done | Failed) -> None:
+        if self._failed:
+            return
+        if isinstance(message, Failed):
+            self._fail(message.error)
+        elif self.link.backlog >= MAX_UNACKED:
+            self._fail(f"The system had more than {MAX_UNACKED:,} commands in flight.")
+        elif isinstance(message, Done):
+            self.link.ready(message.seq, message.wake_at)
+        else:
+            if self._asked and self._asked[0] <= (message.cause or 0) <= self._asked[1]:
+                self._session.response.observe(time.monotonic() - self._asked[2])
+                self._asked = None
+            command = self._session.line.codec.inward(message.command)
+            self.link.command(message.n, command, key=message.n, cause=message.cause)
+
+    def _fail(self, detail: str) -> None:
+        self._failed = True
+        self.link.abort("system_failed", detail)
+
+    def attached(self, snapshot: Attached) -> None:
+        if snapshot.key:
+            self._fail("The worker had spoken in this episode, and then no longer knew it.")
+            return
+        view = self._session.line.codec.outward(snapshot.view)
+        self._session.say(
+            Begin(
+                self._episode, snapshot.task, snapshot.seq, snapshot.at, snapshot.seed, snapshot.clock, view
+            )
+        )
+
+    def updated(self, events: list[Projected], acked: int | None, refusals: list[Refusal]) -> None:
+        session = self._session
+        if acked is not None:
+            session.say(Acknowledged(self._episode, acked, tuple(refusals)))
+        if events:
+            self._asked = (events[0].seq, events[-1].seq, time.monotonic())
+        for event in events:
+            session.say(Happened(self._episode, event.seq, event.at, session.line.codec.outward(event.event)))
+
+    def closed(self, code: str) -> None:
+        del self._session.seats[self._episode]
+        if code in ("over", "unauthorised"):
+            self._session.say(Dropped(self._episode, "The episode is over, or is not this worker's."))

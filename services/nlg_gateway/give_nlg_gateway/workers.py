@@ -1,0 +1,193 @@
+"""The workers at this gateway: who may come in, who is there, and who has failed."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+
+from msgspec import Raw
+from prometheus_client import Gauge
+
+from give_nlg_gateway.codec import ProtocolError
+from give_nlg_gateway.session import Line, Session
+from give_runtime.edge import Edge
+from give_runtime.logs import log, warn_rarely
+from give_schemas.bus import Invite, Presence, system_holder
+from give_schemas.worker import (
+    SILENCE_SECONDS,
+    Batch,
+    Capacity,
+    Goodbye,
+    Hello,
+    Rejected,
+    Reset,
+    ToWorker,
+    Welcome,
+)
+
+GRACE_SECONDS = 15.0
+"""How long a worker may be silent before its episodes end as `system_failed`."""
+MAX_WORKERS = 256
+"""Of one system at one gateway."""
+
+WORKERS = Gauge("give_workers", "Workers that are connected to this gateway.", ["system"])
+CAPACITY = Gauge("give_worker_capacity", "Episodes that this gateway's workers can run at once.", ["system"])
+
+
+class Workers:
+    def __init__(self, edge: Edge, rest_seconds: float) -> None:
+        self.tasks: Mapping[str, str] = {}
+        """The task of each system that is admitted."""
+        self.changed = asyncio.Event()
+        self._edge = edge
+        self._rest = rest_seconds
+        self._sessions: dict[tuple[str, str], Session] = {}
+        self._rested_at = 0.0
+        self._unflushed: list[Session] = []
+
+    def receive(self, system: str, line: Line, data: bytes | str) -> None:
+        """A batch from a worker that has proved to be of `system`."""
+        batch = None
+        try:
+            batch = line.codec.batch(data)
+            self._receive(system, line, batch)
+        except ProtocolError as error:
+            warn_rarely("a worker broke the protocol", system=system, error=str(error))
+            if batch is None:
+                raise
+            _answer(line, batch, Rejected(str(error)))
+            if session := self._sessions.get((system, batch.worker)):
+                self._dismiss(session, f"The worker was rejected: {error}")
+
+    def invite(self, invite: Invite) -> None:
+        session = self._sessions.get((invite.system, invite.worker))
+        if session and not session.broken:
+            session.take(invite.episode)
+
+    def line_closed(self, line: Line) -> None:
+        for session in self._sessions.values():
+            if session.line is line:
+                session.broken = True
+                self.changed.set()
+
+    def presence(self) -> list[Presence]:
+        now, gateway = time.monotonic(), self._edge.inbox.name
+        present = [
+            Presence(hello.system, hello.worker, hello.task, hello.version, session.capacity, gateway)
+            for session in self._sessions.values()
+            if not session.broken and now - session.heard_at < SILENCE_SECONDS
+            for hello in [session.hello]
+        ]
+        for system in self.tasks:
+            capacities = [each.capacity for each in present if each.system == system]
+            WORKERS.labels(system).set(len(capacities))
+            CAPACITY.labels(system).set(sum(capacities))
+        return present
+
+    def tick(self) -> None:
+        for session in list(self._sessions.values()):
+            silence = time.monotonic() - session.heard_at
+            if session.hello.system not in self.tasks:
+                session.say(Rejected("This system has been revoked."))
+                session.flush()
+                self._dismiss(session, "The system was revoked.")
+            # A silence proves nothing while our own link is down, or we were frozen.
+            elif min(silence, self._edge.inbox.healthy_seconds) > GRACE_SECONDS:
+                self._dismiss(session, f"The worker was silent for {GRACE_SECONDS:g} s.")
+            elif silence < SILENCE_SECONDS:
+                session.beat()
+
+    def close(self) -> None:
+        """Send the workers to another gateway."""
+        for session in self._sessions.values():
+            for seat in session.seats.values():
+                seat.link.detach(outage=True)
+            session.say(Reset("The gateway is stopping."))
+            session.flush()
+        self._sessions.clear()
+
+    def _receive(self, system: str, line: Line, batch: Batch[Raw]) -> None:
+        session = self._sessions.get((system, batch.worker))
+        if session is None or session.id != batch.session:
+            hello = line.codec.message(batch.messages[0]) if batch.n == 1 and batch.messages else None
+            if isinstance(hello, Hello):
+                self._open(system, line, batch, hello)
+            else:
+                _answer(line, batch, Reset("The gateway does not know this session."))
+            return
+        if batch.n <= session.received:
+            return
+        session.heard_at = time.monotonic()
+        if session.broken or batch.n > session.received + 1:
+            session.broken = True
+            _answer(line, batch, Reset("A batch went missing."))
+            return
+        session.received = batch.n
+        for raw in batch.messages:
+            match message := line.codec.message(raw):
+                case Capacity():
+                    session.capacity = message.capacity
+                    self.changed.set()
+                case Goodbye():
+                    self._dismiss(session, "The worker was stopped.")
+                    return
+                case Hello() | None:
+                    pass
+                case _:
+                    session.receive(message)
+
+    def _open(self, system: str, line: Line, batch: Batch[Raw], hello: Hello) -> None:
+        if hello.system != system:
+            raise ProtocolError(f"these credentials are for the system {system}, not {hello.system}")
+        if hello.worker != batch.worker:
+            raise ProtocolError("the batch and its `hello` name different workers")
+        if not hello.version.isprintable():
+            raise ProtocolError("a version must be printable text")
+        if system not in self.tasks:
+            raise ProtocolError(f"the system {system} has been revoked")
+        if hello.task != self.tasks[system]:
+            raise ProtocolError(f"{system} is registered for the task {self.tasks[system]}, not {hello.task}")
+        old = self._sessions.pop((system, hello.worker), None)
+        if sum(key[0] == system for key in self._sessions) >= MAX_WORKERS:
+            raise ProtocolError(f"a system may have {MAX_WORKERS} workers at most")
+        holder = system_holder(system, hello.worker)
+        session = self._sessions[system, hello.worker] = Session(
+            batch.session,
+            hello,
+            line,
+            lambda episode, listener, after: self._edge.attach(episode, "system", holder, listener, after),
+            self._flush_soon,
+        )
+        session.say(Welcome(line.route))
+        for episode, seq in hello.episodes.items():
+            session.take(episode, seq)
+        if old:
+            old.broken = True
+            for episode, seat in old.seats.items():
+                seat.link.drop()
+                session.take(episode)  # Unless it has been resumed above, its `Begin` was lost.
+        self.changed.set()
+        log.info("worker connected", system=system, worker=hello.worker, version=hello.version)
+
+    def _dismiss(self, session: Session, detail: str) -> None:
+        hello = session.hello
+        log.info(
+            "worker left", system=hello.system, worker=hello.worker, episodes=len(session.seats), why=detail
+        )
+        session.fail_all(detail)
+        del self._sessions[hello.system, hello.worker]
+        self.changed.set()
+
+    def _flush_soon(self, session: Session) -> None:
+        if not self._unflushed:
+            loop, wait = asyncio.get_running_loop(), self._rested_at - time.monotonic()
+            loop.call_later(wait, self._flush) if wait > 0.001 else loop.call_soon(self._flush)
+        self._unflushed.append(session)
+
+    def _flush(self) -> None:
+        sessions, self._unflushed = self._unflushed, []
+        count = sum(session.flush() for session in sessions)
+        self._rested_at = time.monotonic() + min(self._rest, 0.001 * (count - 3))
+
+
+def _answer(line: Line, batch: Batch[Raw], message: ToWorker) -> None:
+    line.send(batch.worker, line.codec.encode(Batch(batch.session, 1, batch.worker, [message])))

@@ -1,0 +1,198 @@
+"""One running episode: its log, its clock and its rules. It does no I/O, and is told the time."""
+
+import msgspec
+from msgspec import Raw
+
+from give_runtime.live.base import Marker
+from give_schemas.base import FORMAT_VERSION, Command, Event, Outcome, Role, tag_of
+from give_schemas.bus import Projected, system_holder
+from give_schemas.episode import (
+    Disconnected,
+    Ended,
+    Note,
+    Noted,
+    Observe,
+    Observed,
+    Quit,
+    Record,
+    Stalled,
+    Started,
+    Tick,
+    Woken,
+)
+from give_tasks.registry import rules_of
+from give_world.progress import Progress, Seat
+
+SYSTEM_ABSENT_SECONDS = 45.0
+"""A gateway reports a failed worker well before this, so a longer absence is the platform's fault."""
+SILENT_EDGE_SECONDS = 8.0
+
+_encode = msgspec.json.Encoder().encode
+_TICK = Tick()
+
+
+class Episode:
+    """Changes gather in `records` and `news` until the host has committed them."""
+
+    def __init__(self, id: str, started: bytes, saved: bytes | None, wall: float) -> None:
+        self.id = id
+        self.started = first = msgspec.json.decode(started, type=Started)
+        self.rules = rules_of(first.task)
+        self.task = self.rules.task
+        self.simulated = first.clock == "simulated"
+        self.outcome: Outcome | None = None
+        self.records: list[Record] = []
+        self.news: dict[Role, tuple[int, list[Projected]]] = {}
+        """For each role that is owed an update: what it had been told before, and its new events."""
+        config = self.rules.config(bytes(first.config))
+        if saved:
+            self.progress = msgspec.json.decode(saved, type=Progress)
+            self.state = self.task.restore(config, bytes(self.progress.state))
+        else:
+            seats: dict[Role, Seat] = {"participant": Seat(first.participation or "", wall)}
+            if first.system:
+                seats["system"] = Seat(system_holder(first.system.name, first.system.worker), wall)
+            self.progress = Progress(seats, wall, seq=1)
+            self.state = self.task.start(config, first.seed)
+            self.records.append(Record(id, 1, "started", 0, wall, Raw(started), FORMAT_VERSION))
+        self.seats = self.progress.seats
+        self.heard = dict.fromkeys(self.seats, wall)
+
+    def save(self) -> bytes:
+        self.progress.state = Raw(self.task.save(self.state))
+        return _encode(self.progress)
+
+    def marker(self) -> Marker | None:
+        holders = {role: seat.holder for role, seat in self.seats.items()} if self.outcome else {}
+        return Marker(self.progress.seq, self.outcome, holders) if self.outcome else None
+
+    def now(self, wall: float) -> float:
+        progress = self.progress
+        if self.simulated or progress.origin is None:
+            return progress.at
+        return min(max(progress.at, round(wall - progress.origin, 6)), self.started.limits.seconds)
+
+    def owe(self, role: Role) -> list[Projected]:
+        if role not in self.news:
+            self.news[role] = (self.seats[role].told, [])
+        return self.news[role][1]
+
+    def emit(
+        self, event: Event, wall: float, client_at: float | None = None, cause: int | None = None
+    ) -> None:
+        progress = self.progress
+        progress.seq += 1
+        progress.at, progress.wall = self.now(wall), wall
+        tag, data = tag_of(event), Raw(_encode(event))
+        self.records.append(
+            Record(self.id, progress.seq, tag, progress.at, wall, data, FORMAT_VERSION, client_at, cause)
+        )
+        for role, seat in self.seats.items():
+            if (shown := self.rules.shown(event, role)) is not None:
+                copy = (tag, data) if shown is event else (tag_of(shown), Raw(_encode(shown)))
+                self.owe(role).append(Projected(progress.seq, progress.at, *copy))
+                seat.told = progress.seq
+        if isinstance(event, Ended):
+            self.outcome = event.outcome
+
+    def apply(
+        self, command: Command, wall: float, client_at: float | None = None, cause: int | None = None
+    ) -> None:
+        """Raises `RefusedError` before anything has changed."""
+        match command:
+            case Note():
+                self.emit(Noted(command.text, command.data), wall, cause=cause)
+            case Observe():
+                self.emit(Observed(command.conditions), wall, client_at)
+            case Quit():
+                self.emit(Ended("cancelled"), wall, client_at)
+            case _:
+                self.state, events = self.task.step(self.state, command, self.now(wall))
+                for event in events:
+                    self.emit(event, wall, client_at, cause)
+
+    def disconnect(self, role: Role, wall: float, *, outage: bool) -> None:
+        seat = self.seats[role]
+        if seat.connected:
+            seat.connected, seat.outage, seat.left_at = False, outage, wall
+            self.emit(Disconnected(role, outage), wall)
+
+    def stall(self, since: float, wall: float) -> None:
+        """The platform could not run the episode from `since` until now. None of that time counts."""
+        progress = self.progress
+        seconds = max(0, wall - max(since, progress.wall))
+        if progress.origin is not None:
+            progress.origin += seconds
+        for role, seat in self.seats.items():
+            seat.left_at += seconds
+            self.heard[role] = wall
+        self.emit(Stalled(round(seconds, 3)), wall)
+
+    def due(self) -> float:
+        """The Unix time by which `advance` should be called again."""
+        due = min(self._patience_ends(role, seat) for role, seat in self.seats.items())
+        if self.progress.origin is None:
+            return due
+        if self.simulated:
+            return min(due, self.progress.wall + self.started.limits.away_seconds)
+        return min(due, self.progress.origin + self._next_deadline())
+
+    def advance(self, wall: float) -> None:
+        """Do whatever has come due."""
+        for role, seat in self.seats.items():
+            if self.outcome is None and wall >= self._patience_ends(role, seat):
+                self._give_up_on(role, seat, wall)
+        if self.outcome or self.progress.origin is None:
+            return
+        if self.simulated:
+            self._advance_simulated(wall)
+        elif self.now(wall) >= self._next_deadline():
+            self._meet_deadline(wall)
+
+    def _next_deadline(self) -> float:
+        deadline, limit = self.task.deadline(self.state), self.started.limits.seconds
+        return limit if deadline is None else min(deadline, limit)
+
+    def _meet_deadline(self, wall: float) -> None:
+        if self.now(wall) >= self.started.limits.seconds:
+            self.emit(Ended("timed_out"), wall)
+        else:
+            self.apply(_TICK, wall)
+
+    def _patience_ends(self, role: Role, seat: Seat) -> float:
+        if seat.connected:
+            return self.heard[role] + SILENT_EDGE_SECONDS
+        return seat.left_at + (
+            SYSTEM_ABSENT_SECONDS if role == "system" else self.started.limits.away_seconds
+        )
+
+    def _give_up_on(self, role: Role, seat: Seat, wall: float) -> None:
+        if seat.connected:
+            self.disconnect(role, wall, outage=True)
+        elif role == "system" or seat.outage:
+            self.emit(Ended("platform_failed", f"The platform could not connect the {role}."), wall)
+        else:
+            self.emit(Ended("abandoned"), wall)
+
+    def _advance_simulated(self, wall: float) -> None:
+        """One thing happens at a time, and only once every role has dealt with the last: so runs repeat."""
+        progress = self.progress
+        while self.outcome is None and all(seat.ready >= seat.told for seat in self.seats.values()):
+            at = self._next_deadline()
+            sleeper: Role | None = None
+            for role, seat in reversed(self.seats.items()):
+                if seat.wake_at is not None and seat.wake_at < at:
+                    at, sleeper = seat.wake_at, role
+            progress.at = max(progress.at, at)
+            if sleeper:
+                self.seats[sleeper].wake_at = None
+                self.emit(Woken(sleeper), wall)
+            else:
+                self._meet_deadline(wall)
+        patience = self.started.limits.away_seconds
+        if self.outcome is None and wall >= progress.wall + patience:
+            system = self.seats.get("system")
+            if system and system.ready < system.told:
+                self.emit(Ended("system_failed", f"The system did not answer within {patience:g} s."), wall)
+            else:
+                self.emit(Ended("platform_failed", "The simulated participant stopped."), wall)

@@ -1,0 +1,182 @@
+"""The episodes of the shards that one replica owns. It turns a batch of messages into one commit."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import msgspec
+from prometheus_client import Counter
+
+from give_runtime.live.base import Commit, Lease, Marker, Saved, event_key
+from give_runtime.logs import log
+from give_schemas.base import FORMAT_VERSION
+from give_schemas.bus import Attach, Bury, Denied, Detach, Invite, Over, Start, ToEdge, ToWorld, shard_of
+from give_schemas.episode import Ended, Record
+from give_world import seating
+from give_world.episode import Episode
+
+STALL_SECONDS = 2.0
+"""A longer break in running the episodes is logged as an outage."""
+
+ENDED = Counter("give_episodes_ended", "Episodes that have ended.", ["task", "purpose", "system", "outcome"])
+
+_encode = msgspec.json.Encoder().encode
+
+
+@dataclass
+class Result:
+    commit: Commit = field(default_factory=Commit)
+    mail: list[tuple[str, bytes]] = field(default_factory=list)
+    """To be sent once `commit` is durable."""
+
+    def send(self, inbox: str, message: ToEdge) -> None:
+        self.mail.append((inbox, _encode(message)))
+
+
+class Host:
+    def __init__(self) -> None:
+        self.leases: dict[int, Lease] = {}
+        self.episodes: dict[str, Episode] = {}
+        self._due: dict[str, float] = {}
+        self._touched: dict[Episode, bool] = {}
+
+    def keep_only(self, leases: Mapping[int, Lease]) -> None:
+        """Forget the shards whose leases have changed or gone."""
+        kept = {shard: lease for shard, lease in self.leases.items() if leases.get(shard) == lease}
+        if kept != self.leases:
+            self.leases = kept
+            self.episodes = {id: each for id, each in self.episodes.items() if shard_of(id) in kept}
+            self._due = {id: due for id, due in self._due.items() if id in self.episodes}
+            self._touched = {each: save for each, save in self._touched.items() if each.id in self.episodes}
+
+    def adopt(self, shard: int, lease: Lease, saved: Iterable[Saved], wall: float) -> None:
+        self.leases[shard] = lease
+        for id, started, state in saved:
+            try:
+                episode = self.episodes[id] = Episode(id, started, state, wall)
+            except Exception:
+                log.exception("cannot restore an episode", episode=id)
+                continue
+            self._touched[episode] = False
+            if wall - max(lease.stopped_at, episode.progress.wall) > STALL_SECONDS:
+                episode.stall(lease.stopped_at, wall)
+
+    def stall(self, since: float, wall: float) -> None:
+        for episode in self.episodes.values():
+            episode.stall(since, wall)
+            self._touched.setdefault(episode, False)
+
+    def strangers(self, messages: Iterable[ToWorld]) -> list[str]:
+        """The episodes whose markers `run` needs."""
+        unknown = {message.episode for message in messages if message.episode not in self.episodes}
+        return [id for id in unknown if shard_of(id) in self.leases]
+
+    def awaiting_system(self) -> list[Episode]:
+        return [e for e in self.episodes.values() if (seat := e.seats.get("system")) and not seat.connected]
+
+    def run(
+        self, messages: Iterable[ToWorld], markers: Mapping[str, Marker], wall: float, *, scan: bool
+    ) -> Result:
+        """Apply the messages. With `scan`, also look for episodes whose deadlines have come."""
+        result = Result()
+        for message in messages:
+            if episode := self.episodes.get(message.episode):
+                self._receive(episode, message, wall, result)
+            elif shard_of(message.episode) in self.leases:
+                marker = markers.get(message.episode) or result.commit.ended.get(message.episode)
+                self._receive_stranger(message, marker, wall, result)
+        if scan:
+            for id in [id for id, due in self._due.items() if due <= wall]:
+                self._touched.setdefault(self.episodes[id], False)
+        for episode, changed in self._touched.items():
+            self._settle(episode, changed, wall, result)
+        self._touched = {}
+        commit = result.commit
+        commit.fences = {
+            shard: self.leases[shard].fence for shard in {*map(shard_of, (*commit.states, *commit.ended))}
+        }
+        return result
+
+    def _receive(self, episode: Episode, message: ToWorld, wall: float, result: Result) -> None:
+        if episode.outcome or isinstance(message, Start | Bury):
+            return
+        changed = True
+        try:
+            if isinstance(message, Attach):
+                seating.attach(episode, message, wall, result.send)
+            else:
+                changed = seating.receive(episode, message, wall, result.send)
+        except Exception as error:
+            _crash(episode, error, wall)
+        self._touched[episode] = changed or self._touched.get(episode, False)
+
+    def _receive_stranger(self, message: ToWorld, marker: Marker | None, wall: float, result: Result) -> None:
+        id = message.episode
+        if isinstance(message, Start | Bury):
+            if marker is None and isinstance(message, Start):
+                self._start(message, wall, result)
+            elif marker is None and isinstance(message, Bury):
+                _bury(id, message.seq + 1, message.at, "The episode's live state was lost.", wall, result)
+        elif marker is None or isinstance(message, Detach):
+            pass  # Its `Start` may be on the way, and the edge will ask again.
+        elif isinstance(message, Attach) and marker.holders.get(message.role) != message.holder:
+            result.send(message.inbox, Denied(id, message.role, message.epoch, "unauthorised"))
+        else:
+            result.send(message.inbox, Over(id, message.role, message.epoch, marker.seq))
+
+    def _start(self, message: Start, wall: float, result: Result) -> None:
+        id, started = message.episode, bytes(message.started)
+        try:
+            episode = self.episodes[id] = Episode(id, started, None, wall)
+        except Exception as error:
+            log.exception("cannot start an episode", episode=id)
+            first = Record(id, 1, "started", 0, wall, message.started, FORMAT_VERSION)
+            result.commit.events[event_key(id, 1)] = _encode(first)
+            _bury(id, 2, 0, f"The episode could not start: {error!r}", wall, result)
+            return
+        result.commit.started[id] = started
+        self._touched[episode] = True
+        system = episode.started.system
+        log.info("episode started", episode=id, task=episode.started.task, system=system and system.name)
+        if system and message.gateway:
+            result.send(message.gateway, Invite(id, system.name, system.worker))
+
+    def _settle(self, episode: Episode, changed: bool, wall: float, result: Result) -> None:
+        id, commit = episode.id, result.commit
+        try:
+            episode.advance(wall)
+            if episode.outcome is None:
+                self._due[id] = episode.due()
+                if changed or episode.records:
+                    commit.states[id] = episode.save()
+        except Exception as error:
+            _crash(episode, error, wall)
+        for record in episode.records:
+            commit.events[event_key(id, record.seq)] = _encode(record)
+        episode.records = []
+        for inbox, update in seating.updates(episode):
+            result.send(inbox, update)
+        if marker := episode.marker():
+            commit.ended[id] = marker
+            del self.episodes[id]
+            self._due.pop(id, None)
+            first = episode.started
+            ENDED.labels(
+                first.task, first.purpose, first.system.name if first.system else "", marker.outcome
+            ).inc()
+            log.info("episode ended", episode=id, outcome=marker.outcome)
+
+
+def _crash(episode: Episode, error: Exception, wall: float) -> None:
+    """A fault in a task's rules ends one episode, and no other."""
+    log.exception("the rules failed", episode=episode.id)
+    if episode.outcome is None:
+        episode.emit(Ended("platform_failed", f"The rules failed: {error!r}"), wall)
+
+
+def _bury(id: str, seq: int, at: float, detail: str, wall: float, result: Result) -> None:
+    data = msgspec.Raw(_encode(Ended("platform_failed", detail)))
+    result.commit.events[event_key(id, seq)] = _encode(
+        Record(id, seq, "ended", at, wall, data, FORMAT_VERSION)
+    )
+    result.commit.ended[id] = Marker(seq, "platform_failed")
+    log.warning("episode ended", episode=id, outcome="platform_failed", detail=detail)

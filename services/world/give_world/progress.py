@@ -1,0 +1,39 @@
+"""What is saved of a running episode after every change."""
+
+from msgspec import Raw, Struct
+
+from give_schemas.base import Refusal, Role
+
+
+class Seat(Struct, omit_defaults=True):
+    """One role's connection to the episode."""
+
+    holder: str
+    left_at: float
+    """The Unix time since which it has been empty, if it is not `connected`."""
+    connected: bool = False
+    outage: bool = False
+    """It is empty through the platform's fault."""
+    inbox: str = ""
+    epoch: int = 0
+    acked: int = 0
+    key: int = 0
+    told: int = 0
+    refusals: list[Refusal] = []
+    """Those that the edge may not have seen."""
+    paid_until: float = 0
+    """For the rate limit: each command moves this on by its share of a second."""
+    ready: int = -1
+    wake_at: float | None = None
+
+
+class Progress(Struct, omit_defaults=True):
+    seats: dict[Role, Seat]
+    wall: float
+    """The Unix time of the last event."""
+    seq: int = 0
+    at: float = 0
+    origin: float | None = None
+    """The Unix time at which the episode's clock read zero, once it has started."""
+    state: Raw = Raw(b"null")
+    """The task's own."""

@@ -1,0 +1,128 @@
+"""The world service's half of the delivery protocol: who may speak, and each command applied once."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+
+import msgspec
+
+from give_schemas.base import Refusal, Role
+from give_schemas.bus import Abort, Attach, Attached, Denied, Detach, Do, Poll, Ready, ToEdge, Update
+from give_schemas.episode import Connected, Ended
+from give_tasks.task import RefusedError
+from give_world.episode import Episode
+from give_world.progress import Seat
+
+MAX_REFUSALS = 64
+
+Send = Callable[[str, ToEdge], None]
+"""Takes an inbox and a message. Nothing leaves before the batch is committed."""
+
+
+def attach(episode: Episode, message: Attach, wall: float, send: Send) -> None:
+    role, seat = message.role, episode.seats.get(message.role)
+    if seat is None or seat.holder != message.holder:
+        send(message.inbox, Denied(episode.id, role, message.epoch, "unauthorised"))
+        return
+    if message.epoch < seat.epoch:
+        send(message.inbox, Denied(episode.id, role, message.epoch, "replaced"))
+        return
+    if message.epoch > seat.epoch:
+        if seat.connected:
+            send(seat.inbox, Denied(episode.id, role, seat.epoch, "replaced"))
+        seat.inbox, seat.epoch, seat.acked, seat.refusals = message.inbox, message.epoch, 0, []
+    _hear(episode, role, seat, wall)
+    if episode.progress.origin is not None:
+        send(seat.inbox, _snapshot(episode, role, wall))
+    elif all(each.connected for each in episode.seats.values()):
+        episode.progress.origin = wall
+        for role, seat in episode.seats.items():
+            send(seat.inbox, _snapshot(episode, role, wall))
+
+
+def receive(episode: Episode, message: Detach | Poll | Do | Ready | Abort, wall: float, send: Send) -> bool:
+    """Returns whether the episode must be saved, even if it has no new events."""
+    role, seat = message.role, episode.seats.get(message.role)
+    if seat is None or message.epoch > seat.epoch:
+        return False
+    if message.epoch < seat.epoch:
+        if not isinstance(message, Detach):
+            send(message.inbox, Denied(episode.id, role, message.epoch, "replaced"))
+        return False
+    if isinstance(message, Detach):
+        seat.epoch += 1  # Fences what the closed connection still has in flight.
+        episode.disconnect(role, wall, outage=message.outage)
+        return True
+    _hear(episode, role, seat, wall)
+    episode.owe(role)
+    if seat.refusals:
+        seat.refusals = [refusal for refusal in seat.refusals if refusal.n > message.seen]
+    if isinstance(message, Poll) or message.n != seat.acked + 1:
+        return False
+    seat.acked = message.n
+    match message:
+        case Do():
+            _do(episode, seat, message, wall)
+        case Ready():
+            seat.ready, seat.wake_at = message.seq, message.wake_at
+        case Abort():
+            episode.emit(Ended(message.outcome, message.detail), wall)
+    return True
+
+
+def updates(episode: Episode) -> Iterator[tuple[str, Update]]:
+    """Hand over what each role is owed."""
+    for role, (told, events) in episode.news.items():
+        seat = episode.seats[role]
+        if seat.connected:
+            yield seat.inbox, Update(episode.id, role, seat.epoch, told, seat.acked, events, seat.refusals)
+    episode.news = {}
+
+
+def _hear(episode: Episode, role: Role, seat: Seat, wall: float) -> None:
+    episode.heard[role] = wall
+    if not seat.connected:
+        seat.connected, seat.outage = True, False
+        episode.emit(Connected(role), wall)
+
+
+def _do(episode: Episode, seat: Seat, message: Do, wall: float) -> None:
+    if message.key is not None:
+        if message.key <= seat.key:
+            return
+        seat.key = message.key
+    try:
+        _charge(episode, message.role, seat, wall)
+        command = episode.rules.command(message.role, message.command)
+        # The log's column is 32 bits wide, and no event can answer one that has yet to happen.
+        cause = message.cause if message.cause and message.cause <= episode.progress.seq else None
+        episode.apply(command, wall, message.client_at, cause)
+    except RefusedError as refused:
+        seat.refusals = [
+            *seat.refusals[-MAX_REFUSALS + 1 :],
+            Refusal(message.n, refused.code, refused.reason),
+        ]
+
+
+def _charge(episode: Episode, role: Role, seat: Seat, wall: float) -> None:
+    rate, now = episode.task.rates[role], episode.now(wall)
+    paid_until = max(seat.paid_until, now) + 1 / rate.per_second
+    if paid_until - now > rate.burst / rate.per_second + 1e-6:
+        raise RefusedError("too_fast", f"A {role} may send {rate.per_second:g} commands a second at most.")
+    seat.paid_until = round(paid_until, 9)
+
+
+def _snapshot(episode: Episode, role: Role, wall: float) -> Attached:
+    started, seat = episode.started, episode.seats[role]
+    return Attached(
+        episode.id,
+        role,
+        seat.epoch,
+        task=started.task,
+        clock=started.clock,
+        seed=int.from_bytes(hashlib.sha256(f"{started.seed}:{role}".encode()).digest()[:6]),
+        seq=episode.progress.seq,
+        at=episode.now(wall),
+        view=msgspec.Raw(msgspec.json.encode(episode.task.view(episode.state, role))),
+        key=seat.key,
+        told=seat.told,
+    )

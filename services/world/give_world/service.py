@@ -1,0 +1,131 @@
+"""The world service: gather messages, apply them, commit, and only then tell anybody."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from prometheus_client import Counter, Gauge, Histogram
+
+from give_runtime.bus.mail import DROPPED, MAX_WAITING, Inbox, Outbox, encode
+from give_runtime.context import Context
+from give_runtime.harness import LATENCY_BUCKETS, Service
+from give_runtime.logs import tolerating
+from give_runtime.loops import repeat, together, wait_for_news
+from give_schemas.bus import Invite, ToWorld
+from give_world.host import STALL_SECONDS, Host
+
+SCAN_SECONDS = 0.05
+RENEW_SECONDS = 0.5
+MAX_BATCH = 4_000
+LOG_LINGER_SECONDS = 0.1
+"""Play does not wait for the logger, so its messages may as well be few and large."""
+
+EVENTS = Counter("give_events_emitted", "Events that the world service has committed.")
+COMMIT = Histogram("give_commit_seconds", "Time for one write to the live store.", buckets=LATENCY_BUCKETS)
+RUNNING = Gauge("give_episodes_running", "Episodes that this replica is running.")
+SHARDS = Gauge("give_shards_owned", "Shards that this replica owns.")
+
+
+class WorldService(Service):
+    name = "world"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        bus = context.bus
+        self._inbox = Inbox[ToWorld](bus, self.name, ToWorld, self._receive)
+        self._outbox = Outbox(bus.send, bus.rest_seconds)
+        self._log = Outbox(lambda _, body: bus.log(body), 0, least=LOG_LINGER_SECONDS)
+        self._host = Host()
+        self._waiting: list[ToWorld] = []
+        self._news = asyncio.Event()
+        self._ran_at = self._renewed_at = self._scanned_at = 0.0
+        self._unsure = False
+        """A write may or may not have happened, so what is in memory cannot be trusted."""
+
+    def trouble(self) -> str | None:
+        if not self._inbox.healthy:
+            return "the bus is not answering"
+        return None if time.time() - self._ran_at < STALL_SECONDS else "the live store is not answering"
+
+    async def run(self) -> None:
+        with tolerating("read the live store's settings"):
+            await self.context.live.check_durability()
+        try:
+            await together(self._inbox.run(), self._work(), repeat("invite workers", 1, self._invite))
+        finally:
+            await self._outbox.close()
+            await self._log.close()
+            with suppress(Exception):
+                await self.context.live.release(self._inbox.name)
+
+    def _receive(self, messages: list[ToWorld]) -> None:
+        if len(self._waiting) < MAX_WAITING:
+            self._waiting += messages
+            self._news.set()
+        else:
+            DROPPED.labels("full").inc(len(messages))
+
+    async def _work(self) -> None:
+        while True:
+            if not self._waiting:
+                await wait_for_news(self._news, SCAN_SECONDS if self._host.episodes else 0.2)
+            # Without the bus nobody can play: let the clocks stop, and the leases go to another replica.
+            if self._inbox.healthy:
+                with tolerating("run episodes"):
+                    await self._turn()
+                    continue
+                self._unsure = True
+                self._host = Host()
+            self._waiting.clear()  # The edges send them again.
+            await asyncio.sleep(0.1)
+
+    async def _turn(self) -> None:
+        live, host = self.context.live, self._host
+        if self._unsure or time.time() - self._renewed_at > RENEW_SECONDS:
+            await self._renew()
+        messages, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
+        markers = await live.markers(strangers) if (strangers := host.strangers(messages)) else {}
+        wall = self._mind_the_gap()
+        if scan := wall - self._scanned_at >= SCAN_SECONDS * 0.9:
+            self._scanned_at = wall
+        result = host.run(messages, markers, wall, scan=scan)
+        if result.commit.fences:
+            with COMMIT.time():
+                await live.commit(result.commit)
+            EVENTS.inc(len(result.commit.events))
+        for inbox, message in result.mail:
+            self._outbox.put(inbox, message)
+        for event in result.commit.events.values():
+            self._log.put("", event)
+        rest = min(self.context.bus.rest_seconds, 0.001 * (len(messages) - 1)) - (time.time() - wall)
+        await asyncio.sleep(max(0, rest))
+
+    def _mind_the_gap(self) -> float:
+        wall = time.time()
+        if wall - self._ran_at > STALL_SECONDS:
+            self._host.stall(self._ran_at, wall)
+        self._ran_at = wall
+        return wall
+
+    async def _renew(self) -> None:
+        live, host = self.context.live, self._host
+        leases = await live.lease(self._inbox.name, self._ran_at, afresh=self._unsure)
+        self._renewed_at, self._unsure = time.time(), False
+        host.keep_only(leases)
+        new = {shard: await live.load(shard) for shard in leases if shard not in host.leases}
+        wall = self._mind_the_gap()
+        for shard, saved in new.items():
+            host.adopt(shard, leases[shard], saved, wall)
+        RUNNING.set(len(host.episodes))
+        SHARDS.set(len(leases))
+
+    async def _invite(self) -> None:
+        if waiting := self._host.awaiting_system():
+            gateways = {
+                (each.system, each.worker): each.gateway for each in await self.context.live.workers()
+            }
+            for episode in waiting:
+                if (system := episode.started.system) and (
+                    gateway := gateways.get((system.name, system.worker))
+                ):
+                    self._outbox.put(gateway, encode(Invite(episode.id, system.name, system.worker)))
