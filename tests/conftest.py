@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import keeper, left_out, wheel
+from tests.support.platform import run_platform
 from tests.support.servers import fresh_namespace
 from tests.support.throwaway import Unavailable
 
@@ -58,3 +59,25 @@ def namespace(servers):
 def installed_wheel(pytestconfig):
     """The wheel, built once a run and installed outside the checkout. Install nothing more beside it."""
     return wheel.install(Path(pytestconfig.stash[RUN]["folder"], "wheel"))
+
+
+@pytest.fixture(scope="session")
+async def embedded(tmp_path_factory):
+    """The embedded form with a `stepwise` worker. It is shared: use study ids and system names of your own."""
+    async with run_platform(tmp_path_factory.mktemp("embedded")) as platform:
+        await platform.worker("stepwise")
+        yield platform
+
+
+@pytest.fixture(scope="session")
+async def deployed(tmp_path_factory, servers):
+    """Like `embedded`, on real servers, with each service in its own process."""
+    with fresh_namespace(servers) as name:
+        async with run_platform(tmp_path_factory.mktemp("deployed"), servers, name) as platform:
+            await platform.worker("stepwise")
+            yield platform
+
+
+@pytest.fixture(params=["embedded", "deployed"])
+def platform(request):
+    return request.getfixturevalue(request.param)

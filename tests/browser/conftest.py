@@ -5,6 +5,6 @@ from tests.support.chromium import open_browser
 
 @pytest.fixture
 async def browser():
-    """A Chromium for one test: Playwright's objects belong to the event loop that made them."""
+    """A Chromium for one test."""
     async with open_browser() as chromium:
         yield chromium

@@ -91,8 +91,10 @@ class SqliteStore(LiveStore):
         return {episode: msgspec.json.decode(data, type=Marker) for episode, data in rows}
 
     async def unknown(self, episodes: Sequence[str]) -> list[str]:
-        sql = "SELECT value FROM json_each(?) "
+        sql = (
+            "SELECT value FROM json_each(?) "
             "WHERE value NOT IN (SELECT episode FROM states) AND value NOT IN (SELECT episode FROM ended)"
+        )
         return [episode for (episode,) in await self._query(sql, episodes)]
 
     async def pending(self, keys: Sequence[str]) -> list[bytes]:
