@@ -1,0 +1,91 @@
+"""Finds the system that a command line names: a baseline, `module:Class` or `file.py:Class`."""
+
+import importlib
+import importlib.util
+import re
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from give_agents import BASELINES
+from give_schemas.errors import UserError
+
+if TYPE_CHECKING:
+    from give import System
+
+
+def system_name(spec: str) -> str:
+    """Return the name under which a system is served by default. None of its code is run."""
+    if spec in BASELINES:
+        return spec
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", _split(spec)[1])
+    return re.sub(r"[^a-z0-9]+", "-", words.lower()).strip("-")[:48] or "system"
+
+
+def load_system(spec: str) -> "type[System]":
+    """Import a system's class and check it. Raises `UserError`."""
+    from give._system import System, check_system
+
+    source, name = _split(spec)
+    module = _import(source)
+    systems = {
+        key: value
+        for key, value in vars(module).items()
+        if isinstance(value, type) and issubclass(value, System) and not value.__module__.startswith("give.")
+    }
+    if name not in systems:
+        if hasattr(module, name):
+            raise UserError(f"{source}: {name} must be a class that derives from one such as give.NlgSystem")
+        raise UserError(f"{source} has no class {name}. Its systems are: {', '.join(systems) or 'none'}")
+    check_system(systems[name])
+    return systems[name]
+
+
+def _split(spec: str) -> tuple[str, str]:
+    source, _, name = BASELINES.get(spec, spec).rpartition(":")
+    is_module = all(part.isidentifier() for part in source.split("."))
+    if (is_module or source.endswith(".py")) and name.isidentifier():
+        return source, name
+    if spec.endswith(".py"):
+        raise UserError(f"name the system's class too, as in {spec}:MySystem")
+    raise UserError(
+        f"{spec!r} is no system: give file.py:Class, module:Class, or one of {', '.join(BASELINES)}"
+    )
+
+
+def _import(source: str) -> ModuleType:
+    try:
+        if source.endswith(".py"):
+            return _import_file(Path(source).expanduser().resolve())
+        # As with `python -m`, though last, so that no stray file hides an installed package.
+        sys.path.append(str(Path.cwd()))
+        return importlib.import_module(source)
+    except UserError:
+        raise
+    except SyntaxError as error:
+        raise UserError(f"{error.filename or source}:{error.lineno or 1}: {error.msg}") from None
+    except (Exception, SystemExit) as error:
+        frames = [
+            frame
+            for frame in traceback.extract_tb(error.__traceback__)
+            if frame.filename not in (__file__, importlib.__file__) and not frame.filename.startswith("<")
+        ]
+        places = [f"{frame.filename}:{frame.lineno}" for frame in frames] or [source]
+        deeper = "".join(f"\n  in {place}" for place in places[1:])
+        raise UserError(f"{places[0]}: {type(error).__name__}: {error}{deeper}") from None
+
+
+def _import_file(path: Path) -> ModuleType:
+    if not path.is_file():
+        raise UserError(f"{path}: there is no such file")
+    # A file called, say, random.py must not take the place of the module of that name.
+    name = f"_give_system_{path.stem.replace('.', '_')}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec is not None
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))
+    # Not by the loader, whose cached bytecode misses a second save within the same second.
+    exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
+    return module

@@ -1,0 +1,166 @@
+"""`give worker`: serve a system to a running platform."""
+
+import asyncio
+import logging
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+from cyclopts import Parameter
+
+from give_cli.output import tell
+from give_cli.systems import load_system, system_name
+from give_schemas.base import Name
+from give_schemas.errors import UserError
+from give_schemas.worker import MAX_CAPACITY
+
+if TYPE_CHECKING:
+    from give._worker.link import Link
+    from give._worker.worker import Worker
+
+
+def worker(
+    system: str,
+    /,
+    *,
+    name: str | None = None,
+    url: Annotated[str | None, Parameter(env_var="GIVE_URL")] = None,
+    token: Annotated[str | None, Parameter(env_var="GIVE_TOKEN", allow_leading_hyphen=True)] = None,
+    capacity: int = 100,
+    threads: Annotated[bool, Parameter(negative="")] = False,
+    data: Path = Path(".give"),
+    leave_with_parent: Annotated[bool, Parameter(negative="", show=False)] = False,
+) -> None:
+    """Serve a system to a running platform.
+
+    Parameters
+    ----------
+    system
+        A baseline's name, module:Class or file.py:Class.
+    name
+        The name that studies know it by. By default the class's: MyGuide is my-guide.
+    url
+        The platform's address. Without it the worker uses GIVE_AMQP_URL, or else the platform in --data.
+    token
+        The system's token, from `give system add`.
+    capacity
+        How many episodes to serve at once.
+    threads
+        Give each episode its own thread, for a system that makes blocking calls.
+    data
+        The data folder of a platform that runs on this machine.
+    leave_with_parent
+        Leave at once when standard input closes.
+    """
+    from give._worker.worker import Worker
+
+    served_as = system_name(system) if name is None else name
+    try:
+        msgspec.convert(served_as, Name)
+    except msgspec.ValidationError:
+        raise UserError(
+            f"--name {name!r}: use 1 to 48 letters, digits, - and _, not starting with - or _"
+        ) from None
+    if not 1 <= capacity <= MAX_CAPACITY:
+        raise UserError(f"--capacity must be from 1 to {MAX_CAPACITY}, not {capacity}")
+    if bool(url) != bool(token):
+        raise UserError("--url and --token (or GIVE_URL and GIVE_TOKEN) go together: give both or neither")
+    loaded = load_system(system)
+    _set_up_logging(served_as)
+    if threads:
+        _allow_more_files()
+
+    async def serve() -> None:
+        link = await _link(served_as, loaded.task, url, token, data)
+        serving = Worker(loaded, served_as, link, capacity=capacity, threads=threads)
+        _obey_signals(serving)
+        if leave_with_parent:
+            _watch_parent(serving)
+        await serving.run()
+
+    if sys.platform == "win32":
+        asyncio.run(serve())
+    else:
+        import uvloop
+
+        uvloop.run(serve())
+
+
+async def _link(name: str, task: str, url: str | None, token: str | None, data: Path) -> "Link":
+    if not url and (amqp_url := os.environ.get("GIVE_AMQP_URL")):
+        from give._worker.amqp import QueueLink
+
+        link = QueueLink(amqp_url, os.environ.get("GIVE_NAMESPACE") or "give")
+        if os.environ.get("GIVE_DATABASE_URL"):
+            from give_cli.local import register_system
+
+            await register_system(name, task)
+        return link
+    from give._worker.websocket import WebSocketLink
+
+    if not (url and token):
+        from give_cli.local import local_credentials
+
+        url, token = await local_credentials(data, name, task)
+    return WebSocketLink(url, token)
+
+
+def _set_up_logging(name: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter(f"%(asctime)s {name}: %(message)s", "%H:%M:%S"))
+    log = logging.getLogger("give")
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    for library in ("aiormq", "aio_pika", "websockets"):  # The worker reports a lost connection itself, once.
+        logging.getLogger(library).setLevel(logging.CRITICAL)
+
+
+def _allow_more_files() -> None:
+    """Each thread's event loop holds a few descriptors."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65_536)), hard))
+
+
+def _obey_signals(serving: "Worker") -> None:
+    loop, count = asyncio.get_running_loop(), 0
+
+    def stop() -> None:
+        if serving.running:
+            tell(f"Finishing the episodes in progress ({serving.running}). Ctrl-C again ends them now.")
+        serving.stop()
+
+    def handle(*_: object) -> None:
+        nonlocal count
+        count += 1
+        if count > 2:
+            os._exit(130)  # A blocking call is keeping the event loop from running.
+        with suppress(RuntimeError):
+            loop.call_soon_threadsafe(stop if count == 1 else serving.leave)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handle)
+
+
+def _watch_parent(serving: "Worker") -> None:
+    loop = asyncio.get_running_loop()
+
+    def watch() -> None:
+        with suppress(OSError):
+            while os.read(0, 1024):
+                pass
+        with suppress(RuntimeError):
+            loop.call_soon_threadsafe(serving.leave)
+        threading.Event().wait(10)
+        os._exit(1)  # A blocking call must not leave an orphan behind.
+
+    threading.Thread(target=watch, name="parent", daemon=True).start()

@@ -1,0 +1,1 @@
+"""Serves a system to a running platform."""

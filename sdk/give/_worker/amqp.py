@@ -1,0 +1,89 @@
+"""The transport that consumes a RabbitMQ queue."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from urllib.parse import urlsplit
+
+import aio_pika
+from aio_pika.abc import AbstractIncomingMessage
+from aio_pika.exceptions import (
+    AMQPError,
+    AuthenticationError,
+    ChannelInvalidStateError,
+    ProbableAuthenticationError,
+)
+from yarl import URL
+
+from give._worker.link import Connection, Encoding, from_msgpack, to_msgpack
+from give_schemas.errors import UserError
+from give_schemas.worker import system_exchange, worker_queue
+
+MAX_QUEUE_BYTES = 64 << 20
+BROKER_HEARTBEAT_SECONDS = 5
+
+
+class QueueLink:
+    def __init__(self, url: str, namespace: str, encoding: Encoding = "json") -> None:
+        try:
+            parts = urlsplit(url.strip())
+            valid = parts.scheme in ("amqp", "amqps") and parts.hostname and parts.port != 0
+        except ValueError:
+            valid = False
+        if not valid:
+            raise UserError("RabbitMQ's address must look like amqp://user:password@host:5672/")
+        self.address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+        self._url = URL(url.strip())
+        if "heartbeat" not in self._url.query:
+            self._url = self._url.update_query(heartbeat=BROKER_HEARTBEAT_SECONDS)
+        self._namespace = namespace
+        self._encoding = encoding
+
+    @asynccontextmanager
+    async def connect(self, system: str, worker: str) -> AsyncIterator[Connection]:
+        async def send(route: str, data: bytes) -> None:
+            body = data if self._encoding == "json" else to_msgpack(data)
+            message = aio_pika.Message(body, content_type=f"application/{self._encoding}")
+            await exchange.publish(message, route, mandatory=False)
+
+        async def listen(receive: Callable[[bytes], None]) -> None:
+            ended: asyncio.Future[BaseException | None] = asyncio.get_running_loop().create_future()
+
+            def end(_: object, error: BaseException | None) -> None:
+                if not ended.done():
+                    ended.set_result(error)
+
+            async def deliver(message: AbstractIncomingMessage) -> None:
+                # Each delivery is a task, so they stay in order only because this never awaits.
+                is_json = message.content_type == "application/json"
+                try:
+                    receive(message.body if is_json else from_msgpack(message.body))
+                except Exception as error:
+                    if not ended.done():
+                        ended.set_exception(error)
+
+            channel.close_callbacks.add(end)
+            await queue.consume(deliver, no_ack=True)
+            raise ConnectionError(str(await ended or "the channel was closed"))
+
+        try:
+            connection = await aio_pika.connect(self._url, timeout=10)
+            try:
+                channel = await connection.channel(publisher_confirms=False)
+                exchange = await channel.get_exchange(system_exchange(self._namespace, system), ensure=False)
+                queue = await channel.declare_queue(
+                    worker_queue(self._namespace, system, worker),
+                    exclusive=True,
+                    arguments={"x-max-length-bytes": MAX_QUEUE_BYTES},
+                    timeout=10,
+                )
+                yield Connection(send, listen)
+            finally:
+                with suppress(AMQPError, ChannelInvalidStateError, OSError):
+                    await asyncio.wait_for(connection.close(), 2)
+        except (AuthenticationError, ProbableAuthenticationError) as error:
+            if "ACCESS_REFUSED" in str(error):
+                raise UserError(f"RabbitMQ at {self.address} refused the user name or password") from None
+            raise ConnectionError(str(error)) from error
+        except (AMQPError, ChannelInvalidStateError) as error:
+            raise ConnectionError(str(error)) from error

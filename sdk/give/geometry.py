@@ -1,0 +1,51 @@
+"""Tiles, sides and the parts of a scene, for systems that reason about the floor plan themselves."""
+
+from give_schemas.hunt import (
+    PICTURE,
+    SAFE,
+    TROPHY,
+    AlarmTile,
+    Button,
+    Door,
+    Landmark,
+    Scene,
+    Side,
+    Situation,
+    Slot,
+    Tile,
+)
+from give_tasks.hunt.geometry import (
+    SIDES,
+    VECTORS,
+    Layout,
+    neighbour,
+    opposite,
+    pose_at,
+    rotated,
+    side_of,
+    tile_of,
+)
+
+__all__ = [
+    "PICTURE",
+    "SAFE",
+    "SIDES",
+    "TROPHY",
+    "VECTORS",
+    "AlarmTile",
+    "Button",
+    "Door",
+    "Landmark",
+    "Layout",
+    "Scene",
+    "Side",
+    "Situation",
+    "Slot",
+    "Tile",
+    "neighbour",
+    "opposite",
+    "pose_at",
+    "rotated",
+    "side_of",
+    "tile_of",
+]

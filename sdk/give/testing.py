@@ -1,0 +1,234 @@
+"""Play a system against the rules, with no platform and on a simulated clock."""
+
+import asyncio
+from collections import deque
+from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Generic, NamedTuple, Self, TypeVar
+
+import msgspec
+
+from give._episode import Arrival, Episode, Output, read_event
+from give._hunt.system import NlgSystem
+from give._hunt.values import Action
+from give._hunt.world import World
+from give._system import check_system
+from give_schemas import hunt
+from give_schemas.base import Command, Event, Outcome
+from give_schemas.episode import Ended, Note, Tick, Woken
+from give_schemas.errors import UserError
+from give_schemas.worker import Act, Begin, Done
+from give_tasks.hunt import worldfile
+from give_tasks.hunt.rules import Hunt
+from give_tasks.task import RefusedError
+
+__all__ = ["Game", "Instruction", "RefusedError", "load_world", "parse_world"]
+
+S = TypeVar("S", bound=NlgSystem)
+
+_RULES = Hunt()
+_encode = msgspec.json.Encoder().encode
+_decode_command = msgspec.json.Decoder(hunt.Instruct | Note).decode
+_COMMANDS: dict[str, Command] = {
+    "forward": hunt.Move("forward"),
+    "backward": hunt.Move("backward"),
+    "left": hunt.Turn("left"),
+    "right": hunt.Turn("right"),
+    "take": hunt.Take(),
+}
+
+
+class Instruction(NamedTuple):
+    text: str
+    refers_to: str | None
+    at: float
+
+
+def parse_world(text: str) -> hunt.World:
+    """Read a world from the text of a world file."""
+    return worldfile.parse(text, "<text>")
+
+
+def load_world(name_or_path: str | Path) -> hunt.World:
+    """Read a built-in world, or a world file in UTF-8."""
+    # The built-in worlds are read as data: the SDK runs none of the platform's code.
+    platform = find_spec("give_runtime")
+    folder = Path(platform.origin).parent / "worlds" if platform and platform.origin else None
+    built_in = {path.stem: path for path in folder.glob("*.world")} if folder else {}
+    path = built_in.get(str(name_or_path), Path(name_or_path))
+    try:
+        return worldfile.parse(path.read_text("utf-8-sig"), str(path))
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}. Built in are: {', '.join(sorted(built_in))}") from None
+    except UnicodeDecodeError:
+        raise UserError(f"{path}: save the file as UTF-8") from None
+
+
+class Game(Generic[S]):
+    """One game, in which you are the player. Use it with `async with`.
+
+    Each call returns once the system has dealt with it, or raises the system's exception. A command that the
+    rules refuse, yours or the system's, raises `RefusedError`. No rate limits apply, and time passes only in
+    `wait`. A system that takes more than `timeout` real seconds over a call raises `TimeoutError`.
+    """
+
+    def __init__(
+        self,
+        system: type[S],
+        world: str | Path | hunt.World = "classic",
+        *,
+        seed: int = 0,
+        player_answers: Mapping[str, hunt.Answer] | None = None,
+        timeout: float = 30,
+    ) -> None:
+        check_system(system)
+        self.instructions: list[Instruction] = []
+        self.notes: list[Note] = []
+        self.outcome: Outcome | None = None
+        self.now = 0.0
+        definition = world if isinstance(world, hunt.World) else load_world(world)
+        self._state = _RULES.start(hunt.HuntConfig(definition, False, dict(player_answers or {})), seed)
+        self._system, self._seed, self._timeout = system, seed, timeout
+        self._seq = 1
+        self._wake_at: float | None = None
+        self._outputs: deque[Output | None] = deque()
+        self._news = asyncio.Event()
+
+    async def __aenter__(self) -> Self:
+        view = msgspec.Raw(_encode(_RULES.view(self._state, "system")))
+        begin = Begin("test", _RULES.name, self._seq, self.now, self._seed, "simulated", view)
+        self._episode = Episode(self._system, begin, self._take_in)
+        self._running = asyncio.create_task(self._episode.run())
+        self._running.add_done_callback(lambda _: self._take_in(None))
+        try:
+            await self._settle()
+            await self.wait(0)
+        except BaseException:
+            await self._close()
+            raise
+        return self
+
+    async def __aexit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        await self._close()
+        if kind is None:
+            self._raise_failure()
+
+    @property
+    def system(self) -> S:
+        """The instance that guides this game."""
+        assert isinstance(self._episode.instance, self._system)
+        return self._episode.instance
+
+    @property
+    def world(self) -> World:
+        return World(self._state.config.world, self._state.situation, self._state.code_progress)
+
+    @property
+    def instruction(self) -> str:
+        """The text on the screen. It is empty before the first instruction."""
+        return self.instructions[-1].text if self.instructions else ""
+
+    async def forward(self) -> None:
+        await self._play(_COMMANDS["forward"])
+
+    async def backward(self) -> None:
+        await self._play(_COMMANDS["backward"])
+
+    async def left(self) -> None:
+        await self._play(_COMMANDS["left"])
+
+    async def right(self) -> None:
+        await self._play(_COMMANDS["right"])
+
+    async def press(self, button: str) -> None:
+        await self._play(hunt.Press(button))
+
+    async def take(self) -> None:
+        await self._play(_COMMANDS["take"])
+
+    async def ask_for_help(self) -> None:
+        await self._play(hunt.AskForHelp())
+
+    async def do(self, action: Action) -> None:
+        """Take one action of a plan."""
+        await self._play(
+            hunt.Press(action.target or "") if action.kind == "press" else _COMMANDS[action.kind]
+        )
+
+    async def follow_plan(self, *, allow_backward: bool = True) -> None:
+        """Win by a shortest way, whatever the system says."""
+        for action in self.world.plan(allow_backward=allow_backward):
+            await self.do(action)
+
+    async def wait(self, seconds: float) -> None:
+        """Stand still. The system gets its status events, and wakes from its sleeps."""
+        until = self.now + seconds
+        while self.outcome is None:
+            tick = _RULES.deadline(self._state)
+            due = min((at for at in (tick, self._wake_at) if at is not None), default=None)
+            if due is None or due > until:
+                self.now = max(self.now, until)
+                return
+            self.now = max(self.now, due)
+            if due == tick:
+                await self._play(Tick())
+            else:
+                self._tell(Woken("system"))
+                await self._settle()
+
+    async def _play(self, command: Command) -> None:
+        self._state, events = _RULES.step(self._state, command, self.now)
+        for event in events:
+            if isinstance(event, Ended):
+                self._tell(event)
+            elif projected := _RULES.project(event, "system"):
+                self._tell(projected)
+        await self._settle()
+
+    def _tell(self, event: Event) -> None:
+        self._seq += 1
+        if isinstance(event, Ended):
+            self.outcome = event.outcome
+        seen = read_event(self._system, msgspec.Raw(_encode(event)))
+        self._episode.deliver(Arrival(self._seq, self.now, seen, 0))
+
+    def _take_in(self, output: Output | None) -> None:
+        self._outputs.append(output)
+        self._news.set()
+
+    async def _settle(self) -> None:
+        async with asyncio.timeout(self._timeout):
+            while self._outputs or not self._running.done():
+                if not self._outputs:
+                    self._news.clear()
+                    await self._news.wait()
+                elif isinstance(output := self._outputs.popleft(), Act):
+                    self._apply(output)
+                elif isinstance(output, Done) and output.seq == self._seq:
+                    self._wake_at = output.wake_at
+                    return
+        self._raise_failure()
+
+    def _apply(self, act: Act) -> None:
+        self._episode.acknowledged = act.n
+        try:
+            command = _decode_command(act.command)
+        except msgspec.ValidationError as error:
+            raise RefusedError("malformed", f"The system sent a malformed command: {error}") from None
+        if isinstance(command, Note):
+            self.notes.append(command)
+        else:
+            self._state, _ = _RULES.step(self._state, command, self.now)
+            self.instructions.append(Instruction(command.text, command.refers_to, self.now))
+
+    async def _close(self) -> None:
+        self._episode.end("cancelled")
+        await self._running
+        self.outcome = self._episode.outcome
+
+    def _raise_failure(self) -> None:
+        error, self._episode.error = self._episode.error, None
+        if error:
+            self.outcome = self._episode.outcome
+            raise error
