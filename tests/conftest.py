@@ -63,7 +63,7 @@ def installed_wheel(pytestconfig):
 
 @pytest.fixture(scope="session")
 async def embedded(tmp_path_factory):
-    """The embedded form with a `stepwise` worker. It is shared: use study ids and system names of your own."""
+    """The embedded form with a `stepwise` worker. It is shared: use names of your own."""
     async with run_platform(tmp_path_factory.mktemp("embedded")) as platform:
         await platform.worker("stepwise")
         yield platform
