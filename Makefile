@@ -7,6 +7,8 @@ INSTALL ?= $(BIN)/uv pip install --quiet --python $(BIN)/python --build-constrai
 JOBS ?= 2
 CHECKS := check-types check-web check-style check-imports
 MAKEFLAGS += --no-print-directory
+# The tests start many processes, and each would compile every library anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help demo test lint format web bench constraints dev node web-packages system-packages test-web $(CHECKS)
 
