@@ -49,8 +49,8 @@ _decode_header = msgspec.json.Decoder(_Header).decode
 
 
 @cache
-def _decoders(system: type[System]) -> dict[str, Callable[[msgspec.Raw], Event]]:
-    return {tag_of(event): msgspec.json.Decoder(event).decode for event in system._give_events}
+def _decoders(events: tuple[type[Event], ...]) -> dict[str, Callable[[msgspec.Raw], Event]]:
+    return {tag_of(event): msgspec.json.Decoder(event).decode for event in events}
 
 
 def read_event(system: type[System], data: msgspec.Raw) -> Event | None:
@@ -59,7 +59,7 @@ def read_event(system: type[System], data: msgspec.Raw) -> Event | None:
         header = _decode_header(data)
         if header.type == tag_of(Ended):
             return Ended(header.outcome or "platform_failed")  # Even an outcome of a later version ends it.
-        decode = _decoders(system).get(header.type)
+        decode = _decoders(system._give_events).get(header.type)
         return decode(data) if decode else None
     except msgspec.ValidationError as error:
         log.warning("Skipped an event that this version of the SDK cannot read: %s", error)
