@@ -17,10 +17,11 @@ function Step({ joined: { token, page }, participation }: { joined: Joined; part
     window.scrollTo(0, 0);
   }, []);
 
+  // The final page is the last step, and nobody would count it.
   const frame = (content: ComponentChildren) => (
     <Shell
       title={page.page === "introduction" ? undefined : page.title}
-      aside={page.page !== "final" && <Progress noun="Step" at={page.step + 1} of={page.steps} />}
+      aside={page.page !== "final" && <Progress noun="Step" at={page.step + 1} of={page.steps - 1} />}
     >
       {content}
     </Shell>
