@@ -72,9 +72,10 @@ def _import(source: str) -> ModuleType:
             for frame in traceback.extract_tb(error.__traceback__)
             if frame.filename not in (__file__, importlib.__file__) and not frame.filename.startswith("<")
         ]
-        places = [f"{frame.filename}:{frame.lineno}" for frame in frames] or [source]
-        deeper = "".join(f"\n  in {place}" for place in places[1:])
-        raise UserError(f"{places[0]}: {type(error).__name__}: {error}{deeper}") from None
+        own = [frame for frame in frames if frame.filename == frames[0].filename]
+        place = f"{own[-1].filename}:{own[-1].lineno}" if own else source
+        deeper = f" (raised at {frames[-1].filename}:{frames[-1].lineno})" if own[-1:] != frames[-1:] else ""
+        raise UserError(f"{place}: {type(error).__name__}: {error}{deeper}") from None
 
 
 def _import_file(path: Path) -> ModuleType:

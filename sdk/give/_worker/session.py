@@ -134,9 +134,10 @@ class Session:
             batch = _decode_batch(data)
         except (ValueError, RecursionError):
             return []  # If it was a batch of this session, the next one shows the gap.
-        if batch.session != self._id:
-            return []
         messages = list(_known(batch.messages))
+        # The gateway cannot name the session of a batch that it could not read.
+        if batch.session != self._id and not any(isinstance(each, Rejected) for each in messages[:1]):
+            return []
         for message in messages:
             if isinstance(message, Rejected):
                 raise UserError(f"the platform does not accept this worker: {message.reason}")

@@ -110,7 +110,7 @@ def test_an_unanswered_hello_is_repeated_but_a_reset_does_not_hurry_it():
 
 def test_a_rejection_gives_its_reason(gateway):
     with pytest.raises(UserError, match="wrong version"):
-        gateway.say({"type": "rejected", "reason": "wrong version"})
+        gateway.say({"type": "rejected", "reason": "wrong version"}, session="unknown")
 
 
 def test_a_backlog_is_split_into_legal_batches_and_goodbye_comes_last(gateway):
