@@ -1,0 +1,181 @@
+"""The participant's side of `give_schemas.browser`, cheap enough for thousands in one process."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any, TypeVar, cast
+from urllib.parse import urlsplit
+
+import msgspec
+from httptools.parser.parser import HttpResponseParser
+from websockets.client import ClientProtocol
+from websockets.frames import Frame, Opcode
+from websockets.protocol import State
+from websockets.uri import parse_uri
+
+from give_schemas import browser
+from give_schemas.base import Command
+
+T = TypeVar("T")
+
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(browser.ToBrowser).decode
+
+
+class TurnedAwayError(Exception):
+    """The platform answered, but not with what a participant needs in order to play."""
+
+
+class _Response:
+    """Collects what the parser finds."""
+
+    def __init__(self) -> None:
+        self.body = b""
+        self.complete = False
+
+    def on_body(self, body: bytes) -> None:
+        self.body += body
+
+    def on_message_complete(self) -> None:
+        self.complete = True
+
+
+class Visitor:
+    """One participant's requests, on one kept-alive connection. The next request reopens a closed one."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self.token = ""
+        self._address = urlsplit(url)
+        self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+
+    async def arrive(self, study: str) -> str:
+        """Go through a study that has no forms up to its episode, and return that episode's id."""
+        with closing(self):
+            path = f"/api/studies/{study}/join"
+            joined = await self.request(path, browser.Joined, browser.Join(self.token or None))
+            self.token, page = joined.token, joined.page
+            if isinstance(page, browser.IntroductionPage):
+                page = await self.page(browser.Reply(page.step))
+            while isinstance(page, browser.WaitingPage):
+                page = await self.page()
+        if not isinstance(page, browser.EpisodePage):
+            raise TurnedAwayError(f"the study showed a {type(page).__name__} instead of an episode")
+        return page.episode
+
+    async def page(self, reply: browser.Reply | None = None) -> browser.Page:
+        return await self.request("/api/page", cast("type[browser.Page]", browser.Page), reply)
+
+    async def request(self, path: str, answer: type[T], content: object = None) -> T:
+        """POST the content, or GET if there is none."""
+        body = b"" if content is None else _encode(content)
+        head = (
+            f"{'POST' if body else 'GET'} {path} HTTP/1.1\r\nhost: {self._address.netloc}\r\n"
+            f"authorization: Bearer {self.token}\r\n"
+            f"content-type: application/json\r\ncontent-length: {len(body)}\r\n\r\n"
+        )
+        self._streams = self._streams or await asyncio.open_connection(
+            self._address.hostname, self._address.port
+        )
+        reader, writer = self._streams
+        response = _Response()
+        parser = HttpResponseParser(cast(Any, response))
+        try:
+            writer.write(head.encode() + body)
+            while not response.complete:
+                if not (data := await reader.read(1 << 16)):
+                    raise ConnectionResetError("the connection closed before the answer")
+                parser.feed_data(data)
+        finally:
+            if not response.complete:
+                self.close()
+        if (status := parser.get_status_code()) != 200:
+            raise TurnedAwayError(f"{path} answered {status}: {response.body[:200].decode(errors='replace')}")
+        return msgspec.json.decode(response.body, type=answer)
+
+    async def enter(self, episode: str, receive: Callable[[browser.ToBrowser], None]) -> "EpisodeSocket":
+        """Open the episode's socket. `receive` gets each frame as it arrives, the snapshot first."""
+        host, port = self._address.hostname, self._address.port
+        assert host and port
+        socket = EpisodeSocket(f"ws://{self._address.netloc}/api/episode", receive)
+        await asyncio.get_running_loop().create_connection(lambda: socket, host, port)
+        try:
+            await socket.opened
+        except BaseException:
+            socket.close()
+            raise
+        socket.send(browser.Enter(self.token, episode))
+        return socket
+
+    def close(self) -> None:
+        if self._streams:
+            self._streams[1].close()
+            self._streams = None
+
+
+class EpisodeSocket(asyncio.Protocol):
+    """A WebSocket with no task of its own. What is sent once it has closed goes nowhere."""
+
+    _transport: asyncio.Transport
+
+    def __init__(self, url: str, receive: Callable[[browser.ToBrowser], None]) -> None:
+        self.opened: asyncio.Future[None] = asyncio.Future()
+        self.closed = asyncio.Event()
+        self._wire = ClientProtocol(parse_uri(url), max_size=None)
+        self._receive = receive
+        self._message = b""
+        self._n = 0
+
+    def do(self, command: Command, key: int | None = None) -> int:
+        """Send a command, and return the number by which acknowledgements and refusals name it."""
+        self._n += 1
+        self.send(browser.Do(self._n, msgspec.Raw(_encode(command)), time.time(), key))
+        return self._n
+
+    def ping(self) -> None:
+        self.send(browser.Ping(time.perf_counter() * 1000))
+
+    def send(self, frame: browser.FromBrowser) -> None:
+        if self._wire.state is State.OPEN:
+            self._wire.send_text(_encode(frame))
+            self._flush()
+
+    def close(self) -> None:
+        if self._wire.state is State.OPEN:
+            self._wire.send_close(1000)
+            self._flush()
+        self._transport.close()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._wire.send_request(self._wire.connect())
+        self._flush()
+
+    def data_received(self, data: bytes) -> None:
+        self._wire.receive_data(data)
+        for event in self._wire.events_received():
+            if not isinstance(event, Frame):
+                if self._wire.handshake_exc:
+                    self._transport.close()
+                elif not self.opened.done():
+                    self.opened.set_result(None)
+            elif event.opcode in (Opcode.TEXT, Opcode.CONT):
+                self._message += event.data
+                if event.fin:
+                    message, self._message = self._message, b""
+                    self._receive(_decode(message))
+        self._flush()
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self._wire.receive_eof()
+        if not self.opened.done():
+            self.opened.set_exception(ConnectionError(f"no WebSocket: {error or self._wire.handshake_exc}"))
+        self.closed.set()
+
+    def _flush(self) -> None:
+        for data in self._wire.data_to_send():
+            if not data:
+                self._transport.close()
+            elif not self._transport.is_closing():
+                self._transport.write(data)

@@ -1,0 +1,58 @@
+"""Starts a throwaway platform, loads it and reports."""
+
+from give_cli.bench.installation import throwaway_installation
+from give_cli.bench.load import Load
+from give_cli.bench.report import Report, print_table, summarise
+from give_cli.bench.usage import Meter
+from give_cli.output import JsonFlag, print_json, tell
+from give_cli.running import run
+from give_runtime.settings import Settings
+from give_schemas.errors import UserError
+from give_schemas.worker import MAX_CAPACITY
+
+MAX_SECONDS = 3_600
+ARRIVALS_PER_SECOND = 50
+
+
+def bench(
+    *, games: int = 100, seconds: float = 20, arrival_seconds: float | None = None, json: JsonFlag = False
+) -> None:
+    """Start the services and measure them under load.
+
+    It uses the servers that GIVE_AMQP_URL, GIVE_REDIS_URL and GIVE_DATABASE_URL name, in a namespace of its
+    own that it removes afterwards. With none of them set it measures the embedded form.
+
+    Parameters
+    ----------
+    games
+        How many games run at once. Each makes one action a second.
+    seconds
+        How long to measure for, once every player has arrived.
+    arrival_seconds
+        The players arrive evenly over this time. By default 50 arrive each second.
+    """
+    if not 1 <= games <= MAX_CAPACITY:
+        raise UserError(f"--games must be from 1 to {MAX_CAPACITY}, not {games}")
+    if not 1 <= seconds <= MAX_SECONDS:
+        raise UserError(f"--seconds must be from 1 to {MAX_SECONDS}, not {seconds:g}")
+    if arrival_seconds is None:
+        arrival_seconds = games / ARRIVALS_PER_SECOND
+    if not 0 <= arrival_seconds <= MAX_SECONDS:
+        raise UserError(f"--arrival-seconds must be from 0 to {MAX_SECONDS}, not {arrival_seconds:g}")
+    report = run(_measure(Settings.from_environment(), games, seconds, arrival_seconds))
+    if json:
+        print_json(report)
+    else:
+        print_table(report)
+
+
+async def _measure(servers: Settings, games: int, seconds: float, arrival_seconds: float) -> Report:
+    async with throwaway_installation(servers, games) as installation:
+        meter = Meter(installation.pids)
+        load = Load(installation.url, installation.study, games, seconds, arrival_seconds)
+        await load.run(meter)
+        installation.check_alive()
+        for problem, count in load.problems.most_common(5):
+            tell(f"Problem ({count} times): {problem}")
+        tell("Waiting for the last events to be stored.")
+        return summarise(installation, load, meter, *await installation.count_events())

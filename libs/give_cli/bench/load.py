@@ -1,0 +1,106 @@
+"""The schedule: who arrives and acts when. It never waits for the platform, so slowness cannot hide."""
+
+import asyncio
+import gc
+import math
+from collections import Counter
+from collections.abc import Callable
+from itertools import count
+from time import perf_counter
+
+from give_cli.bench.client import TurnedAwayError
+from give_cli.bench.game import Game
+from give_cli.bench.usage import Meter
+from give_cli.output import tell
+from give_runtime.logs import describe
+
+ARRIVAL_PATIENCE = 60
+ANSWER_PATIENCE = 10
+WARM_UP_SECONDS = 1
+PING_SECONDS = 2
+PROGRESS_SECONDS = 10
+
+
+class Load:
+    def __init__(self, url: str, study: str, games: int, seconds: float, arrival_seconds: float) -> None:
+        self.seconds, self.arrival_seconds = seconds, arrival_seconds
+        self.problems = Counter[str]()
+        self.games = [Game(self.problems) for _ in range(games)]
+        self.arrivals: list[float] = []
+        """Seconds to the first instruction. A player who got none counts with all of their patience."""
+        self.failed_arrivals = 0
+        self.began = self.gave_up = math.inf
+        """When the first measured action was due, and when the wait for the last answer ended."""
+        self._url, self._study = url, study
+
+    async def run(self, meter: Meter) -> None:
+        tell(f"Players are arriving: {len(self.games)} in {self.arrival_seconds:g} s.")
+        gc.disable()  # A pause in this process would be blamed on the platform.
+        start = perf_counter()
+        try:
+            async with asyncio.TaskGroup() as group:
+                group.create_task(self._arrive_all(start))
+                await self._play(start, meter)
+            await _until(lambda: not any(game.awaited and game.connected for game in self.games))
+            self.gave_up = perf_counter()
+            for game in self.games:
+                game.quit()
+            await _until(lambda: not any(game.connected for game in self.games))
+        finally:
+            gc.enable()
+            for game in self.games:
+                if game.socket:
+                    game.socket.close()
+
+    async def _arrive_all(self, start: float) -> None:
+        async with asyncio.TaskGroup() as group:
+            for index, game in enumerate(self.games):
+                due = start + index * self.arrival_seconds / len(self.games)
+                await _sleep_until(due)
+                group.create_task(self._arrive(game, due))
+        self.began = perf_counter() + WARM_UP_SECONDS
+        tell(f"Measuring for {self.seconds:g} s.")
+
+    async def _arrive(self, game: Game, due: float) -> None:
+        try:
+            await asyncio.wait_for(game.arrive(self._url, self._study), ARRIVAL_PATIENCE)
+            self.arrivals.append(perf_counter() - due)
+        except (OSError, TurnedAwayError) as error:
+            self.problems[f"a player could not begin: {describe(error)}"] += 1
+            self.failed_arrivals += 1
+            self.arrivals.append(ARRIVAL_PATIENCE)
+
+    async def _play(self, start: float, meter: Meter) -> None:
+        """Each second has one slot for each game. Those who have arrived play while the others arrive."""
+        size, measured = len(self.games), 0
+        wanted = round(self.seconds * size)
+        for slot in count():
+            due = start + slot / size
+            await _sleep_until(due)
+            if measured == wanted:
+                break
+            if measuring := due >= self.began:
+                if not measured:
+                    self.began = due
+                    meter.start()
+                elif measured % (PROGRESS_SECONDS * size) == 0:
+                    answered = sum(len(game.round_trips) for game in self.games)
+                    tell(f"{measured // size} s: {answered:,} of {measured:,} actions answered.")
+                measured += 1
+            self.games[slot % size].act(due if measuring else None)
+            second, index = divmod(slot + size // 2, size)
+            if (second + index) % PING_SECONDS == 0 and (socket := self.games[index].socket):
+                socket.ping()
+        meter.stop()
+
+
+async def _sleep_until(due: float) -> None:
+    """The loop's timers count whole milliseconds, and a shorter sleep would spin."""
+    while (left := due - perf_counter()) > 0:  # noqa: ASYNC110
+        await asyncio.sleep(max(left, 0.001))
+
+
+async def _until(condition: Callable[[], bool]) -> None:
+    deadline = perf_counter() + ANSWER_PATIENCE
+    while not condition() and perf_counter() < deadline:  # noqa: ASYNC110 - it spans every game
+        await asyncio.sleep(0.05)

@@ -1,0 +1,105 @@
+"""The benchmark's result, for programs and for people."""
+
+import math
+import os
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from give_cli.bench.installation import Installation
+from give_cli.bench.load import ANSWER_PATIENCE, Load
+from give_cli.bench.usage import Meter
+
+
+class ProcessUsage(Struct):
+    cpu_ms_per_round_trip: float | None
+    memory_mb_at_start: float
+    memory_mb: float
+
+
+class Report(Struct, kw_only=True):
+    form: Literal["deployed", "embedded"]
+    redis_durable: bool | None
+    cores: int | None
+    games: int
+    seconds: float
+    actions: int
+    unanswered: int
+    round_trips_per_s: float
+    p50_ms: float
+    p90_ms: float
+    p99_ms: float
+    max_ms: float
+    events_emitted: int
+    events_stored: int
+    arrival_seconds: float
+    failed_arrivals: int
+    arrival_p50_ms: float
+    arrival_p99_ms: float
+    machine_cpu_percent: float
+    processes: dict[str, ProcessUsage]
+    problems: dict[str, int]
+
+
+def percentile_ms(seconds: Sequence[float], percent: int) -> float:
+    """By nearest rank, so it is always a time that was seen."""
+    return round(sorted(seconds)[math.ceil(len(seconds) * percent / 100) - 1] * 1000, 2)
+
+
+def summarise(installation: Installation, load: Load, meter: Meter, emitted: int, stored: int) -> Report:
+    trips = [trip for game in load.games for trip in game.round_trips]
+    lost = [max(load.gave_up - due, ANSWER_PATIENCE) for game in load.games for due in game.unanswered()]
+    latencies = sorted([*(trip.answered - trip.due for trip in trips), *lost])
+    elapsed = max([load.seconds, *(trip.answered - load.began for trip in trips)])
+    processes = {}
+    for name, last in meter.last.items():
+        first = meter.first[name]
+        cpu = round((last.cpu_seconds - first.cpu_seconds) * 1000 / len(trips), 3) if trips else None
+        processes[name] = ProcessUsage(cpu, round(first.memory_mb, 1), round(last.memory_mb, 1))
+    return Report(
+        form="deployed" if installation.settings.deployed else "embedded",
+        redis_durable=installation.redis_durable,
+        cores=len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count(),
+        games=len(load.games),
+        seconds=load.seconds,
+        actions=len(latencies),
+        unanswered=len(lost),
+        round_trips_per_s=round(len(trips) / elapsed, 1),
+        p50_ms=percentile_ms(latencies, 50),
+        p90_ms=percentile_ms(latencies, 90),
+        p99_ms=percentile_ms(latencies, 99),
+        max_ms=percentile_ms(latencies, 100),
+        events_emitted=emitted,
+        events_stored=stored,
+        arrival_seconds=load.arrival_seconds,
+        failed_arrivals=load.failed_arrivals,
+        arrival_p50_ms=percentile_ms(load.arrivals, 50),
+        arrival_p99_ms=percentile_ms(load.arrivals, 99),
+        machine_cpu_percent=meter.machine_cpu_percent,
+        processes=processes,
+        problems=dict(load.problems),
+    )
+
+
+def print_table(r: Report) -> None:
+    durability = {True: "durable", False: "NOT durable", None: "of unknown durability"}[r.redis_durable]
+    rows = {
+        "Form": f"deployed, with Redis {durability}" if r.form == "deployed" else "embedded",
+        "Games": f"{r.games:,} for {r.seconds:g} s",
+        "Round trips": f"{r.round_trips_per_s:,.1f} a second",
+        "Unanswered actions": f"{r.unanswered:,} of {r.actions:,}",
+        "Action to instruction": (
+            f"median {r.p50_ms:,.1f} ms, p90 {r.p90_ms:,.1f}, p99 {r.p99_ms:,.1f}, longest {r.max_ms:,.1f}"
+        ),
+        "Arrivals": f"{r.games:,} in {r.arrival_seconds:g} s, {r.failed_arrivals:,} failed",
+        "Arrival to instruction": f"median {r.arrival_p50_ms:,.1f} ms, p99 {r.arrival_p99_ms:,.1f}",
+        "Events stored": f"{r.events_stored:,} of {r.events_emitted:,}",
+        "Machine": f"{r.machine_cpu_percent:.0f}% busy, {r.cores} cores",
+    }
+    for label, value in rows.items():
+        print(f"{label:<24}{value}")
+    print(f"\n{'Process':<16}{'CPU ms a round trip':>20}{'MB at start':>14}{'MB at end':>12}")
+    for name, usage in r.processes.items():
+        cpu = "-" if usage.cpu_ms_per_round_trip is None else f"{usage.cpu_ms_per_round_trip:.2f}"
+        print(f"{name:<16}{cpu:>20}{usage.memory_mb_at_start:>14.0f}{usage.memory_mb:>12.0f}")
