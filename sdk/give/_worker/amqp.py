@@ -86,4 +86,6 @@ class QueueLink:
                 raise UserError(f"RabbitMQ at {self.address} refused the user name or password") from None
             raise ConnectionError(str(error)) from error
         except (AMQPError, ChannelInvalidStateError) as error:
+            if "Connection.OpenOk" in str(error):
+                raise ConnectionError("the virtual host is missing, down, or closed to this user") from error
             raise ConnectionError(str(error)) from error
