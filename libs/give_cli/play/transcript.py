@@ -1,0 +1,88 @@
+"""A game's log as its system met it: callbacks with their arguments, instructions and notes."""
+
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from give import Action, Direction, NlgSystem, Orientation, Position, Updates, World
+from give_schemas.episode import Ended, Noted, Record
+from give_schemas.hunt import Instructed, Status, SystemView
+from give_schemas.hunt import World as Definition
+from give_tasks.registry import rules_of
+
+
+class Entry(Struct):
+    seq: int
+    at: float
+    kind: Literal["callback", "send", "note"]
+    text: str
+    """A callback's name, or what the system wrote."""
+    detail: str = ""
+    cause: int | None = None
+    """The `seq` of the callback that this answers."""
+    repeat: bool = False
+    """A status that says the same as the one before."""
+
+
+class _Listener(NlgSystem):
+    """The SDK works out the arguments, so they are those that the author's system got."""
+
+    call = ("", "")
+
+    async def handle_status_information(
+        self, position: Position, orientation: Orientation, visible_objects: tuple[str, ...]
+    ) -> None:
+        seen = ", ".join(visible_objects) or "nothing"
+        self.call = (
+            "handle_status_information",
+            f"({position.x:g}, {position.y:g}) {orientation}, sees {seen}",
+        )
+
+    async def handle_move_turn_action(self, direction: Direction) -> None:
+        self.call = "handle_move_turn_action", str(direction)
+
+    async def handle_action(self, action: Action, updates: Updates) -> None:
+        added, removed = sorted(map(str, updates.added)), sorted(map(str, updates.removed))
+        changes = [*(f"+{fact}" for fact in added), *(f"−{fact}" for fact in removed)]
+        self.call = "handle_action", f"{action}: {' '.join(changes) or 'no change'}"
+
+    async def handle_did_not_understand(self) -> None:
+        self.call = "handle_did_not_understand", ""
+
+
+class Transcript:
+    def __init__(self, world: Definition) -> None:
+        self.entries: list[Entry] = []
+        self.seq = 0
+        self.ended: Ended | None = None
+        self._status: Status | None = None
+        self._listener = _Listener()
+        self._listener._give_begin(msgspec.Raw(msgspec.json.encode(SystemView(world, world.start))))
+
+    @property
+    def world(self) -> World:
+        return self._listener.world
+
+    async def read(self, record: Record) -> None:
+        """Take in the record after `seq`."""
+        self.seq = seq = record.seq
+        event, at = rules_of(NlgSystem.task).event(record), record.at
+        if isinstance(event, Instructed):
+            detail = f"refers_to={event.refers_to}" if event.refers_to else ""
+            self._add(Entry(seq, at, "send", event.text, detail, record.cause))
+        elif isinstance(event, Noted):
+            detail = ", ".join(f"{key}={value!r}" for key, value in event.data.items())
+            self._add(Entry(seq, at, "note", event.text, detail, record.cause))
+        elif isinstance(event, Ended):
+            self.ended = event
+            self._add(Entry(seq, at, "callback", "connection_disconnected", event.outcome))
+        elif isinstance(event, NlgSystem._give_events) and (call := self._listener._give_handle(event)):
+            await call
+            self._add(Entry(seq, at, "callback", *self._listener.call, repeat=event == self._status))
+            self._status = event if isinstance(event, Status) else None
+
+    def _add(self, entry: Entry) -> None:
+        if not self.entries:
+            self.entries.append(Entry(0, 0, "callback", "connection_established"))
+        self.entries.append(entry)

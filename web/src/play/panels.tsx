@@ -1,0 +1,133 @@
+import { useState } from "preact/hooks";
+import { Wiring, WorldMap } from "../hunt/map";
+import type { Action, Entry, Panels } from "./api";
+import { Panel } from "./Panel";
+
+const MAX_ROWS = 400;
+const NO_GAME = "No game is running.";
+
+export function MapPanel({ game }: { game: Panels | null }) {
+  if (!game) return <Panel title="Map" empty={NO_GAME} />;
+  const { world, situation, plan } = game;
+  const { pose } = situation;
+  const next = plan.findIndex((action) => action.target);
+  const facing = ["north", "east", "south", "west"][Math.round(pose.heading / 90) % 4];
+  return (
+    <Panel title="Map" empty={NO_GAME} aside={`(${pose.x}, ${pose.y}) facing ${facing}`}>
+      <WorldMap
+        scene={world.scene}
+        situation={situation}
+        effects={world.effects}
+        route={[pose, ...plan.slice(0, next + 1).map((action) => action.after)]}
+        marked={plan[next]?.target}
+      />
+      <Wiring world={world} codeProgress={game.code_progress} />
+    </Panel>
+  );
+}
+
+/** A line for each press, with the way to it: "left, forward ×3, press b1". */
+function legs(plan: Action[]): { way: string; goal: string }[] {
+  const found = [];
+  let runs: [string, number][] = [];
+  for (const { kind, target } of plan) {
+    const last = runs.at(-1);
+    if (target) {
+      const way = runs
+        .map(([kind, times]) => (times > 1 ? `${kind}\u00a0×${times}, ` : `${kind}, `))
+        .join("");
+      found.push({ way, goal: `${kind}\u00a0${target}` });
+      runs = [];
+    } else if (last?.[0] === kind) last[1]++;
+    else runs.push([kind, 1]);
+  }
+  return found;
+}
+
+function whyNoPlan(game: Panels | null): string {
+  if (!game) return NO_GAME;
+  if (game.outcome) return `The game is over: ${game.outcome.replace("_", " ")}.`;
+  return game.no_plan || "The game cannot be won from here.";
+}
+
+export function Plan({ game }: { game: Panels | null }) {
+  const plan = game?.plan ?? [];
+  return (
+    <Panel title="Plan" empty={whyNoPlan(game)} aside={plan.length > 0 && `${plan.length} to go`}>
+      {plan.length > 0 && (
+        <ol class="legs">
+          {legs(plan).map(({ way, goal }) => (
+            <li>
+              {way}
+              <strong>{goal}</strong>
+            </li>
+          ))}
+        </ol>
+      )}
+    </Panel>
+  );
+}
+
+function Rows({ entries, times }: { entries: Entry[]; times?: Map<number, number> }) {
+  return (
+    <ol class="rows">
+      {entries.slice(-MAX_ROWS).map(({ seq, at, kind, text, detail, cause }) => {
+        const asked = times?.get(cause ?? -1);
+        return (
+          <li key={seq} class={`row-${kind}`}>
+            <time>{at.toFixed(1)}</time>
+            <p>
+              <span class="row-text">{text}</span> <span class="row-detail">{detail}</span>
+              {asked !== undefined && (
+                <span class="row-detail">{` after ${Math.round(1000 * (at - asked))} ms`}</span>
+              )}
+            </p>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+export function Callbacks({ entries }: { entries: Entry[] }) {
+  const [all, setAll] = useState(false);
+  const answered = new Set(entries.map((entry) => entry.cause));
+  const shown = entries.filter(
+    ({ kind, repeat, seq }) => kind !== "note" && (all || !repeat || answered.has(seq)),
+  );
+  const choice = (
+    <label>
+      <input
+        type="checkbox"
+        checked={all}
+        onChange={({ currentTarget }) => {
+          setAll(!all);
+          currentTarget.blur(); // The game ignores keys while an input has the focus.
+        }}
+      />{" "}
+      Every status
+    </label>
+  );
+  return (
+    <Panel title="Callbacks" empty="None yet." aside={choice} follow>
+      {shown.length > 0 && <Rows entries={shown} times={new Map(entries.map(({ seq, at }) => [seq, at]))} />}
+    </Panel>
+  );
+}
+
+export function Notes({ entries }: { entries: Entry[] }) {
+  const notes = entries.filter((entry) => entry.kind === "note");
+  return (
+    <Panel title="Notes" empty='What the system passes to self.note("…") appears here.' follow>
+      {notes.length > 0 && <Rows entries={notes} />}
+    </Panel>
+  );
+}
+
+export function Output({ text }: { text: string }) {
+  return (
+    <Panel title="Output" empty="What the system prints appears here, as do refused commands." follow>
+      {text && <pre>{text}</pre>}
+    </Panel>
+  );
+}
