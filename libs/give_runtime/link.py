@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from itertools import islice
 from typing import Protocol
 
 from give_schemas.base import MAX_COMMAND_CHARS, Outcome, Refusal, Role
@@ -26,6 +27,8 @@ UNHEALTHY_SECONDS = 2.5
 GIVE_UP_SECONDS = 600.0
 """Nobody answers for an episode that never existed."""
 MAX_HELD = 64
+WINDOW = 64
+"""So many orders are in flight at most, so the world service need keep only so many refusals."""
 
 
 class Listener(Protocol):
@@ -161,7 +164,7 @@ class Link:
             if not self._unacked:
                 self._resend_from = self._now
             self._unacked.append((order, number))
-            if self.attached:
+            if self.attached and len(self._unacked) <= WINDOW:
                 self._transmit(order)
 
     def _transmit(self, message: ToWorld) -> None:
@@ -171,8 +174,11 @@ class Link:
         self._send(message)
 
     def _transmit_all(self) -> None:
-        for message in [order for order, _ in self._unacked] if self.attached else [self._attach]:
-            self._transmit(message)
+        if not self.attached:
+            self._transmit(self._attach)
+            return
+        for order, _ in islice(self._unacked, WINDOW):
+            self._transmit(order)
 
     def _begin(self, snapshot: Attached) -> None:
         self.attached = True
@@ -193,6 +199,8 @@ class Link:
         while self._unacked and self._acked < update.acked:
             order, number = self._unacked.popleft()
             self._acked, self._resend_from = order.n, self._now
+            if len(self._unacked) >= WINDOW:
+                self._transmit(self._unacked[WINDOW - 1][0])
             if number is not None:
                 acked = number
                 refusals += [Refusal(number, r.code, r.reason) for r in update.refusals if r.n == order.n]

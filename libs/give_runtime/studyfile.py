@@ -37,6 +37,7 @@ def resolve(file: StudyFile, folder: Path = Path()) -> Study:
     """Check a study, and copy in the worlds and questionnaires that it names."""
     worlds = [_world(name, index, folder) for index, name in enumerate(file.worlds)]
     before, after = _questionnaires("before", file.before), _questionnaires("after", file.after)
+    _require_distinct_items(before)
     _require_distinct("systems", file.systems)
     _require_distinct("worlds", [world.name for world in worlds])
     return Study(
@@ -53,8 +54,8 @@ def _material(config: HuntConfig) -> Material:
 
 
 def _world(name: str, index: int, folder: Path) -> World:
-    beside = name not in builtin_worlds() and ((folder / name).exists() or Path(name).suffix)
     try:
+        beside = name not in builtin_worlds() and ((folder / name).exists() or Path(name).suffix)
         world = load_world(folder / name if beside else name)
         if plan(world, world.start) is None:
             raise UserError(f"{name} cannot be won: {why_unsolvable(world)}")
@@ -78,6 +79,15 @@ def _questionnaires(field: str, entries: Sequence[str | Questionnaire]) -> tuple
 def builtin_questionnaires() -> dict[str, Questionnaire]:
     paths = sorted(QUESTIONNAIRES.glob("*.yaml"))
     return {path.stem: Document(read_text(path), path.name, Questionnaire).value for path in paths}
+
+
+def _require_distinct_items(before: Sequence[Questionnaire]) -> None:
+    """A system gets the answers by item id alone, so one would hide another."""
+    homes: dict[str, str] = {}
+    for index, questionnaire in enumerate(before):
+        for item in questionnaire.items:
+            if (home := homes.setdefault(item.id, questionnaire.id)) != questionnaire.id:
+                raise FieldError("before", index, f"the item id '{item.id}' is already used in '{home}'")
 
 
 def _require_distinct(field: str, names: Sequence[str]) -> None:

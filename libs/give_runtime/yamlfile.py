@@ -1,7 +1,9 @@
 """Reads YAML into a typed structure, with errors that name the line."""
 
 import difflib
+import math
 import re
+from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -27,17 +29,11 @@ class Document(Generic[T]):
         self._source = source
         self._lines: dict[Trail, int] = {(): 1}
         self._count = 0
-        try:
-            root = yaml.compose(text, Loader=yaml.BaseLoader)
-        except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise UserError(f"{source}, line {line}: this is not valid YAML: {error.problem}") from None
-        except (yaml.YAMLError, RecursionError) as error:
-            raise UserError(f"{source}: this is not valid YAML: {str(error).splitlines()[0]}") from None
+        root = _compose(text, source)
         if root is None:
             raise UserError(f"{source}: the file is empty")
         try:
-            self.value: T = msgspec.convert(
+            value = msgspec.convert(
                 self._plain(root, (), [msgspec.inspect.type_info(kind)]), kind, strict=False
             )
         except msgspec.ValidationError as error:
@@ -46,6 +42,8 @@ class Document(Generic[T]):
                 int(index) if index else key for key, index in re.findall(r"\.(\w+)|\[(\d+)]", where)
             )
             raise self.error(trail, _in_plain_words(message)) from None
+        # Once more, so that a default of 1 and a written 1.0 are stored alike.
+        self.value: T = msgspec.convert(msgspec.to_builtins(value), kind)
 
     def error(self, trail: Trail, message: str) -> UserError:
         name = next((f"`{part}`: " for part in reversed(trail) if isinstance(part, str)), "")
@@ -66,11 +64,21 @@ class Document(Generic[T]):
             return [self._plain(item, (*trail, index), inner) for index, item in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, trail, kinds)
-        if not node.value.isascii() and re.search("[\ud800-\udfff]", node.value):
-            raise self.error(trail, "this escape is half of a character")
-        if any(isinstance(kind, msgspec.inspect.BoolType) for kind in kinds):
-            return {"yes": True, "on": True, "no": False, "off": False}.get(node.value.lower(), node.value)
-        return node.value
+        return self._scalar(node.value, trail, kinds)
+
+    def _scalar(self, text: str, trail: Trail, kinds: list[msgspec.inspect.Type]) -> str | bool:
+        try:  # JSON writes some characters as a pair of escapes.
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16")
+        except UnicodeDecodeError:
+            raise self.error(trail, "this escape is half of a character") from None
+        match kinds:
+            case [msgspec.inspect.BoolType()]:
+                return {"yes": True, "on": True, "no": False, "off": False}.get(text.lower(), text)
+            case [msgspec.inspect.LiteralType(values=values)] if text not in map(str, values):
+                raise self.error(trail, f"{text[:60]!r} is unknown; {_hint(text, map(str, values))}")
+            case [msgspec.inspect.FloatType()] if not _finite(text):
+                raise self.error(trail, f"expected a number, got {text[:60]!r}")
+        return text
 
     def _mapping(
         self, node: yaml.MappingNode, trail: Trail, kinds: list[msgspec.inspect.Type]
@@ -82,25 +90,55 @@ class Document(Generic[T]):
         result: dict[str, Any] = {}
         seen = set()
         for key, value in node.value:
-            name = str(key.value)[:200]
+            name = key.value[:200] if isinstance(key, yaml.ScalarNode) else "?"
             self._lines[(*trail, name)] = key.start_mark.line + 1
             if name in seen:
                 raise self.error((*trail, name), "this is given twice")
             seen.add(name)
             if structs and name not in known:
-                close = difflib.get_close_matches(name.lower(), known, 1)
-                hint = (
-                    f"did you mean `{close[0]}`?"
-                    if close
-                    else f"use one of {', '.join(sorted(known - {''}))}"
-                )
-                raise self.error((*trail, name), f"there is no such setting; {hint}")
+                raise self.error((*trail, name), f"there is no such setting; {_hint(name, known - {''})}")
             if not (
                 isinstance(value, yaml.ScalarNode) and not value.style and value.value in ("", "~", "null")
             ):
                 inner = values + [field.type for field in fields if field.encode_name == name]
+                if tags := tuple(str(struct.tag) for struct in structs if struct.tag_field == name):
+                    inner = [msgspec.inspect.LiteralType(tags)]
                 result[name] = self._plain(value, (*trail, name), inner)
         return result
+
+
+def _compose(text: str, source: str) -> yaml.Node | None:
+    try:
+        loader = yaml.BaseLoader(text)
+    except yaml.reader.ReaderError as error:
+        line, problem = text.count("\n", 0, error.position), f"it has the code U+{error.character:04X}"
+    else:
+        try:
+            return loader.get_single_node()
+        except yaml.MarkedYAMLError as error:
+            line, problem = (error.problem_mark or loader).line, str(error.problem)
+            if error.context and error.context_mark and error.context_mark.line != line:
+                problem += f" ({error.context}, from line {error.context_mark.line + 1})"
+            if problem.startswith("mapping values"):
+                problem += "; check the indentation, and put text that has a colon in quotes"
+        except RecursionError:
+            line, problem = loader.line, "it is nested too deeply"
+        except (ValueError, OverflowError):
+            line, problem = loader.line, "a number or an escape is out of range"
+    raise UserError(f"{source}, line {line + 1}: this is not valid YAML: {problem}")
+
+
+def _hint(word: str, known: Iterable[str]) -> str:
+    choices = sorted(known)
+    close = difflib.get_close_matches(word[:60].lower(), choices, 1)
+    return f"did you mean `{close[0]}`?" if close else f"use one of {', '.join(choices)}"
+
+
+def _finite(text: str) -> bool:
+    try:
+        return math.isfinite(float(text))
+    except ValueError:
+        return False
 
 
 def _alternatives(kind: msgspec.inspect.Type) -> list[msgspec.inspect.Type]:
@@ -112,6 +150,11 @@ def _alternatives(kind: msgspec.inspect.Type) -> list[msgspec.inspect.Type]:
 def _in_plain_words(message: str) -> str:
     if "matching regex" in message:
         return "a name has up to 48 letters, digits, `-` and `_`, and no spaces"
+    if size := re.fullmatch(r"Expected `(array|str)` of length ([<>])= (\d+)", message):
+        unit = "entries" if size[1] == "array" else "characters"
+        if size.group(2, 3) == (">", "1"):
+            return "this may not be empty"
+        return f"this must have at {'least' if size[2] == '>' else 'most'} {int(size[3]):,} {unit}"
     words = {"array": "a list", "object": "a set of `key: value` lines", "str": "text", "float": "a number"}
     words |= {"int": "a whole number", "bool": "true or false"}
     message = re.sub(r"`(\w+)`", lambda found: words.get(found[1], found[0]), message)
@@ -119,7 +162,22 @@ def _in_plain_words(message: str) -> str:
     return message[0].lower() + message[1:].replace("enum ", "")
 
 
+class _Dumper(yaml.SafeDumper):
+    def text(self, text: str) -> yaml.Node:
+        # Outside double quotes, PyYAML does not read Unicode's line breaks back as they were.
+        style = '"' if re.search("[\x85\u2028\u2029]", text) else "|" if "\n" in text else None
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+    def number(self, number: float) -> yaml.Node:
+        whole = number.is_integer() and abs(number) < 1e15
+        return self.represent_int(int(number)) if whole else self.represent_float(number)
+
+
+_Dumper.add_representer(str, _Dumper.text)
+_Dumper.add_representer(float, _Dumper.number)
+
+
 def dump(value: object) -> str:
-    return yaml.safe_dump(
-        msgspec.json.decode(msgspec.json.encode(value)), sort_keys=False, allow_unicode=True
-    )
+    """YAML that `Document` reads back as the same value."""
+    plain = msgspec.json.decode(msgspec.json.encode(value))
+    return yaml.dump(plain, Dumper=_Dumper, sort_keys=False, allow_unicode=True)

@@ -81,7 +81,7 @@ class LiveStore(ABC):
 
     @abstractmethod
     async def owners(self) -> Mapping[int, str]:
-        """The inbox of each shard's owner."""
+        """The inbox of each shard's last owner, or nothing if no world service is running."""
 
     @abstractmethod
     async def load(self, shard: int) -> list[Saved]: ...

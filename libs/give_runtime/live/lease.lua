@@ -6,7 +6,14 @@ local time = redis.call('TIME')
 local now = time[1] + time[2] / 1e6
 redis.call('ZADD', members, now + seconds, me)
 redis.call('ZREMRANGEBYSCORE', members, '-inf', now)
-local share = math.ceil(shards / redis.call('ZCARD', members))
+redis.call('PEXPIRE', members, math.ceil(seconds * 1000))
+
+-- The shards that do not divide evenly go to the first replicas by name.
+local everyone, rank = redis.call('ZRANGE', members, 0, -1), 0
+for _, member in ipairs(everyone) do
+  if member < me then rank = rank + 1 end
+end
+local share = math.floor(shards / #everyone) + (rank < shards % #everyone and 1 or 0)
 
 -- A lease reads "OWNER TAKEN_AT STOPPED_AT", and all of it is the fence.
 local mine, free = {}, {}

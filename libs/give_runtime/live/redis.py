@@ -66,7 +66,10 @@ class RedisStore(LiveStore):
         await self._redis.zrem(self._key("members"), owner)
 
     async def owners(self) -> Mapping[int, str]:
-        leases = await self._redis.hgetall(self._key("leases"))
+        pipeline = self._redis.pipeline(transaction=False)
+        anybody, leases = await pipeline.exists(self._key("members")).hgetall(self._key("leases")).execute()
+        if not anybody:
+            return {}
         return {int(shard): lease.split()[0].decode() for shard, lease in leases.items()}
 
     async def load(self, shard: int) -> list[Saved]:

@@ -44,7 +44,11 @@ _FROM_ARRAYS = """
     ) ON CONFLICT DO NOTHING
 """
 _FROM_ROWS = "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
-_STORED = select(func.count()).where(events.c.episode == episodes.c.id).scalar_subquery()
+_STORED = (
+    select(func.count())
+    .where(events.c.episode == episodes.c.id, events.c.seq.between(1, episodes.c.last_seq))
+    .scalar_subquery()
+)
 
 
 async def store(db: Database, records: Sequence[Storable]) -> int:

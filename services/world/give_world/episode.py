@@ -72,6 +72,9 @@ class Episode:
             return progress.at
         return min(max(progress.at, round(wall - progress.origin, 6)), self.started.limits.seconds)
 
+    def out_of_time(self, wall: float) -> bool:
+        return self.now(wall) >= self.started.limits.seconds
+
     def owe(self, role: Role) -> list[Projected]:
         if role not in self.news:
             self.news[role] = (self.seats[role].told, [])
@@ -81,9 +84,9 @@ class Episode:
         self, event: Event, wall: float, client_at: float | None = None, cause: int | None = None
     ) -> None:
         progress = self.progress
+        tag, data = tag_of(event), Raw(_encode(event))  # If this fails, no `seq` has been used up.
         progress.seq += 1
         progress.at, progress.wall = self.now(wall), wall
-        tag, data = tag_of(event), Raw(_encode(event))
         self.records.append(
             Record(self.id, progress.seq, tag, progress.at, wall, data, FORMAT_VERSION, client_at, cause)
         )
@@ -154,10 +157,14 @@ class Episode:
         return limit if deadline is None else min(deadline, limit)
 
     def _meet_deadline(self, wall: float) -> None:
-        if self.now(wall) >= self.started.limits.seconds:
+        if self.out_of_time(wall):
             self.emit(Ended("timed_out"), wall)
-        else:
-            self.apply(_TICK, wall)
+            return
+        seq = self.progress.seq
+        self.apply(_TICK, wall)
+        if self.progress.seq == seq and self._next_deadline() <= self.now(wall):
+            # A simulated clock would loop for ever, and take every other episode with it.
+            raise RuntimeError("a tick led to no event and no later deadline")
 
     def _patience_ends(self, role: Role, seat: Seat) -> float:
         if seat.connected:

@@ -1,6 +1,7 @@
 """The episodes of the shards that one replica owns. It turns a batch of messages into one commit."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import msgspec
@@ -13,6 +14,7 @@ from give_schemas.bus import Attach, Bury, Denied, Detach, Invite, Over, Start, 
 from give_schemas.episode import Ended, Record
 from give_world import seating
 from give_world.episode import Episode
+from give_world.progress import Position
 
 STALL_SECONDS = 2.0
 """A longer break in running the episodes is logged as an outage."""
@@ -38,6 +40,7 @@ class Host:
         self.episodes: dict[str, Episode] = {}
         self._due: dict[str, float] = {}
         self._touched: dict[Episode, bool] = {}
+        self._unrestorable: dict[str, Position] = {}
 
     def keep_only(self, leases: Mapping[int, Lease]) -> None:
         """Forget the shards whose leases have changed or gone."""
@@ -45,6 +48,7 @@ class Host:
         if kept != self.leases:
             self.leases = kept
             self.episodes = {id: each for id, each in self.episodes.items() if shard_of(id) in kept}
+            self._unrestorable = {id: last for id, last in self._unrestorable.items() if shard_of(id) in kept}
             self._due = {id: due for id, due in self._due.items() if id in self.episodes}
             self._touched = {each: save for each, save in self._touched.items() if each.id in self.episodes}
 
@@ -55,6 +59,8 @@ class Host:
                 episode = self.episodes[id] = Episode(id, started, state, wall)
             except Exception:
                 log.exception("cannot restore an episode", episode=id)
+                with suppress(ValueError):
+                    self._unrestorable[id] = msgspec.json.decode(state, type=Position)
                 continue
             self._touched[episode] = False
             if wall - max(lease.stopped_at, episode.progress.wall) > STALL_SECONDS:
@@ -78,6 +84,9 @@ class Host:
     ) -> Result:
         """Apply the messages. With `scan`, also look for episodes whose deadlines have come."""
         result = Result()
+        while self._unrestorable:
+            id, last = self._unrestorable.popitem()
+            _bury(id, last.seq + 1, last.at, "The episode's saved state could not be read.", wall, result)
         for message in messages:
             if episode := self.episodes.get(message.episode):
                 self._receive(episode, message, wall, result)

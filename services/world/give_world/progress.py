@@ -27,6 +27,13 @@ class Seat(Struct, omit_defaults=True):
     wake_at: float | None = None
 
 
+class Position(Struct):
+    """The part of a `Progress` that is enough to end the log, should the rest be unreadable."""
+
+    seq: int
+    at: float = 0
+
+
 class Progress(Struct, omit_defaults=True):
     seats: dict[Role, Seat]
     wall: float

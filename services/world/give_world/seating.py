@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator
 
 import msgspec
 
+from give_runtime.link import WINDOW
 from give_schemas.base import Refusal, Role
 from give_schemas.bus import Abort, Attach, Attached, Denied, Detach, Do, Poll, Ready, ToEdge, Update
 from give_schemas.episode import Connected, Ended
 from give_tasks.task import RefusedError
 from give_world.episode import Episode
 from give_world.progress import Seat
-
-MAX_REFUSALS = 64
 
 Send = Callable[[str, ToEdge], None]
 """Takes an inbox and a message. Nothing leaves before the batch is committed."""
@@ -91,14 +90,16 @@ def _do(episode: Episode, seat: Seat, message: Do, wall: float) -> None:
             return
         seat.key = message.key
     try:
+        if episode.out_of_time(wall):
+            raise RefusedError("ended", "The time is up.")
         _charge(episode, message.role, seat, wall)
         command = episode.rules.command(message.role, message.command)
         # The log's column is 32 bits wide, and no event can answer one that has yet to happen.
-        cause = message.cause if message.cause and message.cause <= episode.progress.seq else None
+        cause = message.cause if message.cause and 0 < message.cause <= episode.progress.seq else None
         episode.apply(command, wall, message.client_at, cause)
     except RefusedError as refused:
         seat.refusals = [
-            *seat.refusals[-MAX_REFUSALS + 1 :],
+            *seat.refusals[-WINDOW + 1 :],
             Refusal(message.n, refused.code, refused.reason),
         ]
 

@@ -1,0 +1,9 @@
+import pytest
+
+from give_tasks.registry import TASKS
+from tests.support.table import Chatter
+
+
+@pytest.fixture(autouse=True)
+def chatter(monkeypatch):
+    monkeypatch.setitem(TASKS, "chatter", Chatter)
