@@ -56,8 +56,8 @@ export function Controls({ session }: { session: Session }) {
         </span>
       </Button>
       <p class="soft reminder for-keyboard">
-        Move with the arrow keys or <kbd>W</kbd> <kbd>A</kbd> <kbd>S</kbd> <kbd>D</kbd>. To press a button,
-        walk up to it and click it.
+        Move with the arrow keys or <kbd>W</kbd> <kbd>A</kbd> <kbd>S</kbd> <kbd>D</kbd>. Walk up to a button
+        to click it.
       </p>
       <Legend />
     </div>

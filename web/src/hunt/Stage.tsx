@@ -89,6 +89,7 @@ export function Stage({ session }: { session: Session }) {
   useLayoutEffect(() => align(overlay.current, view.current));
 
   const { targets } = session;
+  const keyFor = (index: number) => (targets.length > 1 ? String(index + 1) : "Space");
   return (
     <>
       <div
@@ -104,10 +105,10 @@ export function Stage({ session }: { session: Session }) {
             key={target.id}
             type="button"
             value={target.id}
-            aria-label={nameOf(target)}
+            aria-label={`${nameOf(target)}, key ${keyFor(index)}`}
             onClick={() => session.use(target)}
           >
-            <kbd class="for-keyboard">{targets.length > 1 ? index + 1 : "Space"}</kbd>
+            <kbd class="for-keyboard">{keyFor(index)}</kbd>
           </button>
         ))}
       </div>

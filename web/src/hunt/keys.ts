@@ -51,7 +51,7 @@ export function listenToKeys(session: Session, home: HTMLElement): () => void {
     const intent = intentOf(event);
     if (!intent || event.ctrlKey || event.metaKey || event.altKey || session.status !== "live") return;
     const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
-    if (within("dialog, input, textarea, select, [contenteditable]")) return;
+    if (within("dialog[open], input, textarea, select, [contenteditable]")) return;
     if (intent.type === "use" && intent.index === undefined && within("button, a, summary")) return;
     event.preventDefault();
     if (intent.type === "move" || intent.type === "turn") {
