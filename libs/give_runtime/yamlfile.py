@@ -119,13 +119,22 @@ def _compose(text: str, source: str) -> yaml.Node | None:
             line, problem = (error.problem_mark or loader).line, str(error.problem)
             if error.context and error.context_mark and error.context_mark.line != line:
                 problem += f" ({error.context}, from line {error.context_mark.line + 1})"
-            if problem.startswith("mapping values"):
-                problem += "; check the indentation, and put text that has a colon in quotes"
+            problem += _advice(problem, text.split("\n")[max(0, line - 1) : line + 1])
         except RecursionError:
             line, problem = loader.line, "it is nested too deeply"
         except (ValueError, OverflowError):
             line, problem = loader.line, "a number or an escape is out of range"
     raise UserError(f"{source}, line {line + 1}: this is not valid YAML: {problem}")
+
+
+def _advice(problem: str, nearby: list[str]) -> str:
+    if "'\\t'" in problem:
+        return "; use spaces, not tabs"
+    if any(re.search(r"(^ *|[:-])\xa0", line) for line in nearby):
+        return "; here or on the line above is a no-break space, which must be an ordinary one"
+    if problem.startswith("mapping values"):
+        return "; check the indentation, and put text that has a colon in quotes"
+    return ""
 
 
 def _hint(word: str, known: Iterable[str]) -> str:

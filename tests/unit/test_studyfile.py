@@ -41,6 +41,8 @@ MISTAKES = [
     (HEAD + "limits:\n  episode_seconds: 10 min", 6, "expected a number, got '10 min'"),
     (HEAD + "limits:\n  away_seconds: 0", 6, "`away_seconds`: expected a number > 0"),
     (HEAD + "after:\n  - hunt-ratings\n  - ratings", 7, "not a built-in questionnaire (demographics"),
+    (HEAD + "limits:\n\taway_seconds: 5", 6, "not tabs"),
+    (HEAD.replace("id: ", "id:\xa0"), 2, "no-break space"),
     (HEAD + "introduction: Note: this", 5, "in quotes"),
     (HEAD + 'introduction: "open\n\nafter: []', 7, "from line 5"),
     (HEAD + 'introduction: "\\U99999999"', 5, "out of range"),
