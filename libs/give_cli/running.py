@@ -10,6 +10,8 @@ from typing import IO, Annotated, Any, TypeVar
 
 from cyclopts import Parameter
 
+from give_cli.output import tell
+
 T = TypeVar("T")
 
 DataFolder = Annotated[Path, Parameter(help="Where the embedded form keeps its data.")]
@@ -67,6 +69,8 @@ async def child(
         process.stdin.close()
         try:
             await asyncio.wait_for(process.wait(), 10)
+        except TimeoutError:
+            tell(f"`give {arguments[0]} {arguments[1]}` did not stop within 10 s, and was killed.")
         finally:
             if process.returncode is None:
                 process.kill()

@@ -1,5 +1,6 @@
 """Logs: one JSON object a line, on standard error."""
 
+import asyncio
 import logging
 import os
 import sys
@@ -58,10 +59,16 @@ def warn_rarely(event: str, **details: object) -> None:
 @contextmanager
 def tolerating(activity: str) -> Iterator[None]:
     """Log a failure and go on. Only for work that is tried again."""
+    task = asyncio.current_task()
+    assert task
+    cancellations = task.cancelling()
     try:
         yield
     except Exception as error:
         warn_rarely(f"could not {activity}", error=describe(error))
+    # A client library may lose a cancellation, or turn it into an error. The loop would then never stop.
+    if task.cancelling() > cancellations:
+        raise asyncio.CancelledError
 
 
 def describe(error: BaseException) -> str:

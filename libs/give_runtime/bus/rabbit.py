@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 
 from aio_pika.abc import AbstractChannel
 from aiormq import spec
@@ -11,6 +10,7 @@ from aiormq.abc import DeliveredMessage
 
 from give_runtime.bus.base import Bus, LogHandler
 from give_runtime.bus.broker import TIMEOUT_SECONDS, Broker, as_ordinary_failure
+from give_runtime.logs import tolerating
 from give_runtime.loops import together
 
 INBOX_LIMITS = {"x-max-length-bytes": 64 << 20, "x-message-ttl": 10_000}
@@ -111,7 +111,7 @@ class RabbitBus(Bus):
             await handle([message.body for message in messages])
             last = messages[-1]
             # An ack on a dead channel raises; the messages then come again, and are stored once.
-            with suppress(Exception):
+            with tolerating("acknowledge log messages"):
                 await as_ordinary_failure(last.channel.basic_ack(last.delivery_tag or 0, multiple=True))
 
     async def _declare_log(self, channel: AbstractChannel) -> None:
