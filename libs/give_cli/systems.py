@@ -20,7 +20,7 @@ def system_name(spec: str) -> str:
     """Return the name under which a system is served by default. None of its code is run."""
     if spec in BASELINES:
         return spec
-    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", _split(spec)[1])
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", split_spec(spec)[1])
     return re.sub(r"[^a-z0-9]+", "-", words.lower()).strip("-")[:48] or "system"
 
 
@@ -28,7 +28,7 @@ def load_system(spec: str) -> "type[System]":
     """Import a system's class and check it. Raises `UserError`."""
     from give._system import System, check_system
 
-    source, name = _split(spec)
+    source, name = split_spec(spec)
     module = _import(source)
     systems = {
         key: value
@@ -43,7 +43,8 @@ def load_system(spec: str) -> "type[System]":
     return systems[name]
 
 
-def _split(spec: str) -> tuple[str, str]:
+def split_spec(spec: str) -> tuple[str, str]:
+    """Return the file or module, and the name of the class."""
     source, _, name = BASELINES.get(spec, spec).rpartition(":")
     is_module = all(part.isidentifier() for part in source.split("."))
     if (is_module or source.endswith(".py")) and name.isidentifier():

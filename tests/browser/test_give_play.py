@@ -63,7 +63,7 @@ async def test_an_author_edits_breaks_and_mends_a_system_and_a_world(browser, tm
 
             await expect(author.instruction).to_have_text("First words.")
             await shows("Notes", "<b>planned</b> steps=")
-            await shows("Output", "refused a command")
+            await shows("Callbacks", "Refused: refers_to is 'nothing'")
             await shows("Plan", "press b1")
             await author.press("Space")
             await shows("Callbacks", "handle_action press b1: +")
@@ -96,6 +96,7 @@ async def test_an_author_edits_breaks_and_mends_a_system_and_a_world(browser, tm
         games = await db.rows(tables.episodes.select().order_by("created_at"))
         assert not await db.rows(tables.participations.select())
     assert [game.outcome for game in games[:2]] == ["cancelled", "system_failed"]
+    assert games[-1].outcome == "cancelled"
     assert {(game.study, game.run, game.system) for game in games} == {(None, "play", "play-mine")}
 
 

@@ -2,10 +2,12 @@
 
 import asyncio
 import webbrowser
-from contextlib import ExitStack
-from functools import partial
+from contextlib import ExitStack, aclosing
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from give_cli.output import tell
 from give_cli.platform import run_platform
@@ -13,6 +15,7 @@ from give_cli.play.service import PlayService
 from give_cli.play.sources import Sources
 from give_cli.running import run
 from give_runtime import logs
+from give_runtime.context import Context
 from give_runtime.settings import Settings
 
 
@@ -23,6 +26,7 @@ def play(
     port: int = 0,
     browser: bool = True,
     data: Path | None = None,
+    threads: Annotated[bool, Parameter(negative="")] = False,
 ) -> None:
     """Play against one system, with debugging panels. Saving its source or the world begins a new game.
 
@@ -38,17 +42,25 @@ def play(
         Open the game in the default browser.
     data
         Keep the games' logs in this folder. Without it they are thrown away.
+    threads
+        Give each game its own thread, for a system that makes blocking calls.
     """
     sources = Sources(system, world)
     logs.configure(level="warning", readable=True)
     with ExitStack() as stack:
         folder = data or Path(stack.enter_context(TemporaryDirectory(prefix="give-play-")))
         # Always the embedded form: the environment may name the servers of a real study.
-        run(_play(Settings(data=folder), sources, port, browser), stoppable=True)
+        run(_play(Settings(data=folder), sources, port, browser, threads), stoppable=True)
 
 
-async def _play(settings: Settings, sources: Sources, port: int, browser: bool) -> None:
-    async with run_platform(settings, port=port, extra=[partial(PlayService, sources=sources)]) as platform:
+async def _play(settings: Settings, sources: Sources, port: int, browser: bool, threads: bool) -> None:
+    services: list[PlayService] = []
+
+    def make(context: Context) -> PlayService:
+        services.append(PlayService(context, sources, threads=threads))
+        return services[0]
+
+    async with run_platform(settings, port=port, extra=[make]) as platform, aclosing(services[0]):
         url = f"{platform.url}/play"
         tell(f"Play at {url}\nPress Ctrl-C to stop.")
         if browser:

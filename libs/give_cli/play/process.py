@@ -7,6 +7,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from give_cli.output import tell
 from give_cli.running import child
 from give_runtime.context import Context
 from give_schemas.bus import Presence
@@ -38,13 +39,15 @@ class StoppedError(UserError):
 
 
 @asynccontextmanager
-async def serve(context: Context, system: str, name: str, output: Output) -> AsyncIterator[Presence]:
+async def serve(
+    context: Context, system: str, name: str, output: Output, *, threads: bool
+) -> AsyncIterator[Presence]:
     """Run the body while the worker is connected. If the process ends first, raise `StoppedError`."""
     earlier = {each.worker for each in await context.live.workers()}
     env = {key: value for key, value in os.environ.items() if key not in OTHER_PLATFORMS}
     # Cached bytecode would miss a second save within the same second.
     env |= {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
-    arguments = ("worker", system, "--name", name, "--data", context.settings.data)
+    arguments = ("worker", system, "--name", name, "--data", context.settings.data, *["--threads"] * threads)
 
     async def connected() -> Presence:
         while True:
@@ -67,8 +70,12 @@ async def serve(context: Context, system: str, name: str, output: Output) -> Asy
                 yield await connected()
         except TimeoutError:
             await asyncio.wait(copying, timeout=1)
-            last_words = output.text.strip()[-4_000:].removeprefix("give: ")
-            raise StoppedError(last_words or f"The worker exited with status {process.returncode}.") from None
+            if not alive.expired():
+                raise
+            last_words = output.text[-4_000:].removeprefix("give: ")
+            status = f"The worker exited with status {process.returncode}."
+            tell(status)
+            raise StoppedError(f"{last_words}\n{status}".strip()) from None
         finally:
             assert process.stdin
             process.stdin.close()

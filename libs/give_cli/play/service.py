@@ -39,9 +39,11 @@ class State(Struct):
 class PlayService(Service):
     name = "play"
 
-    def __init__(self, context: Context, sources: Sources) -> None:
+    def __init__(self, context: Context, sources: Sources, *, threads: bool) -> None:
         super().__init__(context)
         self._sources = sources
+        self._threads = threads
+        self._closing = False
         self._edge = Edge(context, self.name)
         self._token = ""
         self._game: Game | None = None
@@ -66,15 +68,25 @@ class PlayService(Service):
     async def _watch(self) -> None:
         async for names in self._sources.saves():
             tell(f"\n{', '.join(names)} changed: reloading.")
-            await self._end_game()
-            if self._session and not self._session.cancelling():
-                self._session.cancel()
+            await self._end_session()
+
+    async def aclose(self) -> None:
+        """End the game and its worker while the platform can still log that."""
+        self._closing = True
+        await self._end_session()
+        if self._session:
+            await asyncio.wait([self._session])
+
+    async def _end_session(self) -> None:
+        await self._end_game()
+        if self._session and not self._session.cancelling():
+            self._session.cancel()
 
     async def _keep_going(self) -> None:
         while self.trouble():  # noqa: ASYNC110 - as in `Harness.ready`
             await asyncio.sleep(0.02)
         async with asyncio.TaskGroup() as group:
-            while True:
+            while not self._closing:
                 self._session = group.create_task(self._run_session())
                 await asyncio.wait([self._session])
 
@@ -85,8 +97,11 @@ class PlayService(Service):
         name = f"play-{sources.name}"[:48]  # So that no study in the same data folder draws it.
         try:
             world = load_world(sources.world)
-            async with serve(self.context, sources.system, name, self._output) as worker:
-                while True:
+            async with serve(
+                self.context, sources.system, name, self._output, threads=self._threads
+            ) as worker:
+                # One that is stuck in a loop has dropped out, and the next session replaces it.
+                while worker in await self.context.live.workers():
                     self._restart.clear()
                     game = Game(self.context, self._edge, world, worker)
                     await game.start()

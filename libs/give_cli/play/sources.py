@@ -8,7 +8,7 @@ from pathlib import Path
 
 from watchfiles import Change, awatch
 
-from give_cli.systems import _split, system_name
+from give_cli.systems import split_spec, system_name
 from give_runtime.worlds import builtin_worlds, load_world
 from give_schemas.errors import UserError
 
@@ -19,7 +19,7 @@ class Sources:
     def __init__(self, system: str, world: str) -> None:
         self.system, self.world = system, world
         self.name = system_name(system)
-        self._folders = {folder for root in _roots(_split(system)[0]) for folder in _with_packages(root)}
+        self._folders = {folder for root in _roots(split_spec(system)[0]) for folder in _with_packages(root)}
         self._world_file = None if world in builtin_worlds() else Path(world).resolve()
         if self._world_file and not self._world_file.is_file():
             load_world(world)

@@ -3,7 +3,7 @@ import "./play.css";
 import { pages } from "../hunt";
 import { leaveFocus } from "../hunt/Controls";
 import { Game } from "../hunt/Game";
-import { restart, type State, usePlay } from "./api";
+import { refusalsIn, restart, type State, usePlay } from "./api";
 import { Callbacks, MapPanel, Notes, Output, Plan } from "./panels";
 
 const unsuitable = pages.device?.suitable() ? undefined : pages.device;
@@ -64,7 +64,10 @@ export function App() {
       </main>
       <MapPanel game={game} />
       <Plan game={game} />
-      <Callbacks entries={game?.entries ?? []} />
+      <Callbacks
+        entries={game?.entries ?? []}
+        refusals={game ? refusalsIn(state?.output ?? "", game.episode) : []}
+      />
       <Notes entries={game?.entries ?? []} />
       <Output text={state?.output ?? ""} />
     </div>

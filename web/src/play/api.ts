@@ -47,6 +47,12 @@ export interface State {
   output: string;
 }
 
+/** A refused command changes nothing, so the log has no trace of it. The worker reports the first of each kind. */
+export function refusalsIn(output: string, episode: string): string[] {
+  const lead = `Episode ${episode}: the platform refused a command: `;
+  return output.split("\n").flatMap((line) => line.split(lead).slice(1));
+}
+
 const address = (path: string) => new URL(path, document.baseURI);
 
 /** If it fails, so does the next poll, which tells the author. */

@@ -79,7 +79,7 @@ function Rows({ entries, times }: { entries: Entry[]; times?: Map<number, number
             <p>
               <span class="row-text">{text}</span> <span class="row-detail">{detail}</span>
               {asked !== undefined && (
-                <span class="row-detail">{` after ${Math.round(1000 * (at - asked))} ms`}</span>
+                <span class="row-detail">{` after\u00a0${Math.round(1000 * (at - asked))}\u00a0ms`}</span>
               )}
             </p>
           </li>
@@ -89,7 +89,7 @@ function Rows({ entries, times }: { entries: Entry[]; times?: Map<number, number
   );
 }
 
-export function Callbacks({ entries }: { entries: Entry[] }) {
+export function Callbacks({ entries, refusals }: { entries: Entry[]; refusals: string[] }) {
   const [all, setAll] = useState(false);
   const answered = new Set(entries.map((entry) => entry.cause));
   const shown = entries.filter(
@@ -110,7 +110,14 @@ export function Callbacks({ entries }: { entries: Entry[] }) {
   );
   return (
     <Panel title="Callbacks" empty="None yet." aside={choice} follow>
-      {shown.length > 0 && <Rows entries={shown} times={new Map(entries.map(({ seq, at }) => [seq, at]))} />}
+      {shown.length > 0 && (
+        <>
+          <Rows entries={shown} times={new Map(entries.map(({ seq, at }) => [seq, at]))} />
+          {refusals.length > 0 && (
+            <p class="refusal prose">{refusals.map((reason) => `Refused: ${reason}`).join("\n")}</p>
+          )}
+        </>
+      )}
     </Panel>
   );
 }
@@ -126,7 +133,7 @@ export function Notes({ entries }: { entries: Entry[] }) {
 
 export function Output({ text }: { text: string }) {
   return (
-    <Panel title="Output" empty="What the system prints appears here, as do refused commands." follow>
+    <Panel title="Output" empty="What the system prints appears here." follow>
       {text && <pre>{text}</pre>}
     </Panel>
   );

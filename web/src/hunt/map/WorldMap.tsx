@@ -121,7 +121,7 @@ export function WorldMap({ scene, situation, effects = [], route = [], marked }:
       <g class="map-safe">
         <title>{`safe: ${safe}`}</title>
         <path d={along(scene.safe, 14)} />
-        <Label at={towards(scene.safe, 0, 0)} kind="map-name">
+        <Label at={towards(scene.safe, scene.safe.wall.endsWith("th") ? 7 : -7)} kind="map-name">
           {situation.safe_open ? "open" : situation.picture_aside ? "safe" : "picture"}
         </Label>
       </g>
