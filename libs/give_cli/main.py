@@ -1,6 +1,7 @@
 """The `give` command. Each subcommand's module is imported only when it runs."""
 
 import sys
+from io import TextIOWrapper
 
 from cyclopts import App
 
@@ -23,6 +24,9 @@ for _name, (_target, _help) in COMMANDS.items():
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):  # Whatever the locale, users' text must come out whole.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app()
     except UserError as error:

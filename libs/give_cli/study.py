@@ -57,7 +57,7 @@ def show(study: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = Fal
     """
 
     async def stored() -> Study | None:
-        async with open_database(Settings.from_environment(data)) as db:
+        async with open_database(Settings.from_environment(data), create=False) as db:
             return await studies.load(db, study)
 
     found = read_study(Path(study)) if Path(study).suffix or Path(study).is_file() else run(stored())

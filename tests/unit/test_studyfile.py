@@ -107,3 +107,9 @@ def test_a_world_is_found_beside_the_study_and_copied_into_it(file, tmp_path):
     (tmp_path / "mine.world").write_text(worldfile.format(load_world("classic")), encoding="utf-8")
     beside = read_study(file(HEAD.replace("classic", "mine.world")))
     assert beside.materials == read_study(file(HEAD)).materials
+
+
+def test_showing_a_study_from_a_missing_folder_makes_no_folder(tmp_path):
+    with pytest.raises(UserError, match="no data in"):
+        give_study("show", "other", "--data", tmp_path / "typo")
+    assert not (tmp_path / "typo").exists()

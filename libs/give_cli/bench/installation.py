@@ -75,9 +75,7 @@ class Installation:
 
         async def spawn(name: str, *arguments: object) -> None:
             log = stack.enter_context(self._log(name).open("wb"))
-            life = AsyncExitStack()
-            stack.push_async_callback(self._stop, name, life)
-            self._processes[name] = await life.enter_async_context(
+            self._processes[name] = await stack.enter_async_context(
                 child(*arguments, "--data", self.settings.data, env=env, stderr=log)
             )
 
@@ -104,12 +102,6 @@ class Installation:
             tell(f"Some episodes were still incomplete after {PATIENCE} s.")
         ((stored,),) = await self._db.rows(select(func.count()).select_from(tables.events))
         return round(await self._metric("world", "give_events_emitted_total")), stored
-
-    async def _stop(self, name: str, life: AsyncExitStack) -> None:
-        try:
-            await life.aclose()
-        except TimeoutError:
-            tell(f"The process `{name}` would not stop, and was killed. {self._last_words(name)}")
 
     async def _require(self, name: str, ready: Callable[[str], Awaitable[object]]) -> None:
         if not await self._wait(lambda: ready(name)):

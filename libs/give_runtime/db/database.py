@@ -80,8 +80,10 @@ class Database:
 
 
 @asynccontextmanager
-async def open_database(settings: Settings) -> AsyncIterator[Database]:
-    """The installation's database, migrated to this version."""
+async def open_database(settings: Settings, *, create: bool = True) -> AsyncIterator[Database]:
+    """The installation's database, migrated to this version. Readers need not `create` it."""
+    if not (create or settings.deployed or (settings.data / "give.db").exists()):
+        raise UserError(f"there is no data in {settings.data}. Name another folder with --data.")
     database = Database(settings)
     try:
         try:
