@@ -109,7 +109,7 @@ def test_a_world_is_found_beside_the_study_and_copied_into_it(file, tmp_path):
     assert beside.materials == read_study(file(HEAD)).materials
 
 
-def test_showing_a_study_from_a_missing_folder_makes_no_folder(tmp_path):
+def test_showing_a_study_from_a_missing_folder_makes_no_folder(give_study, tmp_path):
     with pytest.raises(UserError, match="no data in"):
         give_study("show", "other", "--data", tmp_path / "typo")
     assert not (tmp_path / "typo").exists()
