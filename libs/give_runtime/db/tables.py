@@ -4,7 +4,19 @@ Times are Unix seconds. JSON is stored as text, byte for byte: `jsonb` would rej
 re-encoding would drop the fields of later versions.
 """
 
-from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text, text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
 
 metadata = MetaData()
 
@@ -79,6 +91,20 @@ answers = Table(
     # The episode that the answer is about, if it came after one.
     Column("episode", Text),
     Column("created_at", Double, nullable=False),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("task", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    # Empty while the run goes on, and if it was cut short.
+    Column("finished_at", Double),
+    Column("player", Text, nullable=False),
+    Column("seed", BigInteger, nullable=False),
+    Column("settings", Text, nullable=False),
+    Column("notes", Text, nullable=False),
 )
 
 unfinished = text("NOT complete")

@@ -1,7 +1,7 @@
 """Studies, systems, participations and the log."""
 
 from alembic import op
-from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, Text, text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Text, text
 
 revision = "001"
 down_revision = None
@@ -64,6 +64,17 @@ def upgrade() -> None:
         Column("value", Text, nullable=False),
         Column("episode", Text),
         Column("created_at", Double, nullable=False),
+    )
+    op.create_table(
+        "runs",
+        Column("id", Text, primary_key=True),
+        Column("task", Text, nullable=False),
+        Column("created_at", Double, nullable=False),
+        Column("finished_at", Double),
+        Column("player", Text, nullable=False),
+        Column("seed", BigInteger, nullable=False),
+        Column("settings", Text, nullable=False),
+        Column("notes", Text, nullable=False),
     )
     op.create_table(
         "episodes",
