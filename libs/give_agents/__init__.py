@@ -1,7 +1,13 @@
-"""Baseline systems, built on the public SDK alone."""
+"""Baseline systems and simulated players, built on the public SDK alone."""
 
 BASELINES = {
     "stepwise": "give_agents.stepwise:Stepwise",
     "landmark": "give_agents.landmark:Landmark",
 }
 """Each baseline's name, with the `module:Class` that it stands for."""
+
+PLAYERS = {
+    "careful": "give_agents.players:Careful",
+    "noisy": "give_agents.players:Noisy",
+}
+"""Each simulated player's name, with its `module:Class`."""

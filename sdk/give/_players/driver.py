@@ -1,0 +1,139 @@
+"""Stands where the browser does: it takes a participant's events, and shows a player only the view."""
+
+from random import Random
+from types import MappingProxyType
+
+from msgspec.structs import replace
+
+from give._players.player import Decision, Player
+from give._players.view import Floor, Seen, View, look
+from give_schemas import hunt
+from give_schemas.base import Command, Event
+from give_schemas.episode import Ended, Quit
+from give_tasks.hunt.geometry import layout, opposite, side_of, tile_of
+
+FRAME = 0.02
+"""Seconds from an instruction's arrival to its display."""
+SHORTEST_PAUSE = 0.15
+"""With a display after every deed, this stays within the rate that the rules allow."""
+ANSWER_SECONDS = 5.0
+"""On a real clock, how long to wait for the event that a deed causes before deciding again."""
+
+COMMANDS: dict[str, Command] = {
+    "forward": hunt.Move("forward"),
+    "backward": hunt.Move("backward"),
+    "left": hunt.Turn("left"),
+    "right": hunt.Turn("right"),
+    "take": hunt.Take(),
+    "help": hunt.AskForHelp(),
+    "quit": Quit(),
+}
+
+
+class Driver:
+    """One simulated player in one game. It does no I/O and reads no clock.
+
+    Pass every event to `observe`, and call `wake` when the episode's clock reaches `wake_at`. Either may
+    change `wake_at`. The same seed, events and times give the same commands.
+    """
+
+    def __init__(self, player: type[Player], view: hunt.PlayerView, *, seed: int, now: float = 0.0) -> None:
+        # A seed of its own kind, so that the player does not draw the same numbers as the system.
+        self._player = player(Random(f"player {seed}"))
+        self._layout = layout(view.scene)
+        self._situation = view.situation
+        self._unread = list(view.instructions)
+        self._instruction = ""
+        self._things: dict[str, Seen] = {}
+        self._floor: dict[hunt.Tile, Floor] = {}
+        self._answer_due = now
+        self.wake_at: float | None = now + FRAME
+        """Later than the time of the last call, or None once the game is over."""
+        self._show(view.situation)
+
+    @property
+    def unparsed(self) -> list[str]:
+        """The instructions that the player could not parse, in order and with repeats."""
+        return self._player.unparsed
+
+    def observe(self, event: Event, now: float) -> None:
+        """Take in an event as the participant gets it. Those that show nothing are ignored."""
+        if self.wake_at is None:
+            return
+        if self.wake_at <= now:
+            self.wake_at = now + FRAME
+        match event:
+            case hunt.Instructed():
+                self._unread.append(event)
+                self.wake_at = min(self.wake_at, now + FRAME)
+            case hunt.Moved() | hunt.Turned() | hunt.AlarmSounded():
+                self._show(replace(self._situation, pose=event.pose))
+            case hunt.Pressed():
+                self._show(event.situation)
+            case hunt.Taken():
+                self._show(replace(self._situation, trophy_taken=True))
+            case Ended():
+                self.wake_at = None
+
+    async def wake(self, now: float) -> list[Command]:
+        """Return the commands to send, in order: a `Display` for each new instruction, and at most one deed."""
+        if self.wake_at is None:
+            return []
+        if now < self._answer_due:
+            self.wake_at = now + SHORTEST_PAUSE
+            return []
+        unread, self._unread = self._unread, []
+        commands: list[Command] = [hunt.Display(instruction.number) for instruction in unread]
+        if unread:
+            self._instruction = unread[-1].text
+        pose = self._situation.pose
+        decision = await self._player.decide(
+            View(
+                now,
+                self._instruction,
+                tuple(instruction.text for instruction in unread),
+                tile_of(pose),
+                side_of(pose.heading),
+                *self._sight,
+                MappingProxyType(self._things),
+                MappingProxyType(self._floor),
+            )
+        )
+        if self.wake_at is None:
+            return []
+        self.wake_at = now + (FRAME if self._unread else max(decision.pause, SHORTEST_PAUSE))
+        if command := self._command(decision):
+            commands.append(command)
+            if decision.deed != "help":
+                self._answer_due = now + ANSWER_SECONDS
+        return commands
+
+    def _show(self, situation: hunt.Situation) -> None:
+        self._situation, self._answer_due = situation, 0.0
+        self._sight = things, floor = look(self._layout.scene, situation)
+        self._things.update({thing.id: thing for thing in things})
+        self._floor.update(floor.items())
+
+    def _command(self, decision: Decision) -> Command | None:
+        """Return the deed's command, unless the rules would refuse it."""
+        situation, deed = self._situation, decision.deed
+        tile, facing = here = tile_of(situation.pose), side_of(situation.pose.heading)
+        match deed:
+            case "wait":
+                return None
+            case "press":
+                within_reach = [button.id for button in self._layout.buttons_on(tile, facing)]
+                return (
+                    hunt.Press(decision.button)
+                    if decision.button and decision.button in within_reach
+                    else None
+                )
+            case "forward" | "backward":
+                side = facing if deed == "forward" else opposite(facing)
+                allowed = self._layout.passable(tile, side, situation.open_doors)
+            case "take":
+                is_open = situation.picture_aside and situation.safe_open and not situation.trophy_taken
+                allowed = is_open and self._layout.places[hunt.TROPHY] == here
+            case _:
+                allowed = True
+        return COMMANDS[deed] if allowed else None

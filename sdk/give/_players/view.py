@@ -1,0 +1,99 @@
+"""What a simulated player is shown. These are plain values, and none leads back to the scene."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from types import MappingProxyType
+from typing import NamedTuple
+
+from give_schemas.hunt import SAFE, Colour, Scene, Side, Situation, Slot, Tile
+from give_tasks.hunt.geometry import SIDES, Layout, layout, neighbour
+from give_tasks.hunt.sight import Eye, Walls
+from give_tasks.hunt.visibility import screen_position, visible_objects
+
+
+class Seen(NamedTuple):
+    """An object as it looked when it was last in view."""
+
+    id: str
+    kind: str
+    """`button`, `door`, `alarm_tile`, `picture`, `safe`, `trophy`, or a kind of furniture."""
+    tile: Tile
+    wall: Side | None
+    colour: Colour | None
+    slot: Slot | None
+    is_open: bool
+    is_armed: bool
+    x: float
+    """Its centre on the screen, from -1 at the left edge to 1 at the right edge."""
+    y: float
+    """From -1 at the bottom to 1 at the top."""
+    distance: float
+
+
+class Floor(NamedTuple):
+    """A tile of which some part is in view, with its four edges."""
+
+    room: int
+    """Equal for the tiles of one room."""
+    walls: frozenset[Side]
+    doorways: frozenset[Side]
+    """The sides with a door or an opening."""
+    blocked: frozenset[Side]
+    """The sides with a wall or a closed door."""
+
+
+class View(NamedTuple):
+    """All that a player knows when it decides."""
+
+    now: float
+    instruction: str
+    """The latest text on the screen. It is empty before the first instruction."""
+    unread: tuple[str, ...]
+    """The instructions that have appeared since the last decision, oldest first."""
+    tile: Tile
+    facing: Side
+    things: tuple[Seen, ...]
+    floor: Mapping[Tile, Floor]
+    known_things: Mapping[str, Seen]
+    """Everything seen so far, by id. It may have changed since."""
+    known_floor: Mapping[Tile, Floor]
+
+
+@lru_cache(maxsize=16_384)
+def look(scene: Scene, situation: Situation) -> tuple[tuple[Seen, ...], Mapping[Tile, Floor]]:
+    """Return the objects and the floor in view."""
+    plan, doors = layout(scene), situation.open_doors
+    things = tuple(_seen(plan, situation, name) for name in visible_objects(scene, situation))
+    floors = _floors(scene, doors)
+    tiles = Eye(_walls(scene), situation.pose, doors).windows()
+    return things, MappingProxyType({tile: floors[tile] for tile in tiles})
+
+
+def _seen(plan: Layout, situation: Situation, name: str) -> Seen:
+    button, furniture = plan.buttons.get(name), plan.landmarks.get(name)
+    kinds = (("button", plan.buttons), ("door", plan.doors), ("alarm_tile", plan.alarm_tiles))
+    kind = furniture.kind if furniture else next((kind for kind, ids in kinds if name in ids), name)
+    # Something that the player stands on or in may be in view while its centre is behind the eye.
+    x, y, distance = screen_position(
+        plan.scene, situation.pose, name, picture_aside=situation.picture_aside
+    ) or (0.0, -1.0, 0.0)
+    is_open = situation.safe_open if name == SAFE else name in situation.open_doors
+    colour, slot = (button.colour, button.slot) if button else (None, None)
+    return Seen(
+        name, kind, *plan.places[name], colour, slot, is_open, name in situation.armed_tiles, x, y, distance
+    )
+
+
+_walls = lru_cache(maxsize=64)(Walls)
+
+
+@lru_cache(maxsize=256)
+def _floors(scene: Scene, open_doors: tuple[str, ...]) -> dict[Tile, Floor]:
+    plan, floors = layout(scene), {}
+    for number, room in enumerate(scene.rooms):
+        for tile in room.tiles:
+            edges = frozenset(side for side in SIDES if plan.room_at(neighbour(tile, side)) is not room)
+            walls = frozenset(side for side in edges if plan.has_wall(tile, side))
+            blocked = frozenset(side for side in edges if not plan.passable(tile, side, open_doors))
+            floors[tile] = Floor(number, walls, edges - walls, blocked)
+    return floors

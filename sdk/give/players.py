@@ -1,0 +1,7 @@
+"""Simulated players: the class to derive one from, what it is shown, and the driver that puts it in a game."""
+
+from give._players.driver import Driver
+from give._players.player import Decision, Deed, Player
+from give._players.view import Floor, Seen, View
+
+__all__ = ["Decision", "Deed", "Driver", "Floor", "Player", "Seen", "View"]
