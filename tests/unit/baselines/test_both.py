@@ -4,9 +4,9 @@ from itertools import pairwise
 from random import Random
 
 import pytest
-from give.testing import Game
 
 from give.geometry import neighbour, opposite
+from give.testing import Game
 from give_agents.landmark import Landmark
 from give_agents.stepwise import Stepwise
 from tests.unit.baselines.follower import follow

@@ -1,10 +1,10 @@
 import re
 
 import pytest
-from give.testing import Game
 
 from give import World
 from give.geometry import SIDES, pose_at
+from give.testing import Game
 from give_agents.landmark import Landmark
 from give_agents.landmark.references import describe
 from give_agents.landmark.routes import Stance
