@@ -57,7 +57,7 @@ def listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-class _Server(uvicorn.Server):
+class QuietServer(uvicorn.Server):
     @contextlib.contextmanager
     def capture_signals(self) -> Generator[None, None, None]:
         """The command handles signals, by cancelling what runs the services."""
@@ -103,7 +103,7 @@ class Harness:
             ws_ping_interval=10,
             ws_ping_timeout=20,
         )
-        server = _Server(config)
+        server = QuietServer(config)
         serving = asyncio.create_task(server.serve([self._listener]))
         # Collections of a large heap would pause every game.
         gc.freeze()

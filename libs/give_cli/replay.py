@@ -1,0 +1,98 @@
+"""`give replay`"""
+
+import asyncio
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, Any
+
+import uvicorn
+from litestar import Litestar, Request, Response, get
+from litestar.params import Parameter
+from sqlalchemy import select
+
+from give_cli.output import tell
+from give_cli.running import DataFolder, run
+from give_runtime import logs, pages
+from give_runtime.db.database import Database, open_database
+from give_runtime.db.episodes import read_log
+from give_runtime.db.tables import episodes, events
+from give_runtime.harness import QuietServer, listen
+from give_runtime.settings import DEFAULT_DATA, Settings
+from give_runtime.web import make_app
+from give_schemas.episode import Record
+from give_schemas.errors import UserError
+
+
+def replay(
+    episode: str | None = None, /, *, port: int = 0, browser: bool = True, data: DataFolder = DEFAULT_DATA
+) -> None:
+    """Play a stored game back in the browser. It needs only the database.
+
+    Parameters
+    ----------
+    episode
+        An episode's id, as in `give export`. The default is the latest game that is not a tutorial.
+    port
+        0 takes any free one.
+    browser
+        Open the replay in the default browser.
+    """
+    logs.configure(level="warning", readable=True)
+    run(_replay(Settings.from_environment(data), episode, port, browser), stoppable=True)
+
+
+async def _replay(settings: Settings, wanted: str | None, port: int, browser: bool) -> None:
+    async with open_database(settings, create=False) as db:
+        episode = await find_game(db, wanted)
+        async with serve_replay(db, episode, port) as url:
+            tell(f"Watch {episode} at {url}\nPress Ctrl-C to stop.")
+            if browser:
+                await asyncio.to_thread(webbrowser.open, url)
+            await asyncio.Future()
+
+
+async def find_game(db: Database, wanted: str | None) -> str:
+    if wanted is None:
+        begun = select(events.c.seq).where(events.c.episode == episodes.c.id).exists()
+        games = select(episodes.c.id).where(begun).filter_by(task="hunt", purpose="evaluation")
+        if latest := await db.row(games.order_by(episodes.c.created_at.desc(), episodes.c.id).limit(1)):
+            return str(latest.id)
+        raise UserError("no game is stored yet. Make some with `give demo` or `give simulate`.")
+    row = await db.row(select(episodes.c.task).filter_by(id=wanted)) if wanted.isprintable() else None
+    if row is None:
+        raise UserError(f"there is no episode {wanted!r}. `give export` lists the ids, in episodes.csv.")
+    if row.task != "hunt":
+        raise UserError(f"{wanted} is a {row.task} episode, and only a treasure hunt can be played back.")
+    return wanted
+
+
+@asynccontextmanager
+async def serve_replay(db: Database, episode: str, port: int = 0) -> AsyncIterator[str]:
+    """On this machine only, since the page asks for no password."""
+    pages.require_pages()
+    with listen("127.0.0.1", port) as listener:
+        config = uvicorn.Config(
+            _routes(db, episode), lifespan="off", ws="none", log_config=None, timeout_graceful_shutdown=1
+        )
+        server = QuietServer(config)
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        finally:
+            server.should_exit = True
+            await serving
+
+
+def _routes(db: Database, episode: str) -> Litestar:
+    @get("/")
+    async def page(request: Request[Any, Any, Any]) -> Response[str]:
+        return pages.page("replay", request)
+
+    @get("/log", response_headers={"cache-control": "no-store"})
+    async def log(after: Annotated[int, Parameter(ge=0, lt=2**31)] = 0) -> list[Record]:
+        """Up to the first gap, which the logger has yet to fill."""
+        records = await read_log(db, episode, after=after)
+        return [record for seq, record in enumerate(records, after + 1) if record.seq == seq]
+
+    return make_app([page, log, pages.assets], 1_024)

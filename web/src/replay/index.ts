@@ -1,0 +1,2 @@
+export { Replay, type ReplayProps } from "./Replay";
+export type { LogRecord } from "./timeline";
