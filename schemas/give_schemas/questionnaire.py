@@ -1,12 +1,14 @@
 """Questionnaires and their items."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from give_schemas.base import Name, Text
 
 Choices = Annotated[tuple[Text, ...], Meta(min_length=2, max_length=300)]
+Direction = Literal["higher", "lower", "middle", "neither"]
+"""Which values are the better ones."""
 
 
 class BaseItem(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True):
@@ -25,6 +27,7 @@ class Likert(BaseItem, frozen=True, tag="likert", kw_only=True):
         "Agree",
         "Strongly agree",
     )
+    better: Direction = "neither"
 
 
 class Slider(BaseItem, frozen=True, tag="slider", kw_only=True):
@@ -35,6 +38,7 @@ class Slider(BaseItem, frozen=True, tag="slider", kw_only=True):
     step: Annotated[float, Meta(gt=0)] = 1
     min_label: str = ""
     max_label: str = ""
+    better: Direction = "neither"
 
     def __post_init__(self) -> None:
         if not self.min < self.max:

@@ -101,6 +101,8 @@ runs = Table(
     Column("created_at", Double, nullable=False),
     # Empty while the run goes on, and if it was cut short.
     Column("finished_at", Double),
+    # When the process that plays it last said so. Empty once that has let go.
+    Column("alive_at", Double),
     Column("player", Text, nullable=False),
     Column("seed", BigInteger, nullable=False),
     Column("settings", Text, nullable=False),
@@ -152,6 +154,15 @@ events = Table(
     Column("client_at", Double),
     Column("cause", Integer),
     sqlite_with_rowid=False,
+)
+
+# What the measures need of a complete episode. A row can always be made again from the log.
+summaries = Table(
+    "summaries",
+    metadata,
+    Column("episode", Text, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("data", Text, nullable=False),
 )
 
 dead_letters = Table(

@@ -1,5 +1,4 @@
-# An answer is the position of its label, from 1. Higher is better, except for `difficulty` (higher is
-# harder) and for `information` and `timing`, where the middle is best.
+# An answer is the position of its label, from 1.
 id: hunt-ratings
 title: How was your guide?
 introduction: >-
@@ -8,42 +7,54 @@ introduction: >-
 items:
   - id: difficulty
     kind: likert
+    better: lower
     text: How easy or hard was the game?
     labels: [Very easy, Easy, Neither, Hard, Very hard]
   - id: goal_clarity
     kind: likert
+    better: higher
     text: I knew what I was trying to achieve.
   - id: instruction_clarity
     kind: likert
+    better: higher
     text: I understood what each instruction wanted me to do.
   - id: helpfulness
     kind: likert
+    better: higher
     text: The guide helped me when I was unsure or went wrong.
   - id: information
     kind: likert
+    better: middle
     text: How much did the guide tell you?
     labels: [Far too little, Too little, About right, Too much, Far too much]
   - id: wording
     kind: likert
+    better: higher
     text: The guide chose its words well.
   - id: references
     kind: likert
+    better: higher
     text: I could tell which button or object the guide meant.
   - id: navigation
     kind: likert
+    better: higher
     text: I could tell where the guide wanted me to go.
   - id: timing
     kind: likert
+    better: middle
     text: When did the instructions usually arrive?
     labels: [Far too early, Too early, At the right time, Too late, Far too late]
   - id: friendliness
     kind: likert
+    better: higher
     text: The guide was friendly.
   - id: play_again
     kind: likert
+    better: higher
     text: I would like to play again with this guide.
   - id: overall
     kind: likert
+    better: higher
     text: All in all, how good were the instructions?
     labels: [Very bad, Bad, Rather bad, Neither, Rather good, Good, Very good]
   - id: comments

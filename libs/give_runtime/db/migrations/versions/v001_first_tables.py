@@ -71,6 +71,7 @@ def upgrade() -> None:
         Column("task", Text, nullable=False),
         Column("created_at", Double, nullable=False),
         Column("finished_at", Double),
+        Column("alive_at", Double),
         Column("player", Text, nullable=False),
         Column("seed", BigInteger, nullable=False),
         Column("settings", Text, nullable=False),
@@ -113,6 +114,12 @@ def upgrade() -> None:
         Column("client_at", Double),
         Column("cause", Integer),
         sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "summaries",
+        Column("episode", Text, primary_key=True),
+        Column("version", Integer, nullable=False),
+        Column("data", Text, nullable=False),
     )
     op.create_table(
         "dead_letters",

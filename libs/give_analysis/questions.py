@@ -1,0 +1,98 @@
+"""A study's questionnaire items, as measures and as things to break results down by."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from give_analysis.measures import Kind, Measure
+from give_schemas.hunt import Answer
+from give_schemas.questionnaire import (
+    Direction,
+    Item,
+    Likert,
+    MultipleChoice,
+    Questionnaire,
+    SingleChoice,
+    Slider,
+)
+from give_schemas.study import Study
+
+MAX_CHOICES = 12
+"""An item with more choices is exported, but does not become a measure for each."""
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    """`questionnaire.item`, followed by `@v2` if version 2 of the study changed the item."""
+    when: Literal["before", "after"]
+    item: Item
+
+    def measures(self) -> list[Measure]:
+        match self.item:
+            case Likert(labels=labels):
+                scale = f"from 1 ({labels[0]}) to {len(labels)} ({labels[-1]})"
+                return [self._measure("ordinal", self.item.better, f"The answer, {scale}", levels=labels)]
+            case Slider(min=least, max=most):
+                return [
+                    self._measure("continuous", self.item.better, f"The answer, from {least:g} to {most:g}")
+                ]
+        return [
+            self._measure("binary", "neither", f"Whether “{choice}” was an answer", choice)
+            for choice in self._choices()
+        ]
+
+    def values(self, answer: Answer) -> Iterator[tuple[str, float]]:
+        """An answer's value for each of `measures`."""
+        if isinstance(answer, int | float):
+            yield self.id, answer
+        elif answer is not None:
+            chosen = [answer] if isinstance(answer, str) else answer
+            yield from ((f"{self.id}={choice}", float(choice in chosen)) for choice in self._choices())
+
+    def _choices(self) -> tuple[str, ...]:
+        choices = self.item.choices if isinstance(self.item, SingleChoice | MultipleChoice) else ()
+        return tuple(dict.fromkeys(choices)) if len(choices) <= MAX_CHOICES else ()
+
+    def _measure(
+        self, kind: Kind, better: Direction, what: str, choice: str = "", levels: tuple[str, ...] = ()
+    ) -> Measure:
+        id, label = self.id, self.item.text
+        if "@" in id:
+            label += f" (from version {id.rpartition('@v')[2]})"
+        if choice:
+            id, label = f"{id}={choice}", f"{label} {choice}"
+        definition = f"{what}, to “{self.item.text}”"
+        return Measure(id, label, "", kind, "those who answered", better, definition, "rating", levels)
+
+
+def questions_of(versions: Mapping[int, Study]) -> dict[tuple[int, int, str], Question]:
+    """By study version, step and item. Items that differ in wording, scale or moment are kept apart."""
+    found: dict[tuple[int, int, str], Question] = {}
+    distinct: dict[tuple[str, str, Item], Question] = {}
+    for version, study in sorted(versions.items()):
+        steps = steps_of(study)
+        for step, (when, form) in enumerate(steps):
+            for item in form.items if form else ():
+                assert form is not None
+                key = (form.id, when, item)
+                if key not in distinct:
+                    taken = {question.id for question in distinct.values()}
+                    id = f"{form.id}.{item.id}"
+                    names = (id, f"{id}@v{version}", f"{id}.{when}@v{version}")
+                    id = next((name for name in names if name not in taken), f"{id}.{step}@v{version}")
+                    distinct[key] = Question(id, "before" if when == "before" else "after", item)
+                found[version, step, item.id] = distinct[key]
+    return found
+
+
+def steps_of(study: Study) -> list[tuple[str, Questionnaire | None]]:
+    """What the numbers in the `step` columns stand for."""
+    return [
+        ("introduction", None),
+        *(("before", form) for form in study.before),
+        *([("tutorial", None)] if study.tutorial else []),
+        ("episode", None),
+        *(("after", form) for form in study.after),
+        ("final", None),
+    ]

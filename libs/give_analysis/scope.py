@@ -1,0 +1,68 @@
+"""Which episodes a report or an export is about."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, and_, func, or_, select
+
+from give_runtime.db.database import Database
+from give_runtime.db.tables import episodes, studies
+from give_schemas.errors import UserError
+
+_NOT_PLAY = or_(episodes.c.run.is_(None), episodes.c.run != "play")
+_NAMES_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A study, a run, or the part of a run that belongs to a study."""
+
+    study: str | None = None
+    run: str | None = None
+
+    @property
+    def label(self) -> str:
+        named = (("study", self.study), ("run", self.run))
+        return ", ".join(f"{kind} {name}" for kind, name in named if name)
+
+    def where(self) -> ColumnElement[bool]:
+        """The condition on `episodes`. It includes tutorials, and never the games of `give play`."""
+        named = ((episodes.c.study, self.study), (episodes.c.run, self.run))
+        return and_(_NOT_PLAY, *(column == name for column, name in named if name))
+
+
+async def find_scope(db: Database, study: str | None = None, run: str | None = None) -> Scope:
+    """What `--study` and `--run` name, or else the run or study of the latest episode."""
+    if study is None and run is None:
+        return await _latest(db)
+    if run == "play":
+        raise UserError("the games of `give play` are for trying a system out, and count in no results.")
+    if study is not None:
+        known = await db.rows(select(studies.c.id).order_by(studies.c.updated_at.desc()))
+        _check("study", study, [row.id for row in known])
+    if run is not None:
+        query = select(episodes.c.run).where(episodes.c.run != "play").group_by(episodes.c.run)
+        known = await db.rows(query.order_by(func.max(episodes.c.created_at).desc()))
+        _check("run", run, [row.run for row in known])
+    scope = Scope(study, run)
+    if study and run and not await db.row(select(episodes.c.id).where(scope.where()).limit(1)):
+        raise UserError(f"the run {run!r} is not part of the study {study!r}. Give only one of the two.")
+    return scope
+
+
+async def _latest(db: Database) -> Scope:
+    query = select(episodes.c.study, episodes.c.run).where(
+        _NOT_PLAY, or_(episodes.c.study.is_not(None), episodes.c.run.is_not(None))
+    )
+    if (row := await db.row(query.order_by(episodes.c.created_at.desc()).limit(1))) is None:
+        raise UserError(
+            "no study or run has any games yet. Play one with `give demo`, or run `give simulate`. "
+            "The games of `give play` do not count."
+        )
+    return Scope(run=row.run) if row.run else Scope(study=row.study)
+
+
+def _check(kind: str, name: str, known: list[str]) -> None:
+    if name not in known:
+        more = f" and {len(known) - _NAMES_SHOWN} older" if len(known) > _NAMES_SHOWN else ""
+        hint = f"Choose from {', '.join(known[:_NAMES_SHOWN])}{more}." if known else "There is none yet."
+        raise UserError(f"there is no {kind} {name!r}. {hint}")

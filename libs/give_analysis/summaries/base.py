@@ -1,0 +1,66 @@
+"""The summary of an episode of any task, and what a task provides to make one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from statistics import median
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+
+from msgspec import Raw, Struct
+
+from give_analysis.measures import Measure
+from give_schemas.base import Outcome
+from give_schemas.episode import Started
+
+if TYPE_CHECKING:
+    from give_analysis.summaries.timeline import Timeline
+
+M = TypeVar("M")
+
+
+class Confounds(Struct, frozen=True, omit_defaults=True):
+    """None stands for what was never reported."""
+
+    fps: float | None = None
+    rtt_ms: float | None = None
+    input: str | None = None
+    """The device that was reported most often."""
+    hidden_seconds: float | None = None
+    away_seconds: float = 0
+    outage_seconds: float = 0
+
+
+class Summary(Struct, frozen=True, omit_defaults=True):
+    seed: int
+    seconds: float
+    """How long the episode lasted, whatever its outcome, without outages."""
+    material_hash: str
+    values: dict[str, float] = {}
+    """By measure, whatever the measure's population. One that did not occur is absent."""
+    parts: dict[str, tuple[int, int]] = {}
+    """The numerator and the denominator of each proportion."""
+    confounds: Confounds = Confounds()
+    options: dict[str, str] = {}
+    """The settings that make this episode's condition another one. Defaults are left out."""
+    detail: Raw = Raw(b"null")
+    """The task's own, as JSON."""
+
+
+class Summariser(ABC, Generic[M]):
+    """Measures one task, whose episodes are about an `M`. Every method is pure."""
+
+    version: ClassVar[int]
+    """Raise it whenever the same log would give another summary. Stored ones are then rebuilt."""
+    measures: ClassVar[tuple[Measure, ...]]
+    successes: ClassVar[frozenset[Outcome]]
+    """The outcomes for which the measure `success` is 1."""
+
+    @abstractmethod
+    def material(self, started: Started) -> M:
+        """What the episode is about, with nothing of its participant."""
+
+    @abstractmethod
+    def summarise(self, timeline: "Timeline") -> Summary: ...
+
+
+def middle(values: Sequence[float]) -> float | None:
+    return round(median(values), 6) if values else None

@@ -1,0 +1,53 @@
+"""Stored summaries. They are only a cache: any of them can be made again from the log."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from give_analysis.summaries import SUMMARISERS, Summary, summarise
+from give_runtime.db.database import Database
+from give_runtime.db.episodes import read_log
+from give_runtime.db.tables import summaries
+from give_runtime.logs import describe
+
+_decode = msgspec.json.Decoder(Summary).decode
+
+
+class Made(NamedTuple):
+    summaries: dict[str, Summary]
+    failures: dict[str, str]
+    """Why each of the other episodes has none."""
+
+
+def current(task: str, version: int | None, data: str | None) -> Summary | None:
+    """A stored summary, unless it is missing, damaged or of another version."""
+    if data is None or version != SUMMARISERS[task].version:
+        return None
+    try:
+        return _decode(data)
+    except msgspec.DecodeError:
+        return None
+
+
+async def make(db: Database, episodes: Sequence[tuple[str, str]]) -> Made:
+    """Summarise and store complete episodes, given by id and task. One that fails spoils no other."""
+    made, rows = Made({}, {}), []
+    for episode, task in episodes:
+        log = await read_log(db, episode)
+        try:
+            # In a thread, since planning in a hard world can take seconds.
+            summary = await asyncio.to_thread(summarise, log)
+        except Exception as error:
+            made.failures[episode] = describe(error)
+            continue
+        made.summaries[episode] = summary
+        data = msgspec.json.encode(summary).decode()
+        rows.append({"episode": episode, "version": SUMMARISERS[task].version, "data": data})
+    if rows:
+        insert = db.insert(summaries)
+        new = {"version": insert.excluded.version, "data": insert.excluded.data}
+        async with db.write(lock="summaries") as connection:
+            await connection.execute(insert.on_conflict_do_update(index_elements=["episode"], set_=new), rows)
+    return made
