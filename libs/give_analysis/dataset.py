@@ -163,9 +163,7 @@ def _task(scope: Scope, rows: Sequence[Episode], studies: Mapping[int, Study]) -
     if len(tasks) > 1:
         raise UserError(f"the {scope.label} mixes the tasks {' and '.join(tasks)}, which cannot be compared.")
     if tasks[0] not in SUMMARISERS:
-        raise UserError(
-            f"this version of give-platform has no measures for the task {tasks[0]!r}: upgrade it."
-        )
+        raise UserError(f"this version has no measures for the task {tasks[0]!r}: upgrade give-platform.")
     return str(tasks[0])
 
 

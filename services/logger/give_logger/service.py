@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from prometheus_client import Counter, Gauge, Histogram
 
 from give_logger.store import Storable, keep_dead_letters, mark_complete, store
+from give_logger.summaries import Summaries
 from give_runtime.bus.mail import Inbox, ListDecoder
 from give_runtime.context import Context
 from give_runtime.harness import LATENCY_BUCKETS, Service
@@ -33,6 +34,7 @@ class LoggerService(Service):
         self._inbox = Inbox[None](context.bus, self.name, None, lambda _: None)
         self._decoder = ListDecoder[Storable](Storable)
         self._endings = asyncio.Event()
+        self._summaries = Summaries(context.db)
         self._failing = False
 
     def trouble(self) -> str | None:
@@ -47,6 +49,7 @@ class LoggerService(Service):
                 self.context.bus.consume_log(self._consume, self._bury),
                 repeat("sweep the live store", 2, lambda: self._sweep(OVERDUE_SECONDS)),
                 repeat("mark episodes complete", 0.05, self._complete),
+                repeat("summarise episodes", 0.05, self._summaries.make_some),
             )
         finally:
             # Nobody else will, if this is the embedded form or the last logger.
@@ -112,4 +115,4 @@ class LoggerService(Service):
 
     async def _complete(self) -> None:
         await wait_for_news(self._endings, 1)
-        await mark_complete(self.context.db)
+        self._summaries.expect(await mark_complete(self.context.db))

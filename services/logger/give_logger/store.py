@@ -93,14 +93,19 @@ async def _note_bounds(connection: AsyncConnection, records: Sequence[Storable])
     )
 
 
-async def mark_complete(db: Database) -> None:
-    """Mark the ended episodes of which every event is stored. They may have come in any order."""
-    query = select(episodes.c.id).where(
+async def mark_complete(db: Database) -> list[tuple[str, str]]:
+    """Mark the ended episodes of which every event is stored. They may have come in any order.
+
+    Returns the id and the task of those among them that are not tutorials.
+    """
+    query = select(episodes.c.id, episodes.c.task, episodes.c.purpose).where(
         unfinished, episodes.c.last_seq.is_not(None), episodes.c.last_seq == _STORED
     )
-    if whole := [row.id for row in await db.rows(query.limit(2_000))]:
+    rows = await db.rows(query.limit(2_000))
+    if whole := [row.id for row in rows]:
         async with db.write(lock="complete") as connection:
             await connection.execute(episodes.update().where(episodes.c.id.in_(whole)).values(complete=True))
+    return [(row.id, row.task) for row in rows if row.purpose == "evaluation"]
 
 
 async def keep_dead_letters(db: Database, letters: Sequence[tuple[bytes, str]]) -> None:

@@ -1,0 +1,39 @@
+"""Summarises episodes as they become complete, so that a report need not."""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterable
+
+from prometheus_client import Counter
+
+from give_analysis.summaries import SUMMARISERS, store
+from give_runtime.db.database import Database
+from give_runtime.logs import log
+from give_runtime.loops import wait_for_news
+
+MAX_WAITING = 20_000
+"""Beyond this the oldest are dropped. A report makes whichever summaries are missing."""
+_AT_ONCE = 20
+
+FAILED = Counter("give_summaries_failed", "Complete episodes whose logs could not be summarised.")
+
+
+class Summaries:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._waiting: deque[tuple[str, str]] = deque(maxlen=MAX_WAITING)
+        self._news = asyncio.Event()
+
+    def expect(self, episodes: Iterable[tuple[str, str]]) -> None:
+        """Takes each episode's id and task."""
+        self._waiting.extend(episode for episode in episodes if episode[1] in SUMMARISERS)
+        if self._waiting:
+            self._news.set()
+
+    async def make_some(self) -> None:
+        while not self._waiting:
+            await wait_for_news(self._news, 60)
+        batch = [self._waiting.popleft() for _ in range(min(_AT_ONCE, len(self._waiting)))]
+        for episode, reason in (await store.make(self._db, batch)).failures.items():
+            FAILED.inc()
+            log.error("an episode could not be summarised", episode=episode, reason=reason)

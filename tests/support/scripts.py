@@ -1,0 +1,54 @@
+"""Logs of games, scripted to the second and played through the real rules."""
+
+import msgspec
+from msgspec import Raw
+
+from give_schemas.base import FORMAT_VERSION, tag_of
+from give_schemas.episode import Connected, Ended, Record, Started, SystemRef, Tick
+from give_schemas.hunt import Display, Instruct
+from tests.support.hunts import HUNT, Play
+
+encode = msgspec.json.encode
+WALL, BROWSER = 1_700_000_000, 1_600_000_000
+
+
+class Script:
+    """`log` grows with each call. The browser's clock reads `BROWSER + at`, unless `client` says otherwise."""
+
+    def __init__(self, world="classic", *, id="e1", system="guide", version="1", seed=0, **started):
+        self.id, self.play, self.log = id, Play(world), []
+        defaults = {"material": self.play.world.name, "system": SystemRef(system, version, "w1")}
+        config = Raw(encode(self.play.config))
+        self.started = Started(
+            task="hunt", config=config, seed=seed, platform_version="0", **defaults | started
+        )
+        self.emit(0, self.started).emit(0, Connected("system")).emit(0, Connected("participant"))
+
+    def emit(self, at, event, client_at=None, cause=None):
+        fields = (tag_of(event), at, WALL + at, Raw(encode(event)), FORMAT_VERSION, client_at, cause)
+        self.log.append(Record(self.id, len(self.log) + 1, *fields))
+        return self
+
+    def do(self, at, *commands, client=None):
+        client_at = BROWSER + (at if client is None else client) if self.started.player == "person" else None
+        for command in commands:
+            self._apply(at, command, client_at=client_at)
+        return self
+
+    def say(self, at, text="Go on.", refers_to=None, *, cause=None, shown=True):
+        self._apply(at, Instruct(text, refers_to), cause=cause)
+        return self.do(at, Display(self.play.state.progress.instruction_count)) if shown else self
+
+    def idle(self, until):
+        """Let the once-a-second status go out."""
+        while (due := HUNT.deadline(self.play.state)) is not None and due <= until:
+            self._apply(due, Tick())
+        return self
+
+    def end(self, at, outcome="cancelled"):
+        return self.emit(at, Ended(outcome))
+
+    def _apply(self, at, command, **stamps):
+        self.play.now = at
+        for event in self.play.do(command):
+            self.emit(at, event, **stamps)
