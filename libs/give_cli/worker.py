@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import re
 import signal
 import sys
 import threading
@@ -35,6 +36,7 @@ def worker(
     threads: Annotated[bool, Parameter(negative="")] = False,
     data: Path = Path(".give"),
     leave_with_parent: Annotated[bool, Parameter(negative="", show=False)] = False,
+    private: Annotated[str, Parameter(show=False)] = "",
 ) -> None:
     """Serve a system to a running platform.
 
@@ -56,6 +58,8 @@ def worker(
         The data folder of a platform that runs on this machine.
     leave_with_parent
         Leave at once when standard input closes.
+    private
+        Serve one run, under this id. The worker announces no capacity, so no study gives it an episode.
     """
     from give._worker.worker import Worker
 
@@ -71,13 +75,15 @@ def worker(
     if bool(url) != bool(token):
         raise UserError("--url and --token (or GIVE_URL and GIVE_TOKEN) go together: give both or neither")
     loaded = load_system(system)
-    _set_up_logging(served_as)
+    _set_up_logging(served_as, quiet=bool(private))
     if threads:
         _allow_more_files()
 
     async def serve() -> None:
         link = await _link(served_as, loaded.task, url, token, data)
-        serving = Worker(loaded, served_as, link, capacity=capacity, threads=threads)
+        serving = Worker(
+            loaded, served_as, link, capacity=0 if private else capacity, threads=threads, id=private
+        )
         _obey_signals(serving)
         if leave_with_parent:
             _watch_parent(serving)
@@ -110,12 +116,31 @@ async def _link(name: str, task: str, url: str | None, token: str | None, data: 
     return WebSocketLink(url, token)
 
 
-def _set_up_logging(name: str) -> None:
+class _FirstTimeOnly(logging.Filter):
+    """A run's thousand episodes may all have the same fault. Their logs hold each one."""
+
+    MOST = 20
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._seen: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        text = re.sub(r"^Episode \w+", "", record.getMessage())
+        if text in self._seen or len(self._seen) >= self.MOST:
+            return False
+        self._seen.add(text)
+        return True
+
+
+def _set_up_logging(name: str, *, quiet: bool) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter(f"%(asctime)s {name}: %(message)s", "%H:%M:%S"))
     log = logging.getLogger("give")
     log.addHandler(handler)
-    log.setLevel(logging.INFO)
+    log.setLevel(logging.WARNING if quiet else logging.INFO)
+    if quiet:
+        handler.addFilter(_FirstTimeOnly())
     log.propagate = False
     for library in ("aiormq", "aio_pika", "websockets"):  # The worker reports a lost connection itself, once.
         logging.getLogger(library).setLevel(logging.CRITICAL)

@@ -1,8 +1,9 @@
 """The one place that chooses between the deployed and the embedded adapters."""
 
+import secrets
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from filelock import FileLock, Timeout
 
@@ -32,6 +33,30 @@ async def open_context(settings: Settings) -> AsyncIterator[Context]:
     async with AsyncExitStack() as stack:
         db = await stack.enter_async_context(open_database(settings))
         bus, live = await (_deployed if settings.deployed else _embedded)(settings, stack)
+        yield Context(settings, bus, live, db)
+
+
+@asynccontextmanager
+async def private_context(settings: Settings, db: Database) -> AsyncIterator[Context]:
+    """The installation's database, with a bus and a live store that last only as long as the body.
+
+    Services on it hold no shard of a study and meet none of its workers. It needs no lock on the folder.
+    """
+    async with AsyncExitStack() as stack:
+        if settings.deployed:
+            from give_runtime.wipe import wipe_traffic
+
+            settings = replace(settings, namespace=f"{settings.namespace}.run-{secrets.token_hex(4)}")
+            connections = await stack.enter_async_context(AsyncExitStack())
+            bus, live = await _deployed(settings, connections)
+            stack.push_async_callback(wipe_traffic, settings, db)
+            stack.push_async_callback(connections.aclose)
+        else:
+            from give_runtime.bus.memory import MemoryBus
+            from give_runtime.live.sqlite import SqliteStore
+
+            bus, live = MemoryBus(), SqliteStore(":memory:")
+            stack.push_async_callback(live.close)
         yield Context(settings, bus, live, db)
 
 

@@ -176,7 +176,9 @@ class Link:
     def _transmit_all(self) -> None:
         if not self.attached:
             self._transmit(self._attach)
-            return
+            # An episode can be ended while it still waits for another role.
+            if not (self._unacked and isinstance(self._unacked[0][0], Abort)):
+                return
         for order, _ in islice(self._unacked, WINDOW):
             self._transmit(order)
 

@@ -14,8 +14,18 @@ from give_schemas.worker import system_exchange
 
 async def wipe(settings: Settings) -> None:
     """Delete everything in the namespace, and nothing else. Stop its services first."""
+    db = Database(settings)
+    try:
+        await wipe_traffic(settings, db)
+        await db.wipe()
+    finally:
+        await db.close()
+
+
+async def wipe_traffic(settings: Settings, db: Database) -> None:
+    """Delete what the namespace has in RabbitMQ and Redis. `db` names the systems."""
     namespace = settings.namespace
-    db, live = Database(settings), RedisStore(settings.redis_url, namespace)
+    live = RedisStore(settings.redis_url, namespace)
     try:
         try:
             names = [row.name for row in await db.rows(select(systems.c.name))]
@@ -30,7 +40,5 @@ async def wipe(settings: Settings) -> None:
                 await channel.queue_delete(hello_queue(namespace, name))
                 await channel.exchange_delete(system_exchange(namespace, name))
         await live.wipe()
-        await db.wipe()
     finally:
         await live.close()
-        await db.close()

@@ -49,8 +49,11 @@ class Rules:
 
     def event(self, record: Record) -> Event | None:
         """A logged event, or None if it is of a type that only a later version knows."""
-        decoder = self._events.get(record.type)
-        return decoder.decode(record.data) if decoder else None
+        return self.decode(record.type, record.data)
+
+    def decode(self, tag: str, data: msgspec.Raw) -> Event | None:
+        decoder = self._events.get(tag)
+        return decoder.decode(data) if decoder else None
 
     def shown(self, event: Event, role: Role) -> Event | None:
         """What a role is told of an event."""

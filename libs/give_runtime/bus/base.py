@@ -29,5 +29,9 @@ class Bus(ABC):
         Those that have been delivered too often go to `bury` instead.
         """
 
+    async def has_logger(self) -> bool:
+        """Whether another process is consuming the log."""
+        return False
+
     @abstractmethod
     async def close(self) -> None: ...

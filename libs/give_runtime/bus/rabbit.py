@@ -93,6 +93,10 @@ class RabbitBus(Bus):
             self._consume(log_queue(self._namespace), store), self._consume(dead_queue(self._namespace), bury)
         )
 
+    async def has_logger(self) -> bool:
+        answer = await self._confirmed.queue_declare(log_queue(self._namespace), passive=True)
+        return bool(answer.consumer_count)
+
     async def close(self) -> None:
         await self._broker.close()
 

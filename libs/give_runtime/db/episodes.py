@@ -54,6 +54,11 @@ async def running(connection: AsyncConnection) -> dict[tuple[str | None, str | N
     return {(system, worker): count for system, worker, count in await connection.execute(query)}
 
 
+async def running_with_people(connection: AsyncConnection) -> int:
+    query = select(func.count()).select_from(episodes).where(unfinished).filter_by(outcome=None)
+    return await connection.scalar(query.filter_by(player="person")) or 0
+
+
 async def read_log(db: Database, episode: str, *, after: int = 0, upto: int | None = None) -> list[Record]:
     """The stored events, in order."""
     query = select(events).where(events.c.episode == episode, events.c.seq > after).order_by(events.c.seq)

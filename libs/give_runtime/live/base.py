@@ -130,6 +130,10 @@ class LiveStore(ABC):
                 await self._set_gateway(gateway, None)
         return list(found.values())
 
+    async def has_gateway(self) -> bool:
+        await self.workers()  # Forgets those that have fallen silent.
+        return bool(await self._gateways())
+
     @abstractmethod
     async def _set_gateway(self, gateway: str, announcement: bytes | None) -> None: ...
 

@@ -29,7 +29,7 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class SqliteStore(LiveStore):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path | str) -> None:
         self._thread = ThreadPoolExecutor(1, "live-store")
         self._db = sqlite3.connect(path, check_same_thread=False)
         self._db.executescript(TABLES)

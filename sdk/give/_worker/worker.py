@@ -28,10 +28,17 @@ class Worker:
     """Serves one system. Call all its methods on the event loop that awaits `run`."""
 
     def __init__(
-        self, system: type[System], name: str, link: Link, *, capacity: int, threads: bool = False
+        self,
+        system: type[System],
+        name: str,
+        link: Link,
+        *,
+        capacity: int,
+        threads: bool = False,
+        id: str = "",
     ) -> None:
         check_system(system)
-        self.id = secrets.token_hex(8)
+        self.id = id or secrets.token_hex(8)
         self._system, self._name, self._link, self._threads = system, name, link, threads
         self._session = Session(Hello(self.id, name, system.task, system.version, capacity))
         self._episodes: dict[str, Runner | None] = {}

@@ -13,7 +13,7 @@ from sqlalchemy import bindparam, select
 
 from give_matchmaker.catalogue import Course
 from give_runtime.context import Context
-from give_runtime.db.episodes import new_id, record_episodes, running
+from give_runtime.db.episodes import new_id, record_episodes, running, running_with_people
 from give_runtime.db.tables import participations
 from give_runtime.edge import Edge
 from give_runtime.loops import wait_for_news
@@ -72,7 +72,7 @@ class Admission:
         new: dict[str, tuple[Applicant, Started, str]] = {}
         async with context.db.write(lock="admission") as connection:
             load = Load(await running(connection))
-            room = min(MAX_AT_ONCE, context.settings.max_episodes - load.total())
+            room = min(MAX_AT_ONCE, context.settings.max_episodes - await running_with_people(connection))
             queue = sorted(self._waiting, key=lambda applicant: applicant.since)
             mine = participations.c.id.in_([applicant.participation for applicant in queue[:10_000]])
             query = select(participations.c.id, participations.c.step).filter_by(episode=None, exit=None)

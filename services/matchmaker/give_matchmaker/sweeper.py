@@ -1,4 +1,7 @@
-"""Sees to it that every recorded episode starts and ends."""
+"""Sees to it that every recorded episode starts and ends.
+
+Those of a run that is alive are left to it: it may have services and a live store of its own.
+"""
 
 import time
 
@@ -6,6 +9,7 @@ import msgspec
 from sqlalchemy import select
 
 from give_runtime.context import Context
+from give_runtime.db.runs import unattended
 from give_runtime.db.tables import episodes, events, unfinished
 from give_runtime.edge import Edge
 from give_schemas.bus import Bury, Start
@@ -24,7 +28,7 @@ class Sweeper:
     async def resend_starts(self) -> None:
         overdue = episodes.c.created_at < time.time() - RESEND_SECONDS
         query = select(episodes.c.id, episodes.c.unsent).where(
-            unfinished, episodes.c.unsent.is_not(None), overdue
+            unfinished, episodes.c.unsent.is_not(None), overdue, unattended()
         )
         if unsent := {row.id: row.unsent for row in await self._context.db.rows(query)}:
             for id in await self._context.live.unknown(list(unsent)):
@@ -33,7 +37,7 @@ class Sweeper:
     async def bury_lost(self) -> None:
         """Only a Redis that has lost its data leaves episodes like this."""
         db = self._context.db
-        query = select(episodes.c.id).where(unfinished).filter_by(unsent=None, outcome=None)
+        query = select(episodes.c.id).where(unfinished, unattended()).filter_by(unsent=None, outcome=None)
         missing_since = {}
         for id in await self._context.live.unknown([row.id for row in await db.rows(query)]):
             newest = select(events.c.seq, events.c.at).filter_by(episode=id).order_by(events.c.seq.desc())

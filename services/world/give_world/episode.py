@@ -26,6 +26,8 @@ from give_world.progress import Progress, Seat
 SYSTEM_ABSENT_SECONDS = 45.0
 """A gateway reports a failed worker well before this, so a longer absence is the platform's fault."""
 SILENT_EDGE_SECONDS = 8.0
+MAX_WAKES = 1_000
+"""For one role in one simulated second. A role that wants more is keeping the clock from running."""
 
 _encode = msgspec.json.Encoder().encode
 _TICK = Tick()
@@ -129,7 +131,10 @@ class Episode:
         for role, seat in self.seats.items():
             seat.left_at += seconds
             self.heard[role] = wall
-        self.emit(Stalled(round(seconds, 3)), wall)
+        if self.simulated:  # Its clock has lost nothing, and its log must not depend on the machine's load.
+            progress.wall = wall
+        else:
+            self.emit(Stalled(round(seconds, 3)), wall)
 
     def due(self) -> float:
         """The Unix time by which `advance` should be called again."""
@@ -176,7 +181,7 @@ class Episode:
     def _give_up_on(self, role: Role, seat: Seat, wall: float) -> None:
         if seat.connected:
             self.disconnect(role, wall, outage=True)
-        elif role == "system" or seat.outage:
+        elif role == "system" or seat.outage or self.started.player != "person":
             self.emit(Ended("platform_failed", f"The platform could not connect the {role}."), wall)
         else:
             self.emit(Ended("abandoned"), wall)
@@ -190,10 +195,12 @@ class Episode:
             for role, seat in reversed(self.seats.items()):
                 if seat.wake_at is not None and seat.wake_at < at:
                     at, sleeper = seat.wake_at, role
+            if int(at) > int(progress.at):
+                for seat in self.seats.values():
+                    seat.wakes = 0
             progress.at = max(progress.at, at)
             if sleeper:
-                self.seats[sleeper].wake_at = None
-                self.emit(Woken(sleeper), wall)
+                self._wake(sleeper, wall)
             else:
                 self._meet_deadline(wall)
         patience = self.started.limits.away_seconds
@@ -203,3 +210,12 @@ class Episode:
                 self.emit(Ended("system_failed", f"The system did not answer within {patience:g} s."), wall)
             else:
                 self.emit(Ended("platform_failed", "The simulated participant stopped."), wall)
+
+    def _wake(self, role: Role, wall: float) -> None:
+        seat = self.seats[role]
+        seat.wake_at, seat.wakes = None, seat.wakes + 1
+        if seat.wakes <= MAX_WAKES:
+            self.emit(Woken(role), wall)
+        else:
+            detail = f"The {role} asked to be woken more than {MAX_WAKES:,} times within a second."
+            self.emit(Ended("system_failed" if role == "system" else "platform_failed", detail), wall)

@@ -25,6 +25,8 @@ class Seat(Struct, omit_defaults=True):
     """For the rate limit: each command moves this on by its share of a second."""
     ready: int = -1
     wake_at: float | None = None
+    wakes: int = 0
+    """How often it has been woken within the simulated clock's current second."""
 
 
 class Position(Struct):

@@ -34,6 +34,9 @@ def attach(episode: Episode, message: Attach, wall: float, send: Send) -> None:
         send(seat.inbox, _snapshot(episode, role, wall))
     elif all(each.connected for each in episode.seats.values()):
         episode.progress.origin = wall
+        if episode.simulated:
+            for role in episode.seats:
+                episode.emit(Connected(role), wall)
         for role, seat in episode.seats.items():
             send(seat.inbox, _snapshot(episode, role, wall))
 
@@ -81,7 +84,9 @@ def _hear(episode: Episode, role: Role, seat: Seat, wall: float) -> None:
     episode.heard[role] = wall
     if not seat.connected:
         seat.connected, seat.outage = True, False
-        episode.emit(Connected(role), wall)
+        # A simulated log must not depend on who came first: `attach` names the roles in a fixed order.
+        if not episode.simulated or episode.progress.origin is not None:
+            episode.emit(Connected(role), wall)
 
 
 def _do(episode: Episode, seat: Seat, message: Do, wall: float) -> None:

@@ -1,0 +1,1 @@
+"""The services and workers that a run needs, whatever its task."""

@@ -1,0 +1,137 @@
+"""Gives each of a run's systems a `give worker` process of its own, and replaces one that dies or freezes."""
+
+import asyncio
+import os
+import secrets
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+
+import msgspec
+
+from give_agents import BASELINES
+from give_cli.output import tell
+from give_cli.running import child
+from give_cli.runs.stage import Stage
+from give_cli.systems import system_name
+from give_runtime.db import systems
+from give_runtime.loops import Background
+from give_runtime.runs.hosts import Connected, Host
+from give_schemas.base import Name
+from give_schemas.bus import Presence
+from give_schemas.errors import UserError
+
+FROZEN_SECONDS = 12.0
+"""Out of the gateway's sight, which takes 4 s of silence. By then the gateway has given up on it too."""
+LOOK_SECONDS = 0.1
+NOT_INHERITED = ("GIVE_URL", "GIVE_TOKEN", "GIVE_REDIS_URL", "GIVE_DATABASE_URL")
+
+
+def name_systems(arguments: Sequence[str]) -> dict[str, str | None]:
+    """What to start for each name, or None for a system that must be connected already."""
+    named: dict[str, str | None] = {}
+    for argument in arguments:
+        alias, equals, rest = argument.partition("=")
+        spec: str | None
+        if _is_name(alias) and equals:
+            name, spec = alias, rest
+            system_name(spec)
+        elif _is_name(argument) and argument not in BASELINES:
+            name, spec = argument, None
+        else:
+            name, spec = system_name(argument), argument
+        if name in named:
+            raise UserError(f"two systems are called {name}. Rename one, as in --system other={argument}")
+        named[name] = spec
+    return named
+
+
+def _is_name(text: str) -> bool:
+    try:
+        msgspec.convert(text, Name)
+    except msgspec.ValidationError:
+        return False
+    return True
+
+
+class OwnWorker:
+    def __init__(self, stage: Stage, name: str, spec: str, *, threads: bool) -> None:
+        self.lost: dict[str, str] = {}
+        self._stage, self._name, self._spec, self._threads = stage, name, spec, threads
+        self._present: Presence | None = None
+        self._failure: Exception | None = None
+
+    async def worker(self) -> Presence | None:
+        if self._failure:
+            raise self._failure
+        return self._present
+
+    async def keep(self, task: str) -> None:
+        try:
+            env = await self._environment(task)
+            while True:
+                await self._serve(env)
+        except Exception as error:
+            self._failure = error
+
+    async def _environment(self, task: str) -> dict[str, str]:
+        settings, db = self._stage.context.settings, self._stage.context.db
+        await systems.register(db, self._name, task)
+        env = {key: value for key, value in os.environ.items() if key not in NOT_INHERITED}
+        env.setdefault("PYTHONHASHSEED", "0")  # So that a system which walks through a set repeats too.
+        if settings.deployed:
+            return env | {"GIVE_AMQP_URL": settings.amqp_url, "GIVE_NAMESPACE": settings.namespace}
+        token = await systems.issue_token(db, self._name, local=True)
+        return env | {"GIVE_URL": self._stage.url, "GIVE_TOKEN": token}
+
+    async def _serve(self, env: Mapping[str, str]) -> None:
+        """One process's life."""
+        id, live = secrets.token_hex(8), self._stage.context.live
+        options = ("--name", self._name, "--private", id, *["--threads"] * self._threads)
+        came, absent = False, 0.0
+        async with child("worker", self._spec, *options, env=env) as process:
+            try:
+                while process.returncode is None and absent < FROZEN_SECONDS:
+                    await asyncio.sleep(LOOK_SECONDS)
+                    self._present = next((each for each in await live.workers() if each.worker == id), None)
+                    came = came or bool(self._present)
+                    is_missed = came and not self._present and await live.has_gateway()
+                    absent = absent + LOOK_SECONDS if is_missed else 0
+            finally:
+                if process.returncode is None and not self._present:
+                    process.kill()  # It is loading or frozen, and would not notice being asked to leave.
+                self._present = None
+            if not came:
+                raise UserError(f"{self._spec} could not be started; its message is above.")
+            status = process.returncode
+            self.lost[id] = (
+                "The worker froze." if status is None else f"The worker exited with status {status}."
+            )
+        tell(f"{self._name}: {self.lost[id]} Starting another.")
+
+
+@asynccontextmanager
+async def host_systems(
+    stage: Stage, task: str, named: Mapping[str, str | None], *, threads: bool = False
+) -> AsyncIterator[dict[str, Host]]:
+    """Run the body once every system has a worker."""
+    hosts: dict[str, Host] = {}
+    background = Background()
+    try:
+        for name, spec in named.items():
+            if spec:
+                hosts[name] = own = OwnWorker(stage, name, spec, threads=threads)
+                background.spawn(own.keep(task))
+                continue
+            hosts[name] = Connected(stage.context.live, name, task)
+            if not await hosts[name].worker():
+                connected = ", or a connected system's name" if stage.context.settings.deployed else ""
+                raise UserError(
+                    f"{name!r} is no system: give file.py:Class, module:Class, "
+                    f"one of {', '.join(BASELINES)}{connected}"
+                )
+        own_hosts = [host for host in hosts.values() if isinstance(host, OwnWorker)]
+        while not all([await host.worker() for host in own_hosts]):  # noqa: ASYNC110 - presence is polled
+            await asyncio.sleep(0.03)
+        yield hosts
+    finally:
+        await background.close()

@@ -1,0 +1,122 @@
+"""What `give simulate` says at the end. The statistics are left to `give report`."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from give_runtime.db.database import Database
+from give_runtime.runs import tally
+from give_runtime.runs.runner import Terms
+
+MOST_SHOWN = 10
+MOST_WORLDS = 6
+"""With more, the table has one row for each system."""
+
+
+class Unparsed(Struct):
+    system: str
+    text: str
+    count: int
+
+
+class Failure(Struct):
+    system: str
+    cause: str
+    count: int
+
+
+class Score(Struct):
+    games: int
+    """Those that the platform failed are left out, and appear only in `outcomes`."""
+    won: int
+    outcomes: dict[str, int]
+
+
+class SystemScore(Score):
+    worlds: dict[str, Score]
+
+
+class Summary(Score):
+    run: str
+    finished: bool
+    player: str
+    seed: int
+    clock: str
+    systems: dict[str, SystemScore]
+    failures: list[Failure]
+    unparsed: list[Unparsed]
+
+
+async def summarise(
+    db: Database,
+    terms: Terms,
+    seed: int,
+    systems: Sequence[str],
+    worlds: Sequence[str],
+    unparsed: list[Unparsed],
+    finished: bool,
+) -> Summary:
+    counts = await tally.outcomes(db, terms.run)
+    scores = {
+        name: SystemScore(
+            *_score(counts, name), {world: Score(*_score(counts, name, world)) for world in worlds}
+        )
+        for name in systems
+    }
+    causes = await tally.failures(db, terms.run)
+    failures = [Failure(*key, causes[key]) for key in sorted(causes, key=lambda key: (-causes[key], key))]
+    about = terms.run, finished, terms.player, seed, terms.clock
+    return Summary(*_score(counts), *about, scores, failures, unparsed)
+
+
+def _score(counts: Mapping[tuple[str, str, str], int], *prefix: str) -> tuple[int, int, dict[str, int]]:
+    found: Counter[str] = Counter()
+    for key, count in counts.items():
+        if key[: len(prefix)] == prefix:
+            found[key[2]] += count
+    return found.total() - found["platform_failed"], found["won"], dict(sorted(found.items()))
+
+
+def show(summary: Summary, report_options: str) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    print(f"\nSimulated games: the {summary.player} player, seed {summary.seed}, {summary.clock} clock.")
+    if not summary.finished:
+        print("The run was cut short. These are the games that had finished.")
+    console.print(_table(summary))
+    if summary.failures:
+        _list("Failures:", [(each.count, each.system, each.cause) for each in summary.failures])
+    if summary.unparsed:
+        heading = "Instructions that the player could not parse (a person might have):"
+        _list(heading, [(each.count, each.system, each.text) for each in summary.unparsed])
+    else:
+        print("There was no instruction that the player could not parse.\n")
+    print(f"For intervals, comparisons and heat maps:\n  give report {report_options} --html report.html")
+
+
+def _table(summary: Summary) -> Table:
+    others = [outcome for outcome in summary.outcomes if outcome not in ("won", "platform_failed")]
+    table = Table("system", "world", box=box.SIMPLE_HEAD)
+    for heading in ("games", "won", *others):
+        table.add_column(heading.replace("_", " "), justify="right")
+    for name, system in summary.systems.items():
+        rows: dict[str, Score] = system.worlds
+        if len(rows) > MOST_WORLDS:
+            rows = {f"all {len(rows):,}": system}
+        for world, score in rows.items():
+            counts = (score.games, score.won, *(score.outcomes.get(outcome, 0) for outcome in others))
+            table.add_row(name, world, *(f"{count:,}" for count in counts))
+    return table
+
+
+def _list(heading: str, rows: Sequence[tuple[int, str, str]]) -> None:
+    print(heading)
+    for count, system, text in rows[:MOST_SHOWN]:
+        printable = "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+        print(f"{count:>7,} × {system}: {printable}")
+    if len(rows) > MOST_SHOWN:
+        print(f"  and {len(rows) - MOST_SHOWN:,} more, which --json lists")
+    print()

@@ -1,0 +1,1 @@
+"""Runs: episodes of any task in which a program holds the participant's seat."""

@@ -1,0 +1,39 @@
+"""Who serves a run's system."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from give_runtime.live.base import LiveStore
+from give_schemas.bus import Presence
+from give_schemas.errors import UserError
+
+ABSENT_LOOKS = 120
+"""A run looks four times a second, so this is half a minute."""
+
+
+class Host(Protocol):
+    lost: Mapping[str, str]
+    """What became of each worker that is known to be gone."""
+
+    async def worker(self) -> Presence | None:
+        """The worker for the next episodes, or None if they must wait. May raise `UserError`."""
+
+
+class Connected:
+    """A system whose owner runs its workers. The gateway ends their episodes if they fail."""
+
+    def __init__(self, live: LiveStore, system: str, task: str) -> None:
+        self.lost: dict[str, str] = {}
+        self._live, self._system, self._task = live, system, task
+        self._misses = 0
+
+    async def worker(self) -> Presence | None:
+        found = [
+            each
+            for each in await self._live.workers()
+            if (each.system, each.task) == (self._system, self._task) and each.capacity
+        ]
+        self._misses = 0 if found else self._misses + 1
+        if self._misses > ABSENT_LOOKS:
+            raise UserError(f"{self._system} no longer has a worker. The finished episodes are kept.")
+        return max(found, key=lambda each: (each.capacity, each.worker), default=None)

@@ -1,0 +1,196 @@
+"""Plays a stream of episodes, a bounded number at a time, and sees each one into the log."""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from itertools import islice
+
+from msgspec import Raw
+from sqlalchemy import func, select
+
+from give_runtime.context import Context
+from give_runtime.db.episodes import new_id, record_episodes
+from give_runtime.db.runs import keep_alive
+from give_runtime.db.tables import episodes, unfinished
+from give_runtime.edge import Edge
+from give_runtime.loops import Background, repeat
+from give_runtime.runs.hosts import Host
+from give_runtime.runs.seat import Participant, Seat
+from give_schemas.base import ClockKind
+from give_schemas.bus import Attached, Presence
+from give_schemas.episode import Limits, Started, SystemRef
+from give_schemas.errors import UserError
+
+LOOK_SECONDS = 0.25
+FIRST_WINDOW, WIDEST_WINDOW = 4, 128
+"""Episodes at once for one system. The window widens only while the system keeps up."""
+REAL_WINDOW = 20
+MAX_BACKLOG = 20_000
+"""No episode starts while this many events wait for the logger: far fewer than would keep people out."""
+PATIENCE_SECONDS = 60.0
+"""For services that have stopped answering."""
+STOP_SECONDS = 15.0
+
+
+def derive_seed(*parts: object) -> int:
+    """A seed that depends on these alone, and so not on what else is in the run."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:6])
+
+
+@dataclass(frozen=True)
+class Job:
+    """One episode that is yet to be played."""
+
+    material: str
+    config: bytes
+    seed: int
+    join: Callable[[Attached], Participant]
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a run's episodes share."""
+
+    run: str
+    task: str
+    player: str
+    clock: ClockKind = "simulated"
+    limits: Limits = field(default_factory=Limits)
+    """On a simulated clock, `away_seconds` is how long a system may take over one answer."""
+    concurrency: int | None = None
+
+
+@dataclass(eq=False)
+class _Lane:
+    host: Host
+    jobs: Iterator[Job]
+    window: int
+    worker: Presence | None = None
+    exhausted: bool = False
+    seats: dict[Seat, None] = field(default_factory=dict)
+    updates: int = 0
+    """Those of the episodes that have ended since the last look."""
+
+
+class Runner:
+    def __init__(self, context: Context, edge: Edge, terms: Terms, ended: Callable[[Seat], None]) -> None:
+        """The caller runs `edge`, and creates and closes the run's row."""
+        self._context, self._edge, self._terms, self._ended = context, edge, terms, ended
+        self._version = version("give-platform")
+        self._background = Background()
+        self._lanes: list[_Lane] = []
+        self._stopping = False
+        self._may_start = False
+        self._answered_at = time.monotonic()
+
+    async def play(self, work: Iterable[tuple[Host, Iterable[Job]]]) -> None:
+        """Return once every episode is in the log. If cut short, end those in progress first."""
+        terms = self._terms
+        window = terms.concurrency or (FIRST_WINDOW if terms.clock == "simulated" else REAL_WINDOW)
+        self._lanes = [_Lane(host, iter(jobs), window) for host, jobs in work]
+        self._background.spawn(repeat("mark a run alive", 5, lambda: keep_alive(self._context.db, terms.run)))
+        # Never cancelled between recording an episode and starting it.
+        playing = asyncio.create_task(self._play())
+        try:
+            await asyncio.shield(playing)
+        except BaseException:
+            self._stopping = True
+            with suppress(Exception):
+                async with asyncio.timeout(STOP_SECONDS):
+                    await asyncio.gather(playing, return_exceptions=True)
+                    await self._play()
+            raise
+        finally:
+            playing.cancel()
+            await self._background.close()
+
+    async def _play(self) -> None:
+        looked_at = 0.0
+        while any(lane.seats or not (lane.exhausted or self._stopping) for lane in self._lanes):
+            if time.monotonic() - looked_at >= LOOK_SECONDS:
+                await self._look()
+                looked_at = time.monotonic()
+            for lane in self._lanes:
+                await self._fill(lane)
+            await asyncio.sleep(0.03)
+        await self._wait_for_log()
+
+    async def _look(self) -> None:
+        seats = [seat for lane in self._lanes for seat in lane.seats]
+        if not self._edge.trouble() and (not seats or any(s.link.healthy for s in seats)):
+            self._answered_at = time.monotonic()
+        elif time.monotonic() - self._answered_at > PATIENCE_SECONDS:
+            raise UserError("the world service has stopped answering. The finished episodes are kept.")
+        for lane in self._lanes:
+            self._tend(lane)
+            if not (self._stopping or lane.exhausted):
+                lane.worker = await lane.host.worker()
+        self._may_start = not self._edge.trouble() and await self._context.live.backlog() < MAX_BACKLOG
+
+    def _tend(self, lane: _Lane) -> None:
+        updates, lane.updates = lane.updates, 0
+        for seat in lane.seats:
+            updates, seat.updates = updates + seat.updates, 0
+            if self._stopping:
+                seat.abort("platform_failed", "The run was stopped.")
+            elif seat.started.system and (why := lane.host.lost.get(seat.started.system.worker)):
+                seat.abort("system_failed", why)
+            if not (seat.link.attached or seat.link.healthy):
+                self._edge.start(seat.episode, seat.started)
+        adapts = self._terms.concurrency is None and self._terms.clock == "simulated"
+        if adapts and lane.seats and updates >= 4 * lane.window:
+            lane.window = min(2 * lane.window, WIDEST_WINDOW)
+
+    async def _fill(self, lane: _Lane) -> None:
+        worker = lane.worker
+        if self._stopping or lane.exhausted or not (worker and self._may_start):
+            return
+        # A worker with capacity serves people too, and they keep half of it.
+        window = min(lane.window, max(1, worker.capacity // 2)) if worker.capacity else lane.window
+        if (room := window - len(lane.seats)) <= 0 or worker.worker in lane.host.lost:
+            return
+        jobs = {new_id("e"): job for job in islice(lane.jobs, room)}
+        lane.exhausted = len(jobs) < room
+        new = {id: self._started(job, worker) for id, job in jobs.items()}
+        async with self._context.db.write() as connection:
+            await record_episodes(connection, new)
+        for id, started in new.items():
+            self._edge.start(id, started, worker.gateway)
+            seat = Seat(self._edge, id, started, jobs[id].join)
+            lane.seats[seat] = None
+            self._background.spawn(self._sit(lane, seat))
+
+    async def _sit(self, lane: _Lane, seat: Seat) -> None:
+        await seat.play()
+        del lane.seats[seat]
+        lane.updates += seat.updates
+        self._ended(seat)
+
+    def _started(self, job: Job, worker: Presence) -> Started:
+        terms = self._terms
+        return Started(
+            task=terms.task,
+            config=Raw(job.config),
+            seed=job.seed,
+            platform_version=self._version,
+            limits=terms.limits,
+            clock=terms.clock,
+            material=job.material,
+            system=SystemRef(worker.system, worker.version, worker.worker),
+            player=terms.player,
+            run=terms.run,
+        )
+
+    async def _wait_for_log(self) -> None:
+        query = select(func.count()).select_from(episodes).where(unfinished).filter_by(run=self._terms.run)
+        before, since = 0, time.monotonic()
+        while left := (await self._context.db.rows(query))[0][0]:
+            if left != before:
+                before, since = left, time.monotonic()
+            elif time.monotonic() - since > PATIENCE_SECONDS:
+                raise UserError(f"the logger has stopped, and {left:,} episodes are not yet in the log.")
+            await asyncio.sleep(0.05)
