@@ -52,11 +52,13 @@ def draw_world(ax: Axes, world: World, *, labels: bool) -> None:
         ax.set(xticks=[], yticks=[])
 
 
-def legend_handles() -> list[Line2D | Patch]:
+def legend_handles(*, labels: bool = False) -> list[Line2D | Patch]:
     """The key to `draw_world`, for `legend(handles=...)`."""
     return [
         Line2D([], [], marker="^", color=_INK, ls="", label="start"),
-        Line2D([], [], marker="o", mfc=_COLOURS["blue"], mec=_INK, ls="", label="button"),
+        Line2D(
+            [], [], marker="o", mfc=_COLOURS["blue"], mec=_INK, ls="", label="button" + " (7 is b7)" * labels
+        ),
         Line2D([], [], color=_DOOR, lw=3, label="closed door"),
         Line2D([], [], color=_DOOR, lw=2, ls=":", label="open door"),
         Patch(fill=False, ec=_ALARM, hatch="////", label="armed tile"),
@@ -74,7 +76,9 @@ def labelled_map(world: World, image_format: str) -> bytes:
     ax = figure.add_axes((0, 0, 1, 1))
     draw_world(ax, world, labels=True)
     ax.set_title(world.name, loc="left", weight="bold")
-    key = ax.legend(handles=legend_handles(), loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    key = ax.legend(
+        handles=legend_handles(labels=True), loc="upper left", bbox_to_anchor=(1, 1), frameon=False
+    )
     notes = "\n".join(fill(line, 44, subsequent_indent="    ") for line in wiring(world))
     ax.annotate(notes, (0.04, -0.04), xycoords=key, va="top", linespacing=1.5, annotation_clip=False)
     image = BytesIO()

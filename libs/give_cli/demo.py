@@ -18,7 +18,7 @@ STUDY = StudyFile(
     id="demo",
     title="A treasure hunt",
     systems=("landmark", "stepwise"),
-    worlds=("classic",),
+    worlds=("classic", "gallery", "maze"),
     may_repeat=True,
 )
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from give_runtime.files import read_text
-from give_runtime.worlds import builtin_worlds, load_world
+from give_runtime.worlds import TUTORIAL, builtin_worlds, evaluation_worlds, load_world
 from give_runtime.yamlfile import Document
 from give_schemas.errors import UserError
 from give_schemas.hunt import HuntConfig, World
@@ -43,7 +43,7 @@ def resolve(file: StudyFile, folder: Path = Path()) -> Study:
     return Study(
         file=file,
         materials=tuple(_material(HuntConfig(world)) for world in worlds),
-        tutorial=_material(HuntConfig(load_world("tutorial"), tutorial=True)) if file.tutorial else None,
+        tutorial=_material(HuntConfig(load_world(TUTORIAL), tutorial=True)) if file.tutorial else None,
         before=before,
         after=after,
     )
@@ -57,6 +57,11 @@ def _world(name: str, index: int, folder: Path) -> World:
     try:
         beside = name not in builtin_worlds() and ((folder / name).exists() or Path(name).suffix)
         world = load_world(folder / name if beside else name)
+        if world.name == TUTORIAL:
+            raise UserError(
+                f"the name '{TUTORIAL}' belongs to the practice world, in which no system is judged; "
+                f"use {', '.join(evaluation_worlds())} or a world file with another name"
+            )
         if plan(world, world.start) is None:
             raise UserError(f"{name} cannot be won: {why_unsolvable(world)}")
     except (UserError, OSError, ValueError) as error:

@@ -35,6 +35,7 @@ def give_study(capsys):
 
 MISTAKES = [
     (HEAD + "tutorail: no", 5, "did you mean `tutorial`?"),
+    (HEAD.replace("classic", "tutorial"), 4, "belongs to the practice world"),
     (HEAD + "title: Again", 5, "given twice"),
     (HEAD + "tutorial: perhaps", 5, "expected true or false"),
     (HEAD + "when_unavailable: queue", 5, "use one of skip, wait"),

@@ -9,6 +9,8 @@ from give_schemas.errors import UserError
 from give_schemas.hunt import World
 from give_tasks.hunt import worldfile
 
+TUTORIAL = "tutorial"
+
 _FOLDER = Path(__file__).parent
 
 
@@ -16,6 +18,11 @@ _FOLDER = Path(__file__).parent
 def builtin_worlds() -> tuple[str, ...]:
     """The names of the worlds that come with the platform, the tutorial among them."""
     return tuple(sorted(path.stem for path in _FOLDER.glob("*.world")))
+
+
+def evaluation_worlds() -> tuple[str, ...]:
+    """The names of the built-in worlds in which systems are compared."""
+    return tuple(name for name in builtin_worlds() if name != TUTORIAL)
 
 
 def load_world(name_or_path: str | Path) -> World:

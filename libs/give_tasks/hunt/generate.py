@@ -81,7 +81,7 @@ class _Builder:
         self._lines += [f"start {_at(start, opposite(wall))}", f"safe {_at(*self._free_walls[-1].pop())}"]
         for job in ["move picture", *["code"] * level.code, *["alarm"] * level.alarm_buttons]:
             dice.choice(self._jobs).append(job)
-        self._add_landmarks()
+        self._add_landmarks(start)
         self._add_buttons()
         return [*self._floor_plan(), *self._lines]
 
@@ -144,15 +144,14 @@ class _Builder:
         if barrier:
             self._dice.choice(self._jobs[: number + 1]).append(f"{barrier} {target}")
 
-    def _add_landmarks(self) -> None:
+    def _add_landmarks(self, start: Tile) -> None:
         """Each stands on a tile of its own. Its wall may still get buttons."""
         for number, walls in enumerate(self._free_walls, 1):
-            places = self._dice.sample(list(dict(walls).items()), self._level.landmarks)
+            tiles = {tile: side for tile, side in walls if tile != start}
+            places = self._dice.sample(list(tiles.items()), self._level.landmarks)
             kinds = self._dice.sample(get_args(LandmarkKind), len(places))
             for kind, place in zip(kinds, places, strict=True):
                 self._lines.append(f"landmark {kind}{number} {kind} {_at(*place)}")
-                if kind in ("bookshelf", "clock"):  # They are tall enough to hide a button.
-                    walls.remove(place)
 
     def _add_buttons(self) -> None:
         dice, level = self._dice, self._level
@@ -161,7 +160,7 @@ class _Builder:
         for walls, jobs in zip(self._free_walls, self._jobs, strict=True):
             used = walls[: len(jobs) + level.distracting_walls]
             places = [wall for wall in used for _ in range(dice.choice(level.clusters))]
-            # A room with more jobs than places doubles up: it has at least nine walls, and 15 jobs at most.
+            # With more jobs than places, lone buttons get a neighbour: 11 walls then hold all 15 jobs.
             places += [wall for wall in used if places.count(wall) == 1][: max(0, len(jobs) - len(places))]
             dice.shuffle(places)
             buttons += zip(places, [*jobs, *[""] * (len(places) - len(jobs))], strict=True)
