@@ -1,5 +1,9 @@
 """Statistics on plain observations, with no database. docs/statistics.md explains the methods."""
 
+from give_analysis.statistics.breakdowns import breakdown
+from give_analysis.statistics.comparison import compare
+from give_analysis.statistics.curves import success_curves
+from give_analysis.statistics.power import detectable_difference, games_needed, sample_size
 from give_analysis.statistics.results import (
     Breakdown,
     Comparison,
@@ -28,4 +32,10 @@ __all__ = [
     "Observation",
     "Pair",
     "Power",
+    "breakdown",
+    "compare",
+    "detectable_difference",
+    "games_needed",
+    "sample_size",
+    "success_curves",
 ]

@@ -1,0 +1,127 @@
+"""How many games a difference needs, and what difference a sample can detect."""
+
+import math
+from dataclasses import dataclass
+
+from scipy import optimize, special
+
+from give_analysis.statistics.estimates import z_value
+from give_analysis.statistics.results import Comparison, Power
+from give_analysis.statistics.sample import SHARES, check_probability
+
+_RANK_EFFICIENCY = 3 / math.pi
+_NO_BASIS = "The data are too few or too uniform to plan from."
+
+
+@dataclass(frozen=True)
+class _Design:
+    baseline: float | None
+    sd: float | None
+    conditions: int
+    alpha: float
+    power: float
+    design_effect: float
+    """Observations needed for each independent trial."""
+
+    def __post_init__(self) -> None:
+        check_probability("alpha", self.alpha)
+        if not 0.5 <= self.power < 1:
+            raise ValueError(f"power must be at least 0.5 and less than 1, not {self.power}")
+
+    def needs(self, difference: float) -> float:
+        # Holm's correction holds the first of the pairs to this level, and the others to laxer ones.
+        z_alpha = z_value(self.alpha / math.comb(self.conditions, 2))
+        z_power, gap = float(special.ndtri(self.power)), abs(difference)
+        if self.sd is not None:
+            n = 2 * ((z_alpha + z_power) * self.sd / gap) ** 2 + z_alpha**2 / 4
+            return n / _RANK_EFFICIENCY * self.design_effect
+        assert self.baseline is not None
+        a, b = self.baseline, min(1.0, max(0.0, self.baseline + difference))
+        null, actual = (a + b) * (1 - (a + b) / 2), a * (1 - a) + b * (1 - b)
+        n = ((z_alpha * math.sqrt(null) + z_power * math.sqrt(actual)) / gap) ** 2
+        return n / 4 * (1 + math.sqrt(1 + 4 / (n * gap))) ** 2 * self.design_effect
+
+    def result(self, difference: float | None, n: int | None, *caveats: str) -> Power:
+        formula = (
+            "Fleiss's formula for two shares, with continuity correction"
+            if self.sd is None
+            else "the formula for two normal means, allowing for the efficiency of a rank test"
+        )
+        method = (
+            f"Sample sizes follow {formula}, for {100 * self.power:g}% power at the {100 * self.alpha:g}% "
+            "level, divided among the pairs of conditions."
+        )
+        total = None if n is None else n * self.conditions
+        return Power(difference, n, total, self.baseline, self.alpha, self.power, method, list(caveats))
+
+    def plan(self, difference: float) -> Power:
+        if not math.isfinite(difference) or difference == 0:
+            raise ValueError(f"the difference must be a number other than 0, not {difference}")
+        if self.sd is not None or self.baseline is None or 0 <= round(self.baseline + difference, 9) <= 1:
+            return self.result(difference, math.ceil(self.needs(difference)))
+        if 0 <= round(self.baseline - difference, 9) <= 1:
+            caveat = "A share must stay between 0 and 1, so the difference is taken the other way."
+            return self.result(difference, math.ceil(self.needs(-difference)), caveat)
+        return self.result(difference, None, f"No share is that far from {self.baseline:.2f}.")
+
+
+def sample_size(
+    difference: float,
+    *,
+    baseline: float = 0.5,
+    sd: float | None = None,
+    conditions: int = 2,
+    alpha: float = 0.05,
+    power: float = 0.8,
+    design_effect: float = 1.0,
+) -> Power:
+    """Plan without data: for a share that moves from `baseline`, or, given `sd`, for a mean."""
+    if not 0 <= baseline <= 1:
+        raise ValueError(f"the baseline must be a share from 0 to 1, not {baseline}")
+    if conditions < 2:
+        raise ValueError(f"a comparison needs at least 2 conditions, not {conditions}")
+    for name, value in (("the standard deviation", sd), ("the design effect", design_effect)):
+        if value is not None and not 0 < value < math.inf:
+            raise ValueError(f"{name} must be greater than 0, not {value}")
+    return _Design(baseline if sd is None else None, sd, conditions, alpha, power, design_effect).plan(
+        difference
+    )
+
+
+def games_needed(comparison: Comparison, difference: float, *, power: float = 0.8) -> Power:
+    """Plan from data: take the baseline, spread and clustering from a comparison."""
+    design = _observed(comparison, power)
+    if design.baseline is None or design.sd == 0:
+        return design.result(difference, None, _NO_BASIS)
+    return design.plan(difference)
+
+
+def detectable_difference(comparison: Comparison, *, power: float = 0.8) -> Power:
+    """The smallest difference that the two smallest conditions would show. A share moves towards a half."""
+    design = _observed(comparison, power)
+    sizes = sorted(e.n for e in comparison.estimates if e.n)[:2]
+    if design.baseline is None or design.sd == 0 or len(sizes) < 2:
+        return design.result(None, None, _NO_BASIS)
+    n = 2 * sizes[0] * sizes[1] // sum(sizes)
+    if design.sd is not None:
+        widest = 100 * design.sd
+    else:
+        widest = -design.baseline if design.baseline > 0.5 else 1 - design.baseline
+    if design.needs(widest) > n:
+        return design.result(None, n, "The sample is too small to detect any difference reliably.")
+    part = optimize.brentq(lambda x: design.needs(x * widest) - n, 1e-9, 1)
+    return design.result(abs(float(part) * widest), n)
+
+
+def _observed(comparison: Comparison, power: float) -> _Design:
+    seen = [e for e in comparison.estimates if e.n]
+    n, conditions = sum(e.n for e in seen), max(2, len(comparison.estimates))
+    trials = [e.denominator or e.n for e in seen]
+    baseline = sum((e.mean.value or 0) * size for e, size in zip(seen, trials, strict=True))
+    independent = sum(size / e.design_effect for e, size in zip(seen, trials, strict=True))
+    sd = None
+    if comparison.kind not in SHARES:
+        sd = math.sqrt(sum((e.sd or 0) ** 2 * (e.n - 1) for e in seen) / max(1, n - len(seen)))
+    if not n:
+        return _Design(None, sd, conditions, comparison.alpha, power, 1.0)
+    return _Design(baseline / sum(trials), sd, conditions, comparison.alpha, power, n / independent)
