@@ -1,0 +1,65 @@
+"""Writes a study's or a run's data to tidy files, with a dictionary. docs/export.md describes them."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from msgspec import Struct
+
+from give_analysis.dataset import load_dataset
+from give_analysis.export.columns import DICTIONARY, dictionary
+from give_analysis.export.episodes import episodes_table
+from give_analysis.export.events import EVENTS
+from give_analysis.export.formats import WRITERS, CsvWriter, Format
+from give_analysis.export.people import ANSWERS, PARTICIPATIONS
+from give_analysis.export.reading import batches
+from give_analysis.export.staging import staged
+from give_analysis.scope import Scope
+from give_runtime.db.database import Database
+
+__all__ = ["Exported", "Format", "export"]
+
+
+class Exported(Struct, frozen=True):
+    scope: Scope
+    format: Format
+    simulated: bool
+    files: dict[str, str]
+    """The path of each table, and of the dictionary."""
+    rows: dict[str, int]
+    warnings: list[str]
+
+
+async def export(
+    db: Database,
+    scope: Scope,
+    format: Format,
+    folder: Path,
+    progress: Callable[[int], object] = lambda events: None,
+) -> Exported:
+    """Files of the same names are replaced, but only once all the new ones are whole.
+
+    `progress` is told how many events have been written so far.
+    """
+    with staged(folder) as create, ExitStack() as stack:
+        dataset = await load_dataset(db, scope)
+        tables = (episodes_table(dataset), EVENTS, ANSWERS, PARTICIPATIONS)
+        names = {table.name: f"{table.name}.{format}" for table in tables} | {"dictionary": "dictionary.csv"}
+        writers = {
+            table.name: stack.enter_context(closing(WRITERS[format](create(names[table.name]), table)))
+            for table in tables
+        }
+        CsvWriter(create(names["dictionary"]), DICTIONARY).write(list(dictionary(tables)))
+        async for name, rows in batches(db, dataset):
+            writers[name].write(rows)
+            progress(writers["events"].rows)
+            await asyncio.sleep(0)  # A cancellation that came meanwhile lands here, and not in a query.
+    return Exported(
+        scope=scope,
+        format=format,
+        simulated=dataset.simulated,
+        files={table: str(folder / name) for table, name in names.items()},
+        rows={name: writer.rows for name, writer in writers.items()},
+        warnings=[*dataset.warnings, *(text for writer in writers.values() for text in writer.warnings())],
+    )

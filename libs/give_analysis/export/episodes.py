@@ -1,0 +1,64 @@
+"""The table of episodes. Its measures come from the report's own dataset, so the two agree."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from give_analysis.dataset import Dataset, Game
+from give_analysis.export.columns import Column, Table, Values
+from give_analysis.measures import Measure
+
+SIMULATED = Column("simulated", "boolean", "Whether a program played, and not a person.")
+
+_COLUMNS = (
+    Column("episode", "text", "The episode's id."),
+    Column("task", "text", "The task, such as hunt."),
+    Column("purpose", "text", "evaluation or tutorial. A tutorial has no system and no measures."),
+    Column("study", "text", "The study's id."),
+    Column("study_version", "integer", "The version of the study that the participant saw."),
+    Column("run", "text", "The id of the run, such as a simulation."),
+    Column("participation", "text", "The participation's random id."),
+    SIMULATED,
+    Column("player", "text", "person, or the name of the simulated player."),
+    Column("system", "text", "The system's name."),
+    Column("system_version", "text", "The system's version."),
+    Column("condition", "text", "The report's name for the system, which keeps versions and options apart."),
+    Column("material", "text", "The world, or whatever else it was about, as the report names it."),
+    Column("seed", "text", "The episode's seed: text, since a spreadsheet would round it."),
+    Column("created_at", "time", "When it was assigned."),
+    Column("ended_at", "time", "When it ended."),
+    Column("outcome", "text", "How it ended. Missing while it runs."),
+    Column("counted", "boolean", "Whether the report counts it."),
+    Column("left_out", "text", "Why it does not count: tutorial, running or platform_failed."),
+    Column("duration", "number", "How long it lasted in seconds, whatever its outcome, without outages."),
+    Column("input", "text", "The input device that the browser reported most often."),
+)
+
+
+def episodes_table(dataset: Dataset) -> Table:
+    measures = (measure for measure in dataset.measures if measure.group != "rating")
+    return Table("episodes", (*_COLUMNS, *(column for measure in measures for column in _columns(measure))))
+
+
+def _columns(measure: Measure) -> Iterator[Column]:
+    id, unit = measure.id, f" ({measure.unit})" if measure.unit else ""
+    meaning = (
+        f"{measure.label}{unit}. {measure.definition} Of counted episodes, given for: {measure.population}."
+    )
+    yield Column(id, "number" if measure.kind in ("continuous", "proportion") else "integer", meaning)
+    if measure.kind == "proportion":
+        yield Column(f"{id}_k", "integer", f"The numerator of {id}.")
+        yield Column(f"{id}_n", "integer", f"The denominator of {id}.")
+
+
+def episode_row(stored: Mapping[str, Any], game: Game | None) -> Values:
+    """A tutorial has no `game`."""
+    row = {**stored, "episode": stored["id"], "simulated": stored["player"] != "person"}
+    if game is None:
+        return row | {"counted": False, "left_out": stored["purpose"]}
+    row |= {"condition": game.condition, "material": game.material, "outcome": game.outcome}
+    row |= {"counted": game.left_out is None, "left_out": game.left_out, **game.values}
+    for id, (k, n) in game.parts.items():
+        row |= {f"{id}_k": k, f"{id}_n": n}
+    if summary := game.summary:
+        row |= {"seed": str(summary.seed), "duration": summary.seconds, "input": summary.confounds.input}
+    return row

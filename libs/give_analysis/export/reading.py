@@ -1,0 +1,82 @@
+"""Reads a scope's rows in batches. Each query is short, so an export holds nothing up."""
+
+from collections.abc import AsyncIterator, Mapping
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, select
+
+from give_analysis.dataset import Dataset, Game
+from give_analysis.export.columns import Values
+from give_analysis.export.episodes import episode_row
+from give_analysis.export.events import event_row
+from give_analysis.export.people import answer_row
+from give_analysis.questions import questions_of, steps_of
+from give_runtime.db.database import Database
+from give_runtime.db.tables import answers, episodes, events, participations
+
+EVENTS_AT_ONCE = 2_000
+OTHERS_AT_ONCE = 100
+
+Batches = AsyncIterator[tuple[str, list[Values]]]
+"""Rows, with the name of their table."""
+
+
+async def batches(db: Database, dataset: Dataset) -> Batches:
+    games = {game.episode: game for game in (*dataset.games, *dataset.left_out)}
+    for source in (_episodes, _people):
+        async for batch in source(db, dataset, games):
+            yield batch
+
+
+async def _episodes(db: Database, dataset: Dataset, games: Mapping[str, Game]) -> Batches:
+    query = select(episodes).where(dataset.scope.where())
+    async for page in _pages(db, query, episodes.c.id, OTHERS_AT_ONCE):
+        # A game that the dataset lacks began after the export did.
+        known = (row for row in page if row["id"] in games or row["purpose"] != "evaluation")
+        rows = [episode_row(row, games.get(row["id"])) for row in known]
+        yield "episodes", rows
+        for episode in rows:
+            log = select(events).filter_by(episode=episode["episode"])
+            mark = {"simulated": episode["simulated"]}
+            async for part in _pages(db, log, events.c.seq, EVENTS_AT_ONCE):
+                yield "events", [event_row(event | mark) for event in part]
+
+
+async def _people(db: Database, dataset: Dataset, games: Mapping[str, Game]) -> Batches:
+    scope, questions = dataset.scope, questions_of(dataset.studies)
+    steps = {version: steps_of(study) for version, study in dataset.studies.items()}
+    query = select(participations).where(participations.c.study_version.in_(steps))
+    if scope.study:
+        query = query.filter_by(study=scope.study)
+    if scope.run:
+        query = query.where(participations.c.id.in_(select(episodes.c.participation).where(scope.where())))
+    async for page in _pages(db, query, participations.c.id, OTHERS_AT_ONCE):
+        for row in page:
+            row.update(participation=row["id"], reached=steps[row["study_version"]][row["step"]][0])
+        yield "participations", list(page)
+        versions = {row["id"]: row["study_version"] for row in page}
+        given = select(answers).where(answers.c.participation.in_(versions))
+        rows = []
+        for row in await _rows(db, given.order_by("participation", "step", "position")):
+            if game := games.get(row["episode"]):
+                row["condition"] = game.condition
+            rows.append(
+                answer_row(row, questions.get((versions[row["participation"]], row["step"], row["item"])))
+            )
+        yield "answers", rows
+
+
+async def _pages(
+    db: Database, query: Select[*tuple[Any, ...]], key: ColumnElement[Any], size: int
+) -> AsyncIterator[list[dict[str, Any]]]:
+    rest = query = query.order_by(key).limit(size)
+    while page := await _rows(db, rest):
+        yield page
+        if len(page) < size:
+            return
+        rest = query.where(key > page[-1][key.name])
+
+
+async def _rows(db: Database, query: Select[*tuple[Any, ...]]) -> list[dict[str, Any]]:
+    names = query.selected_columns.keys()
+    return [dict(zip(names, row, strict=True)) for row in await db.rows(query)]

@@ -1,0 +1,62 @@
+"""`give export`"""
+
+from pathlib import Path
+
+from rich.console import Console
+from sqlalchemy.exc import SQLAlchemyError
+
+from give_analysis import export as exports
+from give_analysis.scope import find_scope
+from give_cli.output import JsonFlag, print_json, tell
+from give_cli.running import DataFolder
+from give_cli.running import run as run_command
+from give_runtime.db.database import open_database
+from give_runtime.logs import describe
+from give_runtime.settings import DEFAULT_DATA, Settings
+from give_schemas.errors import UserError
+
+
+def export(
+    *,
+    out: Path,
+    format: exports.Format = "csv",
+    study: str | None = None,
+    run: str | None = None,
+    data: DataFolder = DEFAULT_DATA,
+    json: JsonFlag = False,
+) -> None:
+    """Write episodes, events, answers and participations to files, with a data dictionary.
+
+    Parameters
+    ----------
+    out
+        The folder to write to. An earlier export there is replaced once the new one is whole.
+    format
+        CSV suits spreadsheets; the other two are exact.
+    study
+        A study's id. The default is the study or run with the latest game.
+    run
+        A run's id.
+    """
+    done = run_command(_export(Settings.from_environment(data), study, run, format, out))
+    for warning in done.warnings:
+        tell(f"Warning: {warning}")
+    if json:
+        print_json(done)
+        return
+    print(f"Exported the {done.scope.label}{', with simulated players' if done.simulated else ''}:")
+    for table, path in done.files.items():
+        count = done.rows.get(table)
+        print(f"  {path}" + ("" if count is None else f" ({count:,} row{'s' * (count != 1)})"))
+
+
+async def _export(
+    settings: Settings, study: str | None, run: str | None, format: exports.Format, out: Path
+) -> exports.Exported:
+    async with open_database(settings, create=False) as db:
+        try:
+            scope = await find_scope(db, study, run)
+            with Console(stderr=True).status("Reading the games") as status:
+                return await exports.export(db, scope, format, out, lambda n: status.update(f"{n:,} events"))
+        except SQLAlchemyError as error:
+            raise UserError(f"nothing was exported, since the database failed: {describe(error)}") from None
