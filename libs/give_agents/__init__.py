@@ -3,6 +3,7 @@
 BASELINES = {
     "stepwise": "give_agents.stepwise:Stepwise",
     "landmark": "give_agents.landmark:Landmark",
+    "warmcold": "give_agents.warmcold:Warmcold",
 }
 """Each baseline's name, with the `module:Class` that it stands for."""
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Generic, NamedTuple, Self, TypeVar
@@ -13,10 +13,12 @@ from give._episode import Arrival, Episode, Output, read_event
 from give._hunt.system import NlgSystem
 from give._hunt.values import Action
 from give._hunt.world import World
+from give._players.driver import COMMANDS, Driver
+from give._players.player import Player
 from give._system import check_system
 from give_schemas import hunt
 from give_schemas.base import Command, Event, Outcome
-from give_schemas.episode import Ended, Note, Tick, Woken
+from give_schemas.episode import Ended, Limits, Note, Quit, Tick, Woken
 from give_schemas.errors import UserError
 from give_schemas.worker import Act, Begin, Done
 from give_tasks.hunt import worldfile
@@ -30,13 +32,6 @@ S = TypeVar("S", bound=NlgSystem)
 _RULES = Hunt()
 _encode = msgspec.json.Encoder().encode
 _decode_command = msgspec.json.Decoder(hunt.Instruct | Note).decode
-_COMMANDS: dict[str, Command] = {
-    "forward": hunt.Move("forward"),
-    "backward": hunt.Move("backward"),
-    "left": hunt.Turn("left"),
-    "right": hunt.Turn("right"),
-    "take": hunt.Take(),
-}
 
 
 class Instruction(NamedTuple):
@@ -85,12 +80,15 @@ class Game(Generic[S]):
         check_system(system)
         self.instructions: list[Instruction] = []
         self.notes: list[Note] = []
+        self.unparsed: list[str] = []
+        """The instructions that a simulated player could not parse."""
         self.outcome: Outcome | None = None
         self.now = 0.0
         definition = world if isinstance(world, hunt.World) else load_world(world)
         self._state = _RULES.start(hunt.HuntConfig(definition, False, dict(player_answers or {})), seed)
         self._system, self._seed, self._timeout = system, seed, timeout
         self._seq = 1
+        self._driver: Driver | None = None
         self._wake_at: float | None = None
         self._outputs: deque[Output | None] = deque()
         self._news = asyncio.Event()
@@ -130,41 +128,68 @@ class Game(Generic[S]):
         return self.instructions[-1].text if self.instructions else ""
 
     async def forward(self) -> None:
-        await self._play(_COMMANDS["forward"])
+        await self._play(COMMANDS["forward"])
 
     async def backward(self) -> None:
-        await self._play(_COMMANDS["backward"])
+        await self._play(COMMANDS["backward"])
 
     async def left(self) -> None:
-        await self._play(_COMMANDS["left"])
+        await self._play(COMMANDS["left"])
 
     async def right(self) -> None:
-        await self._play(_COMMANDS["right"])
+        await self._play(COMMANDS["right"])
 
     async def press(self, button: str) -> None:
         await self._play(hunt.Press(button))
 
     async def take(self) -> None:
-        await self._play(_COMMANDS["take"])
+        await self._play(COMMANDS["take"])
 
     async def ask_for_help(self) -> None:
         await self._play(hunt.AskForHelp())
 
     async def do(self, action: Action) -> None:
         """Take one action of a plan."""
-        await self._play(
-            hunt.Press(action.target or "") if action.kind == "press" else _COMMANDS[action.kind]
-        )
+        await self._play(hunt.Press(action.target or "") if action.kind == "press" else COMMANDS[action.kind])
 
     async def follow_plan(self, *, allow_backward: bool = True) -> None:
         """Win by a shortest way, whatever the system says."""
         for action in self.world.plan(allow_backward=allow_backward):
             await self.do(action)
 
+    async def play(self, player: type[Player], *, seconds: float = Limits().seconds) -> Outcome:
+        """Let a simulated player take over until the game ends, or until `now` reaches `seconds`."""
+        view = _RULES.view(self._state, "participant")
+        assert isinstance(view, hunt.PlayerView)
+        driver = self._driver = Driver(player, view, seed=self._seed, now=self.now)
+        self.unparsed = driver.unparsed
+        while self.outcome is None:
+            await self._pass_time(lambda: min(driver.wake_at or seconds, seconds))
+            if self.outcome is None and self.now >= seconds:
+                await self._end("timed_out")
+            for command in await driver.wake(self.now):
+                await (self._end("cancelled") if isinstance(command, Quit) else self._play(command))
+        return self.outcome
+
     async def wait(self, seconds: float) -> None:
         """Stand still. The system gets its status events, and wakes from its sleeps."""
         until = self.now + seconds
+        await self._pass_time(lambda: until)
+
+    async def _end(self, outcome: Outcome) -> None:
+        self._show(Ended(outcome))
+        self._tell(Ended(outcome))
+        await self._settle()
+
+    def _show(self, event: Event) -> None:
+        if self._driver and (
+            seen := event if isinstance(event, Ended) else _RULES.project(event, "participant")
+        ):
+            self._driver.observe(seen, self.now)
+
+    async def _pass_time(self, end: Callable[[], float]) -> None:
         while self.outcome is None:
+            until = end()
             tick = _RULES.deadline(self._state)
             due = min((at for at in (tick, self._wake_at) if at is not None), default=None)
             if due is None or due > until:
@@ -179,12 +204,15 @@ class Game(Generic[S]):
 
     async def _play(self, command: Command) -> None:
         self._state, events = _RULES.step(self._state, command, self.now)
+        told = self._seq
         for event in events:
+            self._show(event)
             if isinstance(event, Ended):
                 self._tell(event)
             elif projected := _RULES.project(event, "system"):
                 self._tell(projected)
-        await self._settle()
+        if self._seq > told:
+            await self._settle()
 
     def _tell(self, event: Event) -> None:
         self._seq += 1
@@ -219,7 +247,8 @@ class Game(Generic[S]):
         if isinstance(command, Note):
             self.notes.append(command)
         else:
-            self._state, _ = _RULES.step(self._state, command, self.now)
+            self._state, (instructed,) = _RULES.step(self._state, command, self.now)
+            self._show(instructed)
             self.instructions.append(Instruction(command.text, command.refers_to, self.now))
 
     async def _close(self) -> None:

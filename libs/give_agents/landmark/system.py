@@ -49,7 +49,10 @@ class Landmark(Guide):
         if self.stuck or self.alarm_sounded():
             return
         self.notice_activity()
-        if isinstance(self._asked, Use) and not self._asked.there:
+        if self.said.startswith(wording.STOP):
+            # The warning was true of the last stance alone, so it must leave the screen.
+            await self._instruct("" if stance in self._expected else self._correction(previous, stance))
+        elif isinstance(self._asked, Use) and not self._asked.there:
             await self._watch_approach(previous, stance, self._asked)
         elif stance in self._expected:
             del self._expected[: self._expected.index(stance) + 1]

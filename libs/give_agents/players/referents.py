@@ -1,0 +1,200 @@
+"""Finds everything that a description could mean. Lengths are in tiles."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+
+from give.geometry import SIDES, VECTORS, Tile, neighbour, opposite, rotated
+from give.players import Floor, Seen, View
+from give_agents.players.meaning import Description, Relation
+
+NEAR = 1.5
+"""Within this distance, one thing is next to another."""
+SAME_DISTANCE, SAME_BEARING = 0.5, 0.05
+"""Smaller differences, in tiles and in radians, do not make one thing the nearer or the more to the left."""
+SLOT_SPACING, EYE_BEHIND = 0.125, 0.42
+
+
+class Scope:
+    """What a description is held against: the view, or with `memory` all that has been seen of this room."""
+
+    def __init__(self, view: View, last: Seen | None, *, memory: bool = False) -> None:
+        self.view, self.last = view, last
+        self.floor = view.known_floor if memory else view.floor
+        self.things: Iterable[Seen] = view.things
+        if memory:
+            room = view.known_floor[view.tile].room
+            self.floor = {tile: floor for tile, floor in self.floor.items() if floor.room == room}
+            self.things = [thing for thing in view.known_things.values() if thing.tile in self.floor]
+
+    def referents(self, what: Description, *, at_hand: bool = False) -> list[Seen]:
+        """With `at_hand`, a button within reach is meant sooner than any other that fits as well."""
+        view = self.view
+        if what.kind == "it":
+            return [self.last] if self.last else []
+        found = [thing for thing in self._of_kind(what.kind) if self._looks_right(thing, what)]
+        for relation in what.relations:
+            found = self._related(found, relation)
+        if what.rank:
+            end = what.rank[0] or ("left" if what.kind == "button" and what.bearing in (None, 0) else "near")
+            return self._ranked(found, end, what.rank[1])
+        if at_hand or what.bearing == 0:
+            found = [
+                thing for thing in found if (thing.tile, thing.wall) == (view.tile, view.facing)
+            ] or found
+        if what.bearing == 0:
+            found = [thing for thing in found if abs(self._offset(thing)[0]) < 0.4] or found
+        return self._placed(found, what.place) if what.place and found else found
+
+    def _of_kind(self, kind: str) -> list[Seen]:
+        if kind in ("door", "doorway"):
+            doors = [thing for thing in self.view.known_things.values() if thing.kind == "door"]
+            ways = _doorways(self.view, self.floor, doors)
+            real = [way for way in ways if (way.kind == "door" if kind == "door" else way.is_open)]
+            return real or ways
+        return [thing for thing in self.things if thing.kind == kind]
+
+    def _looks_right(self, thing: Seen, what: Description) -> bool:
+        if what.colour not in (None, thing.colour) and thing.kind == "button":
+            return False
+        if what.is_open not in (None, thing.is_open) or (
+            what.other and self.last and thing.id == self.last.id
+        ):
+            return False
+        if what.wall is not None and thing.wall != rotated(self.view.facing, what.wall):
+            return False
+        if what.bearing is None:
+            return True
+        right, ahead = self._offset(thing)
+        return {0: ahead > 0, 2: ahead < 0, -1: right < 0, 1: right > 0}[what.bearing]
+
+    def _offset(self, thing: Seen) -> tuple[float, float]:
+        """Return how far to the player's right, and how far ahead, something is."""
+        (x, y), (dx, dy) = _point(thing), VECTORS[self.view.facing]
+        x, y = x - self.view.tile[0], y - self.view.tile[1]
+        return x * dy - y * dx, x * dx + y * dy
+
+    def _bearing(self, thing: Seen) -> float:
+        right, ahead = self._offset(thing)
+        return math.atan2(right, ahead + EYE_BEHIND)
+
+    def _ranked(self, found: list[Seen], end: str, rank: int) -> list[Seen]:
+        measure: Callable[[Seen], float]
+        if end in ("near", "far"):
+            measure, margin = lambda thing: math.hypot(*self._offset(thing)), SAME_DISTANCE
+        elif end in ("top", "bottom"):
+            measure, margin = lambda thing: -_cell(thing)[1], 0.5
+        elif len({(thing.tile, thing.wall) for thing in found}) == 1:
+            measure, margin = lambda thing: _cell(thing)[0], 0.5
+        else:
+            measure, margin = self._bearing, SAME_BEARING
+        values = sorted(map(measure, found), reverse=end in ("far", "bottom", "right"))
+        if not 0 < rank <= len(values):
+            return []
+        return [thing for thing in found if abs(measure(thing) - values[rank - 1]) < margin]
+
+    def _placed(self, found: list[Seen], place: str) -> list[Seen]:
+        if exact := [thing for thing in found if thing.slot == place]:
+            if place != "centre" or len({(thing.tile, thing.wall) for thing in found}) == 1:
+                return exact
+        if place == "centre":
+            halves = {(len(found) + 1) // 2, len(found) // 2 + 1}
+            return [thing for rank in sorted(halves) for thing in self._ranked(found, "left", rank)]
+        for end in place.split("-"):
+            found = self._ranked(found, end, 1)
+        return found
+
+    def _related(self, found: list[Seen], relation: Relation) -> list[Seen]:
+        name, floor = relation.name, self.view.known_floor
+        if name == "corner":
+            return [thing for thing in found if thing.tile in floor and _is_corner(floor[thing.tile])]
+        anchors = self.referents(relation.anchors[0])
+        if name == "not":
+            return [thing for thing in found if thing not in anchors]
+        pairs = [(thing, anchor) for thing in found for anchor in anchors if thing.id != anchor.id]
+        if name == "between":
+            ends = self.referents(relation.anchors[1])
+            pairs = [
+                (t, a) for t, a in pairs if any(self._beside(t, a) * self._beside(t, b) < 0 for b in ends)
+            ]
+        elif name == "nearest":
+            least = min((_apart(*pair) for pair in pairs), default=0)
+            pairs = [pair for pair in pairs if _apart(*pair) < least + SAME_DISTANCE]
+        elif name == "opposite":
+            pairs = [
+                (t, a) for t, a in pairs if a.wall and t.wall == opposite(a.wall) and abs(_along(t, a)) < 0.5
+            ]
+        elif name in ("above", "below"):
+            sign = 1 if name == "above" else -1
+            pairs = [(t, a) for t, a in pairs if _together(t, a) and sign * (_height(t) - _height(a)) > 0]
+            pairs = [(t, a) for t, a in pairs if _cell(t)[0] == _cell(a)[0] or not a.slot] or pairs
+        else:
+            if name != "near":
+                pairs = [pair for pair in pairs if self._beside(*pair) * (1 if name == "right" else -1) > 0]
+            close = [
+                (t, a)
+                for t, a in pairs
+                if _apart(t, a) <= NEAR and floor.get(t.tile, (0,))[0] == floor.get(a.tile, (0,))[0]
+            ]
+            mates = [(t, a) for t, a in close if a.slot and _together(t, a)]
+            level = [(t, a) for t, a in mates if _height(t) == _height(a)]
+            pairs = level or mates or close or (pairs if name != "near" else [])
+        return list(dict.fromkeys(thing for thing, _ in pairs))
+
+    def _beside(self, thing: Seen, anchor: Seen) -> float:
+        """Return a positive number if something is to the right of its anchor."""
+        return (
+            _along(thing, anchor)
+            if thing.wall == anchor.wall
+            else self._bearing(thing) - self._bearing(anchor)
+        )
+
+
+def _doorways(view: View, floor: Mapping[Tile, Floor], doors: list[Seen]) -> list[Seen]:
+    """Return the ways out of the player's room, each as seen from inside."""
+    room, found = view.known_floor[view.tile].room, []
+    for tile, here in floor.items():
+        for side in SIDES if here.doorways and here.room == room else ():
+            if side not in here.doorways or (
+                floor is view.floor and (tile, opposite(side)) == (view.tile, view.facing)
+            ):
+                continue
+            faces = (tile, side), (neighbour(tile, side), opposite(side))
+            kind = "door" if any((door.tile, door.wall) in faces for door in doors) else "doorway"
+            found.append(
+                Seen(f"{tile} {side}", kind, tile, side, None, None, side not in here.blocked, False, 0, 0, 0)
+            )
+    return found
+
+
+def _is_corner(floor: Floor) -> bool:
+    return any(rotated(side, 1) in floor.walls for side in floor.walls)
+
+
+def _cell(thing: Seen) -> tuple[int, int]:
+    slot = thing.slot or ""
+    return ("right" in slot) - ("left" in slot), ("top" in slot) - ("bottom" in slot)
+
+
+def _height(thing: Seen) -> int:
+    """Furniture is lower than every button."""
+    return _cell(thing)[1] if thing.slot or thing.kind in ("picture", "safe") else -2
+
+
+def _point(thing: Seen) -> tuple[float, float]:
+    dx, dy = VECTORS[thing.wall] if thing.wall else (0, 0)
+    along = SLOT_SPACING * _cell(thing)[0]
+    return thing.tile[0] + dx / 2 + along * dy, thing.tile[1] + dy / 2 - along * dx
+
+
+def _apart(one: Seen, other: Seen) -> float:
+    return math.dist(_point(one), _point(other))
+
+
+def _along(thing: Seen, anchor: Seen) -> float:
+    """Return how far to the right of its anchor something is, for someone who faces the anchor's wall."""
+    (x, y), (ax, ay), (dx, dy) = _point(thing), _point(anchor), VECTORS[anchor.wall or "north"]
+    return (x - ax) * dy - (y - ay) * dx
+
+
+def _together(one: Seen, other: Seen) -> bool:
+    return (one.tile, one.wall) == (other.tile, other.wall)
