@@ -13,7 +13,7 @@ WALL, BROWSER = 1_700_000_000, 1_600_000_000
 
 
 class Script:
-    """`log` grows with each call. The browser's clock reads `BROWSER + at`, unless `client` says otherwise."""
+    """`log` grows with each call. The browser's clock keeps step, unless `client` says otherwise."""
 
     def __init__(self, world="classic", *, id="e1", system="guide", version="1", seed=0, **started):
         self.id, self.play, self.log = id, Play(world), []
@@ -47,6 +47,10 @@ class Script:
 
     def end(self, at, outcome="cancelled"):
         return self.emit(at, Ended(outcome))
+
+    def log_until_quit(self):
+        """The log, ended now if it has not ended."""
+        return (self if self.log[-1].type == "ended" else self.end(self.log[-1].at)).log
 
     def _apply(self, at, command, **stamps):
         self.play.now = at

@@ -56,8 +56,8 @@ async def build_study(
 ):
     """Assign `games` people in turn to `systems`, a chance of success by name, and to `worlds`.
 
-    A quarter as many again leave before they are assigned. Each system and world has at most `scripts` won and
-    as many failed logs, which its games share. Without `events`, only each log's first event is stored.
+    A quarter as many again leave before they are assigned. Each system and world has at most `scripts` won
+    and as many failed logs, which its games share. Without `events`, only the first event is stored.
     """
     systems = systems or {"good": 0.8, "poor": 0.4}
     rng, now = random.Random(seed), time.time()

@@ -28,7 +28,7 @@ class Trail(Struct, frozen=True, gc=False):
     """Where things happened: the `detail` of a hunt's summary."""
 
     seconds: list[tuple[int, int, float]]
-    """x, y and the time spent there. The times add up to the game's."""
+    """x, y and the time spent there while connected."""
     help: list[hunt.Tile]
     """One tile for each request."""
     end: hunt.Tile
@@ -102,6 +102,7 @@ def _shown(log: Log, *, simulated: bool) -> dict[int, hunt.Instructed]:
 def _reactions(timeline: Timeline, log: Log, shown: dict[int, hunt.Instructed]) -> tuple[list[float], int]:
     """The reaction times, and how many instructions were superseded."""
     person = timeline.started.player == "person"
+    longest = timeline.started.limits.seconds  # Or else the browser's clock was set meanwhile.
     times: list[float] = []
     superseded = 0
     waiting: Record | None = None
@@ -114,15 +115,10 @@ def _reactions(timeline: Timeline, log: Log, shown: dict[int, hunt.Instructed]) 
         elif waiting and isinstance(event, _ACTIONS):
             start, end = (waiting.client_at, record.client_at) if person else (waiting.at, record.at)
             timed = timeline.undisturbed("participant", waiting.seq, record.seq)
-            if timed and start is not None and end is not None and 0 <= end - start <= _limit(timeline):
+            if timed and start is not None and end is not None and 0 <= end - start <= longest:
                 times.append(end - start)
             waiting = None
     return times, superseded
-
-
-def _limit(timeline: Timeline) -> float:
-    """No reaction outlasts the time limit: the browser's clock must have been set meanwhile."""
-    return timeline.started.limits.seconds
 
 
 def _trail(timeline: Timeline, log: Log, world: hunt.World) -> Trail:
@@ -131,10 +127,10 @@ def _trail(timeline: Timeline, log: Log, world: hunt.World) -> Trail:
     here, since = tile_of(world.start.pose), 0.0
     for record, event in log:
         if isinstance(event, hunt.Moved):
-            now = timeline.time(record)
+            now = timeline.attended(record)
             seconds[here] += now - since
             here, since = tile_of(event.pose), now
         elif isinstance(event, hunt.HelpRequested):
             help.append(here)
-    seconds[here] += timeline.seconds - since
+    seconds[here] += timeline.attended(timeline.last) - since
     return Trail([(x, y, round(spent, 3)) for (x, y), spent in seconds.items()], help, here)

@@ -32,18 +32,20 @@ class Timeline:
         self.started = msgspec.json.decode(log[0].data, type=Started)
         self.outcome = msgspec.json.decode(log[-1].data, type=Ended).outcome
         self._rules = rules_of(self.started.task)
-        self._times: list[float] = []
+        self._attended: list[float] = []
         self._troubled: dict[Role, list[int]] = {"participant": [], "system": []}
         self.confounds = self._read()
-        self.seconds = round(self._times[-1], 6)
+        self.seconds = round(self._attended[-1] + self.confounds.away_seconds, 6)
+        """The episode's clock at its end, less the time for which the platform had lost a connection."""
+        self.last = log[-1]
 
     def events(self, types: frozenset[str]) -> Iterator[tuple[Record, Any]]:
         """The events of these types. No others are decoded."""
         return ((record, self._rules.event(record)) for record in self._log if record.type in types)
 
-    def time(self, record: Record) -> float:
-        """The episode's clock, less the time for which the platform had lost a role's connection."""
-        return self._times[record.seq - 1]
+    def attended(self, record: Record) -> float:
+        """The time until this event during which the participant was connected and there was no outage."""
+        return self._attended[record.seq - 1]
 
     def undisturbed(self, role: Role, first: int, last: int) -> bool:
         """Whether the role was there, with no outage or hidden tab, from one `seq` to another."""
@@ -74,7 +76,7 @@ class Timeline:
                 away += passed
             elif hidden:
                 unseen += passed
-            self._times.append(record.at - cut_off)
+            self._attended.append(record.at - cut_off - away)
             if record.type in _SHARED:
                 match self._rules.event(record):
                     case Connected(role):
