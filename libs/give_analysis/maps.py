@@ -122,7 +122,7 @@ def _draw_labels(ax: Axes, world: World) -> None:
     scene, floor = world.scene, layout(world.scene)
 
     def write(at: tuple[float, float], text: str, wall: Side | None = None, **style: Any) -> None:
-        style = {"size": 7, "color": _INK, "rotation": 90 if wall in ("east", "west") else 0} | style
+        style = {"size": 7, "color": _INK, "rotation": 90 if wall in ("east", "west") else 0, **style}
         ax.text(*at, text, ha="center", va="center", parse_math=False, zorder=OBJECT_LAYER + 1, **style)
 
     backing = {"fc": "white", "ec": "none", "pad": 1}

@@ -16,7 +16,7 @@ _EFFECTS = """(when (moves-picture ?b) (picture-aside))
         (when (closes ?b ?d) (closed ?d))
         (when (and (toggles-door ?b ?d) (closed ?d)) (not (closed ?d)))
         (when (and (toggles-door ?b ?d) (not (closed ?d))) (closed ?d))))
-      (forall (?a - tile) (and
+      (forall (?a - alarm-tile) (and
         (when (disarms ?b ?a) (not (armed ?a)))
         (when (arms ?b ?a) (armed ?a))
         (when (and (toggles-tile ?b ?a) (armed ?a)) (not (armed ?a)))
@@ -25,7 +25,7 @@ _EFFECTS = """(when (moves-picture ?b) (picture-aside))
 DOMAIN = f"""; The GIVE treasure hunt. An action that would sound the alarm is not applicable.
 (define (domain give-hunt)
   (:requirements :strips :typing :negative-preconditions :conditional-effects)
-  (:types tile side door button count)
+  (:types tile side door button count - object alarm-tile - tile)
   (:constants n0 - count)
   (:predicates
     (at ?t - tile) (facing ?s - side) (closed ?d - door) (armed ?t - tile)
@@ -95,9 +95,11 @@ def problem(world: World, allow_backward: bool = True) -> str:
     """Winning from the world's start."""
     # PDDL ignores case, and an id might be one of its other names, so doors get a number in front.
     doors = {door.id: f"door{n}-{door.id.lower()}" for n, door in enumerate(world.scene.doors, 1)}
-    objects = {
+    layout = mechanics(world).layout
+    objects: dict[str, list[str]] = {
         "side": [*SIDES],
-        "tile": [_tile(tile) for tile in mechanics(world).layout.tiles],
+        "tile": [_tile(tile) for tile in layout.tiles if not layout.alarm_at(tile)],
+        "alarm-tile": [_tile(alarm.tile) for alarm in world.scene.alarm_tiles],
         "door": ["no-door", *doors.values()],
         "button": [button.id for button in world.scene.buttons],
         "count": [f"n{n + 1}" for n in range(len(world.code))],
@@ -107,7 +109,7 @@ def problem(world: World, allow_backward: bool = True) -> str:
         f"(define (problem hunt-{world.name.lower()})",
         "  (:domain give-hunt)",
         "  (:objects",
-        *(f"    {' '.join(names)} - {kind}" for kind, names in objects.items()),
+        *(f"    {' '.join(names)} - {kind}" for kind, names in objects.items() if names),
         "  )",
         "  (:init",
         *(f"    ({fact})" for fact in ["may-step-backward"] * allow_backward + facts),
