@@ -121,7 +121,7 @@ def test_the_text_map_shows_walls_objects_and_wiring(give_world):
 
 
 def test_a_map_is_written_in_the_format_of_its_suffix(give_world, tmp_path):
-    (tmp_path / "cell.world").write_text(CELL.replace(" 0 |", " 1 | a . . .\n 0 |"), encoding="utf-8")
+    (tmp_path / "cell.world").write_text(CELL.replace(" 0 |", " 1 | . a . .\n 0 |"), encoding="utf-8")
     for name, magic in {"map.png": b"\x89PNG", "map.PDF": b"%PDF", "new/map.svg": b"<?xml"}.items():
         give_world(f"draw cell.world --out {name}")
         assert (tmp_path / name).read_bytes().startswith(magic)
