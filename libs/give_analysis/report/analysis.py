@@ -1,0 +1,166 @@
+"""A dataset's statistics, in the shape that a report keeps them."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from give_analysis import statistics
+from give_analysis.dataset import Dataset, Game
+from give_analysis.measures import Measure
+from give_analysis.report.model import BY_MATERIAL, Breakdown, Estimate, Need, Nouns, Pair, Result
+from give_analysis.report.wording import is_share
+from give_analysis.statistics import Comparison, Interval, Observation
+from give_schemas.errors import UserError
+from give_schemas.hunt import Answer
+from give_schemas.questionnaire import Item, Likert, MultipleChoice, OpenEnded, SingleChoice, Slider
+
+USUAL_SHARES = (0.05, 0.1, 0.15, 0.2, 0.3)
+USUAL_DEVIATIONS = (0.2, 0.5, 0.8)
+SLIDER_BANDS = 4
+
+
+class Analysis:
+    def __init__(self, dataset: Dataset, nouns: Nouns, systems: Sequence[str]) -> None:
+        self._dataset, self._nouns, self._systems = dataset, nouns, systems
+        self._cluster = "simulated player" if dataset.simulated else "participant"
+
+    def compare(self, measure: Measure) -> Comparison:
+        return statistics.compare(
+            _observations(self._dataset.games, measure),
+            measure.kind,
+            conditions=self._systems,
+            scale=_scale(measure),
+            stratum_name=self._nouns.material,
+            cluster_name=self._cluster,
+        )
+
+    def result(self, measure: Measure, comparison: Comparison, *, primary: bool) -> Result:
+        sizes = {estimate.condition: estimate.n for estimate in comparison.estimates}
+        pairs = [
+            Pair(p.a, p.b, _estimate(p.difference, n), _estimate(p.effect, n), p.p, p.p_holm, p.differs)
+            for p in comparison.pairs
+            for n in [sizes[p.a] + sizes[p.b]]
+        ]
+        chosen = Counter(
+            (g.condition, g.values.get(measure.id)) for g in self._dataset.games if measure.levels
+        )
+        levels = range(1, len(measure.levels) + 1)
+        return Result(
+            measure=measure,
+            primary=primary,
+            estimates=_estimates(comparison),
+            pairs=pairs,
+            effect_name=comparison.effect_name,
+            interval_method=comparison.interval_method,
+            test_method=comparison.test_method,
+            notes=comparison.caveats,
+            answers={name: [chosen[name, level] for level in levels] for name in self._systems if levels},
+        )
+
+    def factors(self, asked: Sequence[str]) -> list[str]:
+        """The ids of what to break results down by, with those asked for first."""
+        names = {self._nouns.material: BY_MATERIAL}
+        questions = [q for q in self._dataset.demographics if not isinstance(q.item, OpenEnded)]
+        shared = Counter(question.item.id for question in questions)
+        names |= {
+            q.item.id if shared[q.item.id] == 1 and q.item.id not in names else q.id: q.id for q in questions
+        }
+        for name in asked:
+            if name not in names and name not in names.values():
+                raise UserError(f"results cannot be broken down by {name!r}. Choose from {', '.join(names)}.")
+        usual = [BY_MATERIAL] * (len(self._dataset.materials) > 1) + [question.id for question in questions]
+        return list(dict.fromkeys([*(names.get(name, name) for name in asked), *usual]))
+
+    def breakdown(self, measure: Measure, factor: str) -> Breakdown:
+        games = self._dataset.games
+        if factor == BY_MATERIAL:
+            label, order, levels = self._nouns.material, [], [[game.material] for game in games]
+        else:
+            item = next(question.item for question in self._dataset.questions if question.id == factor)
+            label, order = f"answer to “{item.text}”", _groups(item)
+            levels = [_groups_of(item, game.answers.get(factor)) for game in games]
+        # A game is in the group of each choice that was ticked, and clustering allows for that.
+        rows = [(game, level) for game, own in zip(games, levels, strict=True) for level in own or [None]]
+        found = statistics.breakdown(
+            _observations([game for game, _ in rows], measure),
+            measure.kind,
+            [level for _, level in rows],
+            factor=self._nouns.material if factor == BY_MATERIAL else "this item",
+            conditions=self._systems,
+            scale=_scale(measure),
+            stratum_name=self._nouns.material,
+            cluster_name=self._cluster,
+        )
+        groups = {level.level: _estimates(level.comparison) for level in found.levels}
+        groups = {name: groups[name] for name in (*order, *groups) if name in groups}
+        test = found.interaction
+        notes = [*found.caveats, *test.caveats] if len(self._systems) > 1 else []
+        return Breakdown(factor, label, groups, test.p, test.method, notes)
+
+
+def sample_sizes(measure: Measure, comparison: Comparison, asked: Sequence[float]) -> list[Need]:
+    spread = max((estimate.sd or 0 for estimate in comparison.estimates), default=0)
+    usual = USUAL_SHARES if is_share(measure) else [spread * part for part in USUAL_DEVIATIONS if spread]
+    needs = []
+    for difference in asked or usual:
+        if is_share(measure) and not any(estimate.n for estimate in comparison.estimates):
+            power = statistics.sample_size(difference, conditions=max(2, len(comparison.estimates)))
+        else:
+            power = statistics.games_needed(comparison, difference)
+        needs.append(
+            Need(difference, power.per_condition, power.total, power.baseline, power.method, power.caveats)
+        )
+    return needs
+
+
+def _observations(games: Sequence[Game], measure: Measure) -> list[Observation]:
+    id = measure.id
+    return [
+        Observation(value, game.condition, game.material, game.participant, denominator)
+        for game in games
+        for value, denominator in [game.parts.get(id) or (game.values.get(id), 1)]
+    ]
+
+
+def _scale(measure: Measure) -> tuple[float, float] | None:
+    if measure.levels:
+        return 1, len(measure.levels)
+    return (0, float("inf")) if measure.unit in ("s", "ms", "frames/s") else None
+
+
+def _estimate(interval: Interval, n: int, letters: str = "") -> Estimate:
+    return Estimate(interval.value, interval.low, interval.high, n, letters)
+
+
+def _estimates(comparison: Comparison) -> dict[str, Estimate]:
+    """A system that was never tested gets no letter, which would pass for a finding."""
+    tested = {name for pair in comparison.pairs if pair.p is not None for name in (pair.a, pair.b)}
+    return {
+        e.condition: _estimate(e.mean, e.n, e.letters if e.condition in tested else "")
+        for e in comparison.estimates
+        if e.n
+    }
+
+
+def _groups(item: Item) -> list[str]:
+    match item:
+        case Likert():
+            return list(item.labels)
+        case SingleChoice() | MultipleChoice():
+            return list(item.choices)
+        case Slider():
+            edges = [item.min + (item.max - item.min) * i / SLIDER_BANDS for i in range(SLIDER_BANDS + 1)]
+            bands = [f"{low:g} to under {high:g}" for low, high in zip(edges, edges[1:-1], strict=False)]
+            return [*bands, f"{edges[-2]:g} to {item.max:g}"]
+    return []
+
+
+def _groups_of(item: Item, answer: Answer) -> Sequence[str | None]:
+    if not isinstance(answer, int | float):
+        return [answer] if isinstance(answer, str) else answer or []
+    if isinstance(item, Slider):
+        return [
+            _groups(item)[
+                min(SLIDER_BANDS - 1, int(SLIDER_BANDS * (answer - item.min) / (item.max - item.min)))
+            ]
+        ]
+    return [_groups(item)[int(answer) - 1]]

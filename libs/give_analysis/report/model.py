@@ -1,0 +1,190 @@
+"""What a report says. Every form of it is made from a `Report`, whose field names are those of the JSON."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from give_analysis.measures import Measure
+from give_analysis.report.blocks import Section
+
+BY_MATERIAL = "material"
+"""The id of the breakdown by world, or by whatever else a task's episodes are about."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What was decided before the results were seen."""
+
+    primary: str = "success"
+    frozen: bool = False
+    """Whether the primary measure was fixed when the study was launched."""
+    episodes: int | None = None
+    """The planned number. A report on fewer is an interim look."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the reader asks for, beyond the usual."""
+
+    by: tuple[str, ...] = ()
+    """Breakdowns to put first."""
+    differences: tuple[float, ...] = ()
+    """In the primary measure, to find sample sizes for. That of a share lies between 0 and 1."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float | None
+    low: float | None
+    high: float | None
+    n: int
+    letters: str = ""
+    """Systems that share no letter differ."""
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: str
+    b: str
+    difference: Estimate
+    """`a` minus `b`, in the measure's unit."""
+    effect: Estimate
+    p: float | None
+    p_holm: float | None
+    differ: bool
+
+
+@dataclass(frozen=True)
+class Result:
+    measure: Measure
+    primary: bool
+    estimates: dict[str, Estimate]
+    pairs: list[Pair]
+    effect_name: str
+    interval_method: str
+    test_method: str
+    notes: list[str]
+    answers: dict[str, list[int]] = field(default_factory=dict)
+    """For an ordinal measure, how often each level was chosen."""
+
+
+@dataclass(frozen=True)
+class System:
+    system: str
+    version: str
+    player: str
+    games: int
+    """Counted episodes."""
+    successes: int
+    success_rate: float | None
+    assigned: int
+    left_out: dict[str, int]
+    outcomes: dict[str, int]
+    answered: int
+    devices: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """The primary measure, by answer or world and then by system."""
+
+    id: str
+    label: str
+    groups: dict[str, dict[str, Estimate]]
+    interaction_p: float | None
+    """Of the test that the differences between systems are the same in every group."""
+    interaction_method: str
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Need:
+    """How many episodes it takes to show a difference in the primary measure."""
+
+    difference: float
+    per_system: int | None
+    total: int | None
+    baseline: float | None
+    method: str
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Pick:
+    """An episode that is worth replaying."""
+
+    episode: str
+    system: str
+    world: str
+    why: str
+
+
+@dataclass(frozen=True)
+class Unparsed:
+    system: str
+    text: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Run:
+    seed: int
+    finished: bool
+    clock: str | None
+    unparsed: list[Unparsed] | None
+
+
+@dataclass(frozen=True)
+class Nouns:
+    episode: str = "episode"
+    material: str = "item"
+
+
+@dataclass
+class Report:
+    title: str
+    subtitle: str
+    study: str | None
+    run: str | None
+    task: str
+    nouns: Nouns
+    simulated: bool
+    interim: bool
+    plan: Plan
+    request: Request
+    games: int
+    materials: list[str]
+    systems: dict[str, System]
+    measures: dict[str, Result]
+    arrivals: int | None
+    unassigned: dict[str, int]
+    breakdowns: list[Breakdown]
+    sample_sizes: list[Need]
+    detectable_difference: float | None
+    replays: list[Pick]
+    unparsed: list[Unparsed] | None
+    """None unless a simulation recorded them."""
+    headline: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
+    methods: list[str] = field(default_factory=list)
+    details: dict[str, Any] = field(default_factory=dict)
+    """The task's own figures."""
+    task_sections: list[Section] = field(default_factory=list)
+    """The task's own part of the page. It is not in the JSON."""
+
+    @property
+    def primary(self) -> Result | None:
+        return self.measures.get(self.plan.primary)
+
+    @property
+    def mark(self) -> str:
+        """What every table and figure must say, wherever it is pasted."""
+        people = any(system.player == "person" for system in self.systems.values())
+        simulated = "Some players are simulated." if people else "Simulated players, not people."
+        return " ".join([simulated] * self.simulated + ["Interim look."] * self.interim)
+
+    def group(self, name: str) -> list[Result]:
+        return [result for result in self.measures.values() if result.measure.group == name]
+
+    def as_json(self) -> dict[str, Any]:
+        """For msgspec to encode."""
+        return {f.name: getattr(self, f.name) for f in fields(self) if f.name != "task_sections"}

@@ -1,0 +1,120 @@
+"""The order in which a report tells its findings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from give_analysis.report import tables
+from give_analysis.report.blocks import Plot, Section, Table
+from give_analysis.report.model import BY_MATERIAL, Report, Result
+from give_analysis.report.wording import title
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Blocks = Iterator[Table | Plot | str]
+MAX_PANELS = 12
+MAX_GROUPS = 20
+
+
+def lay_out(report: Report) -> list[Section]:
+    sections = [
+        _section("results", "Results", _results(report)),
+        _section("pairs", "How sure", _pairs(report)),
+        *report.task_sections,
+        _section("ratings", "Questionnaire", _ratings(report)),
+        _section("breakdowns", "Breakdowns", _breakdowns(report)),
+        _section("unparsed", "Not understood", _unparsed(report)),
+        Section("replays", "Replays", [tables.replays(report)]),
+        Section("flow", "Who was counted", [tables.flow(report)]),
+        _section("confounds", "Confounds", _confounds(report)),
+        Section("methods", "Methods", [*report.methods, tables.definitions(report)]),
+    ]
+    finished = []
+    for section in sections:
+        blocks = [
+            block
+            if isinstance(block, str)
+            else replace(block, caption=f"{block.caption} {report.mark}".strip())
+            for block in section.blocks
+            if not isinstance(block, Table) or block.rows
+        ]
+        finished += [replace(section, blocks=blocks)] if blocks else []
+    return finished
+
+
+def _section(id: str, heading: str, blocks: Blocks) -> Section:
+    return Section(id, heading, list(blocks))
+
+
+def _plot(id: str, caption: str, function: str, *arguments: object) -> Plot:
+    def draw() -> "Figure":
+        from give_analysis.report import plots
+
+        figure: Figure = getattr(plots, function)(*arguments)
+        return figure
+
+    return Plot(id, caption, draw)
+
+
+def _paged(id: str, caption: str, function: str, results: Sequence[Result], report: Report) -> Blocks:
+    """Figures of no more panels than fit on a page."""
+    for page, start in enumerate(range(0, len(results), MAX_PANELS), 1):
+        name = id if page == 1 else f"{id}-{page}"
+        yield _plot(name, caption, function, results[start : start + MAX_PANELS], list(report.systems))
+
+
+def _results(report: Report) -> Blocks:
+    letters = " Systems that share no letter differ." * (len(report.systems) > 1)
+    if primary := report.primary:
+        caption = f"{title(primary.measure)}, with 95% intervals.{letters}"
+        yield from _paged("primary", caption, "intervals", [primary], report)
+    if objective := report.group("objective"):
+        yield tables.estimates(report, objective, "results", "Objective measures.", terminal=True)
+        others = [result for result in objective if not result.primary]
+        caption = f"The other objective measures: means or shares, with 95% intervals.{letters}"
+        yield from _paged("measures", caption, "intervals", others, report)
+
+
+def _pairs(report: Report) -> Blocks:
+    if not (primary := report.primary):
+        return
+    yield tables.pairs([primary], "pairs", "Pairwise tests of the primary measure.", folded=False)
+    for group, name in (("objective", "other objective measures"), ("rating", "questionnaire items")):
+        results = [result for result in report.group(group) if not result.primary]
+        yield tables.pairs(results, f"pairs-{group}", f"Exploratory tests of the {name}.", folded=True)
+    yield tables.sample_sizes(report, primary, terminal=bool(report.request.differences))
+
+
+def _ratings(report: Report) -> Blocks:
+    if ratings := report.group("rating"):
+        yield "Only those who stayed to answer are counted here, and a system that loses people may look better."
+        yield tables.estimates(report, ratings, "ratings", "Questionnaire items.", terminal=True)
+        scales = [result for result in ratings if result.answers]
+        yield from _paged("answers", "How the answers to each item were divided.", "answers", scales, report)
+
+
+def _breakdowns(report: Report) -> Blocks:
+    if not (primary := report.primary):
+        return
+    for number, parts in enumerate(report.breakdowns, 1):
+        id, asked = f"breakdown-{number}", parts.id in report.request.by
+        if (asked or parts.id == BY_MATERIAL) and len(parts.groups) <= MAX_PANELS:
+            caption = f"{title(primary.measure)} by {parts.label}, with 95% intervals."
+            yield _plot(id, caption, "breakdown", parts, primary.measure, list(report.systems))
+        yield tables.breakdown(report, primary, parts, id, MAX_GROUPS, asked)
+
+
+def _unparsed(report: Report) -> Blocks:
+    if report.unparsed:
+        yield "A system may fail in a simulation only because the player's English is too narrow for it."
+        yield tables.unparsed(report)
+    elif report.unparsed is not None and report.games:
+        yield "The simulated player could parse every instruction."
+
+
+def _confounds(report: Report) -> Blocks:
+    if confounds := report.group("confound"):
+        yield "These should be alike for all systems. One that is not may explain a difference in the results."
+        yield tables.estimates(report, confounds, "confounds", "Possible confounds.", terminal=False)
+    yield tables.devices(report)

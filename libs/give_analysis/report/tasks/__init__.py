@@ -1,0 +1,6 @@
+"""What each task adds to a report. A task that is not named here gets the common parts alone."""
+
+from give_analysis.report.tasks.base import TaskReport
+from give_analysis.report.tasks.hunt import HuntReport
+
+TASK_REPORTS: dict[str, TaskReport] = {"hunt": HuntReport()}

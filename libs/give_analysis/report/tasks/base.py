@@ -1,0 +1,15 @@
+"""What a task may add to a report."""
+
+from typing import Any
+
+from give_analysis.dataset import Dataset
+from give_analysis.report.blocks import Section
+from give_analysis.report.model import Nouns
+
+
+class TaskReport:
+    nouns = Nouns()
+
+    def findings(self, dataset: Dataset) -> tuple[dict[str, Any], list[Section]]:
+        """Figures for the JSON's `details`, and the sections that show them."""
+        return {}, []

@@ -1,0 +1,105 @@
+"""The treasure hunt's part of a report: success by time, and heat maps."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from give_analysis.dataset import Dataset, Game
+from give_analysis.report.blocks import Plot, Section
+from give_analysis.report.model import Nouns
+from give_analysis.report.tasks.base import TaskReport
+from give_analysis.statistics import Curves, Observation, success_curves
+from give_analysis.summaries.hunt import trail_of
+from give_schemas.hunt import Tile
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_WORLDS = 4
+"""How many worlds get heat maps."""
+
+
+@dataclass
+class Heat:
+    """Sums over one system's games in one world."""
+
+    games: int = 0
+    won: int = 0
+    seconds: defaultdict[Tile, float] = field(default_factory=lambda: defaultdict(float))
+    help: Counter[Tile] = field(default_factory=Counter)
+    lost: Counter[Tile] = field(default_factory=Counter)
+    stopped: Counter[Tile] = field(default_factory=Counter)
+
+
+class HuntReport(TaskReport):
+    nouns = Nouns("game", "world")
+
+    def findings(self, dataset: Dataset) -> tuple[dict[str, Any], list[Section]]:
+        games = [game for game in dataset.games if game.summary]
+        if not games:
+            return {}, []
+        times = [
+            Observation(game.values.get("seconds"), game.condition, cluster=game.participant)
+            for game in games
+        ]
+        curves = success_curves(times, conditions=list(dataset.conditions))
+        return {"success_by_time": curves}, [_timing(curves, list(dataset.conditions)), _maps(dataset, games)]
+
+
+def _timing(curves: Curves, systems: list[str]) -> Section:
+    def draw() -> "Figure":
+        from give_analysis.report.tasks.hunt_plots import success_by_time
+
+        return success_by_time(curves, systems)
+
+    heading = "Success by time"
+    if not any(curve.share[-1] for curve in curves.curves):
+        return Section("time", heading, ["No game was won, so there is no curve to draw."])
+    why = (
+        "A system that rescues weak players looks slow when only its successful games are timed. "
+        "These curves count every game, so higher is better at every moment."
+    )
+    return Section("time", heading, [why, Plot("success-by-time", curves.method, draw)])
+
+
+def _maps(dataset: Dataset, games: list[Game]) -> Section:
+    failures = Counter(game.material for game in games if game.outcome != "won")
+    worlds = sorted(dataset.materials, key=lambda name: -failures[name])
+    shown = sorted(worlds[:MAX_WORLDS])
+
+    def draw(world: str) -> "Figure":
+        from give_analysis.report.tasks.hunt_plots import heat_maps
+
+        return heat_maps(dataset.materials[world], heat_of([g for g in games if g.material == world]))
+
+    blocks: list[Plot | str] = [
+        Plot(
+            f"heat-{number}",
+            f"Where players spent their time, asked for help and failed in {world}. "
+            "All systems share each scale, and a mark's area grows with how often it happened per game.",
+            partial(draw, world),
+        )
+        for number, world in enumerate(shown, 1)
+    ]
+    if len(worlds) > len(shown):
+        blocks.insert(
+            0, f"Of the {len(worlds)} worlds, these are the {len(shown)} with the most failed games."
+        )
+    return Section("maps", "Heat maps", blocks)
+
+
+def heat_of(games: list[Game]) -> dict[str, Heat]:
+    heats: defaultdict[str, Heat] = defaultdict(Heat)
+    for game in games:
+        assert game.summary is not None
+        heat, trail = heats[game.condition], trail_of(game.summary)
+        heat.games += 1
+        for x, y, seconds in trail.seconds:
+            heat.seconds[x, y] += seconds
+        heat.help.update(trail.help)
+        if game.outcome == "won":
+            heat.won += 1
+        else:
+            (heat.lost if game.outcome == "lost" else heat.stopped)[trail.end] += 1
+    return dict(heats)

@@ -1,0 +1,115 @@
+"""The plots of the treasure hunt."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from give_analysis import maps
+from give_analysis.report.canvas import DASHES, INK, SOFT, WIDTH, colour, label, panels
+from give_analysis.report.tasks.hunt import Heat
+from give_analysis.report.wording import count
+from give_analysis.statistics import Curves
+from give_schemas.hunt import Tile, World
+
+BLUES = LinearSegmentedColormap.from_list("time", ["#f0f6fc", "#7fb5e0", "#0b5cad", "#06284d"])
+MARKS: dict[str, dict[str, Any]] = {
+    "asked for help": {"marker": "o", "fc": "#56b4e999", "ec": "#0b5cad"},
+    "lost": {"marker": "X", "fc": "#d55e00", "ec": "white"},
+    "quit, timed out or system failed": {"marker": "D", "fc": "none", "ec": "black"},
+}
+
+
+def success_by_time(curves: Curves, systems: Sequence[str]) -> Figure:
+    figure, [ax] = panels(1, 1, 2.5, 0.7, 0.15, 0.42, 1)
+    box = ax.get_position()
+    ax.set_position((box.x0, box.y0, 0.6, box.height))
+    times, lines = curves.times, []
+    for curve in curves.curves:
+        index = systems.index(curve.condition)
+        ax.fill_between(times, curve.low, curve.high, color=colour(index), alpha=0.13, lw=0)
+        lines += ax.plot(times, curve.share, color=colour(index), ls=DASHES[index % len(DASHES)], lw=1.4)
+    names = [f"{label(curve.condition, 20)} (n = {curve.n:,})" for curve in curves.curves]
+    ax.legend(lines, names, loc="upper left", bbox_to_anchor=(1.01, 1), handlelength=2.6, fontsize=7.5)
+    ax.set(xlim=(0, times[-1]), ylim=(-0.01, 1.02), xlabel="Time since the start (s)", ylabel="Games won")
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.grid(axis="y")
+    return figure
+
+
+def heat_maps(world: World, heats: Mapping[str, Heat]) -> Figure:
+    """For each system, a map of time above a map of trouble."""
+    xs, ys = zip(*(tile for room in world.scene.rooms for tile in room.tiles), strict=True)
+    across, deep = (max(axis) - min(axis) + 1.4 for axis in (xs, ys))
+    columns = min(len(heats), 2 if across > 2 * deep or len(heats) == 4 else 3)
+    step = (WIDTH - 0.3) / columns
+    tile = min((step - 0.1) / across, 2.6 / deep)
+    width, height = tile * across, tile * deep
+    band = 2 * height + 0.5
+    total = band * -(-len(heats) // columns) + 0.85
+    figure = Figure(figsize=(WIDTH, total))
+
+    def place(x: float, top: float, width: float, height: float) -> Axes:
+        return figure.add_axes((x / WIDTH, 1 - (top + height) / total, width / WIDTH, height / total))
+
+    most = max((s / heat.games for heat in heats.values() for s in heat.seconds.values()), default=0)
+    scale = ScalarMappable(PowerNorm(0.5, 0, most or 1), BLUES)
+    commonest = max(
+        (
+            n / h.games
+            for h in heats.values()
+            for tiles in (h.help, h.lost, h.stopped)
+            for n in tiles.values()
+        ),
+        default=1,
+    )
+    for index, (name, heat) in enumerate(heats.items()):
+        row, column = divmod(index, columns)
+        x, top = 0.25 + column * step, row * band + 0.4
+        time, trouble = place(x, top, width, height), place(x, top + height + 0.04, width, height)
+        _shade(time, heat, scale)
+        for tiles, style in zip((heat.help, heat.lost, heat.stopped), MARKS.values(), strict=True):
+            _mark(trouble, tiles, max(60, (72 * tile) ** 2) / (commonest * heat.games), style)
+        for ax, what in ((time, "Time"), (trouble, "Help and failures")):
+            maps.draw_world(ax, world, labels=False)
+            if column == 0:
+                ax.set_ylabel(what, size=7, color=SOFT)
+        figure.text((x + 0.05) / WIDTH, 1 - (top - 0.15) / total, label(name, 28, 1), weight="bold")
+        note = f"{heat.won:,} of {count(heat.games, 'game')} won"
+        figure.text((x + 0.05) / WIDTH, 1 - (top - 0.02) / total, note, size=7, color=SOFT)
+    bar = figure.colorbar(scale, place(0.35, total - 0.68, 1.9, 0.09), orientation="horizontal")
+    bar.set_label("Mean seconds per game on a tile", size=7)
+    bar.set_ticks([t for t in MaxNLocator(3).tick_values(0, most or 1) if t <= (most or 1)])
+    bar.ax.tick_params(labelsize=7, length=2)
+    key = [
+        Line2D([], [], ls="", marker=s["marker"], mfc=s["fc"], mec=INK if s["ec"] == "white" else s["ec"], mew=0.6,
+               label=what)
+        for what, s in MARKS.items()
+    ]  # fmt: skip
+    anchor = 2.4 / WIDTH, 0.8 / total
+    figure.legend(
+        handles=[*key, *maps.legend_handles()], loc="upper left", bbox_to_anchor=anchor, ncols=4, fontsize=6.5,
+        columnspacing=0.8, handlelength=1.2, handletextpad=0.5,
+    )  # fmt: skip
+    return figure
+
+
+def _shade(ax: Axes, heat: Heat, scale: ScalarMappable) -> None:
+    corners = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
+    shades = scale.to_rgba(np.array(list(heat.seconds.values())) / heat.games)
+    squares = [corners + tile for tile in heat.seconds]
+    ax.add_collection(PolyCollection(squares, fc=shades, ec=shades, lw=0.2, zorder=maps.HEAT_LAYER))
+
+
+def _mark(ax: Axes, tiles: Counter[Tile], area: float, style: dict[str, Any]) -> None:
+    if tiles:
+        sizes = [max(5.0, area * n * (0.5 if style["marker"] == "D" else 1)) for n in tiles.values()]
+        ax.scatter(*zip(*tiles, strict=True), s=sizes, lw=0.6, zorder=maps.OBJECT_LAYER + 1, **style)  # type: ignore[misc]

@@ -1,0 +1,143 @@
+"""The findings in plain words: which system is better, how sure that is, and why."""
+
+from collections.abc import Iterator
+
+from give_analysis.flow import REASONS
+from give_analysis.report import wording
+from give_analysis.report.model import Estimate, Pair, Report, Result
+from give_analysis.report.wording import cell, count, listed, p_is, within
+
+MAX_REASONS = 3
+
+
+def headline(report: Report) -> list[str]:
+    result, episode = report.primary, report.nouns.episode
+    if result is None:
+        what = "has a value for the primary measure" if report.games else "counts"
+        return [f"No {episode} {what} yet, so there is nothing to compare."]
+    measure = result.measure
+    name = within(measure.label) if measure.group == "objective" else f"“{measure.label}”"
+    lower = measure.better == "lower"
+    ranked = sorted(result.estimates, key=lambda s: result.estimates[s].value or 0, reverse=not lower)
+    best, rest = ranked[0], ranked[1:]
+    figures = "; ".join(f"{system} {_figure(result, system)}" for system in ranked[:5])
+    figures += f"; and {len(ranked) - 5} more" * (len(ranked) > 5)
+    who = "With simulated players, " if report.simulated else ""
+    if not rest:
+        first = f"{who or 'So far '}only {best} has results, so nothing is compared."
+        return [first, f"Its {name} is {_figure(result, best)}.", *_losses(report, best)]
+    beaten = [other for other in rest if _ahead(result, best, other)]
+    level = [other for other in rest if other not in beaten]
+    directed = measure.better in ("higher", "lower")
+    if beaten and not level:
+        first = f"{who}{best} is {'better' if directed else 'higher'} than {listed(beaten)} in {name}."
+    elif beaten:
+        first = (
+            f"{who}{best} is {'better' if directed else 'higher'} than {listed(beaten)} in {name}, "
+            f"but cannot be told apart from {listed(level)}."
+        )
+    elif any(pair.differ for pair in result.pairs):
+        first = f"{who}{'n' if who else 'N'}o system is clearly the best in {name}, though some pairs differ."
+    else:
+        first = f"{who}{'t' if who else 'T'}hese {episode}s show no difference between the systems in {name}."
+    sentences = [first, f"{name[:1].upper()}{name[1:]}: {figures}."]
+    sure = list(_certainty(report, result, best, rest[0], bool(level)))
+    why = [*_contrasts(report, best, beaten[0]), *_losses(report, beaten[0])] if beaten else []
+    return sentences + [" ".join(part) for part in (sure, why) if part]
+
+
+def _figure(result: Result, system: str) -> str:
+    estimate = result.estimates[system]
+    return f"{cell(estimate, result.measure).text} ({_interval(cell(estimate, result.measure).detail)}n = {estimate.n:,})"
+
+
+def _interval(detail: str) -> str:
+    return f"95% interval {detail[1:-1].replace(', ', ' to ')}, " if detail.startswith("[") else ""
+
+
+def _pair(result: Result, a: str, b: str) -> Pair:
+    return next(pair for pair in result.pairs if {pair.a, pair.b} == {a, b})
+
+
+def _lead(result: Result, a: str, b: str) -> Estimate:
+    """`a` minus `b`, within worlds."""
+    pair = _pair(result, a, b)
+    found = pair.difference
+    if pair.a == a:
+        return found
+    value, low, high = (None if x is None else -x for x in (found.value, found.high, found.low))
+    return Estimate(value, low, high, found.n)
+
+
+def _ahead(result: Result, a: str, b: str) -> bool:
+    """Raw means can mislead when worlds are shared out unevenly, so the direction is that within worlds."""
+    sign = -1 if result.measure.better == "lower" else 1
+    return _pair(result, a, b).differ and sign * (_lead(result, a, b).value or 0) > 0
+
+
+def _certainty(report: Report, result: Result, best: str, second: str, open_question: bool) -> Iterator[str]:
+    p = _pair(result, best, second).p_holm
+    if p is None:
+        yield f"The data allow no test of {best} against {second}."
+    else:
+        lead = wording.difference(_lead(result, best, second), result.measure)
+        yield (
+            f"The difference between {best} and {second} is {lead.text} "
+            f"({_interval(lead.detail)}Holm-corrected {p_is(p)})."
+        )
+    if open_question:
+        yield "Finding no difference does not show that systems are equally good."
+        if report.detectable_difference is not None:
+            gap = wording.gap(report.detectable_difference, result.measure)
+            yield f"A sample of this size reliably shows only differences of {gap} or more."
+
+
+def _contrasts(report: Report, best: str, other: str) -> Iterator[str]:
+    found = [
+        result
+        for result in report.group("objective")
+        if not result.primary
+        and result.measure.better in ("higher", "lower")
+        and {best, other} <= result.estimates.keys()
+        and _pair(result, best, other).differ
+    ]
+    parts = []
+    for result in sorted(found, key=lambda result: _pair(result, best, other).p_holm or 0)[:MAX_REASONS]:
+        measure = result.measure
+        ours, theirs = (f"{c.text} {measure.unit}".strip() for c in wording.row_of(result, (best, other)))
+        among = f" in {measure.population}" * measure.population.startswith("successful")
+        parts.append(f"{within(measure.label)}{among} ({ours} against {theirs})")
+    if parts:
+        yield f"As possible reasons, {best} and {other} also differ in {listed(parts)}."
+
+
+def _losses(report: Report, name: str) -> Iterator[str]:
+    system = report.systems[name]
+    if failures := system.games - system.successes:
+        outcomes = sorted(system.outcomes.items(), key=lambda item: -item[1])
+        ways = [f"{REASONS.get(o, o).lower()} {n:,}" for o, n in outcomes if o not in ("won", "completed")]
+        yield f"{name} failed in {count(failures, report.nouns.episode)}: {', '.join(ways)}."
+
+
+def cautions(report: Report) -> Iterator[str]:
+    episode = report.nouns.episode
+    if report.simulated:
+        players = listed(sorted({system.player for system in report.systems.values()} - {"person", ""}))
+        yield f"Simulated players ({players}) are programs. Their results are no evidence of how people fare."
+    if report.interim:
+        planned = f" of the {report.plan.episodes:,} planned" if report.plan.episodes else ""
+        yield (
+            f"This is an interim look, at {count(report.games, episode)}{planned}, with more to come or cut short. "
+            "The p-values do not allow for repeated looks: do not stop because of them."
+        )
+    if report.unparsed:
+        affected = listed(dict.fromkeys(entry.system for entry in report.unparsed))
+        yield f"The player could not parse some instructions of {affected}, which may be why {episode}s failed."
+    if report.games and (empty := [name for name, system in report.systems.items() if not system.games]):
+        yield f"No {episode} of {listed(empty)} counts yet."
+    if report.primary:
+        yield from report.primary.notes[:MAX_REASONS] if len(report.primary.estimates) > 1 else ()
+    if uneven := [
+        r.measure.label.lower() for r in report.group("confound") if any(p.differ for p in r.pairs)
+    ]:
+        yield f"The systems' {episode}s also differ in what should be alike: {listed(uneven)}."

@@ -1,0 +1,88 @@
+"""`give report`"""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+from rich.console import Console
+from sqlalchemy.exc import SQLAlchemyError
+
+from give_analysis.dataset import Dataset
+from give_analysis.report.build import build, load
+from give_analysis.report.model import Plan, Request, Run
+from give_analysis.report.terminal import print_report
+from give_analysis.scope import find_scope
+from give_cli.output import JsonFlag, print_json, tell
+from give_cli.running import DataFolder
+from give_cli.running import run as run_command
+from give_runtime.db.database import open_database
+from give_runtime.logs import describe
+from give_runtime.settings import DEFAULT_DATA, Settings
+from give_schemas.errors import UserError
+
+
+def report(
+    *,
+    study: str | None = None,
+    run: str | None = None,
+    html: Path | None = None,
+    figures: Path | None = None,
+    by: Annotated[tuple[str, ...], Parameter(negative="", consume_multiple=True)] = (),
+    difference: Annotated[tuple[float, ...], Parameter(negative="", consume_multiple=True)] = (),
+    measure: str = "success",
+    data: DataFolder = DEFAULT_DATA,
+    json: JsonFlag = False,
+) -> None:
+    """Show which system is better, how sure that is, and why.
+
+    Parameters
+    ----------
+    study
+        A study's id. The default is the study or run with the latest game.
+    run
+        A run's id.
+    html
+        Write the whole report, with plots, to this one file.
+    figures
+        Write each plot as PDF and SVG, and each table as LaTeX, to this folder.
+    by
+        Break the results down by `world`, or by the id of a demographic item.
+    difference
+        Say how many games this difference needs. Ten points of success are 0.1.
+    measure
+        The measure that the headline, the breakdowns and the sample sizes are about.
+    """
+    dataset, details = run_command(_load(Settings.from_environment(data), study, run))
+    found = build(dataset, details, Request(by, difference), Plan(measure))
+    if html or figures:
+        from give_analysis.report import page
+
+        if html:
+            _write(html.parent, [(html.name, page.to_html(found).encode())])
+        if figures:
+            _write(figures, page.paper_files(found))
+    if json:
+        print_json(found.as_json())
+    else:
+        print_report(found, Console(highlight=False))
+        tell("" if html or figures else "\nFor plots, pairwise tests and methods, add --html report.html")
+    for path in filter(None, (html, figures)):
+        tell(f"Wrote {path}")
+
+
+async def _load(settings: Settings, study: str | None, run: str | None) -> tuple[Dataset, Run | None]:
+    async with open_database(settings, create=False) as db:
+        try:
+            return await load(db, await find_scope(db, study, run))
+        except SQLAlchemyError as error:
+            raise UserError(f"there is no report, since the database failed: {describe(error)}") from None
+
+
+def _write(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in files:
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        raise UserError(f"cannot write {error.filename or folder}: {error.strerror}.") from None
