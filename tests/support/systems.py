@@ -1,5 +1,7 @@
 """Systems that do what a test asks of them."""
 
+import asyncio
+import os
 import time
 from pathlib import Path
 
@@ -28,3 +30,33 @@ class Blocker(Echo):
         while self.gate.exists():
             time.sleep(0.05)  # noqa: ASYNC251
         await self.send("free")
+
+
+class Unsound(NlgSystem):
+    """Each game has one fault or none, by its seed."""
+
+    async def connection_established(self):
+        match self.random.randrange(4):
+            case 0:
+                raise LookupError("no words")
+            case 1:
+                await asyncio.Future()
+            case 2:
+                while True:
+                    await self.sleep(1e-30)
+        await self.send("Zorble the quux.")
+
+
+class Fatal(NlgSystem):
+    """Takes its process with it, once."""
+
+    async def connection_established(self):
+        if (fuse := Path(os.environ["FUSE"])).exists():  # noqa: ASYNC240
+            fuse.unlink()  # noqa: ASYNC240
+            os._exit(3)
+
+
+class Slow(NlgSystem):
+    async def connection_established(self):
+        await asyncio.sleep(0.3)
+        await self.send("Turn left.")

@@ -69,8 +69,9 @@ async def summarise(
     }
     causes = await tally.failures(db, terms.run)
     failures = [Failure(*key, causes[key]) for key in sorted(causes, key=lambda key: (-causes[key], key))]
-    about = terms.run, finished, terms.player, seed, terms.clock
-    return Summary(*_score(counts), *about, scores, failures, unparsed)
+    return Summary(
+        *_score(counts), terms.run, finished, terms.player, seed, terms.clock, scores, failures, unparsed
+    )
 
 
 def _score(counts: Mapping[tuple[str, str, str], int], *prefix: str) -> tuple[int, int, dict[str, int]]:

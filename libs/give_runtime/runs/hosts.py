@@ -1,6 +1,5 @@
 """Who serves a run's system."""
 
-from collections.abc import Mapping
 from typing import Protocol
 
 from give_runtime.live.base import LiveStore
@@ -12,7 +11,7 @@ ABSENT_LOOKS = 120
 
 
 class Host(Protocol):
-    lost: Mapping[str, str]
+    lost: dict[str, str]
     """What became of each worker that is known to be gone."""
 
     async def worker(self) -> Presence | None:
