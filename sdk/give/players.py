@@ -1,4 +1,4 @@
-"""Simulated players: the class to derive one from, what it is shown, and the driver that puts it in a game."""
+"""Simulated players: their base class, what one is shown, and the driver that puts it in a game."""
 
 from give._players.driver import Driver
 from give._players.player import Decision, Deed, Player

@@ -39,6 +39,8 @@ class Follower:
         self._random = random
         self._last: Seen | None = None
         """What "it" stands for."""
+        self._unseen: Description | None = None
+        """What "it" stands for instead, if that was out of sight when it was mentioned."""
         self._forbidden: list[Description] = []
 
     def follow(self, steps: Sequence[Step]) -> Iterator[Move]:
@@ -51,6 +53,7 @@ class Follower:
                     yield from self._walk(step)
                 case Mention(what):
                     self._last = self._pick(what) or self._pick(what, memory=True)
+                    self._unseen = None if self._last else what
                 case Face(what, turning):
                     yield from self._face(what, turning)
                 case Approach(what):
@@ -63,7 +66,8 @@ class Follower:
                     if thing.kind not in ("button", "trophy"):
                         raise LostError
                     yield from self._go(thing.tile, thing.wall)
-                    yield from [("press", thing.id) if thing.kind == "button" else ("take", None)] * times
+                    for _ in range(times):
+                        yield ("press", thing.id) if thing.kind == "button" else ("take", None)
 
     def _pick(self, what: Description, *, at_hand: bool = False, memory: bool = False) -> Seen | None:
         scope = Scope(self.view, self._last, memory=memory)
@@ -77,6 +81,8 @@ class Follower:
         self, what: Description, *, at_hand: bool = False, turning: int = 1
     ) -> Generator[Move, None, Seen]:
         """Look in the view, then in memory, and then round about."""
+        if what.kind == "it" and not self._last:
+            what = self._unseen or what
         thing = self._pick(what, at_hand=at_hand) or self._pick(what, memory=True)
         side = what.bearing if what.wall is None else what.wall
         if not thing and side:

@@ -5,9 +5,10 @@ from random import Random
 
 from give.players import Decision, View
 from give_agents.players.careful import DEED_SECONDS, Careful
-from give_agents.players.meaning import Approach, Description, Step, Turn, Use, Walk
+from give_agents.players.meaning import Approach, Description, Signal, Step, Turn, Use, Walk
 
-WRONG_TURN = 0.04
+WRONG_WAY = 0.04
+"""The chance of mixing up left and right, or warmer and colder."""
 MISCOUNT = 0.15
 """For three steps or more, unless a landmark marks their end."""
 SKIM = 0.08
@@ -47,8 +48,10 @@ class Noisy(Careful):
     def _misread(self, step: Step) -> Step:
         chance = self.random.random()
         match step:
-            case Turn(quarters) if chance < WRONG_TURN:
+            case Turn(quarters) if chance < WRONG_WAY:
                 return Turn(-quarters)
+            case Signal("warmer" | "colder" as hint) if chance < WRONG_WAY:
+                return Signal("colder" if hint == "warmer" else "warmer")
             case Walk(int(count), goal=None) if count >= 3 and chance < MISCOUNT:
                 return replace(step, steps=count + self.random.choice((-1, 1)))
             case Use(what) | Approach(what) if chance < SKIM:

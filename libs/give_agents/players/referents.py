@@ -93,9 +93,9 @@ class Scope:
         return [thing for thing in found if abs(measure(thing) - values[rank - 1]) < margin]
 
     def _placed(self, found: list[Seen], place: str) -> list[Seen]:
-        if exact := [thing for thing in found if thing.slot == place]:
-            if place != "centre" or len({(thing.tile, thing.wall) for thing in found}) == 1:
-                return exact
+        exact = [thing for thing in found if thing.slot == place]
+        if exact and (place != "centre" or all(_together(thing, found[0]) for thing in found)):
+            return exact
         if place == "centre":
             halves = {(len(found) + 1) // 2, len(found) // 2 + 1}
             return [thing for rank in sorted(halves) for thing in self._ranked(found, "left", rank)]

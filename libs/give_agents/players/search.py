@@ -11,7 +11,7 @@ _UNDO: dict[Deed, Deed] = {"forward": "backward", "left": "right", "right": "lef
 
 
 class Search:
-    """Goes on while it gets warmer, takes back what was colder, and presses where no move is left to try."""
+    """Goes on while it gets warmer, takes back what was colder, and tries the buttons that it is led to."""
 
     def __init__(self, random: Random) -> None:
         self._random = random
@@ -34,9 +34,9 @@ class Search:
             return "take", None
         turns: list[Move] = [("left", None), ("right", None)]
         choices: list[list[Move]] = [
+            [("press", thing.id) for thing in within_reach if thing.kind == "button"],
             [("forward", None)] if can_advance(view) else [],
             turns,
-            [("press", thing.id) for thing in within_reach if thing.kind == "button"],
         ]
         untried = ([move for move in moves if (*here, move) not in self._colder] for moves in choices)
         if not (moves := next(filter(None, untried), None)):

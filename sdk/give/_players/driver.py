@@ -76,7 +76,7 @@ class Driver:
                 self.wake_at = None
 
     async def wake(self, now: float) -> list[Command]:
-        """Return the commands to send, in order: a `Display` for each new instruction, and at most one deed."""
+        """Return the commands to send: a `Display` for each new instruction, then at most one deed."""
         if self.wake_at is None:
             return []
         if now < self._answer_due:

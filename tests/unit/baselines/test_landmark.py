@@ -128,3 +128,11 @@ async def test_a_player_who_follows_costs_one_plan_for_the_whole_game():
     async with Game(Counting, "classic") as game:
         await follow(game)
         assert (game.outcome, game.system.plans) == ("won", 1)
+
+
+async def test_the_warning_of_an_alarm_tile_ahead_goes_once_the_player_turns_away():
+    async with Game(Landmark, one_room(((2, 4), "north", "blue"), alarms=[(1, 0)])) as game:
+        await game.left()
+        assert game.instruction.startswith("Stop!")
+        await game.right()
+        assert "just ahead" not in game.instruction

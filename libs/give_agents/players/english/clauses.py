@@ -9,10 +9,13 @@ from give_agents.players.english.words import NUMBER, Words, number
 from give_agents.players.meaning import Avoid, Mention, Reading, Signal, Step, Use, Walk
 
 _JOINS = (
-    "[.,]|and|then|next(?! to)|first(?! \\w+ (?:button|one))|after that|afterward|finally|lastly|so|but|try this|once more"
+    "[.,]|and|then|next(?! to)|first(?! \\w+ (?:button|one))|after that|afterward|finally|lastly|so"
+    "|but|try this|i (?:meant?|said)|once more"
     "|from (?:t?here)|(?:when|once) you (?:are|get) there"
-    "|you (?:will )?(?:need to|have to|should|must|can|want to)(?! see| not)|(?:can|could|would|will) you(?! see)"
-    "|i (?:want|need|would like) you to|i'd like you to|we (?:need|have) to(?! start)|try (?:to|and)|let's|go ahead and"
+    "|you (?:will )?(?:need to|have to|should|must|can|want to)(?! see| not)|"
+    "(?:can|could|would|will) you(?! see)"
+    "|i (?:want|need|would like) you to|i'd like you to|we (?:need|have) to(?! start)|try (?:to|and)"
+    "|let's|go ahead and"
 )
 _END = "[.,]|and|then|but|so|before|after|once|when|because"
 _REST = "(?:(?!then )[^ .,]+ )*?[^ .,]+(?= (?:[.,]|then) )"
@@ -25,30 +28,46 @@ _SIGNALS = {
         "colder"
     ): "(?:you are |that is )?(?:getting |much |even |very |still )*(?:colder|cold|cooler|freezing|further away)",
     Signal("stop"): (
-        "stop(?: walking| moving| t?here)?|halt|wait(?: t?here| a (?:moment|second))?|hold (?:on|it)|freeze|stand still"
-        "|stay (?:t?here|where you are|put)|do not move|(?:that is |that was |you are going )?(?:the )?wrong way"
+        "stop(?: walking| moving| t?here)?|halt|wait(?: t?here| a (?:moment|second))?|hold (?:on|it)"
+        "|freeze|stand still"
+        "|stay (?:t?here|where you are|put)|do not move|(?:that is |that was |you are going )?"
+        "(?:the )?wrong way"
         "|not that way|(?:that was |that is |you went |you have gone )?too far"
     ),
     Signal("repeat"): "again|(?:do (?:that|it|the same)|same) again|one more time|repeat(?: that)?",
     Signal("quit"): "(?:choose )?quit(?: the game| to finish)?|give up",
 }
-_NEGATION = "do not|never|you (?:must|should) not|avoid|keep (?:off|away from|clear of)|stay (?:off|away from|clear of)|(?:be careful|try) not to"
+_NEGATION = (
+    "do not|never|you (?:must|should) not|avoid|keep (?:off|away from|clear of)|stay "
+    "(?:off|away from|clear of)|(?:be careful|try) not to"
+)
 _REMARKS = (
-    "(?:very |that is |you are doing )?(?:good|great|nice|perfect|excellent|fine|correct|brilliant|super)(?: job| work| luck)?"
-    "|well done|ok|okay|yes|no|oops|sorry|hello|hi|welcome(?: to the game)?|thanks|thank you|congratulations|alright"
-    "|(?:all|that is) right|that is it|not quite|never mind|no problem|(?:be )?careful|watch out|look out|warning|hurry(?: up)?"
-    "|(?:you are )?(?:almost|nearly) (?:there|done)|are you (?:still there|ready)|whenever you are ready|ready"
-    "|whatever you do|you (?:won|win|did it|made it)|this is (?:it|the place)|wrong (?:button|one)|not (?:that|this) one"
+    "(?:very |that is |you are doing )?(?:good|great|nice|perfect|excellent|fine|correct|brilliant"
+    "|super)(?: job| work| luck)?"
+    "|well done|ok|okay|yes|no|oops|sorry|hello|hi|welcome(?: to the game)?|thanks|thank you"
+    "|congratulations|alright"
+    "|(?:all|that is) right|that is it|not quite|never mind|no problem|(?:be )?careful|watch out"
+    "|look out|warning|hurry(?: up)?"
+    "|(?:you are )?(?:almost|nearly) (?:there|done)|are you (?:still there|ready)"
+    "|whenever you are ready|ready"
+    "|whatever you do|you (?:won|win|did it|made it)|this is (?:it|the place)|wrong (?:button|one)"
+    "|not (?:that|this) one"
     f"|i (?:am|will) {_REST}|i'm {_REST}|(?:watch out for|look out for|beware of|mind|ignore) {_REST}"
-    f"|(?:that|this|it) (?:was|is not|opened|closed|opens|uncovered|switched|moved|turned|will|sets|is an alarm) {_REST}"
-    f"|(?:the|a) (?:door|safe|picture|trophy|alarm|(?:\\w+ )?alarm tile) (?:is|has) (?:open|opened|closed|moved|waiting|off|on|safe|switched \\w+)"
-    "|another button here sets off the alarm|one step too many will set off the alarm|(?:you can )?walk over it|it is safe"
-    f"|there is (?:no|one thing|an alarm) {_REST}|there are {_REST}|this game {_REST}|we have to start {_REST}"
-    "|look at the wall you are standing at|use the (?:\\w+ arrow|arrow keys)(?: key)?(?: to \\w+)?|click to press|once"
+    "|(?:that|this|it) (?:was|is not|opened|closed|opens|uncovered|switched|moved|turned|will|sets"
+    f"|is an alarm) {_REST}"
+    "|(?:the|a) (?:door|safe|picture|trophy|alarm|(?:\\w+ )?alarm tile) (?:is|has) "
+    "(?:open|opened|closed|moved|waiting|off|on|safe|switched \\w+)"
+    "|another button here sets off the alarm|one step too many will set off the alarm|"
+    "(?:you can )?walk over it|it is safe"
+    f"|there is (?:no|one thing|an alarm) {_REST}|there are {_REST}|this game {_REST}"
+    f"|we have to start {_REST}"
+    "|look at the wall you are standing at|use the (?:\\w+ arrow|arrow keys)(?: key)?(?: to \\w+)?"
+    "|click to press|once"
 )
 # An unknown clause with none of these words is taken for small talk.
 _TELLING = re.compile(
-    r"\b(?:left|right|forward|ahead|straight|back|backward|a?round|turn|go|walk|move|steps?|press|push|click|not|if|unless"
+    r"\b(?:left|right|forward|ahead|straight|back|backward|a?round|turn|go|walk|move|steps?|press"
+    r"|push|click|not|if|unless"
     rf"|north|east|south|west|room|{'|'.join([*COLOURS.values(), *NOUNS.values()])})\b"
 )
 
@@ -90,17 +109,17 @@ def _remark(words: Words) -> Steps:
 
 
 def _signal(words: Words) -> Steps:
-    return next(
-        ([signal] for signal, pattern in _SIGNALS.items() if words.take(f"(?:{pattern})(?= (?:{_END}) )")),
-        None,
-    )
+    for signal, pattern in _SIGNALS.items():
+        if words.take(f"(?:{pattern})(?= (?:{_END}) )"):
+            return [signal]
+    return None
 
 
 def _warning(words: Words) -> Steps:
     """What is forbidden is never done. A forbidden button is also ruled out of the other descriptions."""
     if words.take("do not forget to"):
         return command(words)
-    if not words.take(f"{_NEGATION}|not(?= the)"):
+    if not words.take(f"{_NEGATION}|not(?= the| left| right| forward| back)"):
         return None
     start = words.at
     words.take(PRESS)

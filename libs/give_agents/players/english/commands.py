@@ -1,6 +1,6 @@
 """Commands to turn, walk and use things. Each rule returns its steps, or None if it does not apply."""
 
-from give_agents.players.english.descriptions import SIDES, description
+from give_agents.players.english.descriptions import SIDES, description, located
 from give_agents.players.english.words import NUMBER, Words, number
 from give_agents.players.meaning import (
     DOORWAY,
@@ -20,16 +20,29 @@ from give_agents.players.meaning import (
 
 Steps = list[Step] | None
 
-PRESS = "(?:press|push|click|tap|hit|touch|activate|use|select|choose|try)(?:ing)?(?: or (?:tap|click|press))?(?: on)?"
-REACH = "(?:reach|hit|get to|come to|arrive at|bump into|touch|are (?:standing )?(?:at|next to|beside|by|level with|in front of|facing))"
+PRESS = (
+    "(?:press|push|click|tap|hit|touch|activate|use|select|choose|try)(?:ing)?"
+    "(?: or (?:tap|click|press))?(?: on)?"
+)
+REACH = (
+    "(?:reach|hit|get to|come to|arrive at|bump into|touch|are (?:standing )?"
+    "(?:at|next to|beside|by|level with|in front of|facing))"
+)
 
 _TURN = "(?:keep )?(?:turn|rotat|spin|swing|pivot|fac|look|veer|bear)(?:e|n?ing)?(?: yourself)?"
-_SIDE = "(?:(?:to|toward) )?(?:the |your )?(left|right|(?:anti|counter) ?clockwise|clockwise)(?:ward)?(?! (?:wall|door|doorway|button|one) )"
-_AROUND = "(?:all the way |right |back )?a?round|about|back|behind you|(?:to face )?the (?:opposite|other) (?:way|direction)"
+_SIDE = (
+    "(?:(?:to|toward) )?(?:the |your )?(left|right|(?:anti|counter) ?clockwise|clockwise)(?:ward)?"
+    "(?! (?:wall|door|doorway|button|one) )"
+)
+_AROUND = (
+    "(?:all the way |right |back )?a?round|about|back|behind you|(?:to face )?the (?:opposite|other) "
+    "(?:way|direction)"
+)
 _ANGLE = "(?:by )?(?:an? )?(90|ninety|quarter|180|half|270)(?: degrees?)?(?: a)?(?: turn)?"
 _GO = (
     "(?:(?:keep(?: on)?|carry on|continue|start) )?(?:going|walking|moving|heading|stepping)"
-    "|go|walk|move|head|proceed|continue|advance|run|come|carry on|keep(?= straight| on)|get(?= to| closer)|make your way|return"
+    "|go|walk|move|head|proceed|continue|advance|run|come|carry on|keep(?= straight| on)|get"
+    "(?= to| closer)|make your way|return"
 )
 _FORWARD = "straight(?: on| ahead| forward)?|forward|ahead|onward|on(?! (?:the|your|to) )|further(?! back)"
 _BACKWARD = "(?:further )?back(?:ward| up)?|reverse"
@@ -42,7 +55,7 @@ def command(words: Words) -> Steps:
     for rule in (_use, _turn, _face, _leave, _walk):
         if steps := rule(words):
             words.take("(?:, )?(?:using|with) the \\w+ (?:arrow|key)(?: key)?|(?:, )?without turning")
-            words.take("again|first|next|instead|too|as well|for me")
+            words.take("again|first|next|instead|too|as well|for me|here|there")
             return steps
         words.at = start
     return None
@@ -71,10 +84,11 @@ def _use(words: Words) -> Steps:
         return [Cross(what)]
     if not what or what.kind not in ("button", "trophy", "it"):
         return None
-    steps: list[Step] = [Use(what, _times(words))]
+    times = _times(words)
     words.take(
         "to (?:open|close|move|switch off|turn off|disarm|disable|unlock|reveal) (?:the|an?) \\w+(?: tile)?"
     )
+    steps: list[Step] = [Use(located(words, what), times)]
     while True:
         start = words.at
         joined = words.take("(?:, )?(?:and then|and|then|followed by)|,")
@@ -124,7 +138,8 @@ def _turn(words: Words) -> Steps:
 
 def _face(words: Words) -> Steps:
     if words.take(
-        "turn (?:to face|toward|to|so (?:that )?you (?:face|are facing))|face|look (?:at|for|toward)|find|locate"
+        "turn (?:to face|toward|to|so (?:that )?you (?:face|are facing))|face|look (?:at|for|toward)"
+        "|find|locate"
     ):
         return [Face(what)] if (what := description(words)) else None
     return None
@@ -178,13 +193,10 @@ def _walk(words: Words) -> Steps:
         elif not (end and words.take(f"(?:and )?into the (?:next |other )?{_CORRIDOR}")):
             words.at = start
             break
-    if (needs_count and steps is None) or not (verb or straight or way == 2 or (steps and way)):
-        if (
-            needs_count
-            or steps is None
-            or not words.text[: words.at].rstrip().endswith(("step", "steps", "more"))
-        ):
-            return None
+    # Without a verb, a bare number is no command.
+    has_unit = words.text.endswith(("step ", "steps ", "more "), 0, words.at)
+    if (needs_count and steps is None) or not (verb or straight or way == 2 or (steps and (way or has_unit))):
+        return None
     turn: list[Step] = [Turn(way)] if way in (-1, 1) else []
     if steps is not None:
         return [*turn, Walk(steps, way == 2, end.goal if isinstance(end, Walk) else None)]
@@ -198,7 +210,8 @@ def _goal(words: Words, *, straight: bool) -> Step | None:
     words.take(",")
     what: Description | None
     if words.take(
-        "as far as (?:you can(?: go)?|possible)|until you (?:cannot|can go no)(?: go| walk| move)?(?: any)?(?: further| farther| more)?"
+        "as far as (?:you can(?: go)?|possible)|until you (?:cannot|can go no)(?: go| walk| move)?"
+        "(?: any)?(?: further| farther| more)?"
     ):
         return Walk(goal=WALL)
     if words.take("until i (?:say|tell you)(?: to)?(?: stop| so)?"):
@@ -220,7 +233,7 @@ def _goal(words: Words, *, straight: bool) -> Step | None:
     elif words.take(f"as far as|until(?: you {REACH})?|and stop (?:at|by|next to|beside|in front of)"):
         if what := description(words):
             return Walk(goal=what)
-    elif words.take("(?:up |over |across |closer |on )?to|toward") and (what := description(words)):
+    elif words.take("(?:up |over |across |closer |on )?to|toward|for") and (what := description(words)):
         if what.kind == "wall" or (straight and what.kind not in ("button", "trophy", "safe", "it")):
             return Walk(goal=what)
         return Approach(what)

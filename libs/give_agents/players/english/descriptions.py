@@ -55,7 +55,10 @@ _EXTREMES = {
 }
 _ROWS = {"top": "top|upper|higher", "bottom": "bottom|lower"}
 _BEARINGS = {
-    "0": "(?:straight )?(?:in front(?: of you)?(?! of)|ahead(?: of you)?)|before you|facing you|you are (?:facing|looking at)|here",
+    "0": (
+        "(?:straight )?(?:in front(?: of you)?(?! of)|ahead(?: of you)?)|before you|facing you|you are "
+        "(?:facing|looking at)|here"
+    ),
     "-1": "(?:on|to|at) your left(?: side)?",
     "1": "(?:on|to|at) your right(?: side)?",
     "2": "behind you",
@@ -63,7 +66,10 @@ _BEARINGS = {
 _WALLS = {
     "-1": "on the (?:left wall|wall (?:on|to) (?:your|the) left)",
     "1": "on the (?:right wall|wall (?:on|to) (?:your|the) right)",
-    "0": "on (?:the (?:(?:far|opposite|front|facing|end) wall|wall (?:facing you|ahead(?: of you)?|in front of you|opposite))|this wall)",
+    "0": (
+        "on (?:the (?:(?:far|opposite|front|facing|end) wall|wall "
+        "(?:facing you|ahead(?: of you)?|in front of you|opposite))|this wall)"
+    ),
     "2": "on the wall behind you",
 }
 _RELATIONS: dict[Literal["near", "nearest", "above", "below", "left", "right", "opposite", "not"], str] = {
@@ -77,7 +83,10 @@ _RELATIONS: dict[Literal["near", "nearest", "above", "below", "left", "right", "
     "not": "(?:, )?(?:but |and )?not|other than|rather than",
 }
 _LINK = "(?:that|which) (?:is|hangs|stands|sits)|located|(?:that )?you (?:can )?see"
-_NO_NEWS = "on the wall|in (?:this|the) room|(?:in|from|out of|inside) the (?:open )?safe|over there|(?:that )?you (?:can )?see"
+_NO_NEWS = (
+    "on the wall|in (?:this|the) room|(?:in|from|out of|inside) the (?:open )?safe|over there|"
+    "(?:that )?you (?:can )?see"
+)
 
 
 def description(words: Words) -> Description | None:
@@ -183,7 +192,9 @@ def _relation(words: Words) -> Relation | None:
         words.at = start
         if words.take(pattern):
             # Whatever follows an anchor describes the thing sought, but what follows "not" is ruled out.
-            anchor = description(words) if name == "not" else IT if words.take("it") else _head(words)
+            anchor = IT if words.take("it") else _head(words)
+            if anchor and name == "not" and not words.peek(_RELATIONS["not"]):
+                anchor = _where(words, anchor) or anchor
             if anchor:
                 return Relation(name, (anchor,))
     words.at = start

@@ -3,7 +3,10 @@
 import re
 from functools import cache
 
-_CARDINALS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
+_CARDINALS = (
+    "one two three four five six seven eight nine ten"
+    " eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
+)
 NUMBERS = {word: n for n, word in enumerate(_CARDINALS.split(), 1)} | {
     "a couple of": 2,
     "a couple": 2,
@@ -33,11 +36,13 @@ _REWRITES = [
         (r"\b(left|right|top|bottom) most\b", r"\1most"),
         # Here "right" only adds emphasis.
         (
-            r"(?<!turn )(?<!the )(?<!your )\bright (?=in front|ahead|next to|beside|above|below|behind|now|up to|here|there)",
+            r"(?<!turn )(?<!the )(?<!your )\bright (?=in front|ahead|next to|beside|above|below"
+            r"|behind|now|up to|here|there)",
             "",
         ),
         (
-            r"\b(please|kindly|just|now|simply|slowly|carefully|quickly|exactly|directly|immediately|only|also)\b",
+            r"\b(please|kindly|just|now|simply|slowly|carefully|quickly|exactly|directly|immediately"
+            r"|only|also)\b",
             "",
         ),
     )

@@ -1,0 +1,118 @@
+"""What `careful` does on being told one thing."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from give import NlgSystem
+from give.testing import Game, parse_world
+from give_agents.players import Careful
+from give_agents.players.english import read
+
+ROOM = parse_world("""
+world room
+ 6 | 1 1 1 1 1 . .
+ 5 | 1 1 1 1 1 . .
+ 4 | 1 1 1 1 1 . .
+ 3 | 1 1 1 1 1 2 2
+ 2 | 1 1 1 1 1 2 2
+ 1 | 1 1 1 1 1 . .
+ 0 | 1 1 1 1 1 . .
+start 2,1 north
+opening 4,3 east
+button b1 blue 0,6 north
+button b2 blue 2,6 north
+button b3 blue 4,6 north
+button b4 yellow 0,4 west top
+button b5 green 0,4 west bottom
+button b6 green 4,5 east left
+button b7 red 4,5 east right
+button b8 white 2,0 south
+button b9 red 6,2 east: move picture
+safe 6,3 east
+code b9
+landmark lamp1 lamp 0,6 north
+landmark flower1 flower 4,6 north
+landmark couch1 couch 0,4 west
+landmark table1 table 4,4 east
+""")
+
+
+def phrasings():
+    expected = None
+    for line in Path(__file__).with_name("phrasings.txt").read_text("utf-8").splitlines():
+        if line.startswith("="):
+            expected = line[1:].strip()
+        elif line and not line.startswith("#"):
+            yield from ((text, expected) for text in line.split(" | "))
+
+
+async def response(text, seed=0):
+    """Return what the player does, whether it pressed H at once, and what it could not parse."""
+    deeds, helps = [], []
+
+    class Says(NlgSystem):
+        async def connection_established(self):
+            await self.send(text)
+
+        async def handle_move_turn_action(self, direction):
+            deeds.append(direction[0].upper())
+
+        async def handle_action(self, action, updates):
+            deeds.append(action.target)
+
+        async def handle_did_not_understand(self):
+            helps.append(self.now)
+
+    async with Game(Says, ROOM, seed=seed) as game:
+        assert await game.play(Careful) == "cancelled"
+    return deeds, helps[0] < 6, game.unparsed
+
+
+async def test_varied_phrasings_are_followed_and_the_rest_are_listed():
+    wrong = []
+    for text, expected in phrasings():
+        deeds, lost, unparsed = await response(text)
+        presses = " ".join(deed for deed in deeds if deed.startswith("b"))
+        if unparsed:
+            done = "?" if unparsed == [text] and not deeds else f"{deeds}?"
+        elif expected.startswith("@"):
+            done = f"@{presses}"
+        else:
+            done = "H" if lost and not presses else "".join(deeds)
+        if done != expected:
+            wrong.append(f"{text!r}: {done!r}, not {expected!r}")
+    assert not wrong, "\n".join(wrong)
+
+
+@pytest.mark.parametrize(
+    ("text", "fitting"),
+    [
+        ("Press the blue button.", {"b1", "b2", "b3"}),
+        ("Press a blue button, not the middle one.", {"b1", "b3"}),
+    ],
+)
+async def test_an_ambiguous_description_is_resolved_at_random(text, fitting):
+    assert {(await response(text, seed))[0][-1] for seed in range(20)} == fitting
+
+
+async def test_an_instruction_is_followed_only_as_far_as_it_is_understood():
+    text = "Turn left, go to the kitchen and turn right."
+    assert await response(text) == (["L"], True, [text])
+
+
+VOCABULARY = sorted({word for text, _ in phrasings() for word in text.split()})
+
+
+@settings(max_examples=40, deadline=None)
+@given(st.text("aé1٣²,.'( -") | st.lists(st.sampled_from(VOCABULARY), max_size=12).map(" ".join))
+async def test_no_text_breaks_the_player(text):
+    if text.strip() and text.isprintable():
+        await response(text)
+
+
+@pytest.mark.parametrize("word", ["a ", "not ", "not the one ", "left ", "go ", ", ", "i will ", "9", "red "])
+def test_the_longest_instruction_is_read_whatever_it_repeats(word):
+    assert len(read(("press the one " + word * 2000)[:2000]).steps) < 2000
