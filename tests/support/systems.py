@@ -52,7 +52,7 @@ class Fatal(NlgSystem):
 
     async def connection_established(self):
         if (fuse := Path(os.environ["FUSE"])).exists():  # noqa: ASYNC240
-            fuse.unlink()  # noqa: ASYNC240
+            fuse.unlink()
             os._exit(3)
 
 
