@@ -51,8 +51,8 @@ class Fatal(NlgSystem):
     """Takes its process with it, once."""
 
     async def connection_established(self):
-        if (fuse := Path(os.environ["FUSE"])).exists():  # noqa: ASYNC240
-            fuse.unlink()
+        if (fuse := Path(os.environ["FUSE"])).exists():
+            fuse.unlink()  # noqa: ASYNC240
             os._exit(3)
 
 
