@@ -7,6 +7,7 @@ from random import Random
 from give.geometry import SIDES, VECTORS, Side, Tile, opposite, rotated
 from give.players import Deed, Seen, View
 from give_agents.players.meaning import (
+    DOORWAY,
     Approach,
     Avoid,
     Cross,
@@ -138,9 +139,9 @@ class Follower:
             taken += 1
 
     def _cross(self, what: Description) -> Iterator[Move]:
+        if what.kind == "it" and not (self._last and self._last.kind in ("door", "doorway")):
+            what = DOORWAY
         way = yield from self._find(what, at_hand=True)
-        if not way.wall or way.kind not in ("door", "doorway"):
-            raise LostError
         yield from self._go(way.tile, way.wall)
         yield from self._walk(Walk(1))
 

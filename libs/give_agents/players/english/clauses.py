@@ -2,65 +2,73 @@
 
 import re
 from functools import lru_cache
+from itertools import zip_longest
 
-from give_agents.players.english.commands import PRESS, REACH, Steps, command
+from give_agents.players.english.commands import PRESS, PURPOSE, REACH, Steps, command
 from give_agents.players.english.descriptions import COLOURS, NOUNS, description, located
 from give_agents.players.english.words import NUMBER, Words, number
-from give_agents.players.meaning import Avoid, Mention, Reading, Signal, Step, Use, Walk
+from give_agents.players.meaning import (
+    IT,
+    Avoid,
+    Cross,
+    Description,
+    Mention,
+    Reading,
+    Signal,
+    Step,
+    Use,
+    Walk,
+)
 
 _JOINS = (
-    "[.,]|and|then|next(?! to)|first(?! \\w+ (?:button|one))|after that|afterward|finally|lastly|so"
-    "|but|try this|i (?:meant?|said)|once more"
-    "|from (?:t?here)|(?:when|once) you (?:are|get) there"
-    "|you (?:will )?(?:need to|have to|should|must|can|want to)(?! see| not)|"
-    "(?:can|could|would|will) you(?! see)"
-    "|i (?:want|need|would like) you to|i'd like you to|we (?:need|have) to(?! start)|try (?:to|and)"
-    "|let's|go ahead and"
+    "[.,]|and|then|next(?! to)|first(?! \\w+ (?:button|one))|after that|afterward|finally|lastly|so|but"
+    "|try this|i (?:meant?|said)|once more|from t?here|(?:when|once) you (?:are|get) there"
+    "|you (?:will )?(?:need to|have to|should|must|can|want to)(?! see| not)"
+    "|(?:can|could|would|will) you(?! see)|(?:i want|i need|i would like|i'd like) you to"
+    "|we (?:need|have) to(?! start)|try (?:to|and)|let's|(?:start|begin) by"
+    f"|go ahead and|go(?: and)?(?= (?:{PRESS}|get|grab|fetch) )|{PURPOSE}"
 )
 _END = "[.,]|and|then|but|so|before|after|once|when|because"
 _REST = "(?:(?!then )[^ .,]+ )*?[^ .,]+(?= (?:[.,]|then) )"
+_GETTING = "(?:you are |that is )?(?:getting |much |even |very |still )*"
 _SIGNALS = {
-    Signal("search"): f"(?:{_REST} )?(?:[^ .,]+ )*(?:warm|hot)\\w* (?:or|and) cold\\w*",
-    Signal(
-        "warmer"
-    ): "(?:you are |that is )?(?:getting |much |even |very |still )*(?:warmer|warm|hotter|hot|closer)",
-    Signal(
-        "colder"
-    ): "(?:you are |that is )?(?:getting |much |even |very |still )*(?:colder|cold|cooler|freezing|further away)",
+    Signal("search"): "(?:[^ .,]+ )*(?:warm|hot)\\w* (?:or|and) cold\\w*",
+    Signal("warmer"): f"{_GETTING}(?:warmer|warm|hotter|hot|closer)",
+    Signal("colder"): f"{_GETTING}(?:colder|cold|cooler|freezing|further away)",
     Signal("stop"): (
         "stop(?: walking| moving| t?here)?|halt|wait(?: t?here| a (?:moment|second))?|hold (?:on|it)"
-        "|freeze|stand still"
-        "|stay (?:t?here|where you are|put)|do not move|(?:that is |that was |you are going )?"
-        "(?:the )?wrong way"
-        "|not that way|(?:that was |that is |you went |you have gone )?too far"
+        "|freeze|stand still|stay (?:t?here|where you are|put)|do not move|not that way"
+        "|(?:that is |that was |you are going |you are facing )?(?:the )?wrong way"
+        "|(?:that was |that is |you went |you have gone )?too far"
     ),
-    Signal("repeat"): "again|(?:do (?:that|it|the same)|same) again|one more time|repeat(?: that)?",
+    Signal(
+        "repeat"
+    ): "again|(?:do (?:that|it|the same)|same) again|one more time|repeat(?: that)?|keep turning",
     Signal("quit"): "(?:choose )?quit(?: the game| to finish)?|give up",
 }
 _NEGATION = (
-    "do not|never|you (?:must|should) not|avoid|keep (?:off|away from|clear of)|stay "
-    "(?:off|away from|clear of)|(?:be careful|try) not to"
+    "do not|never|you (?:must|should) not|avoid|(?:keep|stay) (?:off|away from|clear of)"
+    "|(?:be careful|try|make sure) not to"
 )
+_PRAISE = "good|great|nice|perfect|excellent|fine|correct|brilliant|super"
 _REMARKS = (
-    "(?:very |that is |you are doing )?(?:good|great|nice|perfect|excellent|fine|correct|brilliant"
-    "|super)(?: job| work| luck)?"
-    "|well done|ok|okay|yes|no|oops|sorry|hello|hi|welcome(?: to the game)?|thanks|thank you"
-    "|congratulations|alright"
-    "|(?:all|that is) right|that is it|not quite|never mind|no problem|(?:be )?careful|watch out"
-    "|look out|warning|hurry(?: up)?"
-    "|(?:you are )?(?:almost|nearly) (?:there|done)|are you (?:still there|ready)"
-    "|whenever you are ready|ready"
-    "|whatever you do|you (?:won|win|did it|made it)|this is (?:it|the place)|wrong (?:button|one)"
-    "|not (?:that|this) one"
-    f"|i (?:am|will) {_REST}|i'm {_REST}|(?:watch out for|look out for|beware of|mind|ignore) {_REST}"
-    "|(?:that|this|it) (?:was|is not|opened|closed|opens|uncovered|switched|moved|turned|will|sets"
-    f"|is an alarm) {_REST}"
+    # Praise, greetings and corrections
+    f"(?:very |that is |you are doing )?(?:{_PRAISE})(?: job| work| luck)?|well done|congratulations"
+    "|ok|okay|yes|no|nope|oops|sorry|hello|hi|welcome(?: to the game)?|thanks|thank you|alright"
+    "|(?:all|that is) right|that is it|not quite|never mind|no problem|hurry(?: up)?|whatever you do"
+    "|(?:you are )?(?:almost|nearly) (?:there|done)|are you (?:still there|ready)|(?:whenever you are )?ready"
+    "|you (?:won|win|did it|made it)|this is (?:it|the place)|wrong (?:button|one)|not (?:that|this) one"
+    f"|(?:i am|i'm|i will|this game|we have to start) {_REST}"
+    # Dangers, which the player keeps off anyway
+    "|(?:be )?careful|watch out|look out|warning|(?:you can )?walk over it|it is safe"
+    f"|(?:watch out for|look out for|beware of|mind|ignore) {_REST}"
+    "|[^.,]* (?:sets|will set) off the alarm"
+    # What has happened, and how things stand
+    "|(?:that|this|it) (?:was|is not|opened|closed|opens|uncovered|switched|moved|turned|will|is an alarm)"
+    f" {_REST}|(?:there is (?:no|one thing|an alarm)|there are) {_REST}"
     "|(?:the|a) (?:door|safe|picture|trophy|alarm|(?:\\w+ )?alarm tile) (?:is|has) "
     "(?:open|opened|closed|moved|waiting|off|on|safe|switched \\w+)"
-    "|another button here sets off the alarm|one step too many will set off the alarm|"
-    "(?:you can )?walk over it|it is safe"
-    f"|there is (?:no|one thing|an alarm) {_REST}|there are {_REST}|this game {_REST}"
-    f"|we have to start {_REST}"
+    # The controls
     "|look at the wall you are standing at|use the (?:\\w+ arrow|arrow keys)(?: key)?(?: to \\w+)?"
     "|click to press|once"
 )
@@ -91,6 +99,9 @@ def read(text: str) -> Reading:
         if not unknown or _TELLING.search(unknown[0]):
             return Reading(tuple(steps), complete=False)
         small_talk = True
+    # In "walk on and press the blue button", the button says how far to walk.
+    following = zip_longest(steps, steps[1:])
+    steps = [step for step, after in following if step != Walk() or not isinstance(after, Use | Cross)]
     return Reading(tuple(steps), complete=bool(steps) or (not small_talk and words.text.strip(" .,") != ""))
 
 
@@ -161,6 +172,11 @@ def _statement(words: Words) -> Steps:
     ):
         what = description(words)
         return [Use(what)] if what and what.kind in ("button", "trophy") else None
+    if words.take("the (?:next )?(?:one|button)(?: (?:that )?you (?:need|want)| to press) is"):
+        what = located(words, Description("button"))
+        return [Use(what)] if what != Description("button") else None
+    if words.take("(?:that|this) one(?= [.,] )"):
+        return [Use(IT)]
     if words.take("there is|(?:(?:do|can) you |you (?:will |should |can )?)?see|notice"):
         return [Mention(what)] if (what := description(words)) else None
     if (what := description(words)) and words.take("is"):

@@ -28,6 +28,7 @@ REACH = (
     "(?:reach|hit|get to|come to|arrive at|bump into|touch|are (?:standing )?"
     "(?:at|next to|beside|by|level with|in front of|facing))"
 )
+PURPOSE = "to (?:open|close|move|switch off|turn off|disarm|disable|unlock|reveal) (?:the|an?) \\w+(?: tile)?"
 
 _TURN = "(?:keep )?(?:turn|rotat|spin|swing|pivot|fac|look|veer|bear)(?:e|n?ing)?(?: yourself)?"
 _SIDE = (
@@ -42,7 +43,7 @@ _ANGLE = "(?:by )?(?:an? )?(90|ninety|quarter|180|half|270)(?: degrees?)?(?: a)?
 _GO = (
     "(?:(?:keep(?: on)?|carry on|continue|start) )?(?:going|walking|moving|heading|stepping)"
     "|go|walk|move|head|proceed|continue|advance|run|come|carry on|keep(?= straight| on)|get"
-    "(?= to| closer)|make your way|return"
+    "(?= to| closer)|make your way|return|exit|leave"
 )
 _FORWARD = "straight(?: on| ahead| forward)?|forward|ahead|onward|on(?! (?:the|your|to) )|further(?! back)"
 _BACKWARD = "(?:further )?back(?:ward| up)?|reverse"
@@ -85,9 +86,7 @@ def _use(words: Words) -> Steps:
     if not what or what.kind not in ("button", "trophy", "it"):
         return None
     times = _times(words)
-    words.take(
-        "to (?:open|close|move|switch off|turn off|disarm|disable|unlock|reveal) (?:the|an?) \\w+(?: tile)?"
-    )
+    words.take(PURPOSE)
     steps: list[Step] = [Use(located(words, what), times)]
     while True:
         start = words.at
@@ -115,6 +114,7 @@ def _turn(words: Words) -> Steps:
     verb = words.take(f"{_TURN}|(?:make|take|do|hang) (?:an?|another|one)(?: sharp)?(?: turn)?|another")
     if verb and words.take(_AROUND):
         return [Turn(2)]
+    words.take("slightly|sharply|a (?:little|bit)")
     times = _times(words) if verb else 1
     angle = _angle(words)
     if not verb and not words.peek("left|right|to (?:the|your) (?:left|right) [.,]"):
@@ -162,7 +162,7 @@ def _leave(words: Words) -> Steps:
 
 def _count(words: Words) -> int | None:
     if match := words.take(
-        f"(?:for |by )?(?:another |a further )?({NUMBER})(?: more)?(?: {_UNIT})?(?: more)?"
+        f"(?:for |by )?(?:about |roughly )?(?:another |a further )?({NUMBER})(?: more)?(?: {_UNIT})?(?: more)?"
     ):
         return number(match[1])
     if words.take(

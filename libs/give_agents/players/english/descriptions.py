@@ -181,6 +181,8 @@ def _where(words: Words, found: Description) -> Description | None:
 
 def _relation(words: Words) -> Relation | None:
     start = words.at
+    if side := words.take("(?:to|on) its (left|right)"):
+        return Relation("left" if side[1] == "left" else "right", (IT,))
     if words.take("in the corner(?: of the room)?"):
         return Relation("corner")
     if words.take("(?:in )?between"):
