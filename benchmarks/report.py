@@ -49,7 +49,9 @@ def main() -> int:
         with TemporaryDirectory() as folder:
             asyncio.run(fill(Path(folder), games))
             seconds, megabytes = measure(Path(folder))
-        print(f"{games:>6,} games: {seconds:.1f} s (limit {limit}), {megabytes:.0f} MB (limit {MAX_MEGABYTES})")
+        print(
+            f"{games:>6,} games: {seconds:.1f} s (limit {limit}), {megabytes:.0f} MB (limit {MAX_MEGABYTES})"
+        )
         missed |= seconds > limit or megabytes > MAX_MEGABYTES
     return int(missed)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from give_analysis import statistics
 from give_analysis.dataset import Dataset, Game
@@ -48,6 +49,7 @@ class Analysis:
             measure=measure,
             primary=primary,
             estimates=_estimates(comparison),
+            medians={e.condition: _estimate(e.median, e.n) for e in comparison.estimates if e.median},
             pairs=pairs,
             effect_name=comparison.effect_name,
             interval_method=comparison.interval_method,
@@ -79,7 +81,9 @@ class Analysis:
             label, order = f"answer to “{item.text}”", _groups(item)
             levels = [_groups_of(item, game.answers.get(factor)) for game in games]
         # A game is in the group of each choice that was ticked, and clustering allows for that.
-        rows = [(game, level) for game, own in zip(games, levels, strict=True) for level in own or [None]]
+        rows: list[tuple[Game, str | None]] = [
+            (game, level) for game, own in zip(games, levels, strict=True) for level in own or (None,)
+        ]
         found = statistics.breakdown(
             _observations([game for game, _ in rows], measure),
             measure.kind,
@@ -149,12 +153,12 @@ def _groups(item: Item) -> list[str]:
             return list(item.choices)
         case Slider():
             edges = [item.min + (item.max - item.min) * i / SLIDER_BANDS for i in range(SLIDER_BANDS + 1)]
-            bands = [f"{low:g} to under {high:g}" for low, high in zip(edges, edges[1:-1], strict=False)]
+            bands = [f"{low:g} to under {high:g}" for low, high in pairwise(edges[:-1])]
             return [*bands, f"{edges[-2]:g} to {item.max:g}"]
     return []
 
 
-def _groups_of(item: Item, answer: Answer) -> Sequence[str | None]:
+def _groups_of(item: Item, answer: Answer) -> list[str]:
     if not isinstance(answer, int | float):
         return [answer] if isinstance(answer, str) else answer or []
     if isinstance(item, Slider):

@@ -1,4 +1,4 @@
-"""What a report is laid out in. Every string here is plain text, which each renderer escapes in its own way."""
+"""What a report is laid out in. Every string is plain text, which each renderer escapes in its own way."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -71,6 +71,7 @@ def build(
         simulated=dataset.simulated,
         interim=running or games < (plan.episodes or 0) or (run is not None and not run.finished),
         plan=plan,
+        primary_measure=primary,
         request=request,
         games=games,
         materials=worlds,

@@ -59,7 +59,7 @@ def margin(names: Iterable[str]) -> float:
 def panels(
     rows: int, columns: int, height: float, left: float, above: float, below: float, count: int
 ) -> tuple[Figure, list[Axes]]:
-    """The first `count` cells of a grid. Lengths are inches: a layout engine would treble the time to draw."""
+    """The first `count` cells of a grid. Lengths are inches, set by hand: a layout engine is slow."""
     gap, step = 0.34, above + height + below
     width, total = (WIDTH - left) / columns - gap, rows * step + 0.1
     figure = Figure(figsize=(WIDTH, total))
@@ -71,7 +71,7 @@ def panels(
 
 
 def save(plot: Plot, *formats: Literal["svg", "pdf"], mark: str = "") -> tuple[list[bytes], float]:
-    """The plot in each format, and its width in inches. `mark` is set in a corner, to travel with the file."""
+    """The plot in each format, and its width in inches. `mark` goes in a corner, to travel with the file."""
     files = []
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         # An SVG's text is set by whatever shows it, in a font that has the letter.

@@ -1,4 +1,6 @@
-"""Tables as LaTeX, for the `booktabs` package."""
+"""Tables as LaTeX, for the `booktabs` and `graphicx` packages."""
+
+import re
 
 from give_analysis.report.blocks import Cell, Table, cells, printable
 
@@ -21,51 +23,60 @@ ESCAPES = str.maketrans(
         "≥": r"$\geq$",
         "≤": r"$\leq$",
         "∞": r"$\infty$",
-        "α": r"$\alpha$",
-        "δ": r"$\delta$",
+        "`": r"\textasciigrave{}",
         "�": "?",
         "\u00a0": "~",
     }
 )
 LONG_LABEL = 32
+MAX_ROWS = 24
+"""As many as fit on a page. A longer table continues in another."""
 
 
 def escape(text: str) -> str:
-    return printable(text).translate(ESCAPES)
+    """Hyphens are parted so that TeX does not join them into a dash."""
+    return "{}".join(part.translate(ESCAPES) for part in re.split("(?<=-)(?=-)", printable(text)))
 
 
-def _cell(cell: Cell) -> str:
+def _cell(cell: Cell, wrapped: bool, side: str) -> str:
     text = rf"\textbf{{{escape(cell.text)}}}" if cell.strong else escape(cell.text)
     if cell.letters:
         text += rf"\textsuperscript{{{escape(cell.letters)}}}"
-    if cell.detail:
-        return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{text}\\{{\scriptsize {escape(cell.detail)}}}\end{{tabular}}"
-    return text
+    if not cell.detail:
+        return text
+    detail = rf"{{\scriptsize {escape(cell.detail)}}}"
+    if wrapped:
+        return rf"{text}\newline{detail}"
+    return rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{text}\\{detail}\end{{tabular}}"
 
 
 def to_latex(table: Table) -> str:
     body = [cells(row) for row in table.rows if not isinstance(row, str)]
-    wrapped = [any(len(row[i].text) > LONG_LABEL for row in body) for i in range(table.labels)]
-    columns = "".join(r"p{0.3\linewidth}" if wrap else "l" for wrap in wrapped)
-    columns += "r" * (len(table.head) - table.labels)
+    sides = ["l" if i < table.labels else "r" for i in range(len(table.head))]
+    wrapped = [s == "l" and any(len(row[i].text) > LONG_LABEL for row in body) for i, s in enumerate(sides)]
+    columns = "".join(r"p{0.4\linewidth}" if wrap else s for wrap, s in zip(wrapped, sides, strict=True))
     rows = [
         rf"\addlinespace\multicolumn{{{len(table.head)}}}{{l}}{{\emph{{{escape(row)}}}}}"
         if isinstance(row, str)
-        else " & ".join(map(_cell, cells(row)))
+        else " & ".join(map(_cell, cells(row), wrapped, sides))
         for row in table.rows
     ]
-    lines = [
-        r"\begin{table*}",
-        r"\centering\small",
-        rf"\begin{{tabular}}{{{columns}}}",
-        r"\toprule",
-        " & ".join(map(escape, table.head)) + r" \\",
-        r"\midrule",
-        *(row + r" \\" for row in rows),
-        r"\bottomrule",
-        r"\end{tabular}",
-        rf"\caption{{{escape(f'{table.caption} {table.note}'.strip())}}}",
-        rf"\label{{tab:{table.id}}}",
-        r"\end{table*}",
-    ]
+    lines = []
+    for page, start in enumerate(range(0, len(rows), MAX_ROWS), 1):
+        caption = f"{table.caption} {table.note if page == 1 else '(Continued.)'}".strip()
+        lines += [
+            r"\begin{table*}",
+            r"\centering\small",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            rf"\begin{{tabular}}{{{columns}}}",
+            r"\toprule",
+            " & ".join(map(escape, table.head)) + r" \\",
+            r"\midrule",
+            *(row + r" \\" for row in rows[start : start + MAX_ROWS]),
+            r"\bottomrule",
+            r"\end{tabular}}",
+            rf"\caption{{{escape(caption)}}}",
+            rf"\label{{tab:{table.id}{'' if page == 1 else f'-{page}'}}}",
+            r"\end{table*}",
+        ]
     return "\n".join(lines) + "\n"

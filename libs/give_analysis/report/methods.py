@@ -44,9 +44,10 @@ def _design(report: Report, dataset: Dataset, run: Run | None) -> Iterator[str]:
 
 def _measures(report: Report) -> Iterator[str]:
     if primary := report.primary:
-        fixed = "fixed at launch" if report.plan.frozen else "not fixed in advance by the platform"
+        fixed = "fixed at launch" if report.plan.frozen else "not frozen in advance"
         measure = primary.measure
-        yield f"The primary measure ({fixed}) was {within(measure.label)}: {within(measure.definition).rstrip('.')}."
+        definition = within(measure.definition).rstrip(".")
+        yield f"The primary measure ({fixed}) was {within(measure.label)}: {definition}."
         yield "All other comparisons are exploratory."
     if report.interim:
         yield "This is an interim analysis, with no correction for repeated looks."
@@ -56,7 +57,8 @@ def _measures(report: Report) -> Iterator[str]:
     if ratings := report.group("rating"):
         answered = sum(system.answered for system in report.systems.values())
         items = len({result.measure.id.partition("=")[0] for result in ratings})
-        yield f"Answers to {count(items, 'questionnaire item')} come from {count(answered, report.nouns.episode)}."
+        episodes = count(answered, report.nouns.episode)
+        yield f"Answers to {count(items, 'questionnaire item')} come from {episodes}."
 
 
 def _statistics(report: Report) -> Iterator[str]:

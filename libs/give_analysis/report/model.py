@@ -58,6 +58,7 @@ class Result:
     measure: Measure
     primary: bool
     estimates: dict[str, Estimate]
+    medians: dict[str, Estimate]
     pairs: list[Pair]
     effect_name: str
     interval_method: str
@@ -150,6 +151,7 @@ class Report:
     simulated: bool
     interim: bool
     plan: Plan
+    primary_measure: Measure
     request: Request
     games: int
     materials: list[str]

@@ -7,7 +7,6 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from give_analysis.measures import Measure
@@ -63,15 +62,11 @@ def answers(results: Sequence[Result], systems: Sequence[str]) -> Figure:
         ax.set(xlim=(0, 1), xticks=[])
         ax.spines["bottom"].set_visible(False)
         ax.set_title(label(result.measure.label, 44), size=8)
-        for end, x, side in ((0, -0.015, "left"), (-1, 1.015, "right")):
-            key = [Patch(fc=shades[end], label=label(levels[end], 20, 1))]
-            ax.add_artist(
-                figure.legend(
-                    handles=key, loc=f"upper {side}", bbox_to_anchor=(x, 0), bbox_transform=ax.transAxes,
-                    borderaxespad=0, handlelength=0.8, handletextpad=0.4, fontsize=7,
-                    markerfirst=side == "left",
-                )
-            )  # fmt: skip
+        for end, x, side in ((0, 0, 1), (-1, 1, -1)):
+            below = len(systems) + 0.1
+            ax.plot(x + 0.012 * side, below, marker="s", ms=5, color=shades[end], clip_on=False, scaley=False)
+            ha = "left" if side > 0 else "right"
+            ax.text(x + 0.04 * side, below, label(levels[end], 20, 1), ha=ha, va="center", size=7)
     return figure
 
 
@@ -120,4 +115,4 @@ def _dots(ax: Axes, estimates: Mapping[str, Estimate], systems: Sequence[str], m
     else:
         low, high = min(0, ax.dataLim.x0), max(0, ax.dataLim.x1) or 1
         ax.set_xlim(low - 0.03 * (high - low), high + 0.06 * (high - low))
-        ax.xaxis.set_major_locator(MaxNLocator(4))
+        ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))

@@ -71,24 +71,24 @@ def _results(report: Report) -> Blocks:
         yield from _paged("primary", caption, "intervals", [primary], report)
     if objective := report.group("objective"):
         yield tables.estimates(report, objective, "results", "Objective measures.", terminal=True)
+        yield tables.medians(report)
         others = [result for result in objective if not result.primary]
         caption = f"The other objective measures: means or shares, with 95% intervals.{letters}"
         yield from _paged("measures", caption, "intervals", others, report)
 
 
 def _pairs(report: Report) -> Blocks:
-    if not (primary := report.primary):
-        return
-    yield tables.pairs([primary], "pairs", "Pairwise tests of the primary measure.", folded=False)
+    if primary := report.primary:
+        yield tables.pairs([primary], "pairs", "Pairwise tests of the primary measure.", folded=False)
     for group, name in (("objective", "other objective measures"), ("rating", "questionnaire items")):
         results = [result for result in report.group(group) if not result.primary]
         yield tables.pairs(results, f"pairs-{group}", f"Exploratory tests of the {name}.", folded=True)
-    yield tables.sample_sizes(report, primary, terminal=bool(report.request.differences))
+    yield tables.sample_sizes(report, terminal=bool(report.request.differences))
 
 
 def _ratings(report: Report) -> Blocks:
     if ratings := report.group("rating"):
-        yield "Only those who stayed to answer are counted here, and a system that loses people may look better."
+        yield "Only those who stayed to answer count here, so a system that loses people may look better."
         yield tables.estimates(report, ratings, "ratings", "Questionnaire items.", terminal=True)
         scales = [result for result in ratings if result.answers]
         yield from _paged("answers", "How the answers to each item were divided.", "answers", scales, report)
@@ -114,7 +114,10 @@ def _unparsed(report: Report) -> Blocks:
 
 
 def _confounds(report: Report) -> Blocks:
-    if confounds := report.group("confound"):
-        yield "These should be alike for all systems. One that is not may explain a difference in the results."
+    confounds = report.group("confound")
+    if report.simulated:  # A program has no browser, so most are bound to be zero.
+        confounds = [result for result in confounds if any(e.value for e in result.estimates.values())]
+    if confounds:
+        yield "These should be alike for all systems. One that is not may explain a difference."
         yield tables.estimates(report, confounds, "confounds", "Possible confounds.", terminal=False)
     yield tables.devices(report)

@@ -1,6 +1,7 @@
 """The tables that suit any task."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from give_analysis.flow import REASONS, tally
@@ -38,6 +39,19 @@ def estimates(report: Report, results: Sequence[Result], id: str, caption: str, 
     return Table(id, caption, ["Measure", *report.systems], rows, note, terminal=terminal)
 
 
+def medians(report: Report) -> Table:
+    rows = [
+        [
+            Cell(title(result.measure), population(result)),
+            *wording.row_of(replace(result, estimates=result.medians), report.systems),
+        ]
+        for result in report.group("objective")
+        if result.medians
+    ]
+    note = "With 95% intervals from order statistics."
+    return Table("medians", "Medians.", ["Measure", *report.systems], rows, note, folded=True)
+
+
 def _scale(result: Result) -> str:
     levels = result.measure.levels
     if not levels:
@@ -60,6 +74,7 @@ def pairs(results: Sequence[Result], id: str, caption: str, folded: bool) -> Tab
     note = (
         "The first system against the second, with 95% intervals that are not corrected for multiple tests."
     )
+    note = " ".join([note, *(text for result in results if result.primary for text in result.notes)])
     return Table(id, caption, head, rows, note, folded=folded)
 
 
@@ -117,7 +132,8 @@ def breakdown(report: Report, result: Result, parts: Breakdown, id: str, most: i
     groups = list(parts.groups.items())
     note = "Exploratory, with 95% intervals."
     if parts.interaction_p is not None:
-        note += f" Test of whether the differences between systems vary by group: {wording.p_is(parts.interaction_p)}."
+        p = wording.p_is(parts.interaction_p)
+        note += f" Test of whether the differences between systems vary by group: {p}."
     note = " ".join([note, *parts.notes])
     if len(groups) > most:
         sign = -1 if result.measure.better == "lower" else 1
@@ -148,8 +164,8 @@ def devices(report: Report) -> Table:
     return Table("devices", caption, ["Device", *report.systems], rows)
 
 
-def sample_sizes(report: Report, result: Result, terminal: bool) -> Table:
-    measure, needs = result.measure, report.sample_sizes
+def sample_sizes(report: Report, terminal: bool) -> Table:
+    measure, needs = report.primary_measure, report.sample_sizes
     rows = [[wording.gap(n.difference, measure), number(n.per_system, 0), number(n.total, 0)] for n in needs]
     episodes = f"{report.nouns.episode.capitalize()}s"
     caption = f"{episodes} needed to show a difference in {wording.within(title(measure))}."
@@ -163,7 +179,10 @@ def sample_sizes(report: Report, result: Result, terminal: bool) -> Table:
 def replays(report: Report) -> Table:
     rows = [[pick.system, pick.why, pick.world, f"give replay {pick.episode}"] for pick in report.replays]
     head = ["System", "Why", report.nouns.material.capitalize(), "Command"]
-    return Table("replays", f"{report.nouns.episode.capitalize()}s worth replaying.", head, rows, labels=4)
+    note = "Give the command the same --data as this report, if that had one."
+    return Table(
+        "replays", f"{report.nouns.episode.capitalize()}s worth replaying.", head, rows, note, labels=4
+    )
 
 
 def unparsed(report: Report) -> Table:

@@ -14,11 +14,8 @@ PADDING = 3
 
 
 def print_report(report: Report, console: Console) -> None:
-    console.print(_text(report.title, "bold"), _text(report.subtitle, "dim"), "", sep="\n")
-    for number, sentence in enumerate(report.headline):
-        console.print(_text(sentence, "" if number else "bold"))
-    for caution in report.cautions:
-        console.print(_text(f"Note: {caution}", "yellow"))
+    """The verdict comes last, where the eye is when the command ends."""
+    console.print(_text(report.title, "bold"), _text(report.subtitle, "dim"), sep="\n")
     for section in lay_out(report):
         for table in section.blocks:
             if isinstance(table, Table) and table.terminal:
@@ -27,6 +24,10 @@ def print_report(report: Report, console: Console) -> None:
                     console.print(_grid(table, columns))
                 if table.note:
                     console.print(_text(table.note, "dim"))
+    for number, sentence in enumerate(report.headline):
+        console.print("", _text(sentence, "" if number else "bold"), sep="\n")
+    for caution in report.cautions:
+        console.print("", _text(f"Note: {caution}", "yellow"), sep="\n")
 
 
 def _text(text: str, style: str = "") -> Text:

@@ -8,6 +8,7 @@ from give_analysis.report.model import Estimate, Pair, Report, Result
 from give_analysis.report.wording import cell, count, listed, p_is, within
 
 MAX_REASONS = 3
+FEW = 10
 
 
 def headline(report: Report) -> list[str]:
@@ -25,7 +26,11 @@ def headline(report: Report) -> list[str]:
     who = "With simulated players, " if report.simulated else ""
     if not rest:
         first = f"{who or 'So far '}only {best} has results, so nothing is compared."
-        return [first, f"Its {name} is {_figure(result, best)}.", *_losses(report, best)]
+        return [
+            first,
+            f"Its {name}, with a 95% interval, is {_figure(result, best)}.",
+            *_losses(report, best),
+        ]
     beaten = [other for other in rest if _ahead(result, best, other)]
     level = [other for other in rest if other not in beaten]
     directed = measure.better in ("higher", "lower")
@@ -40,19 +45,23 @@ def headline(report: Report) -> list[str]:
         first = f"{who}{'n' if who else 'N'}o system is clearly the best in {name}, though some pairs differ."
     else:
         first = f"{who}{'t' if who else 'T'}hese {episode}s show no difference between the systems in {name}."
-    sentences = [first, f"{name[:1].upper()}{name[1:]}: {figures}."]
+    sentences = [first, f"{name[:1].upper()}{name[1:]}, with 95% intervals: {figures}."]
     sure = list(_certainty(report, result, best, rest[0], bool(level)))
     why = [*_contrasts(report, best, beaten[0]), *_losses(report, beaten[0])] if beaten else []
     return sentences + [" ".join(part) for part in (sure, why) if part]
 
 
 def _figure(result: Result, system: str) -> str:
-    estimate = result.estimates[system]
-    return f"{cell(estimate, result.measure).text} ({_interval(cell(estimate, result.measure).detail)}n = {estimate.n:,})"
+    figure = cell(result.estimates[system], result.measure)
+    return f"{figure.text} {result.measure.unit}".strip() + f" ({_range(figure.detail)})"
+
+
+def _range(detail: str) -> str:
+    return detail.strip("[]").replace(", ", " to ")
 
 
 def _interval(detail: str) -> str:
-    return f"95% interval {detail[1:-1].replace(', ', ' to ')}, " if detail.startswith("[") else ""
+    return f"95% interval {_range(detail)}, " if detail.startswith("[") else ""
 
 
 def _pair(result: Result, a: str, b: str) -> Pair:
@@ -99,7 +108,7 @@ def _contrasts(report: Report, best: str, other: str) -> Iterator[str]:
         if not result.primary
         and result.measure.better in ("higher", "lower")
         and {best, other} <= result.estimates.keys()
-        and _pair(result, best, other).differ
+        and _ahead(result, best, other)
     ]
     parts = []
     for result in sorted(found, key=lambda result: _pair(result, best, other).p_holm or 0)[:MAX_REASONS]:
@@ -108,7 +117,7 @@ def _contrasts(report: Report, best: str, other: str) -> Iterator[str]:
         among = f" in {measure.population}" * measure.population.startswith("successful")
         parts.append(f"{within(measure.label)}{among} ({ours} against {theirs})")
     if parts:
-        yield f"As possible reasons, {best} and {other} also differ in {listed(parts)}."
+        yield f"As possible reasons, {best} also beats {other} in {listed(parts)}."
 
 
 def _losses(report: Report, name: str) -> Iterator[str]:
@@ -127,16 +136,16 @@ def cautions(report: Report) -> Iterator[str]:
     if report.interim:
         planned = f" of the {report.plan.episodes:,} planned" if report.plan.episodes else ""
         yield (
-            f"This is an interim look, at {count(report.games, episode)}{planned}, with more to come or cut short. "
+            f"This is an interim look, at {count(report.games, episode)}{planned}: not all have been played. "
             "The p-values do not allow for repeated looks: do not stop because of them."
         )
     if report.unparsed:
         affected = listed(dict.fromkeys(entry.system for entry in report.unparsed))
-        yield f"The player could not parse some instructions of {affected}, which may be why {episode}s failed."
+        yield f"The player could not parse some instructions of {affected}. That alone can cause failures."
     if report.games and (empty := [name for name, system in report.systems.items() if not system.games]):
         yield f"No {episode} of {listed(empty)} counts yet."
-    if report.primary:
-        yield from report.primary.notes[:MAX_REASONS] if len(report.primary.estimates) > 1 else ()
+    if few := [name for name, system in report.systems.items() if 0 < system.games < FEW]:
+        yield f"With fewer than {FEW} {episode}s, the figures for {listed(few)} are rough."
     if uneven := [
         r.measure.label.lower() for r in report.group("confound") if any(p.differ for p in r.pairs)
     ]:

@@ -32,7 +32,7 @@ def percent(share: float | None) -> str:
     """Never 0% or 100% for a share that is not."""
     if share is None:
         return NONE
-    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}".replace(".0%", "%")
+    return f"{min(max(share, 0.001), 0.999):.1%}" if 1e-9 < share < 1 - 1e-9 else f"{share:.0%}"
 
 
 def p_value(p: float | None) -> str:

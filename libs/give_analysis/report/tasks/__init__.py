@@ -3,4 +3,6 @@
 from give_analysis.report.tasks.base import TaskReport
 from give_analysis.report.tasks.hunt import HuntReport
 
+__all__ = ["TASK_REPORTS", "TaskReport"]
+
 TASK_REPORTS: dict[str, TaskReport] = {"hunt": HuntReport()}

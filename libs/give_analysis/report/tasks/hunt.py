@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 MAX_WORLDS = 4
 """How many worlds get heat maps."""
+MAX_SECONDS = 30
+"""The most that one game adds to one tile. Otherwise a player who walked away would outshine all the rest."""
 
 
 @dataclass
@@ -77,7 +79,7 @@ def _maps(dataset: Dataset, games: list[Game]) -> Section:
         Plot(
             f"heat-{number}",
             f"Where players spent their time, asked for help and failed in {world}. "
-            "All systems share each scale, and a mark's area grows with how often it happened per game.",
+            f"A game adds at most {MAX_SECONDS} s to a tile. A mark's area grows with its count per game.",
             partial(draw, world),
         )
         for number, world in enumerate(shown, 1)
@@ -96,7 +98,7 @@ def heat_of(games: list[Game]) -> dict[str, Heat]:
         heat, trail = heats[game.condition], trail_of(game.summary)
         heat.games += 1
         for x, y, seconds in trail.seconds:
-            heat.seconds[x, y] += seconds
+            heat.seconds[x, y] += min(seconds, MAX_SECONDS)
         heat.help.update(trail.help)
         if game.outcome == "won":
             heat.won += 1

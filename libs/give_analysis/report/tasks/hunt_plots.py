@@ -2,29 +2,30 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PolyCollection
-from matplotlib.colors import LinearSegmentedColormap, PowerNorm
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from give_analysis import maps
-from give_analysis.report.canvas import DASHES, INK, SOFT, WIDTH, colour, label, panels
+from give_analysis.report.canvas import DASHES, SOFT, WIDTH, colour, label, panels
 from give_analysis.report.tasks.hunt import Heat
 from give_analysis.report.wording import count
 from give_analysis.statistics import Curves
 from give_schemas.hunt import Tile, World
 
-BLUES = LinearSegmentedColormap.from_list("time", ["#f0f6fc", "#7fb5e0", "#0b5cad", "#06284d"])
+BLUES = LinearSegmentedColormap.from_list("time", ["#eaf3fb", "#9cc7ea", "#2f7fc6"])
 MARKS: dict[str, dict[str, Any]] = {
-    "asked for help": {"marker": "o", "fc": "#56b4e999", "ec": "#0b5cad"},
-    "lost": {"marker": "X", "fc": "#d55e00", "ec": "white"},
-    "quit, timed out or system failed": {"marker": "D", "fc": "none", "ec": "black"},
+    "asked for help": {"marker": "o", "fc": "none", "ec": "#d55e00", "lw": 1.0},
+    "quit or ended otherwise": {"marker": "D", "fc": "white", "ec": "black", "lw": 0.6},
+    "lost": {"marker": "X", "fc": "black", "ec": "white", "lw": 0.3},
 }
 
 
@@ -46,60 +47,57 @@ def success_by_time(curves: Curves, systems: Sequence[str]) -> Figure:
 
 
 def heat_maps(world: World, heats: Mapping[str, Heat]) -> Figure:
-    """For each system, a map of time above a map of trouble."""
+    """A map for each system, all on the same scales."""
     xs, ys = zip(*(tile for room in world.scene.rooms for tile in room.tiles), strict=True)
     across, deep = (max(axis) - min(axis) + 1.4 for axis in (xs, ys))
     columns = min(len(heats), 2 if across > 2 * deep or len(heats) == 4 else 3)
-    step = (WIDTH - 0.3) / columns
-    tile = min((step - 0.1) / across, 2.6 / deep)
-    width, height = tile * across, tile * deep
-    band = 2 * height + 0.5
-    total = band * -(-len(heats) // columns) + 0.85
+    step = (WIDTH - 0.1) / columns
+    tile = min((step - 0.1) / across, 3 / deep)
+    band = tile * deep + 0.45
+    total = band * ceil(len(heats) / columns) + 0.8
     figure = Figure(figsize=(WIDTH, total))
 
     def place(x: float, top: float, width: float, height: float) -> Axes:
         return figure.add_axes((x / WIDTH, 1 - (top + height) / total, width / WIDTH, height / total))
 
-    most = max((s / heat.games for heat in heats.values() for s in heat.seconds.values()), default=0)
-    scale = ScalarMappable(PowerNorm(0.5, 0, most or 1), BLUES)
-    commonest = max(
-        (
-            n / h.games
-            for h in heats.values()
-            for tiles in (h.help, h.lost, h.stopped)
-            for n in tiles.values()
-        ),
-        default=1,
-    )
+    most = max((s / heat.games for heat in heats.values() for s in heat.seconds.values()), default=0) or 1
+    scale = ScalarMappable(Normalize(0, most), BLUES)
+    rates = (n / heat.games for heat in heats.values() for tiles in _marked(heat) for n in tiles.values())
+    area = max(60, (0.9 * 72 * tile) ** 2) / max(rates, default=1)
     for index, (name, heat) in enumerate(heats.items()):
         row, column = divmod(index, columns)
-        x, top = 0.25 + column * step, row * band + 0.4
-        time, trouble = place(x, top, width, height), place(x, top + height + 0.04, width, height)
-        _shade(time, heat, scale)
-        for tiles, style in zip((heat.help, heat.lost, heat.stopped), MARKS.values(), strict=True):
-            _mark(trouble, tiles, max(60, (72 * tile) ** 2) / (commonest * heat.games), style)
-        for ax, what in ((time, "Time"), (trouble, "Help and failures")):
-            maps.draw_world(ax, world, labels=False)
-            if column == 0:
-                ax.set_ylabel(what, size=7, color=SOFT)
-        figure.text((x + 0.05) / WIDTH, 1 - (top - 0.15) / total, label(name, 28, 1), weight="bold")
+        x, top = 0.1 + column * step, row * band + 0.4
+        ax = place(x, top, tile * across, tile * deep)
+        _shade(ax, heat, scale)
+        for tiles, style in zip(_marked(heat), MARKS.values(), strict=True):
+            _mark(ax, tiles, area / heat.games, style)
+        maps.draw_world(ax, world, labels=False)
+        ax.set_axis_off()
+        figure.text((x + 0.04) / WIDTH, 1 - (top - 0.17) / total, label(name, 28, 1), weight="bold")
         note = f"{heat.won:,} of {count(heat.games, 'game')} won"
-        figure.text((x + 0.05) / WIDTH, 1 - (top - 0.02) / total, note, size=7, color=SOFT)
-    bar = figure.colorbar(scale, place(0.35, total - 0.68, 1.9, 0.09), orientation="horizontal")
+        figure.text((x + 0.04) / WIDTH, 1 - (top - 0.04) / total, note, size=7, color=SOFT)
+    bar = figure.colorbar(scale, place(0.2, total - 0.66, 1.9, 0.09), orientation="horizontal")
     bar.set_label("Mean seconds per game on a tile", size=7)
-    bar.set_ticks([t for t in MaxNLocator(3).tick_values(0, most or 1) if t <= (most or 1)])
     bar.ax.tick_params(labelsize=7, length=2)
     key = [
-        Line2D([], [], ls="", marker=s["marker"], mfc=s["fc"], mec=INK if s["ec"] == "white" else s["ec"], mew=0.6,
-               label=what)
+        Line2D([], [], ls="", marker=s["marker"], mfc=s["fc"], mec=s["ec"], mew=s["lw"], label=what)
         for what, s in MARKS.items()
-    ]  # fmt: skip
-    anchor = 2.4 / WIDTH, 0.8 / total
+    ]
     figure.legend(
-        handles=[*key, *maps.legend_handles()], loc="upper left", bbox_to_anchor=anchor, ncols=4, fontsize=6.5,
-        columnspacing=0.8, handlelength=1.2, handletextpad=0.5,
-    )  # fmt: skip
+        handles=[*key, *maps.legend_handles()],
+        loc="upper left",
+        bbox_to_anchor=(2.4 / WIDTH, 0.78 / total),
+        ncols=4,
+        fontsize=6.5,
+        columnspacing=1,
+        handlelength=1.2,
+    )
     return figure
+
+
+def _marked(heat: Heat) -> tuple[Counter[Tile], ...]:
+    """In the order of `MARKS`."""
+    return heat.help, heat.stopped, heat.lost
 
 
 def _shade(ax: Axes, heat: Heat, scale: ScalarMappable) -> None:
@@ -111,5 +109,5 @@ def _shade(ax: Axes, heat: Heat, scale: ScalarMappable) -> None:
 
 def _mark(ax: Axes, tiles: Counter[Tile], area: float, style: dict[str, Any]) -> None:
     if tiles:
-        sizes = [max(5.0, area * n * (0.5 if style["marker"] == "D" else 1)) for n in tiles.values()]
-        ax.scatter(*zip(*tiles, strict=True), s=sizes, lw=0.6, zorder=maps.OBJECT_LAYER + 1, **style)  # type: ignore[misc]
+        sizes = [max(9.0, area * n * (0.5 if style["marker"] == "D" else 1)) for n in tiles.values()]
+        ax.scatter(*zip(*tiles, strict=True), s=sizes, zorder=maps.OBJECT_LAYER + 1, **style)  # type: ignore[misc]
