@@ -1,5 +1,6 @@
 """The `careful` player."""
 
+from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
@@ -20,6 +21,8 @@ DEED_SECONDS: dict[Deed, float] = {
     "press": 0.8,
     "take": 0.8,
 }
+HOPEFUL_PRESSES = 10
+"""Further presses of one button no longer renew the player's patience."""
 IDLE_SECONDS = 6.0
 """With nothing to do for this long, the player presses H."""
 
@@ -42,6 +45,7 @@ class Careful(Player):
         self._text = ""
         self._repeated = self._confused = False
         self._asked = 0
+        self._presses: Counter[str] = Counter()
         self._ready_at = self._idle_since = self._pressed_at = 0.0
 
     def understand(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
@@ -65,8 +69,10 @@ class Careful(Player):
             pause = self._time(DEED_SECONDS.get(deed, 0))
             self._asked, self._idle_since = 0, view.now + pause
             self._ready_at = view.now + pause
-            if deed == "press":
-                self._pressed_at = view.now
+            if button:
+                self._presses[button] += 1
+                if self._presses[button] <= HOPEFUL_PRESSES:
+                    self._pressed_at = view.now
             return Decision(deed, pause, button)
         if not self._confused and view.now + 0.01 < self._idle_since + IDLE_SECONDS:
             return Decision("wait", self._idle_since + IDLE_SECONDS - view.now)

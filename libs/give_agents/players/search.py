@@ -16,6 +16,8 @@ class Search:
     def __init__(self, random: Random) -> None:
         self._random = random
         self._colder: set[tuple[Tile, Side, Move]] = set()
+        self._pressed: set[Move] = set()
+        """A button is pressed a second time only when nothing else is left to try."""
         self._tried: tuple[Tile, Side, Move] | None = None
 
     def next_move(self, view: View, verdict: str) -> Move:
@@ -33,14 +35,18 @@ class Search:
         if any(thing.kind == "trophy" for thing in within_reach):
             return "take", None
         turns: list[Move] = [("left", None), ("right", None)]
+        presses: list[Move] = [("press", thing.id) for thing in within_reach if thing.kind == "button"]
         choices: list[list[Move]] = [
-            [("press", thing.id) for thing in within_reach if thing.kind == "button"],
+            [press for press in presses if press not in self._pressed],
             [("forward", None)] if can_advance(view) else [],
             turns,
+            presses,
         ]
         untried = ([move for move in moves if (*here, move) not in self._colder] for moves in choices)
         if not (moves := next(filter(None, untried), None)):
             self._colder.clear()
         move = self._random.choice(moves or turns)
         self._tried = (*here, move)
+        if move in presses:
+            self._pressed.add(move)
         return move

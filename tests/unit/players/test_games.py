@@ -53,6 +53,10 @@ async def test_warmcold_says_nothing_else_and_is_the_slowest_way_to_win():
     assert len(warmcold.instructions) > len(stepwise.instructions)
 
 
+async def test_a_player_who_hears_only_warmer_or_colder_gets_through_a_code():
+    assert (await played(Warmcold, "maze")).outcome == "won"
+
+
 async def test_a_seed_fixes_a_game():
     one, same, other = [(await played(Landmark, "classic", Noisy, seed)).instructions for seed in (1, 1, 2)]
     assert one == same != other

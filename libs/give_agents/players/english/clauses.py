@@ -1,11 +1,12 @@
 """Cuts an instruction into commands, warnings, statements and remarks."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 from itertools import zip_longest
 
 from give_agents.players.english.commands import PRESS, PURPOSE, REACH, Steps, command
-from give_agents.players.english.descriptions import COLOURS, NOUNS, description, located
+from give_agents.players.english.descriptions import COLOURS, NOUNS, SIDES, description, located
 from give_agents.players.english.words import NUMBER, Words, number
 from give_agents.players.meaning import (
     IT,
@@ -177,9 +178,13 @@ def _statement(words: Words) -> Steps:
         return [Use(what)] if what != Description("button") else None
     if words.take("(?:that|this) one(?= [.,] )"):
         return [Use(IT)]
+    if side := words.take("(?:on|to) your (left|right)(?: ,)?(?: there)? is"):
+        return [Mention(replace(what, bearing=SIDES[side[1]]))] if (what := description(words)) else None
     if words.take("there is|(?:(?:do|can) you |you (?:will |should |can )?)?see|notice"):
         return [Mention(what)] if (what := description(words)) else None
     if (what := description(words)) and words.take("is"):
+        if what.kind == "button" and words.take("the one(?: (?:that )?you (?:need|want)| to press)"):
+            return [Use(what)]
         start = words.at
         what = located(words, what)
         return [Mention(what)] if words.at > start else None

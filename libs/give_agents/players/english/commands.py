@@ -75,6 +75,7 @@ def _use(words: Words) -> Steps:
     if words.take("take|grab|get|collect|fetch|claim|pick up|pick"):
         what = description(words)
         words.take("up|out")
+        words.take("to (?:win|finish)(?: the game)?")
         if what and what.kind in ("door", "doorway"):
             return [Cross(what)]
         return [Use(TROPHY)] if what and what.kind in ("trophy", "it") else None
@@ -112,7 +113,7 @@ def _turn(words: Words) -> Steps:
     if words.take("(?:(?:make|do) an? )?(?:u turn|about (?:turn|face)|180(?! degree))"):
         return [Turn(2)]
     verb = words.take(f"{_TURN}|(?:make|take|do|hang) (?:an?|another|one)(?: sharp)?(?: turn)?|another")
-    if verb and words.take(_AROUND):
+    if verb and words.take(f"(?:{_AROUND})(?! for )"):
         return [Turn(2)]
     words.take("slightly|sharply|a (?:little|bit)")
     times = _times(words) if verb else 1
@@ -138,7 +139,8 @@ def _turn(words: Words) -> Steps:
 
 def _face(words: Words) -> Steps:
     if words.take(
-        "turn (?:to face|toward|to|so (?:that )?you (?:face|are facing))|face|look (?:at|for|toward)"
+        "turn (?:to face|toward|to|so (?:that )?you (?:face|are facing))|face"
+        "|look (?:at|(?:a?round )?for|toward)"
         "|find|locate"
     ):
         return [Face(what)] if (what := description(words)) else None
@@ -162,7 +164,7 @@ def _leave(words: Words) -> Steps:
 
 def _count(words: Words) -> int | None:
     if match := words.take(
-        f"(?:for |by )?(?:about |roughly )?(?:another |a further )?({NUMBER})(?: more)?(?: {_UNIT})?(?: more)?"
+        f"(?:for |by )?(?:about )?(?:another |a further )?({NUMBER})(?: more)?(?: {_UNIT})?(?: more)?"
     ):
         return number(match[1])
     if words.take(
@@ -184,7 +186,7 @@ def _walk(words: Words) -> Steps:
             continue
         if words.take(_BACKWARD):
             way = 2
-        elif words.take(f"{_FORWARD}|(?:down|along|up|across) (?:the|this) {_CORRIDOR}|all the way"):
+        elif words.take(f"{_FORWARD}|(?:down|along|up|across) (?:the|this) (?:{_CORRIDOR}|wall)|all the way"):
             straight = True
         elif not end and (end := _goal(words, straight=straight or steps is not None)):
             continue

@@ -121,7 +121,9 @@ def _head(words: Words) -> Description | None:
             return (
                 IT if found == Description("") and words.peek("[.,]|again") else replace(found, kind="button")
             )
-        elif not words.take("big|small|little|round|square|golden|gold|wooden|tall"):
+        elif not words.take(
+            "of the (?:two|three|four)|big|small|little|round|square|golden|gold|wooden|tall"
+        ):
             return (
                 replace(found, kind="button")
                 if found.colour or (found.rank and words.peek("from .*"))
