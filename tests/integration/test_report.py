@@ -14,7 +14,7 @@ from rich.console import Console
 from give_analysis.report import page
 from give_analysis.report.blocks import Cell, Plot, Table
 from give_analysis.report.build import build, load
-from give_analysis.report.latex import MAX_ROWS, escape, to_latex
+from give_analysis.report.latex import MAX_LINES, escape, to_latex
 from give_analysis.report.model import Plan, Request
 from give_analysis.report.sections import lay_out
 from give_analysis.report.tasks.hunt import MAX_SECONDS, MAX_WORLDS, heat_of
@@ -234,6 +234,8 @@ def test_latex_takes_no_text_for_a_command():
     assert escape(r"\x{$5}_%&#~^--") == (
         r"\textbackslash{}x\{\$5\}\_\%\&\#\textasciitilde{}\textasciicircum{}-{}-"
     )
-    table = to_latex(Table("t", "Caption.", ["a", "b"], [["[x]\n\ny", Cell("1", "[0, 2]")]] * (MAX_ROWS + 1)))
+    table = to_latex(
+        Table("t", "Caption.", ["a", "b"], [["[x]\n\ny", Cell("1", "[0, 2]")]] * (MAX_LINES // 2 + 1))
+    )
     assert "\n{[}x{]}  y & " in table
     assert table.count(r"\begin{table*}") == 2

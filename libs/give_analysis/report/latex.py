@@ -1,6 +1,7 @@
 """Tables as LaTeX, for the `booktabs` and `graphicx` packages."""
 
 import re
+from collections.abc import Iterator
 
 from give_analysis.report.blocks import Cell, Table, cells, printable
 
@@ -29,7 +30,7 @@ ESCAPES = str.maketrans(
     }
 )
 LONG_LABEL = 32
-MAX_ROWS = 24
+MAX_LINES = 42
 """As many as fit on a page. A longer table continues in another."""
 
 
@@ -50,6 +51,18 @@ def _cell(cell: Cell, wrapped: bool, side: str) -> str:
     return rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{text}\\{detail}\end{{tabular}}"
 
 
+def _pages(table: Table) -> Iterator[slice]:
+    start = used = 0
+    for index, row in enumerate(table.rows):
+        own = [] if isinstance(row, str) else cells(row)
+        lines = max((1 + len(cell.text) // LONG_LABEL + bool(cell.detail) for cell in own), default=2)
+        if used and used + lines > MAX_LINES:
+            yield slice(start, index)
+            start, used = index, 0
+        used += lines
+    yield slice(start, None)
+
+
 def to_latex(table: Table) -> str:
     body = [cells(row) for row in table.rows if not isinstance(row, str)]
     sides = ["l" if i < table.labels else "r" for i in range(len(table.head))]
@@ -62,7 +75,7 @@ def to_latex(table: Table) -> str:
         for row in table.rows
     ]
     lines = []
-    for page, start in enumerate(range(0, len(rows), MAX_ROWS), 1):
+    for page, part in enumerate(_pages(table), 1):
         caption = f"{table.caption} {table.note if page == 1 else '(Continued.)'}".strip()
         lines += [
             r"\begin{table*}",
@@ -72,7 +85,7 @@ def to_latex(table: Table) -> str:
             r"\toprule",
             " & ".join(map(escape, table.head)) + r" \\",
             r"\midrule",
-            *(row + r" \\" for row in rows[start : start + MAX_ROWS]),
+            *(row + r" \\" for row in rows[part]),
             r"\bottomrule",
             r"\end{tabular}}",
             rf"\caption{{{escape(caption)}}}",

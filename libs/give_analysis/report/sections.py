@@ -65,7 +65,9 @@ def _paged(id: str, caption: str, function: str, results: Sequence[Result], repo
 
 
 def _results(report: Report) -> Blocks:
-    letters = " Systems that share no letter differ." * (len(report.systems) > 1)
+    letters = " Systems that share no letter differ; one with none was not tested." * (
+        len(report.systems) > 1
+    )
     if primary := report.primary:
         caption = f"{title(primary.measure)}, with 95% intervals.{letters}"
         yield from _paged("primary", caption, "intervals", [primary], report)

@@ -36,6 +36,8 @@ def estimates(report: Report, results: Sequence[Result], id: str, caption: str, 
     note = "Means or shares, with 95% intervals."
     if any(estimate.letters for result in results for estimate in result.estimates.values()):
         note += " Within a row, systems that share no letter differ (Holm-corrected p < 0.05)."
+        if any(not estimate.letters for result in results for estimate in result.estimates.values()):
+            note += " One with no letter could not be tested."
     return Table(id, caption, ["Measure", *report.systems], rows, note, terminal=terminal)
 
 

@@ -53,7 +53,9 @@ def heat_maps(world: World, heats: Mapping[str, Heat]) -> Figure:
     columns = min(len(heats), 2 if across > 2 * deep or len(heats) == 4 else 3)
     step = (WIDTH - 0.1) / columns
     tile = min((step - 0.1) / across, 3 / deep)
-    band = tile * deep + 0.45
+    names = {name: label(name, 28) for name in heats}
+    above = 0.53 if any("\n" in name for name in names.values()) else 0.4
+    band = tile * deep + above + 0.05
     total = band * ceil(len(heats) / columns) + 0.8
     figure = Figure(figsize=(WIDTH, total))
 
@@ -66,14 +68,14 @@ def heat_maps(world: World, heats: Mapping[str, Heat]) -> Figure:
     area = max(60, (0.9 * 72 * tile) ** 2) / max(rates, default=1)
     for index, (name, heat) in enumerate(heats.items()):
         row, column = divmod(index, columns)
-        x, top = 0.1 + column * step, row * band + 0.4
+        x, top = 0.1 + column * step, row * band + above
         ax = place(x, top, tile * across, tile * deep)
         _shade(ax, heat, scale)
         for tiles, style in zip(_marked(heat), MARKS.values(), strict=True):
             _mark(ax, tiles, area / heat.games, style)
         maps.draw_world(ax, world, labels=False)
         ax.set_axis_off()
-        figure.text((x + 0.04) / WIDTH, 1 - (top - 0.17) / total, label(name, 28, 1), weight="bold")
+        figure.text((x + 0.04) / WIDTH, 1 - (top - 0.17) / total, names[name], weight="bold")
         note = f"{heat.won:,} of {count(heat.games, 'game')} won"
         figure.text((x + 0.04) / WIDTH, 1 - (top - 0.04) / total, note, size=7, color=SOFT)
     bar = figure.colorbar(scale, place(0.2, total - 0.66, 1.9, 0.09), orientation="horizontal")
