@@ -36,7 +36,10 @@ def read_study(path: Path) -> Study:
 def resolve(file: StudyFile, folder: Path = Path()) -> Study:
     """Check a study, and copy in the worlds and questionnaires that it names."""
     worlds = [_world(name, index, folder) for index, name in enumerate(file.worlds)]
-    before, after = _questionnaires("before", file.before), _questionnaires("after", file.after)
+    before, after = (
+        _questionnaires("before", ("demographics",) if file.before is None else file.before),
+        _questionnaires("after", ("hunt-ratings",) if file.after is None else file.after),
+    )
     _require_distinct_items(before)
     _require_distinct("systems", file.systems)
     _require_distinct("worlds", [world.name for world in worlds])

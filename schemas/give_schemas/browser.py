@@ -19,6 +19,7 @@ from msgspec import Meta, Raw, Struct
 from give_schemas.base import Outcome, Refusal
 from give_schemas.hunt import Answer
 from give_schemas.questionnaire import Questionnaire
+from give_schemas.study import Exit
 
 MAX_FRAME_BYTES = 16_384
 MAX_REQUEST_BYTES = 262_144
@@ -75,10 +76,6 @@ class EpisodePage(BasePage, tag="episode", kw_only=True):
     tutorial: bool
     seconds: float
     """The time limit."""
-
-
-Exit = Literal["completed", "waited_too_long", "unsuitable_device", "left"]
-"""`left`: quit, abandoned or ran out of time in the tutorial."""
 
 
 class FinalPage(BasePage, tag="final", kw_only=True):

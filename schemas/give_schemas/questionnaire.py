@@ -15,6 +15,8 @@ class BaseItem(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unkno
     id: Name
     text: Text
     required: bool = True
+    expected: Annotated[tuple[Text, ...], Meta(max_length=300)] = ()
+    """Makes the item an attention check, which these labels or choices pass. No browser is sent them."""
 
 
 class Likert(BaseItem, frozen=True, tag="likert", kw_only=True):
@@ -63,13 +65,24 @@ class OpenEnded(BaseItem, frozen=True, tag="text", kw_only=True):
     max_length: Annotated[int, Meta(ge=1, le=10_000)] = 2_000
 
 
-Item = Likert | Slider | SingleChoice | MultipleChoice | OpenEnded
+class Preference(BaseItem, frozen=True, tag="ab", kw_only=True):
+    """Which of the systems that the participant met, or of an item's alternatives, was better.
+
+    Answered with a neutral letter, `A` for the first one shown, or with `tie`.
+    """
+
+    allow_tie: bool = True
+
+
+Item = Likert | Slider | SingleChoice | MultipleChoice | OpenEnded | Preference
 
 
 class Questionnaire(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: Name
     title: Text
     introduction: str = ""
+    shuffle: bool = False
+    """Each participant gets the items in an order of their own, which is recorded."""
     items: Annotated[tuple[Item, ...], Meta(min_length=1, max_length=200)]
 
     def __post_init__(self) -> None:

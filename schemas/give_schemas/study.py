@@ -5,35 +5,169 @@ from typing import Annotated, Literal
 from msgspec import Meta, Raw, Struct
 
 from give_schemas.base import Name, Text
-from give_schemas.questionnaire import Questionnaire
+from give_schemas.questionnaire import Item, Questionnaire
 
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
+Prose = Annotated[str, Meta(max_length=20_000)]
+"""Plain text; a blank line starts a paragraph."""
+Address = Annotated[str, Meta(max_length=2_000)]
 Questionnaires = Annotated[tuple[Name | Questionnaire, ...], Meta(max_length=20)]
 """Each is written out, or is the name of a built-in one."""
 
+Status = Literal["draft", "piloting", "open", "paused", "closed"]
+Mode = Literal["live", "pilot", "preview"]
+"""Only `live` participations count, in quotas and in results."""
 
-class TimeLimits(Struct, frozen=True, forbid_unknown_fields=True):
+Exit = Literal[
+    "completed",
+    "no_consent",
+    "unsuitable_device",
+    "study_full",
+    "waited_too_long",
+    "failed_checks",
+    "not_eligible",
+    "left",
+]
+"""`not_eligible`: took part in an excluded study. `left`: quit, abandoned or ran out of time in the tutorial."""
+
+Flag = Literal["failed_attention", "failed_gold", "inconsistent", "speeding", "straight_lining"]
+
+
+class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class TimeLimits(Section, frozen=True):
     episode_seconds: Seconds = 1200
     tutorial_seconds: Seconds = 900
     waiting_seconds: Seconds = 300
     away_seconds: Seconds = 120
+    idle_seconds: Seconds = 1800
+    """An assigned participant who does nothing between episodes for this long has dropped out."""
 
 
-class StudyFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    id: Name
-    title: Text
-    task: Literal["hunt"] = "hunt"
-    introduction: Annotated[str, Meta(max_length=20_000)] = ""
-    systems: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=100)]
-    worlds: Annotated[tuple[str, ...], Meta(min_length=1, max_length=200)]
-    """Names of built-in worlds, or paths relative to the study's file."""
-    tutorial: bool = True
-    before: Questionnaires = ("demographics",)
-    after: Questionnaires = ("hunt-ratings",)
-    limits: TimeLimits = TimeLimits()
+class Endpoint(Section, frozen=True):
+    """A system that the gateway calls over HTTP."""
+
+    name: Name
+    url: Address
+    protocol: Literal["dialport"] = "dialport"
+    capacity: Annotated[int, Meta(ge=1, le=1_000)] = 20
+
+
+class WorldText(Section, frozen=True):
+    """A world file's content, so that a study can be whole in one file."""
+
+    text: Annotated[str, Meta(max_length=1_000_000)]
+
+
+class DialogSettings(Section, frozen=True):
+    min_turns: Annotated[int, Meta(ge=0, le=500)] = 3
+    max_turns: Annotated[int, Meta(ge=1, le=500)] = 20
+    reply_seconds: Seconds = 30
+    """A system that takes longer over a turn has failed."""
+    systems_each: Annotated[int, Meta(ge=1, le=5)] | None = None
+    """How many systems each participant talks to. By default all of them."""
+    speech: bool = True
+
+
+class RatingSettings(Section, frozen=True):
+    items: str
+    """A file beside the study's, or `upload:DIGEST` for one that is stored already."""
+    questions: Annotated[tuple[Item, ...], Meta(min_length=1, max_length=20)]
+    """Asked about every item."""
+    ratings_per_item: Annotated[int, Meta(ge=1, le=1_000)] = 3
+    items_each: Annotated[int, Meta(ge=1, le=200)] = 10
+    gold_each: Annotated[int, Meta(ge=0, le=20)] = 1
+    """Items with a known answer that each participant gets besides, if the file has any."""
+    repeats_each: Annotated[int, Meta(ge=0, le=20)] = 1
+    """Items that each participant is shown a second time."""
+
+
+class Assignment(Section, frozen=True):
+    method: Literal["blocks", "random"] = "blocks"
+    seed: Annotated[int, Meta(ge=0, le=2**53)] | None = None
+    """By default one is drawn, and stored, when the study is first stored."""
+    quota: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
+    """Participants for each condition."""
+    quota_counts: Literal["assigned", "completed"] = "assigned"
     when_unavailable: Literal["wait", "skip"] = "wait"
     """What admission does while a system is full or down: wait for it, or draw among the others."""
+    pin_versions: bool = True
+    """Once launched, take only the version that each system had then."""
+
+
+class Recruitment(Section, frozen=True):
+    platform: Literal["open", "prolific", "custom"] = "open"
+    id_parameter: Annotated[str, Meta(max_length=64)] = ""
+    """The link's parameter that names the person. For Prolific, `PROLIFIC_PID` by default."""
+    parameters: Annotated[tuple[Annotated[str, Meta(max_length=64)], ...], Meta(max_length=10)] = ()
+    """Other parameters to keep. For Prolific, `STUDY_ID` and `SESSION_ID` by default."""
+    redirect: Address = ""
+    """Where people go at the end; `{code}`, `{exit}` and `{PARAMETER}` are filled in."""
+    codes: dict[Exit, Annotated[str, Meta(min_length=1, max_length=100)]] = {}
+    """A way out that has none here gets one that is made for this study."""
+    exclude_studies: Annotated[tuple[Name, ...], Meta(max_length=100)] = ()
+    bonus: Annotated[float, Meta(ge=0, le=10_000)] = 0
+    """For each game won, or for an unflagged participation in other tasks."""
+
+
+class Device(Section, frozen=True):
+    min_width: Annotated[int, Meta(ge=0, le=4_000)] = 0
+    """Of the screen, in CSS pixels."""
+    touch_only: bool = True
+    """Whether a device with no mouse or trackpad may take part."""
+
+
+class Quality(Section, frozen=True):
+    max_failed_checks: Annotated[int, Meta(ge=0, le=100)] | None = None
+    """With more failed attention checks than this, a participant leaves as `failed_checks`."""
+    seconds_per_answer: Annotated[float, Meta(ge=0, le=3_600)] = 1.0
+    """Answering faster than this on average is flagged as speeding."""
+
+
+class Analysis(Section, frozen=True):
+    """Frozen at the first launch."""
+
+    primary_measure: Annotated[str, Meta(max_length=120)] = ""
+    """A measure's id; by default the task's main one."""
+    sample_size: Annotated[int, Meta(ge=1, le=10_000_000)] | None = None
+    """Participants in all; by default what the quotas or the items need."""
+    exclude: tuple[Flag, ...] = ()
+
+
+class StudyFile(Section, frozen=True, kw_only=True):
+    id: Name
+    title: Text
+    task: Literal["hunt", "dialog", "rating"] = "hunt"
+    introduction: Prose = ""
+    consent: Prose = ""
+    """If there is any, it must be agreed to before anything is asked."""
+    instructions: Prose = ""
+    """Shown before the first episode."""
+    systems: Annotated[tuple[Name | Endpoint, ...], Meta(max_length=100)] = ()
+    worlds: Annotated[tuple[str | WorldText, ...], Meta(max_length=200)] = ()
+    """Names of built-in worlds, paths relative to the study's file, or worlds written out."""
+    tutorial: bool = True
+    """The hunt's."""
+    dialog: DialogSettings | None = None
+    rating: RatingSettings | None = None
+    before: Questionnaires | None = None
+    between: Questionnaires | None = None
+    """After each episode, and about it."""
+    after: Questionnaires | None = None
+    """Left out, these three are the task's usual ones."""
+    limits: TimeLimits = TimeLimits()
+    device: Device = Device()
+    assignment: Assignment = Assignment()
+    recruitment: Recruitment = Recruitment()
+    quality: Quality = Quality()
+    analysis: Analysis = Analysis()
     may_repeat: bool = False
+
+    @property
+    def system_names(self) -> tuple[str, ...]:
+        return tuple(each if isinstance(each, str) else each.name for each in self.systems)
 
 
 class Material(Struct, frozen=True):
@@ -44,10 +178,19 @@ class Material(Struct, frozen=True):
 
 
 class Study(Struct, frozen=True, kw_only=True):
-    """One version of a study, with a copy of everything that its file names."""
+    """One version of a study, with a copy of everything that its file names. Items are kept by digest."""
 
     file: StudyFile
     materials: tuple[Material, ...]
     tutorial: Material | None = None
     before: tuple[Questionnaire, ...] = ()
+    between: tuple[Questionnaire, ...] = ()
     after: tuple[Questionnaire, ...] = ()
+
+    @property
+    def episodes_each(self) -> int:
+        """How many episodes a participant has, the tutorial aside."""
+        file = self.file
+        if file.task != "dialog":
+            return 1
+        return (file.dialog and file.dialog.systems_each) or len(file.systems)

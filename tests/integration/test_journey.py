@@ -96,7 +96,10 @@ async def test_with_a_system_missing_the_visitor_waits_up_to_a_limit(platform):
 
 async def test_a_study_may_draw_among_the_systems_that_are_there(platform):
     await platform.study(
-        "skipping", ["absent", "stepwise"], when_unavailable="skip", limits={"away_seconds": 0.3}
+        "skipping",
+        ["absent", "stepwise"],
+        assignment={"when_unavailable": "skip"},
+        limits={"away_seconds": 0.3},
     )
     episode = await Player(platform.url).arrive("skipping")
     first, *_, last = (msgspec.json.decode(record.data) for record in await platform.log(episode))

@@ -34,6 +34,7 @@ studies = Table(
     Column("version", Integer, nullable=False),
     Column("status", Text, nullable=False),
     Column("updated_at", Double, nullable=False),
+    Column("owner", Text),
 )
 
 study_versions = Table(
@@ -52,6 +53,9 @@ systems = Table(
     Column("task", Text, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("revoked_at", Double),
+    Column("owner", Text),
+    # JSON, for a system that the gateway calls: its `Endpoint`.
+    Column("endpoint", Text),
 )
 
 system_tokens = Table(
@@ -75,6 +79,7 @@ participations = Table(
     Column("episode", Text),
     Column("last_outcome", Text),
     Column("exit", Text),
+    Column("mode", Text, nullable=False, server_default="live"),
     Index("participations_by_study", "study"),
 )
 
@@ -172,4 +177,44 @@ dead_letters = Table(
     Column("created_at", Double, nullable=False),
     Column("reason", Text, nullable=False),
     Column("body", LargeBinary, nullable=False),
+)
+
+assignments = Table(
+    "assignments",
+    metadata,
+    Column("participation", Text, primary_key=True),
+    Column("study", Text, nullable=False),
+    Column("study_version", Integer, nullable=False),
+    Column("mode", Text, nullable=False),
+    # Counts the study's assignments in this mode, from 0.
+    Column("number", Integer, nullable=False),
+    Column("condition", Text, nullable=False),
+    # JSON: the systems in the order in which they are met, and the material.
+    Column("systems", Text, nullable=False),
+    Column("material", Text, nullable=False),
+    # active, completed or dropped
+    Column("status", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Index("assignments_by_study", "study", "mode"),
+)
+
+recruits = Table(
+    "recruits",
+    metadata,
+    Column("study", Text, primary_key=True),
+    Column("mode", Text, primary_key=True),
+    # The recruitment platform's id for the person. No other table holds it.
+    Column("recruit_id", Text, primary_key=True),
+    Column("participation", Text, nullable=False, unique=True),
+    # JSON: the link's other parameters.
+    Column("parameters", Text, nullable=False),
+)
+
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    # JSON: the items, as read from the file.
+    Column("data", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
 )

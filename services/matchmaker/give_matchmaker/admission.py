@@ -109,8 +109,10 @@ class Admission:
         if applicant.course.steps[applicant.step] == "tutorial" and study.tutorial:
             material, seconds = study.tutorial, file.limits.tutorial_seconds
         else:
-            free = _least_busy(file.systems, file.task, workers, load)
-            if not free or (file.when_unavailable == "wait" and len(free) < len(file.systems)):
+            free = _least_busy(file.system_names, file.task, workers, load)
+            if not free or (
+                file.assignment.when_unavailable == "wait" and len(free) < len(file.system_names)
+            ):
                 return None
             worker = free[self._random.choice(sorted(free))]
             load[worker.system, worker.worker] += 1

@@ -20,6 +20,7 @@ def upgrade() -> None:
         Column("version", Integer, nullable=False),
         Column("status", Text, nullable=False),
         Column("updated_at", Double, nullable=False),
+        Column("owner", Text),
     )
     op.create_table(
         "study_versions",
@@ -34,6 +35,8 @@ def upgrade() -> None:
         Column("task", Text, nullable=False),
         Column("created_at", Double, nullable=False),
         Column("revoked_at", Double),
+        Column("owner", Text),
+        Column("endpoint", Text),
     )
     op.create_table(
         "system_tokens",
@@ -52,6 +55,7 @@ def upgrade() -> None:
         Column("episode", Text),
         Column("last_outcome", Text),
         Column("exit", Text),
+        Column("mode", Text, nullable=False, server_default="live"),
         Index("participations_by_study", "study"),
     )
     op.create_table(
@@ -127,4 +131,32 @@ def upgrade() -> None:
         Column("created_at", Double, nullable=False),
         Column("reason", Text, nullable=False),
         Column("body", LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "assignments",
+        Column("participation", Text, primary_key=True),
+        Column("study", Text, nullable=False),
+        Column("study_version", Integer, nullable=False),
+        Column("mode", Text, nullable=False),
+        Column("number", Integer, nullable=False),
+        Column("condition", Text, nullable=False),
+        Column("systems", Text, nullable=False),
+        Column("material", Text, nullable=False),
+        Column("status", Text, nullable=False),
+        Column("created_at", Double, nullable=False),
+        Index("assignments_by_study", "study", "mode"),
+    )
+    op.create_table(
+        "recruits",
+        Column("study", Text, primary_key=True),
+        Column("mode", Text, primary_key=True),
+        Column("recruit_id", Text, primary_key=True),
+        Column("participation", Text, nullable=False, unique=True),
+        Column("parameters", Text, nullable=False),
+    )
+    op.create_table(
+        "uploads",
+        Column("digest", Text, primary_key=True),
+        Column("data", Text, nullable=False),
+        Column("created_at", Double, nullable=False),
     )
