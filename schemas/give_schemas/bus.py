@@ -39,6 +39,10 @@ class Bury(Message, tag="bury"):
     at: float
 
 
+class Cancel(Message, tag="cancel"):
+    """End an episode because its participant has been erased."""
+
+
 class Addressed(Message):
     """Belongs to one attachment of one role. A higher `epoch` fences every lower one."""
 
@@ -156,5 +160,5 @@ class Presence(Struct, frozen=True):
     gateway: str
 
 
-ToWorld = Start | Bury | Attach | Detach | Poll | Do | Ready | Abort
+ToWorld = Start | Bury | Cancel | Attach | Detach | Poll | Do | Ready | Abort
 ToEdge = Attached | Update | Over | Denied | Invite

@@ -3,3 +3,11 @@
 
 class UserError(Exception):
     """Bad input or a bad set-up. The message names the cause, and is shown without a traceback."""
+
+
+class FieldError(UserError):
+    """A mistake in a study. `trail` leads to the setting, as in `("worlds", 2)`."""
+
+    def __init__(self, trail: tuple[str | int, ...], message: str) -> None:
+        super().__init__(message)
+        self.trail = trail

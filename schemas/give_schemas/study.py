@@ -186,6 +186,8 @@ class Study(Struct, frozen=True, kw_only=True):
     before: tuple[Questionnaire, ...] = ()
     between: tuple[Questionnaire, ...] = ()
     after: tuple[Questionnaire, ...] = ()
+    uploads: dict[str, str] = {}
+    """Items that were read from a file, by digest. Saving moves them to a table of their own."""
 
     @property
     def episodes_each(self) -> int:

@@ -1,40 +1,246 @@
-"""Stored studies. A version never changes, so a participant's study does not change under them."""
+"""Stored studies and their life. A version never changes, so no participant's study changes under them."""
 
+import hmac
+import secrets
 import time
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import select
+from msgspec.structs import replace
+from sqlalchemy import Row, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
+from give_runtime.db import tables
 from give_runtime.db.database import Database
-from give_runtime.db.tables import studies, study_versions
-from give_schemas.study import Study
+from give_runtime.db.tables import studies, study_pins, study_versions, systems
+from give_schemas.bus import Presence
+from give_schemas.errors import FieldError, UserError
+from give_schemas.study import Analysis, Endpoint, Mode, Status, Study, StudyFile
+
+NEXT: dict[Status, tuple[Status, ...]] = {
+    "draft": ("piloting", "open"),
+    "piloting": ("draft", "open"),
+    "open": ("paused", "closed"),
+    "paused": ("open", "closed"),
+    "closed": (),
+}
+"""A closed study stays closed: reopening after a look at the results would invalidate its tests."""
 
 
-async def apply(db: Database, study: Study) -> int:
-    """Store and open a study. Returns its version, which is new unless nothing has changed."""
-    id, data, now = study.file.id, msgspec.json.encode(study).decode(), time.time()
-    async with db.write(lock="studies") as connection:
-        query = select(study_versions).filter_by(study=id).order_by(study_versions.c.version.desc()).limit(1)
-        last = (await connection.execute(query)).first()
-        version: int = last.version if last else 0
-        if last is None or last.data != data:
-            version += 1
-            row = {"study": id, "version": version, "data": data, "created_at": now}
-            await connection.execute(study_versions.insert(), row)
-        current = {"version": version, "status": "open", "updated_at": now}
-        upsert = db.insert(studies).on_conflict_do_update(index_elements=["id"], set_=current)
-        await connection.execute(upsert, {"id": id, **current})
-    return version
+class Entry(NamedTuple):
+    id: str
+    version: int
+    status: Status
+    owner: str | None
+    updated_at: float
+    launched_at: float | None
+    plan: Analysis | None
+    """What was frozen at the launch. What it leaves to a default is worked out from `launched_version`."""
+    launched_version: int | None
+
+
+def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
+    plan = msgspec.json.decode(row.plan, type=Analysis) if row.plan else None
+    return Entry(
+        row.id,
+        row.version,
+        row.status,
+        row.owner,
+        row.updated_at,
+        row.launched_at,
+        plan,
+        row.launched_version,
+    )
+
+
+async def get(db: Database, id: str) -> Entry | None:
+    row = await db.row(select(studies).filter_by(id=id)) if id.isprintable() else None
+    return _entry(row) if row else None
+
+
+async def entries(db: Database) -> list[Entry]:
+    """The most recently changed first."""
+    return [_entry(row) for row in await db.rows(select(studies).order_by(studies.c.updated_at.desc()))]
 
 
 async def open_studies(db: Database) -> dict[str, int]:
-    """The current version of each open study, the most recently applied first."""
-    query = select(studies).filter_by(status="open").order_by(studies.c.updated_at.desc())
-    return {row.id: row.version for row in await db.rows(query)}
+    return {entry.id: entry.version for entry in await entries(db) if entry.status == "open"}
+
+
+def admits(status: Status, mode: Mode) -> bool:
+    """Whether a newcomer may begin."""
+    return mode == "preview" or status == "open" or (mode == "pilot" and status in ("piloting", "paused"))
+
+
+async def link_key(db: Database, id: str, mode: Mode) -> str:
+    """What a pilot's or a preview's link must carry, as `s/ID?MODE=KEY`."""
+    return hmac.digest((await db.secret("study links")).encode(), f"{id}:{mode}".encode(), "sha256").hex()[
+        :20
+    ]
 
 
 async def load(db: Database, id: str, version: int | None = None) -> Study | None:
     """A version of a study, by default the latest."""
+    async with db.read() as connection:
+        return await _load(connection, id, version) if id.isprintable() else None
+
+
+async def _load(connection: AsyncConnection, id: str, version: int | None = None) -> Study | None:
     query = select(study_versions.c.data).filter_by(study=id).order_by(study_versions.c.version.desc())
-    row = await db.row(query.filter_by(version=version) if version else query.limit(1))
-    return msgspec.json.decode(row.data, type=Study) if row else None
+    data = await connection.scalar(query.filter_by(version=version) if version else query.limit(1))
+    return msgspec.json.decode(data, type=Study) if data else None
+
+
+async def versions(db: Database, id: str) -> dict[int, float]:
+    """Each version with the time at which it was made, oldest first."""
+    query = select(study_versions.c.version, study_versions.c.created_at).filter_by(study=id)
+    return {row.version: row.created_at for row in await db.rows(query.order_by("version"))}
+
+
+async def save(db: Database, study: Study, owner: str | None = None, *, after: int | None = None) -> int:
+    """Store a study, as a draft if it is new. Returns its version, which is new unless nothing has changed.
+
+    `after` is the version that was edited, or 0 for a new study; if that is not the latest, nothing is saved.
+    """
+    id, now = study.file.id, time.time()
+    if study.file.rating and not study.uploads:
+        from give_runtime import studyitems
+
+        await studyitems.check_stored(db, study.file.rating)
+    async with db.write(lock="studies") as connection:
+        row = (await connection.execute(select(studies).filter_by(id=id))).first()
+        entry, last = (_entry(row), await _load(connection, id)) if row else (None, None)
+        version = entry.version if entry else 0
+        if after is not None and after != version:
+            raise StaleError(
+                f"{id} is now at version {version}" if after else f"there is a study named {id} already"
+            )
+        file = _with_seed(study.file, last)
+        data = msgspec.json.encode(replace(study, file=file, uploads={})).decode()
+        changed = last is None or msgspec.json.encode(last).decode() != data
+        if entry and last and changed:
+            await _check_change(connection, entry, last.file, file)
+        await _register_endpoints(connection, db, file, entry.owner if entry else owner)
+        for digest, text in study.uploads.items():
+            upload = {"digest": digest, "data": text, "created_at": now}
+            await connection.execute(db.insert(tables.uploads).on_conflict_do_nothing(), upload)
+        if changed:
+            version += 1
+            new = {"study": id, "version": version, "data": data, "created_at": now}
+            await connection.execute(study_versions.insert(), new)
+        current = {"version": version, "updated_at": now}
+        upsert = db.insert(studies).on_conflict_do_update(index_elements=["id"], set_=current)
+        await connection.execute(upsert, {"id": id, "status": "draft", "owner": owner, **current})
+    return version
+
+
+class StaleError(UserError):
+    """Somebody else has saved the study meanwhile."""
+
+
+def _with_seed(file: StudyFile, last: Study | None) -> StudyFile:
+    if file.assignment.seed is not None:
+        return file
+    seed = last.file.assignment.seed if last else secrets.randbits(32)
+    return replace(file, assignment=replace(file.assignment, seed=seed))
+
+
+async def _check_change(connection: AsyncConnection, entry: Entry, old: StudyFile, new: StudyFile) -> None:
+    if entry.status == "closed":
+        raise UserError(f"{entry.id} is closed, and cannot be changed. Copy it under a new id.")
+    visited = await connection.scalar(select(tables.participations.c.id).filter_by(study=entry.id).limit(1))
+    if new.task != old.task and (entry.plan or visited):
+        raise FieldError(("task",), "this cannot change once a study has been used. Copy it under a new id.")
+    for name in Analysis.__struct_fields__ if entry.plan else ():
+        if getattr(new.analysis, name) != getattr(old.analysis, name):
+            raise FieldError(("analysis", name), "this was frozen when the study was launched")
+
+
+async def _register_endpoints(
+    connection: AsyncConnection, db: Database, file: StudyFile, owner: str | None
+) -> None:
+    for index, system in enumerate(file.systems):
+        name = system if isinstance(system, str) else system.name
+        known = (await connection.execute(select(systems).filter_by(name=name))).first()
+        if known and known.task != file.task:
+            raise FieldError(("systems", index), f"{name} is a system for the task {known.task}")
+        if not isinstance(system, Endpoint):
+            continue
+        endpoint = msgspec.json.encode(system).decode()
+        if known is None:
+            row = {"name": name, "task": file.task, "owner": owner, "created_at": time.time()}
+            await connection.execute(systems.insert(), row | {"endpoint": endpoint})
+        elif known.endpoint != endpoint:
+            if known.owner != owner or known.endpoint is None:
+                raise FieldError(("systems", index, "name"), f"the name {name} is taken by another system")
+            await connection.execute(systems.update().filter_by(name=name).values(endpoint=endpoint))
+
+
+async def set_status(db: Database, id: str, status: Status, workers: Iterable[Presence] = ()) -> None:
+    """The first `open` is the launch: it freezes the analysis, and pins the versions that `workers` have."""
+    async with db.write(lock="studies") as connection:
+        row = (await connection.execute(select(studies).filter_by(id=id))).first()
+        if row is None or (study := await _load(connection, id)) is None:
+            raise UserError(f"there is no study named {id!r}. `give study list` shows them.")
+        if status == row.status:
+            return
+        if status not in NEXT[row.status]:
+            raise UserError(
+                f"{id} is {'a draft' if row.status == 'draft' else row.status}, and cannot become {status}."
+            )
+        change: dict[str, object] = {"status": status, "updated_at": time.time()}
+        if status == "open" and row.launched_at is None:
+            plan = msgspec.json.encode(study.file.analysis).decode()
+            change |= {"launched_at": time.time(), "launched_version": row.version, "plan": plan}
+            await _pin_present(db, connection, study.file, workers)
+        await connection.execute(studies.update().filter_by(id=id).values(change))
+
+
+async def _pin_present(
+    db: Database, connection: AsyncConnection, file: StudyFile, workers: Iterable[Presence]
+) -> None:
+    present = {(worker.system, worker.version) for worker in workers if worker.capacity}
+    for name in file.system_names if file.assignment.pin_versions else ():
+        found = sorted(version for system, version in present if system == name)
+        if len(found) > 1:
+            raise UserError(
+                f"{name} has workers of several versions ({', '.join(found)}). Stop all but one's."
+            )
+        if found:
+            await pin(db, connection, file.id, name, found[0])
+
+
+async def apply(db: Database, study: Study) -> int:
+    """Save a study, and launch it unless it has been launched before."""
+    version = await save(db, study)
+    if (entry := await get(db, study.file.id)) and entry.launched_at is None:
+        await set_status(db, entry.id, "open")
+    return version
+
+
+async def pins(connection: AsyncConnection, id: str) -> dict[str, str]:
+    """The version of each system that the study's participants get."""
+    return {
+        row.system: row.version for row in await connection.execute(select(study_pins).filter_by(study=id))
+    }
+
+
+async def pin(db: Database, connection: AsyncConnection, id: str, system: str, version: str) -> None:
+    """A system that was not connected at the launch is pinned when it is first assigned. The first pin stays."""
+    row = {"study": id, "system": system, "version": version}
+    await connection.execute(db.insert(study_pins).on_conflict_do_nothing(), row)
+
+
+async def delete_draft(db: Database, id: str) -> None:
+    """Remove a study that was never launched, with its previews and pilots."""
+    from give_runtime.erasure import erase_in
+
+    async with db.write(lock="studies") as connection:
+        if not (await connection.execute(studies.delete().filter_by(id=id, launched_at=None))).rowcount:
+            raise UserError(f"{id} cannot be deleted: only a study that was never launched can.")
+        for visitor in list(await connection.scalars(select(tables.participations.c.id).filter_by(study=id))):
+            await erase_in(db, connection, visitor, "researcher")
+        for table in tables.metadata.tables.values():
+            if "study" in table.c:
+                await connection.execute(table.delete().filter_by(study=id))

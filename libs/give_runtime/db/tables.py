@@ -34,6 +34,10 @@ studies = Table(
     Column("version", Integer, nullable=False),
     Column("status", Text, nullable=False),
     Column("updated_at", Double, nullable=False),
+    Column("launched_at", Double),
+    Column("launched_version", Integer),
+    # JSON: the `Analysis` that the launch froze.
+    Column("plan", Text),
     Column("owner", Text),
 )
 
@@ -216,5 +220,34 @@ uploads = Table(
     Column("digest", Text, primary_key=True),
     # JSON: the items, as read from the file.
     Column("data", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+)
+
+study_pins = Table(
+    "study_pins",
+    metadata,
+    Column("study", Text, primary_key=True),
+    Column("system", Text, primary_key=True),
+    Column("version", Text, nullable=False),
+)
+
+tombstones = Table(
+    "tombstones",
+    metadata,
+    Column("participation", Text, primary_key=True),
+    Column("study", Text, nullable=False),
+    Column("mode", Text, nullable=False),
+    Column("condition", Text),
+    # researcher or withdrawn
+    Column("reason", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+)
+
+erased_episodes = Table(
+    "erased_episodes",
+    metadata,
+    Column("episode", Text, primary_key=True),
+    # Nothing more can be on its way to the database, but for what the logger filters out.
+    Column("settled", Boolean, nullable=False),
     Column("created_at", Double, nullable=False),
 )

@@ -8,6 +8,7 @@ from prometheus_client import Counter, Gauge, Histogram
 
 from give_logger.store import Storable, keep_dead_letters, mark_complete, store
 from give_logger.summaries import Summaries
+from give_runtime import erasure
 from give_runtime.bus.mail import Inbox, ListDecoder
 from give_runtime.context import Context
 from give_runtime.harness import LATENCY_BUCKETS, Service
@@ -47,6 +48,7 @@ class LoggerService(Service):
             await together(
                 self._inbox.run(),
                 self.context.bus.consume_log(self._consume, self._bury),
+                repeat("finish erasures", 1, lambda: erasure.settle(self.context)),
                 repeat("sweep the live store", 2, lambda: self._sweep(OVERDUE_SECONDS)),
                 repeat("mark episodes complete", 0.05, self._complete),
                 repeat("summarise episodes", 0.05, self._summaries.make_some),

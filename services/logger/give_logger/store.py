@@ -41,9 +41,12 @@ _FROM_ARRAYS = """
     INSERT INTO events SELECT * FROM unnest(
         $1::text[], $2::int[], $3::text[], $4::float8[], $5::float8[], $6::text[],
         $7::int[], $8::float8[], $9::int[]
-    ) ON CONFLICT DO NOTHING
+    ) AS arrived (episode) WHERE episode NOT IN (SELECT episode FROM erased_episodes) ON CONFLICT DO NOTHING
 """
-_FROM_ROWS = "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_FROM_ROWS = """
+    INSERT OR IGNORE INTO events SELECT * FROM (VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?))
+    WHERE column1 NOT IN (SELECT episode FROM erased_episodes)
+"""
 _STORED = (
     select(func.count())
     .where(events.c.episode == episodes.c.id, events.c.seq.between(1, episodes.c.last_seq))

@@ -10,7 +10,19 @@ from prometheus_client import Counter
 from give_runtime.live.base import Commit, Lease, Marker, Saved, event_key
 from give_runtime.logs import log
 from give_schemas.base import FORMAT_VERSION
-from give_schemas.bus import Attach, Bury, Denied, Detach, Invite, Over, Start, ToEdge, ToWorld, shard_of
+from give_schemas.bus import (
+    Attach,
+    Bury,
+    Cancel,
+    Denied,
+    Detach,
+    Invite,
+    Over,
+    Start,
+    ToEdge,
+    ToWorld,
+    shard_of,
+)
 from give_schemas.episode import Ended, Record
 from give_world import seating
 from give_world.episode import Episode
@@ -110,7 +122,9 @@ class Host:
             return
         changed = True
         try:
-            if isinstance(message, Attach):
+            if isinstance(message, Cancel):
+                episode.emit(Ended("cancelled", "The participant was erased."), wall)
+            elif isinstance(message, Attach):
                 seating.attach(episode, message, wall, result.send)
             else:
                 changed = seating.receive(episode, message, wall, result.send)
@@ -125,7 +139,7 @@ class Host:
                 self._start(message, wall, result)
             elif marker is None and isinstance(message, Bury):
                 _bury(id, message.seq + 1, message.at, "The episode's live state was lost.", wall, result)
-        elif marker is None or isinstance(message, Detach):
+        elif marker is None or isinstance(message, Cancel | Detach):
             pass  # Its `Start` may be on the way, and the edge will ask again.
         elif isinstance(message, Attach) and marker.holders.get(message.role) != message.holder:
             result.send(message.inbox, Denied(id, message.role, message.epoch, "unauthorised"))

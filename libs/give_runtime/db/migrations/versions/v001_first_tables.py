@@ -20,6 +20,9 @@ def upgrade() -> None:
         Column("version", Integer, nullable=False),
         Column("status", Text, nullable=False),
         Column("updated_at", Double, nullable=False),
+        Column("launched_at", Double),
+        Column("launched_version", Integer),
+        Column("plan", Text),
         Column("owner", Text),
     )
     op.create_table(
@@ -158,5 +161,26 @@ def upgrade() -> None:
         "uploads",
         Column("digest", Text, primary_key=True),
         Column("data", Text, nullable=False),
+        Column("created_at", Double, nullable=False),
+    )
+    op.create_table(
+        "study_pins",
+        Column("study", Text, primary_key=True),
+        Column("system", Text, primary_key=True),
+        Column("version", Text, nullable=False),
+    )
+    op.create_table(
+        "tombstones",
+        Column("participation", Text, primary_key=True),
+        Column("study", Text, nullable=False),
+        Column("mode", Text, nullable=False),
+        Column("condition", Text),
+        Column("reason", Text, nullable=False),
+        Column("created_at", Double, nullable=False),
+    )
+    op.create_table(
+        "erased_episodes",
+        Column("episode", Text, primary_key=True),
+        Column("settled", Boolean, nullable=False),
         Column("created_at", Double, nullable=False),
     )

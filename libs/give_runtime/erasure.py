@@ -1,0 +1,96 @@
+"""Erases a participant from every store, and keeps them erased."""
+
+import time
+from collections.abc import Sequence
+from typing import Literal
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from give_runtime.bus.mail import encode
+from give_runtime.context import Context
+from give_runtime.db import tables
+from give_runtime.db.database import Database
+from give_runtime.db.tables import (
+    assignments,
+    dead_letters,
+    episodes,
+    erased_episodes,
+    participations,
+    tombstones,
+)
+from give_schemas.bus import Cancel, shard_of
+
+SETTLING_SECONDS = 60.0
+"""For this long after an erasure, what was being written meanwhile is looked for and deleted again."""
+
+Reason = Literal["researcher", "withdrawn"]
+
+_KEPT = (assignments, tombstones, erased_episodes)
+"""They hold random ids and a condition, and keep the sequence of assignments and the counts right."""
+
+
+async def erase(db: Database, participation: str, reason: Reason = "researcher") -> bool:
+    """Returns whether there was such a participant. The logger then sees to a running episode."""
+    async with db.write(lock="admission") as connection:
+        return await erase_in(db, connection, participation, reason)
+
+
+async def erase_in(db: Database, connection: AsyncConnection, participation: str, reason: Reason) -> bool:
+    person = (await connection.execute(select(participations).filter_by(id=participation))).first()
+    if person is None:
+        return False
+    condition = await connection.scalar(
+        select(assignments.c.condition).filter_by(participation=participation)
+    )
+    stone = {"participation": participation, "created_at": time.time()}
+    details = {"study": person.study, "mode": person.mode, "condition": condition, "reason": reason}
+    await connection.execute(db.insert(tombstones).on_conflict_do_nothing(), stone | details)
+    await scrub(db, connection, participation)
+    return True
+
+
+async def scrub(db: Database, connection: AsyncConnection, participation: str) -> None:
+    """Delete from every table that has a `participation` or an `episode` column, so that none is forgotten."""
+    if theirs := list(await connection.scalars(select(episodes.c.id).filter_by(participation=participation))):
+        rows = [{"episode": episode, "settled": False, "created_at": time.time()} for episode in theirs]
+        await connection.execute(db.insert(erased_episodes).on_conflict_do_nothing(), rows)
+        await _scrub_episodes(connection, theirs)
+    await connection.execute(participations.delete().filter_by(id=participation))
+    await connection.execute(
+        assignments.update().filter_by(participation=participation).values(status="dropped")
+    )
+    for table in tables.metadata.tables.values():
+        if "participation" in table.c and table not in _KEPT:
+            await connection.execute(table.delete().filter_by(participation=participation))
+
+
+async def _scrub_episodes(connection: AsyncConnection, ids: Sequence[str]) -> None:
+    for table in tables.metadata.tables.values():
+        if "episode" in table.c and table not in (*_KEPT, participations):
+            await connection.execute(table.delete().where(table.c.episode.in_(ids)))
+    for letter in (await connection.execute(select(dead_letters))).all():
+        if any(id.encode() in letter.body for id in ids):
+            await connection.execute(dead_letters.delete().filter_by(digest=letter.digest))
+
+
+async def settle(context: Context) -> None:
+    """End erased episodes that are still running, and delete what has been written about them since."""
+    db, live = context.db, context.live
+    rows = await db.rows(select(erased_episodes).filter_by(settled=False).limit(1_000))
+    if not rows:
+        return
+    ids = [row.episode for row in rows]
+    running = set(ids) - set(await live.unknown(ids)) - (await live.markers(ids)).keys()
+    owners = await live.owners()
+    for episode in running:
+        if owner := owners.get(shard_of(episode)):
+            await context.bus.send(owner, encode([Cancel(episode)]))
+    old = [
+        r.episode for r in rows if r.episode not in running and time.time() - r.created_at > SETTLING_SECONDS
+    ]
+    async with db.write() as connection:
+        await _scrub_episodes(connection, ids)
+        await connection.execute(
+            erased_episodes.update().where(erased_episodes.c.episode.in_(old)).values(settled=True)
+        )

@@ -1,0 +1,120 @@
+"""The mistakes in a study that no single setting shows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import urlsplit
+
+from give_schemas.errors import FieldError
+from give_schemas.questionnaire import Item, Likert, MultipleChoice, Preference, SingleChoice
+from give_schemas.study import Endpoint, Study, StudyFile
+
+MAX_CHATS = 5
+PROLIFIC_PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
+
+Trail = tuple[str | int, ...]
+
+
+def check_settings(file: StudyFile) -> None:
+    for trail, message in (*_task_mistakes(file), *_recruitment_mistakes(file)):
+        raise FieldError(trail, message)
+    require_distinct("systems", file.system_names)
+
+
+def _task_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
+    needs = {"hunt": ("systems", "worlds"), "dialog": ("systems", "dialog"), "rating": ("rating",)}[file.task]
+    for name in ("systems", "worlds", "dialog", "rating"):
+        if name in needs and not getattr(file, name):
+            yield (name,), f"this may not be empty in a {file.task} study"
+        elif name not in needs and getattr(file, name):
+            yield (name,), f"a {file.task} study has no use for this; is `task` right?"
+    for index, system in enumerate(file.systems):
+        if isinstance(system, Endpoint) and not _is_web_address(system.url):
+            yield ("systems", index, "url"), "an address begins with http:// or https:// and a host"
+        elif isinstance(system, Endpoint) and system.protocol == "dialport" and file.task != "dialog":
+            yield ("systems", index), "a DialPort server can take part only in a dialog study"
+    if dialog := file.dialog:
+        if dialog.min_turns > dialog.max_turns:
+            yield ("dialog", "min_turns"), f"this is more than `max_turns`, which is {dialog.max_turns}"
+        if dialog.systems_each and dialog.systems_each > len(file.systems):
+            yield ("dialog", "systems_each"), f"the study has only {len(file.systems)} systems"
+        if not dialog.systems_each and len(file.systems) > MAX_CHATS:
+            yield ("dialog", "systems_each"), f"set this: a participant talks to {MAX_CHATS} systems at most"
+    if file.task == "rating" and file.assignment.quota:
+        yield ("assignment", "quota"), "a rating study is full once each item has `ratings_per_item` ratings"
+
+
+def _recruitment_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
+    recruitment = file.recruitment
+    if recruitment.platform == "custom" and not recruitment.id_parameter:
+        yield ("recruitment", "id_parameter"), "name the link's parameter that holds the person's id"
+    if recruitment.platform == "open" and recruitment.exclude_studies:
+        yield ("recruitment", "exclude_studies"), "an open link does not say who a person is"
+    if recruitment.platform != "open" and file.may_repeat:
+        yield ("may_repeat",), "a recruited person takes part once"
+    if file.id in recruitment.exclude_studies:
+        yield ("recruitment", "exclude_studies"), "a study cannot exclude itself"
+    if recruitment.redirect and not _is_web_address(recruitment.redirect):
+        yield ("recruitment", "redirect"), "an address begins with http:// or https:// and a host"
+    known = {"code", "exit", recruitment.id_parameter, *recruitment.parameters}
+    known |= {*PROLIFIC_PARAMETERS} if recruitment.platform == "prolific" else set()
+    for name in re.findall(r"\{([^{}]+)}", recruitment.redirect):
+        if name not in known:
+            yield (
+                ("recruitment", "redirect"),
+                f"{{{name}}} is neither `code`, `exit` nor a parameter that is kept",
+            )
+    completed = recruitment.codes.get("completed")
+    for exit, code in recruitment.codes.items():
+        if exit != "completed" and code == completed:
+            yield ("recruitment", "codes", exit), "this would give away the code for completing the study"
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return (
+            parts.scheme in ("http", "https")
+            and bool(parts.hostname)
+            and parts.port != 0
+            and url.isprintable()
+        )
+    except ValueError:
+        return False
+
+
+def check_questionnaires(study: Study) -> None:
+    ids: set[str] = set()
+    homes: dict[str, str] = {}
+    for field in ("before", "between", "after"):
+        for index, questionnaire in enumerate(getattr(study, field)):
+            if questionnaire.id in ids:
+                raise FieldError((field, index), f"'{questionnaire.id}' is there twice")
+            ids.add(questionnaire.id)
+            for place, item in enumerate(questionnaire.items):
+                trail = (field, index, "items", place)
+                # A system gets the answers by item id alone, so one would hide another.
+                if (
+                    field == "before"
+                    and (home := homes.setdefault(item.id, questionnaire.id)) != questionnaire.id
+                ):
+                    raise FieldError((field, index), f"the item id '{item.id}' is already used in '{home}'")
+                if isinstance(item, Preference) and (field != "after" or study.episodes_each < 2):
+                    raise FieldError(trail, "an A/B item belongs in `after`, once two systems have been met")
+                _check_expected(item, (*trail, "expected"))
+
+
+def _check_expected(item: Item, trail: Trail) -> None:
+    if not item.expected:
+        return
+    if not isinstance(item, Likert | SingleChoice | MultipleChoice):
+        raise FieldError(trail, "only a Likert or a choice item can be an attention check")
+    offered = item.labels if isinstance(item, Likert) else item.choices
+    for answer in item.expected:
+        if answer not in offered:
+            raise FieldError(trail, f"'{answer}' is not among the answers that the item offers")
+
+
+def require_distinct(field: str, names: Sequence[str]) -> None:
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            raise FieldError((field, index), f"'{name}' is there twice")
