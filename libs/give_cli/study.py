@@ -1,69 +1,188 @@
 """`give study`"""
 
+from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import TypeVar
 
 from cyclopts import App
 
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder, run
-from give_runtime import yamlfile
-from give_runtime.db import studies, systems
-from give_runtime.db.database import open_database
+from give_runtime import erasure, yamlfile
+from give_runtime.db import studies, systems, tables
+from give_runtime.db.database import Database, open_database
+from give_runtime.files import read_text
 from give_runtime.settings import DEFAULT_DATA, Settings
-from give_runtime.studyfile import read_study
-from give_schemas.errors import UserError
-from give_schemas.study import Study
+from give_runtime.studyfile import TEMPLATES, read_study, templates
+from give_runtime.yamlfile import Document
+from give_schemas.errors import FieldError, UserError
+from give_schemas.study import Status, StudyFile
 
-app = App(name="study", help="Check, apply and show studies.")
+T = TypeVar("T")
+
+app = App(name="study", help="Write, check, launch and close studies.")
+
+
+def _using(data: Path, work: Callable[[Database], Awaitable[T]], *, create: bool = False) -> T:
+    async def opened() -> T:
+        async with open_database(Settings.from_environment(data), create=create) as db:
+            return await work(db)
+
+    return run(opened())
+
+
+@app.command
+def template(name: str, /) -> None:
+    """Print a study to start from: hunt, dialog, dialog-ab or rating."""
+    if name not in templates():
+        raise UserError(f"there is no template named {name!r}: use one of {', '.join(templates())}.")
+    print(read_text(TEMPLATES / f"{name}.yaml"), end="")
 
 
 @app.command
 def check(file: Path, /, *, json: JsonFlag = False) -> None:
     """Say whether a study's file is sound, and change nothing."""
     study = read_study(file)
-    worlds = [material.name for material in study.materials]
+    names = study.file.system_names
+    worlds = [material.name for material in study.materials if study.file.worlds]
     if json:
-        print_json({"id": study.file.id, "systems": study.file.systems, "worlds": worlds})
+        print_json({"id": study.file.id, "task": study.file.task, "systems": names, "worlds": worlds})
     else:
-        print(f"{file} is sound: {', '.join(study.file.systems)} in {', '.join(worlds)}.")
+        about = " in ".join(filter(None, (", ".join(names), ", ".join(worlds))))
+        print(f"{file} is sound: {about or f'a {study.file.task} study'}.")
 
 
 @app.command
-def apply(file: Path, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
-    """Store a study and open it. Those who have begun an earlier version go on with that one."""
+def apply(
+    file: Path, /, *, draft: bool = False, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False
+) -> None:
+    """Store a study and launch it. Those who have begun an earlier version go on with that one.
+
+    Parameters
+    ----------
+    draft
+        Store it without launching it, so that it can be previewed and piloted first.
+    """
     study = read_study(file)
 
-    async def store() -> int:
-        async with open_database(Settings.from_environment(data)) as db:
-            for name in sorted(set(study.file.systems) - (await systems.admitted(db)).keys()):
-                tell(f"Note: no worker for {name} has been started or admitted yet.")
-            return await studies.apply(db, study)
+    async def store(db: Database) -> dict[str, object]:
+        try:
+            await (studies.save if draft else studies.apply)(db, study)
+        except FieldError as error:
+            raise Document(read_text(file), str(file), StudyFile).error(error.trail, str(error)) from None
+        for name in sorted(set(study.file.system_names) - (await systems.admitted(db)).keys()):
+            tell(f"Note: no worker for {name} has been started or admitted yet.")
+        return await _state(db, study.file.id)
 
-    id, version = study.file.id, run(store())
+    _print_state(_using(data, store, create=True), json)
+
+
+async def _state(db: Database, id: str) -> dict[str, object]:
+    entry = await studies.get(db, id)
+    assert entry
+    links = {
+        f"{mode}_path": f"/s/{id}?{mode}={await studies.link_key(db, id, mode)}"
+        for mode in studies.TRIAL_MODES
+        if studies.admits(entry.status, mode)
+    }
+    return {"id": id, "version": entry.version, "status": entry.status, "path": f"/s/{id}", **links}
+
+
+def _print_state(state: dict[str, object], json: bool) -> None:
     if json:
-        print_json({"id": id, "version": version, "path": f"/s/{id}"})
-    else:
-        print(f"Version {version} of {id} is open at /s/{id}")
+        print_json(state)
+        return
+    where = {"open": f"open at {state['path']}", "draft": "a draft"}.get(
+        str(state["status"]), state["status"]
+    )
+    print(f"Version {state['version']} of {state['id']} is {where}")
+    for mode in studies.TRIAL_MODES:
+        if path := state.get(f"{mode}_path"):
+            print(f"  {mode}: {path}")
+
+
+def _add_status_command(name: str, status: Status, help: str) -> None:
+    def command(study: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
+        async def change(db: Database) -> dict[str, object]:
+            await studies.set_status(db, study, status)
+            return await _state(db, study)
+
+        _print_state(_using(data, change), json)
+
+    app.command(command, name=name, help=help)
+
+
+_add_status_command("pilot", "piloting", "Let people in through the pilot's link. They never count.")
+_add_status_command(
+    "launch", "open", "Open a study, which freezes its analysis plan; or resume a paused one."
+)
+_add_status_command("pause", "paused", "Take no newcomers for now. Those who have been assigned finish.")
+_add_status_command("close", "closed", "End a study for good. Those who have been assigned finish.")
+
+
+@app.command(name="list")
+def list_studies(*, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
+    """Show the stored studies, the most recently changed first."""
+    entries = _using(data, studies.entries)
+    if json:
+        print_json({"studies": [{"id": e.id, "version": e.version, "status": e.status} for e in entries]})
+        return
+    for entry in entries:
+        print(f"{entry.id:32} version {entry.version:<4} {entry.status}")
+    if not entries:
+        print("There are no studies yet. `give study template hunt` prints one to start from.")
 
 
 @app.command
-def show(study: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
+def show(
+    study: str, /, *, version: int | None = None, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False
+) -> None:
     """Print a study with every default filled in.
 
     Parameters
     ----------
     study
         A file, or the id of a stored study.
+    version
+        Of a stored study; by default the latest.
+    """
+    if Path(study).suffix or Path(study).is_file():
+        file = read_study(Path(study)).file
+        if file.rating:  # Its items are not stored yet, so their file must stay named.
+            file = Document(read_text(study), study, StudyFile).value
+    elif stored := _using(data, lambda db: studies.load(db, study, version)):
+        file = stored.file
+    else:
+        raise UserError(
+            f"{study!r} is neither a file nor a stored study{f' with a version {version}' * bool(version)}."
+        )
+    if json:
+        print_json(file)
+    else:
+        print(yamlfile.dump(file), end="")
+
+
+@app.command
+def erase(study: str, person: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
+    """Erase a participant from every store. This cannot be undone.
+
+    Parameters
+    ----------
+    person
+        A participation's id, or the person's id at the recruitment platform.
     """
 
-    async def stored() -> Study | None:
-        async with open_database(Settings.from_environment(data), create=False) as db:
-            return await studies.load(db, study)
+    async def erase_all(db: Database) -> list[str]:
+        own = await db.rows(tables.participations.select().filter_by(study=study, id=person))
+        recruited = await db.rows(tables.recruits.select().filter_by(study=study, recruit_id=person))
+        ids = [row.id for row in own] or [row.participation for row in recruited]
+        return [id for id in ids if await erasure.erase(db, id)]
 
-    found = read_study(Path(study)) if Path(study).suffix or Path(study).is_file() else run(stored())
-    if found is None:
-        raise UserError(f"{study!r} is neither a file nor a stored study.")
+    if not (erased := _using(data, erase_all)):
+        raise UserError(f"the study {study!r} has no participant {person!r}.")
     if json:
-        print_json(found.file)
+        print_json({"erased": erased})
     else:
-        print(yamlfile.dump(found.file), end="")
+        print(
+            f"Erased {', '.join(erased)}. Exports and backups that were made earlier still hold their data."
+        )

@@ -51,7 +51,7 @@ async def erase_in(db: Database, connection: AsyncConnection, participation: str
 
 
 async def scrub(db: Database, connection: AsyncConnection, participation: str) -> None:
-    """Delete from every table that has a `participation` or an `episode` column, so that none is forgotten."""
+    """Delete from every table with a `participation` or an `episode` column, so that none is forgotten."""
     if theirs := list(await connection.scalars(select(episodes.c.id).filter_by(participation=participation))):
         rows = [{"episode": episode, "settled": False, "created_at": time.time()} for episode in theirs]
         await connection.execute(db.insert(erased_episodes).on_conflict_do_nothing(), rows)

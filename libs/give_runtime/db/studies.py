@@ -18,6 +18,7 @@ from give_schemas.bus import Presence
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import Analysis, Endpoint, Mode, Status, Study, StudyFile
 
+TRIAL_MODES: tuple[Mode, ...] = ("preview", "pilot")
 NEXT: dict[Status, tuple[Status, ...]] = {
     "draft": ("piloting", "open"),
     "piloting": ("draft", "open"),
@@ -227,7 +228,7 @@ async def pins(connection: AsyncConnection, id: str) -> dict[str, str]:
 
 
 async def pin(db: Database, connection: AsyncConnection, id: str, system: str, version: str) -> None:
-    """A system that was not connected at the launch is pinned when it is first assigned. The first pin stays."""
+    """A system that was away at the launch is pinned when it is first assigned. The first pin stays."""
     row = {"study": id, "system": system, "version": version}
     await connection.execute(db.insert(study_pins).on_conflict_do_nothing(), row)
 
