@@ -1,0 +1,1 @@
+"""The DialPort protocol, from both sides."""

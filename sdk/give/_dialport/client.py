@@ -1,0 +1,171 @@
+"""Holds conversations with a DialPort server."""
+
+import json
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.message import Message
+from typing import Any, NamedTuple
+
+from httpx import URL
+
+from give._http.caller import REDIRECTS, UNHANDLED_REDIRECTS, Caller, CallError, Response, parse_url
+from give_schemas.base import MAX_TEXT_CHARS
+
+END_SECONDS = 3.0
+PROBE_SECONDS = 10.0
+HEADERS = {"Content-Type": "application/json", "Accept": "application/json"}
+HINTS = {
+    401: "It wants credentials, which go in the address: https://USER:PASSWORD@HOST.",
+    404: "The address should be what comes before /init.",
+    405: "It must accept POST.",
+    500: "The server's own log should say why.",
+} | dict.fromkeys((502, 503, 504), "The server is overloaded, or a proxy cannot reach it.")
+
+
+class Reply(NamedTuple):
+    text: str
+    terminal: bool
+    version: str | None
+    fields: dict[str, Any]
+    """As they arrived."""
+
+
+def timestamp() -> str:
+    """Now in UTC, as `yyyy-MM-dd'T'HH-mm-ss.SSS`."""
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H-%M-%S.%f")[:-3]
+
+
+def base_url(text: str) -> URL:
+    """What comes before `/init`. Raises `UserError`."""
+    return _at(parse_url(text), "", without="/init")
+
+
+def _at(url: URL, path: str, *, without: str = "") -> URL:
+    stem, mark, query = url.raw_path.decode().partition("?")
+    stem = stem.rstrip("/").removesuffix(without)
+    return url.copy_with(raw_path=f"{stem}/{path}{mark}{query}".encode(), fragment=None)
+
+
+async def probe(caller: Caller, url: URL) -> None:
+    """Raise `CallError` unless something answers. This opens no conversation."""
+    try:
+        response = await caller.request("GET", url, seconds=PROBE_SECONDS, follow=())
+    except CallError as error:
+        if error.code != "too_large":
+            raise
+    else:
+        if response.status in (502, 503, 504):
+            raise _bad_status(response)
+
+
+class Conversation:
+    """Each call raises `CallError`, and none is ever repeated."""
+
+    def __init__(self, caller: Caller, url: URL, id: str, *, seconds: float) -> None:
+        self.id = id
+        self.url = url
+        self._caller, self._seconds = caller, seconds
+        self._open = False
+
+    async def init(self) -> Reply:
+        self._open = True
+        response = await self._post("init", {}, self._seconds, REDIRECTS)
+        moved = response.url
+        if moved != _at(self.url, "init") and moved.path.endswith("/init"):
+            if moved.host == self.url.host and (moved.port == self.url.port and moved.scheme == "https"):
+                moved = moved.copy_with(userinfo=self.url.userinfo)
+            self.url = _at(moved, "", without="/init")
+        return self._read(response, may_be_silent=True)
+
+    async def next(self, text: str, confidence: float | None = None) -> Reply:
+        """Typed text, which has no confidence, counts as certain."""
+        fields = {"text": text, "asrConf": 1.0 if confidence is None else confidence}
+        response = await self._post("next", fields, self._seconds, UNHANDLED_REDIRECTS)
+        return self._read(response, may_be_silent=False)
+
+    async def end(self) -> None:
+        self._open = False
+        await self._post("end", {}, END_SECONDS, REDIRECTS)
+
+    async def close(self) -> None:
+        """Send `/end` unless the server has ended the conversation itself, and ignore what comes of it."""
+        if self._open:
+            with suppress(CallError):
+                await self.end()
+
+    async def _post(
+        self, path: str, fields: dict[str, Any], seconds: float, follow: tuple[int, ...]
+    ) -> Response:
+        # Escaped to ASCII, since servers differ in the character set that they assume.
+        body = json.dumps({"sessionID": self.id, **fields, "timeStamp": timestamp()}).encode()
+        try:
+            response = await self._caller.request(
+                "POST", _at(self.url, path), body, seconds=seconds, headers=HEADERS, follow=follow
+            )
+            if not 200 <= response.status < 300:
+                raise _bad_status(response)
+        except CallError as error:
+            raise CallError(error.code, f"POST /{path}: {error}") from None
+        return response
+
+    def _read(self, response: Response, *, may_be_silent: bool) -> Reply:
+        try:
+            reply = _read_reply(_text_of(response))
+            if not (reply.text or reply.terminal or may_be_silent):
+                raise CallError("empty", "`sys` is empty, so the participant would get no answer")
+        except CallError as error:
+            raise CallError(error.code, f"POST /{'init' if may_be_silent else 'next'}: {error}") from None
+        self._open = not reply.terminal
+        return reply
+
+
+def _read_reply(body: str) -> Reply:
+    if not body.strip():
+        raise CallError("empty", "the reply has no body")
+    try:
+        fields = json.loads(body, strict=False)
+    except (ValueError, RecursionError):
+        raise CallError("not_json", f"the reply is not JSON: {_excerpt(body)}") from None
+    if not isinstance(fields, dict) or "sys" not in fields:
+        raise CallError("bad_reply", f"the reply must be an object with the field `sys`: {_excerpt(body)}")
+    if not isinstance(fields["sys"], str):
+        raise CallError("bad_reply", f"`sys` must be a string: {_excerpt(body)}")
+    text = _storable(fields["sys"]).strip()
+    if len(text) > MAX_TEXT_CHARS:
+        raise CallError("too_large", f"`sys` has {len(text):,} characters, and may have {MAX_TEXT_CHARS:,}")
+    version = fields.get("version")
+    return Reply(
+        text,
+        fields.get("terminal") in (True, "true", "True"),
+        _storable(str(version))[:200] if isinstance(version, str | int | float) else None,
+        fields,
+    )
+
+
+def _text_of(response: Response) -> str:
+    """UTF-8, or failing that the declared character set."""
+    with suppress(UnicodeError):
+        return response.body.decode("utf-8-sig")
+    header = Message()
+    header["content-type"] = response.headers.get("content-type", "")
+    with suppress(LookupError, ValueError):
+        return response.body.decode(header.get_content_charset("utf-8"))
+    return response.body.decode(errors="replace")
+
+
+def _storable(text: str) -> str:
+    return re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]", "\ufffd", text)
+
+
+def _excerpt(body: str) -> str:
+    words = " ".join(body[:2_000].split())
+    return repr(words[:200] + "…" * (len(words) > 200))
+
+
+def _bad_status(response: Response) -> CallError:
+    body = _text_of(response).strip()
+    said = f" with {_excerpt(body)}" if body else ""
+    hint = "Use the address to which it redirects." if 300 <= response.status < 400 else ""
+    text = f"the server answered {response.status}{said}. {HINTS.get(response.status, hint)}"
+    return CallError("status", text.strip())

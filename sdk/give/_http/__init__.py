@@ -1,0 +1,1 @@
+"""Calls to servers that strangers run: bounded, and under the address policy."""
