@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -38,7 +39,7 @@ MISTAKES = [
     (HEAD.replace("classic", "tutorial"), 4, "belongs to the practice world"),
     (HEAD + "title: Again", 5, "given twice"),
     (HEAD + "tutorial: perhaps", 5, "expected true or false"),
-    (HEAD + "when_unavailable: queue", 5, "use one of skip, wait"),
+    (HEAD + "assignment: {when_unavailable: queue}", 5, "use one of skip, wait"),
     (HEAD + "limits:\n  episode_seconds: 10 min", 6, "expected a number, got '10 min'"),
     (HEAD + "limits:\n  away_seconds: 0", 6, "`away_seconds`: expected a number > 0"),
     (HEAD + "after:\n  - hunt-ratings\n  - ratings", 7, "not a built-in questionnaire (demographics"),
@@ -59,6 +60,14 @@ MISTAKES = [
     (HEAD.replace("classic", "clasic"), 4, "neither a file nor a built-in world"),
     (HEAD.replace("classic", "gone.world"), 4, "no such file"),
     (HEAD.replace("classic", "x" * 5000), 4, "too long"),
+    (HEAD + "task: dialog", 4, "no use for this"),
+    (HEAD + "task: rating", 3, "no use for this"),
+    (HEAD.replace("stepwise", "{name: a, url: ftp://a}"), 3, "begins with http"),
+    (HEAD + "recruitment: {platform: custom}", 5, "name the link's parameter"),
+    (HEAD + "recruitment: {redirect: 'https://example.org/{cod}'}", 5, "{cod} is neither"),
+    (HEAD + "recruitment: {codes: {completed: A, left: A}}", 5, "give away the code"),
+    (FORM + "        kind: ab", 9, "belongs in `after`"),
+    (FORM + "        kind: likert\n        expected: [Agreed]", 12, "not among the answers"),
     (FORM, 9, "`kind` is missing"),
     (FORM + "        kind: Likert", 11, "did you mean `likert`?"),
     (FORM + "        kind: single\n        choices: [One]", 12, "at least 2 entries"),
@@ -95,10 +104,12 @@ def test_a_study_is_checked_applied_and_shown(file, give_study, tmp_path):
     assert "Version 1 of baselines is open at /s/baselines" in give_study("apply", EXAMPLE, *data)
 
     shown = give_study("show", "baselines", *data)
-    assert shown == give_study("show", EXAMPLE)
-    assert read_study(file(shown)) == read_study(EXAMPLE)
+    unseeded = re.sub(r"seed: \d+", "seed: null", shown)
+    assert shown != unseeded == give_study("show", EXAMPLE)
+    assert read_study(file(unseeded)) == read_study(EXAMPLE)
     assert read_study(file(give_study("show", EXAMPLE, "--json"))) == read_study(EXAMPLE)
     assert "Version 1" in give_study("apply", file(shown), *data)
+    assert "Version 1" in give_study("apply", EXAMPLE, *data)
     assert "Version 2" in give_study("apply", file(shown.replace("Find the", "Seek the")), *data)
     with pytest.raises(UserError, match="neither a file nor a stored study"):
         give_study("show", "other", *data)
@@ -114,3 +125,24 @@ def test_showing_a_study_from_a_missing_folder_makes_no_folder(give_study, tmp_p
     with pytest.raises(UserError, match="no data in"):
         give_study("show", "other", "--data", tmp_path / "typo")
     assert not (tmp_path / "typo").exists()
+
+
+def test_a_launch_freezes_the_analysis_and_a_closed_study_stays_closed(file, give_study, tmp_path):
+    data = ("--data", tmp_path / "data")
+
+    def apply(text, *options):
+        return json.loads(give_study("apply", file(HEAD + text), *options, *data, "--json"))
+
+    assert apply("", "--draft").keys() & {"preview_path", "pilot_path"} == {"preview_path"}
+    assert "pilot: /s/pilot?pilot=" in give_study("pilot", "pilot", *data)
+    assert apply("analysis: {sample_size: 40}", "--draft")["status"] == "piloting"
+    give_study("launch", "pilot", *data)
+    with pytest.raises(UserError, match="line 5: `sample_size`: this was frozen"):
+        apply("analysis: {sample_size: 80}")
+    give_study("pause", "pilot", *data)
+    changed = apply("analysis: {sample_size: 40}\nconsent: May we?")
+    assert (changed["version"], changed["status"]) == (3, "paused")
+    assert "May we" not in give_study("show", "pilot", "--version", 2, *data)
+    give_study("close", "pilot", *data)
+    with pytest.raises(UserError, match="is closed, and cannot become open"):
+        give_study("launch", "pilot", *data)
