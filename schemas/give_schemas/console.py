@@ -6,8 +6,8 @@ caller's is a 404, like one that does not exist.
 
     Open to anybody:
     POST   session                              SignIn -> Account, and the cookie
-    POST   links/inspect                        LinkKey -> LinkDetails
-    POST   links/redeem                         Redeem -> Account, and the cookie
+    POST   link                                 LinkKey -> LinkDetails
+    POST   redeem                               Redeem -> Account, and the cookie
 
     GET    session                              -> Account
     DELETE session                              signs out

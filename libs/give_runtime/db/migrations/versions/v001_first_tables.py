@@ -184,3 +184,31 @@ def upgrade() -> None:
         Column("settled", Boolean, nullable=False),
         Column("created_at", Double, nullable=False),
     )
+    op.create_table(
+        "accounts",
+        Column("name", Text, primary_key=True),
+        Column("password", Text),
+        Column("admin", Boolean, nullable=False),
+        Column("disabled", Boolean, nullable=False),
+        Column("created_at", Double, nullable=False),
+    )
+    op.create_table(
+        "credentials",
+        Column("digest", Text, primary_key=True),
+        Column("kind", Text, nullable=False),
+        Column("account", Text),
+        Column("label", Text, nullable=False),
+        Column("created_at", Double, nullable=False),
+        Column("expires_at", Double),
+    )
+    op.create_table(
+        "sign_in_attempts",
+        Column("digest", Text, primary_key=True),
+        Column("attempts", Integer, nullable=False),
+        Column("since", Double, nullable=False),
+    )
+    op.create_table(
+        "collaborators",
+        Column("study", Text, primary_key=True),
+        Column("account", Text, primary_key=True),
+    )
