@@ -84,6 +84,7 @@ participations = Table(
     Column("last_outcome", Text),
     Column("exit", Text),
     Column("mode", Text, nullable=False, server_default="live"),
+    Column("consented_at", Double),
     Index("participations_by_study", "study"),
 )
 
@@ -100,6 +101,21 @@ answers = Table(
     # The episode that the answer is about, if it came after one.
     Column("episode", Text),
     Column("created_at", Double, nullable=False),
+)
+
+# Each step that a participant has finished, and how long it took on the server's clock.
+steps = Table(
+    "steps",
+    metadata,
+    Column("participation", Text, primary_key=True),
+    Column("step", Integer, primary_key=True),
+    Column("page", Text, nullable=False),
+    Column("questionnaire", Text),
+    Column("answered", Integer, nullable=False),
+    Column("failed_checks", Integer, nullable=False),
+    Column("seconds", Double, nullable=False),
+    # Of an episode's step; empty if it never took place.
+    Column("episode", Text),
 )
 
 runs = Table(

@@ -9,6 +9,7 @@ export type Item = { id: string; text: string; required: boolean } & (
   | { kind: "single"; choices: string[] }
   | { kind: "multiple"; choices: string[] }
   | { kind: "text"; max_length: number }
+  | { kind: "ab"; allow_tie: boolean }
 );
 
 export interface Questionnaire {

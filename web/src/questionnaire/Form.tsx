@@ -1,10 +1,11 @@
 import "./form.css";
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Button, Heading, Notice, Paragraphs } from "../design";
 import type { Problem } from "../protocol/pages";
 import type { Answer, Answers, Questionnaire } from "../protocol/questionnaire";
 import { recall, remember } from "../storage";
-import { Question } from "./Question";
+import { type Alternative, Question } from "./Question";
 
 interface Props {
   questionnaire: Questionnaire;
@@ -14,6 +15,9 @@ interface Props {
   /** Why the answers were not accepted. */
   problem: Problem | null;
   onSubmit: (answers: Answers) => void;
+  alternatives?: Alternative[];
+  /** What the questions are about. It stands between the introduction and the items. */
+  children?: ComponentChildren;
 }
 
 const blank = (answer: Answer) => answer === null || (typeof answer === "string" && !answer.trim());
@@ -30,6 +34,8 @@ export function Form({
   busy,
   problem,
   onSubmit,
+  alternatives,
+  children,
 }: Props) {
   // A map, because an item may be called `constructor`.
   const [answers, setAnswers] = useState(() => new Map(recall<[string, Answer][]>(draft, "sessionStorage")));
@@ -58,12 +64,14 @@ export function Form({
     <form class="stack" noValidate onSubmit={submit}>
       <Heading>{title}</Heading>
       <Paragraphs text={introduction} />
+      {children}
       {items.map((item) => {
         const refused = problem?.item === item.id ? problem.reason : undefined;
         return (
           <Question
             key={item.id}
             item={item}
+            alternatives={alternatives}
             answer={answerTo(item.id)}
             fault={tried && missing.includes(item) ? "Please answer this question." : refused}
             onAnswer={(answer) => record(item.id, answer)}

@@ -5,6 +5,29 @@ interface Props<Kind extends Item["kind"] = Item["kind"]> {
   item: Extract<Item, { kind: Kind }>;
   answer: Answer;
   onAnswer: (answer: Answer) => void;
+  /** What an A/B item chooses among. */
+  alternatives?: Alternative[];
+}
+
+export interface Alternative {
+  letter: string;
+  label: string;
+}
+
+function Preferred({ item, answer, onAnswer, alternatives = [] }: Props<"ab">) {
+  const options = item.allow_tie
+    ? [...alternatives, { letter: "tie", label: "No preference" }]
+    : alternatives;
+  return (
+    <div class="options">
+      {options.map(({ letter, label }) => (
+        <label key={letter} class="option">
+          <input type="radio" name={item.id} checked={answer === letter} onChange={() => onAnswer(letter)} />
+          <span>{label}</span>
+        </label>
+      ))}
+    </div>
+  );
 }
 
 /** A scale's answer is the position of its label, and a choice's is its text. */
@@ -101,6 +124,8 @@ function Field({ item, ...rest }: Props) {
       return <SomeOf item={item} {...rest} />;
     case "slider":
       return <Slider item={item} {...rest} />;
+    case "ab":
+      return <Preferred item={item} {...rest} />;
     case "text":
       return <FreeText item={item} {...rest} />;
   }

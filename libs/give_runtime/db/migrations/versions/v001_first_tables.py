@@ -59,6 +59,7 @@ def upgrade() -> None:
         Column("last_outcome", Text),
         Column("exit", Text),
         Column("mode", Text, nullable=False, server_default="live"),
+        Column("consented_at", Double),
         Index("participations_by_study", "study"),
     )
     op.create_table(
@@ -71,6 +72,17 @@ def upgrade() -> None:
         Column("value", Text, nullable=False),
         Column("episode", Text),
         Column("created_at", Double, nullable=False),
+    )
+    op.create_table(
+        "steps",
+        Column("participation", Text, primary_key=True),
+        Column("step", Integer, primary_key=True),
+        Column("page", Text, nullable=False),
+        Column("questionnaire", Text),
+        Column("answered", Integer, nullable=False),
+        Column("failed_checks", Integer, nullable=False),
+        Column("seconds", Double, nullable=False),
+        Column("episode", Text),
     )
     op.create_table(
         "runs",

@@ -1,0 +1,65 @@
+"""What a study and a recruitment platform tell each other: the link's parameters, codes and redirects."""
+
+import base64
+import hmac
+import re
+from collections.abc import Mapping
+from typing import get_args
+from urllib.parse import quote, urlsplit
+
+from give_runtime.db.database import Database
+from give_schemas.study import Exit, Mode, Recruitment, StudyFile
+
+SECRET = "completion codes"
+PROLIFIC_REDIRECT = "https://app.prolific.com/submissions/complete?cc={code}"
+
+
+def id_parameter(recruitment: Recruitment) -> str:
+    """The parameter that names the person, or nothing for an open link."""
+    if recruitment.platform == "open":
+        return ""
+    return recruitment.id_parameter or "PROLIFIC_PID"
+
+
+def other_parameters(recruitment: Recruitment) -> tuple[str, ...]:
+    return recruitment.parameters or (
+        ("STUDY_ID", "SESSION_ID") if recruitment.platform == "prolific" else ()
+    )
+
+
+def link_query(file: StudyFile) -> str:
+    """What follows `s/STUDY` in the link that is given to the platform, which fills in the placeholders."""
+    recruitment = file.recruitment
+    names = [name for name in (id_parameter(recruitment), *other_parameters(recruitment)) if name]
+    values = [name.upper() for name in names]
+    if recruitment.platform == "prolific":
+        values = [f"{{{{%{value}%}}}}" for value in ("PROLIFIC_PID", *values[1:])]
+    query = "&".join(f"{quote(name, safe='')}={value}" for name, value in zip(names, values, strict=True))
+    return f"?{query}" if query else ""
+
+
+async def codes(db: Database, file: StudyFile, mode: Mode = "live") -> dict[Exit, str]:
+    """The code of every way out."""
+    secret = await db.secret(SECRET)
+    return {exit: code(secret, file, exit, mode) for exit in get_args(Exit)}
+
+
+def code(secret: str, file: StudyFile, exit: Exit, mode: Mode = "live") -> str:
+    """A preview's code is a sample. A pilot's is the real one, so that the way back can be tried."""
+    if mode == "preview":
+        return f"PREVIEW-{exit.upper().replace('_', '-')}"
+    digest = hmac.digest(secret.encode(), f"{file.id}:{exit}".encode(), "sha256")
+    return file.recruitment.codes.get(exit) or base64.b32encode(digest)[:8].decode()
+
+
+def redirect(recruitment: Recruitment, exit: Exit, code: str, parameters: Mapping[str, str]) -> str | None:
+    """Where a participant goes at the end, if anywhere."""
+    template = recruitment.redirect or (PROLIFIC_REDIRECT if recruitment.platform == "prolific" else "")
+    values = {**parameters, "code": code, "exit": exit}
+    address = re.sub(r"\{([^{}]+)}", lambda name: quote(values.get(name[1], ""), safe=""), template)
+    try:
+        target = urlsplit(address)
+        ours = target.netloc == urlsplit(template).netloc  # A link's parameter must not choose the host.
+    except ValueError:
+        return None
+    return address if ours and target.scheme in ("http", "https") and target.hostname else None
