@@ -13,7 +13,7 @@ from give._http.caller import REDIRECTS, UNHANDLED_REDIRECTS, Caller, CallError,
 from give_schemas.base import MAX_TEXT_CHARS
 
 END_SECONDS = 3.0
-PROBE_SECONDS = 10.0
+PROBE_SECONDS = 5.0
 HEADERS = {"Content-Type": "application/json", "Accept": "application/json"}
 HINTS = {
     401: "It wants credentials, which go in the address: https://USER:PASSWORD@HOST.",
