@@ -215,7 +215,23 @@ assignments = Table(
     # active, completed or dropped
     Column("status", Text, nullable=False),
     Column("created_at", Double, nullable=False),
+    Column("block", Integer, nullable=False, server_default="0"),
+    # JSON: the systems that the draw could have given.
+    Column("eligible", Text, nullable=False, server_default="[]"),
     Index("assignments_by_study", "study", "mode"),
+)
+
+# Who has been given which item. One that is left unrated loses its row.
+item_allocations = Table(
+    "item_allocations",
+    metadata,
+    Column("participation", Text, primary_key=True),
+    Column("item", Text, primary_key=True),
+    Column("study", Text, nullable=False),
+    Column("mode", Text, nullable=False),
+    Column("episode", Text, nullable=False),
+    Column("rated", Boolean, nullable=False),
+    Index("item_allocations_by_study", "study", "mode"),
 )
 
 recruits = Table(

@@ -159,7 +159,19 @@ def upgrade() -> None:
         Column("material", Text, nullable=False),
         Column("status", Text, nullable=False),
         Column("created_at", Double, nullable=False),
+        Column("block", Integer, nullable=False, server_default="0"),
+        Column("eligible", Text, nullable=False, server_default="[]"),
         Index("assignments_by_study", "study", "mode"),
+    )
+    op.create_table(
+        "item_allocations",
+        Column("participation", Text, primary_key=True),
+        Column("item", Text, primary_key=True),
+        Column("study", Text, nullable=False),
+        Column("mode", Text, nullable=False),
+        Column("episode", Text, nullable=False),
+        Column("rated", Boolean, nullable=False),
+        Index("item_allocations_by_study", "study", "mode"),
     )
     op.create_table(
         "recruits",

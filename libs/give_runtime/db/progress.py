@@ -1,0 +1,48 @@
+"""How far a study has got."""
+
+from collections import Counter
+
+from msgspec import Struct
+from sqlalchemy import func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from give_runtime.conditions import names
+from give_runtime.db.database import Database
+from give_runtime.db.tables import assignments, item_allocations
+from give_schemas.study import Mode, Study
+
+
+class ConditionProgress(Struct, frozen=True):
+    condition: str
+    quota: int | None
+    active: int
+    completed: int
+    dropped: int
+
+
+async def progress(db: Database, study: Study, mode: Mode = "live") -> list[ConditionProgress]:
+    """This version's conditions, then those that only other versions had."""
+    async with db.read() as connection:
+        counts = await count_places(connection, study.file.id, mode)
+    quotas = dict.fromkeys(names(study), study.file.assignment.quota if mode == "live" else None)
+    earlier = sorted({name for name, _ in counts} - quotas.keys())
+    return [
+        ConditionProgress(
+            name, quotas.get(name), counts[name, "active"], counts[name, "completed"], counts[name, "dropped"]
+        )
+        for name in (*quotas, *earlier)
+    ]
+
+
+async def count_places(connection: AsyncConnection, study: str, mode: Mode) -> Counter[tuple[str, str]]:
+    """Assignments by condition and status."""
+    by = (assignments.c.condition, assignments.c.status)
+    query = select(*by, func.count()).filter_by(study=study, mode=mode).group_by(*by)
+    return Counter({(name, status): count for name, status, count in await connection.execute(query)})
+
+
+async def count_items(connection: AsyncConnection, study: str, mode: Mode) -> Counter[tuple[str, bool]]:
+    """Items that were given out, by id and by whether the rating is in."""
+    by = (item_allocations.c.item, item_allocations.c.rated)
+    query = select(*by, func.count()).filter_by(study=study, mode=mode).group_by(*by)
+    return Counter({(item, rated): count for item, rated, count in await connection.execute(query)})

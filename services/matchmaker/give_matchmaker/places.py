@@ -1,0 +1,93 @@
+"""Assignments in the database, and their status: active, then completed or dropped."""
+
+import time
+from collections.abc import Sequence
+
+import msgspec
+from sqlalchemy import func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from give_matchmaker.allocation import Allocation, Ledger
+from give_matchmaker.catalogue import Catalogue
+from give_runtime.db.database import Database
+from give_runtime.db.progress import count_items, count_places
+from give_runtime.db.tables import assignments, episodes, participations
+from give_schemas.study import Exit, Mode, StudyFile
+
+
+async def read_ledger(connection: AsyncConnection, file: StudyFile, mode: Mode) -> Ledger:
+    ledger = Ledger(await count_places(connection, file.id, mode))
+    ours = {"study": file.id, "mode": mode}
+    ledger.block = await connection.scalar(select(func.max(assignments.c.block)).filter_by(**ours)) or 0
+    used = select(assignments.c.condition).filter_by(block=ledger.block, **ours).distinct()
+    ledger.in_block = set(await connection.scalars(used))
+    if file.rating:
+        ledger.items = await count_items(connection, file.id, mode)
+    return ledger
+
+
+async def read_allocations(connection: AsyncConnection, people: Sequence[str]) -> dict[str, Allocation]:
+    rows = await connection.execute(select(assignments).where(assignments.c.participation.in_(people)))
+    return {
+        row.participation: Allocation(
+            row.number, row.block, row.condition, _names(row.systems), row.material, _names(row.eligible)
+        )
+        for row in rows
+    }
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return msgspec.json.decode(text, type=tuple[str, ...])
+
+
+def row_of(allocation: Allocation) -> dict[str, object]:
+    return {
+        "number": allocation.number,
+        "block": allocation.block,
+        "condition": allocation.condition,
+        "systems": msgspec.json.encode(allocation.systems).decode(),
+        "material": allocation.material,
+        "eligible": msgspec.json.encode(allocation.eligible).decode(),
+        "status": "active",
+        "created_at": time.time(),
+    }
+
+
+async def finish(connection: AsyncConnection, participation: str, file: StudyFile, exit: Exit) -> None:
+    """Settle a participant's place, in the transaction that has just recorded their way out.
+
+    This needs no lock, as it never takes a place: one that may have gone to somebody else stays dropped.
+    """
+    abandoned = (
+        select(episodes.c.id)
+        .filter_by(participation=participation, purpose="evaluation", outcome="abandoned")
+        .union_all(select(participations.c.id).filter_by(id=participation, last_outcome="abandoned"))
+    )
+    completed = exit == "completed" and not await connection.scalar(abandoned)
+    update = assignments.update().filter_by(participation=participation)
+    if file.assignment.quota and file.assignment.quota_counts == "completed":
+        update = update.filter_by(status="active")
+    await connection.execute(update.values(status="completed" if completed else "dropped"))
+
+
+async def drop_absent(db: Database, catalogue: Catalogue) -> None:
+    """Mark those who have abandoned an episode, or have done nothing for too long outside one."""
+    query = (
+        select(participations, episodes.c.outcome, episodes.c.ended_at)
+        .join(assignments, assignments.c.participation == participations.c.id)
+        .outerjoin(episodes, episodes.c.id == participations.c.episode)
+        .where(assignments.c.status == "active")
+        .where(participations.c.episode.is_(None) | episodes.c.outcome.is_not(None))
+    )
+    now, gone = time.time(), []
+    for row in await db.rows(query):
+        course = await catalogue.version(row.study, row.study_version)
+        limits = course.study.file.limits
+        queueing = row.episode is None and course.steps[row.step].kind == "episode"
+        idle = now - max(row.step_at, row.ended_at or 0) - queueing * limits.waiting_seconds
+        if "abandoned" in (row.outcome, row.last_outcome) or idle > limits.idle_seconds:
+            gone.append(row.id)
+    if gone:
+        update = assignments.update().where(assignments.c.participation.in_(gone[:10_000]))
+        async with db.write(lock="admission") as connection:
+            await connection.execute(update.filter_by(status="active").values(status="dropped"))
