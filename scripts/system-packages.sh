@@ -1,5 +1,5 @@
 #!/bin/sh
-# Install the browser and the servers that the tests lack, where that needs no prompt.
+# Install the browser, the JDK and the servers that the tests lack, where that needs no prompt.
 # It never fails: the tests themselves say what they had to leave out.
 
 have() {
@@ -10,6 +10,7 @@ have() {
 missing=
 [ -n "${CHROMIUM_PATH:-}" ] || have chromium chromium-browser google-chrome google-chrome-stable ||
     missing="$missing chromium"
+have javac || missing="$missing default-jdk-headless"
 if ! docker info >/dev/null 2>&1; then
     [ -n "${GIVE_AMQP_URL:-}" ] || have rabbitmq-server /usr/lib/rabbitmq/bin/rabbitmq-server ||
         missing="$missing rabbitmq-server"
