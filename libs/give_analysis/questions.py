@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from give_analysis.measures import Kind, Measure
 from give_schemas.hunt import Answer
@@ -11,11 +11,14 @@ from give_schemas.questionnaire import (
     Item,
     Likert,
     MultipleChoice,
+    Preference,
     Questionnaire,
     SingleChoice,
     Slider,
 )
 from give_schemas.study import Study
+
+When = Literal["before", "between", "after"]
 
 MAX_CHOICES = 12
 """An item with more choices is exported, but does not become a measure for each."""
@@ -25,14 +28,24 @@ MAX_CHOICES = 12
 class Question:
     id: str
     """`questionnaire.item`, followed by `@v2` if version 2 of the study changed the item."""
-    when: Literal["before", "after"]
+    when: When
     item: Item
+    per_episode: bool = False
+    """Whether an answer is about one episode, as one after several is not."""
+
+    @property
+    def rates(self) -> bool:
+        """Whether the answers say something about each system. An attention check's never do."""
+        about = self.per_episode or (isinstance(self.item, Preference) and self.when == "after")
+        return about and not self.item.expected
 
     def measures(self) -> list[Measure]:
         match self.item:
             case Likert(labels=labels):
                 scale = f"from 1 ({labels[0]}) to {len(labels)} ({labels[-1]})"
                 return [self._measure("ordinal", self.item.better, f"The answer, {scale}", levels=labels)]
+            case Preference():
+                return [self._measure("binary", "higher", "Whether the system alone was the answer")]
             case Slider(min=least, max=most):
                 return [
                     self._measure("continuous", self.item.better, f"The answer, from {least:g} to {most:g}")
@@ -69,19 +82,20 @@ class Question:
 def questions_of(versions: Mapping[int, Study]) -> dict[tuple[int, int, str], Question]:
     """By study version, step and item. Items that differ in wording, scale or moment are kept apart."""
     found: dict[tuple[int, int, str], Question] = {}
-    distinct: dict[tuple[str, str, Item], Question] = {}
+    distinct: dict[tuple[str, str, Item, bool], Question] = {}
     for version, study in sorted(versions.items()):
-        steps = steps_of(study)
-        for step, (when, form) in enumerate(steps):
-            for item in form.items if form else ():
-                assert form is not None
-                key = (form.id, when, item)
+        for step, (when, form) in enumerate(steps_of(study)):
+            if form is None:
+                continue
+            per_episode = when == "between" or (when == "after" and study.episodes_each == 1)
+            for item in form.items:
+                key = (form.id, when, item, per_episode)
                 if key not in distinct:
                     taken = {question.id for question in distinct.values()}
                     id = f"{form.id}.{item.id}"
                     names = (id, f"{id}@v{version}", f"{id}.{when}@v{version}")
                     id = next((name for name in names if name not in taken), f"{id}.{step}@v{version}")
-                    distinct[key] = Question(id, "before" if when == "before" else "after", item)
+                    distinct[key] = Question(id, cast(When, when), item, per_episode)
                 found[version, step, item.id] = distinct[key]
     return found
 
@@ -90,9 +104,11 @@ def steps_of(study: Study) -> list[tuple[str, Questionnaire | None]]:
     """What the numbers in the `step` columns stand for."""
     return [
         ("introduction", None),
+        *[("consent", None)] * bool(study.file.consent),
         *(("before", form) for form in study.before),
-        *([("tutorial", None)] if study.tutorial else []),
-        ("episode", None),
+        *[("tutorial", None)] * bool(study.tutorial),
+        *[("instructions", None)] * bool(study.file.instructions),
+        *[("episode", None), *(("between", form) for form in study.between)] * study.episodes_each,
         *(("after", form) for form in study.after),
         ("final", None),
     ]

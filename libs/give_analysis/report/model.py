@@ -138,6 +138,8 @@ class Run:
 class Nouns:
     episode: str = "episode"
     material: str = "item"
+    success: str = "successful"
+    """Said of an episode whose `success` is 1."""
 
 
 @dataclass

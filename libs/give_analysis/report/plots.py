@@ -24,10 +24,18 @@ def intervals(results: Sequence[Result], systems: Sequence[str]) -> Figure:
     figure, axes = _rows(len(results), systems, top=0.42)
     for ax, result in zip(axes, results, strict=True):
         measure = result.measure
-        _dots(ax, result.estimates, systems, measure)
+        _dots(ax, result.estimates, systems, share=is_share(measure))
         notes = ["successful only"] * measure.population.startswith("successful")
         notes += [HINTS[measure.better]] if measure.better in HINTS else []
         _heading(ax, label(title(measure), 34 if len(axes) > 1 else 80, 1), ", ".join(notes))
+    return figure
+
+
+def strengths(estimates: Mapping[str, Estimate]) -> Figure:
+    figure, [ax] = _rows(1, list(estimates), top=0.42)
+    _dots(ax, estimates, list(estimates), share=False)
+    ax.axvline(0, color=SOFT, lw=0.6)
+    _heading(ax, "Strength (log odds)", HINTS["higher"])
     return figure
 
 
@@ -35,7 +43,7 @@ def breakdown(parts: Breakdown, measure: Measure, systems: Sequence[str]) -> Fig
     """A panel for each group."""
     figure, axes = _rows(len(parts.groups), systems, top=0.42)
     for ax, (name, estimates) in zip(axes, parts.groups.items(), strict=True):
-        _dots(ax, estimates, systems, measure)
+        _dots(ax, estimates, systems, share=is_share(measure))
         _heading(ax, label(name, 32, 1), f"n = {sum(estimate.n for estimate in estimates.values()):,}")
     limits = [limit for ax in axes for limit in ax.get_xlim()]
     for ax in axes:
@@ -93,7 +101,7 @@ def _heading(ax: Axes, text: str, note: str) -> None:
     )
 
 
-def _dots(ax: Axes, estimates: Mapping[str, Estimate], systems: Sequence[str], measure: Measure) -> None:
+def _dots(ax: Axes, estimates: Mapping[str, Estimate], systems: Sequence[str], *, share: bool) -> None:
     for y, name in enumerate(systems):
         estimate = estimates.get(name)
         if estimate is None or estimate.value is None:
@@ -109,7 +117,7 @@ def _dots(ax: Axes, estimates: Mapping[str, Estimate], systems: Sequence[str], m
             )
     ax.grid(axis="x")
     ax.tick_params(axis="x", labelsize=7, length=2)
-    if is_share(measure):
+    if share:
         ax.set(xlim=(-0.03, 1.03), xticks=[0, 0.5, 1] if len(ax.figure.axes) > 1 else [0, 0.25, 0.5, 0.75, 1])
         ax.xaxis.set_major_formatter(PercentFormatter(1))
     else:

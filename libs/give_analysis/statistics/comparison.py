@@ -3,14 +3,17 @@
 import math
 from collections.abc import Sequence
 from itertools import combinations
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from give_analysis.statistics.estimates import UNBOUNDED, estimate
 from give_analysis.statistics.letters import letter_groups
 from give_analysis.statistics.pairs import Settings, compare_pair
-from give_analysis.statistics.results import Comparison, Kind, Observation, Pair
+from give_analysis.statistics.results import Comparison, Duel, Kind, Observation, Pair
 from give_analysis.statistics.sample import SHARES, Sample, check_probability, read
+
+P = TypeVar("P", Pair, Duel)
 
 
 def compare(
@@ -41,7 +44,7 @@ def compare_sample(sample: Sample, names: list[str], settings: Settings) -> Comp
         for code, name in enumerate(names)
     ]
     pairs = [compare_pair(sample, names, a, b, settings) for a, b in combinations(range(len(names)), 2)]
-    pairs = _holm(pairs, alpha)
+    pairs = holm(pairs, alpha)
     seen = [e.condition for e in sorted(estimates, key=lambda e: -(e.mean.value or 0)) if e.n]
     caveats = [caveat for e in estimates for caveat in e.caveats] + [c for p in pairs for c in p.caveats]
     if len(seen) < 2:
@@ -61,7 +64,7 @@ def compare_sample(sample: Sample, names: list[str], settings: Settings) -> Comp
     )
 
 
-def _holm(pairs: list[Pair], alpha: float) -> list[Pair]:
+def holm(pairs: list[P], alpha: float) -> list[P]:
     """statsmodels gives the same, but collects garbage on each call, which takes longer than all else."""
     tested = sorted((pair.p, index) for index, pair in enumerate(pairs) if pair.p is not None)
     corrected, adjusted = list(pairs), 0.0

@@ -59,6 +59,18 @@ class Pair(Struct, frozen=True):
     caveats: list[str] = []
 
 
+class Duel(Struct, frozen=True):
+    """Two of a ranking's members."""
+
+    a: str
+    b: str
+    chance: Interval
+    """That `a` is preferred, with a tie counting half."""
+    p: float | None = None
+    p_holm: float | None = None
+    differs: bool = False
+
+
 class Comparison(Struct, frozen=True):
     """One measure over all conditions. `caveats` gathers those of the estimates and the pairs too."""
 

@@ -29,6 +29,18 @@ class Confounds(Struct, frozen=True, omit_defaults=True):
     outage_seconds: float = 0
 
 
+class Conduct(Struct, frozen=True, omit_defaults=True):
+    """What an episode shows of its participant's care. Flags are made of it."""
+
+    gold: tuple[int, int] = (0, 0)
+    """Items with a known answer: those passed, and those judged."""
+    repeats: tuple[int, int] = (0, 0)
+    """Items shown again: those answered as before, and those judged."""
+    answers: int = 0
+    scale: list[list[float]] = []
+    """For each Likert question, its answers over distinct items."""
+
+
 class Summary(Struct, frozen=True, omit_defaults=True):
     seed: int
     seconds: float
@@ -39,6 +51,7 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     parts: dict[str, tuple[int, int]] = {}
     """The numerator and the denominator of each proportion."""
     confounds: Confounds = Confounds()
+    conduct: Conduct = Conduct()
     options: dict[str, str] = {}
     """The settings that make this episode's condition another one. Defaults are left out."""
     detail: Raw = Raw(b"null")

@@ -275,6 +275,17 @@ tombstones = Table(
     Column("created_at", Double, nullable=False),
 )
 
+# Each time that results were seen before the sample was complete. The same data make one look.
+looks = Table(
+    "looks",
+    metadata,
+    Column("study", Text, primary_key=True),
+    Column("episodes", Integer, primary_key=True),
+    Column("participants", Integer, primary_key=True),
+    Column("account", Text),
+    Column("created_at", Double, nullable=False),
+)
+
 erased_episodes = Table(
     "erased_episodes",
     metadata,

@@ -209,6 +209,14 @@ def upgrade() -> None:
         Column("created_at", Double, nullable=False),
     )
     op.create_table(
+        "looks",
+        Column("study", Text, primary_key=True),
+        Column("episodes", Integer, primary_key=True),
+        Column("participants", Integer, primary_key=True),
+        Column("account", Text),
+        Column("created_at", Double, nullable=False),
+    )
+    op.create_table(
         "accounts",
         Column("name", Text, primary_key=True),
         Column("password", Text),
