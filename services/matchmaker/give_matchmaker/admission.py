@@ -1,57 +1,47 @@
-"""Gives those who are waiting an episode: a system and a world, drawn at random."""
+"""Gives those who are waiting their episodes, many in one transaction. Matchmakers take turns at it."""
 
 import asyncio
-import random
-from collections import Counter
+import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from importlib.metadata import version
+from weakref import WeakKeyDictionary
 
-import msgspec
 from prometheus_client import Gauge
-from sqlalchemy import bindparam, select
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
+from give_matchmaker import places
 from give_matchmaker.catalogue import Course
+from give_matchmaker.designs import Designs, Prepared
+from give_matchmaker.seating import Applicant, Load, Seating
 from give_runtime.context import Context
-from give_runtime.db.episodes import new_id, record_episodes, running, running_with_people
-from give_runtime.db.tables import participations
+from give_runtime.db.episodes import running, running_with_people
+from give_runtime.db.tables import participations, studies
 from give_runtime.edge import Edge
+from give_runtime.logs import tolerating
 from give_runtime.loops import wait_for_news
-from give_schemas.bus import Presence
-from give_schemas.episode import Limits, Started, SystemRef
-from give_schemas.hunt import Answer
-from give_tasks.registry import rules_of
+from give_schemas.study import Mode
+
+__all__ = ["Admission", "Applicant"]
 
 MAX_BACKLOG = 200_000
 """Admission stops while this many events are waiting for the logger."""
 MAX_AT_ONCE = 200
-PLATFORM_VERSION = version("give-platform")
+MAX_CONSIDERED = 10_000
 
 WAITING = Gauge("give_participants_waiting", "Participants who are waiting for an episode here.")
-
-Load = Counter[tuple[str | None, str | None]]
-
-
-@dataclass(eq=False)
-class Applicant:
-    participation: str
-    course: Course
-    step: int
-    since: float
-    answers: Mapping[str, Answer]
-    decided: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Admission:
     def __init__(self, context: Context, edge: Edge) -> None:
         self._context = context
         self._edge = edge
+        self._designs = Designs(context.db)
         self._waiting: set[Applicant] = set()
         self._news = asyncio.Event()
-        self._random = random.SystemRandom()
+        self._full = WeakKeyDictionary[Course, tuple[bool, float]]()
 
     async def ask(self, applicant: Applicant, seconds: float) -> None:
-        """Wait until the participation has an episode, or `seconds` have passed.
+        """Wait until the participation has an episode or is refused, or `seconds` have passed.
 
         Only those who are asking right now are admitted, so no system is assigned to a closed tab.
         """
@@ -62,86 +52,85 @@ class Admission:
         finally:
             self._waiting.discard(applicant)
 
+    async def is_full(self, course: Course, mode: Mode) -> bool:
+        """Whether a newcomer has no hope of a place. The answer can be a second old."""
+        file = course.study.file
+        if mode != "live" or not (file.assignment.quota or file.rating):
+            return False
+        full, read_at = self._full.get(course, (False, float("-inf")))
+        if time.monotonic() - read_at > 1:
+            if course in self._full:  # A crowd makes do with the last answer while one of them looks.
+                self._full[course] = full, time.monotonic()
+            design = (await self._designs.of(course)).design
+            async with self._context.db.read() as connection:
+                full = design.is_full(await places.read_ledger(connection, file, mode), mode)
+            self._full[course] = full, time.monotonic()
+        return full
+
     async def admit(self) -> None:
         await wait_for_news(self._news, 0.25)
         WAITING.set(len(self._waiting))
         context = self._context
         if not self._waiting or self._edge.trouble() or await context.live.backlog() > MAX_BACKLOG:
             return
+        designs = {}
+        for course in {applicant.course for applicant in self._waiting}:
+            with tolerating("prepare a study's design"):
+                designs[course] = await self._designs.of(course)
         workers = await context.live.workers()
-        new: dict[str, tuple[Applicant, Started, str]] = {}
         async with context.db.write(lock="admission") as connection:
-            load = Load(await running(connection))
-            room = min(MAX_AT_ONCE, context.settings.max_episodes - await running_with_people(connection))
-            queue = sorted(self._waiting, key=lambda applicant: applicant.since)
-            mine = participations.c.id.in_([applicant.participation for applicant in queue[:10_000]])
-            query = select(participations.c.id, participations.c.step).filter_by(episode=None, exit=None)
-            unplaced = {tuple(row) for row in await connection.execute(query.where(mine).with_for_update())}
-            decided = []
-            for applicant in queue[:10_000]:
-                if (applicant.participation, applicant.step) not in unplaced:
-                    decided.append(applicant)
-                elif len(new) < room and (offer := self._offer(applicant, workers, load)):
-                    new[new_id("e")] = (applicant, *offer)
-                    unplaced.remove((applicant.participation, applicant.step))
-                    decided.append(applicant)
-            if new:
-                await record_episodes(connection, {id: started for id, (_, started, _) in new.items()})
-                await connection.execute(
-                    participations.update().filter_by(id=bindparam("who")).values(episode=bindparam("new")),
-                    [{"who": applicant.participation, "new": id} for id, (applicant, _, _) in new.items()],
-                )
-        for id, (_, started, gateway) in new.items():
+            queue = sorted((each for each in self._waiting if each.course in designs), key=_priority)
+            seating = Seating(context.db, connection, workers, Load(await running(connection)))
+            decided = await self._decide(connection, seating, queue[:MAX_CONSIDERED], designs)
+            await seating.store()
+        for id, (started, gateway) in seating.episodes.items():
             self._edge.start(id, started, gateway)
         for applicant in decided:
             self._waiting.discard(applicant)
             applicant.decided.set()
-        if len(new) == MAX_AT_ONCE:
+        if len(seating.episodes) == MAX_AT_ONCE:
             self._news.set()
 
-    def _offer(
-        self, applicant: Applicant, workers: Sequence[Presence], load: Load
-    ) -> tuple[Started, str] | None:
-        study = applicant.course.study
-        file = study.file
-        worker = None
-        free: dict[str, Presence] = {}
-        if applicant.course.steps[applicant.step] == "tutorial" and study.tutorial:
-            material, seconds = study.tutorial, file.limits.tutorial_seconds
-        else:
-            free = _least_busy(file.system_names, file.task, workers, load)
-            if not free or (
-                file.assignment.when_unavailable == "wait" and len(free) < len(file.system_names)
-            ):
-                return None
-            worker = free[self._random.choice(sorted(free))]
-            load[worker.system, worker.worker] += 1
-            material, seconds = self._random.choice(study.materials), file.limits.episode_seconds
-        rules = rules_of(file.task)
-        config = rules.task.for_participant(rules.config(bytes(material.config)), applicant.answers)
-        started = Started(
-            task=file.task,
-            config=msgspec.Raw(msgspec.json.encode(config)),
-            seed=self._random.getrandbits(48),
-            platform_version=PLATFORM_VERSION,
-            limits=Limits(seconds, file.limits.away_seconds),
-            purpose="evaluation" if worker else "tutorial",
-            material=material.name,
-            system=SystemRef(worker.system, worker.version, worker.worker) if worker else None,
-            eligible=tuple(sorted(free)),
-            participation=applicant.participation,
-            study=file.id,
-            study_version=applicant.course.version,
-        )
-        return started, worker.gateway if worker else ""
+    async def _decide(
+        self,
+        connection: AsyncConnection,
+        seating: Seating,
+        queue: Sequence[Applicant],
+        designs: Mapping[Course, Prepared],
+    ) -> list[Applicant]:
+        """Returns those who need wait no longer."""
+        room = min(MAX_AT_ONCE, self._context.settings.max_episodes - await running_with_people(connection))
+        people = [applicant.participation for applicant in queue]
+        query = select(participations.c.id, participations.c.step).filter_by(episode=None, exit=None)
+        query = query.where(participations.c.id.in_(people)).with_for_update()
+        unplaced = {tuple(row) for row in await connection.execute(query)}
+        allocations = await places.read_allocations(connection, people)
+        ours = studies.c.id.in_({course.study.file.id for course in designs})
+        rows = await connection.execute(select(studies.c.id, studies.c.status).where(ours))
+        statuses = {row.id: row.status for row in rows}
+
+        async def decide(applicant: Applicant) -> bool:
+            course = applicant.course
+            if (applicant.participation, applicant.step) not in unplaced:
+                return True
+            if len(seating.episodes) >= room:
+                return False
+            if course.steps[applicant.step].kind == "tutorial":
+                seating.tutor(applicant)
+                return True
+            if allocation := allocations.get(applicant.participation):
+                return await seating.seat(applicant, designs[course], allocation)
+            status = statuses.get(course.study.file.id, "closed")
+            return await seating.assign(applicant, designs[course], status)
+
+        decided = []
+        for applicant in queue:
+            if await decide(applicant):
+                decided.append(applicant)
+                unplaced.discard((applicant.participation, applicant.step))
+        return decided
 
 
-def _least_busy(
-    systems: Sequence[str], task: str, workers: Sequence[Presence], load: Load
-) -> dict[str, Presence]:
-    """For each system that has room, the worker with the smallest share of its capacity in use."""
-    free = [
-        w for w in workers if w.system in systems and w.task == task and load[w.system, w.worker] < w.capacity
-    ]
-    free.sort(key=lambda worker: load[worker.system, worker.worker] / worker.capacity, reverse=True)
-    return {worker.system: worker for worker in free}
+def _priority(applicant: Applicant) -> tuple[bool, float]:
+    """Those between two episodes go first, or newcomers could keep their next system full."""
+    return applicant.course.steps[applicant.step].turn == 0, applicant.since

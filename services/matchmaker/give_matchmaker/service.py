@@ -1,8 +1,10 @@
 """The matchmaker: everything that a participant touches."""
 
 from give_matchmaker.admission import Admission
+from give_matchmaker.batches import settle_batches
 from give_matchmaker.catalogue import Catalogue
 from give_matchmaker.journey import Journeys
+from give_matchmaker.places import drop_absent
 from give_matchmaker.routes import participant_app
 from give_matchmaker.socket import EpisodeSockets
 from give_matchmaker.sweeper import Sweeper
@@ -23,15 +25,16 @@ class MatchmakerService(Service):
         require_pages()
         self._edge = Edge(context, self.name)
         self._admission = Admission(context, self._edge)
+        self._catalogue = Catalogue(context.db)
         self._sweeper = Sweeper(context, self._edge)
         self._sockets: EpisodeSockets
         self._http: App
 
     async def prepare(self) -> None:
         tokens = Tokens(await self.context.db.secret("participant tokens"))
-        catalogue = Catalogue(self.context.db)
         self._sockets = EpisodeSockets(self._edge, tokens)
-        self._http = participant_app(catalogue, Journeys(self.context, catalogue, self._admission), tokens)
+        journeys = Journeys(self.context, self._catalogue, self._admission)
+        self._http = await participant_app(self.context.db, self._catalogue, journeys, tokens)
 
     def trouble(self) -> str | None:
         return self._edge.trouble()
@@ -47,5 +50,7 @@ class MatchmakerService(Service):
             repeat("admit participants", 0.005, self._admission.admit),
             repeat("resend lost starts", 1, self._sweeper.resend_starts),
             repeat("look for lost episodes", 5, self._sweeper.bury_lost),
+            repeat("look for drop-outs", 1, lambda: drop_absent(self.context.db, self._catalogue)),
+            repeat("take back unrated items", 1, lambda: settle_batches(self.context.db)),
             repeat("report on the sockets", 0.5, self._sockets.report_health),
         )

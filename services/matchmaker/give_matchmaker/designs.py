@@ -1,0 +1,37 @@
+"""Each version of a study as allocation sees it, worked out once."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from give_matchmaker.allocation import Design
+from give_matchmaker.catalogue import Course
+from give_runtime.conditions import conditions
+from give_runtime.db.database import Database
+
+
+class Prepared(NamedTuple):
+    design: Design
+    config_of_batch: Callable[[Sequence[str], int], bytes] | None = None
+    """In a study of items: an episode's config, from the chosen items and a seed."""
+
+
+class Designs:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._known = WeakKeyDictionary[Course, Prepared]()
+
+    async def of(self, course: Course) -> Prepared:
+        if course not in self._known:
+            self._known[course] = await self._prepare(course)
+        return self._known[course]
+
+    async def _prepare(self, course: Course) -> Prepared:
+        file, offered = course.study.file, conditions(course.study)
+        if (rating := file.rating) is None:
+            return Prepared(Design(file.assignment, offered))
+        from give_runtime import studyitems
+
+        pool = await studyitems.pool(self._db, rating)
+        design = Design(file.assignment, offered, pool.ids, rating.items_each, rating.ratings_per_item)
+        return Prepared(design, pool.config)

@@ -1,0 +1,171 @@
+"""One round of admission: what is decided, and stored, while the lock is held."""
+
+import asyncio
+import secrets
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from typing import Literal
+
+import msgspec
+from sqlalchemy import bindparam
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from give_matchmaker import places
+from give_matchmaker.allocation import Allocation, Ledger
+from give_matchmaker.catalogue import Course
+from give_matchmaker.designs import Prepared
+from give_runtime.db import studies
+from give_runtime.db.database import Database
+from give_runtime.db.episodes import new_id, record_episodes
+from give_runtime.db.tables import assignments, item_allocations, participations
+from give_schemas.bus import Presence
+from give_schemas.episode import Limits, Started, SystemRef
+from give_schemas.hunt import Answer
+from give_schemas.study import Mode, Status, StudyFile
+from give_tasks.registry import rules_of
+
+PLATFORM_VERSION = version("give-platform")
+
+Load = Counter[tuple[str | None, str | None]]
+
+
+@dataclass(eq=False)
+class Applicant:
+    participation: str
+    course: Course
+    step: int
+    since: float
+    answers: Mapping[str, Answer]
+    mode: Mode = "live"
+    decided: asyncio.Event = field(default_factory=asyncio.Event)
+    refused: Literal["study_full"] | None = None
+
+
+class Seating:
+    def __init__(
+        self, db: Database, connection: AsyncConnection, workers: Sequence[Presence], load: Load
+    ) -> None:
+        self.episodes: dict[str, tuple[Started, str]] = {}
+        """The new ones, each with its system's gateway."""
+        self._db = db
+        self._connection = connection
+        self._workers = workers
+        self._load = load
+        self._ledgers: dict[tuple[str, Mode], Ledger] = {}
+        self._pins: dict[str, dict[str, str]] = {}
+        self._stuck: dict[tuple[Course, Mode], bool] = {}
+        """Where newcomers get nothing in this round, and whether that is because the study is full."""
+        self._assignments: list[dict[str, object]] = []
+        self._items: list[dict[str, object]] = []
+
+    def tutor(self, applicant: Applicant) -> None:
+        study = applicant.course.study
+        assert study.tutorial
+        self._begin(applicant, study.tutorial.name, bytes(study.tutorial.config))
+
+    async def assign(self, applicant: Applicant, prepared: Prepared, status: Status) -> bool:
+        """Give a newcomer a condition and its episode, or refuse them. False means that they wait."""
+        course, mode = applicant.course, applicant.mode
+        file, design = course.study.file, prepared.design
+        if not studies.admits(status, mode):
+            self._stuck[course, mode] = status == "closed"
+        if (course, mode) not in self._stuck:
+            if (file.id, mode) not in self._ledgers:
+                self._ledgers[file.id, mode] = await places.read_ledger(self._connection, file, mode)
+            ledger = self._ledgers[file.id, mode]
+            if allocation := design.draw(ledger, mode, await self._free(file, mode)):
+                who = {"participation": applicant.participation, "study": file.id, "mode": mode}
+                self._assignments.append(who | places.row_of(allocation) | {"study_version": course.version})
+                return await self.seat(applicant, prepared, allocation)
+            self._stuck[course, mode] = design.is_full(ledger, mode)
+        applicant.refused = "study_full" if self._stuck[course, mode] else None
+        return self._stuck[course, mode]
+
+    async def seat(self, applicant: Applicant, prepared: Prepared, allocation: Allocation) -> bool:
+        """Begin the episode that is next for an assigned participant, if its system has room."""
+        study, mode, worker = applicant.course.study, applicant.mode, None
+        if allocation.systems:
+            system = allocation.systems[applicant.course.steps[applicant.step].turn]
+            if (worker := (await self._free(study.file, mode)).get(system)) is None:
+                return False
+            await self._take(worker, study.file, mode)
+        if prepared.config_of_batch:
+            config = prepared.config_of_batch(allocation.items, secrets.randbits(48))
+        else:
+            config = next(bytes(each.config) for each in study.materials if each.name == allocation.material)
+        episode = self._begin(applicant, allocation.material, config, allocation, worker)
+        who = {"participation": applicant.participation, "study": study.file.id, "mode": mode}
+        self._items += [who | {"item": item, "episode": episode, "rated": False} for item in allocation.items]
+        return True
+
+    async def store(self) -> None:
+        connection = self._connection
+        for table, rows in ((assignments, self._assignments), (item_allocations, self._items)):
+            if rows:
+                await connection.execute(table.insert(), rows)
+        if new := {id: started for id, (started, _) in self.episodes.items()}:
+            await record_episodes(connection, new)
+            await connection.execute(
+                participations.update().filter_by(id=bindparam("who")).values(episode=bindparam("new")),
+                [{"who": started.participation, "new": id} for id, started in new.items()],
+            )
+
+    async def _pinned(self, file: StudyFile, mode: Mode) -> dict[str, str] | None:
+        """None if any version will do."""
+        if mode != "live" or not file.assignment.pin_versions:
+            return None
+        if file.id not in self._pins:
+            self._pins[file.id] = await studies.pins(self._connection, file.id)
+        return self._pins[file.id]
+
+    async def _free(self, file: StudyFile, mode: Mode) -> dict[str, Presence]:
+        """For each system that has room, the worker with the smallest share of its capacity in use."""
+        pins, load = await self._pinned(file, mode) or {}, self._load
+        free = [
+            worker
+            for worker in self._workers
+            if worker.task == file.task
+            and worker.version == pins.get(worker.system, worker.version)
+            and load[worker.system, worker.worker] < worker.capacity
+        ]
+        free.sort(key=lambda worker: load[worker.system, worker.worker] / worker.capacity, reverse=True)
+        return {worker.system: worker for worker in free}
+
+    async def _take(self, worker: Presence, file: StudyFile, mode: Mode) -> None:
+        self._load[worker.system, worker.worker] += 1
+        pins = await self._pinned(file, mode)
+        if pins is not None and worker.system not in pins:
+            await studies.pin(self._db, self._connection, file.id, worker.system, worker.version)
+            pins[worker.system] = worker.version
+
+    def _begin(
+        self,
+        applicant: Applicant,
+        material: str,
+        config: bytes,
+        allocation: Allocation | None = None,
+        worker: Presence | None = None,
+    ) -> str:
+        file = applicant.course.study.file
+        rules, limits = rules_of(file.task), file.limits
+        theirs = rules.task.for_participant(rules.config(config), applicant.answers)
+        seconds = limits.episode_seconds if allocation else limits.tutorial_seconds
+        started = Started(
+            task=file.task,
+            config=msgspec.Raw(msgspec.json.encode(theirs)),
+            seed=secrets.randbits(48),
+            platform_version=PLATFORM_VERSION,
+            limits=Limits(seconds, limits.away_seconds),
+            purpose="evaluation" if allocation else "tutorial",
+            material=material,
+            system=SystemRef(worker.system, worker.version, worker.worker) if worker else None,
+            eligible=allocation.eligible if allocation else (),
+            participation=applicant.participation,
+            study=file.id,
+            study_version=applicant.course.version,
+        )
+        id = new_id("e")
+        self.episodes[id] = started, worker.gateway if worker else ""
+        return id
