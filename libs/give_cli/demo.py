@@ -5,8 +5,9 @@ import webbrowser
 from contextlib import AsyncExitStack
 
 from give_cli.output import tell
-from give_cli.platform import run_platform
+from give_cli.platform import Platform, run_platform
 from give_cli.running import DataFolder, child, run
+from give_console import accounts
 from give_runtime import logs
 from give_runtime.db import studies
 from give_runtime.settings import DEFAULT_DATA, Settings
@@ -54,7 +55,15 @@ async def _demo(settings: Settings, host: str, port: int, browser: bool) -> None
                 raise UserError(f"the worker for {stopped[0]} stopped; its message is above.")
             await asyncio.sleep(0.05)
         url = f"{platform.url}/s/{STUDY.id}"
-        tell(f"\nPlay at {url}\nPress Ctrl-C to stop.")
+        tell(f"\nPlay at {url}\n{await _way_in(platform)}\nPress Ctrl-C to stop.")
         if browser:
             await asyncio.to_thread(webbrowser.open, url)
         await asyncio.Future()
+
+
+async def _way_in(platform: Platform) -> str:
+    db, root = platform.context.db, platform.context.settings.public_url or platform.url
+    if any(account.admin and account.state == "active" for account in await accounts.everyone(db)):
+        return f"The console is at {root}/console/ (`give account link NAME` resets a password)"
+    link = await accounts.issue_link(db, None, root)
+    return f"To design studies and see results, make the console's first account at this one-time link:\n{link.url}"

@@ -21,6 +21,7 @@ COMMANDS = {
     "serve": ("serve:serve", "Run one service, or all of them."),
     "study": ("study:app", "Check, apply and show studies."),
     "system": ("system:app", "Manage the systems that may connect."),
+    "account": ("account:app", "Manage the console's accounts."),
     "bench": ("bench:bench", "Start the services and measure them under load."),
 }
 for _name, (_target, _help) in COMMANDS.items():

@@ -15,9 +15,11 @@ SERVICES = {
     "logger": "give_logger.service:LoggerService",
     "world": "give_world.service:WorldService",
     "nlg-gateway": "give_nlg_gateway.service:GatewayService",
+    "console": "give_console.service:ConsoleService",
     "matchmaker": "give_matchmaker.service:MatchmakerService",
 }
 """In the order in which they are offered a request. Only those that run are imported."""
+FOR_GAMES = tuple(name for name in SERVICES if name != "console")
 
 
 @dataclass(frozen=True)

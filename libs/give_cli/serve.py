@@ -15,11 +15,11 @@ from give_runtime import logs
 from give_runtime.settings import DEFAULT_DATA, SCHEMES, Settings
 from give_schemas.errors import UserError
 
-PORTS = {"all": 8000, "matchmaker": 8000, "nlg-gateway": 8001, "world": 8002, "logger": 8003}
+PORTS = {"all": 8000, "matchmaker": 8000, "nlg-gateway": 8001, "world": 8002, "logger": 8003, "console": 8004}
 
 
 def serve(
-    service: Literal["matchmaker", "world", "logger", "nlg-gateway", "all"],
+    service: Literal["matchmaker", "world", "logger", "nlg-gateway", "console", "all"],
     /,
     *,
     port: int | None = None,
@@ -34,7 +34,8 @@ def serve(
     service
         The embedded form runs only `all`.
     port
-        By default 8000 for all and the matchmaker, 8001 for nlg-gateway, 8002 for world, 8003 for logger.
+        By default 8000 for all and the matchmaker, 8001 for nlg-gateway, 8002 for world, 8003 for logger
+        and 8004 for console.
     host
         The address to listen on; 0.0.0.0 for every one.
     """

@@ -27,6 +27,8 @@ class Settings:
     data: Path = DEFAULT_DATA
     max_episodes: int = 2_500
     """Newcomers wait while this many episodes are running."""
+    public_url: str = ""
+    """The platform's root as people reach it, with no final slash. Links are made from it."""
 
     @property
     def deployed(self) -> bool:
@@ -52,7 +54,15 @@ class Settings:
             namespace=namespace,
             data=data,
             max_episodes=int(limit),
+            public_url=_public_url(),
         )
+
+
+def _public_url() -> str:
+    url = os.environ.get("GIVE_PUBLIC_URL", "").strip().rstrip("/")
+    if url and not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
+        raise UserError(f"GIVE_PUBLIC_URL is {url!r}: write it like https://example.org/give")
+    return url
 
 
 def _check_url(name: str, url: str) -> None:

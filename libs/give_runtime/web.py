@@ -33,7 +33,7 @@ async def read_body(request: Request[Any, Any, Any], kind: type[T]) -> T:
 def make_app(handlers: Sequence[ControllerRouterHandler], max_request_bytes: int) -> Litestar:
     return Litestar(
         handlers,
-        exception_handlers={Exception: _explain},
+        exception_handlers={Exception: explain},
         request_max_body_size=max_request_bytes,
         response_headers=[ResponseHeader(name="x-content-type-options", value="nosniff")],
         logging_config=None,
@@ -41,7 +41,7 @@ def make_app(handlers: Sequence[ControllerRouterHandler], max_request_bytes: int
     )
 
 
-def _explain(request: Request[Any, Any, Any], error: Exception) -> Response[Problem]:
+def explain(request: Request[Any, Any, Any], error: Exception) -> Response[Problem]:
     if isinstance(error, ProblemError):
         return Response(error.problem, status_code=error.status)
     if isinstance(error, HTTPException):

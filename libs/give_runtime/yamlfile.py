@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 import yaml
 
-from give_schemas.errors import UserError
+from give_schemas.errors import FieldError, UserError
 
 MAX_VALUES = 100_000
 """After aliases have been expanded."""
@@ -17,6 +17,14 @@ MAX_DEPTH = 20
 
 T = TypeVar("T")
 Trail = tuple[str | int, ...]
+
+
+class LineError(FieldError):
+    """Its message names the file and the line; `reason` is the cause alone, for a form."""
+
+    def __init__(self, trail: Trail, place: str, reason: str) -> None:
+        super().__init__(trail, place + reason)
+        self.reason = reason
 
 
 class Document(Generic[T]):
@@ -47,9 +55,10 @@ class Document(Generic[T]):
 
     def error(self, trail: Trail, message: str) -> UserError:
         name = next((f"`{part}`: " for part in reversed(trail) if isinstance(part, str)), "")
-        while trail not in self._lines:
-            trail = trail[:-1]
-        return UserError(f"{self._source}, line {self._lines[trail]}: {name}{message}")
+        written = trail
+        while written not in self._lines:
+            written = written[:-1]
+        return LineError(trail, f"{self._source}, line {self._lines[written]}: {name}", message)
 
     def _plain(self, node: yaml.Node, trail: Trail, kinds: list[msgspec.inspect.Type]) -> Any:
         self._lines.setdefault(trail, node.start_mark.line + 1)

@@ -42,9 +42,9 @@ caller's is a 404, like one that does not exist.
     GET    studies/{study}/participants?mode=&search=&flagged=&offset=&limit=   -> Participants
     GET    studies/{study}/participants/{participation}/answers -> [GivenAnswer]
     DELETE studies/{study}/participants/{participation}         erases them
-    GET    studies/{study}/report?format=html|json
-    GET    studies/{study}/export?format=csv|jsonl|parquet      -> a zip file
-    GET    studies/{study}/payments?list=all|approve|bonus      -> CSV
+    GET    studies/{study}/report?format=html|json&mode=
+    GET    studies/{study}/export?format=csv|jsonl|parquet&mode=&recruitment_ids=  -> a zip file
+    GET    studies/{study}/payments?list=all|approve|bonus&mode=  -> CSV
     GET    openapi.json
 
 The pages are served at `console/` and at every other path under it. A one-time link is `console/welcome#KEY`.
@@ -263,6 +263,13 @@ class ConditionProgress(Struct):
     quota: int | None
 
 
+class RatingProgress(Struct):
+    wanted: int
+    held: int
+    """Given to participants who are still at work."""
+    rated: int
+
+
 class Progress(Struct):
     mode: Mode
     arrived: int
@@ -272,6 +279,7 @@ class Progress(Struct):
     running: int
     """Episodes."""
     conditions: list[ConditionProgress]
+    ratings: RatingProgress | None
     systems: list[SystemOption]
 
 

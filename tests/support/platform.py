@@ -12,6 +12,7 @@ from pathlib import Path
 import httpx
 from sqlalchemy import select
 
+from give_cli.platform import SERVICES
 from give_runtime.db import studies, tables
 from give_runtime.db.database import open_database
 from give_runtime.db.episodes import read_log
@@ -74,6 +75,10 @@ class Platform:
     @property
     def gateway_url(self):
         return self.urls.get("nlg-gateway") or self.urls["all"]
+
+    @property
+    def console_url(self):
+        return f"{self.urls.get('console') or self.urls['all']}/console/"
 
     def spawn(self, *arguments):
         log = self.folder / f"{len(self._processes)}-{arguments[0]}.log"
@@ -158,7 +163,7 @@ async def run_platform(folder, servers=None, namespace=None, *, apart=True):
     async with AsyncExitStack() as stack:
         platform = Platform(folder, settings, env, await stack.enter_async_context(open_database(settings)))
         stack.callback(platform.close)
-        for service in ("world", "logger", "nlg-gateway", "matchmaker") if servers and apart else ("all",):
+        for service in SERVICES if servers and apart else ("all",):
             platform.start(service)
         await platform.ready()
         yield platform

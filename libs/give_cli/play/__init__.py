@@ -10,7 +10,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from give_cli.output import tell
-from give_cli.platform import run_platform
+from give_cli.platform import FOR_GAMES, run_platform
 from give_cli.play.service import PlayService
 from give_cli.play.sources import Sources
 from give_cli.running import run
@@ -60,7 +60,7 @@ async def _play(settings: Settings, sources: Sources, port: int, browser: bool, 
         services.append(PlayService(context, sources, threads=threads))
         return services[0]
 
-    async with run_platform(settings, port=port, extra=[make]) as platform, aclosing(services[0]):
+    async with run_platform(settings, FOR_GAMES, port=port, extra=[make]) as platform, aclosing(services[0]):
         url = f"{platform.url}/play"
         tell(f"Play at {url}\nPress Ctrl-C to stop.")
         if browser:

@@ -1,0 +1,95 @@
+"""`give account`"""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TypeVar
+
+from cyclopts import App
+
+from give_cli.local import running_address
+from give_cli.output import JsonFlag, print_json, tell
+from give_cli.running import DataFolder, run
+from give_console import accounts
+from give_runtime.db.database import Database, open_database
+from give_runtime.settings import DEFAULT_DATA, Settings
+from give_schemas.console import Account
+from give_schemas.errors import UserError
+
+T = TypeVar("T")
+
+app = App(name="account", help="Manage the console's accounts.")
+
+
+def _with_database(data: Path, work: Callable[[Database], Awaitable[T]], *, create: bool = False) -> T:
+    async def main() -> T:
+        async with open_database(Settings.from_environment(data), create=create) as db:
+            return await work(db)
+
+    return run(main())
+
+
+def _existing(name: str, data: Path) -> Account:
+    if account := _with_database(data, lambda db: accounts.find(db, name)):
+        return account
+    raise UserError(f"there is no account named {name!r}. `give account list` shows them.")
+
+
+@app.command
+def add(
+    name: str, /, *, admin: bool = False, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False
+) -> None:
+    """Make an account, and print the one-time link at which its holder chooses a password.
+
+    Parameters
+    ----------
+    name
+        A short name or an email address.
+    admin
+        An administrator manages accounts, and the studies that have no owner. The first account always is one.
+    """
+
+    async def create(db: Database) -> None:
+        await accounts.add(db, name, admin=admin or not await accounts.everyone(db))
+
+    _with_database(data, create, create=True)
+    link(name, data=data, json=json)
+
+
+@app.command
+def link(name: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
+    """Print a one-time link that sets a new password. It admits a disabled account again."""
+    account, settings = _existing(name, data), Settings.from_environment(data)
+    root = settings.public_url or (not settings.deployed and running_address(settings)) or ""
+    _with_database(data, lambda db: accounts.change(db, account.name, admin=account.admin, disabled=False))
+    made = _with_database(data, lambda db: accounts.issue_link(db, account.name, root))
+    if json:
+        print_json({"name": account.name, "url": made.url, "expires_at": made.expires_at})
+        return
+    tell(f"This link for {account.name} works once, within {accounts.LINK_SECONDS // 86_400} days:")
+    print(made.url)
+    if not root:
+        tell("Put the platform's address in front of it, or set GIVE_PUBLIC_URL.")
+
+
+@app.command
+def disable(name: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
+    """Shut an account out, and end its sessions, tokens and links. Its studies go on."""
+    account = _existing(name, data)
+    _with_database(data, lambda db: accounts.change(db, account.name, admin=account.admin, disabled=True))
+    if json:
+        print_json({"name": account.name, "state": "disabled"})
+    else:
+        print(f"{account.name} is disabled.")
+
+
+@app.command(name="list")
+def list_accounts(*, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
+    """Show the accounts."""
+    found = _with_database(data, accounts.everyone)
+    if json:
+        print_json({"accounts": found})
+        return
+    for account in found:
+        print(f"{account.name:32} {'administrator' if account.admin else 'researcher':14} {account.state}")
+    if not found:
+        print("There are no accounts yet. `give account add NAME` makes one.")

@@ -1,0 +1,205 @@
+"""Accounts, and the sessions, API tokens and one-time links that stand for them. Only digests are stored."""
+
+import hashlib
+import hmac
+import secrets
+import time
+from typing import Any, Literal
+
+import msgspec
+from sqlalchemy import ColumnElement, Row, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from give_runtime.db.database import Database
+from give_runtime.db.tables import accounts, credentials, sign_in_attempts
+from give_schemas.console import Account, AccountName, IssuedToken, OneTimeLink, Token
+from give_schemas.errors import FieldError, UserError
+
+Kind = Literal["session", "token", "link"]
+
+SESSION_SECONDS = 14 * 86_400
+LINK_SECONDS = 3 * 86_400
+MAX_TOKENS = 50
+MAX_ATTEMPTS = 10
+ATTEMPT_SECONDS = 900
+"""A name may be tried `MAX_ATTEMPTS` times in this long."""
+
+_ID_CHARS = 16
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def _account(row: Row[*tuple[Any, ...]]) -> Account:
+    return Account(
+        row.name, row.admin, "disabled" if row.disabled else "active" if row.password else "invited"
+    )
+
+
+def _valid(kind: Kind, secret: str) -> ColumnElement[bool]:
+    fresh = credentials.c.expires_at.is_(None) | (credentials.c.expires_at > time.time())
+    return (credentials.c.digest == _digest(secret)) & (credentials.c.kind == kind) & fresh
+
+
+async def _row(db: Database, name: str) -> Row[*tuple[Any, ...]] | None:
+    return await db.row(select(accounts).filter_by(name=name.lower())) if name.isprintable() else None
+
+
+async def find(db: Database, name: str) -> Account | None:
+    return _account(row) if (row := await _row(db, name)) else None
+
+
+async def everyone(db: Database) -> list[Account]:
+    return [_account(row) for row in await db.rows(select(accounts).order_by("name"))]
+
+
+async def password_of(db: Database, name: str) -> str | None:
+    row = await _row(db, name)
+    return row.password if row and not row.disabled else None
+
+
+async def holder(db: Database, kind: Kind, secret: str) -> Account | None:
+    query = (
+        select(accounts).filter_by(disabled=False).join(credentials, credentials.c.account == accounts.c.name)
+    )
+    return _account(row) if (row := await db.row(query.where(_valid(kind, secret)))) else None
+
+
+async def add(db: Database, name: str, *, admin: bool = False) -> None:
+    """It cannot be used until a one-time link has given it a password."""
+    async with db.write(lock="accounts") as connection:
+        await _add(db, connection, name.lower(), admin)
+
+
+async def _add(db: Database, connection: AsyncConnection, name: str, admin: bool) -> None:
+    try:
+        msgspec.convert(name, AccountName)
+    except msgspec.ValidationError:
+        raise FieldError(("name",), "an account's name has up to 100 letters, digits and _.+@-") from None
+    row = {"name": name, "admin": admin, "disabled": False, "created_at": time.time()}
+    new = db.insert(accounts).on_conflict_do_nothing().returning(accounts.c.name)
+    if not await connection.scalar(new, row):
+        raise FieldError(("name",), f"there is an account named {name} already")
+
+
+async def change(db: Database, name: str, *, admin: bool, disabled: bool) -> None:
+    async with db.write(lock="accounts") as connection:
+        await connection.execute(
+            accounts.update().filter_by(name=name).values(admin=admin, disabled=disabled)
+        )
+        if disabled:
+            await connection.execute(credentials.delete().filter_by(account=name))
+
+
+async def _issue(
+    connection: AsyncConnection, kind: Kind, name: str | None, seconds: float | None, label: str = ""
+) -> str:
+    secret, now = ("give_api_" if kind == "token" else "") + secrets.token_urlsafe(32), time.time()
+    row = {"digest": _digest(secret), "kind": kind, "account": name, "label": label, "created_at": now}
+    await connection.execute(credentials.insert(), row | {"expires_at": seconds and now + seconds})
+    return secret
+
+
+async def start_session(db: Database, name: str) -> str:
+    async with db.write() as connection:
+        return await _issue(connection, "session", name, SESSION_SECONDS)
+
+
+async def end_session(db: Database, secret: str) -> None:
+    async with db.write() as connection:
+        await connection.execute(credentials.delete().where(_valid("session", secret)))
+
+
+async def issue_token(db: Database, name: str, label: str) -> IssuedToken:
+    if len(await tokens(db, name)) >= MAX_TOKENS:
+        raise UserError(f"an account may have {MAX_TOKENS} tokens. Revoke one first.")
+    if not label.isprintable():
+        raise FieldError(("label",), "a label is one line of text")
+    async with db.write() as connection:
+        secret = await _issue(connection, "token", name, None, label)
+    return IssuedToken(_digest(secret)[:_ID_CHARS], label, time.time(), secret)
+
+
+async def tokens(db: Database, name: str) -> list[Token]:
+    rows = await db.rows(select(credentials).filter_by(kind="token", account=name).order_by("created_at"))
+    return [Token(row.digest[:_ID_CHARS], row.label, row.created_at) for row in rows]
+
+
+async def revoke_token(db: Database, name: str, id: str) -> bool:
+    query = credentials.delete().filter_by(kind="token", account=name)
+    async with db.write() as connection:
+        done = await connection.execute(query.where(func.substr(credentials.c.digest, 1, _ID_CHARS) == id))
+    return bool(done.rowcount)
+
+
+async def issue_link(db: Database, name: str | None, root: str = "") -> OneTimeLink:
+    """A link that sets an account's password, or with no name makes the first account. It replaces any other."""
+    async with db.write(lock="accounts") as connection:
+        await connection.execute(credentials.delete().filter_by(kind="link", account=name))
+        key = await _issue(connection, "link", name, LINK_SECONDS)
+    return OneTimeLink(f"{root and root + '/'}console/welcome#{key}", time.time() + LINK_SECONDS)
+
+
+async def read_link(db: Database, key: str) -> tuple[bool, str | None]:
+    """Whether a link is still good, and whose it is."""
+    row = await db.row(select(credentials.c.account).where(_valid("link", key)))
+    return row is not None, row.account if row else None
+
+
+async def redeem(db: Database, key: str, password: str, chosen_name: str | None) -> str | None:
+    """Use a link up, and return the account's name; or None if the link is no longer good."""
+    async with db.write(lock="accounts") as connection:
+        taken = credentials.delete().where(_valid("link", key)).returning(credentials.c.account)
+        if (link := (await connection.execute(taken)).first()) is None:
+            return None
+        if not (name := link.account or (chosen_name or "").lower()):
+            raise FieldError(("name",), "Choose a name for the account.")
+        if link.account is None:
+            await _add(db, connection, name, admin=True)
+        await _set_password(connection, name, password)
+        await connection.execute(credentials.delete().filter_by(kind="link", account=None))
+    return str(name)
+
+
+async def set_password(db: Database, name: str, password: str) -> None:
+    async with db.write(lock="accounts") as connection:
+        await _set_password(connection, name, password)
+
+
+async def _set_password(connection: AsyncConnection, name: str, password: str) -> None:
+    await connection.execute(accounts.update().filter_by(name=name).values(password=password))
+    await connection.execute(
+        credentials.delete().filter_by(account=name).where(credentials.c.kind != "token")
+    )
+
+
+class Attempts:
+    """Counts the guesses at each name's password, whether or not there is such an account, and from wherever."""
+
+    def __init__(self, db: Database, secret: str) -> None:
+        self._db, self._secret = db, secret.encode()
+
+    def _key(self, name: str) -> str:
+        return hmac.digest(self._secret, name.lower().encode(), "sha256").hex()
+
+    async def allow(self, name: str) -> bool:
+        """Counted before the password is looked at, so that guesses sent together gain nothing."""
+        table, now = sign_in_attempts, time.time()
+        more = {"attempts": table.c.attempts + 1}
+        count = self._db.insert(table).on_conflict_do_update(index_elements=["digest"], set_=more)
+        async with self._db.write(lock="attempts") as connection:
+            await connection.execute(table.delete().where(table.c.since < now - ATTEMPT_SECONDS))
+            row = {"digest": self._key(name), "attempts": 1, "since": now}
+            return bool(
+                await connection.scalar(count.values(row).returning(table.c.attempts <= MAX_ATTEMPTS))
+            )
+
+    async def forgive(self, name: str) -> None:
+        async with self._db.write(lock="attempts") as connection:
+            await connection.execute(sign_in_attempts.delete().filter_by(digest=self._key(name)))
+
+
+async def forget_expired(db: Database) -> None:
+    async with db.write() as connection:
+        await connection.execute(credentials.delete().where(credentials.c.expires_at < time.time()))

@@ -1,0 +1,75 @@
+"""Puts the console's routes behind their guards. `give_schemas.console` describes them."""
+
+from typing import Any
+
+from litestar import Litestar, Response, Router, get
+from litestar.datastructures import State
+from litestar.exceptions import ValidationException
+
+from give_console import access, design, monitoring, results, signin
+from give_console.access import Call, Console
+from give_console.openapi import document
+from give_runtime import pages
+from give_runtime.db.studies import StaleError
+from give_runtime.web import explain
+from give_schemas.console import MAX_REQUEST_BYTES, Problem
+from give_schemas.errors import FieldError, UserError
+
+SMALL_REQUEST_BYTES = 16_384
+"""All that is read from somebody who has not signed in."""
+
+
+@get(["/", "/{rest:path}"])
+async def page(request: Call) -> Response[str]:
+    if request.scope["path"].startswith("/api/"):
+        raise access.missing("route")
+    return pages.page("console", request)
+
+
+@get("/openapi.json")
+async def openapi(request: Call) -> dict[str, Any]:
+    return document(request.app)
+
+
+def console_app(console: Console | None) -> Litestar:
+    """Without a `console` it answers nothing, but can list its routes."""
+    study = [*design.OF_STUDY, *monitoring.ROUTES, *results.ROUTES]
+    private = [
+        openapi,
+        *signin.PERSONAL,
+        *design.GENERAL,
+        Router("/", route_handlers=signin.ADMINISTRATION, guards=[access.administrator]),
+        Router("/studies/{study:str}", route_handlers=study, guards=[access.member]),
+    ]
+    api = Router(
+        "/api",
+        route_handlers=[
+            Router("/", route_handlers=signin.OPEN, request_max_body_size=SMALL_REQUEST_BYTES),
+            Router("/", route_handlers=private, guards=[access.signed_in]),
+        ],
+        guards=[access.same_site],
+        response_headers={"cache-control": "no-store", "x-content-type-options": "nosniff"},
+    )
+    return Litestar(
+        [api, page, pages.assets],
+        state=State({"console": console}, deep_copy=False),
+        request_class=Call,
+        exception_handlers={Exception: _explain},
+        request_max_body_size=MAX_REQUEST_BYTES,
+        logging_config=None,
+        openapi_config=None,
+    )
+
+
+def _explain(request: Call, error: Exception) -> Response[Any]:
+    if isinstance(error, StaleError):
+        return Response(Problem("stale", str(error)), status_code=409)
+    if isinstance(error, UserError):
+        trail = error.trail if isinstance(error, FieldError) else None
+        return Response(Problem("invalid", str(error), trail), status_code=422)
+    if isinstance(error, ValidationException) and isinstance(error.extra, list):
+        faults = "; ".join(f"{each.get('key', 'the request')}: {each['message']}" for each in error.extra)
+        return Response(Problem("malformed", faults[:300]), status_code=400)
+    if isinstance(error, RecursionError | UnicodeError):
+        return Response(Problem("malformed", "The request could not be read."), status_code=400)
+    return explain(request, error)

@@ -1,0 +1,173 @@
+"""The routes for making, changing, launching and sharing a study."""
+
+import asyncio
+from typing import Annotated
+
+import msgspec
+from litestar import Response, delete, get, post, put
+from litestar.params import Parameter
+
+from give_console import access, accounts, drafts, overview, systems
+from give_console.access import Call, missing
+from give_runtime import studyfile, yamlfile
+from give_runtime.db import studies, tables
+from give_runtime.web import ProblemError
+from give_runtime.worlds import evaluation_worlds
+from give_schemas import console as api
+from give_schemas.errors import FieldError, UserError
+
+Version = Annotated[int | None, Parameter(ge=1, lt=2**31)]
+
+
+@get("/options")
+async def options(request: Call) -> api.Options:
+    templates = studyfile.templates()
+    return api.Options(
+        templates=templates,
+        worlds=list(evaluation_worlds()),
+        questionnaires=studyfile.builtin_questionnaires(),
+        systems=await systems.on_offer(request),
+        measures={file.task: overview.measures(file.task) for file in templates.values()},
+    )
+
+
+@post("/uploads")
+async def upload_items(request: Call, name: str, body: bytes) -> api.Upload:
+    """The body is the file, and the ending of `name` says whether it is JSON, JSON Lines or CSV."""
+    from give_runtime import studyitems
+
+    async with request.console.reading.take():
+        return await studyitems.upload(request.db, body, name)
+
+
+@post("/check", status_code=200)
+async def check_study(request: Call, data: api.Draft) -> api.Checked:
+    """Check a study and give it back in both forms. Nothing is stored."""
+    study = await drafts.read(request, data)
+    return api.Checked(
+        study.file, await asyncio.to_thread(yamlfile.dump, study.file), overview.measures(study)
+    )
+
+
+@get("/studies")
+async def list_studies(request: Call) -> list[api.StudyRow]:
+    return await overview.table(request)
+
+
+@post("/studies")
+async def create_study(request: Call, data: api.NewStudy) -> api.StudyDetails:
+    if data.template is not None:
+        if data.template not in studyfile.templates():
+            raise FieldError(("template",), f"use one of {', '.join(studyfile.templates())}")
+        data.file = msgspec.to_builtins(studyfile.templates()[data.template])
+    changes = {name: value for name, value in (("id", data.id), ("title", data.title)) if value}
+    study = await drafts.read(request, data, **changes)
+    await drafts.check_systems(request, study.file, None)
+    await drafts.check_exclusions(request, study.file, None)
+    try:
+        await studies.save(request.db, study, request.account.name, after=0)
+    except studies.StaleError as error:
+        raise FieldError(("id",), str(error)) from None
+    return await overview.details(request, study.file.id)
+
+
+@get("/")
+async def read_study(request: Call, version: Version = None) -> api.StudyDetails:
+    return await overview.details(request, request.entry.id, version)
+
+
+@get("/yaml", media_type="application/yaml")
+async def read_yaml(request: Call, version: Version = None) -> Response[bytes]:
+    text = await asyncio.to_thread(yamlfile.dump, (await request.study(version)).file)
+    return Response(
+        text.encode(), headers={"content-disposition": f'attachment; filename="{request.entry.id}.yaml"'}
+    )
+
+
+@put("/")
+async def save_study(request: Call, data: api.Save) -> api.StudyDetails:
+    """Makes a new version, unless nothing has changed."""
+    study, entry = await drafts.read(request, data), request.entry
+    if study.file.id != entry.id:
+        raise FieldError(("id",), f"this must stay {entry.id}. To copy the study, create a new one.")
+    await drafts.check_systems(request, study.file, entry)
+    await drafts.check_exclusions(request, study.file, (await request.study()).file)
+    await studies.save(request.db, study, after=data.after)
+    return await overview.details(request, entry.id)
+
+
+def _require_owner(request: Call) -> None:
+    if not access.may_manage(request.account, request.entry):
+        raise ProblemError(403, "forbidden", "Only the study's owner may do this.")
+
+
+@delete("/")
+async def delete_study(request: Call) -> None:
+    """Only a study that was never launched."""
+    _require_owner(request)
+    await studies.delete_draft(request.db, request.entry.id)
+
+
+@put("/status")
+async def change_status(request: Call, data: api.StatusChange) -> api.StudyDetails:
+    entry = request.entry
+    if data.version not in (None, entry.version):
+        raise studies.StaleError(f"{entry.id} is now at version {entry.version}")
+    if data.status in ("piloting", "open"):
+        await drafts.check_systems(request, (await request.study()).file, entry)
+    await studies.set_status(request.db, entry.id, data.status, await request.console.context.live.workers())
+    return await overview.details(request, entry.id)
+
+
+@post("/systems/{name:str}/check", status_code=200)
+async def check_system(request: Call, name: str) -> api.Connection:
+    """Looks for a system's workers, or holds a short conversation with its server."""
+    file = (await request.study()).file
+    if name not in file.system_names:
+        raise missing("system in this study")
+    async with request.db.read() as connection:
+        pins = await studies.pins(connection, file.id)
+    return await systems.check(request, file.systems[file.system_names.index(name)], pins.get(name))
+
+
+@put("/collaborators/{name:str}")
+async def add_collaborator(request: Call, name: str) -> api.Invited:
+    """Only an administrator can invite somebody new: whoever holds the link can take the name."""
+    _require_owner(request)
+    db, name, link = request.db, name.lower(), None
+    if name == request.entry.owner:
+        raise UserError(f"{name} is the study's owner.")
+    if not await accounts.find(db, name):
+        if not request.account.admin:
+            raise ProblemError(
+                422, "no_such_account", "There is no such account. An administrator can make one."
+            )
+        await accounts.add(db, name)
+        link = await accounts.issue_link(db, name, request.root)
+    async with db.write() as connection:
+        row = {"study": request.entry.id, "account": name}
+        await connection.execute(db.insert(tables.collaborators).on_conflict_do_nothing(), row)
+    return api.Invited(link)
+
+
+@delete("/collaborators/{name:str}")
+async def remove_collaborator(request: Call, name: str) -> None:
+    if name.lower() != request.account.name:
+        _require_owner(request)
+    async with request.db.write() as connection:
+        await connection.execute(
+            tables.collaborators.delete().filter_by(study=request.entry.id, account=name.lower())
+        )
+
+
+GENERAL = [options, upload_items, check_study, list_studies, create_study]
+OF_STUDY = [
+    read_study,
+    read_yaml,
+    save_study,
+    delete_study,
+    change_status,
+    check_system,
+    add_collaborator,
+    remove_collaborator,
+]

@@ -1,0 +1,81 @@
+"""From what an editor sends to a study that they may store."""
+
+import asyncio
+import json
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import select
+
+from give_console import access
+from give_console.access import Call
+from give_runtime import studyfile
+from give_runtime.db import studies, tables
+from give_runtime.yamlfile import Document, LineError
+from give_schemas.console import Draft
+from give_schemas.errors import FieldError, UserError
+from give_schemas.study import Endpoint, Study, StudyFile
+
+MAX_STUDY_CHARS = 2_000_000
+
+
+async def read(request: Call, draft: Draft, **changes: str) -> Study:
+    async with request.console.reading.take():
+        return await asyncio.to_thread(_read, draft, changes)
+
+
+def _read(draft: Draft, changes: dict[str, str]) -> Study:
+    """JSON is YAML, so both get the same checks. Only written YAML has lines worth naming."""
+    if (draft.file is None) == (draft.yaml is None):
+        raise UserError("send the study either as `file` or as `yaml`.")
+    text = json.dumps(draft.file) if draft.yaml is None else draft.yaml
+    if len(text) > MAX_STUDY_CHARS:
+        raise UserError(f"a study may have {MAX_STUDY_CHARS:,} characters at most.")
+    try:
+        document = Document(text, "The study", StudyFile)
+        try:
+            return studyfile.resolve(replace(document.value, **changes))
+        except FieldError as error:
+            raise document.error(error.trail, str(error)) from None
+    except LineError as error:
+        if draft.yaml is None:
+            raise FieldError(error.trail, error.reason) from None
+        raise
+
+
+async def check_systems(request: Call, file: StudyFile, entry: studies.Entry | None) -> None:
+    """A study uses its members' systems and those with no owner, and never redirects a stranger's study."""
+    db, owner = request.db, entry.owner if entry else request.account.name
+    members = {None, owner, *(await access.collaborators(db, entry.id) if entry else ())}
+    query = select(tables.systems).where(tables.systems.c.name.in_(file.system_names))
+    known = {row.name: row for row in await db.rows(query)}
+    for index, (name, system) in enumerate(zip(file.system_names, file.systems, strict=True)):
+        row = known.get(name)
+        if row and row.owner not in members:
+            raise FieldError(("systems", index), f"{name} belongs to somebody who is not in this study")
+        if not isinstance(system, Endpoint) or (row and row.endpoint == msgspec.json.encode(system).decode()):
+            continue
+        if await _used_out_of_sight(request, name):
+            raise FieldError(
+                ("systems", index, "name"), f"the name {name} is in use in somebody else's study"
+            )
+
+
+async def _used_out_of_sight(request: Call, system: str) -> bool:
+    study, version = tables.studies.c, tables.study_versions.c
+    query = select(version.data).where(
+        version.study == study.id,
+        version.version == study.version,
+        version.data.contains(f'"{system}"'),
+        ~access.visible_to(request.account),
+    )
+    found = (msgspec.json.decode(row.data, type=Study) for row in await request.db.rows(query))
+    return any(system in each.file.system_names for each in found)
+
+
+async def check_exclusions(request: Call, file: StudyFile, last: StudyFile | None) -> None:
+    """Excluding a study tells who took part in it. What another editor has excluded may stay."""
+    kept = last.recruitment.exclude_studies if last else ()
+    for index, other in enumerate(file.recruitment.exclude_studies):
+        if other not in kept and not await access.may_see(request.db, request.account, other):
+            raise FieldError(("recruitment", "exclude_studies", index), f"you have no study named {other}")

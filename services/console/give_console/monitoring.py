@@ -1,0 +1,180 @@
+"""The routes that follow a study while it runs."""
+
+from typing import Annotated, Any
+
+import msgspec
+from litestar import delete, get
+from litestar.params import Parameter
+from sqlalchemy import Select, func, select
+
+from give_console import systems
+from give_console.access import Call, missing
+from give_console.jobs import Job
+from give_runtime.db.episodes import read_log
+from give_runtime.db.progress import item_progress, progress
+from give_runtime.db.tables import answers, assignments, episodes, participations, recruits, tombstones
+from give_runtime.erasure import erase
+from give_schemas import console as api
+from give_schemas.episode import Record
+from give_schemas.study import Mode
+
+Offset = Annotated[int, Parameter(ge=0, lt=2**31)]
+Limit = Annotated[int, Parameter(ge=1, le=1_000)]
+MAX_RECORDS = 5_000
+
+
+async def _count(request: Call, query: Select[*tuple[Any, ...]]) -> int:
+    ((count,),) = await request.db.rows(select(func.count()).select_from(query.subquery()))
+    return int(count)
+
+
+def _episodes(request: Call) -> Select[*tuple[Any, ...]]:
+    return select(*episodes.c[api.EpisodeRow.__struct_fields__]).filter_by(study=request.entry.id)
+
+
+def _in_mode(request: Call, mode: Mode) -> Select[*tuple[Any, ...]]:
+    people = select(participations.c.id).filter_by(study=request.entry.id, mode=mode)
+    return _episodes(request).where(episodes.c.participation.in_(people))
+
+
+@get("/progress")
+async def read_progress(request: Call, mode: Mode = "live") -> api.Progress:
+    db, study, own = request.db, await request.study(), {"study": request.entry.id, "mode": mode}
+    by_exit = select(participations.c.exit, func.count()).filter_by(**own).group_by("exit")
+    exits: dict[Any, int] = {row[0]: row[1] for row in await db.rows(by_exit)}
+    items = await item_progress(db, study, mode) if study.file.rating else None
+    return api.Progress(
+        mode=mode,
+        arrived=sum(exits.values()),
+        under_way=exits.pop(None, 0),
+        exits=exits,
+        erased=await _count(request, select(tombstones).filter_by(**own)),
+        running=await _count(request, _in_mode(request, mode).where(episodes.c.outcome.is_(None))),
+        conditions=[
+            api.ConditionProgress(
+                c.condition, c.active + c.completed + c.dropped, c.active, c.completed, c.dropped, c.quota
+            )
+            for c in await progress(db, study, mode)
+        ],
+        ratings=items and api.RatingProgress(items.wanted, items.held, items.rated),
+        systems=await systems.of_study(request, study.file),
+    )
+
+
+@get("/episodes")
+async def list_episodes(
+    request: Call,
+    mode: Mode = "live",
+    system: str = "",
+    material: str = "",
+    outcome: str = "",
+    participation: str = "",
+    offset: Offset = 0,
+    limit: Limit = 50,
+) -> api.Episodes:
+    """The latest first. `outcome` may be `running`."""
+    wanted = {"system": system, "material": material, "outcome": outcome, "participation": participation}
+    filters: dict[str, str | None] = {name: value for name, value in wanted.items() if value}
+    query = _in_mode(request, mode).filter_by(**filters | ({"outcome": None} if outcome == "running" else {}))
+    rows = await request.db.rows(
+        query.order_by(episodes.c.created_at.desc(), "id").offset(offset).limit(limit)
+    )
+    return api.Episodes(await _count(request, query), [api.EpisodeRow(*row) for row in rows])
+
+
+async def _episode(request: Call, id: str) -> api.EpisodeRow:
+    if row := await request.db.row(_episodes(request).filter_by(id=id)):
+        return api.EpisodeRow(*row)
+    raise missing("episode")
+
+
+@get("/episodes/{episode:str}")
+async def read_episode(request: Call, episode: str) -> api.EpisodeRow:
+    return await _episode(request, episode)
+
+
+@get("/episodes/{episode:str}/records")
+async def read_records(request: Call, episode: str, after: Offset = 0) -> list[Record]:
+    """The events after a `seq`, 5,000 at most and with no gap. Ask again until an `ended` has come."""
+    await _episode(request, episode)
+    records = await read_log(request.db, episode, after=after, upto=min(after + MAX_RECORDS, 2**31 - 1))
+    return [record for seq, record in enumerate(records, after + 1) if record.seq == seq]
+
+
+@get("/participants")
+async def list_participants(
+    request: Call,
+    mode: Mode = "live",
+    search: str = "",
+    flagged: bool = False,
+    offset: Offset = 0,
+    limit: Limit = 50,
+) -> api.Participants:
+    """The latest first. `search` looks in the participation's id and in the recruitment platform's."""
+    person = participations.c
+    query = (
+        select(person.id, recruits.c.recruit_id, person.study_version, person.created_at)
+        .add_columns(assignments.c.condition, person.exit)
+        .outerjoin_from(participations, recruits, recruits.c.participation == person.id)
+        .outerjoin_from(participations, assignments, assignments.c.participation == person.id)
+        .where(person.study == request.entry.id, person.mode == mode)
+    )
+    if search:
+        named = person.id + " " + func.coalesce(recruits.c.recruit_id, "")
+        query = query.where(named.icontains(search.strip(), autoescape=True))
+    flags: dict[str, list[str]] = {}
+    if await request.db.row(query.limit(1)):
+        with await request.console.jobs.run(Job("flags", request.entry.id, mode)) as result:
+            flags = msgspec.json.decode(result.read())
+    if flagged:
+        query = query.where(person.id.in_(list(flags)))
+    rows = await request.db.rows(
+        query.order_by(person.created_at.desc(), person.id).offset(offset).limit(limit)
+    )
+    found = [api.ParticipantRow(**row._asdict(), flags=flags.get(row.id, [])) for row in rows]
+    return api.Participants(await _count(request, query), found)
+
+
+async def _version_seen(request: Call, participation: str) -> int:
+    query = select(participations.c.study_version).filter_by(id=participation, study=request.entry.id)
+    if row := await request.db.row(query):
+        return int(row.study_version)
+    raise missing("participant")
+
+
+@get("/participants/{participation:str}/answers")
+async def read_answers(request: Call, participation: str) -> list[api.GivenAnswer]:
+    """In the order in which they were asked."""
+    study = await request.study(await _version_seen(request, participation))
+    forms = (*study.before, *study.between, *study.after)
+    texts = {(form.id, item.id): item.text for form in forms for item in form.items}
+    rows = await request.db.rows(
+        select(answers).filter_by(participation=participation).order_by("step", "position")
+    )
+    return [
+        api.GivenAnswer(
+            row.questionnaire,
+            row.item,
+            texts.get((row.questionnaire, row.item), row.item),
+            msgspec.json.decode(row.value),
+            row.episode,
+        )
+        for row in rows
+    ]
+
+
+@delete("/participants/{participation:str}")
+async def erase_participant(request: Call, participation: str) -> None:
+    await _version_seen(request, participation)
+    await erase(request.db, participation)
+
+
+ROUTES = [
+    read_progress,
+    list_episodes,
+    read_episode,
+    read_records,
+    list_participants,
+    read_answers,
+    erase_participant,
+]

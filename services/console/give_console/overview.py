@@ -1,0 +1,81 @@
+"""Studies as the API shows them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from sqlalchemy import Row, Select, func, select
+
+from give_console import access
+from give_console.access import Call
+from give_runtime.db import studies, tables
+from give_schemas import console as api
+from give_schemas.study import Study
+
+
+class _Heading(msgspec.Struct):
+    title: str
+    task: str
+
+
+class _Stored(msgspec.Struct):
+    file: _Heading
+
+
+def _rows() -> Select[*tuple[Any, ...]]:
+    study, version, person = tables.studies.c, tables.study_versions.c, tables.participations.c
+    people = select(func.count()).where(person.study == study.id, person.mode == "live")
+    return select(
+        version.data,
+        *study["id", "status", "version", "owner", "updated_at", "launched_at"],
+        people.scalar_subquery().label("arrived"),
+        people.where(person.exit == "completed").scalar_subquery().label("completed"),
+    ).where(version.study == study.id, version.version == study.version)
+
+
+def _fields(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
+    fields = row._asdict()
+    return msgspec.structs.asdict(msgspec.json.decode(fields.pop("data"), type=_Stored).file) | fields
+
+
+async def table(request: Call) -> list[api.StudyRow]:
+    query = _rows().where(access.visible_to(request.account)).order_by(tables.studies.c.updated_at.desc())
+    return [api.StudyRow(**_fields(row)) for row in await request.db.rows(query)]
+
+
+def measures(of: Study | str) -> list[api.MeasureOption]:
+    """What may be the primary measure of a study, or of any study of a task."""
+    from give_analysis.primary import primary_choices, task_choices
+
+    choices: Sequence[Any] = task_choices(of) if isinstance(of, str) else primary_choices(of)
+    return [api.MeasureOption(each.id, each.label) for each in choices]
+
+
+async def details(request: Call, id: str, version: int | None = None) -> api.StudyDetails:
+    from give_runtime import recruitment
+
+    db = request.db
+    row, entry = await db.row(_rows().where(tables.studies.c.id == id)), await studies.get(db, id)
+    if not (row and entry and (study := await studies.load(db, id, version or row.version))):
+        raise access.missing("version of the study")
+    async with db.read() as connection:
+        pins = await studies.pins(connection, id)
+    page = f"{request.root and request.root + '/'}s/{id}"
+    query = recruitment.link_query(study.file)
+    return api.StudyDetails(
+        **_fields(row) | {"version": version or row.version},
+        file=study.file,
+        versions=[api.Version(*each) for each in (await studies.versions(db, id)).items()],
+        next_statuses=list(studies.NEXT[entry.status]),
+        plan=entry.plan,
+        pins=pins,
+        links=api.Links(
+            live=page + query,
+            pilot=f"{page}?pilot={await studies.link_key(db, id, 'pilot')}",
+            preview=f"{page}?preview={await studies.link_key(db, id, 'preview')}",
+        ),
+        codes={str(exit): code for exit, code in (await recruitment.codes(db, study.file)).items()},
+        collaborators=await access.collaborators(db, id),
+        may_manage=access.may_manage(request.account, entry),
+        measures=measures(study),
+    )

@@ -1,0 +1,64 @@
+"""The routes for reports, exports and payment lists."""
+
+from collections.abc import Iterator
+from typing import IO, Literal
+
+from litestar import get
+from litestar.response import Stream
+
+from give_console.access import Call
+from give_console.jobs import Job
+
+Counted = Literal["live", "pilot"]
+
+REPORT_POLICY = (
+    "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'"
+)
+"""The report is one file with its styles and plots. It needs no script, and gets none."""
+MEDIA = {"html": "text/html", "json": "application/json", "zip": "application/zip", "csv": "text/csv"}
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        while chunk := file.read(1 << 18):
+            yield chunk
+
+
+async def _result(request: Call, job: Job, name: str, suffix: str) -> Stream:
+    file = f"{job.study}{'-pilot' * (job.mode == 'pilot')}-{name}.{suffix}"
+    headers = {
+        "content-security-policy": REPORT_POLICY,
+        "content-disposition": f'{"inline" if job.kind == "report" else "attachment"}; filename="{file}"',
+    }
+    return Stream(_chunks(await request.console.jobs.run(job)), media_type=MEDIA[suffix], headers=headers)
+
+
+@get("/report")
+async def report(request: Call, format: Literal["html", "json"] = "html", mode: Counted = "live") -> Stream:
+    """While the study is not closed, each report on new data is recorded as an interim look."""
+    job = Job("report", request.entry.id, mode, format, by=request.account.name)
+    return await _result(request, job, "report", format)
+
+
+@get("/export")
+async def export(
+    request: Call,
+    format: Literal["csv", "jsonl", "parquet"] = "csv",
+    mode: Counted = "live",
+    recruitment_ids: bool = False,
+) -> Stream:
+    """A zip file of tidy tables, with a data dictionary."""
+    job = Job("export", request.entry.id, mode, format, recruitment_ids=recruitment_ids)
+    return await _result(request, job, format, "zip")
+
+
+@get("/payments")
+async def payments(
+    request: Call,
+    list: Literal["all", "approve", "bonus"] = "all",
+    mode: Counted = "live",
+) -> Stream:
+    return await _result(request, Job("payments", request.entry.id, mode, list), f"payments-{list}", "csv")
+
+
+ROUTES = [report, export, payments]

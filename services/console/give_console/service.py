@@ -1,0 +1,67 @@
+"""The console: everything that a researcher touches. It answers under `/console/`."""
+
+from give_console import accounts
+from give_console.access import Console
+from give_console.app import console_app
+from give_console.jobs import Jobs
+from give_console.passwords import Passwords
+from give_console.turns import Turns
+from give_runtime.asgi import App, Receive, Scope, Send
+from give_runtime.context import Context
+from give_runtime.harness import Service
+from give_runtime.logs import describe
+from give_runtime.loops import repeat
+from give_runtime.pages import require_pages
+
+PREFIX = "/console"
+
+
+class ConsoleService(Service):
+    name = "console"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        require_pages()
+        self._trouble: str | None = None
+        self._app: App
+
+    async def prepare(self) -> None:
+        db = self.context.db
+        console = Console(
+            self.context,
+            accounts.Attempts(db, await db.secret("sign-in attempts")),
+            Passwords(),
+            Jobs(self.context.settings),
+            reading=Turns(at_once=1, waiting=16),
+            calling=Turns(at_once=8, waiting=32),
+        )
+        self._app = console_app(console)
+
+    def trouble(self) -> str | None:
+        return self._trouble
+
+    def route(self, scope: Scope) -> App | None:
+        return (
+            self._answer if scope["type"] == "http" and f"{scope['path']}/".startswith(f"{PREFIX}/") else None
+        )
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if path := scope["path"].removeprefix(PREFIX):
+            raw = scope["raw_path"].removeprefix(PREFIX.encode())
+            await self._app({**scope, "path": path, "raw_path": raw}, receive, send)
+        else:
+            await send(
+                {"type": "http.response.start", "status": 308, "headers": [(b"location", b"console/")]}
+            )
+            await send({"type": "http.response.body"})
+
+    async def run(self) -> None:
+        await repeat("forget expired sessions", 15, self._tidy)
+
+    async def _tidy(self) -> None:
+        try:
+            await accounts.forget_expired(self.context.db)
+        except Exception as error:
+            self._trouble = f"the database is not answering: {describe(error)}"
+            raise
+        self._trouble = None

@@ -1,0 +1,140 @@
+"""The routes for signing in, passwords, tokens and accounts."""
+
+from litestar import Response, delete, get, post, put
+
+from give_console import accounts
+from give_console.access import COOKIE, Call, missing
+from give_runtime.web import ProblemError
+from give_schemas import console as api
+
+
+def _cookie(request: Call, value: str, seconds: int) -> dict[str, str]:
+    """With no `Path`, a browser keeps it to the API's own folder, wherever a proxy has put that."""
+    headers = request.headers
+    secure = headers.get("x-forwarded-proto") == "https" or headers.get("origin", "").startswith("https:")
+    return {
+        "set-cookie": f"{COOKIE}={value}; Max-Age={seconds}; HttpOnly; SameSite=Strict{'; Secure' * secure}"
+    }
+
+
+async def _welcome(request: Call, name: str) -> Response[api.Account]:
+    await request.console.attempts.forgive(name)
+    account = await _existing(request, name)
+    secret = await accounts.start_session(request.db, account.name)
+    return Response(account, headers=_cookie(request, secret, accounts.SESSION_SECONDS))
+
+
+async def _existing(request: Call, name: str) -> api.Account:
+    if account := await accounts.find(request.db, name):
+        return account
+    raise missing("account")
+
+
+async def _is_right(request: Call, name: str, password: str) -> bool:
+    if not await request.console.attempts.allow(name):
+        wait = accounts.ATTEMPT_SECONDS // 60
+        raise ProblemError(
+            429, "too_many_attempts", f"Too many wrong passwords. Try again in {wait} minutes."
+        )
+    return await request.console.passwords.matches(password, await accounts.password_of(request.db, name))
+
+
+def _expired() -> ProblemError:
+    return ProblemError(410, "link_expired", "This link has been used, or has expired. Ask for a new one.")
+
+
+@post("/session", status_code=200)
+async def sign_in(request: Call, data: api.SignIn) -> Response[api.Account]:
+    if not await _is_right(request, data.name.strip(), data.password):
+        raise ProblemError(401, "wrong_password", "The name or the password is wrong.")
+    return await _welcome(request, data.name.strip())
+
+
+@post("/link", status_code=200)
+async def inspect_link(request: Call, data: api.LinkKey) -> api.LinkDetails:
+    good, name = await accounts.read_link(request.db, data.key)
+    if not good:
+        raise _expired()
+    return api.LinkDetails(name)
+
+
+@post("/redeem", status_code=200)
+async def redeem_link(request: Call, data: api.Redeem) -> Response[api.Account]:
+    """Set the password of the link's account, and sign in."""
+    good, _ = await accounts.read_link(request.db, data.key)
+    if good:
+        password = await request.console.passwords.hash(data.password)
+        if name := await accounts.redeem(request.db, data.key, password, data.name):
+            return await _welcome(request, name)
+    raise _expired()
+
+
+@get("/session")
+async def current_account(request: Call) -> api.Account:
+    return request.account
+
+
+@delete("/session")
+async def sign_out(request: Call) -> Response[None]:
+    await accounts.end_session(request.db, request.cookies.get(COOKIE, ""))
+    return Response(None, headers=_cookie(request, "", 0))
+
+
+@put("/password")
+async def change_password(request: Call, data: api.NewPassword) -> Response[api.Account]:
+    """Ends the account's other sessions. Its API tokens stay."""
+    name = request.account.name
+    password = await request.console.passwords.hash(data.password)
+    if not await _is_right(request, name, data.current):
+        raise ProblemError(403, "wrong_password", "The current password is wrong.")
+    await accounts.set_password(request.db, name, password)
+    return await _welcome(request, name)
+
+
+@get("/tokens")
+async def list_tokens(request: Call) -> list[api.Token]:
+    return await accounts.tokens(request.db, request.account.name)
+
+
+@post("/tokens")
+async def create_token(request: Call, data: api.NewToken) -> api.IssuedToken:
+    return await accounts.issue_token(request.db, request.account.name, data.label)
+
+
+@delete("/tokens/{token:str}")
+async def revoke_token(request: Call, token: str) -> None:
+    if not await accounts.revoke_token(request.db, request.account.name, token):
+        raise missing("token")
+
+
+@get("/accounts")
+async def list_accounts(request: Call) -> list[api.Account]:
+    return await accounts.everyone(request.db)
+
+
+@post("/accounts")
+async def invite(request: Call, data: api.NewAccount) -> api.OneTimeLink:
+    await accounts.add(request.db, data.name, admin=data.admin)
+    return await accounts.issue_link(request.db, data.name.lower(), request.root)
+
+
+@post("/accounts/{name:str}/link")
+async def reset_password(request: Call, name: str) -> api.OneTimeLink:
+    account = await _existing(request, name)
+    if account.state == "disabled":
+        raise ProblemError(409, "disabled", "This account is disabled. Enable it first.")
+    return await accounts.issue_link(request.db, account.name, request.root)
+
+
+@put("/accounts/{name:str}")
+async def change_account(request: Call, name: str, data: api.AccountChange) -> api.Account:
+    account = await _existing(request, name)
+    if account.name == request.account.name:
+        raise ProblemError(409, "own_account", "Only another administrator can change your account.")
+    await accounts.change(request.db, account.name, admin=data.admin, disabled=data.disabled)
+    return await _existing(request, name)
+
+
+OPEN = [sign_in, inspect_link, redeem_link]
+PERSONAL = [current_account, sign_out, change_password, list_tokens, create_token, revoke_token]
+ADMINISTRATION = [list_accounts, invite, reset_password, change_account]

@@ -1,0 +1,78 @@
+"""The process that does one job. It reads an `Order`, and writes the result to standard output."""
+
+import asyncio
+import os
+import sys
+import zipfile
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+import msgspec
+
+from give_console.jobs import REFUSED, Job, Order
+from give_runtime.db.database import Database, open_database
+from give_schemas.errors import UserError
+
+
+async def _report(db: Database, job: Job) -> bytes:
+    from give_analysis.report.build import study_report
+
+    report = await study_report(db, job.study, pilot=job.mode == "pilot", by=job.by)
+    if job.format == "json":
+        return msgspec.json.encode(report.as_json())
+    from give_analysis.report.page import to_html
+
+    return to_html(report).encode()
+
+
+async def _export(db: Database, job: Job, folder: Path, out: BinaryIO) -> None:
+    from give_analysis.export import Format, export
+    from give_analysis.scope import Scope
+
+    scope = Scope(job.study, pilot=job.mode == "pilot")
+    done = await export(db, scope, cast(Format, job.format), folder, recruitment_ids=job.recruitment_ids)
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path in map(Path, done.files.values()):
+            archive.write(path, path.name)
+        if done.warnings:
+            archive.writestr("warnings.txt", "\n".join(done.warnings) + "\n")
+
+
+async def _payments(db: Database, job: Job) -> bytes:
+    from give_analysis.payments import payment_list
+
+    kind: Any = "csv" if job.format == "all" else job.format
+    return (await payment_list(db, job.study, kind=kind, mode=job.mode)).encode()
+
+
+async def _flags(db: Database, job: Job) -> bytes:
+    from give_analysis.people import load_people
+
+    people = await load_people(db, job.study, mode=job.mode)
+    return msgspec.json.encode({person.id: person.flags for person in people if person.flags})
+
+
+async def work(order: Order, out: BinaryIO) -> None:
+    job = order.job
+    async with open_database(order.settings, create=False) as db:
+        if job.kind == "export":
+            await _export(db, job, Path(order.scratch), out)
+        else:
+            out.write(await {"report": _report, "payments": _payments, "flags": _flags}[job.kind](db, job))
+
+
+def main() -> None:
+    if sys.platform != "win32":
+        os.nice(15)
+    order, out = msgspec.json.decode(sys.stdin.buffer.read(), type=Order), sys.stdout.buffer
+    try:
+        with redirect_stdout(sys.stderr):
+            asyncio.run(work(order, out))
+    except UserError as error:
+        sys.stderr.buffer.write(b"\n" + msgspec.json.encode(str(error)))
+        sys.exit(REFUSED)
+
+
+if __name__ == "__main__":
+    main()
