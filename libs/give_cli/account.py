@@ -45,7 +45,7 @@ def add(
     name
         A short name or an email address.
     admin
-        An administrator manages accounts, and the studies that have no owner. The first account always is one.
+        An administrator manages accounts, and studies with no owner. The first account always is one.
     """
 
     async def create(db: Database) -> None:

@@ -66,4 +66,4 @@ async def _way_in(platform: Platform) -> str:
     if any(account.admin and account.state == "active" for account in await accounts.everyone(db)):
         return f"The console is at {root}/console/ (`give account link NAME` resets a password)"
     link = await accounts.issue_link(db, None, root)
-    return f"To design studies and see results, make the console's first account at this one-time link:\n{link.url}"
+    return f"For studies and results, make the console's first account at this one-time link:\n{link.url}"

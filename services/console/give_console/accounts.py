@@ -134,7 +134,7 @@ async def revoke_token(db: Database, name: str, id: str) -> bool:
 
 
 async def issue_link(db: Database, name: str | None, root: str = "") -> OneTimeLink:
-    """A link that sets an account's password, or with no name makes the first account. It replaces any other."""
+    """It sets an account's password, or with no name makes the first account. Earlier ones stop working."""
     async with db.write(lock="accounts") as connection:
         await connection.execute(credentials.delete().filter_by(kind="link", account=name))
         key = await _issue(connection, "link", name, LINK_SECONDS)
@@ -175,7 +175,7 @@ async def _set_password(connection: AsyncConnection, name: str, password: str) -
 
 
 class Attempts:
-    """Counts the guesses at each name's password, whether or not there is such an account, and from wherever."""
+    """Counts the guesses at each name's password, whether or not there is such an account."""
 
     def __init__(self, db: Database, secret: str) -> None:
         self._db, self._secret = db, secret.encode()

@@ -11,12 +11,12 @@ from give_console import systems
 from give_console.access import Call, missing
 from give_console.jobs import Job
 from give_runtime.db.episodes import read_log
-from give_runtime.db.progress import item_progress, progress
+from give_runtime.db.progress import count_items, progress
 from give_runtime.db.tables import answers, assignments, episodes, participations, recruits, tombstones
 from give_runtime.erasure import erase
 from give_schemas import console as api
 from give_schemas.episode import Record
-from give_schemas.study import Mode
+from give_schemas.study import Mode, RatingSettings
 
 Offset = Annotated[int, Parameter(ge=0, lt=2**31)]
 Limit = Annotated[int, Parameter(ge=1, le=1_000)]
@@ -37,12 +37,22 @@ def _in_mode(request: Call, mode: Mode) -> Select[*tuple[Any, ...]]:
     return _episodes(request).where(episodes.c.participation.in_(people))
 
 
+async def _ratings(request: Call, settings: RatingSettings, mode: Mode) -> api.RatingProgress:
+    from give_runtime import studyitems
+
+    pool = await studyitems.pool(request.db, settings)
+    async with request.db.read() as connection:
+        counts = await count_items(connection, request.entry.id, mode)
+    held = sum(counts[item, False] for item in pool.ids)
+    rated = sum(min(counts[item, True], settings.ratings_per_item) for item in pool.ids)
+    return api.RatingProgress(len(pool.ids) * settings.ratings_per_item, held, rated)
+
+
 @get("/progress")
 async def read_progress(request: Call, mode: Mode = "live") -> api.Progress:
     db, study, own = request.db, await request.study(), {"study": request.entry.id, "mode": mode}
     by_exit = select(participations.c.exit, func.count()).filter_by(**own).group_by("exit")
     exits: dict[Any, int] = {row[0]: row[1] for row in await db.rows(by_exit)}
-    items = await item_progress(db, study, mode) if study.file.rating else None
     return api.Progress(
         mode=mode,
         arrived=sum(exits.values()),
@@ -56,7 +66,7 @@ async def read_progress(request: Call, mode: Mode = "live") -> api.Progress:
             )
             for c in await progress(db, study, mode)
         ],
-        ratings=items and api.RatingProgress(items.wanted, items.held, items.rated),
+        ratings=study.file.rating and await _ratings(request, study.file.rating, mode),
         systems=await systems.of_study(request, study.file),
     )
 
