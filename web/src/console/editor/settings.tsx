@@ -1,0 +1,240 @@
+/** The plain settings of a study. */
+
+import { Notice } from "../../design";
+import { Panel } from "../ui";
+import { EXITS, FLAGS } from "../words";
+import { Amount, Lines, Select, Switch, Text, Ticks } from "./controls";
+import { useEditing } from "./draft";
+
+export function Texts() {
+  return (
+    <Panel title="What participants read" help="Plain text, in which a blank line starts a paragraph.">
+      <Text at={["title"]} label="Title" />
+      <Text
+        at={["introduction"]}
+        label="Introduction"
+        rows={5}
+        help="The first page: what it is about, and how long it takes."
+      />
+      <Text
+        at={["consent"]}
+        label="Consent"
+        rows={6}
+        help="Must be agreed to before anything is asked. Leave it empty to skip the step."
+      />
+      <Text at={["instructions"]} label="Instructions" rows={4} help="Shown just before the task." />
+    </Panel>
+  );
+}
+
+export function Assignment() {
+  const at = (name: string) => ["assignment", name];
+  const conditions =
+    useEditing().file.task === "hunt"
+      ? "one system in one world"
+      : "the systems that a person meets, in their order";
+  return (
+    <Panel
+      title="Assignment"
+      help={`A condition is ${conditions}. People get theirs after consent, the device check and any tutorial.`}
+    >
+      <div class="columns">
+        <Amount at={at("quota")} label="People for each condition" placeholder="No limit" />
+        <Select
+          at={at("quota_counts")}
+          label="The quota counts"
+          help="Either way, drop-outs stay in the results."
+          choices={[
+            ["assigned", "Everybody assigned"],
+            ["completed", "Those who complete"],
+          ]}
+        />
+        <Select
+          at={at("method")}
+          label="Method"
+          help="Blocks keep the conditions level all along."
+          choices={[
+            ["blocks", "Permuted blocks"],
+            ["random", "Plain random"],
+          ]}
+        />
+        <Select
+          at={at("when_unavailable")}
+          label="While a system is full or down"
+          help="Skipping gives a weak server fewer people, at other times of day."
+          choices={[
+            ["wait", "Newcomers wait"],
+            ["skip", "Skip that system"],
+          ]}
+        />
+        <Amount at={at("seed")} label="Seed" />
+      </div>
+      <Switch
+        at={at("pin_versions")}
+        label="Keep to the systems' versions at the launch"
+        help="Turn this off to let a mended system in; the report keeps versions apart."
+      />
+    </Panel>
+  );
+}
+
+export function Recruitment() {
+  const { study, file, set } = useEditing();
+  const at = (...names: string[]) => ["recruitment", ...names];
+  const { platform } = file.recruitment;
+  function choose(chosen: string) {
+    set(at("platform"), chosen);
+    if (chosen === "open") set(at("exclude_studies"), []);
+    else set(["may_repeat"], false);
+  }
+  return (
+    <>
+      <Panel title="Recruitment" help="The link to give out is under Run.">
+        <div class="columns">
+          <Select
+            at={at("platform")}
+            label="People come from"
+            onChosen={choose}
+            choices={[
+              ["open", "An open link"],
+              ["prolific", "Prolific"],
+              ["custom", "Another platform"],
+            ]}
+          />
+          {platform !== "open" && (
+            <>
+              <Text
+                at={at("id_parameter")}
+                label="Parameter with the person's id"
+                placeholder={platform === "prolific" ? "PROLIFIC_PID" : undefined}
+              />
+              <Amount
+                at={at("bonus")}
+                label="Bonus"
+                help={file.task === "hunt" ? "For a game won." : "For work with no flag."}
+              />
+              <Lines at={at("parameters")} label="Other parameters to keep" />
+              <Lines
+                at={at("exclude_studies")}
+                label="Turn away those who did"
+                help="Earlier studies' ids, one on each line."
+              />
+            </>
+          )}
+        </div>
+        <Text
+          at={at("redirect")}
+          label="Address to return to"
+          placeholder={platform === "prolific" ? "Prolific's own" : "None"}
+          help="{code}, {exit} and any kept {PARAMETER} are filled in."
+        />
+        {platform === "open" && <Switch at={["may_repeat"]} label="Offer another go at the end" />}
+      </Panel>
+      <Panel title="Codes" help="Leave a code empty to use the one that is made for this study.">
+        <div class="columns">
+          {Object.entries(EXITS).map(([exit, label]) => (
+            <Text key={exit} at={at("codes", exit)} label={label} placeholder={study.codes[exit]} optional />
+          ))}
+        </div>
+      </Panel>
+    </>
+  );
+}
+
+export function Limits() {
+  const at = (name: string) => ["limits", name];
+  const { file } = useEditing();
+  return (
+    <>
+      <Panel title="Time limits" help="In seconds.">
+        <div class="columns">
+          <Amount
+            at={at("episode_seconds")}
+            label={{ hunt: "The game", dialog: "Each chat", rating: "All the items" }[file.task]}
+          />
+          {file.task === "hunt" && <Amount at={at("tutorial_seconds")} label="The tutorial" />}
+          <Amount at={at("waiting_seconds")} label="Waiting for a place" />
+          <Amount
+            at={at("away_seconds")}
+            label="Being disconnected"
+            help="Then the task counts as abandoned."
+          />
+          <Amount
+            at={at("idle_seconds")}
+            label="Being idle between steps"
+            help="Then the person has dropped out."
+          />
+        </div>
+      </Panel>
+      <Panel title="Devices">
+        <div class="columns">
+          <Amount
+            at={["device", "min_width"]}
+            label="Narrowest screen"
+            help="In pixels. Phones have about 400."
+          />
+        </div>
+        <Switch at={["device", "touch_only"]} label="Allow devices with no mouse or trackpad" />
+      </Panel>
+    </>
+  );
+}
+
+export function Plan() {
+  const { study, file } = useEditing();
+  const [main] = study.measures;
+  const chosen = file.analysis.primary_measure;
+  const gone =
+    chosen && !study.measures.some((measure) => measure.id === chosen) ? [[chosen, chosen] as const] : [];
+  return (
+    <>
+      <Panel
+        title="Analysis plan"
+        help="The launch freezes this. The report marks everything else as exploratory."
+      >
+        {study.plan && <Notice>The study has been launched, so its plan cannot change.</Notice>}
+        <fieldset class="plain stack" disabled={!!study.plan}>
+          <div class="columns">
+            <Select
+              at={["analysis", "primary_measure"]}
+              label="Primary measure"
+              help="A new question is offered once it is saved."
+              choices={[
+                ["", `The usual: ${main?.label ?? "none"}`],
+                ...gone,
+                ...study.measures.map(({ id, label }) => [id, label] as const),
+              ]}
+            />
+            <Amount
+              at={["analysis", "sample_size"]}
+              label="Sample size"
+              placeholder="What the quotas need"
+              help="A report before this many is an interim look."
+            />
+          </div>
+          <Ticks
+            at={["analysis", "exclude"]}
+            label="Leave out of the analysis"
+            help="Flagged people are never deleted."
+            choices={Object.entries(FLAGS)}
+          />
+        </fieldset>
+      </Panel>
+      <Panel title="Quality checks">
+        <div class="columns">
+          <Amount
+            at={["quality", "max_failed_checks"]}
+            label="Attention checks that may be failed"
+            placeholder="Any number"
+            help="With more, a person is sent away."
+          />
+          <Amount
+            at={["quality", "seconds_per_answer"]}
+            label="Seconds for an answer"
+            help="A faster average is flagged as speeding."
+          />
+        </div>
+      </Panel>
+    </>
+  );
+}

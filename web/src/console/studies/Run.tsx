@@ -1,0 +1,152 @@
+/** From a draft to a closed study: the links, and the steps between. */
+
+import { useState } from "preact/hooks";
+import { Button, Confirm, Notice } from "../../design";
+import type { Options, StudyDetails } from "../../protocol/console";
+import { type Status, systemName } from "../../protocol/study";
+import { absolute, api, useAction, useLoad } from "../api";
+import { storedDraft } from "../editor/draft";
+import { Copyable, Failure, Panel, Table } from "../ui";
+import { EXITS, FLAGS } from "../words";
+import { Presence } from "./Connections";
+
+interface Props {
+  study: StudyDetails;
+  onChange: (study: StudyDetails) => void;
+}
+
+const MEANINGS: Record<Status, string> = {
+  draft: "Nobody can take part yet. Launching freezes the analysis plan and each system's version.",
+  piloting:
+    "Only the pilot's link lets people in. Launching freezes the analysis plan and each system's version.",
+  open: "People can take part. A change to the design makes a new version, for newcomers only.",
+  paused: "Newcomers are turned away for now. Those who have been assigned can finish.",
+  closed: "The study is over. Those who had been assigned can still finish.",
+};
+
+export function Run({ study, onChange }: Props) {
+  const systems = useLoad<Options>("options", 3).data?.systems;
+  const action = useAction();
+  const [asking, setAsking] = useState<Status>();
+  const names = study.file.systems.map(systemName);
+  const find = (name: string) => systems?.find((system) => system.name === name);
+  const missing = systems ? names.filter((name) => !find(name)?.capacity) : [];
+
+  const change = (status: Status) =>
+    action.run(() =>
+      api<StudyDetails>("PUT", `studies/${study.id}/status`, { status, version: study.version }).then(
+        onChange,
+      ),
+    );
+  const offer = (status: Status, label: string, final = false) =>
+    study.next_statuses.includes(status) && (
+      <Button
+        kind={status === "open" ? "primary" : "plain"}
+        busy={action.busy}
+        onClick={() => (final ? setAsking(status) : change(status))}
+      >
+        {label}
+      </Button>
+    );
+  function answer(confirmed: boolean) {
+    if (confirmed && asking) change(asking);
+    setAsking(undefined);
+  }
+  const visit = (link: string, label: string) => (
+    <a class="button" href={absolute(link)} target="_blank" rel="noopener">
+      {label}
+    </a>
+  );
+
+  return (
+    <>
+      {storedDraft(study.id) && (
+        <Notice problem>
+          The <a href={`studies/${study.id}/design`}>design</a> has changes that are not saved. These links
+          lead to the saved version.
+        </Notice>
+      )}
+      <Failure problem={action.problem} />
+      {study.status !== "closed" && (
+        <Panel
+          title="Try it first"
+          help="A preview is for you, and works with no system connected. A pilot is the real thing for a few people. Neither counts in the results."
+          aside={offer("piloting", "Start a pilot") || offer("draft", "End the pilot")}
+        >
+          <Copyable label="Preview link" text={absolute(study.links.preview)}>
+            {visit(study.links.preview, "Open the preview")}
+          </Copyable>
+          {study.status !== "draft" && <Copyable label="Pilot link" text={absolute(study.links.pilot)} />}
+        </Panel>
+      )}
+      <Panel
+        title={study.launched_at ? "Recruit" : "Launch"}
+        help={MEANINGS[study.status]}
+        aside={
+          <span class="row">
+            {study.launched_at ? offer("open", "Resume") : offer("open", "Launch…", true)}
+            {offer("paused", "Pause")}
+            {offer("closed", "Close…", true)}
+          </span>
+        }
+      >
+        <Copyable label="Participants' link" text={absolute(study.links.live)} />
+        <Table
+          label="Systems"
+          rows={names}
+          columns={[
+            { label: "System", cell: (name) => name },
+            { label: "Now", cell: (name) => systems && <Presence system={find(name)} /> },
+            { label: "Connected version", cell: (name) => find(name)?.versions.join(", ") || "–" },
+            { label: "Pinned version", cell: (name) => study.pins[name] ?? "–" },
+          ]}
+        />
+      </Panel>
+      <Panel
+        title="Completion codes"
+        help="Each way out has its own code. Enter them at your recruitment platform."
+      >
+        <Table
+          label="Completion codes"
+          rows={Object.entries(study.codes)}
+          empty="This study shows no codes."
+          columns={[
+            { label: "Way out", cell: ([exit]) => EXITS[exit] ?? exit },
+            { label: "Code", cell: ([, code]) => <code>{code}</code> },
+          ]}
+        />
+      </Panel>
+      {asking === "open" && (
+        <Confirm question="Launch the study?" yes="Launch" no="Not yet" onAnswer={answer}>
+          <Frozen study={study} missing={missing} />
+        </Confirm>
+      )}
+      {asking === "closed" && (
+        <Confirm question="Close the study for good?" yes="Close" no="Keep it" onAnswer={answer}>
+          A closed study cannot be reopened or changed. To stop only for a while, pause it.
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+function Frozen({ study, missing }: { study: StudyDetails; missing: string[] }) {
+  const { analysis, assignment, systems, task } = study.file;
+  const primary =
+    study.measures.find((measure) => measure.id === analysis.primary_measure) ?? study.measures[0];
+  const implied =
+    task === "rating"
+      ? "what the items need"
+      : assignment.quota
+        ? "what the quotas need"
+        : "none, so every report is an interim look";
+  const lines = [
+    "These can no longer be changed:",
+    `• Primary measure: ${primary?.label ?? "none"}`,
+    `• Sample size: ${analysis.sample_size ?? implied}`,
+    `• Excluded: ${analysis.exclude.map((flag) => FLAGS[flag] ?? flag).join(", ") || "nobody"}`,
+    ...(systems.length && assignment.pin_versions ? ["• Each system's version"] : []),
+    ...(missing.length ? [`\nNot connected: ${missing.join(", ")}. Participants may have to wait.`] : []),
+  ];
+  return <span class="prose">{lines.join("\n")}</span>;
+}

@@ -1,0 +1,54 @@
+import { Heading } from "../../design";
+import type { Account, StudyDetails } from "../../protocol/console";
+import { useLoad } from "../api";
+import { Editor } from "../editor/Editor";
+import { RESULT_TABS, Results } from "../results";
+import { Await, Tabs } from "../ui";
+import { TASKS } from "../words";
+import { Run } from "./Run";
+import { Sharing } from "./Sharing";
+import { StatusBadge } from "./StatusBadge";
+
+const TABS = [
+  { path: "design", label: "Design" },
+  { path: "run", label: "Run" },
+  ...RESULT_TABS,
+  { path: "sharing", label: "Sharing" },
+];
+
+export function StudyPage({ id, path, account }: { id: string; path: string[]; account: Account }) {
+  const loaded = useLoad<StudyDetails>(`studies/${id}`);
+
+  function content(study: StudyDetails) {
+    const [tab = study.launched_at ? "progress" : "design", ...rest] = path;
+    const props = { study, onChange: loaded.set };
+    return (
+      <>
+        <div>
+          <Heading>{study.title}</Heading>
+          <p class="row soft">
+            <StatusBadge status={study.status} /> {TASKS[study.task]} · {study.id} · version {study.version}
+          </p>
+        </div>
+        <Tabs
+          label="Study"
+          tabs={TABS.map(({ path, label }) => ({
+            href: `studies/${id}/${path}`,
+            label,
+            current: path === tab,
+          }))}
+        />
+        {tab === "design" ? (
+          <Editor {...props} section={rest[0]} />
+        ) : tab === "run" ? (
+          <Run {...props} />
+        ) : tab === "sharing" ? (
+          <Sharing study={study} me={account.name} onChange={loaded.reload} />
+        ) : (
+          <Results study={study} path={[tab, ...rest]} />
+        )}
+      </>
+    );
+  }
+  return <Await loaded={loaded}>{content}</Await>;
+}

@@ -1,0 +1,38 @@
+/** What the console calls the platform's codes. */
+
+import type { Status, Task } from "../protocol/study";
+
+export const TASKS: Record<Task, string> = { hunt: "Treasure hunt", dialog: "Dialog", rating: "Rating" };
+
+export const STATUSES: Record<Status, string> = {
+  draft: "Draft",
+  piloting: "Piloting",
+  open: "Open",
+  paused: "Paused",
+  closed: "Closed",
+};
+
+export const EXITS: Record<string, string> = {
+  completed: "Completed",
+  no_consent: "No consent",
+  unsuitable_device: "Unsuitable device",
+  study_full: "Study full",
+  waited_too_long: "Waited too long",
+  failed_checks: "Failed checks",
+  not_eligible: "Not eligible",
+  left: "Left the tutorial",
+};
+
+export const FLAGS: Record<string, string> = {
+  failed_attention: "Failed an attention check",
+  failed_gold: "Failed gold items",
+  inconsistent: "Inconsistent on repeats",
+  speeding: "Speeding",
+  straight_lining: "Straight-lining",
+};
+
+export const when = (unix: number) =>
+  new Date(unix * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const count = (number: number, noun: string) =>
+  `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
