@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from give import Action, World
 from give_cli.play.transcript import Entry, Transcript
-from give_matchmaker.admission import PLATFORM_VERSION
+from give_matchmaker.seating import PLATFORM_VERSION
 from give_runtime.context import Context
 from give_runtime.db.episodes import new_id, read_log, record_episodes
 from give_runtime.edge import Edge
