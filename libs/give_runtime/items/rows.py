@@ -1,0 +1,134 @@
+"""A file of JSON, JSON Lines or CSV, as rows that know where they came from."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from give_schemas.errors import UserError
+
+_TITLE_LINES = 10
+_SPACE = re.compile(r"\s*")
+_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
+
+
+class Row(NamedTuple):
+    place: str
+    """The file and the place in it, for messages."""
+    value: Any
+    """Numbers are left as they were written."""
+
+
+def field_name(header: str) -> str:
+    """One spelling for `System A`, `system-a` and `systemA`."""
+    return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).lower()))
+
+
+def read_rows(text: str, source: str, is_header: Callable[[list[str]], bool]) -> Iterator[Row]:
+    """The content decides the format. In CSV, the rows start after the first that `is_header` accepts."""
+    suffix = PurePath(source).suffix.lower()
+    if text.lstrip().startswith(("[", "{")) or suffix in (".json", ".jsonl", ".ndjson"):
+        return _json_rows(text, source)
+    return _csv_rows(text, source, is_header)
+
+
+def parse_cell(text: str) -> Any:
+    """A cell's JSON, if it holds a list or an object, or else the cell."""
+    if text.lstrip().startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            return _DECODER.decode(text)
+    return text
+
+
+def _json_rows(text: str, source: str) -> Iterator[Row]:
+    values = _json_values(text, source)
+    first = list(islice(values, 2))
+    whole = first[0].value if len(first) == 1 else None
+    if isinstance(whole, dict):
+        lists = [value for key, value in whole.items() if field_name(key) in _WRAPPERS]
+        if len(lists) == 1 and isinstance(lists[0], list):
+            whole = lists[0]
+        elif whole and all(isinstance(value, dict | list) for value in whole.values()) and len(whole) > 2:
+            for id, value in whole.items():
+                fields = value if isinstance(value, dict) else {"dialog": value}
+                yield Row(f"{source}, item {id[:60]!r}", {"id": id, **fields})
+            return
+    if isinstance(whole, list):
+        yield from (Row(f"{source}, item {number}", value) for number, value in enumerate(whole, 1))
+    else:
+        yield from first
+        yield from values
+
+
+_WRAPPERS = ("items", "data", "rows", "records", "examples", "dialogs", "dialogues")
+
+
+def _json_values(text: str, source: str) -> Iterator[Row]:
+    line, start, end = 1, 0, 0
+    while (space := _SPACE.match(text, end)) and space.end() < len(text):
+        line, start = line + text.count("\n", start, space.end()), space.end()
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            began = f", in what begins on line {line}" if error.lineno != line else ""
+            cause = error.msg.removesuffix(" starting at").removesuffix(" at")
+            raise UserError(
+                f"{source}, line {error.lineno}, column {error.colno}: this is not JSON{began} ({cause})"
+            ) from None
+        except RecursionError:
+            raise UserError(f"{source}, line {line}: this is nested too deeply") from None
+        yield Row(f"{source}, line {line}", value)
+
+
+def _csv_rows(text: str, source: str, is_header: Callable[[list[str]], bool]) -> Iterator[Row]:
+    delimiter, skipped = _find_header(text, source, is_header)
+    lines = islice(io.StringIO(text), skipped, None)
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+    header: list[str] = []
+    number, line = skipped, skipped
+    while True:
+        number += 1
+        place = f"{source}, row {number}" + (f" (line {line + 1})" if line + 1 != number else "")
+        try:
+            cells = next(reader, None)
+        except csv.Error as error:
+            cause = "a cell is too long, or " * ("limit" in str(error))
+            raise UserError(
+                f'{place}: {cause}a quotation mark is not closed; one inside a quoted cell is written ""'
+            ) from None
+        if cells is None:
+            return
+        line = skipped + reader.line_num
+        if not header:
+            header = [field_name(cell) for cell in cells]
+            if twice := next((name for name in header if name and header.count(name) > 1), None):
+                raise UserError(f"{place}: two columns are named '{twice}'")
+        elif any(cell.strip() for cell in cells) and [field_name(cell[:99]) for cell in cells] != header:
+            if any(cell.strip() for cell in cells[len(header) :]):
+                raise UserError(
+                    f"{place}: there are {len(cells)} cells, but {len(header)} columns; "
+                    f"put quotation marks round a text that contains {delimiter!r}"
+                )
+            yield Row(place, {name: cell for name, cell in zip(header, cells, strict=False) if name})
+
+
+def _find_header(text: str, source: str, is_header: Callable[[list[str]], bool]) -> tuple[str, int]:
+    """The delimiter, and how many lines, such as a title or Excel's `sep=;`, precede the header."""
+    filled = ((index, line) for index, line in enumerate(io.StringIO(text)) if line.strip(" \t\n,;"))
+    top = [(index, line[:10_000]) for index, line in islice(filled, _TITLE_LINES)]
+    for index, line in top:
+        splits = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"}
+        delimiter = max(splits, key=lambda mark: len(splits[mark]))
+        if is_header([field_name(cell) for cell in splits[delimiter]]):
+            return delimiter, index
+    if not top:
+        raise UserError(f"{source}: the file is empty")
+    raise UserError(
+        f"{source}, row {top[0][0] + 1}: the header needs a column `text`, `dialog`, or `a` and `b`, "
+        f"but it is {top[0][1].strip()[:100]!r}"
+    )

@@ -1,0 +1,41 @@
+"""Items are kept by the digest of their JSON, so a study's version always means the same ones."""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import Sequence
+
+import msgspec
+from sqlalchemy import select
+
+from give_runtime.db.database import Database
+from give_runtime.db.tables import uploads
+from give_schemas.errors import UserError
+from give_schemas.rating import RatingItem
+
+
+def encode_items(items: Sequence[RatingItem]) -> tuple[str, str]:
+    """The digest, and the text to store under it."""
+    data = msgspec.json.encode(items)
+    return hashlib.sha256(data).hexdigest()[:32], data.decode()
+
+
+def decode_items(text: str) -> tuple[RatingItem, ...]:
+    return msgspec.json.decode(text, type=tuple[RatingItem, ...])
+
+
+async def store_items(db: Database, items: Sequence[RatingItem]) -> str:
+    digest, text = await asyncio.to_thread(encode_items, items)
+    async with db.write() as connection:
+        row = {"digest": digest, "data": text, "created_at": time.time()}
+        await connection.execute(db.insert(uploads).on_conflict_do_nothing(), row)
+    return digest
+
+
+async def load_items(db: Database, digest: str) -> tuple[RatingItem, ...]:
+    """`digest` may have the prefix `upload:`, as it has in a study."""
+    digest = digest.removeprefix("upload:")
+    row = await db.row(select(uploads.c.data).filter_by(digest=digest)) if digest.isalnum() else None
+    if row is None:
+        raise UserError(f"this installation has no items stored as upload:{digest[:64]}; use their file")
+    return decode_items(row.data)

@@ -1,0 +1,1 @@
+"""The rating task: people rate, label or compare stored items."""
