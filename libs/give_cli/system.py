@@ -1,6 +1,8 @@
 """`give system`"""
 
-from typing import Any
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from cyclopts import App
@@ -13,14 +15,40 @@ from give_runtime.db.database import open_database
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.base import Name
 from give_schemas.errors import UserError
+from give_schemas.study import Endpoint
 from give_tasks.registry import TASKS
+
+if TYPE_CHECKING:
+    from give.dialport import Check
 
 app = App(name="system", help="Manage the systems that may connect.")
 
 
 @app.command
-def add(name: str, /, *, task: str = "hunt", data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
-    """Admit a system, and print a new token for its workers. Its earlier tokens stay valid."""
+def add(
+    name: str,
+    /,
+    *,
+    task: str | None = None,
+    url: str | None = None,
+    capacity: int | None = None,
+    data: DataFolder = DEFAULT_DATA,
+    json: JsonFlag = False,
+) -> None:
+    """Admit a system, and print a new token for its workers. Its earlier tokens stay valid.
+
+    Parameters
+    ----------
+    name
+        The name that studies know it by.
+    task
+        By default hunt, or dialog with --url.
+    url
+        The address of a DialPort server, which the gateway then calls. It needs no worker and no token.
+    capacity
+        With --url, how many conversations the server may be given at once. By default 20.
+    """
+    task = task or ("hunt" if url is None else "dialog")
     try:
         msgspec.convert(name, Name)
     except msgspec.ValidationError:
@@ -29,6 +57,11 @@ def add(name: str, /, *, task: str = "hunt", data: DataFolder = DEFAULT_DATA, js
         ) from None
     if task not in TASKS:
         raise UserError(f"there is no task named {task!r}: use one of {', '.join(TASKS)}.")
+    if url is not None:
+        _add_endpoint(name, task, url, capacity, data, json)
+        return
+    if capacity is not None:
+        raise UserError("--capacity goes with --url. A worker announces its own: see `give worker --help`.")
 
     async def admit() -> str:
         async with open_database(Settings.from_environment(data)) as db:
@@ -41,6 +74,70 @@ def add(name: str, /, *, task: str = "hunt", data: DataFolder = DEFAULT_DATA, js
     else:
         print(f"{name} may connect. Its token is shown only now:\n")
         print(f"  GIVE_TOKEN={token} give worker FILE.py:CLASS --name {name} --url PLATFORM_ADDRESS")
+
+
+def _add_endpoint(name: str, task: str, url: str, capacity: int | None, data: Path, json: bool) -> None:
+    from give._http.caller import shown
+    from give.dialport import base_url
+
+    address = shown(base_url(url))
+    if task != "dialog":
+        raise UserError(f"a DialPort server is a system for the task dialog, not {task}.")
+    try:
+        limit = {} if capacity is None else {"capacity": capacity}
+        endpoint = msgspec.convert({"name": name, "url": url, **limit}, Endpoint)
+    except msgspec.ValidationError:
+        raise UserError("--capacity must be from 1 to 1,000, and --url at most 2,000 characters.") from None
+
+    async def admit() -> None:
+        async with open_database(Settings.from_environment(data)) as db:
+            await systems.register(db, name, task, reinstate=True)
+            await systems.set_endpoint(db, endpoint)
+
+    run(admit())
+    if json:
+        print_json({"name": name, "task": task, "url": address, "capacity": endpoint.capacity})
+    else:
+        print(f"The gateway will call {name} at {address}. `give system check ADDRESS` tries it.")
+
+
+@app.command
+def check(url: str, /, *, timeout: float = 30, json: JsonFlag = False) -> None:
+    """Hold a short conversation with a DialPort server, and say what is wrong with it.
+
+    Parameters
+    ----------
+    url
+        What comes before /init, such as http://localhost:3000.
+    timeout
+        How many seconds each reply may take.
+    """
+    from give import dialport
+
+    if not 0 < timeout <= 3_600:
+        raise UserError(f"--timeout must be more than 0 and at most 3600 seconds, not {timeout:g}.")
+    policy = dialport.AddressPolicy.from_environment(deployed=Settings.from_environment().deployed)
+    result = run(dialport.check(url, policy, seconds=timeout))
+    if json:
+        print_json(msgspec.to_builtins(result))
+    else:
+        _print_check(result)
+    if not result.ok:
+        sys.exit(1)
+
+
+def _print_check(result: "Check") -> None:
+    for step in result.steps:
+        if step.sent is not None:
+            print(f"  you:    {step.sent}")
+        if step.reply is not None:
+            print(f"  system: {step.reply or '(nothing)'}  [{step.path}, {step.seconds:.2f} s]")
+    for warning in result.warnings:
+        print(f"Warning: {warning}")
+    if result.ok:
+        print(f"{result.url} works." + (f" It reports version {result.version}." if result.version else ""))
+    else:
+        print(f"{result.url or 'This'} does not work: {result.problem}")
 
 
 @app.command(name="list")

@@ -34,6 +34,8 @@ def worker(
     token: Annotated[str | None, Parameter(env_var="GIVE_TOKEN", allow_leading_hyphen=True)] = None,
     capacity: int = 100,
     threads: Annotated[bool, Parameter(negative="")] = False,
+    dialport: int | None = None,
+    host: str = "127.0.0.1",
     data: Path = Path(".give"),
     leave_with_parent: Annotated[bool, Parameter(negative="", show=False)] = False,
     private: Annotated[str, Parameter(show=False)] = "",
@@ -43,7 +45,7 @@ def worker(
     Parameters
     ----------
     system
-        A baseline's name, module:Class or file.py:Class.
+        A baseline's name, module:Class, file.py:Class, or the address of a DialPort server.
     name
         The name that studies know it by. By default the class's: MyGuide is my-guide.
     url
@@ -54,6 +56,10 @@ def worker(
         How many episodes to serve at once.
     threads
         Give each episode its own thread, for a system that makes blocking calls.
+    dialport
+        Serve a DialogSystem as a DialPort server on this port, and connect to no platform.
+    host
+        With --dialport, the address to listen on.
     data
         The data folder of a platform that runs on this machine.
     leave_with_parent
@@ -63,6 +69,13 @@ def worker(
     """
     from give._worker.worker import Worker
 
+    remote = "://" in system
+    if remote and dialport is not None:
+        raise UserError("--dialport serves a class, and this is already the address of a server")
+    if remote and name is None:
+        raise UserError("a server needs --name, the name that studies know it by")
+    if dialport is not None and threads:
+        raise UserError("--threads does not go with --dialport: wrap blocking calls in asyncio.to_thread")
     served_as = system_name(system) if name is None else name
     try:
         msgspec.convert(served_as, Name)
@@ -72,9 +85,19 @@ def worker(
         ) from None
     if not 1 <= capacity <= MAX_CAPACITY:
         raise UserError(f"--capacity must be from 1 to {MAX_CAPACITY}, not {capacity}")
+    if dialport is not None:
+        _serve_dialport(system, served_as, host, dialport, capacity)
+        return
     if bool(url) != bool(token):
         raise UserError("--url and --token (or GIVE_URL and GIVE_TOKEN) go together: give both or neither")
-    loaded = load_system(system)
+    bridge = None
+    if remote:
+        from give_cli import dialport as bridging
+
+        bridge = bridging.bridge(served_as, system)
+    loaded = bridge.system if bridge else load_system(system)
+    if private:
+        capacity = 0
     _set_up_logging(served_as, quiet=bool(private))
     if threads:
         _allow_more_files()
@@ -82,12 +105,12 @@ def worker(
     async def serve() -> None:
         link = await _link(served_as, loaded.task, url, token, data)
         serving = Worker(
-            loaded, served_as, link, capacity=0 if private else capacity, threads=threads, id=private
+            loaded, served_as, link, capacity=0 if bridge else capacity, threads=threads, id=private
         )
         _obey_signals(serving)
         if leave_with_parent:
             _watch_parent(serving)
-        await serving.run()
+        await (bridge.serve(serving, capacity, bridging.report) if bridge else serving.run())
 
     if sys.platform == "win32":
         asyncio.run(serve())
@@ -95,6 +118,15 @@ def worker(
         import uvloop
 
         uvloop.run(serve())
+
+
+def _serve_dialport(system: str, name: str, host: str, port: int, capacity: int) -> None:
+    from give_cli import dialport
+    from give_cli.running import run
+
+    loaded = load_system(system)
+    _set_up_logging(name, quiet=False)
+    run(dialport.serve(loaded, host, port, capacity), stoppable=True)
 
 
 async def _link(name: str, task: str, url: str | None, token: str | None, data: Path) -> "Link":

@@ -4,11 +4,13 @@ import hashlib
 import secrets
 import time
 
+import msgspec
 from sqlalchemy import select
 
 from give_runtime.db.database import Database
 from give_runtime.db.tables import system_tokens, systems
 from give_schemas.errors import UserError
+from give_schemas.study import Endpoint
 
 
 def _digest(token: str) -> str:
@@ -51,6 +53,19 @@ async def revoke(db: Database, name: str) -> None:
 async def system_of(db: Database, token: str) -> str | None:
     row = await db.row(select(system_tokens.c.system).filter_by(digest=_digest(token)))
     return row.system if row else None
+
+
+async def set_endpoint(db: Database, endpoint: Endpoint) -> None:
+    """Have the gateway call a registered system."""
+    async with db.write() as connection:
+        data = msgspec.json.encode(endpoint).decode()
+        await connection.execute(systems.update().filter_by(name=endpoint.name).values(endpoint=data))
+
+
+async def endpoints(db: Database) -> dict[str, Endpoint]:
+    """Of the systems that the gateway calls, and that have not been revoked."""
+    rows = await db.rows(select(systems).filter_by(revoked_at=None).where(systems.c.endpoint.is_not(None)))
+    return {row.name: msgspec.json.decode(row.endpoint, type=Endpoint) for row in rows}
 
 
 async def admitted(db: Database) -> dict[str, str]:

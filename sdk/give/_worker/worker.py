@@ -57,6 +57,12 @@ class Worker:
         """How many episodes are in progress."""
         return len(self._episodes)
 
+    def announce(self, capacity: int) -> None:
+        """Change how many episodes this worker takes at once, unless it is stopping."""
+        if self._stopping_since is None:
+            self._session.announce(capacity)
+            self._wake.set()
+
     def stop(self) -> None:
         """Take no more episodes, and leave once those in progress have ended."""
         if self._stopping_since is None:

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from give._http.policy import AddressPolicy
+from give_nlg_gateway.bridges import Bridges
 from give_nlg_gateway.sockets import SocketDoor
 from give_nlg_gateway.workers import Workers
 from give_runtime.asgi import App, Scope
@@ -23,6 +25,9 @@ class GatewayService(Service):
         self._edge = Edge(context, self.name, self._invited)
         self._workers = Workers(self._edge, context.bus.rest_seconds)
         self._sockets = SocketDoor(context.db, self._workers)
+        self._bridges = Bridges(
+            self._workers, AddressPolicy.from_environment(deployed=context.settings.deployed)
+        )
         self._knows_systems = False
         self._queues = None
         if context.settings.deployed:
@@ -53,6 +58,7 @@ class GatewayService(Service):
             self._workers.close()
             with suppress(Exception):
                 await self.context.live.announce(self._edge.inbox.name, [])
+            await self._bridges.close()
             if self._queues:
                 await self._queues.close()
 
@@ -64,6 +70,8 @@ class GatewayService(Service):
         admitted = await systems.admitted(self.context.db)
         if self._workers.tasks is before:  # Otherwise a new worker has just brought fresher news.
             self._workers.tasks = admitted
+        endpoints = await systems.endpoints(self.context.db)
+        self._bridges.serve({name: each for name, each in endpoints.items() if name in self._workers.tasks})
         if self._queues:
             await self._queues.serve(admitted)
         self._knows_systems = True

@@ -1,0 +1,39 @@
+"""A worker for a system that lives behind an HTTP address."""
+
+import asyncio
+from collections.abc import Callable
+from typing import NamedTuple
+
+from give._http.health import Health
+from give._http.policy import AddressPolicy
+from give._system import System
+from give._worker.worker import Worker
+from give_schemas.study import Endpoint
+
+
+class Bridge(NamedTuple):
+    system: type[System]
+    health: Health
+
+    async def serve(self, worker: Worker, capacity: int, report: Callable[[str | None], None]) -> None:
+        """Run a worker of `system` that starts with no capacity, and has some while the server is well."""
+
+        def changed(trouble: str | None) -> None:
+            worker.announce(0 if trouble else capacity)
+            report(trouble)
+
+        tasks = [asyncio.create_task(worker.run()), asyncio.create_task(self.health.watch(changed))]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            done.pop().result()
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def bridge_to(endpoint: Endpoint, policy: AddressPolicy) -> Bridge:
+    """Raises `UserError` for a malformed address."""
+    from give._dialport.system import dialport_system
+
+    return Bridge(*dialport_system(endpoint.url, policy))

@@ -1,0 +1,97 @@
+"""Systems that the gateway calls over HTTP. Each gets a worker inside this process."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+
+from give._http.policy import AddressPolicy
+from give._worker.link import Connection
+from give._worker.worker import Worker
+from give_nlg_gateway.codec import JSON, Codec
+from give_nlg_gateway.workers import Workers
+from give_runtime.logs import describe, log
+from give_runtime.loops import Background
+from give_schemas.errors import UserError
+from give_schemas.study import Endpoint
+
+RESTART_SECONDS = 5.0
+
+
+class _MemoryLine:
+    """The gateway's line and the worker's link in one."""
+
+    codec: Codec = JSON
+    route = ""
+    address = "this gateway"
+
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self._outward: asyncio.Queue[bytes] = asyncio.Queue()
+
+    def send(self, worker: str, data: bytes) -> None:
+        self._outward.put_nowait(data)
+
+    @asynccontextmanager
+    async def connect(self, system: str, worker: str) -> AsyncIterator[Connection]:
+        async def send(route: str, data: bytes) -> None:
+            self._workers.receive(system, self, data)
+
+        async def listen(receive: Callable[[bytes], None]) -> None:
+            while True:
+                receive(await self._outward.get())
+
+        try:
+            yield Connection(send, listen)
+        finally:
+            self._workers.line_closed(self)
+
+
+class Bridges:
+    def __init__(self, workers: Workers, policy: AddressPolicy) -> None:
+        self._workers, self._policy = workers, policy
+        self._serving: dict[str, tuple[Endpoint, Worker | None]] = {}
+        self._tasks = Background()
+
+    def serve(self, endpoints: Mapping[str, Endpoint]) -> None:
+        """When an endpoint changes, the episodes in progress finish at the old one."""
+        for name, (endpoint, worker) in list(self._serving.items()):
+            if endpoints.get(name) != endpoint:
+                del self._serving[name]
+                if worker:
+                    worker.stop()
+        for name in endpoints.keys() - self._serving.keys():
+            self._start(name, endpoints[name])
+
+    async def close(self) -> None:
+        await self._tasks.close()
+
+    def _start(self, name: str, endpoint: Endpoint) -> None:
+        from give._worker.bridge import bridge_to
+
+        try:
+            bridge = bridge_to(endpoint, self._policy)
+        except UserError as error:
+            log.warning("cannot call a system", system=name, why=str(error))
+            self._serving[name] = endpoint, None
+            return
+        worker = Worker(bridge.system, name, _MemoryLine(self._workers), capacity=0)
+        entry = self._serving[name] = endpoint, worker
+
+        def report(trouble: str | None) -> None:
+            if trouble:
+                log.warning("system is down", system=name, why=trouble)
+            else:
+                log.info("system is up", system=name)
+
+        async def run() -> None:
+            try:
+                await bridge.serve(worker, endpoint.capacity, report)
+            except UserError:
+                pass  # It has been revoked, which `Workers` logs.
+            except Exception as error:
+                log.error("a bridge failed", system=name, error=describe(error))
+                await asyncio.sleep(RESTART_SECONDS)
+            if self._serving.get(name) is entry:
+                del self._serving[name]
+
+        self._tasks.spawn(run())
