@@ -7,6 +7,7 @@ Addresses are relative to the page's `<base>`, so the platform works under any p
 - `GET api/page` gives the current `Page`. While waiting, it answers as soon as there is news, or after
   about two seconds.
 - `POST api/page` with `Reply` gives the next `Page`. A reply to a past step changes nothing.
+- `POST api/withdraw` with `Withdraw` erases a participation. The page that asks first is `withdraw#KEY`.
 - `api/episode` is a WebSocket of JSON text frames. The first frame is `Enter`.
 
 The two `api/page` routes take `Authorization: Bearer TOKEN`. Errors are `Problem`s.
@@ -19,7 +20,7 @@ from msgspec import Meta, Raw, Struct
 from give_schemas.base import Outcome, Refusal
 from give_schemas.hunt import Answer
 from give_schemas.questionnaire import Questionnaire
-from give_schemas.study import Exit
+from give_schemas.study import Device, Exit, Mode
 
 MAX_FRAME_BYTES = 16_384
 MAX_REQUEST_BYTES = 262_144
@@ -37,11 +38,25 @@ class Problem(Struct):
 class Join(Struct):
     token: Annotated[str, Meta(max_length=100)] | None = None
     """From an earlier visit. If this study knows it, that participation goes on."""
+    parameters: dict[str, str] = {}
+    """The link's query: a recruit's id, which outranks the token, and the `pilot` or `preview` key.
+
+    A newcomer may be refused as `no_such_study`, `bad_link`, `missing_id`, `not_open`, `paused`, `closed`
+    or `withdrawn`.
+    """
+
+
+class Withdraw(Struct):
+    key: Annotated[str, Meta(max_length=100)]
 
 
 class Reply(Struct):
     step: int
     answers: dict[str, Answer] = {}
+    agree: bool | None = None
+    """The answer to the consent page."""
+    skip: bool = False
+    """In a preview: pass over the tutorial, or an episode that has not begun."""
     leave: Literal["unsuitable_device"] | None = None
 
 
@@ -50,41 +65,87 @@ class BasePage(Struct, tag_field="page", kw_only=True):
     steps: int
     title: str
     """The study's."""
+    task: str
+    mode: Mode = "live"
     last_outcome: Outcome | None = None
     """How the last episode that was not a tutorial ended."""
 
 
 class IntroductionPage(BasePage, tag="introduction", kw_only=True):
-    task: str
     text: str
     """Plain text; a blank line starts a paragraph."""
+    device: Device
+    """What the browser checks before it goes on."""
+
+
+class ConsentPage(BasePage, tag="consent", kw_only=True):
+    text: str
+    withdrawal: str
+    """The key in the participant's own link for withdrawing."""
+
+
+class InstructionsPage(BasePage, tag="instructions", kw_only=True):
+    text: str
+
+
+class Met(Struct):
+    """A system that the participant has met, under its neutral name."""
+
+    letter: str
+    view: Raw = Raw(b"null")
+    """The task's view for the participant at that episode's end."""
 
 
 class QuestionnairePage(BasePage, tag="questionnaire", kw_only=True):
     questionnaire: Questionnaire
+    """With its items in this participant's order."""
+    about: str | None = None
+    """The letter of the system that it is about, if the participant meets several."""
+    met: list[Met] = []
+    """What its A/B items choose among."""
 
 
 class WaitingPage(BasePage, tag="waiting", kw_only=True):
     seconds_left: float
+    later: bool = False
+    """An episode has been had. If this one does not begin in time, the study goes on without it."""
 
 
 class EpisodePage(BasePage, tag="episode", kw_only=True):
     """Once the socket has delivered `ended`, `GET api/page` gives the next page."""
 
     episode: str
-    task: str
     tutorial: bool
     seconds: float
     """The time limit."""
+    letter: str | None = None
+    """The system's neutral name, if the participant meets several."""
+    number: int = 1
+    of: int = 1
+    instructions: str = ""
 
 
 class FinalPage(BasePage, tag="final", kw_only=True):
     exit: Exit
     may_repeat: bool = False
     """The study lets the same browser join again, without its token."""
+    saving: bool = False
+    """Something is not stored yet, so there is neither code nor redirect. Ask again."""
+    code: str | None = None
+    """An open link has none, unless the study gives codes or a redirect."""
+    redirect: str | None = None
+    withdrawal: str
 
 
-Page = IntroductionPage | QuestionnairePage | WaitingPage | EpisodePage | FinalPage
+Page = (
+    IntroductionPage
+    | ConsentPage
+    | InstructionsPage
+    | QuestionnairePage
+    | WaitingPage
+    | EpisodePage
+    | FinalPage
+)
 
 
 class Joined(Struct):

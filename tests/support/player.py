@@ -20,9 +20,12 @@ class Player:
         async with httpx.AsyncClient(verify=False, trust_env=False, timeout=PATIENCE) as client:
             return await client.request(method, f"{self.url}/{path}", headers=headers, **options)
 
-    async def join(self, study):
-        response = await self.request("POST", f"api/studies/{study}/join", json={"token": self.token})
-        joined = response.raise_for_status().json()
+    async def knock(self, study, **parameters):
+        body = {"token": self.token, "parameters": parameters}
+        return await self.request("POST", f"api/studies/{study}/join", json=body)
+
+    async def join(self, study, **parameters):
+        joined = (await self.knock(study, **parameters)).raise_for_status().json()
         self.token, self.page = joined["token"], joined["page"]
         return self.page
 

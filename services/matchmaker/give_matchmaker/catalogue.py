@@ -7,9 +7,19 @@ from typing import Literal
 from give_runtime.db import studies
 from give_runtime.db.database import Database
 from give_schemas.questionnaire import Questionnaire
-from give_schemas.study import Study
+from give_schemas.study import Status, Study
 
-Step = Literal["introduction", "tutorial", "episode", "final"] | Questionnaire
+Kind = Literal[
+    "introduction", "consent", "before", "tutorial", "instructions", "episode", "between", "after", "final"
+]
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: Kind
+    form: Questionnaire | None = None
+    index: int = 0
+    """Which of the participant's episodes this is, or follows, from 0."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,31 +30,40 @@ class Course:
 
     @classmethod
     def of(cls, study: Study, version: int) -> "Course":
-        tutorial: tuple[Step, ...] = ("tutorial",) if study.tutorial else ()
-        return cls(
-            study, version, ("introduction", *study.before, *tutorial, "episode", *study.after, "final")
-        )
+        steps = [Step("introduction")]
+        if study.file.consent.strip():
+            steps.append(Step("consent"))
+        steps += [Step("before", form) for form in study.before]
+        if study.tutorial:
+            steps.append(Step("tutorial"))
+        if study.file.instructions.strip():
+            steps.append(Step("instructions"))
+        for turn in range(study.episodes_each):
+            steps += [Step("episode", None, turn), *(Step("between", form, turn) for form in study.between)]
+        steps += [Step("after", form) for form in study.after]
+        return cls(study, version, (*steps, Step("final")))
 
 
 class Catalogue:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._courses: dict[tuple[str, int], Course] = {}
-        self._open: dict[str, int] = {}
-        self._read_at = float("-inf")
+        self._courses: dict[tuple[str, int], tuple[Course, float]] = {}
 
     async def latest(self) -> str | None:
         return next(iter(await studies.open_studies(self._db)), None)
 
-    async def on_offer(self, study: str) -> Course | None:
-        """What a newcomer gets. A change to an open study takes half a second to show."""
-        if study not in self._open or time.monotonic() - self._read_at > 0.5:
-            self._open, self._read_at = await studies.open_studies(self._db), time.monotonic()
-        return await self.version(study, self._open[study]) if study in self._open else None
+    async def current(self, study: str) -> tuple[Course, Status] | None:
+        """What a newcomer would get, and the status that says whether they may."""
+        entry = await studies.get(self._db, study)
+        return (await self.version(study, entry.version), entry.status) if entry else None
 
     async def version(self, study: str, version: int) -> Course:
-        if (study, version) not in self._courses:
+        """It is read again now and then, since a deleted draft's id can be used for another study."""
+        course, read_at = self._courses.get((study, version), (None, 0.0))
+        if course is None or time.monotonic() - read_at > 2:
             if (stored := await studies.load(self._db, study, version)) is None:
                 raise LookupError(f"version {version} of the study {study} is missing")
-            self._courses.setdefault((study, version), Course.of(stored, version))
-        return self._courses[study, version]
+            if course is None or course.study != stored:
+                course = Course.of(stored, version)
+            self._courses[study, version] = course, time.monotonic()
+        return course

@@ -1,56 +1,31 @@
 """One person's way through a study. The database holds where they are, so any matchmaker can serve them."""
 
 import time
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import replace
 
 import msgspec
 from prometheus_client import Counter
-from sqlalchemy import select
+from sqlalchemy import func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_matchmaker import answers
 from give_matchmaker.admission import Admission, Applicant
-from give_matchmaker.catalogue import Catalogue, Course, Step
+from give_matchmaker.catalogue import Catalogue, Course
+from give_matchmaker.places import finish
+from give_matchmaker.whereabouts import Place, episodes_had, form_for, letter
 from give_runtime.context import Context
 from give_runtime.db import tables
-from give_runtime.db.episodes import new_id
-from give_runtime.db.tables import episodes, participations
+from give_runtime.db.tables import episodes, participations, steps
 from give_runtime.web import ProblemError
 from give_schemas.base import Outcome
-from give_schemas.browser import (
-    EpisodePage,
-    Exit,
-    FinalPage,
-    IntroductionPage,
-    Page,
-    QuestionnairePage,
-    Reply,
-    WaitingPage,
-)
+from give_schemas.browser import Reply
 from give_schemas.hunt import Answer
-from give_schemas.questionnaire import OpenEnded, Questionnaire
+from give_schemas.questionnaire import OpenEnded
+from give_schemas.study import Exit, Mode
 
 LONG_POLL_SECONDS = 2.0
 
-ARRIVALS = Counter("give_arrivals", "Participations begun.", ["study"])
 EXITS = Counter("give_exits", "Participations finished, by the way out.", ["study", "exit"])
-
-
-@dataclass
-class Place:
-    """Where a participant is."""
-
-    id: str
-    course: Course
-    step: int
-    step_at: float
-    episode: str | None = None
-    last_outcome: Outcome | None = None
-    exit: Exit | None = None
-
-    @property
-    def kind(self) -> Step:
-        return self.course.steps[self.step]
 
 
 class Journeys:
@@ -60,76 +35,87 @@ class Journeys:
         self._catalogue = catalogue
         self._admission = admission
 
-    async def begin(self, course: Course) -> Place:
-        now, study = time.time(), course.study.file.id
-        place = Place(new_id("p"), course, 0, now)
-        row = {"id": place.id, "study": study, "study_version": course.version, "step": 0}
-        async with self._db.write() as connection:
-            await connection.execute(participations.insert(), row | {"created_at": now, "step_at": now})
-        ARRIVALS.labels(study).inc()
-        return place
+    async def full(self, course: Course, mode: Mode) -> bool:
+        return await self._admission.is_full(course, mode)
 
     async def find(self, id: str) -> Place | None:
         if (row := await self._db.row(select(participations).filter_by(id=id))) is None:
             return None
         course = await self._catalogue.version(row.study, row.study_version)
-        return Place(id, course, row.step, row.step_at, row.episode, row.last_outcome, row.exit)
+        return Place(id, course, row.mode, row.step, row.step_at, row.episode, row.last_outcome, row.exit)
+
+    async def require(self, id: str) -> Place:
+        if (place := await self.find(id)) is None:
+            raise ProblemError(401, "unauthorised", "This participation no longer exists.")
+        return place
 
     async def reply(self, place: Place, reply: Reply) -> Place:
+        kind = place.here.kind
         if reply.step != place.step or place.exit:
             return place
         if reply.leave:
             return place if place.episode else await self._move(place, exit=reply.leave)
-        if isinstance(place.kind, Questionnaire):
-            return await self._move(place, given=answers.check(place.kind, reply.answers))
-        return await self._move(place) if place.kind == "introduction" else place
+        if kind == "consent":
+            if reply.agree is None:
+                raise ProblemError(422, "unanswered", "Please say whether you agree.")
+            return await self._move(place, exit=None if reply.agree else "no_consent")
+        if kind in ("tutorial", "episode"):
+            skips = reply.skip and place.mode == "preview" and (kind == "tutorial" or not place.episode)
+            return await self._move(place) if skips else place
+        return await (self._answer(place, reply) if place.here.form else self._move(place))
 
     async def settle(self, place: Place) -> Place:
-        """Move on from an episode that has ended, and into one if there is room."""
-        while place.kind in ("tutorial", "episode"):
-            if place.episode is None:
-                return await self._wait(place)
-            if (outcome := await self._outcome(place.episode)) is None:
-                break
-            if place.kind == "episode":
+        """Move past an ended episode and needless questions, and into an episode if there is room."""
+        while True:
+            step = place.here
+            if step.form and not form_for(place.id, step, await episodes_had(self._db, place)):
+                place = await self._move(place)
+            elif step.kind not in ("tutorial", "episode"):
+                return place
+            elif place.episode is None:
+                waited = await self._wait(place)
+                if waited.step == place.step:
+                    return waited
+                place = waited
+            elif (outcome := await self._outcome(place.episode)) is None:
+                return place
+            elif step.kind == "episode":
                 place = await self._move(place, outcome=outcome)
             elif outcome == "platform_failed":
                 place = await self._move(place, again=True)
             else:
                 place = await self._move(place, exit=None if outcome == "completed" else "left")
-        return place
 
-    def page(self, place: Place) -> Page:
-        file = place.course.study.file
-        shared: dict[str, Any] = {
-            "step": place.step,
-            "steps": len(place.course.steps),
-            "title": file.title,
-            "last_outcome": place.last_outcome,
-        }
-        match place.kind:
-            case "introduction":
-                return IntroductionPage(task=file.task, text=file.introduction, **shared)
-            case Questionnaire() as questionnaire:
-                return QuestionnairePage(questionnaire=questionnaire, **shared)
-            case "final":
-                return FinalPage(exit=place.exit or "completed", may_repeat=file.may_repeat, **shared)
-        if place.episode is None:
-            return WaitingPage(seconds_left=max(0, _seconds_left(place)), **shared)
-        tutorial = place.kind == "tutorial"
-        seconds = file.limits.tutorial_seconds if tutorial else file.limits.episode_seconds
-        return EpisodePage(
-            episode=place.episode, task=file.task, tutorial=tutorial, seconds=seconds, **shared
-        )
+    async def _answer(self, place: Place, reply: Reply) -> Place:
+        had = await episodes_had(self._db, place)
+        if (form := form_for(place.id, place.here, had)) is None:
+            return place
+        given = answers.check(form, reply.answers, [letter(index) for index in had])
+        failed = answers.failed_checks(form, given)
+        study = place.course.study
+        exit: Exit | None = None
+        if failed and (allowed := study.file.quality.max_failed_checks) is not None:
+            query = select(func.sum(steps.c.failed_checks)).filter_by(participation=place.id)
+            ((earlier,),) = await self._db.rows(query)
+            exit = "failed_checks" if failed + (earlier or 0) > allowed else None
+        about_one = place.here.kind == "between" or study.episodes_each == 1
+        about = had.get(place.here.index) if about_one else None
+        return await self._move(place, given=given, about=about, failed=failed, exit=exit)
 
     async def _wait(self, place: Place) -> Place:
-        shared = await self._shared_answers(place) if place.kind == "episode" else {}
-        applicant = Applicant(place.id, place.course, place.step, place.step_at, shared)
+        shared = await self._shared_answers(place) if place.here.kind == "episode" else {}
+        applicant = Applicant(place.id, place.course, place.step, place.step_at, shared, place.mode)
         await self._admission.ask(applicant, LONG_POLL_SECONDS)
-        place = await self._again(place)
-        if place.episode is None and place.step == applicant.step and _seconds_left(place) <= 0:
-            return await self._move(place, exit="waited_too_long")
-        return place
+        place = await self.require(place.id)
+        if place.episode or place.step != applicant.step:
+            return place
+        if applicant.refused:
+            return await self._move(place, exit=applicant.refused)
+        if place.seconds_left > 0 or place.mode == "preview":
+            return place
+        if place.here.index > 0:
+            return await self._move(place, outcome="system_failed")
+        return await self._move(place, exit="waited_too_long")
 
     async def _shared_answers(self, place: Place) -> dict[str, Answer]:
         """What the system may know of its player. Free text could identify them, so it stays out."""
@@ -142,7 +128,7 @@ class Journeys:
         return {
             row.item: msgspec.json.decode(row.value)
             for row in rows
-            if (row.questionnaire, row.item) in closed
+            if (row.questionnaire, row.item) in closed and place.course.steps[row.step].kind == "before"
         }
 
     async def _outcome(self, episode: str) -> Outcome | None:
@@ -151,45 +137,63 @@ class Journeys:
         row = await self._db.row(select(episodes.c.outcome).filter_by(id=episode))
         return row.outcome if row else "platform_failed"
 
-    async def _again(self, place: Place) -> Place:
-        if (fresh := await self.find(place.id)) is None:
-            raise ProblemError(401, "unauthorised", "This participation no longer exists.")
-        return fresh
-
     async def _move(
         self,
         place: Place,
         *,
         given: dict[str, Answer] | None = None,
+        about: str | None = None,
+        failed: int = 0,
         outcome: Outcome | None = None,
         exit: Exit | None = None,
         again: bool = False,
     ) -> Place:
         """Go on to the next step, or out. If another tab has moved first, its move stands."""
-        last = len(place.course.steps) - 1
+        file, last, now = place.course.study.file, len(place.course.steps) - 1, time.time()
+        agreed = {"consented_at": now} if place.here.kind == "consent" and not exit else {}
         step = last if exit else place.step + (not again)
         exit = exit or ("completed" if step == last else None)
-        new = Place(place.id, place.course, step, time.time(), None, outcome or place.last_outcome, exit)
+        outcome = outcome or place.last_outcome
+        new = replace(place, step=step, step_at=now, episode=None, last_outcome=outcome, exit=exit)
         update = participations.update().filter_by(id=place.id, step=place.step, episode=place.episode)
-        values = {"step": step, "step_at": new.step_at, "episode": None, "last_outcome": new.last_outcome}
+        values = {"step": step, "step_at": now, "episode": None, "last_outcome": outcome, "exit": exit}
         async with self._db.write() as connection:
-            moved = (await connection.execute(update.values(**values, exit=exit))).rowcount
-            if moved and given and isinstance(place.kind, Questionnaire):
-                about = select(episodes.c.id).filter_by(participation=place.id, purpose="evaluation")
-                episode = await connection.scalar(about) if place.last_outcome else None
-                shared = {"participation": place.id, "step": place.step, "questionnaire": place.kind.id}
-                rows = [
-                    shared
-                    | {"item": item, "position": position, "value": msgspec.json.encode(value).decode()}
-                    for position, (item, value) in enumerate(given.items())
-                ]
-                await connection.execute(
-                    tables.answers.insert().values(episode=episode, created_at=new.step_at), rows
-                )
-        if moved and exit:
-            EXITS.labels(place.course.study.file.id, exit).inc()
-        return new if moved else await self._again(place)
+            if moved := (await connection.execute(update.values(values | agreed))).rowcount:
+                if not again and (given or not place.here.form):
+                    await _record(connection, place, now, given or {}, about, failed)
+                if exit:
+                    await finish(connection, place.id, file, exit)
+        if moved and exit and place.mode == "live":
+            EXITS.labels(file.id, exit).inc()
+        return new if moved else await self.require(place.id)
 
 
-def _seconds_left(place: Place) -> float:
-    return place.step_at + place.course.study.file.limits.waiting_seconds - time.time()
+async def _record(
+    connection: AsyncConnection,
+    place: Place,
+    now: float,
+    given: dict[str, Answer],
+    about: str | None,
+    failed: int,
+) -> None:
+    """Store a finished step, and its answers in the order in which they were asked for."""
+    form = place.here.form
+    shared = {
+        "participation": place.id,
+        "step": place.step,
+        "questionnaire": form and form.id,
+        "episode": place.episode or about,
+    }
+    finished = {
+        "page": "questionnaire" if form else place.here.kind,
+        "answered": sum(answer is not None for answer in given.values()),
+        "failed_checks": failed,
+        "seconds": max(0, now - place.step_at),
+    }
+    await connection.execute(steps.insert(), shared | finished)
+    if given:
+        rows = [
+            shared | {"item": item, "position": position, "value": msgspec.json.encode(value).decode()}
+            for position, (item, value) in enumerate(given.items())
+        ]
+        await connection.execute(tables.answers.insert().values(created_at=now), rows)

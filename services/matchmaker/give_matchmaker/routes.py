@@ -6,21 +6,31 @@ from litestar import Litestar, Request, Response, get, post
 from litestar.response import Redirect
 
 from give_matchmaker.catalogue import Catalogue
-from give_matchmaker.journey import Journeys, Place
+from give_matchmaker.journey import Journeys
+from give_matchmaker.presenter import Presenter
+from give_matchmaker.reception import Reception
 from give_matchmaker.tokens import Tokens
-from give_runtime import pages
+from give_matchmaker.whereabouts import Place
+from give_runtime import pages, recruitment
+from give_runtime.db.database import Database
+from give_runtime.erasure import erase
 from give_runtime.web import ProblemError, make_app, read_body
-from give_schemas.browser import MAX_REQUEST_BYTES, Join, Joined, Page, Reply
+from give_schemas.browser import MAX_REQUEST_BYTES, Join, Joined, Page, Reply, Withdraw
 
 AnyRequest = Request[Any, Any, Any]
 
 
-def participant_app(catalogue: Catalogue, journeys: Journeys, tokens: Tokens) -> Litestar:
-    async def find(token: str) -> Place | None:
-        return await journeys.find(holder) if (holder := tokens.holder(token)) else None
+async def participant_app(db: Database, catalogue: Catalogue, journeys: Journeys, tokens: Tokens) -> Litestar:
+    withdrawals = Tokens(await db.secret("withdrawal links"))
+    presenter = Presenter(db, withdrawals, await db.secret(recruitment.SECRET))
+    reception = Reception(db, catalogue, journeys)
+
+    async def show(place: Place) -> Page:
+        return await presenter.page(await journeys.settle(place))
 
     async def signed_in(request: AnyRequest) -> Place:
-        if place := await find(request.headers.get("authorization", "").removeprefix("Bearer ")):
+        holder = tokens.holder(request.headers.get("authorization", "").removeprefix("Bearer "))
+        if holder and (place := await journeys.find(holder)):
             return place
         raise ProblemError(401, "unauthorised", "Please open the study's link again.")
 
@@ -31,26 +41,30 @@ def participant_app(catalogue: Catalogue, journeys: Journeys, tokens: Tokens) ->
             return Response("No study is open at the moment.", status_code=404, media_type="text/plain")
         return Redirect(f"s/{study}" + (f"?{request.url.query}" if request.url.query else ""))
 
-    @get("/s/{study:str}")
+    @get(["/s/{study:str}", "/withdraw"])
     async def study_page(request: AnyRequest) -> Response[str]:
         return pages.page("participant", request)
 
     @post("/api/studies/{study:str}/join", status_code=200)
     async def join(study: str, request: AnyRequest) -> Joined:
-        place = await find((await read_body(request, Join)).token or "")
-        if place is None or place.course.study.file.id != study:
-            if (course := await catalogue.on_offer(study)) is None:
-                raise ProblemError(404, "no_such_study", "There is no open study at this address.")
-            place = await journeys.begin(course)
-        return Joined(tokens.issue(place.id), journeys.page(await journeys.settle(place)))
+        asked = await read_body(request, Join)
+        place = await reception.receive(study, tokens.holder(asked.token or ""), asked.parameters)
+        return Joined(tokens.issue(place.id), await show(place))
 
     @get("/api/page")
     async def current_page(request: AnyRequest) -> Page:
-        return journeys.page(await journeys.settle(await signed_in(request)))
+        return await show(await signed_in(request))
 
     @post("/api/page", status_code=200)
     async def next_page(request: AnyRequest) -> Page:
-        place = await journeys.reply(await signed_in(request), await read_body(request, Reply))
-        return journeys.page(await journeys.settle(place))
+        return await show(await journeys.reply(await signed_in(request), await read_body(request, Reply)))
 
-    return make_app([home, study_page, join, current_page, next_page, pages.assets], MAX_REQUEST_BYTES)
+    @post("/api/withdraw", status_code=200)
+    async def withdraw(request: AnyRequest) -> dict[str, bool]:
+        if (holder := withdrawals.holder((await read_body(request, Withdraw)).key)) is None:
+            raise ProblemError(403, "bad_link", "This link is not whole. Please check it and try again.")
+        await erase(db, holder, "withdrawn")
+        return {"erased": True}
+
+    handlers = [home, study_page, join, current_page, next_page, withdraw, pages.assets]
+    return make_app(handlers, MAX_REQUEST_BYTES)

@@ -1,10 +1,13 @@
+import "./participant.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { Button, Heading, Loading, Notice, Paragraphs, Progress, Shell } from "../design";
-import { VERDICTS } from "../episode/outcomes";
 import type { Joined } from "../protocol/pages";
-import { Form } from "../questionnaire/Form";
+import { Banner } from "./Banner";
+import { Consent } from "./pages/Consent";
 import { Final } from "./pages/Final";
+import { Questions } from "./pages/Questions";
+import { Refused } from "./pages/Refused";
 import { Trouble } from "./pages/Trouble";
 import { Waiting } from "./pages/Waiting";
 import { type Participation, useParticipation } from "./participation";
@@ -27,53 +30,50 @@ function Step({ joined: { token, page }, participation }: { joined: Joined; part
     </Shell>
   );
   const trouble = failure && <Notice problem>{failure.message}</Notice>;
+  const onward = (label: string) => (
+    <>
+      {trouble}
+      <div class="row">
+        <Button kind="primary" busy={busy} onClick={() => reply({})}>
+          {label}
+        </Button>
+      </div>
+    </>
+  );
 
   switch (page.page) {
     case "introduction":
       return (
-        <WithTask task={page.task} participation={participation} frame={frame}>
+        <WithTask task={page.task} entry={{ device: page.device, participation }} frame={frame}>
           {({ Primer }) =>
             frame(
               <>
                 <Heading>{page.title}</Heading>
                 <Paragraphs text={page.text} />
                 <Primer />
-                {trouble}
-                <div class="row">
-                  <Button kind="primary" busy={busy} onClick={() => reply({})}>
-                    Start
-                  </Button>
-                </div>
+                {onward("Start")}
               </>,
             )
           }
         </WithTask>
       );
-    case "questionnaire": {
-      const verdict = page.last_outcome && VERDICTS[page.last_outcome];
+    case "consent":
+      return frame(<Consent page={page} participation={participation} />);
+    case "instructions":
       return frame(
         <>
-          {verdict && (
-            <Notice>
-              <strong>{verdict.title.endsWith("!") ? verdict.title : `${verdict.title}.`}</strong>{" "}
-              {verdict.text}
-            </Notice>
-          )}
-          <Form
-            questionnaire={page.questionnaire}
-            draft={`draft:${token.slice(-8)}:${page.step}`}
-            busy={busy}
-            problem={failure?.problem ?? null}
-            onSubmit={(answers) => reply({ answers })}
-          />
+          <Heading>Instructions</Heading>
+          <Paragraphs text={page.text} />
+          {onward("Continue")}
         </>,
       );
-    }
+    case "questionnaire":
+      return frame(<Questions page={page} token={token} participation={participation} />);
     case "waiting":
-      return frame(<Waiting secondsLeft={page.seconds_left} offline={failure !== null} />);
+      return frame(<Waiting page={page} offline={failure !== null} onSkip={() => reply({ skip: true })} />);
     case "episode":
       return (
-        <WithTask task={page.task} participation={participation} frame={frame}>
+        <WithTask task={page.task} frame={frame}>
           {({ Episode }) => {
             if (busy) return frame(<Loading />);
             if (failure) return frame(<Trouble reason={failure.message} onRetry={refresh} />);
@@ -83,6 +83,10 @@ function Step({ joined: { token, page }, participation }: { joined: Joined; part
                   key={page.episode}
                   ticket={{ token, episode: page.episode }}
                   seconds={page.seconds}
+                  letter={page.letter}
+                  number={page.number}
+                  of={page.of}
+                  instructions={page.instructions}
                   onFinished={refresh}
                 />
               </main>
@@ -92,7 +96,7 @@ function Step({ joined: { token, page }, participation }: { joined: Joined; part
       );
     case "final":
       return frame(
-        <Final exit={page.exit}>
+        <Final page={page}>
           {trouble}
           {page.may_repeat && (
             <Button busy={busy} onClick={startAgain}>
@@ -110,14 +114,19 @@ export function App({ study }: { study: string }) {
   const { joined, busy, failure, refresh } = participation;
   if (joined && !crash) {
     const { token, page } = joined;
-    return <Step key={`${token} ${page.step} ${page.page}`} joined={joined} participation={participation} />;
+    return (
+      <>
+        <Banner page={page} participation={participation} />
+        <Step key={`${token} ${page.step} ${page.page}`} joined={joined} participation={participation} />
+      </>
+    );
   }
   return (
     <Shell>
       {crash ? (
         <Trouble reason="This page has run into a fault. Your progress is saved." />
       ) : failure ? (
-        <Trouble title="The study did not open" reason={failure.message} busy={busy} onRetry={refresh} />
+        <Refused problem={failure.problem} busy={busy} onRetry={refresh} />
       ) : (
         <Loading />
       )}

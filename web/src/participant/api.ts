@@ -56,8 +56,10 @@ async function call<Result>(path: string, token: string | null, body?: object): 
   }
 }
 
-export const join = (study: string, token: string | null) =>
-  call<Joined>(`api/studies/${study}/join`, null, { token });
+export const join = (study: string, token: string | null, parameters: Record<string, string>) =>
+  call<Joined>(`api/studies/${study}/join`, null, { token, parameters });
+
+export const withdraw = (key: string) => call<unknown>("api/withdraw", null, { key });
 
 export const currentPage = (token: string) => call<Page>("api/page", token);
 

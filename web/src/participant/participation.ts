@@ -1,6 +1,6 @@
 /** One person's way through a study. The server says which page is next; this only asks. */
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Joined, Page, Reply } from "../protocol/pages";
 import { recall, remember } from "../storage";
 import { currentPage, Failure, join, pause, sendReply } from "./api";
@@ -24,27 +24,42 @@ export function useParticipation(study: string): Participation {
   const [joined, setJoined] = useState<Joined | null>(null);
   const [busy, setBusy] = useState(false);
   const [failure, setFailure] = useState<Failure | null>(null);
-  const key = `token:${study}`;
+  const latest = useRef(0);
+  const query = new URLSearchParams(location.search);
+  const key = ["token", study, ...["preview", "pilot"].filter((mode) => query.has(mode))].join(":");
 
   async function run(request: () => Promise<Joined>) {
+    // A reply may overtake a long poll, whose answer is then out of date.
+    const mine = ++latest.current;
     setBusy(true);
     try {
-      setJoined(await request());
+      const answer = await request();
+      if (mine !== latest.current) return;
+      setJoined(answer);
       setFailure(null);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
+      if (mine !== latest.current) return;
       // The server no longer knows this participation, so trying again means joining again.
       if (error.status === 401) setJoined(null);
       setFailure(error);
     } finally {
-      setBusy(false);
+      if (mine === latest.current) setBusy(false);
     }
   }
 
-  async function enter(token: string | null) {
-    const entered = await join(study, token);
-    remember(key, entered.token);
-    return entered;
+  /** Tabs take turns, where the browser lets them, so that two opened at once share a participation. */
+  async function enter(afresh = false): Promise<Joined> {
+    async function knock() {
+      const entered = await join(study, afresh ? null : recall<string>(key), Object.fromEntries(query));
+      remember(key, entered.token);
+      return entered;
+    }
+    if (!navigator.locks) return knock();
+    return navigator.locks.request(key, knock).catch((error) => {
+      if (error instanceof Failure) throw error;
+      return knock();
+    });
   }
 
   async function ask({ token, page: before }: Joined) {
@@ -54,14 +69,16 @@ export function useParticipation(study: string): Participation {
     return { token, page };
   }
 
-  const refresh = () => run(() => (joined ? ask(joined) : enter(recall<string>(key))));
+  const refresh = () => run(() => (joined ? ask(joined) : enter()));
 
   useEffect(() => void refresh(), []);
   useEffect(() => {
-    if (joined?.page.page !== "waiting") return;
+    const page = joined?.page;
+    if (busy) return;
+    if (page?.page !== "waiting" && !(page?.page === "final" && page.saving)) return;
     const timer = setTimeout(refresh, failure ? RECOVERY_PAUSE_MS : POLL_PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [joined, failure]);
+  }, [joined, failure, busy]);
 
   return {
     joined,
@@ -73,6 +90,6 @@ export function useParticipation(study: string): Participation {
       const { token, page } = joined;
       run(async () => ({ token, page: await sendReply(token, { ...reply, step: page.step }) }));
     },
-    startAgain: () => run(() => enter(null)),
+    startAgain: () => run(() => enter(true)),
   };
 }

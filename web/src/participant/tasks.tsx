@@ -1,50 +1,42 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { Button, Loading, Message, Notice } from "../design";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { Loading } from "../design";
 import type { TaskPages } from "../episode/task";
 import { Trouble } from "./pages/Trouble";
-import type { Participation } from "./participation";
+import { adviceFor, type Entry, Unsuitable } from "./pages/Unsuitable";
 
 /** A task's code is fetched only by those who take part in it. */
 const TASKS: Record<string, () => Promise<{ pages: TaskPages }>> = {
   hunt: () => import("../hunt"),
 };
 
+/** Null while they load. */
+export function useTask(task: string): TaskPages | "failed" | null {
+  const [loaded, setLoaded] = useState<TaskPages | "failed" | null>(null);
+  useEffect(() => {
+    const loading = TASKS[task]?.() ?? Promise.reject();
+    loading.then(
+      ({ pages }) => setLoaded(pages),
+      () => setLoaded("failed"),
+    );
+  }, [task]);
+  return loaded;
+}
+
 interface Props {
   task: string;
-  participation: Participation;
+  /** The study's demands, which are made at the introduction. Only there can a participant leave over them. */
+  entry?: Entry;
   /** Wraps what is shown in place of the task. */
   frame: (content: ComponentChildren) => ComponentChildren;
   children: (pages: TaskPages) => ComponentChildren;
 }
 
-/** Loads a task's pages and checks that this browser can run them. */
-export function WithTask({ task, participation: { reply, busy, failure }, frame, children }: Props) {
-  const [loaded, setLoaded] = useState<{ pages: TaskPages; suitable: boolean } | "failed" | null>(null);
-  useEffect(() => {
-    const loading = TASKS[task]?.() ?? Promise.reject();
-    loading.then(
-      ({ pages }) => setLoaded({ pages, suitable: pages.device?.suitable() ?? true }),
-      () => setLoaded("failed"),
-    );
-  }, [task]);
-
-  if (!loaded) return frame(<Loading />);
-  if (loaded === "failed") return frame(<Trouble reason="A part of this page did not load." />);
-  const { pages, suitable } = loaded;
-  if (suitable || !pages.device) return children(pages);
-  return frame(
-    <Message icon="warning" title="This browser cannot run the study" problem>
-      <pages.device.Advice />
-      {failure && <Notice problem>{failure.message}</Notice>}
-      <div class="row">
-        <Button kind="primary" onClick={() => location.reload()}>
-          Check again
-        </Button>
-        <Button busy={busy} onClick={() => reply({ leave: "unsuitable_device" })}>
-          Leave the study
-        </Button>
-      </div>
-    </Message>,
-  );
+/** Loads a task's pages and checks that this device can run them. */
+export function WithTask({ task, entry, frame, children }: Props) {
+  const pages = useTask(task);
+  const advice = useMemo(() => pages && pages !== "failed" && adviceFor(pages, entry?.device), [pages]);
+  if (!pages) return frame(<Loading />);
+  if (pages === "failed") return frame(<Trouble reason="A part of this page did not load." />);
+  return advice ? frame(<Unsuitable entry={entry}>{advice}</Unsuitable>) : children(pages);
 }

@@ -12,18 +12,69 @@ export interface Problem {
 export interface Reply {
   step: number;
   answers?: Answers;
+  agree?: boolean;
+  skip?: boolean;
   leave?: "unsuitable_device";
 }
 
-export type Exit = "completed" | "waited_too_long" | "unsuitable_device" | "left";
+export type Exit =
+  | "completed"
+  | "no_consent"
+  | "unsuitable_device"
+  | "study_full"
+  | "waited_too_long"
+  | "failed_checks"
+  | "not_eligible"
+  | "left";
 
-export type Page = { step: number; steps: number; title: string; last_outcome: Outcome | null } & (
-  | { page: "introduction"; task: string; text: string }
-  | { page: "questionnaire"; questionnaire: Questionnaire }
-  | { page: "waiting"; seconds_left: number }
-  | { page: "episode"; episode: string; task: string; tutorial: boolean; seconds: number }
-  | { page: "final"; exit: Exit; may_repeat: boolean }
-);
+export type Mode = "live" | "pilot" | "preview";
+
+export interface Device {
+  min_width: number;
+  touch_only: boolean;
+}
+
+export interface Met {
+  letter: string;
+  view: unknown;
+}
+
+interface BasePage {
+  step: number;
+  steps: number;
+  title: string;
+  task: string;
+  mode: Mode;
+  last_outcome: Outcome | null;
+}
+
+export type Page = BasePage &
+  (
+    | { page: "introduction"; text: string; device: Device }
+    | { page: "consent"; text: string; withdrawal: string }
+    | { page: "instructions"; text: string }
+    | { page: "questionnaire"; questionnaire: Questionnaire; about: string | null; met: Met[] }
+    | { page: "waiting"; seconds_left: number; later: boolean }
+    | {
+        page: "episode";
+        episode: string;
+        tutorial: boolean;
+        seconds: number;
+        letter: string | null;
+        number: number;
+        of: number;
+        instructions: string;
+      }
+    | {
+        page: "final";
+        exit: Exit;
+        may_repeat: boolean;
+        saving: boolean;
+        code: string | null;
+        redirect: string | null;
+        withdrawal: string;
+      }
+  );
 
 export type PageOf<Kind extends Page["page"]> = Extract<Page, { page: Kind }>;
 

@@ -1,7 +1,9 @@
 import type { ComponentChildren } from "preact";
-import { Message } from "../../design";
+import { Loading, Message } from "../../design";
 import type { Verdict } from "../../episode/outcomes";
-import type { Exit } from "../../protocol/pages";
+import type { Exit, PageOf } from "../../protocol/pages";
+import { Copy } from "../Copy";
+import { WithdrawalLink } from "./Withdrawal";
 
 const EXITS: Record<Exit, Verdict> = {
   completed: { icon: "check", title: "Thank you for taking part", text: "Everything is saved." },
@@ -13,7 +15,27 @@ const EXITS: Record<Exit, Verdict> = {
   unsuitable_device: {
     icon: "info",
     title: "This browser cannot run the study",
-    text: "Thank you for trying. You are welcome to open the same link in another browser.",
+    text: "Thank you for trying.",
+  },
+  no_consent: {
+    icon: "info",
+    title: "You have not taken part",
+    text: "That is fine. Thank you for considering it.",
+  },
+  study_full: {
+    icon: "info",
+    title: "This study is full",
+    text: "Every place has been taken. Thank you for your interest.",
+  },
+  failed_checks: {
+    icon: "info",
+    title: "The study ends here",
+    text: "Some questions checked that they had been read, and too many of them were missed. Thank you for your time.",
+  },
+  not_eligible: {
+    icon: "info",
+    title: "You cannot take part in this study",
+    text: "You took part in a related one, and this one needs newcomers. Thank you for your interest.",
   },
   left: {
     icon: "info",
@@ -22,13 +44,44 @@ const EXITS: Record<Exit, Verdict> = {
   },
 };
 
-export function Final({ exit, children }: { exit: Exit; children: ComponentChildren }) {
-  const { text, ...verdict } = EXITS[exit];
+function Completion({ code, page: { exit, redirect } }: { code: string; page: PageOf<"final"> }) {
   return (
-    <Message {...verdict}>
+    <div class="completion stack">
+      <p>{exit === "completed" ? "Your completion code" : "Your code"}</p>
+      <code>{code}</code>
+      <div class="row">
+        {redirect && (
+          <a class="button button-primary" href={redirect} rel="noreferrer">
+            Hand it in and finish
+          </a>
+        )}
+        <Copy text={code} label="Copy the code" />
+      </div>
+      <p class="soft">
+        {redirect
+          ? `The first button takes you to ${new URL(redirect).hostname}.`
+          : "Enter it on the site that sent you here."}
+      </p>
+    </div>
+  );
+}
+
+export function Final({ page, children }: { page: PageOf<"final">; children: ComponentChildren }) {
+  if (page.saving) {
+    return (
+      <Message key="saving" icon="clock" title="Saving your work">
+        <p>Please keep this page open. If it takes long, you can open the same link again later.</p>
+        <Loading label="Saving…" />
+      </Message>
+    );
+  }
+  const { text, ...verdict } = EXITS[page.exit];
+  return (
+    <Message key="saved" {...verdict}>
       <p>{text}</p>
-      <p class="soft">You can close this page.</p>
+      {page.code ? <Completion code={page.code} page={page} /> : <p class="soft">You can close this page.</p>}
       {children}
+      <WithdrawalLink secret={page.withdrawal} />
     </Message>
   );
 }

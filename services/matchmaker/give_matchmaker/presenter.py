@@ -1,0 +1,118 @@
+"""Makes the page for where a participant is. Nothing else decides what their browser is told."""
+
+import asyncio
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import select
+
+from give_matchmaker.tokens import Tokens
+from give_matchmaker.whereabouts import Place, episodes_had, form_for, letter
+from give_runtime import recruitment
+from give_runtime.db.database import Database
+from give_runtime.db.episodes import read_log
+from give_runtime.db.tables import episodes, recruits
+from give_schemas import browser
+from give_schemas.questionnaire import Preference
+from give_tasks.registry import replay, rules_of
+
+STORING_LOOKS = 20
+STORING_PAUSE_SECONDS = 0.1
+
+
+class Presenter:
+    def __init__(self, db: Database, withdrawals: Tokens, code_secret: str) -> None:
+        self._db = db
+        self._withdrawals = withdrawals
+        self._code_secret = code_secret
+
+    async def page(self, place: Place) -> browser.Page:
+        study, step = place.course.study, place.here
+        file = study.file
+        shared: dict[str, Any] = {
+            "step": place.step,
+            "steps": len(place.course.steps),
+            "title": file.title,
+            "task": file.task,
+            "mode": place.mode,
+            "last_outcome": place.last_outcome,
+        }
+        match step.kind:
+            case "introduction":
+                return browser.IntroductionPage(text=file.introduction, device=file.device, **shared)
+            case "consent":
+                key = self._withdrawals.issue(place.id)
+                return browser.ConsentPage(text=file.consent, withdrawal=key, **shared)
+            case "instructions":
+                return browser.InstructionsPage(text=file.instructions, **shared)
+            case "before" | "between" | "after":
+                return await self._questionnaire(place, shared)
+            case "final":
+                return await self._final(place, shared)
+        if place.episode is None:
+            return browser.WaitingPage(seconds_left=place.seconds_left, later=step.index > 0, **shared)
+        tutorial = step.kind == "tutorial"
+        return browser.EpisodePage(
+            episode=place.episode,
+            tutorial=tutorial,
+            seconds=file.limits.tutorial_seconds if tutorial else file.limits.episode_seconds,
+            letter=letter(step.index) if study.episodes_each > 1 else None,
+            number=step.index + 1,
+            of=study.episodes_each,
+            instructions=file.instructions,
+            **shared,
+        )
+
+    async def _questionnaire(self, place: Place, shared: dict[str, Any]) -> browser.QuestionnairePage:
+        had = await episodes_had(self._db, place)
+        form = form_for(place.id, place.here, had)
+        assert form, "a step with nothing to ask is passed over"
+        met = []
+        if any(isinstance(item, Preference) for item in form.items):
+            await self._stored(place)
+            met = [await self._met(place, turn, episode) for turn, episode in had.items()]
+        one_of_several = place.here.kind == "between" and place.course.study.episodes_each > 1
+        return browser.QuestionnairePage(
+            questionnaire=replace(form, items=tuple(replace(item, expected=()) for item in form.items)),
+            about=letter(place.here.index) if one_of_several else None,
+            met=met,
+            **shared,
+        )
+
+    async def _met(self, place: Place, turn: int, episode: str | None) -> browser.Met:
+        log = await read_log(self._db, episode) if episode else []
+        task = rules_of(place.course.study.file.task).task
+        view = task.view(replay(log), "participant") if log and log[0].seq == 1 else None
+        return browser.Met(letter(turn), msgspec.Raw(msgspec.json.encode(view)))
+
+    async def _final(self, place: Place, shared: dict[str, Any]) -> browser.FinalPage:
+        file, exit = place.course.study.file, place.exit or "completed"
+        terms = file.recruitment
+        page = browser.FinalPage(
+            exit=exit,
+            may_repeat=file.may_repeat or place.mode == "preview",
+            saving=place.mode != "preview" and not await self._stored(place),
+            withdrawal=self._withdrawals.issue(place.id),
+            **shared,
+        )
+        if not page.saving and (terms.platform != "open" or terms.codes or terms.redirect):
+            page.code = recruitment.code(self._code_secret, file, exit, place.mode)
+            if place.mode != "preview":
+                page.redirect = recruitment.redirect(terms, exit, page.code, await self._parameters(place))
+        return page
+
+    async def _parameters(self, place: Place) -> dict[str, str]:
+        if (row := await self._db.row(select(recruits).filter_by(participation=place.id))) is None:
+            return {}
+        name = recruitment.id_parameter(place.course.study.file.recruitment)
+        return msgspec.json.decode(row.parameters, type=dict[str, str]) | {name: row.recruit_id}
+
+    async def _stored(self, place: Place) -> bool:
+        """Whether every event of the participant's episodes is in the log. The logger is given a moment."""
+        query = select(episodes.c.id).filter_by(participation=place.id, complete=False).limit(1)
+        for _ in range(STORING_LOOKS):
+            if await self._db.row(query) is None:
+                return True
+            await asyncio.sleep(STORING_PAUSE_SECONDS)
+        return False

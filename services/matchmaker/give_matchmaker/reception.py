@@ -1,0 +1,145 @@
+"""Who has opened a study's link: somebody who is under way, a newcomer, or somebody to turn away."""
+
+import hmac
+import re
+import time
+from collections.abc import Mapping
+
+import msgspec
+from prometheus_client import Counter
+from sqlalchemy import select
+
+from give_matchmaker.catalogue import Catalogue, Course
+from give_matchmaker.journey import EXITS, Journeys
+from give_matchmaker.whereabouts import Place
+from give_runtime import recruitment
+from give_runtime.db import studies
+from give_runtime.db.database import Database
+from give_runtime.db.episodes import new_id
+from give_runtime.db.tables import participations, recruits, tombstones
+from give_runtime.web import ProblemError
+from give_schemas.study import Exit, Mode, Status, StudyFile
+
+MAX_ID_CHARS = 200
+MAX_PARAMETER_CHARS = 1_000
+PLACEHOLDER = re.compile(r"\$?\{.*}|\[.*]|<.*>|%.*%")
+"""What a platform should have filled in. Taken for an id, it would make everybody one person."""
+TURNED_AWAY: tuple[Exit, ...] = ("no_consent", "unsuitable_device", "study_full", "not_eligible")
+"""Those who left an excluded study like this did not take part in it."""
+SHUT: dict[Status, tuple[str, str]] = {
+    "paused": ("paused", "The researchers have paused this study. Please try the same link again later."),
+    "closed": ("closed", "It takes no more participants. Thank you for your interest."),
+}
+NOT_OPEN = ("not_open", "It takes no participants yet. Please try the same link again later.")
+
+ARRIVALS = Counter("give_arrivals", "Participations begun.", ["study"])
+
+
+class Reception:
+    def __init__(self, db: Database, catalogue: Catalogue, journeys: Journeys) -> None:
+        self._db = db
+        self._catalogue = catalogue
+        self._journeys = journeys
+
+    async def receive(self, study: str, holder: str | None, parameters: Mapping[str, str]) -> Place:
+        """`holder` is the participation whose token the browser has."""
+        if (current := await self._catalogue.current(study)) is None:
+            raise ProblemError(404, "no_such_study", "Please check that you have the whole link.")
+        course, status = current
+        file = course.study.file
+        mode = await self._mode(study, parameters)
+        recruit = _recruit(file, parameters) if mode != "preview" else None
+        if place := await (
+            self._of_recruit(study, mode, recruit) if recruit else self._of(holder, file, mode)
+        ):
+            return place
+        if not studies.admits(status, mode):
+            raise ProblemError(403, *SHUT.get(status, NOT_OPEN))
+        if recruit is None and mode == "live" and file.recruitment.platform != "open":
+            raise ProblemError(
+                422,
+                "missing_id",
+                "It does not say who you are, so your work could not be credited to you. "
+                "Please go back to the site that sent you here, and open the study from there.",
+            )
+        return await self._begin(course, mode, recruit, parameters)
+
+    async def _mode(self, study: str, parameters: Mapping[str, str]) -> Mode:
+        for mode in studies.TRIAL_MODES:
+            if mode in parameters:
+                key = await studies.link_key(self._db, study, mode)
+                if not hmac.compare_digest(parameters[mode].encode(), key.encode()):
+                    raise ProblemError(403, "bad_link", f"Please check that you have the whole {mode} link.")
+                return mode
+        return "live"
+
+    async def _of_recruit(self, study: str, mode: Mode, recruit: str) -> Place | None:
+        row = await self._db.row(select(recruits).filter_by(study=study, mode=mode, recruit_id=recruit))
+        return await self._journeys.find(row.participation) if row else None
+
+    async def _of(self, holder: str | None, file: StudyFile, mode: Mode) -> Place | None:
+        """A token alone never leads to a recruit's participation: the next at that browser may be another."""
+        if holder is None or await self._db.row(select(recruits).filter_by(participation=holder)):
+            return None
+        if place := await self._journeys.find(holder):
+            return place if (place.course.study.file.id, place.mode) == (file.id, mode) else None
+        erased = select(tombstones).filter_by(participation=holder, study=file.id, mode="live")
+        once = mode == "live" and file.recruitment.platform == "open" and not file.may_repeat
+        if once and await self._db.row(erased):
+            raise ProblemError(
+                410, "withdrawn", "Your answers and everything you did in it have been erased."
+            )
+        return None
+
+    async def _begin(
+        self, course: Course, mode: Mode, recruit: str | None, parameters: Mapping[str, str]
+    ) -> Place:
+        file, now = course.study.file, time.time()
+        exit: Exit | None = None
+        if recruit and await self._excluded(file, recruit):
+            exit = "not_eligible"
+        elif await self._journeys.full(course, mode):
+            exit = "study_full"
+        place = Place(new_id("p"), course, mode, len(course.steps) - 1 if exit else 0, now, exit=exit)
+        shared = {"study": file.id, "mode": mode}
+        async with self._db.write() as connection:
+            if recruit:
+                names = recruitment.other_parameters(file.recruitment)
+                kept = {name: parameters[name][:MAX_PARAMETER_CHARS] for name in names if name in parameters}
+                claim = self._db.insert(recruits).values(
+                    recruit_id=recruit,
+                    participation=place.id,
+                    parameters=msgspec.json.encode(kept).decode(),
+                    **shared,
+                )
+                await connection.execute(claim.on_conflict_do_nothing())
+                query = select(recruits.c.participation).filter_by(recruit_id=recruit, **shared)
+                first = str(await connection.scalar(query))
+            if not recruit or first == place.id:
+                row = {"id": place.id, "study_version": course.version, "step": place.step, "exit": exit}
+                times = {"created_at": now, "step_at": now}
+                await connection.execute(participations.insert(), shared | row | times)
+        if recruit and first != place.id:
+            return await self._journeys.require(first)
+        if mode == "live":
+            ARRIVALS.labels(file.id).inc()
+            if exit:
+                EXITS.labels(file.id, exit).inc()
+        return place
+
+    async def _excluded(self, file: StudyFile, recruit: str) -> bool:
+        if not file.recruitment.exclude_studies:
+            return False
+        query = (
+            select(participations.c.exit)
+            .join(recruits, recruits.c.participation == participations.c.id)
+            .where(recruits.c.study.in_(file.recruitment.exclude_studies), recruits.c.recruit_id == recruit)
+        )
+        return any(row.exit not in TURNED_AWAY for row in await self._db.rows(query))
+
+
+def _recruit(file: StudyFile, parameters: Mapping[str, str]) -> str | None:
+    name = recruitment.id_parameter(file.recruitment)
+    id = parameters.get(name, "").strip() if name else ""
+    usable = 0 < len(id) <= MAX_ID_CHARS and id.isprintable()
+    return id if usable and id != name.upper() and not PLACEHOLDER.fullmatch(id) else None

@@ -1,0 +1,65 @@
+"""Where a participant is, and what they are asked there."""
+
+import hashlib
+import time
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+from sqlalchemy import select
+
+from give_matchmaker.catalogue import Course, Step
+from give_runtime.db.database import Database
+from give_runtime.db.tables import steps
+from give_schemas.base import Outcome
+from give_schemas.questionnaire import Preference, Questionnaire
+from give_schemas.study import Exit, Mode
+
+Had = dict[int, str | None]
+"""A participant's episodes, by their turn. None stands for one that a preview has passed over."""
+
+
+@dataclass(frozen=True)
+class Place:
+    id: str
+    course: Course
+    mode: Mode
+    step: int
+    step_at: float
+    episode: str | None = None
+    last_outcome: Outcome | None = None
+    exit: Exit | None = None
+
+    @property
+    def here(self) -> Step:
+        return self.course.steps[self.step]
+
+    @property
+    def seconds_left(self) -> float:
+        """Of the wait for an episode."""
+        return max(0, self.step_at + self.course.study.file.limits.waiting_seconds - time.time())
+
+
+def letter(turn: int) -> str:
+    """A to Z, then AA, as a spreadsheet's columns."""
+    return (letter(turn // 26 - 1) if turn >= 26 else "") + chr(ord("A") + turn % 26)
+
+
+async def episodes_had(db: Database, place: Place) -> Had:
+    if place.here.kind not in ("episode", "between", "after"):
+        return {}
+    query = select(steps).filter_by(participation=place.id, page="episode").order_by("step")
+    return {
+        place.course.steps[row.step].index: row.episode
+        for row in await db.rows(query)
+        if row.episode or place.mode == "preview"
+    }
+
+
+def form_for(participation: str, step: Step, had: Had) -> Questionnaire | None:
+    """A step's questions in this person's order, but for those about episodes that never took place."""
+    if (form := step.form) is None or (step.kind == "between" and step.index not in had):
+        return None
+    items = [item for item in form.items if len(had) > 1 or not isinstance(item, Preference)]
+    if form.shuffle:
+        items.sort(key=lambda item: hashlib.sha256(f"{participation}:{form.id}:{item.id}".encode()).digest())
+    return replace(form, items=tuple(items)) if items else None

@@ -1,0 +1,63 @@
+import { Notice } from "../../design";
+import { VERDICTS } from "../../episode/outcomes";
+import type { Met, PageOf } from "../../protocol/pages";
+import { Form } from "../../questionnaire/Form";
+import type { Participation } from "../participation";
+import { useTask } from "../tasks";
+
+const partner = (letter: string) => `Partner ${letter}`;
+
+/** Recalls which partner was which. The questions do not wait for it. */
+function Recaps({ task, met }: { task: string; met: Met[] }) {
+  const pages = useTask(task);
+  const Recap = pages && pages !== "failed" ? pages.Recap : undefined;
+  return (
+    <div class="recaps">
+      {met.map(({ letter, view }) => (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach
+        <section key={letter} class="recap" aria-label={`Your time with ${partner(letter)}`} tabIndex={0}>
+          <h2>{partner(letter)}</h2>
+          {Recap && view ? (
+            <Recap view={view} letter={letter} />
+          ) : (
+            <p class="soft">There is nothing to show.</p>
+          )}
+        </section>
+      ))}
+    </div>
+  );
+}
+
+interface Props {
+  page: PageOf<"questionnaire">;
+  token: string;
+  participation: Participation;
+}
+
+export function Questions({ page, token, participation: { reply, busy, failure } }: Props) {
+  const verdict = page.last_outcome && page.last_outcome !== "completed" && VERDICTS[page.last_outcome];
+  return (
+    <>
+      {verdict && page.met.length === 0 && (
+        <Notice>
+          <strong>{verdict.title.endsWith("!") ? verdict.title : `${verdict.title}.`}</strong> {verdict.text}
+        </Notice>
+      )}
+      <Form
+        questionnaire={page.questionnaire}
+        draft={`draft:${token.slice(-8)}:${page.step}`}
+        busy={busy}
+        problem={failure?.problem ?? null}
+        alternatives={page.met.map(({ letter }) => ({ letter, label: partner(letter) }))}
+        onSubmit={(answers) => reply({ answers })}
+      >
+        {page.about && (
+          <p>
+            These questions are about <strong>{partner(page.about)}</strong>.
+          </p>
+        )}
+        {page.met.length > 0 && <Recaps task={page.task} met={page.met} />}
+      </Form>
+    </>
+  );
+}
