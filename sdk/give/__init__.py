@@ -1,5 +1,6 @@
-"""Write a system for the GIVE platform: subclass `NlgSystem`, and try it with `give.testing`."""
+"""Write a system for the GIVE platform: subclass `NlgSystem` or `DialogSystem`, and try it with `give.testing`."""
 
+from give._dialog import DialogSystem, Goodbye
 from give._hunt.system import NlgSystem
 from give._hunt.values import Action, Direction, Orientation, Position, Relation, Thing, Updates
 from give._hunt.world import World
@@ -9,9 +10,11 @@ from give_tasks.hunt.facts import Fact
 
 __all__ = [
     "Action",
+    "DialogSystem",
     "Direction",
     "Effect",
     "Fact",
+    "Goodbye",
     "NlgSystem",
     "Orientation",
     "Pose",

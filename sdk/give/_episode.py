@@ -241,7 +241,7 @@ class Episode:
         self.instance._give_begin(self._view)
         del self._view
         type(self.instance).__init__(self.instance)
-        return self.instance.connection_established()
+        return self.instance._give_establish()
 
     async def _guard(self, call: Callable[..., Awaitable[None] | None], *arguments: object) -> None:
         try:

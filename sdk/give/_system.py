@@ -47,6 +47,10 @@ class System:
     def _give_begin(self, view: Raw) -> None:
         """Take in the view with which the episode begins."""
 
+    def _give_establish(self) -> Awaitable[None]:
+        """Call the callbacks with which the episode begins."""
+        return self.connection_established()
+
     def _give_handle(self, event: Event) -> Awaitable[None] | None:
         """Take in one of `_give_events`, and call its callback if it has one."""
         raise NotImplementedError

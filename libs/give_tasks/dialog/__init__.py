@@ -1,0 +1,1 @@
+"""A chat between a participant and a system."""
