@@ -7,6 +7,7 @@ from typing import Any
 
 from litestar import Request, Response, get
 from litestar.exceptions import NotFoundException
+from litestar.params import FromPath
 
 from give_schemas.errors import UserError
 
@@ -42,7 +43,7 @@ def _asset(name: str) -> bytes:
 
 
 @get("/assets/{name:str}", include_in_schema=False)
-async def assets(name: str, request: Request[Any, Any, Any]) -> Response[bytes]:
+async def assets(name: FromPath[str], request: Request[Any, Any, Any]) -> Response[bytes]:
     """Their names hold a hash of their content, so they can be cached for good."""
     headers = HEADERS | {"cache-control": "public, max-age=31536000, immutable", "vary": "accept-encoding"}
     kind = TYPES.get(Path(name).suffix) or mimetypes.guess_type(name)[0] or "application/octet-stream"

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import msgspec
 from litestar import Response, delete, get, post, put
-from litestar.params import Parameter
+from litestar.params import FromPath, FromQuery, QueryParameter
 
 from give_console import access, accounts, drafts, overview, systems
 from give_console.access import Call, missing
@@ -16,7 +16,7 @@ from give_runtime.worlds import evaluation_worlds
 from give_schemas import console as api
 from give_schemas.errors import FieldError, UserError
 
-Version = Annotated[int | None, Parameter(ge=1, lt=2**31)]
+Version = Annotated[int | None, QueryParameter(ge=1, lt=2**31)]
 
 
 @get("/options")
@@ -32,7 +32,7 @@ async def options(request: Call) -> api.Options:
 
 
 @post("/uploads")
-async def upload_items(request: Call, name: str, body: bytes) -> api.Upload:
+async def upload_items(request: Call, name: FromQuery[str], body: bytes) -> api.Upload:
     """The body is the file, and the ending of `name` says whether it is JSON, JSON Lines or CSV."""
     from give_runtime import studyitems
 
@@ -120,7 +120,7 @@ async def change_status(request: Call, data: api.StatusChange) -> api.StudyDetai
 
 
 @post("/systems/{name:str}/check", status_code=200)
-async def check_system(request: Call, name: str) -> api.Connection:
+async def check_system(request: Call, name: FromPath[str]) -> api.Connection:
     """Looks for a system's workers, or holds a short conversation with its server."""
     file = (await request.study()).file
     if name not in file.system_names:
@@ -131,7 +131,7 @@ async def check_system(request: Call, name: str) -> api.Connection:
 
 
 @put("/collaborators/{name:str}")
-async def add_collaborator(request: Call, name: str) -> api.Invited:
+async def add_collaborator(request: Call, name: FromPath[str]) -> api.Invited:
     """Only an administrator can invite somebody new: whoever holds the link can take the name."""
     _require_owner(request)
     db, name, link = request.db, name.lower(), None
@@ -151,7 +151,7 @@ async def add_collaborator(request: Call, name: str) -> api.Invited:
 
 
 @delete("/collaborators/{name:str}")
-async def remove_collaborator(request: Call, name: str) -> None:
+async def remove_collaborator(request: Call, name: FromPath[str]) -> None:
     if name.lower() != request.account.name:
         _require_owner(request)
     async with request.db.write() as connection:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import msgspec
 from litestar import delete, get
-from litestar.params import Parameter
+from litestar.params import FromPath, FromQuery, QueryParameter
 from sqlalchemy import Select, func, select
 
 from give_console import systems
@@ -18,8 +18,8 @@ from give_schemas import console as api
 from give_schemas.episode import Record
 from give_schemas.study import Mode, RatingSettings
 
-Offset = Annotated[int, Parameter(ge=0, lt=2**31)]
-Limit = Annotated[int, Parameter(ge=1, le=1_000)]
+Offset = Annotated[int, QueryParameter(ge=0, lt=2**31)]
+Limit = Annotated[int, QueryParameter(ge=1, le=1_000)]
 MAX_RECORDS = 5_000
 
 
@@ -49,7 +49,7 @@ async def _ratings(request: Call, settings: RatingSettings, mode: Mode) -> api.R
 
 
 @get("/progress")
-async def read_progress(request: Call, mode: Mode = "live") -> api.Progress:
+async def read_progress(request: Call, mode: FromQuery[Mode] = "live") -> api.Progress:
     db, study, own = request.db, await request.study(), {"study": request.entry.id, "mode": mode}
     by_exit = select(participations.c.exit, func.count()).filter_by(**own).group_by("exit")
     exits: dict[Any, int] = {row[0]: row[1] for row in await db.rows(by_exit)}
@@ -74,11 +74,11 @@ async def read_progress(request: Call, mode: Mode = "live") -> api.Progress:
 @get("/episodes")
 async def list_episodes(
     request: Call,
-    mode: Mode = "live",
-    system: str = "",
-    material: str = "",
-    outcome: str = "",
-    participation: str = "",
+    mode: FromQuery[Mode] = "live",
+    system: FromQuery[str] = "",
+    material: FromQuery[str] = "",
+    outcome: FromQuery[str] = "",
+    participation: FromQuery[str] = "",
     offset: Offset = 0,
     limit: Limit = 50,
 ) -> api.Episodes:
@@ -99,12 +99,12 @@ async def _episode(request: Call, id: str) -> api.EpisodeRow:
 
 
 @get("/episodes/{episode:str}")
-async def read_episode(request: Call, episode: str) -> api.EpisodeRow:
+async def read_episode(request: Call, episode: FromPath[str]) -> api.EpisodeRow:
     return await _episode(request, episode)
 
 
 @get("/episodes/{episode:str}/records")
-async def read_records(request: Call, episode: str, after: Offset = 0) -> list[Record]:
+async def read_records(request: Call, episode: FromPath[str], after: Offset = 0) -> list[Record]:
     """The events after a `seq`, 5,000 at most and with no gap. Ask again until an `ended` has come."""
     await _episode(request, episode)
     records = await read_log(request.db, episode, after=after, upto=min(after + MAX_RECORDS, 2**31 - 1))
@@ -114,9 +114,9 @@ async def read_records(request: Call, episode: str, after: Offset = 0) -> list[R
 @get("/participants")
 async def list_participants(
     request: Call,
-    mode: Mode = "live",
-    search: str = "",
-    flagged: bool = False,
+    mode: FromQuery[Mode] = "live",
+    search: FromQuery[str] = "",
+    flagged: FromQuery[bool] = False,
     offset: Offset = 0,
     limit: Limit = 50,
 ) -> api.Participants:
@@ -153,7 +153,7 @@ async def _version_seen(request: Call, participation: str) -> int:
 
 
 @get("/participants/{participation:str}/answers")
-async def read_answers(request: Call, participation: str) -> list[api.GivenAnswer]:
+async def read_answers(request: Call, participation: FromPath[str]) -> list[api.GivenAnswer]:
     """In the order in which they were asked."""
     study = await request.study(await _version_seen(request, participation))
     forms = (*study.before, *study.between, *study.after)
@@ -174,7 +174,7 @@ async def read_answers(request: Call, participation: str) -> list[api.GivenAnswe
 
 
 @delete("/participants/{participation:str}")
-async def erase_participant(request: Call, participation: str) -> None:
+async def erase_participant(request: Call, participation: FromPath[str]) -> None:
     await _version_seen(request, participation)
     await erase(request.db, participation)
 

@@ -74,7 +74,7 @@ def document(app: Litestar) -> Json:
                 )
         paths.setdefault(path.removeprefix("/api"), {})[method.lower()] = operation
     made, components = msgspec.json.schema_components(
-        [kind for kind, _ in wanted], "#/components/schemas/{name}"
+        [kind for kind, _ in wanted], ref_template="#/components/schemas/{name}"
     )
     for (_, place), found in zip(wanted, made, strict=True):
         place.update(found)

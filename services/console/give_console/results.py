@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import IO, Literal
 
 from litestar import get
+from litestar.params import FromQuery
 from litestar.response import Stream
 
 from give_console.access import Call
@@ -34,7 +35,9 @@ async def _result(request: Call, job: Job, name: str, suffix: str) -> Stream:
 
 
 @get("/report")
-async def report(request: Call, format: Literal["html", "json"] = "html", mode: Counted = "live") -> Stream:
+async def report(
+    request: Call, format: FromQuery[Literal["html", "json"]] = "html", mode: FromQuery[Counted] = "live"
+) -> Stream:
     """While the study is not closed, each report on new data is recorded as an interim look."""
     job = Job("report", request.entry.id, mode, format, by=request.account.name)
     return await _result(request, job, "report", format)
@@ -43,9 +46,9 @@ async def report(request: Call, format: Literal["html", "json"] = "html", mode: 
 @get("/export")
 async def export(
     request: Call,
-    format: Literal["csv", "jsonl", "parquet"] = "csv",
-    mode: Counted = "live",
-    recruitment_ids: bool = False,
+    format: FromQuery[Literal["csv", "jsonl", "parquet"]] = "csv",
+    mode: FromQuery[Counted] = "live",
+    recruitment_ids: FromQuery[bool] = False,
 ) -> Stream:
     """A zip file of tidy tables, with a data dictionary."""
     job = Job("export", request.entry.id, mode, format, recruitment_ids=recruitment_ids)
@@ -55,8 +58,8 @@ async def export(
 @get("/payments")
 async def payments(
     request: Call,
-    list: Literal["all", "approve", "bonus"] = "all",
-    mode: Counted = "live",
+    list: FromQuery[Literal["all", "approve", "bonus"]] = "all",
+    mode: FromQuery[Counted] = "live",
 ) -> Stream:
     return await _result(request, Job("payments", request.entry.id, mode, list), f"payments-{list}", "csv")
 

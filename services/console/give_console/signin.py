@@ -1,6 +1,7 @@
 """The routes for signing in, passwords, tokens and accounts."""
 
 from litestar import Response, delete, get, post, put
+from litestar.params import FromPath
 
 from give_console import accounts
 from give_console.access import COOKIE, Call, missing
@@ -102,7 +103,7 @@ async def create_token(request: Call, data: api.NewToken) -> api.IssuedToken:
 
 
 @delete("/tokens/{token:str}")
-async def revoke_token(request: Call, token: str) -> None:
+async def revoke_token(request: Call, token: FromPath[str]) -> None:
     if not await accounts.revoke_token(request.db, request.account.name, token):
         raise missing("token")
 
@@ -119,7 +120,7 @@ async def invite(request: Call, data: api.NewAccount) -> api.OneTimeLink:
 
 
 @post("/accounts/{name:str}/link")
-async def reset_password(request: Call, name: str) -> api.OneTimeLink:
+async def reset_password(request: Call, name: FromPath[str]) -> api.OneTimeLink:
     account = await _existing(request, name)
     if account.state == "disabled":
         raise ProblemError(409, "disabled", "This account is disabled. Enable it first.")
@@ -127,7 +128,7 @@ async def reset_password(request: Call, name: str) -> api.OneTimeLink:
 
 
 @put("/accounts/{name:str}")
-async def change_account(request: Call, name: str, data: api.AccountChange) -> api.Account:
+async def change_account(request: Call, name: FromPath[str], data: api.AccountChange) -> api.Account:
     account = await _existing(request, name)
     if account.name == request.account.name:
         raise ProblemError(409, "own_account", "Only another administrator can change your account.")
