@@ -4,7 +4,7 @@ title: Chat with a computer
 task: dialog
 introduction: |
   You will have a short chat with a computer, and then tell us how it went. It takes about five minutes.
-consent: |
+consent: >-
   We record what you write or say and what you answer, and use it for research. Please give no personal details
   in the chat. You can withdraw at any time, and your data is then erased.
 instructions: Chat as you would with a person. After three turns you may finish whenever you like.

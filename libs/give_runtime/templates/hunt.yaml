@@ -6,7 +6,7 @@ introduction: |
   A computer will guide you through a small 3D world, using written instructions.
 
   It takes about ten minutes. You may stop at any time.
-consent: |
+consent: >-
   We record what you do in the game and what you answer, and use it for research. We do not record your name or
   your network address. You can withdraw at any time, and your data is then erased.
 systems: [landmark, stepwise]

@@ -4,7 +4,7 @@ title: Rate short conversations
 task: rating
 introduction: |
   You will read some short conversations with a computer, and judge each one. It takes about five minutes.
-consent: |
+consent: >-
   We record your answers and how long they took, and use them for research. You can withdraw at any time, and
   your data is then erased.
 instructions: Judge only what the computer says.

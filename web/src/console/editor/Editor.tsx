@@ -68,6 +68,9 @@ export function Editor({ study, section, onChange }: Props) {
   const current = sections.find(({ path }) => path === section) ?? TEXTS;
   const href = ({ path }: Section) => `studies/${study.id}/design/${path}`;
 
+  const homeOf = (found: Problem) => sections.find(({ keys }) => keys.includes(String(found.trail?.[0])));
+  const faulty = problem && homeOf(problem);
+
   useEffect(() => {
     storeDraft(study.id, draft);
     if (!draft) return;
@@ -96,7 +99,7 @@ export function Editor({ study, section, onChange }: Props) {
       options.reload();
     } catch (error) {
       const found = problemOf(error);
-      const home = sections.find(({ keys }) => keys.includes(String(found.trail?.[0])));
+      const home = homeOf(found);
       setProblem(found);
       if (home && home !== current) navigate(href(home));
       throw error;
@@ -142,7 +145,13 @@ export function Editor({ study, section, onChange }: Props) {
         <div class="save-bar stack">
           {problem && (
             <Notice problem>
-              <strong>Not saved.</strong> {problem.reason}
+              <strong>Not saved.</strong>{" "}
+              {faulty && (
+                <>
+                  <a href={href(faulty)}>{faulty.label}</a>:{" "}
+                </>
+              )}
+              {problem.reason}
             </Notice>
           )}
           <div class="row spread">

@@ -125,7 +125,13 @@ export function Switch({ at, label, help }: Props) {
       <label class="tick">
         <input type="checkbox" checked={value} onChange={({ currentTarget }) => set(currentTarget.checked)} />
         <span>
-          {label} {help && <span class="help">{help}</span>}
+          {label}
+          {help && (
+            <>
+              <br />
+              <span class="help">{help}</span>
+            </>
+          )}
         </span>
       </label>
       {error && <p class="field-error">{error}</p>}
