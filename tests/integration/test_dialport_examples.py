@@ -39,6 +39,44 @@ async def listening(*command):
         await process.wait()
 
 
+BOT = """
+import give
+
+class Bot(give.DialogSystem):
+    version = "7"
+
+    async def opening(self):
+        self.note("began")
+        return "Hi"
+
+    async def respond(self, text, confidence):
+        assert text != "crash", "private"
+        return give.Goodbye("Bye") if text == "bye" else f"{len(self.history)} {confidence}"
+"""
+
+
+async def test_a_dialog_system_runs_as_a_server(tmp_path):
+    (tmp_path / "bot.py").write_text(BOT)
+    command = ("-m", "give_cli", "worker", f"{tmp_path}/bot.py:Bot", "--dialport", "0", "--capacity", "2")
+    async with listening(sys.executable, *command) as url:
+        result = await check(url, LOOPBACK)
+        assert (result.problem, result.warnings, result.version) == (None, [], "7")
+        assert [step.reply for step in result.steps] == ["Hi", "2 None", "4 0.9", None]
+        one, two, three = (Conversation(Caller(LOOPBACK), base_url(url), id, seconds=30) for id in "123")
+        await asyncio.gather(one.init(), two.init())
+        with pytest.raises(CallError, match="503"):
+            await three.init()
+        with pytest.raises(CallError, match="500") as crash:
+            await one.next("crash")
+        assert "private" not in str(crash.value)
+        assert (await two.next("bye"))[:2] == ("Bye", True)
+        assert (await three.init()).text == "Hi"
+        for body in (b"", b"[]", b'{"sessionID": "3"}', b"\xff"):
+            assert (
+                await Caller(LOOPBACK).request("POST", base_url(url).join("next"), body, seconds=30)
+            ).status == 400
+
+
 @pytest.mark.parametrize("language", SERVERS)
 async def test_each_example_passes_the_check_and_keeps_conversations_apart(language):
     if not shutil.which("javac" if language == "java" else SERVERS[language][0]):

@@ -57,7 +57,6 @@ FAULTS = {
     "handled redirect": (http(status=302, location="/next"), "status", "302"),
     "hung up": (b"", "broken", "broke off"),
     "cut short": (http({"sys": "Yes"})[:-3], "broken", "broke off"),
-    "long": (http({"sys": "x" * 2_001}), "too_large", "2,001 characters"),
     "endless": (endless(b"x" * 65_536), "too_large", "256 KiB"),
     "bomb": (http(gzip.compress(b" " * 5_000_000), content_encoding="gzip"), "too_large", "256 KiB"),
     "dripping": (endless(b" ", 0.01), "timeout", "within 1 s"),

@@ -9,6 +9,7 @@ from msgspec import Struct
 from give._dialport.client import Conversation, Reply, base_url
 from give._http.caller import Caller, CallError, shown
 from give._http.policy import AddressPolicy
+from give_schemas.dialog import MAX_REPLY_CHARS
 from give_schemas.errors import UserError
 
 UTTERANCES = (("Hello", None), ("What can you do? I’m at the café.", 0.9))
@@ -74,7 +75,7 @@ async def _step(result: Check, path: str, sent: str | None, call: Awaitable[Repl
         reply = await call
     finally:
         step.seconds = round(monotonic() - began, 3)
-    step.reply, result.version = reply.text, reply.version or result.version
+    step.reply, result.version = reply.text[:MAX_REPLY_CHARS], reply.version or result.version
     return reply
 
 
@@ -87,6 +88,9 @@ def _oddities(replies: list[Reply], id: str) -> list[str]:
         ),
         "A reply names another `sessionID` than it was sent: are conversations kept apart?": any(
             reply.fields.get("sessionID", id) != id for reply in replies
+        ),
+        f"A reply has more than {MAX_REPLY_CHARS:,} characters, and would be cut.": any(
+            len(reply.text) > MAX_REPLY_CHARS for reply in replies
         ),
         "`terminal` should be true or false, without quotes.": any(
             not isinstance(reply.fields.get("terminal", False), bool) for reply in replies

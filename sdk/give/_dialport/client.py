@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from httpx import URL
 
 from give._http.caller import REDIRECTS, UNHANDLED_REDIRECTS, Caller, CallError, Response, parse_url
-from give_schemas.base import MAX_TEXT_CHARS
 
 END_SECONDS = 3.0
 PROBE_SECONDS = 5.0
@@ -132,8 +131,6 @@ def _read_reply(body: str) -> Reply:
     if not isinstance(fields["sys"], str):
         raise CallError("bad_reply", f"`sys` must be a string: {_excerpt(body)}")
     text = _storable(fields["sys"]).strip()
-    if len(text) > MAX_TEXT_CHARS:
-        raise CallError("too_large", f"`sys` has {len(text):,} characters, and may have {MAX_TEXT_CHARS:,}")
     version = fields.get("version")
     return Reply(
         text,
