@@ -133,4 +133,4 @@ class Admission:
 
 def _priority(applicant: Applicant) -> tuple[bool, float]:
     """Those between two episodes go first, or newcomers could keep their next system full."""
-    return applicant.course.steps[applicant.step].turn == 0, applicant.since
+    return applicant.course.steps[applicant.step].index == 0, applicant.since

@@ -87,7 +87,7 @@ class Seating:
         """Begin the episode that is next for an assigned participant, if its system has room."""
         study, mode, worker = applicant.course.study, applicant.mode, None
         if allocation.systems:
-            system = allocation.systems[applicant.course.steps[applicant.step].turn]
+            system = allocation.systems[applicant.course.steps[applicant.step].index]
             if (worker := (await self._free(study.file, mode)).get(system)) is None:
                 return False
             await self._take(worker, study.file, mode)
