@@ -1,5 +1,7 @@
 import asyncio
 
+import msgspec
+
 from give_runtime.db import systems
 from give_schemas.study import Endpoint
 from tests.support.dialport import endless, http, stub_server
@@ -24,7 +26,7 @@ async def talk(platform, study, command):
         if not socket.events("ended"):
             await socket.post({"type": "finish"})
         outcome = (await socket.event("ended"))["outcome"]
-    return outcome, repr(await platform.log(episode))
+    return outcome, msgspec.json.encode(await platform.log(episode)).decode()
 
 
 def logged(platform, *words):
@@ -36,7 +38,7 @@ async def test_the_gateway_waits_for_a_server_talks_to_it_and_survives_its_fault
     down = http(b"Bad Gateway", 502)
     async with stub_server({"/": down, "/init": down}) as stub:
         await open_study(embedded, "port", {"name": "port", "url": stub.url})
-        await until(lambda: logged(embedded, "system is down", "port", "502"))
+        await until(lambda: logged(embedded, "system is down", "Bad Gateway"))
         early = Player(embedded.url)
         await early.join("port")
         assert (await early.reply())["page"] == "waiting"
