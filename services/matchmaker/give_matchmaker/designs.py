@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from give_matchmaker.allocation import Design
 from give_matchmaker.catalogue import Course
+from give_runtime import studyitems
 from give_runtime.conditions import conditions
 from give_runtime.db.database import Database
 
@@ -30,7 +31,6 @@ class Designs:
         file, offered = course.study.file, conditions(course.study)
         if (rating := file.rating) is None:
             return Prepared(Design(file.assignment, offered))
-        from give_runtime import studyitems
 
         pool = await studyitems.pool(self._db, rating)
         design = Design(file.assignment, offered, pool.ids, rating.items_each, rating.ratings_per_item)
