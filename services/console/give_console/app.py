@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from litestar import Litestar, Response, Router, get
+from litestar import Litestar, Request, Response, Router, get
 from litestar.datastructures import State
 from litestar.exceptions import ValidationException
+from litestar.types import ControllerRouterHandler
 
 from give_console import access, design, monitoring, results, signin
 from give_console.access import Call, Console
@@ -34,7 +35,7 @@ async def openapi(request: Call) -> dict[str, Any]:
 def console_app(console: Console | None) -> Litestar:
     """Without a `console` it answers nothing, but can list its routes."""
     study = [*design.OF_STUDY, *monitoring.ROUTES, *results.ROUTES]
-    private = [
+    private: list[ControllerRouterHandler] = [
         openapi,
         *signin.PERSONAL,
         *design.GENERAL,
@@ -61,7 +62,7 @@ def console_app(console: Console | None) -> Litestar:
     )
 
 
-def _explain(request: Call, error: Exception) -> Response[Any]:
+def _explain(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     if isinstance(error, StaleError):
         return Response(Problem("stale", str(error)), status_code=409)
     if isinstance(error, UserError):

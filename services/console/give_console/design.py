@@ -5,7 +5,7 @@ from typing import Annotated
 
 import msgspec
 from litestar import Response, delete, get, post, put
-from litestar.params import FromPath, FromQuery, QueryParameter
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 
 from give_console import access, accounts, drafts, overview, systems
 from give_console.access import Call, missing
@@ -41,7 +41,7 @@ async def upload_items(request: Call, name: FromQuery[str], body: bytes) -> api.
 
 
 @post("/check", status_code=200)
-async def check_study(request: Call, data: api.Draft) -> api.Checked:
+async def check_study(request: Call, data: JSONBody[api.Draft]) -> api.Checked:
     """Check a study and give it back in both forms. Nothing is stored."""
     study = await drafts.read(request, data)
     return api.Checked(
@@ -55,7 +55,7 @@ async def list_studies(request: Call) -> list[api.StudyRow]:
 
 
 @post("/studies")
-async def create_study(request: Call, data: api.NewStudy) -> api.StudyDetails:
+async def create_study(request: Call, data: JSONBody[api.NewStudy]) -> api.StudyDetails:
     if data.template is not None:
         if data.template not in studyfile.templates():
             raise FieldError(("template",), f"use one of {', '.join(studyfile.templates())}")
@@ -85,7 +85,7 @@ async def read_yaml(request: Call, version: Version = None) -> Response[bytes]:
 
 
 @put("/")
-async def save_study(request: Call, data: api.Save) -> api.StudyDetails:
+async def save_study(request: Call, data: JSONBody[api.Save]) -> api.StudyDetails:
     """Makes a new version, unless nothing has changed."""
     study, entry = await drafts.read(request, data), request.entry
     if study.file.id != entry.id:
@@ -109,7 +109,7 @@ async def delete_study(request: Call) -> None:
 
 
 @put("/status")
-async def change_status(request: Call, data: api.StatusChange) -> api.StudyDetails:
+async def change_status(request: Call, data: JSONBody[api.StatusChange]) -> api.StudyDetails:
     entry = request.entry
     if data.version not in (None, entry.version):
         raise studies.StaleError(f"{entry.id} is now at version {entry.version}")

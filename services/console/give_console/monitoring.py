@@ -66,7 +66,7 @@ async def read_progress(request: Call, mode: FromQuery[Mode] = "live") -> api.Pr
             )
             for c in await progress(db, study, mode)
         ],
-        ratings=study.file.rating and await _ratings(request, study.file.rating, mode),
+        ratings=await _ratings(request, study.file.rating, mode) if study.file.rating else None,
         systems=await systems.of_study(request, study.file),
     )
 
@@ -82,10 +82,11 @@ async def list_episodes(
     offset: Offset = 0,
     limit: Limit = 50,
 ) -> api.Episodes:
-    """The latest first. `outcome` may be `running`."""
+    """The latest first. `outcome` may be `running`. With a `participation`, `mode` is ignored."""
     wanted = {"system": system, "material": material, "outcome": outcome, "participation": participation}
     filters: dict[str, str | None] = {name: value for name, value in wanted.items() if value}
-    query = _in_mode(request, mode).filter_by(**filters | ({"outcome": None} if outcome == "running" else {}))
+    query = _episodes(request) if participation else _in_mode(request, mode)
+    query = query.filter_by(**filters | ({"outcome": None} if outcome == "running" else {}))
     rows = await request.db.rows(
         query.order_by(episodes.c.created_at.desc(), "id").offset(offset).limit(limit)
     )

@@ -63,7 +63,7 @@ async def details(request: Call, id: str, version: int | None = None) -> api.Stu
     page = f"{request.root and request.root + '/'}s/{id}"
     query = recruitment.link_query(study.file)
     return api.StudyDetails(
-        **_fields(row) | {"version": version or row.version},
+        **dict(_fields(row), version=version or row.version),
         file=study.file,
         versions=[api.Version(*each) for each in (await studies.versions(db, id)).items()],
         next_statuses=list(studies.NEXT[entry.status]),

@@ -1,7 +1,7 @@
 """The routes for signing in, passwords, tokens and accounts."""
 
 from litestar import Response, delete, get, post, put
-from litestar.params import FromPath
+from litestar.params import FromPath, JSONBody
 
 from give_console import accounts
 from give_console.access import COOKIE, Call, missing
@@ -45,14 +45,14 @@ def _expired() -> ProblemError:
 
 
 @post("/session", status_code=200)
-async def sign_in(request: Call, data: api.SignIn) -> Response[api.Account]:
+async def sign_in(request: Call, data: JSONBody[api.SignIn]) -> Response[api.Account]:
     if not await _is_right(request, data.name.strip(), data.password):
         raise ProblemError(401, "wrong_password", "The name or the password is wrong.")
     return await _welcome(request, data.name.strip())
 
 
 @post("/link", status_code=200)
-async def inspect_link(request: Call, data: api.LinkKey) -> api.LinkDetails:
+async def inspect_link(request: Call, data: JSONBody[api.LinkKey]) -> api.LinkDetails:
     good, name = await accounts.read_link(request.db, data.key)
     if not good:
         raise _expired()
@@ -60,7 +60,7 @@ async def inspect_link(request: Call, data: api.LinkKey) -> api.LinkDetails:
 
 
 @post("/redeem", status_code=200)
-async def redeem_link(request: Call, data: api.Redeem) -> Response[api.Account]:
+async def redeem_link(request: Call, data: JSONBody[api.Redeem]) -> Response[api.Account]:
     """Set the password of the link's account, and sign in."""
     good, _ = await accounts.read_link(request.db, data.key)
     if good:
@@ -82,7 +82,7 @@ async def sign_out(request: Call) -> Response[None]:
 
 
 @put("/password")
-async def change_password(request: Call, data: api.NewPassword) -> Response[api.Account]:
+async def change_password(request: Call, data: JSONBody[api.NewPassword]) -> Response[api.Account]:
     """Ends the account's other sessions. Its API tokens stay."""
     name = request.account.name
     password = await request.console.passwords.hash(data.password)
@@ -98,7 +98,7 @@ async def list_tokens(request: Call) -> list[api.Token]:
 
 
 @post("/tokens")
-async def create_token(request: Call, data: api.NewToken) -> api.IssuedToken:
+async def create_token(request: Call, data: JSONBody[api.NewToken]) -> api.IssuedToken:
     return await accounts.issue_token(request.db, request.account.name, data.label)
 
 
@@ -114,7 +114,7 @@ async def list_accounts(request: Call) -> list[api.Account]:
 
 
 @post("/accounts")
-async def invite(request: Call, data: api.NewAccount) -> api.OneTimeLink:
+async def invite(request: Call, data: JSONBody[api.NewAccount]) -> api.OneTimeLink:
     await accounts.add(request.db, data.name, admin=data.admin)
     return await accounts.issue_link(request.db, data.name.lower(), request.root)
 
@@ -128,7 +128,9 @@ async def reset_password(request: Call, name: FromPath[str]) -> api.OneTimeLink:
 
 
 @put("/accounts/{name:str}")
-async def change_account(request: Call, name: FromPath[str], data: api.AccountChange) -> api.Account:
+async def change_account(
+    request: Call, name: FromPath[str], data: JSONBody[api.AccountChange]
+) -> api.Account:
     account = await _existing(request, name)
     if account.name == request.account.name:
         raise ProblemError(409, "own_account", "Only another administrator can change your account.")

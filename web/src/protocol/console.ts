@@ -104,6 +104,7 @@ export interface Progress {
   erased: number;
   running: number;
   conditions: ConditionProgress[];
+  ratings: { wanted: number; held: number; rated: number } | null;
   systems: SystemOption[];
 }
 

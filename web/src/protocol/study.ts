@@ -48,7 +48,7 @@ export interface StudyFile {
   before: (string | QuestionnaireDraft)[];
   between: (string | QuestionnaireDraft)[];
   after: (string | QuestionnaireDraft)[];
-  assignment: { quota: number | null; pin_versions: boolean };
+  assignment: { quota: number | null; quota_counts: "assigned" | "completed"; pin_versions: boolean };
   recruitment: { platform: "open" | "prolific" | "custom"; codes: Record<string, string> };
   analysis: Analysis;
   may_repeat: boolean;

@@ -1,7 +1,34 @@
+/** The tabs that follow a study once it runs. */
+
+import "./results.css";
+import { useState } from "preact/hooks";
 import type { StudyDetails } from "../../protocol/console";
+import type { Mode } from "../../protocol/study";
+import { Downloads } from "./Downloads";
+import { EpisodePage } from "./EpisodePage";
+import { EpisodeList } from "./Episodes";
+import { ParticipantPage } from "./ParticipantPage";
+import { ParticipantList } from "./Participants";
+import { ProgressPage } from "./Progress";
+import { Choice } from "./parts";
 
-export const RESULT_TABS: { path: string; label: string }[] = [];
+export const RESULT_TABS = [
+  { path: "progress", label: "Progress" },
+  { path: "episodes", label: "Episodes" },
+  { path: "participants", label: "Participants" },
+  { path: "results", label: "Results" },
+];
 
-export function Results(_: { study: StudyDetails; path: string[] }) {
-  return null;
+const MODES = { live: "The launched study", pilot: "The pilot" };
+
+export function Results({ study, path: [tab, id] }: { study: StudyDetails; path: string[] }) {
+  const [mode, setMode] = useState<Mode>(study.launched_at ? "live" : "pilot");
+  const modes = <Choice label="Data from" options={MODES} value={mode} onChange={setMode} />;
+  const props = { study, mode, modes };
+  if (tab === "episodes")
+    return id ? <EpisodePage key={id} study={study} id={id} /> : <EpisodeList {...props} />;
+  if (tab === "participants")
+    return id ? <ParticipantPage key={id} study={study} id={id} /> : <ParticipantList {...props} />;
+  if (tab === "results") return <Downloads {...props} />;
+  return <ProgressPage {...props} />;
 }

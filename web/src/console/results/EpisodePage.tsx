@@ -1,0 +1,71 @@
+import type { ComponentType } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Loading, Notice } from "../../design";
+import type { EpisodeRow, StudyDetails } from "../../protocol/console";
+import type { ReplayProps } from "../../replay";
+import { useLoad } from "../api";
+import { Await, Failure, Panel } from "../ui";
+import { when } from "../words";
+import { Outcome } from "./Episodes";
+import { Facts } from "./parts";
+import { useRecords } from "./records";
+
+type Viewer = ComponentType<ReplayProps>;
+
+/** By task. Each is fetched when it is needed, since the replay brings the 3D scene with it. */
+const VIEWERS: Record<string, () => Promise<Viewer>> = {
+  hunt: async () => (await import("../../replay")).Replay,
+  dialog: async () => (await import("./Conversation")).Conversation,
+};
+
+function Log({ study, episode }: { study: string; episode: EpisodeRow }) {
+  const { records, problem } = useRecords(`studies/${study}/episodes/${episode.id}`);
+  const [viewer, setViewer] = useState<{ View?: Viewer }>();
+  useEffect(() => {
+    Promise.resolve(VIEWERS[episode.task]?.()).then(
+      (View) => setViewer(View ? { View } : {}),
+      () => setViewer({}),
+    );
+  }, [episode.task]);
+  const last = records.at(-1);
+  const ended = last?.type === "ended" ? (last.data as { outcome: string; detail?: string }) : undefined;
+  const own = episode.task !== "hunt" && {
+    System: episode.system && `${episode.system} ${episode.system_version}`,
+    Outcome: <Outcome outcome={ended?.outcome ?? episode.outcome} />,
+  };
+  const person = (
+    <a href={`studies/${study}/participants/${episode.participation}`}>{episode.participation}</a>
+  );
+  return (
+    <>
+      <Facts
+        facts={{
+          Started: when(episode.created_at),
+          Participant: episode.participation && person,
+          "Study version": episode.study_version,
+          ...own,
+          "Why it ended": ended?.detail,
+        }}
+      />
+      <Failure problem={problem} />
+      {!viewer || !last ? (
+        <Loading />
+      ) : viewer.View ? (
+        <viewer.View records={records} follow={episode.outcome === null} />
+      ) : (
+        <Notice problem>This episode cannot be shown. Reloading the page may help.</Notice>
+      )}
+    </>
+  );
+}
+
+export function EpisodePage({ study, id }: { study: StudyDetails; id: string }) {
+  const path = `studies/${study.id}/episodes/${id}`;
+  return (
+    <Panel title={`Episode ${id}`} aside={<a href={`studies/${study.id}/episodes`}>All episodes</a>}>
+      <Await loaded={useLoad<EpisodeRow>(path)}>
+        {(episode) => <Log study={study.id} episode={episode} />}
+      </Await>
+    </Panel>
+  );
+}
