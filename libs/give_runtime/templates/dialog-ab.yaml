@@ -8,6 +8,6 @@ consent: >-
   We record what you write or say and what you answer, and use it for research. Please give no personal details
   in the chats. You can withdraw at any time, and your data is then erased.
 instructions: Treat both partners alike. After three turns you may finish a chat whenever you like.
-systems: [DIALOG_A, DIALOG_B]
+systems: [reflective, wordgame]
 assignment:
   quota: 25

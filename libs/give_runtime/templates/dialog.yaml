@@ -8,6 +8,6 @@ consent: >-
   We record what you write or say and what you answer, and use it for research. Please give no personal details
   in the chat. You can withdraw at any time, and your data is then erased.
 instructions: Chat as you would with a person. After three turns you may finish whenever you like.
-systems: [DIALOG_A]
+systems: [reflective]
 assignment:
   quota: 50
