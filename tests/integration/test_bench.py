@@ -22,7 +22,7 @@ async def test_the_benchmark_accounts_for_every_action_and_event_and_leaves_noth
     assert 0 < report["p50_ms"] <= report["p99_ms"] and 0 < report["round_trips_per_s"] <= 4
     # An action brings at least itself, a status, an instruction and that instruction's display.
     assert report["events_stored"] == report["events_emitted"] > 4 * report["actions"]
-    assert report["processes"].keys() > {"matchmaker", "world", "nlg-gateway", "logger", "worker"}
+    assert report["processes"].keys() > {"matchmaker", "world", "nlg-gateway", "logger", "console", "worker"}
 
     namespace = re.search(r"bench_\w+", done.stderr)[0]
     async with Redis.from_url(servers.redis_url) as redis:
