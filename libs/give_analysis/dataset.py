@@ -1,34 +1,34 @@
 """The games of a study or a run, ready for statistics. It reads summaries, and not events."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-from sqlalchemy import Row, select
 
 from give_analysis.conditions import Condition, condition_labels, material_labels
 from give_analysis.flow import Arm, Flow, arrivals, tally
 from give_analysis.measures import CONFOUNDS, Measure
+from give_analysis.people import Person, read_people
+from give_analysis.plan import Plan, Progress, plan_of, progress_of, record_look
 from give_analysis.questions import Question, questions_of
 from give_analysis.scope import Scope
-from give_analysis.summaries import SUMMARISERS, Summariser, Summary, store
+from give_analysis.stored import Episode, read_episodes, read_uploads, read_versions
+from give_analysis.summaries import SUMMARISERS, Summariser, Summary
+from give_runtime.conditions import names
+from give_runtime.db import studies as stored_studies
 from give_runtime.db.database import Database
 from give_runtime.db.episodes import read_log
-from give_runtime.db.tables import answers, episodes, participations, study_versions, summaries
 from give_schemas.episode import Started
 from give_schemas.errors import UserError
 from give_schemas.hunt import Answer
+from give_schemas.questionnaire import Preference
 from give_schemas.study import Study
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_REBUILT_AT_ONCE = 200
-_decode_answer = msgspec.json.Decoder(Answer).decode
-
-Episode = Row[*tuple[Any, ...]]
+NO_SYSTEM = "none"
 
 
 @dataclass(slots=True)
@@ -43,7 +43,7 @@ class Game:
     """The world's label."""
     outcome: str | None
     left_out: str | None
-    """`running` or `platform_failed`, or None if it counts."""
+    """`running`, `platform_failed` or `excluded`, or None if it counts."""
     summary: Summary | None
     """None while it runs, or if its log cannot be summarised. Only `success` is known then."""
     values: dict[str, float] = field(default_factory=dict)
@@ -52,6 +52,9 @@ class Game:
     """The numerator and denominator of each proportion in `values`."""
     answers: dict[str, Answer] = field(default_factory=dict)
     """By question, from before and after."""
+    study_version: int | None = None
+    position: int = 0
+    """Its place among its participant's episodes."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,28 @@ class Dataset:
     studies: dict[int, Study]
     """By version."""
     warnings: list[str]
+    people: dict[str, Person]
+    """By participation. A run has none."""
+    plan: Plan
+    progress: Progress | None
+    """None unless it is a launched study's own sample."""
+    uploads: dict[str, str]
+    """The JSON of a rating study's items, by digest."""
+
+    @property
+    def has_systems(self) -> bool:
+        return any(condition.system != NO_SYSTEM for condition in self.conditions.values())
+
+    @property
+    def interim(self) -> bool:
+        running = any(game.left_out == "running" for game in self.left_out)
+        return running or (self.progress is not None and not self.progress.complete)
+
+    def without_exclusions(self) -> "Dataset":
+        """With the games of the excluded put back. Its `flow` is unchanged."""
+        back = [replace(game, left_out=None) for game in self.left_out if game.left_out == "excluded"]
+        rest = [game for game in self.left_out if game.left_out != "excluded"]
+        return replace(self, games=[*self.games, *back], left_out=rest)
 
     @property
     def simulated(self) -> bool:
@@ -79,7 +104,11 @@ class Dataset:
 
     @property
     def demographics(self) -> list[Question]:
-        return [question for question in self.questions if question.when == "before"]
+        return [
+            question
+            for question in self.questions
+            if question.when == "before" and not question.item.expected
+        ]
 
     def frame(self) -> "pd.DataFrame":
         """A row for each counted game, with NaN or None for what is missing.
@@ -109,53 +138,55 @@ class Dataset:
 
 async def load_dataset(db: Database, scope: Scope) -> Dataset:
     """Summaries that are missing or outdated are made and stored first."""
-    query = (
-        select(*(column for column in episodes.c if column.name != "unsent"))
-        .add_columns(summaries.c.version, summaries.c.data)
-        .outerjoin(summaries, summaries.c.episode == episodes.c.id)
-        .where(scope.where(), episodes.c.purpose == "evaluation")
-    )
-    rows = await db.rows(query)
-    study = scope.study or next((row.study for row in rows if row.study), None)
-    studies = await _studies(db, study)
-    task = _task(scope, rows, studies)
+    episodes = await read_episodes(db, scope.where())
+    study = scope.study or next((row.study for row in episodes.rows if row.study), None)
+    entry = await stored_studies.get(db, study) if study else None
+    studies = await read_versions(db, entry.id, scope.mode) if entry else {}
+    task = _task(scope, episodes.rows, studies)
     summariser = SUMMARISERS[task]
-    found, warnings = await _summaries(db, rows)
-    games, conditions = _games(rows, found)
-    questions = questions_of(studies)
-    given = await _answers(db, study, questions)
-    by_id = {question.id: question for question in questions.values()}
-    rated = set()
+    games, conditions = _games(episodes.rows, episodes.summaries)
+    questions = {question.id: question for question in questions_of(studies).values()}
+    people = await read_people(db, entry.id, scope.mode, studies, episodes) if entry else {}
+    uploads = await read_uploads(db, studies)
+    plan = plan_of(entry, studies, uploads, pilot=scope.pilot) if entry else Plan()
     for game in games:
-        game.answers = given.get(game.participant, {})
         if game.left_out is None:
             _measure(game, summariser)
-            for id, answer in game.answers.items():
-                if by_id[id].when == "after":
-                    game.values.update(by_id[id].values(answer))
-                    rated.add(game.episode)
-    arms = _arms(games, conditions, rated)
-    arrived = await arrivals(db, scope.study, studies) if scope.study and not scope.run else (None, {})
-    counted = [game for game in games if game.left_out is None]
-    ratings = [measure for q in by_id.values() if q.when == "after" for measure in q.measures()]
+    rated = _add_answers(games, conditions, people, questions)
+    for game in games:
+        if not game.left_out and (who := people.get(game.participant)) and set(who.flags) & set(plan.exclude):
+            game.left_out = "excluded"
+    flow, progress = Flow(_arms(games, conditions, rated)), None
+    if entry and not scope.run:
+        planned = names(studies[max(studies)])
+        flow = Flow(
+            flow.arms, *await arrivals(db, entry.id, scope.mode, people.values(), planned, plan.exclude)
+        )
+        progress = progress_of(entry, plan, studies[min(studies)], flow) if plan.frozen else None
+    ratings = [measure for q in questions.values() if q.rates for measure in q.measures()]
     return Dataset(
         scope=scope,
         task=task,
-        games=counted,
+        games=[game for game in games if game.left_out is None],
         left_out=[game for game in games if game.left_out],
         conditions=conditions,
-        materials=await _materials(db, counted, summariser),
+        materials=await _materials(db, [g for g in games if g.left_out in (None, "excluded")], summariser),
         measures=[*summariser.measures, *ratings, *CONFOUNDS],
-        questions=list(by_id.values()),
-        flow=Flow(arms, *arrived),
+        questions=list(questions.values()),
+        flow=flow,
         studies=studies,
-        warnings=warnings,
+        warnings=episodes.warnings,
+        people=people,
+        plan=plan,
+        progress=progress,
+        uploads=uploads,
     )
 
 
-async def _studies(db: Database, study: str | None) -> dict[int, Study]:
-    rows = await db.rows(select(study_versions).filter_by(study=study)) if study else ()
-    return {row.version: msgspec.json.decode(row.data, type=Study) for row in rows}
+async def note_look(db: Database, dataset: Dataset, by: str | None) -> None:
+    """Record that results are being shown, if they are a launched study's and not yet whole."""
+    if dataset.scope.study and dataset.progress and dataset.interim and dataset.games:
+        await record_look(db, dataset.scope.study, len(dataset.games), dataset.progress.participants, by)
 
 
 def _task(scope: Scope, rows: Sequence[Episode], studies: Mapping[int, Study]) -> str:
@@ -167,34 +198,12 @@ def _task(scope: Scope, rows: Sequence[Episode], studies: Mapping[int, Study]) -
     return str(tasks[0])
 
 
-async def _summaries(db: Database, rows: Sequence[Episode]) -> tuple[dict[str, Summary], list[str]]:
-    found: dict[str, Summary] = {}
-    missing: list[tuple[str, str]] = []
-    for row in rows:
-        if summary := store.current(row.task, row.version, row.data):
-            found[row.id] = summary
-        elif row.complete:
-            missing.append((row.id, row.task))
-    failures: dict[str, str] = {}
-    for start in range(0, len(missing), _REBUILT_AT_ONCE):
-        made = await store.make(db, missing[start : start + _REBUILT_AT_ONCE])
-        found |= made.summaries
-        failures |= made.failures
-    if not failures:
-        return found, []
-    episode, why = min(failures.items())
-    return found, [
-        f"The logs of {len(failures)} of the games cannot be summarised (the first, {episode}: {why}). "
-        "Only their outcomes and answers count."
-    ]
-
-
 def _games(rows: Sequence[Episode], found: Mapping[str, Summary]) -> tuple[list[Game], dict[str, Condition]]:
     keys = []
     for row in rows:
         summary = found.get(row.id)
         options = tuple(sorted(summary.options.items())) if summary else ()
-        condition = Condition(row.system or "none", row.system_version or "", row.player, options)
+        condition = Condition(row.system or NO_SYSTEM, row.system_version or "", row.player, options)
         material = (row.material, summary.material_hash if summary else "")
         keys.append((condition, material, summary.seed if summary else 0, row.id, row))
     conditions = condition_labels(key[0] for key in keys)
@@ -208,6 +217,7 @@ def _games(rows: Sequence[Episode], found: Mapping[str, Summary]) -> tuple[list[
             outcome=row.outcome,
             left_out=row.outcome if row.outcome == "platform_failed" else None if row.complete else "running",
             summary=found.get(id),
+            study_version=row.study_version,
         )
         for condition, material, _, id, row in sorted(keys)
     ]
@@ -231,17 +241,34 @@ def _measure(game: Game, summariser: Summariser[Any]) -> None:
             game.values[measure.id] = value
 
 
-async def _answers(
-    db: Database, study: str | None, questions: Mapping[tuple[int, int, str], Question]
-) -> dict[str, dict[str, Answer]]:
-    person, answer = participations.c, answers.c
-    query = select(person.id, person.study_version, answer.step, answer.item, answer.value)
-    query = query.join(answers, answer.participation == person.id).where(person.study == study)
-    given: defaultdict[str, dict[str, Answer]] = defaultdict(dict)
-    for participant, version, step, item, value in await db.rows(query) if study else ():
-        if question := questions.get((version, step, item)):
-            given[participant][question.id] = _decode_answer(value)
-    return given
+def _add_answers(
+    games: Sequence[Game],
+    conditions: Mapping[str, Condition],
+    people: Mapping[str, Person],
+    questions: Mapping[str, Question],
+) -> set[str]:
+    """Returns the episodes that were rated."""
+    rated = set()
+    met: dict[str, list[Game]] = {}
+    for game in games:
+        if person := people.get(game.participant):
+            system = conditions[game.condition].system
+            game.position = person.systems.index(system) if system in person.systems else 0
+            game.answers = person.answers | person.ratings.get(game.episode, {})
+            if game.left_out is None:
+                met.setdefault(person.id, []).append(game)
+    for own in met.values():
+        letters = {game.episode: chr(ord("A") + game.position) for game in own}
+        for game, id, answer in ((each, *given) for each in own for given in each.answers.items()):
+            if not (question := questions[id]).rates:
+                continue
+            rated.add(game.episode)
+            if not isinstance(question.item, Preference):
+                game.values.update(question.values(answer))
+            # A system that never got its chance can neither lose nor win.
+            elif len(own) > 1 and answer in ("tie", *letters.values()):
+                game.values[id] = float(answer == letters[game.episode])
+    return rated
 
 
 def _arms(games: Sequence[Game], conditions: Iterable[str], rated: set[str]) -> dict[str, Arm]:
@@ -252,7 +279,7 @@ def _arms(games: Sequence[Game], conditions: Iterable[str], rated: set[str]) -> 
         label: Arm(
             left_out=tally(game.left_out for game in own if game.left_out),
             outcomes=tally(game.outcome for game in own if game.outcome and not game.left_out),
-            answered=sum(game.episode in rated for game in own),
+            answered=sum(game.episode in rated for game in own if not game.left_out),
         )
         for label, own in assigned.items()
     }

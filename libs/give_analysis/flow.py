@@ -1,26 +1,32 @@
 """The table that leads from arrivals to counted games."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import select
 
-from give_analysis.questions import steps_of
+from give_analysis.people import Person
 from give_runtime.db.database import Database
-from give_runtime.db.tables import episodes, participations
-from give_schemas.study import Study
+from give_runtime.db.tables import tombstones
+from give_schemas.study import Flag, Mode
 
 REASONS = {
     "at_introduction": "Got no further than the introduction",
+    "study_full": "Study full",
+    "not_eligible": "Took part in an excluded study",
     "unsuitable_device": "Unsuitable device",
+    "at_consent": "Got no further than the consent form",
+    "no_consent": "Did not consent",
     "at_before": "Got no further than the first questions",
     "at_tutorial": "Got no further than the tutorial",
-    "left": "Left, or did not pass the tutorial",
+    "left": "Left",
+    "at_instructions": "Got no further than the instructions",
     "at_episode": "Got no further than the waiting room",
     "waited_too_long": "Waited too long",
     "running": "Still running or being stored",
     "platform_failed": "Platform failed",
+    "excluded": "Excluded by the plan",
     "won": "Won",
     "completed": "Completed",
     "lost": "Lost",
@@ -28,6 +34,11 @@ REASONS = {
     "abandoned": "Abandoned",
     "timed_out": "Timed out",
     "system_failed": "System failed",
+    "failed_checks": "Failed checks",
+    "dropped": "Dropped out",
+    "active": "Still taking part",
+    "withdrawn": "Withdrew",
+    "erased": "Erased",
 }
 """Words for every reason and outcome, in the order in which a participant could meet them."""
 
@@ -52,13 +63,25 @@ class Arm:
 
 
 @dataclass(frozen=True)
+class Group:
+    """The participants who were assigned one of a study's conditions, such as a system with a world."""
+
+    assigned: int
+    ends: dict[str, int]
+    """By exit, or else `dropped`, `active`, `withdrawn` or `erased`. They add up to `assigned`."""
+    excluded: int
+    flags: dict[Flag, int]
+
+
+@dataclass(frozen=True)
 class Flow:
     arms: dict[str, Arm]
-    """By the condition's label."""
+    """By the system's label."""
     arrivals: int | None = None
     """None for a run, to which nobody arrives."""
     unassigned: dict[str, int] = field(default_factory=dict)
     """Why arrivals were given no system."""
+    conditions: dict[str, Group] = field(default_factory=dict)
 
 
 def tally(reasons: Iterable[str]) -> dict[str, int]:
@@ -66,17 +89,37 @@ def tally(reasons: Iterable[str]) -> dict[str, int]:
     return {reason: counts[reason] for reason in (*REASONS, *sorted(counts)) if reason in counts}
 
 
-async def arrivals(db: Database, study: str, versions: Mapping[int, Study]) -> tuple[int, dict[str, int]]:
-    """How many came to a study, and why some were never assigned."""
-    person = participations.c
-    assigned = exists().where(episodes.c.participation == person.id, episodes.c.purpose == "evaluation")
-    people = select(person.study_version, person.step, person.exit, assigned.label("assigned"))
-    each = people.where(person.study == study).subquery()
-    total, reasons = 0, []
-    for version, step, exit, was_assigned, count in await db.rows(
-        select(each, func.count()).group_by(*each.c)
-    ):
-        total += count
-        if not was_assigned:
-            reasons += [exit or f"at_{steps_of(versions[version])[step][0]}"] * count
-    return total, tally(reasons)
+async def arrivals(
+    db: Database,
+    study: str,
+    mode: Mode,
+    people: Collection[Person],
+    planned: Sequence[str],
+    exclude: Collection[Flag],
+) -> tuple[int, dict[str, int], dict[str, Group]]:
+    """How many came to a study, why some were never assigned, and what became of the others."""
+    erased = await db.rows(select(tombstones).filter_by(study=study, mode=mode))
+    gone = {row.participation for row in erased}
+    unassigned: list[str] = []
+    ends: dict[str, list[str]] = {name: [] for name in planned}
+    flags: defaultdict[str, list[list[Flag]]] = defaultdict(list)
+    for row in erased:
+        own = ends.setdefault(row.condition, []) if row.condition else unassigned
+        own.append("withdrawn" if row.reason == "withdrawn" else "erased")
+    present = [person for person in people if person.id not in gone]
+    for person in present:
+        if person.condition:
+            ends.setdefault(person.condition, []).append(person.exit or person.status or "active")
+            flags[person.condition].append(person.flags)
+        elif not person.outcomes:
+            unassigned.append(person.exit or f"at_{person.reached}")
+    groups = {
+        name: Group(
+            assigned=len(own),
+            ends=tally(own),
+            excluded=sum(any(flag in exclude for flag in each) for each in flags[name]),
+            flags=dict(Counter(flag for each in flags[name] for flag in each)),
+        )
+        for name, own in ends.items()
+    }
+    return len(present) + len(erased), tally(unassigned), groups if any(ends.values()) else {}

@@ -24,6 +24,11 @@ class Measure(Struct, frozen=True):
     levels: tuple[str, ...] = ()
     """An ordinal measure's labels. The value 1 stands for the first."""
 
+    @property
+    def of_successes(self) -> bool:
+        """Whether only episodes that succeeded have a value. A report rewords `population` for its task."""
+        return self.population.split()[0] not in ("all", "those") and not self.population.endswith("occurs")
+
 
 def _confound(id: str, label: str, unit: str, better: Direction, definition: str) -> Measure:
     return Measure(id, label, unit, "continuous", "games in which it occurs", better, definition, "confound")

@@ -104,10 +104,10 @@ def steps_of(study: Study) -> list[tuple[str, Questionnaire | None]]:
     """What the numbers in the `step` columns stand for."""
     return [
         ("introduction", None),
-        *[("consent", None)] * bool(study.file.consent),
+        *[("consent", None)] * bool(study.file.consent.strip()),
         *(("before", form) for form in study.before),
         *[("tutorial", None)] * bool(study.tutorial),
-        *[("instructions", None)] * bool(study.file.instructions),
+        *[("instructions", None)] * bool(study.file.instructions.strip()),
         *[("episode", None), *(("between", form) for form in study.between)] * study.episodes_each,
         *(("after", form) for form in study.after),
         ("final", None),

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, and_, func, or_, select
+from sqlalchemy import ColumnElement, and_, exists, func, or_, select
 
 from give_runtime.db.database import Database
-from give_runtime.db.tables import episodes, studies
+from give_runtime.db.tables import episodes, participations, studies
 from give_schemas.errors import UserError
+from give_schemas.study import Mode
 
 _NOT_PLAY = or_(episodes.c.run.is_(None), episodes.c.run != "play")
 _NAMES_SHOWN = 8
@@ -18,22 +19,35 @@ class Scope:
 
     study: str | None = None
     run: str | None = None
+    pilot: bool = False
+    """The study's pilots, in place of those who count."""
+
+    @property
+    def mode(self) -> Mode:
+        return "pilot" if self.pilot else "live"
 
     @property
     def label(self) -> str:
-        named = (("study", self.study), ("run", self.run))
+        named = (("pilot of study" if self.pilot else "study", self.study), ("run", self.run))
         return ", ".join(f"{kind} {name}" for kind, name in named if name)
 
     def where(self) -> ColumnElement[bool]:
-        """The condition on `episodes`. It includes tutorials, and never the games of `give play`."""
+        """The condition on `episodes`. It includes tutorials, and never previews or `give play`."""
         named = ((episodes.c.study, self.study), (episodes.c.run, self.run))
-        return and_(_NOT_PLAY, *(column == name for column, name in named if name))
+        person = participations.c
+        theirs = exists().where(person.id == episodes.c.participation).correlate(episodes)
+        mode = theirs.where(person.mode == "pilot") if self.pilot else ~theirs.where(person.mode != "live")
+        return and_(_NOT_PLAY, mode, *(column == name for column, name in named if name))
 
 
-async def find_scope(db: Database, study: str | None = None, run: str | None = None) -> Scope:
+async def find_scope(
+    db: Database, study: str | None = None, run: str | None = None, *, pilot: bool = False
+) -> Scope:
     """What `--study` and `--run` name, or else the run or study of the latest episode."""
+    if pilot and run is not None:
+        raise UserError("only a study has pilots. Give --pilot or --run, and not both.")
     if study is None and run is None:
-        return await _latest(db)
+        return await _latest(db, pilot)
     if run == "play":
         raise UserError("the games of `give play` are for trying a system out, and count in no results.")
     if study is not None:
@@ -43,22 +57,24 @@ async def find_scope(db: Database, study: str | None = None, run: str | None = N
         query = select(episodes.c.run).where(episodes.c.run != "play").group_by(episodes.c.run)
         known = await db.rows(query.order_by(func.max(episodes.c.created_at).desc()))
         _check("run", run, [row.run for row in known])
-    scope = Scope(study, run)
+    scope = Scope(study, run, pilot)
     if study and run and not await db.row(select(episodes.c.id).where(scope.where()).limit(1)):
         raise UserError(f"the run {run!r} is not part of the study {study!r}. Give only one of the two.")
     return scope
 
 
-async def _latest(db: Database) -> Scope:
+async def _latest(db: Database, pilot: bool) -> Scope:
     query = select(episodes.c.study, episodes.c.run).where(
-        _NOT_PLAY, or_(episodes.c.study.is_not(None), episodes.c.run.is_not(None))
+        Scope(pilot=pilot).where(), or_(episodes.c.study.is_not(None), episodes.c.run.is_not(None))
     )
     if (row := await db.row(query.order_by(episodes.c.created_at.desc()).limit(1))) is None:
+        if pilot:
+            raise UserError("no study's pilot has any games yet.")
         raise UserError(
             "no study or run has any games yet. Play one with `give demo`, or run `give simulate`. "
-            "The games of `give play` do not count."
+            "Previews and the games of `give play` do not count, and pilots need --pilot."
         )
-    return Scope(run=row.run) if row.run else Scope(study=row.study)
+    return Scope(run=row.run) if row.run else Scope(row.study, pilot=pilot)
 
 
 def _check(kind: str, name: str, known: list[str]) -> None:

@@ -1,12 +1,14 @@
 """`give export`"""
 
 from pathlib import Path
+from typing import Annotated
 
+from cyclopts import Parameter
 from rich.console import Console
 from sqlalchemy.exc import SQLAlchemyError
 
 from give_analysis import export as exports
-from give_analysis.scope import find_scope
+from give_analysis.scope import Scope, find_scope
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder
 from give_cli.running import run as run_command
@@ -22,6 +24,8 @@ def export(
     format: exports.Format = "csv",
     study: str | None = None,
     run: str | None = None,
+    pilot: Annotated[bool, Parameter(negative="")] = False,
+    recruitment_ids: Annotated[bool, Parameter(negative="")] = False,
     data: DataFolder = DEFAULT_DATA,
     json: JsonFlag = False,
 ) -> None:
@@ -37,8 +41,13 @@ def export(
         A study's id. The default is the study or run with the latest game.
     run
         A run's id.
+    pilot
+        Export the study's pilots instead.
+    recruitment_ids
+        Add a file that links participations to recruitment ids. Do not publish it.
     """
-    done = run_command(_export(Settings.from_environment(data), study, run, format, out))
+    asked = Scope(study, run, pilot)
+    done = run_command(_export(Settings.from_environment(data), asked, format, out, recruitment_ids))
     for warning in done.warnings:
         tell(f"Warning: {warning}")
     if json:
@@ -51,12 +60,19 @@ def export(
 
 
 async def _export(
-    settings: Settings, study: str | None, run: str | None, format: exports.Format, out: Path
+    settings: Settings, asked: Scope, format: exports.Format, out: Path, recruitment_ids: bool
 ) -> exports.Exported:
     async with open_database(settings, create=False) as db:
         try:
-            scope = await find_scope(db, study, run)
+            scope = await find_scope(db, asked.study, asked.run, pilot=asked.pilot)
             with Console(stderr=True).status("Reading the games") as status:
-                return await exports.export(db, scope, format, out, lambda n: status.update(f"{n:,} events"))
+                return await exports.export(
+                    db,
+                    scope,
+                    format,
+                    out,
+                    lambda n: status.update(f"{n:,} events"),
+                    recruitment_ids=recruitment_ids,
+                )
         except SQLAlchemyError as error:
             raise UserError(f"nothing was exported, since the database failed: {describe(error)}") from None

@@ -8,11 +8,11 @@ from cyclopts import Parameter
 from rich.console import Console
 from sqlalchemy.exc import SQLAlchemyError
 
-from give_analysis.dataset import Dataset
-from give_analysis.report.build import build, load
-from give_analysis.report.model import Plan, Request, Run
+from give_analysis.dataset import note_look
+from give_analysis.report.build import build, load, looks_before
+from give_analysis.report.model import Report, Request
 from give_analysis.report.terminal import print_report
-from give_analysis.scope import find_scope
+from give_analysis.scope import Scope, find_scope
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder
 from give_cli.running import run as run_command
@@ -30,7 +30,8 @@ def report(
     figures: Path | None = None,
     by: Annotated[tuple[str, ...], Parameter(negative="", consume_multiple=True)] = (),
     difference: Annotated[tuple[float, ...], Parameter(negative="", consume_multiple=True)] = (),
-    measure: str = "success",
+    measure: str | None = None,
+    pilot: Annotated[bool, Parameter(negative="")] = False,
     data: DataFolder = DEFAULT_DATA,
     json: JsonFlag = False,
 ) -> None:
@@ -51,10 +52,12 @@ def report(
     difference
         Say how many games this difference needs. Ten points of success are 0.1.
     measure
-        The measure that the headline, the breakdowns and the sample sizes are about.
+        The measure for the headline, breakdowns and sample sizes, in place of the plan's.
+    pilot
+        Report on the study's pilots instead.
     """
-    dataset, details = run_command(_load(Settings.from_environment(data), study, run))
-    found = build(dataset, details, Request(by, difference), Plan(measure))
+    asked, request = Scope(study, run, pilot), Request(by, difference, measure)
+    found = run_command(_report(Settings.from_environment(data), asked, request))
     if html or figures:
         from give_analysis.report import page
 
@@ -71,10 +74,13 @@ def report(
         tell(f"Wrote {path}")
 
 
-async def _load(settings: Settings, study: str | None, run: str | None) -> tuple[Dataset, Run | None]:
+async def _report(settings: Settings, asked: Scope, request: Request) -> Report:
     async with open_database(settings, create=False) as db:
         try:
-            return await load(db, await find_scope(db, study, run))
+            dataset, run = await load(db, await find_scope(db, asked.study, asked.run, pilot=asked.pilot))
+            found = build(dataset, run, request, await looks_before(db, dataset))
+            await note_look(db, dataset, None)
+            return found
         except SQLAlchemyError as error:
             raise UserError(f"there is no report, since the database failed: {describe(error)}") from None
 

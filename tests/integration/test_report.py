@@ -15,7 +15,7 @@ from give_analysis.report import page
 from give_analysis.report.blocks import Cell, Plot, Table
 from give_analysis.report.build import build, load
 from give_analysis.report.latex import MAX_LINES, escape, to_latex
-from give_analysis.report.model import Plan, Request
+from give_analysis.report.model import Request
 from give_analysis.report.sections import lay_out
 from give_analysis.report.tasks.hunt import MAX_SECONDS, MAX_WORLDS, heat_of
 from give_analysis.report.terminal import print_report
@@ -143,10 +143,10 @@ def test_a_smaller_difference_needs_more_games(study):
 
 
 def test_another_primary_measure_leads_in_its_own_direction(study):
-    report = build(study, plan=Plan("instructions", frozen=True, episodes=200))
+    report = build(study, request=Request(measure="instructions"))
     assert report.headline[0] == "good is better than poor in instructions."
-    assert "fixed at launch" in report.methods[1]
-    assert "80 games of the 200 planned" in report.cautions[0]
+    assert "not frozen in advance" in report.methods[1]
+    assert "fixed at launch is success" in report.cautions[0]
     assert all(block.caption.endswith("Interim look.") for block in blocks(report).values())
 
 
@@ -156,7 +156,7 @@ def test_another_primary_measure_leads_in_its_own_direction(study):
         ({"request": Request(by=("shoe",))}, "Choose from world, age"),
         ({"request": Request(differences=(10,))}, "such as 0.1"),
         ({"request": Request(differences=(float("nan"),))}, "such as 0.1"),
-        ({"plan": Plan("joy")}, "Choose from success, seconds"),
+        ({"request": Request(measure="joy")}, "Choose from success, seconds"),
     ],
 )
 def test_a_request_that_cannot_be_met_says_what_can(study, asked, message):

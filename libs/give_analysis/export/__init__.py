@@ -7,12 +7,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from give_analysis.dataset import load_dataset
+from give_analysis.dataset import load_dataset, note_look
 from give_analysis.export.columns import DICTIONARY, dictionary
 from give_analysis.export.episodes import episodes_table
 from give_analysis.export.events import EVENTS
 from give_analysis.export.formats import WRITERS, CsvWriter, Format
-from give_analysis.export.people import ANSWERS, PARTICIPATIONS
+from give_analysis.export.people import ANSWERS, PARTICIPATIONS, RECRUITS
 from give_analysis.export.reading import batches
 from give_analysis.export.staging import staged
 from give_analysis.scope import Scope
@@ -37,29 +37,44 @@ async def export(
     format: Format,
     folder: Path,
     progress: Callable[[int], object] = lambda events: None,
+    *,
+    recruitment_ids: bool = False,
+    by: str | None = None,
 ) -> Exported:
     """Files of the same names are replaced, but only once all the new ones are whole.
 
-    `progress` is told how many events have been written so far.
+    `progress` is told how many events have been written so far. `by` is the account that asks, since an
+    export of an unfinished study is a look at its results.
     """
     with staged(folder) as create, ExitStack() as stack:
         dataset = await load_dataset(db, scope)
-        tables = (episodes_table(dataset), EVENTS, ANSWERS, PARTICIPATIONS)
+        tables = (episodes_table(dataset), EVENTS, ANSWERS, PARTICIPATIONS, *[RECRUITS] * recruitment_ids)
         names = {table.name: f"{table.name}.{format}" for table in tables} | {"dictionary": "dictionary.csv"}
         writers = {
             table.name: stack.enter_context(closing(WRITERS[format](create(names[table.name]), table)))
             for table in tables
         }
         CsvWriter(create(names["dictionary"]), DICTIONARY).write(list(dictionary(tables)))
-        async for name, rows in batches(db, dataset):
+        async for name, rows in batches(db, dataset, recruitment_ids=recruitment_ids):
             writers[name].write(rows)
             progress(writers["events"].rows)
             await asyncio.sleep(0)  # A cancellation that came meanwhile lands here, and not in a query.
+        await note_look(db, dataset, by)
+    warnings = [] if recruitment_ids else _earlier_ids(folder)
     return Exported(
         scope=scope,
         format=format,
         simulated=dataset.simulated,
         files={table: str(folder / name) for table, name in names.items()},
         rows={name: writer.rows for name, writer in writers.items()},
-        warnings=[*dataset.warnings, *(text for writer in writers.values() for text in writer.warnings())],
+        warnings=[
+            *warnings,
+            *dataset.warnings,
+            *(text for writer in writers.values() for text in writer.warnings()),
+        ],
     )
+
+
+def _earlier_ids(folder: Path) -> list[str]:
+    found = sorted(folder.glob(f"{RECRUITS.name}.*"))
+    return [f"{path} is from an earlier export, and holds recruitment ids." for path in found]

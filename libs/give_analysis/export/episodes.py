@@ -23,12 +23,13 @@ _COLUMNS = (
     Column("system_version", "text", "The system's version."),
     Column("condition", "text", "The report's name for the system, which keeps versions and options apart."),
     Column("material", "text", "The world, or whatever else it was about, as the report names it."),
+    Column("position", "integer", "Its place among its participant's episodes, from 0."),
     Column("seed", "text", "The episode's seed: text, since a spreadsheet would round it."),
     Column("created_at", "time", "When it was assigned."),
     Column("ended_at", "time", "When it ended."),
     Column("outcome", "text", "How it ended. Missing while it runs."),
     Column("counted", "boolean", "Whether the report counts it."),
-    Column("left_out", "text", "Why it does not count: tutorial, running or platform_failed."),
+    Column("left_out", "text", "Why it does not count: tutorial, running, platform_failed or excluded."),
     Column("duration", "number", "How long it lasted in seconds, whatever its outcome, without outages."),
     Column("input", "text", "The input device that the browser reported most often."),
 )
@@ -41,9 +42,7 @@ def episodes_table(dataset: Dataset) -> Table:
 
 def _columns(measure: Measure) -> Iterator[Column]:
     id, unit = measure.id, f" ({measure.unit})" if measure.unit else ""
-    meaning = (
-        f"{measure.label}{unit}. {measure.definition} Of counted episodes, given for: {measure.population}."
-    )
+    meaning = f"{measure.label}{unit}. {measure.definition} Given for: {measure.population}."
     yield Column(id, "number" if measure.kind in ("continuous", "proportion") else "integer", meaning)
     if measure.kind == "proportion":
         yield Column(f"{id}_k", "integer", f"The numerator of {id}.")
@@ -56,6 +55,7 @@ def episode_row(stored: Mapping[str, Any], game: Game | None) -> Values:
     if game is None:
         return row | {"counted": False, "left_out": stored["purpose"]}
     row |= {"condition": game.condition, "material": game.material, "outcome": game.outcome}
+    row["position"] = game.position
     row |= {"counted": game.left_out is None, "left_out": game.left_out, **game.values}
     for id, (k, n) in game.parts.items():
         row |= {f"{id}_k": k, f"{id}_n": n}

@@ -1,16 +1,18 @@
 """The tables of participations and their answers."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import msgspec
 
 from give_analysis.export.columns import Column, Table, Values
+from give_analysis.flags import FLAGS
+from give_analysis.people import Person
 from give_analysis.questions import Question
-from give_schemas.questionnaire import Likert
+from give_schemas.questionnaire import Likert, Preference
+from give_schemas.study import Flag
 
-# Only listed columns are written. Recruitment ids never belong here: an option that asks for them
-# should add a table of their own, keyed by `participation`, which can be withheld when data is shared.
+# Only listed columns are written. Recruitment ids have a table of their own, which can be withheld.
 PARTICIPATIONS = Table(
     "participations",
     (
@@ -19,12 +21,29 @@ PARTICIPATIONS = Table(
         Column("study_version", "integer", "The version of the study that the participant saw."),
         Column("created_at", "time", "When they arrived."),
         Column(
-            "reached", "text", "Their latest step: introduction, before, tutorial, episode, after or final."
+            "reached", "text", "Their latest step, such as introduction, consent, episode, after or final."
         ),
         Column("step_at", "time", "When they reached that step."),
         Column(
             "exit", "text", "Their way out, such as completed. Missing if they never got to a final page."
         ),
+        Column("mode", "text", "live or pilot."),
+        Column("consented_at", "time", "When they agreed to the consent text."),
+        Column("condition", "text", "The condition that they were assigned, such as a system with a world."),
+        Column("status", "text", "Of that assignment: active, completed or dropped."),
+        Column("systems", "json", "Their systems in order. The first is A in an answer of the kind ab."),
+        Column("eligible", "json", "What could be drawn when they were assigned."),
+        Column("excluded", "boolean", "Whether the plan excludes them for a flag."),
+        *(Column(flag, "boolean", f"The flag: {name.lower()}.") for flag, name in FLAGS.items()),
+    ),
+)
+
+RECRUITS = Table(
+    "recruits",
+    (
+        Column("participation", "text", "The participation's random id."),
+        Column("recruit_id", "text", "The recruitment platform's id for the person."),
+        Column("parameters", "json", "The link's other parameters."),
     ),
 )
 
@@ -37,19 +56,27 @@ ANSWERS = Table(
         Column("questionnaire", "text", "The questionnaire's id."),
         Column("item", "text", "The item's id."),
         Column("question", "text", "The report's name for the item, which keeps changed wordings apart."),
-        Column("when", "text", "before or after the episode."),
+        Column("when", "text", "before, between or after the episodes."),
         Column("position", "integer", "Where the item stood on its page, from 0."),
-        Column("kind", "text", "The kind of item, such as likert, slider, single, multiple or text."),
+        Column("kind", "text", "The kind of item, such as likert, slider, single, multiple, text or ab."),
         Column("wording", "text", "The item as it was put."),
         Column("number", "number", "A slider's value, or a place on a Likert scale, from 1."),
         Column("text", "text", "The text written, the label or choice picked, or several joined by ' | '."),
+        Column("preferred", "text", "For the kind ab, the system that the letter stands for, or tie."),
+        Column("check", "boolean", "Whether the item is an attention check."),
         Column("value", "json", "The answer as it was stored. null is an item that was skipped."),
         Column("created_at", "time", "When the page was sent."),
     ),
 )
 
 
-def answer_row(stored: Mapping[str, Any], question: Question | None) -> Values:
+def person_row(stored: Mapping[str, Any], person: Person, exclude: Collection[Flag]) -> Values:
+    row = {**stored, "participation": person.id, "reached": person.reached}
+    row["excluded"] = any(flag in exclude for flag in person.flags)
+    return row | {flag: flag in person.flags for flag in FLAGS}
+
+
+def answer_row(stored: Mapping[str, Any], question: Question | None, person: Person) -> Values:
     row, value = dict(stored), msgspec.json.decode(stored["value"])
     if isinstance(value, int | float):
         row["number"] = value
@@ -60,7 +87,10 @@ def answer_row(stored: Mapping[str, Any], question: Question | None) -> Values:
     if question:
         item = question.item
         row |= {"question": question.id, "when": question.when, "wording": item.text}
+        row["check"] = bool(item.expected)
         row["kind"] = item.__struct_config__.tag
         if isinstance(item, Likert) and value in range(1, len(item.labels) + 1):
             row["text"] = item.labels[int(value) - 1]
+        if isinstance(item, Preference):
+            row["preferred"] = dict(zip("ABCDE", person.systems, strict=False)).get(value, value)
     return row

@@ -9,10 +9,10 @@ from give_analysis.dataset import Dataset, Game
 from give_analysis.export.columns import Values
 from give_analysis.export.episodes import episode_row
 from give_analysis.export.events import event_row
-from give_analysis.export.people import answer_row
-from give_analysis.questions import questions_of, steps_of
+from give_analysis.export.people import answer_row, person_row
+from give_analysis.questions import questions_of
 from give_runtime.db.database import Database
-from give_runtime.db.tables import answers, episodes, events, participations
+from give_runtime.db.tables import answers, assignments, episodes, events, participations, recruits
 
 EVENTS_AT_ONCE = 2_000
 OTHERS_AT_ONCE = 100
@@ -21,11 +21,15 @@ Batches = AsyncIterator[tuple[str, list[Values]]]
 """Rows, with the name of their table."""
 
 
-async def batches(db: Database, dataset: Dataset) -> Batches:
+async def batches(db: Database, dataset: Dataset, *, recruitment_ids: bool) -> Batches:
     games = {game.episode: game for game in (*dataset.games, *dataset.left_out)}
     for source in (_episodes, _people):
         async for batch in source(db, dataset, games):
             yield batch
+    if recruitment_ids:
+        query = select(recruits).filter_by(study=dataset.scope.study, mode=dataset.scope.mode)
+        async for page in _pages(db, query, recruits.c.participation, OTHERS_AT_ONCE):
+            yield "recruits", [row for row in page if row["participation"] in dataset.people]
 
 
 async def _episodes(db: Database, dataset: Dataset, games: Mapping[str, Game]) -> Batches:
@@ -44,24 +48,25 @@ async def _episodes(db: Database, dataset: Dataset, games: Mapping[str, Game]) -
 
 async def _people(db: Database, dataset: Dataset, games: Mapping[str, Game]) -> Batches:
     scope, questions = dataset.scope, questions_of(dataset.studies)
-    steps = {version: steps_of(study) for version, study in dataset.studies.items()}
-    query = select(participations).where(participations.c.study_version.in_(steps))
+    place = assignments.c
+    query = select(participations, place.condition, place.status, place.systems, place.eligible)
+    query = query.outerjoin(assignments, place.participation == participations.c.id)
     if scope.study:
-        query = query.filter_by(study=scope.study)
+        query = query.where(participations.c.study == scope.study)
     if scope.run:
         query = query.where(participations.c.id.in_(select(episodes.c.participation).where(scope.where())))
     async for page in _pages(db, query, participations.c.id, OTHERS_AT_ONCE):
-        for row in page:
-            row.update(participation=row["id"], reached=steps[row["study_version"]][row["step"]][0])
-        yield "participations", list(page)
-        versions = {row["id"]: row["study_version"] for row in page}
-        given = select(answers).where(answers.c.participation.in_(versions))
+        people = {row["id"]: dataset.people[row["id"]] for row in page if row["id"] in dataset.people}
+        exclude = dataset.plan.exclude
+        yield "participations", [person_row(r, people[r["id"]], exclude) for r in page if r["id"] in people]
+        given = select(answers).where(answers.c.participation.in_(people))
         rows = []
         for row in await _rows(db, given.order_by("participation", "step", "position")):
             if game := games.get(row["episode"]):
                 row["condition"] = game.condition
+            person = people[row["participation"]]
             rows.append(
-                answer_row(row, questions.get((versions[row["participation"]], row["step"], row["item"])))
+                answer_row(row, questions.get((person.study_version, row["step"], row["item"])), person)
             )
         yield "answers", rows
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from give_analysis import statistics
 from give_analysis.dataset import Dataset, Game
 from give_analysis.measures import Measure
@@ -29,7 +31,7 @@ class Analysis:
             _observations(self._dataset.games, measure),
             measure.kind,
             conditions=self._systems,
-            scale=_scale(measure),
+            scale=scale_of(measure),
             stratum_name=self._nouns.material,
             cluster_name=self._cluster,
         )
@@ -46,9 +48,9 @@ class Analysis:
         )
         levels = range(1, len(measure.levels) + 1)
         return Result(
-            measure=measure,
+            measure=self.worded(measure),
             primary=primary,
-            estimates=_estimates(comparison),
+            estimates=estimates_of(comparison),
             medians={e.condition: _estimate(e.median, e.n) for e in comparison.estimates if e.median},
             pairs=pairs,
             effect_name=comparison.effect_name,
@@ -57,6 +59,13 @@ class Analysis:
             notes=comparison.caveats,
             answers={name: [chosen[name, level] for level in levels] for name in self._systems if levels},
         )
+
+    def worded(self, measure: Measure) -> Measure:
+        """A questionnaire's wording is the researcher's, and stays."""
+        if measure.group == "rating":
+            return measure
+        say = self._nouns.say
+        return replace(measure, population=say(measure.population), definition=say(measure.definition))
 
     def factors(self, asked: Sequence[str]) -> list[str]:
         """The ids of what to break results down by, with those asked for first."""
@@ -90,11 +99,11 @@ class Analysis:
             [level for _, level in rows],
             factor=self._nouns.material if factor == BY_MATERIAL else "this item",
             conditions=self._systems,
-            scale=_scale(measure),
+            scale=scale_of(measure),
             stratum_name=self._nouns.material,
             cluster_name=self._cluster,
         )
-        groups = {level.level: _estimates(level.comparison) for level in found.levels}
+        groups = {level.level: estimates_of(level.comparison) for level in found.levels}
         groups = {name: groups[name] for name in (*order, *groups) if name in groups}
         test = found.interaction
         notes = [*found.caveats, *test.caveats] if len(self._systems) > 1 else []
@@ -125,7 +134,7 @@ def _observations(games: Sequence[Game], measure: Measure) -> list[Observation]:
     ]
 
 
-def _scale(measure: Measure) -> tuple[float, float] | None:
+def scale_of(measure: Measure) -> tuple[float, float] | None:
     if measure.levels:
         return 1, len(measure.levels)
     return (0, float("inf")) if measure.unit in ("s", "ms", "frames/s") else None
@@ -135,7 +144,7 @@ def _estimate(interval: Interval, n: int, letters: str = "") -> Estimate:
     return Estimate(interval.value, interval.low, interval.high, n, letters)
 
 
-def _estimates(comparison: Comparison) -> dict[str, Estimate]:
+def estimates_of(comparison: Comparison) -> dict[str, Estimate]:
     """A system that was never tested gets no letter, which would pass for a finding."""
     tested = {name for pair in comparison.pairs if pair.p is not None for name in (pair.a, pair.b)}
     return {

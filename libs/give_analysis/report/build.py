@@ -1,30 +1,42 @@
 """From a dataset to a report."""
 
+import asyncio
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
 from sqlalchemy import select
 
 from give_analysis.conditions import Condition
-from give_analysis.dataset import Dataset, load_dataset
+from give_analysis.dataset import Dataset, load_dataset, note_look
 from give_analysis.flow import Arm
 from give_analysis.measures import Measure
-from give_analysis.report import methods, verdict
+from give_analysis.plan import Look, read_looks
+from give_analysis.primary import primary_choices
+from give_analysis.report import methods, participants, verdict
 from give_analysis.report.analysis import Analysis, sample_sizes
-from give_analysis.report.model import Plan, Report, Request, Run, System, Unparsed
+from give_analysis.report.model import Nouns, Report, Request, Run, System, Unparsed
 from give_analysis.report.picks import pick_episodes
 from give_analysis.report.tasks import TASK_REPORTS, TaskReport
 from give_analysis.report.wording import count, is_share
-from give_analysis.scope import Scope
+from give_analysis.scope import Scope, find_scope
 from give_analysis.statistics import detectable_difference
 from give_runtime.db.database import Database
 from give_runtime.db.tables import runs
 from give_schemas.errors import UserError
 
 
+async def study_report(db: Database, study: str, *, pilot: bool = False, by: str | None = None) -> Report:
+    """`by` is the account that looks."""
+    dataset, run = await load(db, await find_scope(db, study, pilot=pilot))
+    report = await asyncio.to_thread(build, dataset, run, None, await looks_before(db, dataset))
+    await note_look(db, dataset, by)
+    return report
+
+
 async def load(db: Database, scope: Scope) -> tuple[Dataset, Run | None]:
-    """All the reading that a report needs. `build` does the slow part, and suits a thread."""
+    """The reading that a report needs. `build` does the slow part, and suits a thread."""
     dataset = await load_dataset(db, scope)
     if (row := await db.row(select(runs).filter_by(id=scope.run or ""))) is None:
         return dataset, None
@@ -33,71 +45,111 @@ async def load(db: Database, scope: Scope) -> tuple[Dataset, Run | None]:
     return dataset, Run(row.seed, row.finished_at is not None, clock, unparsed)
 
 
+async def looks_before(db: Database, dataset: Dataset) -> list[Look]:
+    """The looks at other data than these."""
+    if not (dataset.scope.study and dataset.progress):
+        return []
+    now = len(dataset.games), dataset.progress.participants
+    looks = await read_looks(db, dataset.scope.study)
+    return [look for look in looks if not dataset.interim or (look.episodes, look.participants) != now]
+
+
 def build(
-    dataset: Dataset, run: Run | None = None, request: Request | None = None, plan: Plan | None = None
+    dataset: Dataset, run: Run | None = None, request: Request | None = None, looks: Sequence[Look] = ()
 ) -> Report:
-    request, plan = request or Request(), plan or Plan()
+    request, planned = request or Request(), dataset.plan.primary
+    if request.measure not in (None, planned):
+        dataset = replace(dataset, plan=replace(dataset.plan, primary=request.measure or "", frozen=False))
     task = TASK_REPORTS.get(dataset.task, TaskReport())
-    primary = _primary(dataset, plan, request)
-    systems = _systems(dataset)
+    primary = _primary(dataset, request, task)
+    systems = _systems(dataset) if task.compares else {}
     analysis = Analysis(dataset, task.nouns, list(systems))
     factors = analysis.factors(request.by)
     request = replace(request, by=tuple(factors[: len(set(request.by))]))
-    main = analysis.compare(primary)
-    observed = {id for game in dataset.games for id in game.values}
+    observed = {id for game in dataset.games for id in game.values if task.compares}
+    main = analysis.compare(primary) if task.compares else None
     results = {
-        m.id: analysis.result(m, main if m is primary else analysis.compare(m), primary=m is primary)
+        m.id: analysis.result(m, main if main and m is primary else analysis.compare(m), primary=m is primary)
         for m in dataset.measures
         if m.id in observed
     }
     breakdowns = [analysis.breakdown(primary, factor) for factor in factors if primary.id in observed]
     details, sections = task.findings(dataset)
-    running = any(game.left_out == "running" for game in dataset.left_out)
-    games, worlds = len(dataset.games), sorted({game.material for game in dataset.games})
-    sizes = (
-        count(games, task.nouns.episode),
-        count(len(systems), "system"),
-        count(len(worlds), task.nouns.material),
-    )
-    label = dataset.scope.label
+    # A task whose episodes are all about the same thing names that after itself.
+    materials = sorted({game.material for game in dataset.games} - {dataset.task})
     untitled = "Simulation results" if dataset.simulated else "Results"
     report = Report(
         title=dataset.studies[max(dataset.studies)].file.title if dataset.studies else untitled,
-        subtitle=" · ".join([label[:1].upper() + label[1:], *sizes]),
+        subtitle=_subtitle(dataset, task.nouns, len(systems), len(materials)),
         study=dataset.scope.study,
         run=dataset.scope.run,
         task=dataset.task,
         nouns=task.nouns,
         simulated=dataset.simulated,
-        interim=running or games < (plan.episodes or 0) or (run is not None and not run.finished),
-        plan=plan,
-        primary_measure=primary,
+        interim=dataset.interim or (run is not None and not run.finished),
+        plan=dataset.plan,
+        primary_measure=analysis.worded(primary),
         request=request,
-        games=games,
-        materials=worlds,
+        games=len(dataset.games),
+        materials=materials,
         systems=systems,
         measures=results,
         arrivals=dataset.flow.arrivals,
         unassigned=dataset.flow.unassigned,
         breakdowns=[parts for parts in breakdowns if parts.groups],
-        sample_sizes=sample_sizes(primary, main, request.differences),
-        detectable_difference=detectable_difference(main).difference,
-        replays=pick_episodes(dataset),
+        sample_sizes=sample_sizes(primary, main, request.differences) if main else [],
+        detectable_difference=detectable_difference(main).difference if main else None,
+        replays=pick_episodes(dataset) if task.compares else [],
         unparsed=run.unparsed if run else None,
+        pilot=dataset.scope.pilot,
+        planned_measure=planned,
+        progress=dataset.progress,
+        looks=list(looks),
+        conditions=dataset.flow.conditions,
+        versions=participants.count_versions(dataset),
+        other_answers=participants.other_answers(dataset),
         details=details,
         task_sections=sections,
     )
-    report.headline = verdict.headline(report)
+    report.headline = verdict.headline(report) if task.compares else task.headline(dataset, primary.id)
+    if any(game.left_out == "excluded" for game in dataset.left_out):
+        report.headline.append(_put_back(report, dataset.without_exclusions(), task, primary))
     report.cautions = [*verdict.cautions(report), *dataset.warnings]
     report.methods = methods.describe(report, dataset, run)
     return report
 
 
-def _primary(dataset: Dataset, plan: Plan, request: Request) -> Measure:
-    measure = next((measure for measure in dataset.measures if measure.id == plan.primary), None)
+def _put_back(report: Report, everybody: Dataset, task: TaskReport, primary: Measure) -> str:
+    """Adds the primary result without exclusions to the report, and words it."""
+    if task.compares:
+        analysis = Analysis(everybody, task.nouns, list(report.systems))
+        result = report.without_exclusions = analysis.result(primary, analysis.compare(primary), primary=True)
+        measures = {primary.id: result} if result.estimates else {}
+        finding = verdict.headline(replace(report, measures=measures))
+    else:
+        finding = task.headline(everybody, primary.id)
+    excluded = count(report.excluded, "flagged participant")
+    return f"The plan excludes {excluded}. With them: {' '.join(finding[:2])}"
+
+
+def _subtitle(dataset: Dataset, nouns: Nouns, systems: int, materials: int) -> str:
+    label = dataset.scope.label
+    sizes = {nouns.episode: len(dataset.games), "system": systems, nouns.material: materials}
+    people = len({game.participant for game in dataset.games})
+    if people != len(dataset.games):
+        sizes = {"participant": people} | sizes
+    parts = [count(n, noun) for noun, n in sizes.items() if n or noun == nouns.episode]
+    return " · ".join([label[:1].upper() + label[1:], *parts])
+
+
+def _primary(dataset: Dataset, request: Request, task: TaskReport) -> Measure:
+    choices = dataset.measures
+    if not task.compares and dataset.studies:
+        choices = [measure for study in dataset.studies.values() for measure in primary_choices(study)]
+    measure = next((measure for measure in choices if measure.id == dataset.plan.primary), None)
     if measure is None:
-        known = ", ".join(measure.id for measure in dataset.measures)
-        raise UserError(f"there is no measure {plan.primary!r}. Choose from {known}.")
+        known = ", ".join(dict.fromkeys(measure.id for measure in choices))
+        raise UserError(f"there is no measure {dataset.plan.primary!r}. Choose from {known}.")
     for difference in request.differences:
         if not 1e-6 <= difference < (1 if is_share(measure) else 1e12):
             rule = "between 0 and 1, such as 0.1 for ten points" if is_share(measure) else "above 0"
@@ -110,7 +162,7 @@ def _systems(dataset: Dataset) -> dict[str, System]:
     conditions = dict(dataset.conditions)
     met = {condition.system for condition in conditions.values()}
     if dataset.studies and not dataset.scope.run:
-        named = dataset.studies[max(dataset.studies)].file.systems
+        named = dataset.studies[max(dataset.studies)].file.system_names
         conditions |= {name: Condition(name, "", "") for name in named if name not in met}
     systems = {}
     for label, condition in conditions.items():

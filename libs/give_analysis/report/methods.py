@@ -1,6 +1,6 @@
 """A methods section, written from what was done."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
 
@@ -17,10 +17,9 @@ def describe(report: Report, dataset: Dataset, run: Run | None) -> list[str]:
 def _design(report: Report, dataset: Dataset, run: Run | None) -> Iterator[str]:
     episode, material = report.nouns.episode, report.nouns.material
     systems = [name for name, system in report.systems.items() if system.assigned]
-    yield (
-        f"We evaluated {count(len(systems), 'system')} ({listed(systems, 20)}) on the {report.task} task of "
-        f"give-platform, in {count(len(report.materials), material)} ({listed(report.materials)})."
-    )
+    what = f"evaluated {count(len(systems), 'system')} ({listed(systems, 20)}) on" if systems else "ran"
+    where = f", in {count(len(report.materials), material)} ({listed(report.materials)})"
+    yield f"We {what} the {report.task} task of give-platform{where * bool(report.materials)}."
     if versions := [f"{s.system} {s.version}" for s in report.systems.values() if s.version]:
         yield f"The versions were {listed(dict.fromkeys(versions), 20)}."
     if report.simulated:
@@ -28,30 +27,44 @@ def _design(report: Report, dataset: Dataset, run: Run | None) -> Iterator[str]:
         how = f", with seed {run.seed}" + f" and a {run.clock} clock" * bool(run.clock) if run else ""
         mixed = any(system.player == "person" for system in report.systems.values())
         yield f"{'Some' if mixed else 'All'} {episode}s were played by a simulated player ({players}){how}."
-    assigned = sum(system.assigned for system in report.systems.values())
     if report.arrivals is not None:
-        yield f"Of {count(report.arrivals, 'arrival')}, {assigned:,} went on to be assigned a system."
-    if len(dataset.studies) > 1:
-        yield f"The study had {len(dataset.studies)} versions, whose {episode}s are analysed together."
-    failed = sum(game.left_out == "platform_failed" for game in dataset.left_out)
-    reasons = {"in which the platform failed": failed, "still running": len(dataset.left_out) - failed}
-    if dataset.left_out:
-        dropped = listed(f"{count(n, episode)} {why}" for why, n in reasons.items() if n)
+        assigned = report.arrivals - sum(report.unassigned.values())
+        to = "a system" if systems and not report.conditions else "a condition"
+        yield f"Of {count(report.arrivals, 'arrival')}, {assigned:,} went on to be assigned {to}."
+    if gone := sum(g.ends.get(end, 0) for g in report.conditions.values() for end in ("withdrawn", "erased")):
+        yield f"The data of {gone:,} of these were erased."
+    if (each := max((study.episodes_each for study in dataset.studies.values()), default=1)) > 1:
+        yield f"Each participant met {each} systems, in a random order and under neutral names."
+    if report.progress and report.plan.participants:
+        yield f"The planned sample was {count(report.plan.participants, 'participant')}."
+    if len(report.versions) > 1:
+        yield f"Participants saw {len(report.versions)} versions of the study, which are analysed together."
+    if report.plan.exclude:
+        flags = listed(flag.replace("_", " ") for flag in report.plan.exclude)
+        yield f"The plan excluded participants with any of these flags: {flags}."
+    reasons = {
+        "platform_failed": "in which the platform failed",
+        "running": "still running",
+        "excluded": "of excluded participants",
+    }
+    if left_out := Counter(game.left_out or "" for game in dataset.left_out):
+        dropped = listed(f"{count(n, episode)} {reasons[why]}" for why, n in left_out.items())
         yield f"We left out {dropped}, and analysed the other {report.games:,}."
     else:
         yield f"Every {episode} that was assigned ({report.games:,}) was analysed."
 
 
 def _measures(report: Report) -> Iterator[str]:
-    if primary := report.primary:
-        fixed = "fixed at launch" if report.plan.frozen else "not frozen in advance"
-        measure = primary.measure
-        definition = within(measure.definition).rstrip(".")
-        yield f"The primary measure ({fixed}) was {within(measure.label)}: {definition}."
-        yield "All other comparisons are exploratory."
+    fixed = "fixed at launch" if report.plan.frozen else "not frozen in advance"
+    measure = report.primary_measure
+    name = "" if measure.group == "rating" else f"{within(measure.label)}: "
+    yield f"The primary measure ({fixed}) was {name}{within(measure.definition).rstrip('.')}."
+    yield "All other comparisons are exploratory."
+    if report.looks:
+        yield f"There had been {count(len(report.looks), 'interim look')}, for which no test is corrected."
     if report.interim:
         yield "This is an interim analysis, with no correction for repeated looks."
-    effort = [r for r in report.group("objective") if r.measure.population.startswith("successful")]
+    effort = [r for r in report.group("objective") if r.measure.of_successes]
     if effort:
         yield f"We measured {_names(effort)} in {effort[0].measure.population} only."
     if ratings := report.group("rating"):

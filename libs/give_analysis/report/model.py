@@ -3,22 +3,13 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from give_analysis.flow import Group
 from give_analysis.measures import Measure
+from give_analysis.plan import Look, Plan, Progress
 from give_analysis.report.blocks import Section
 
 BY_MATERIAL = "material"
 """The id of the breakdown by world, or by whatever else a task's episodes are about."""
-
-
-@dataclass(frozen=True)
-class Plan:
-    """What was decided before the results were seen."""
-
-    primary: str = "success"
-    frozen: bool = False
-    """Whether the primary measure was fixed when the study was launched."""
-    episodes: int | None = None
-    """The planned number. A report on fewer is an interim look."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +20,8 @@ class Request:
     """Breakdowns to put first."""
     differences: tuple[float, ...] = ()
     """In the primary measure, to find sample sizes for. That of a share lies between 0 and 1."""
+    measure: str | None = None
+    """To lead with, in place of the planned one."""
 
 
 @dataclass(frozen=True)
@@ -135,11 +128,34 @@ class Run:
 
 
 @dataclass(frozen=True)
+class Comment:
+    participation: str
+    system: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Answers:
+    """To a question that gives no measure of a system."""
+
+    id: str
+    text: str
+    n: int
+    counts: dict[str, int] = field(default_factory=dict)
+    mean: float | None = None
+    comments: list[Comment] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class Nouns:
     episode: str = "episode"
     material: str = "item"
     success: str = "successful"
     """Said of an episode whose `success` is 1."""
+
+    def say(self, text: str) -> str:
+        """Words about games, as this task would put them."""
+        return text.replace("successful game", f"{self.success} game").replace("game", self.episode)
 
 
 @dataclass
@@ -167,6 +183,17 @@ class Report:
     replays: list[Pick]
     unparsed: list[Unparsed] | None
     """None unless a simulation recorded them."""
+    pilot: bool
+    planned_measure: str
+    """The plan's primary measure, even where another was asked for."""
+    progress: Progress | None
+    looks: list[Look]
+    conditions: dict[str, Group]
+    versions: dict[int, dict[str, int]]
+    """Counted episodes, by the study's version and then by system."""
+    other_answers: list[Answers]
+    without_exclusions: Result | None = None
+    """The primary measure with the excluded put back, if there are any."""
     headline: list[str] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
     methods: list[str] = field(default_factory=list)
@@ -184,7 +211,14 @@ class Report:
         """What every table and figure must say, wherever it is pasted."""
         people = any(system.player == "person" for system in self.systems.values())
         simulated = "Some players are simulated." if people else "Simulated players, not people."
-        return " ".join([simulated] * self.simulated + ["Interim look."] * self.interim)
+        return " ".join(
+            [simulated] * self.simulated + ["Pilot."] * self.pilot + ["Interim look."] * self.interim
+        )
+
+    @property
+    def excluded(self) -> int:
+        """How many participants the plan excludes."""
+        return sum(group.excluded for group in self.conditions.values())
 
     def group(self, name: str) -> list[Result]:
         return [result for result in self.measures.values() if result.measure.group == name]

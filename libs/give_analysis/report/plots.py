@@ -25,7 +25,7 @@ def intervals(results: Sequence[Result], systems: Sequence[str]) -> Figure:
     for ax, result in zip(axes, results, strict=True):
         measure = result.measure
         _dots(ax, result.estimates, systems, share=is_share(measure))
-        notes = ["successful only"] * measure.population.startswith("successful")
+        notes = [f"{measure.population.split()[0]} only"] * measure.of_successes
         notes += [HINTS[measure.better]] if measure.better in HINTS else []
         _heading(ax, label(title(measure), 34 if len(axes) > 1 else 80, 1), ", ".join(notes))
     return figure
@@ -36,6 +36,16 @@ def strengths(estimates: Mapping[str, Estimate]) -> Figure:
     _dots(ax, estimates, list(estimates), share=False)
     ax.axvline(0, color=SOFT, lw=0.6)
     _heading(ax, "Strength (log odds)", HINTS["higher"])
+    return figure
+
+
+def means(estimates: Mapping[str, Estimate], scale: tuple[float, float], better: str) -> Figure:
+    """Over the whole of a question's scale."""
+    figure, [ax] = _rows(1, list(estimates), top=0.42)
+    _dots(ax, estimates, list(estimates), share=False)
+    margin = (scale[1] - scale[0]) / 30
+    ax.set_xlim(scale[0] - margin, scale[1] + margin)
+    _heading(ax, "Mean rating", HINTS.get(better, ""))
     return figure
 
 

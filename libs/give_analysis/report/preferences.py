@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from give_analysis.report.blocks import Cell, Plot, Table
 from give_analysis.report.model import Estimate
 from give_analysis.report.wording import cell, count, p_value, percent
-from give_analysis.statistics.ranking import Duel, Ranking
-from give_analysis.statistics.results import Interval
+from give_analysis.statistics.ranking import Ranking
+from give_analysis.statistics.results import Duel, Interval
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from give_analysis.report import tables
+from give_analysis.report import participants, tables
 from give_analysis.report.blocks import Plot, Section, Table
 from give_analysis.report.model import BY_MATERIAL, Report, Result
 from give_analysis.report.wording import title
@@ -25,8 +25,9 @@ def lay_out(report: Report) -> list[Section]:
         _section("ratings", "Questionnaire", _ratings(report)),
         _section("breakdowns", "Breakdowns", _breakdowns(report)),
         _section("unparsed", "Not understood", _unparsed(report)),
+        Section("comments", "Open answers", list(participants.comments(report))),
         Section("replays", "Replays", [tables.replays(report)]),
-        Section("flow", "Who was counted", [tables.flow(report)]),
+        _section("flow", "Who was counted", _flow(report)),
         _section("confounds", "Confounds", _confounds(report)),
         Section("methods", "Methods", [*report.methods, tables.definitions(report)]),
     ]
@@ -71,6 +72,9 @@ def _results(report: Report) -> Blocks:
     if primary := report.primary:
         caption = f"{title(primary.measure)}, with 95% intervals.{letters}"
         yield from _paged("primary", caption, "intervals", [primary], report)
+    if everybody := report.without_exclusions:
+        caption = "The primary measure without exclusions."
+        yield tables.estimates(report, [everybody], "without-exclusions", caption, terminal=True)
     if objective := report.group("objective"):
         yield tables.estimates(report, objective, "results", "Objective measures.", terminal=True)
         yield tables.medians(report)
@@ -82,6 +86,10 @@ def _results(report: Report) -> Blocks:
 def _pairs(report: Report) -> Blocks:
     if primary := report.primary:
         yield tables.pairs([primary], "pairs", "Pairwise tests of the primary measure.", folded=False)
+    if everybody := report.without_exclusions:
+        yield tables.pairs(
+            [everybody], "pairs-without-exclusions", "The same without exclusions.", folded=False
+        )
     for group, name in (("objective", "other objective measures"), ("rating", "questionnaire items")):
         results = [result for result in report.group(group) if not result.primary]
         yield tables.pairs(results, f"pairs-{group}", f"Exploratory tests of the {name}.", folded=True)
@@ -94,6 +102,13 @@ def _ratings(report: Report) -> Blocks:
         yield tables.estimates(report, ratings, "ratings", "Questionnaire items.", terminal=True)
         scales = [result for result in ratings if result.answers]
         yield from _paged("answers", "How the answers to each item were divided.", "answers", scales, report)
+    yield participants.closing_answers(report)
+
+
+def _flow(report: Report) -> Blocks:
+    yield tables.flow(report)
+    for table in (participants.flow, participants.flags, participants.versions, participants.looks):
+        yield table(report)
 
 
 def _breakdowns(report: Report) -> Blocks:

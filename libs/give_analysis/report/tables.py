@@ -17,7 +17,7 @@ MAX_UNPARSED = 10
 
 def population(result: Result) -> str:
     words = result.measure.population
-    return f"{words.capitalize()}{' only' * words.startswith('successful')}"
+    return f"{words.capitalize()}{' only' * result.measure.of_successes}"
 
 
 def estimates(report: Report, results: Sequence[Result], id: str, caption: str, terminal: bool) -> Table:
@@ -34,6 +34,12 @@ def estimates(report: Report, results: Sequence[Result], id: str, caption: str, 
             name = Cell(title(result.measure), _scale(result), strong=result.primary)
             rows.append([name, *wording.row_of(result, report.systems)])
     note = "Means or shares, with 95% intervals."
+    if not all(result.primary for result in results):
+        note += (
+            " All but the measure in bold are exploratory."
+            if any(r.primary for r in results)
+            else " Exploratory."
+        )
     if any(estimate.letters for result in results for estimate in result.estimates.values()):
         note += " Within a row, systems that share no letter differ (Holm-corrected p < 0.05)."
         if any(not estimate.letters for result in results for estimate in result.estimates.values()):
@@ -108,14 +114,25 @@ def flow(report: Report) -> Table:
 
     def reasons(prefix: str, get: Callable[[System], dict[str, int]]) -> Iterable[list[Cell]]:
         for key in tally(key for system in systems for key in get(system)):
-            yield row(f"{prefix}: {_reason(key)}", lambda system: get(system).get(key, 0))  # noqa: B023
+            yield row(f"{prefix}: {reason(key)}", lambda system: get(system).get(key, 0))  # noqa: B023
 
     rows: Rows = []
     blanks = [""] * len(systems)
     if report.arrivals is not None:
         rows.append([Cell("Arrived", strong=True), Cell(f"{report.arrivals:,}", strong=True), *blanks])
-        rows += [[f"Not assigned: {_reason(key)}", f"{n:,}", *blanks] for key, n in report.unassigned.items()]
-    rows.append(row("Assigned", lambda system: system.assigned, strong=True))
+        rows += [[f"Not assigned: {reason(key)}", f"{n:,}", *blanks] for key, n in report.unassigned.items()]
+    episodes, groups = f"{report.nouns.episode.capitalize()}s", report.conditions.values()
+    if groups:
+        people = f"{sum(group.assigned for group in groups):,}"
+        rows.append([Cell("Assigned", strong=True), Cell(people, strong=True), *blanks])
+        ends = tally(end for group in groups for end, n in group.ends.items() for _ in range(n))
+        gone = {key: n for key, n in ends.items() if key in ("withdrawn", "erased")}
+        rows += [[f"No data: {reason(key)}", f"{n:,}", *blanks] for key, n in gone.items()]
+    if not systems:
+        return Table("flow", "From arrivals to assignment.", ["Stage", "All"], rows, terminal=True)
+    rows.append(
+        row(f"{episodes} begun" if groups else "Assigned", lambda system: system.assigned, strong=True)
+    )
     rows += reasons("Left out", lambda system: system.left_out)
     rows.append(row("Counted", lambda system: system.games, strong=True))
     rows += reasons("Outcome", lambda system: system.outcomes)
@@ -126,7 +143,7 @@ def flow(report: Report) -> Table:
     return Table("flow", caption, ["Stage", "All", *report.systems], rows, terminal=True)
 
 
-def _reason(key: str) -> str:
+def reason(key: str) -> str:
     return wording.within(REASONS.get(key, key.replace("_", " ")))
 
 

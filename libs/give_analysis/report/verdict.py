@@ -114,7 +114,7 @@ def _contrasts(report: Report, best: str, other: str) -> Iterator[str]:
     for result in sorted(found, key=lambda result: _pair(result, best, other).p_holm or 0)[:MAX_REASONS]:
         measure = result.measure
         ours, theirs = (f"{c.text} {measure.unit}".strip() for c in wording.row_of(result, (best, other)))
-        among = f" in {measure.population}" * measure.population.startswith("successful")
+        among = f" in {measure.population}" * measure.of_successes
         parts.append(f"{within(measure.label)}{among} ({ours} against {theirs})")
     if parts:
         yield f"As possible reasons, {best} also beats {other} in {listed(parts)}."
@@ -128,17 +128,36 @@ def _losses(report: Report, name: str) -> Iterator[str]:
         yield f"{name} failed in {count(failures, report.nouns.episode)}: {', '.join(ways)}."
 
 
+def _standing(report: Report) -> Iterator[str]:
+    """Where the report departs from one analysis, by the plan, of the whole sample."""
+    progress, planned = report.progress, report.plan.participants
+    if report.pilot:
+        yield "These are the study's pilots, who count in none of its results."
+    if progress and report.plan.primary != report.planned_measure:
+        yield f"This is exploratory: the primary measure fixed at launch is {report.planned_measure}."
+    if report.interim:
+        if progress and planned:
+            extent = f"{progress.participants:,} of the {count(planned, 'planned participant')} finished"
+        elif progress and not progress.closed:
+            extent = "the study not yet closed and no sample size planned"
+        else:
+            extent = f"{count(report.games, report.nouns.episode)} finished and more to come"
+        yield (
+            f"This is an interim look, with {extent}. "
+            "The p-values do not allow for repeated looks: do not stop because of them."
+        )
+    elif progress and planned and progress.participants < planned:
+        yield f"The study was closed early, with {progress.participants:,} of {planned:,} participants."
+    if report.looks:
+        yield f"Before this report, there had been {count(len(report.looks), 'interim look')} at the results."
+
+
 def cautions(report: Report) -> Iterator[str]:
     episode = report.nouns.episode
     if report.simulated:
         players = listed(sorted({system.player for system in report.systems.values()} - {"person", ""}))
         yield f"Simulated players ({players}) are programs. Their results are no evidence of how people fare."
-    if report.interim:
-        planned = f" of the {report.plan.episodes:,} planned" if report.plan.episodes else ""
-        yield (
-            f"This is an interim look, at {count(report.games, episode)}{planned}: not all have been played. "
-            "The p-values do not allow for repeated looks: do not stop because of them."
-        )
+    yield from _standing(report)
     if report.unparsed:
         affected = listed(dict.fromkeys(entry.system for entry in report.unparsed))
         yield f"The player could not parse some instructions of {affected}. That alone can cause failures."

@@ -1,0 +1,74 @@
+"""Reads a study's versions, and episodes with their summaries."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+from sqlalchemy import ColumnElement, Row, select
+
+from give_analysis.summaries import SUMMARISERS, Summary, store
+from give_runtime.db import studies
+from give_runtime.db.database import Database
+from give_runtime.db.tables import episodes, participations, study_versions, summaries, uploads
+from give_schemas.errors import UserError
+from give_schemas.study import Mode, Study
+
+_REBUILT_AT_ONCE = 200
+
+Episode = Row[*tuple[Any, ...]]
+
+
+class Episodes(NamedTuple):
+    rows: Sequence[Episode]
+    summaries: dict[str, Summary]
+    warnings: list[str]
+
+
+async def read_versions(db: Database, id: str, mode: Mode) -> dict[int, Study]:
+    """Those that somebody in this mode saw or could see. A draft's wording thus names no live measure."""
+    if (entry := await studies.get(db, id)) is None:
+        return {}
+    version = study_versions.c.version
+    first = entry.launched_version if mode == "live" else None
+    seen = select(participations.c.study_version).filter_by(study=id, mode=mode)
+    query = select(study_versions).filter_by(study=id).order_by(version)
+    rows = await db.rows(query.where((version >= (first or entry.version)) | version.in_(seen)))
+    return {row.version: msgspec.json.decode(row.data, type=Study) for row in rows}
+
+
+async def read_uploads(db: Database, versions: dict[int, Study]) -> dict[str, str]:
+    digests = {s.file.rating.items.removeprefix("upload:") for s in versions.values() if s.file.rating}
+    rows = await db.rows(select(uploads).where(uploads.c.digest.in_(digests))) if digests else ()
+    return {row.digest: row.data for row in rows}
+
+
+async def read_episodes(db: Database, where: ColumnElement[bool]) -> Episodes:
+    """Tutorials are left out. Summaries that are missing or outdated are made and stored first."""
+    rows = await db.rows(
+        select(*(column for column in episodes.c if column.name != "unsent"))
+        .add_columns(summaries.c.version, summaries.c.data)
+        .outerjoin(summaries, summaries.c.episode == episodes.c.id)
+        .where(where, episodes.c.purpose == "evaluation")
+    )
+    found: dict[str, Summary] = {}
+    missing: list[tuple[str, str]] = []
+    for row in rows:
+        if row.task not in SUMMARISERS:
+            raise UserError(f"this version has no measures for the task {row.task!r}: upgrade give-platform.")
+        if summary := store.current(row.task, row.version, row.data):
+            found[row.id] = summary
+        elif row.complete:
+            missing.append((row.id, row.task))
+    failures: dict[str, str] = {}
+    for start in range(0, len(missing), _REBUILT_AT_ONCE):
+        made = await store.make(db, missing[start : start + _REBUILT_AT_ONCE])
+        found |= made.summaries
+        failures |= made.failures
+    if not failures:
+        return Episodes(rows, found, [])
+    episode, why = min(failures.items())
+    warning = (
+        f"The logs of {len(failures)} of the episodes cannot be summarised (the first, {episode}: {why}). "
+        "Only their outcomes and answers count."
+    )
+    return Episodes(rows, found, [warning])
