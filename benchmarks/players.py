@@ -48,7 +48,8 @@ async def play(system, player, worlds):
 async def main(games, generated):
     groups = {name: [load_world(name)] * games for name in ("classic", "gallery", "maze")}
     groups["generated"] = [generate(seed, 2 + seed % 5, DIFFICULTIES[seed % 3]) for seed in range(generated)]
-    systems = {name: pkgutil.resolve_name(spec) for name, spec in BASELINES.items()} | {"silent": Silent}
+    baselines = {name: pkgutil.resolve_name(spec) for name, spec in BASELINES.items()}
+    systems = {name: each for name, each in baselines.items() if each.task == "hunt"} | {"silent": Silent}
     missed = []
     print("world      player   system     won  instructions  unparsed  ms deciding a game")
     for group, worlds in groups.items():

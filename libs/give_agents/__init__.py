@@ -4,6 +4,8 @@ BASELINES = {
     "stepwise": "give_agents.stepwise:Stepwise",
     "landmark": "give_agents.landmark:Landmark",
     "warmcold": "give_agents.warmcold:Warmcold",
+    "wordgame": "give_agents.wordgame:Wordgame",
+    "reflective": "give_agents.reflective:Reflective",
 }
 """Each baseline's name, with the `module:Class` that it stands for."""
 

@@ -1,36 +1,32 @@
 """Play a system against the rules, with no platform and on a simulated clock."""
 
-import asyncio
-from collections import deque
 from collections.abc import Callable, Mapping
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from give._episode import Arrival, Episode, Output, read_event
+from give._chat import Chat
 from give._hunt.system import NlgSystem
 from give._hunt.values import Action
 from give._hunt.world import World
 from give._players.driver import COMMANDS, Driver
 from give._players.player import Player
-from give._system import check_system
+from give._table import Table
 from give_schemas import hunt
 from give_schemas.base import Command, Event, Outcome
 from give_schemas.episode import Ended, Limits, Note, Quit, Tick, Woken
 from give_schemas.errors import UserError
-from give_schemas.worker import Act, Begin, Done
 from give_tasks.hunt import worldfile
 from give_tasks.hunt.rules import Hunt
 from give_tasks.task import RefusedError
 
-__all__ = ["Game", "Instruction", "RefusedError", "load_world", "parse_world"]
+__all__ = ["Chat", "Game", "Instruction", "RefusedError", "load_world", "parse_world"]
 
 S = TypeVar("S", bound=NlgSystem)
 
 _RULES = Hunt()
-_encode = msgspec.json.Encoder().encode
 _decode_command = msgspec.json.Decoder(hunt.Instruct | Note).decode
 
 
@@ -60,7 +56,7 @@ def load_world(name_or_path: str | Path) -> hunt.World:
         raise UserError(f"{path}: save the file as UTF-8") from None
 
 
-class Game(Generic[S]):
+class Game(Table[S]):
     """One game, in which you are the player. Use it with `async with`.
 
     Each call returns once the system has dealt with it, or raises the system's exception. A command that the
@@ -77,46 +73,13 @@ class Game(Generic[S]):
         player_answers: Mapping[str, hunt.Answer] | None = None,
         timeout: float = 30,
     ) -> None:
-        check_system(system)
+        super().__init__(system, seed, timeout)
         self.instructions: list[Instruction] = []
-        self.notes: list[Note] = []
         self.unparsed: list[str] = []
         """The instructions that a simulated player could not parse."""
-        self.outcome: Outcome | None = None
-        self.now = 0.0
         definition = world if isinstance(world, hunt.World) else load_world(world)
         self._state = _RULES.start(hunt.HuntConfig(definition, False, dict(player_answers or {})), seed)
-        self._system, self._seed, self._timeout = system, seed, timeout
-        self._seq = 1
         self._driver: Driver | None = None
-        self._wake_at: float | None = None
-        self._outputs: deque[Output | None] = deque()
-        self._news = asyncio.Event()
-
-    async def __aenter__(self) -> Self:
-        view = msgspec.Raw(_encode(_RULES.view(self._state, "system")))
-        begin = Begin("test", _RULES.name, self._seq, self.now, self._seed, "simulated", view)
-        self._episode = Episode(self._system, begin, self._take_in)
-        self._running = asyncio.create_task(self._episode.run())
-        self._running.add_done_callback(lambda _: self._take_in(None))
-        try:
-            await self._settle()
-            await self.wait(0)
-        except BaseException:
-            await self._close()
-            raise
-        return self
-
-    async def __aexit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        await self._close()
-        if kind is None:
-            self._raise_failure()
-
-    @property
-    def system(self) -> S:
-        """The instance that guides this game."""
-        assert isinstance(self._episode.instance, self._system)
-        return self._episode.instance
 
     @property
     def world(self) -> World:
@@ -214,34 +177,15 @@ class Game(Generic[S]):
         if self._seq > told:
             await self._settle()
 
-    def _tell(self, event: Event) -> None:
-        self._seq += 1
-        if isinstance(event, Ended):
-            self.outcome = event.outcome
-        seen = read_event(self._system, msgspec.Raw(_encode(event)))
-        self._episode.deliver(Arrival(self._seq, self.now, seen, 0))
+    def _view(self) -> msgspec.Struct:
+        return _RULES.view(self._state, "system")
 
-    def _take_in(self, output: Output | None) -> None:
-        self._outputs.append(output)
-        self._news.set()
+    async def _open(self) -> None:
+        await self.wait(0)
 
-    async def _settle(self) -> None:
-        async with asyncio.timeout(self._timeout):
-            while self._outputs or not self._running.done():
-                if not self._outputs:
-                    self._news.clear()
-                    await self._news.wait()
-                elif isinstance(output := self._outputs.popleft(), Act):
-                    self._apply(output)
-                elif isinstance(output, Done) and output.seq == self._seq:
-                    self._wake_at = output.wake_at
-                    return
-        self._raise_failure()
-
-    def _apply(self, act: Act) -> None:
-        self._episode.acknowledged = act.n
+    def _apply(self, raw: msgspec.Raw) -> None:
         try:
-            command = _decode_command(act.command)
+            command = _decode_command(raw)
         except msgspec.ValidationError as error:
             raise RefusedError("malformed", f"The system sent a malformed command: {error}") from None
         if isinstance(command, Note):
@@ -250,14 +194,3 @@ class Game(Generic[S]):
             self._state, (instructed,) = _RULES.step(self._state, command, self.now)
             self._show(instructed)
             self.instructions.append(Instruction(command.text, command.refers_to, self.now))
-
-    async def _close(self) -> None:
-        self._episode.end("cancelled")
-        await self._running
-        self.outcome = self._episode.outcome
-
-    def _raise_failure(self) -> None:
-        error, self._episode.error = self._episode.error, None
-        if error:
-            self.outcome = self._episode.outcome
-            raise error

@@ -7,13 +7,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from give_analysis.summaries.base import Confounds, Summariser, Summary
+from give_analysis.summaries.dialog import DialogSummariser
 from give_analysis.summaries.hunt import HuntSummariser
+from give_analysis.summaries.rating import RatingSummariser
 from give_analysis.summaries.timeline import Timeline
 from give_schemas.episode import Record
 
 __all__ = ["SUMMARISERS", "Confounds", "Summariser", "Summary", "summarise"]
 
-SUMMARISERS: dict[str, Summariser[Any]] = {"hunt": HuntSummariser()}
+SUMMARISERS: dict[str, Summariser[Any]] = {
+    "hunt": HuntSummariser(),
+    "dialog": DialogSummariser(),
+    "rating": RatingSummariser(),
+}
 
 
 def summarise(log: Sequence[Record]) -> Summary:

@@ -52,14 +52,16 @@ class Timeline:
         troubled = self._troubled[role]
         return bisect_left(troubled, first) == bisect_left(troubled, last)
 
-    def response_seconds(self, type: str) -> float | None:
+    def response_seconds(self, type: str, answering: str | None = None) -> float | None:
         """The median delay of the system's events of this type. A simulated clock waits for the system."""
         if self.started.clock == "simulated":
             return None
         delays: dict[int, float] = {}
         for record in self._log:
             if record.type == type and record.cause and self.undisturbed("system", record.cause, record.seq):
-                delays.setdefault(record.cause, record.at - self._log[record.cause - 1].at)
+                cause = self._log[record.cause - 1]
+                if answering in (None, cause.type):
+                    delays.setdefault(record.cause, record.at - cause.at)
         return middle(list(delays.values()))
 
     def _read(self) -> Confounds:
