@@ -16,6 +16,7 @@ type Viewer = ComponentType<ReplayProps>;
 const VIEWERS: Record<string, () => Promise<Viewer>> = {
   hunt: async () => (await import("../../replay")).Replay,
   dialog: async () => (await import("./Conversation")).Conversation,
+  rating: async () => (await import("../../rating/Ratings")).Ratings,
 };
 
 function Log({ study, episode }: { study: string; episode: EpisodeRow }) {
