@@ -54,7 +54,8 @@ async def give_up(visitor, page):
     """End the game in the quickest way, and go on to the next page."""
     with closing(await visitor.enter(page.episode, lambda _: None)) as socket:
         socket.do(Quit())
-        while isinstance(page, browser.EpisodePage):
+        step = page.step
+        while page.step == step:
             with suppress(TimeoutError):
                 await asyncio.wait_for(socket.closed.wait(), 0.1)
             page = await visitor.page()
