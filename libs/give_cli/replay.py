@@ -27,7 +27,7 @@ from give_schemas.errors import UserError
 def replay(
     episode: str | None = None, /, *, port: int = 0, browser: bool = True, data: DataFolder = DEFAULT_DATA
 ) -> None:
-    """Play a stored game back in the browser. It needs only the database.
+    """Play a stored game back, or read a chat, in the browser. It needs only the database.
 
     Parameters
     ----------
@@ -55,15 +55,13 @@ async def _replay(settings: Settings, wanted: str | None, port: int, browser: bo
 async def find_game(db: Database, wanted: str | None) -> str:
     if wanted is None:
         begun = select(events.c.seq).where(events.c.episode == episodes.c.id).exists()
-        games = select(episodes.c.id).where(begun).filter_by(task="hunt", purpose="evaluation")
+        games = select(episodes.c.id).where(begun).filter_by(purpose="evaluation")
         if latest := await db.row(games.order_by(episodes.c.created_at.desc(), episodes.c.id).limit(1)):
             return str(latest.id)
         raise UserError("no game is stored yet. Make some with `give demo` or `give simulate`.")
-    row = await db.row(select(episodes.c.task).filter_by(id=wanted)) if wanted.isprintable() else None
+    row = await db.row(select(episodes.c.id).filter_by(id=wanted)) if wanted.isprintable() else None
     if row is None:
         raise UserError(f"there is no episode {wanted!r}. `give export` lists the ids, in episodes.csv.")
-    if row.task != "hunt":
-        raise UserError(f"{wanted} is a {row.task} episode, and only a treasure hunt can be played back.")
     return wanted
 
 

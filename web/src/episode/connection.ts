@@ -1,6 +1,7 @@
 /** The socket of one episode, for any task. It numbers commands, notices a dead line and reconnects. */
 
 import type { FromBrowser, Outcome, Refusal, SharedCommand, Shown, ToBrowser } from "../protocol/episode";
+import { Outbox } from "./outbox";
 
 export interface Ticket {
   token: string;
@@ -44,12 +45,20 @@ export class Connection<View, Event extends { type: string }, Command> {
   private n = 0;
   private seq = 0;
   private roundTrips: number[] = [];
+  private readonly outbox: Outbox<Command>;
 
   constructor(
     private readonly ticket: Ticket,
     private readonly listener: Listener<View, Event>,
     private readonly connect: () => WebSocket = dial,
-  ) {}
+  ) {
+    this.outbox = new Outbox(ticket.episode);
+  }
+
+  /** What was given to `deliver`, and the server has yet to apply or refuse. */
+  get undelivered(): Command[] {
+    return this.outbox.commands;
+  }
 
   open(): void {
     this.close();
@@ -80,12 +89,16 @@ export class Connection<View, Event extends { type: string }, Command> {
 
   /** Gives the command's number, or `null` if it was not sent. Nothing is queued: a late move is a wrong one. */
   send(command: Command | SharedCommand): number | null {
-    if (this.status !== "live") return null;
-    this.write({ type: "do", n: ++this.n, command, client_at: Date.now() / 1000 });
-    return this.n;
+    return this.status === "live" ? this.number(command) : null;
   }
 
-  /** Unlike other commands, this one is repeated after a reconnection. */
+  /** For texts and answers: the command is applied exactly once, even after a drop or a reload. */
+  deliver(command: Command): void {
+    this.outbox.add(command);
+    this.flush();
+  }
+
+  /** This command too is repeated after a reconnection. */
   quit(): void {
     this.quitting = true;
     this.send({ type: "quit" });
@@ -104,6 +117,8 @@ export class Connection<View, Event extends { type: string }, Command> {
         this.at = frame.at;
         this.hasSnapshot = true;
         this.failures = 0;
+        this.outbox.resume(frame.key ?? 0);
+        this.flush();
         this.listener.snapshot(frame.view);
         this.become("live");
         if (this.quitting) this.quit();
@@ -136,8 +151,18 @@ export class Connection<View, Event extends { type: string }, Command> {
       if (event.type === "ended" && "outcome" in event) this.outcome = event.outcome;
       else events.push(event as Event);
     }
+    this.outbox.acknowledge(acked);
     this.listener.update(events, acked, refusals);
     if (this.outcome) this.finish("ended");
+  }
+
+  private number(command: Command | SharedCommand, key?: number): number {
+    this.write({ type: "do", n: ++this.n, command, client_at: Date.now() / 1000, key });
+    return this.n;
+  }
+
+  private flush(): void {
+    if (this.hasSnapshot) this.outbox.flush((command, key) => this.number(command, key));
   }
 
   private ping(): void {
@@ -164,6 +189,7 @@ export class Connection<View, Event extends { type: string }, Command> {
 
   private finish(status: Status): void {
     this.close();
+    if (status === "ended" || status === "gone") this.outbox.clear();
     this.become(status);
   }
 

@@ -8,6 +8,8 @@ import { adviceFor, type Entry, Unsuitable } from "./pages/Unsuitable";
 /** A task's code is fetched only by those who take part in it. */
 const TASKS: Record<string, () => Promise<{ pages: TaskPages }>> = {
   hunt: () => import("../hunt"),
+  dialog: () => import("../dialog"),
+  rating: () => import("../rating"),
 };
 
 /** Null while they load. */

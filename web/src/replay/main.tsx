@@ -3,7 +3,7 @@
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Loading, Notice } from "../design";
-import { type LogRecord, Replay } from ".";
+import { type LogRecord, Viewer } from ".";
 
 const POLL_MS = 500;
 
@@ -29,7 +29,7 @@ function App() {
   return (
     <main class="replay-page" aria-label="Replay">
       {lost && <Notice problem>The log cannot be fetched. Is “give replay” still running?</Notice>}
-      {records ? <Replay records={records} /> : lost || <Loading />}
+      {records ? <Viewer records={records} /> : lost || <Loading />}
     </main>
   );
 }
