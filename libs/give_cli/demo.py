@@ -15,6 +15,8 @@ from give_runtime.studyfile import resolve
 from give_schemas.errors import UserError
 from give_schemas.study import StudyFile
 
+DIALOG_BASELINES = ("wordgame", "reflective")
+"""So that the templates of dialog studies run as they are."""
 STUDY = StudyFile(
     id="demo",
     title="A treasure hunt",
@@ -47,7 +49,7 @@ async def _demo(settings: Settings, host: str, port: int, browser: bool) -> None
         await studies.apply(platform.context.db, resolve(STUDY))
         workers = {
             name: await stack.enter_async_context(child("worker", name, "--data", settings.data))
-            for name in STUDY.systems
+            for name in (*STUDY.system_names, *DIALOG_BASELINES)
         }
         await platform.harness.ready()
         while missing := workers.keys() - {each.system for each in await platform.context.live.workers()}:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import msgspec
 from litestar import Response, delete, get, post, put
-from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter, RawBody
 
 from give_console import access, accounts, drafts, overview, systems
 from give_console.access import Call, missing
@@ -32,7 +32,7 @@ async def options(request: Call) -> api.Options:
 
 
 @post("/uploads")
-async def upload_items(request: Call, name: FromQuery[str], body: bytes) -> api.Upload:
+async def upload_items(request: Call, name: FromQuery[str], body: RawBody) -> api.Upload:
     """The body is the file, and the ending of `name` says whether it is JSON, JSON Lines or CSV."""
     from give_runtime import studyitems
 

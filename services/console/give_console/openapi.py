@@ -8,6 +8,7 @@ from typing import Any, get_args, get_origin
 import msgspec
 from litestar import Litestar, Response
 from litestar.handlers import HTTPRouteHandler
+from litestar.params import RawBody
 from litestar.response import Stream
 from litestar.routes import HTTPRoute
 
@@ -37,7 +38,7 @@ def document(app: Litestar) -> Json:
 
     def content(kind: Any) -> Json:
         kind = get_args(kind)[0] if get_origin(kind) is Response else kind
-        if kind in (bytes, Stream):
+        if kind in (bytes, RawBody, Stream):
             return {"content": {"*/*": {}}}
         return (
             {}

@@ -62,8 +62,10 @@ async def details(request: Call, id: str, version: int | None = None) -> api.Stu
         pins = await studies.pins(connection, id)
     page = f"{request.root and request.root + '/'}s/{id}"
     query = recruitment.link_query(study.file)
+    fields = _fields(row)
+    fields["version"] = version or row.version
     return api.StudyDetails(
-        **dict(_fields(row), version=version or row.version),
+        **fields,
         file=study.file,
         versions=[api.Version(*each) for each in (await studies.versions(db, id)).items()],
         next_statuses=list(studies.NEXT[entry.status]),
