@@ -236,7 +236,7 @@ async def test_dialogs_follow_the_assigned_order_and_a_later_system_that_is_down
         rows = sorted(await site.rows("assignments", study="orders"), key=lambda row: row.number)
         first, second = (json.loads(row.systems) for row in rows)
         assert first == second[::-1]
-        workers[second[1]].kill()
+        workers[second[1]].popen.terminate()
         await until(lambda: "worker left" in site.services["all"].output.rpartition("worker connected")[2])
         assert await finish(unlucky, page) == "completed"
     games = sorted(await site.rows("episodes", study="orders"), key=lambda game: game.created_at)
