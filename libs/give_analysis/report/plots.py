@@ -25,6 +25,8 @@ def intervals(results: Sequence[Result], systems: Sequence[str]) -> Figure:
     for ax, result in zip(axes, results, strict=True):
         measure = result.measure
         _dots(ax, result.estimates, systems, share=is_share(measure))
+        if top := len(measure.levels):
+            ax.set(xlim=(0.9, top + 0.1), xticks=range(1, top + 1))
         notes = [f"{measure.population.split()[0]} only"] * measure.of_successes
         notes += [HINTS[measure.better]] if measure.better in HINTS else []
         _heading(ax, label(title(measure), 34 if len(axes) > 1 else 80, 1), ", ".join(notes))

@@ -72,6 +72,10 @@ def _results(report: Report) -> Blocks:
     if primary := report.primary:
         caption = f"{title(primary.measure)}, with 95% intervals.{letters}"
         yield from _paged("primary", caption, "intervals", [primary], report)
+        if primary.measure.group == "rating":
+            yield tables.estimates(
+                report, [primary], "primary-rating", "The primary measure.", terminal=False
+            )
     if everybody := report.without_exclusions:
         caption = "The primary measure without exclusions."
         yield tables.estimates(report, [everybody], "without-exclusions", caption, terminal=True)

@@ -187,7 +187,8 @@ def sample_sizes(report: Report, terminal: bool) -> Table:
     measure, needs = report.primary_measure, report.sample_sizes
     rows = [[wording.gap(n.difference, measure), number(n.per_system, 0), number(n.total, 0)] for n in needs]
     episodes = f"{report.nouns.episode.capitalize()}s"
-    caption = f"{episodes} needed to show a difference in {wording.within(title(measure))}."
+    name = "the primary measure" if measure.group == "rating" else wording.within(title(measure))
+    caption = f"{episodes} needed to show a difference in {name}."
     notes = [text for need in needs for text in (need.method, *need.notes)]
     if is_share(measure) and needs and needs[0].baseline is not None:
         notes.insert(0, f"The difference is from a share of {wording.percent(needs[0].baseline)}.")
