@@ -64,4 +64,4 @@ def rating_rows(episode: Values, game: Game) -> Iterator[Values]:
             }
             if isinstance(question, Preference):
                 row["preferred"] = dict(zip(LETTERS, each.systems, strict=False)).get(str(answer)) or None
-            yield answer_row(row, Question(question.id, "between", question))
+            yield answer_row(row, Question(question.id, "between", question), None)

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from give_analysis.statistics.estimates import UNBOUNDED, estimate
 from give_analysis.statistics.letters import letter_groups
 from give_analysis.statistics.pairs import Settings, compare_pair
-from give_analysis.statistics.results import Comparison, Duel, Kind, Observation, Pair
+from give_analysis.statistics.results import Comparison, Duel, Gap, Kind, Observation, Pair
 from give_analysis.statistics.sample import SHARES, Sample, check_probability, read
 
-P = TypeVar("P", Pair, Duel)
+P = TypeVar("P", Pair, Duel, Gap)
 
 
 def compare(

@@ -134,3 +134,16 @@ class Power(Struct, frozen=True):
     power: float
     method: str
     caveats: list[str] = []
+
+
+class Gap(Struct, frozen=True):
+    """`a` minus `b`, in the ratings of their items."""
+
+    a: str
+    b: str
+    choice: str
+    """The choice whose shares are compared, or "" for means."""
+    difference: Interval
+    p: float | None
+    p_holm: float | None = None
+    differs: bool = False
