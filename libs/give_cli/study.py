@@ -21,6 +21,7 @@ from give_schemas.study import Status, StudyFile
 T = TypeVar("T")
 
 app = App(name="study", help="Write, check, launch and close studies.")
+app.command("give_cli.payments:payments", name="payments", help="List whom to approve, and their bonuses.")
 
 
 def _using(data: Path, work: Callable[[Database], Awaitable[T]], *, create: bool = False) -> T:
