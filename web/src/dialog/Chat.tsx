@@ -74,11 +74,15 @@ export function Chat({ ticket, letter, instructions, onFinished }: EpisodeProps)
   useEffect(() => {
     if (status === "gone") onFinished();
   }, [status]);
-  // To the top of the last line, which for a short one is the very end.
+  // To the top of the last line, at once and whenever the room for it changes, as when a keyboard opens.
   useLayoutEffect(() => {
-    const last = scroller.current?.querySelector<HTMLElement>(".line:last-child");
-    if (last) scroller.current?.scrollTo({ top: last.offsetTop });
-  }, [lines.length, outcome, status]);
+    const log = scroller.current;
+    const last = log?.querySelector<HTMLElement>(".line:last-child");
+    if (!log || !last) return;
+    const observer = new ResizeObserver(() => log.scrollTo({ top: last.offsetTop }));
+    observer.observe(log);
+    return () => observer.disconnect();
+  }, [lines.length, status]);
 
   if (status === "replaced") {
     return (
