@@ -13,6 +13,7 @@ from give_analysis.export.episodes import episodes_table
 from give_analysis.export.events import EVENTS
 from give_analysis.export.formats import WRITERS, CsvWriter, Format
 from give_analysis.export.people import ANSWERS, PARTICIPATIONS, RECRUITS
+from give_analysis.export.ratings import RATINGS
 from give_analysis.export.reading import batches
 from give_analysis.export.staging import staged
 from give_analysis.scope import Scope
@@ -49,6 +50,7 @@ async def export(
     with staged(folder) as create, ExitStack() as stack:
         dataset = await load_dataset(db, scope)
         tables = (episodes_table(dataset), EVENTS, ANSWERS, PARTICIPATIONS, *[RECRUITS] * recruitment_ids)
+        tables += (RATINGS,) * (dataset.task == "rating")
         names = {table.name: f"{table.name}.{format}" for table in tables} | {"dictionary": "dictionary.csv"}
         writers = {
             table.name: stack.enter_context(closing(WRITERS[format](create(names[table.name]), table)))

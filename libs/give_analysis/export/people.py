@@ -9,7 +9,8 @@ from give_analysis.export.columns import Column, Table, Values
 from give_analysis.flags import FLAGS
 from give_analysis.people import Person
 from give_analysis.questions import Question
-from give_schemas.questionnaire import Likert, Preference
+from give_schemas.hunt import Answer
+from give_schemas.questionnaire import Item, Likert, Preference
 from give_schemas.study import Flag
 
 # Only listed columns are written. Recruitment ids have a table of their own, which can be withheld.
@@ -77,20 +78,21 @@ def person_row(stored: Mapping[str, Any], person: Person, exclude: Collection[Fl
 
 
 def answer_row(stored: Mapping[str, Any], question: Question | None, person: Person) -> Values:
-    row, value = dict(stored), msgspec.json.decode(stored["value"])
+    value = msgspec.json.decode(stored["value"])
+    row = {**stored, **answer_columns(question.item if question else None, value)}
+    if question:
+        row |= {"question": question.id, "when": question.when, "check": bool(question.item.expected)}
+        if isinstance(question.item, Preference):
+            row["preferred"] = dict(zip("ABCDE", person.systems, strict=False)).get(value, value)
+    return row
+
+
+def answer_columns(item: Item | None, value: Answer) -> dict[str, Any]:
+    row: dict[str, Any] = {"wording": item.text, "kind": item.__struct_config__.tag} if item else {}
     if isinstance(value, int | float):
         row["number"] = value
-    elif isinstance(value, list):
-        row["text"] = " | ".join(map(str, value))
-    elif isinstance(value, str):
-        row["text"] = value
-    if question:
-        item = question.item
-        row |= {"question": question.id, "when": question.when, "wording": item.text}
-        row["check"] = bool(item.expected)
-        row["kind"] = item.__struct_config__.tag
         if isinstance(item, Likert) and value in range(1, len(item.labels) + 1):
             row["text"] = item.labels[int(value) - 1]
-        if isinstance(item, Preference):
-            row["preferred"] = dict(zip("ABCDE", person.systems, strict=False)).get(value, value)
+    elif value is not None:
+        row["text"] = " | ".join(map(str, value)) if isinstance(value, list) else value
     return row

@@ -6,8 +6,7 @@ import msgspec
 
 from give_analysis.dataset import Game
 from give_analysis.export.columns import Column, Table, Values
-from give_analysis.export.people import answer_row
-from give_analysis.questions import Question
+from give_analysis.export.people import answer_columns
 from give_analysis.summaries.rating import worksheet_of
 from give_schemas.questionnaire import Preference
 from give_schemas.rating import LETTERS
@@ -64,4 +63,4 @@ def rating_rows(episode: Values, game: Game) -> Iterator[Values]:
             }
             if isinstance(question, Preference):
                 row["preferred"] = dict(zip(LETTERS, each.systems, strict=False)).get(str(answer)) or None
-            yield answer_row(row, Question(question.id, "between", question), None)
+            yield row | answer_columns(question, answer) | {"question": question.id}

@@ -10,6 +10,7 @@ from give_analysis.export.columns import Values
 from give_analysis.export.episodes import episode_row
 from give_analysis.export.events import event_row
 from give_analysis.export.people import answer_row, person_row
+from give_analysis.export.ratings import rating_rows
 from give_analysis.questions import questions_of
 from give_runtime.db.database import Database
 from give_runtime.db.tables import answers, assignments, episodes, events, participations, recruits
@@ -40,6 +41,8 @@ async def _episodes(db: Database, dataset: Dataset, games: Mapping[str, Game]) -
         rows = [episode_row(row, games.get(row["id"])) for row in known]
         yield "episodes", rows
         for episode in rows:
+            if dataset.task == "rating":
+                yield "ratings", list(rating_rows(episode, games[episode["episode"]]))
             log = select(events).filter_by(episode=episode["episode"])
             mark = {"simulated": episode["simulated"]}
             async for part in _pages(db, log, events.c.seq, EVENTS_AT_ONCE):

@@ -47,6 +47,7 @@ def means(estimates: Mapping[str, Estimate], scale: tuple[float, float], better:
     _dots(ax, estimates, list(estimates), share=False)
     margin = (scale[1] - scale[0]) / 30
     ax.set_xlim(scale[0] - margin, scale[1] + margin)
+    ax.locator_params(axis="x", nbins=7, integer=scale[1] - scale[0] >= 2)
     _heading(ax, "Mean rating", HINTS.get(better, ""))
     return figure
 

@@ -75,7 +75,7 @@ def _turns(value: Any, number: int) -> Iterator[Turn]:
             words = "\n".join(part for part in parts if isinstance(part, str))
         if isinstance(words, str):
             yield Turn(speaker, words)
-        elif words is not None:
+        elif words is not None or not fields.keys() & {"tool_calls", "function_call"}:
             raise ValueError(f"turn {number} of the dialog is not a text")
         return
     if "sys" in fields and "text" in fields:  # A DialPort request with its reply.

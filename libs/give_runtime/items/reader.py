@@ -61,7 +61,8 @@ def _at(row: Row) -> Iterator[None]:
 
 
 def _has_content(names: list[str]) -> bool:
-    return bool({*_TEXT, *_DIALOG, *_ALTERNATIVES} & {*names} or _sides(dict.fromkeys(names, "-")))
+    sides = _sides(dict.fromkeys(names, "-"))
+    return bool({*_TEXT, *_DIALOG, *_ALTERNATIVES} & {*names} or (sides and all(sides)))
 
 
 def _fields(value: Any) -> Fields:

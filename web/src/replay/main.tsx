@@ -3,7 +3,6 @@
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Loading, Notice } from "../design";
-import { Ratings } from "../rating/Ratings";
 import { type LogRecord, Viewer } from ".";
 
 const POLL_MS = 500;
@@ -27,8 +26,6 @@ function App() {
     }
     poll();
   }, []);
-  const task = (records?.[0]?.data as { task?: string } | undefined)?.task;
-  const Viewer = task === "rating" ? Ratings : Replay;
   return (
     <main class="replay-page" aria-label="Replay">
       {lost && <Notice problem>The log cannot be fetched. Is “give replay” still running?</Notice>}

@@ -57,7 +57,7 @@ def _headline(finding: Finding) -> Iterator[str]:
         clear = [
             f"{pair.a} is preferred to {pair.b} ({p_is(pair.p_holm or 0)})" for pair in tested if pair.differs
         ]
-        yield f"On {about}, the ranking is {listed(each.name for each in ranking.strengths)}."
+        yield f"On {about}, the order from strongest to weakest is {listed(each.name for each in ranking.strengths)}."
         compared, any_tested = True, bool(tested)
     else:
         parts = []
@@ -190,13 +190,13 @@ def _agreement(findings: list[Finding], agreement: dict[str, dict[str, Agreement
         "Only items with two ratings or more count, and there is no figure if all answers are the same."
     )
     head = ["Question", "Level", "Alpha", "Items", "Ratings"]
-    return Table("agreement", "Krippendorff's alpha", head, rows, note, labels=2, terminal=True)
+    return Table("agreement", "Krippendorff's alpha.", head, rows, note, labels=2, terminal=True)
 
 
 def _coverage(coverage: Coverage) -> Table:
     counts = coverage.items_by_ratings
     total, done = sum(counts.values()), sum(n for ratings, n in counts.items() if ratings >= coverage.wanted)
     rows = [[count(ratings, "rating"), f"{n:,}", percent(n / total)] for ratings, n in counts.items()]
-    caption = f"Items with the planned {count(coverage.wanted, 'rating')}: {done:,} of {total:,}"
+    caption = f"Items with the planned {count(coverage.wanted, 'rating')}: {done:,} of {total:,}."
     note = "Gold items, repeats and the ratings of excluded participants do not count here."
     return Table("coverage", caption, ["Items that have", "Items", "Share"], rows, note, terminal=True)
