@@ -57,7 +57,8 @@ def _headline(finding: Finding) -> Iterator[str]:
         clear = [
             f"{pair.a} is preferred to {pair.b} ({p_is(pair.p_holm or 0)})" for pair in tested if pair.differs
         ]
-        yield f"On {about}, the order from strongest to weakest is {listed(each.name for each in ranking.strengths)}."
+        order = listed(each.name for each in ranking.strengths)
+        yield f"On {about}, the order from strongest to weakest is {order}."
         compared, any_tested = True, bool(tested)
     else:
         parts = []
