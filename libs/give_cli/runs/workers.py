@@ -12,7 +12,7 @@ from give_agents import BASELINES
 from give_cli.output import tell
 from give_cli.running import child
 from give_cli.runs.stage import Stage
-from give_cli.systems import system_name
+from give_cli.systems import load_system, system_name
 from give_runtime.db import systems
 from give_runtime.loops import Background
 from give_runtime.runs.hosts import Connected, Host
@@ -75,6 +75,8 @@ class OwnWorker:
 
     async def _environment(self, task: str) -> dict[str, str]:
         settings, db = self._stage.context.settings, self._stage.context.db
+        if self._spec in BASELINES and (own := load_system(self._spec).task) != task:
+            raise UserError(f"{self._spec} is a system for the task {own}, not {task}")
         await systems.register(db, self._name, task)
         env = {key: value for key, value in os.environ.items() if key not in NOT_INHERITED}
         env.setdefault("PYTHONHASHSEED", "0")  # So that a system which walks through a set repeats too.
