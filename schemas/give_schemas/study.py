@@ -28,7 +28,7 @@ Exit = Literal[
     "not_eligible",
     "left",
 ]
-"""`not_eligible`: took part in an excluded study. `left`: quit, abandoned or ran out of time in the tutorial."""
+"""`not_eligible`: took part in an excluded study. `left`: did not finish the tutorial."""
 
 Flag = Literal["failed_attention", "failed_gold", "inconsistent", "speeding", "straight_lining"]
 

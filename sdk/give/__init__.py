@@ -1,4 +1,4 @@
-"""Write a system for the GIVE platform: subclass `NlgSystem` or `DialogSystem`, and try it with `give.testing`."""
+"""Write a system for the GIVE platform: subclass a task's class, and try it with `give.testing`."""
 
 from give._dialog import DialogSystem, Goodbye
 from give._hunt.system import NlgSystem

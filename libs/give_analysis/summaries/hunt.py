@@ -19,7 +19,7 @@ from give_tasks.hunt.geometry import tile_of
 from give_tasks.hunt.mechanics import mechanics
 
 _ACTIONS = (hunt.Moved, hunt.Turned, hunt.Pressed, hunt.Taken)
-_READ = frozenset(map(tag_of, (*_ACTIONS, hunt.HelpRequested, hunt.Instructed, hunt.Displayed)))
+_READ = frozenset(tag_of(kind) for kind in (*_ACTIONS, hunt.HelpRequested, hunt.Instructed, hunt.Displayed))
 
 Log = list[tuple[Record, Event]]
 
