@@ -77,6 +77,8 @@ class Account(Struct):
     name: str
     admin: bool
     state: Literal["invited", "active", "disabled"]
+    researcher: bool = True
+    """False for a team account, which has only its teams. See `give_schemas.challenge`."""
 
 
 class SignIn(Struct):
