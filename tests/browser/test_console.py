@@ -102,7 +102,7 @@ async def test_two_chats_and_a_preference(browser, embedded):
             await participant.sees("Instructions")
             await participant.click("Continue")
             for words in ("I like <b>tea</b>", "I like coffee"):
-                await participant.page.get_by_role("textbox").fill(words)
+                await participant.page.get_by_label("Your message").fill(words)
                 await expect(participant.page.get_by_role("button", name="Send")).to_be_enabled()
                 await participant.press("Enter")
                 await participant.click("Finish")
