@@ -2,14 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
-from cyclopts import App
+from cyclopts import App, Parameter
 from sqlalchemy import select
 
+from give_cli.llm import NO_OPTIONS, LlmOptions
 from give_cli.output import JsonFlag, print_json
 from give_cli.running import DataFolder, run
+from give_runtime import credentials
 from give_runtime.db import systems, tables
 from give_runtime.db.database import open_database
 from give_runtime.settings import DEFAULT_DATA, Settings
@@ -32,23 +34,34 @@ def add(
     task: str | None = None,
     url: str | None = None,
     capacity: int | None = None,
+    replace: Annotated[bool, Parameter(negative="")] = False,
+    llm: LlmOptions = NO_OPTIONS,
+    key_variable: Annotated[str | None, Parameter(group="Language model")] = None,
     data: DataFolder = DEFAULT_DATA,
     json: JsonFlag = False,
 ) -> None:
-    """Admit a system, and print a new token for its workers. Its earlier tokens stay valid.
+    """Admit a system, and print new credentials for its workers.
 
     Parameters
     ----------
     name
         The name that studies know it by.
     task
-        By default hunt, or dialog with --url.
+        By default hunt, or dialog for a DialPort server.
     url
-        The address of a DialPort server, which the gateway then calls. It needs no worker and no token.
+        The address of a DialPort server, or with --model of an OpenAI-compatible one. The gateway calls it,
+        so it needs no worker and no token.
     capacity
-        With --url, how many conversations the server may be given at once. By default 20.
+        With --url, how many episodes the server may be given at once. By default 20.
+    key_variable
+        Which of the gateway's GIVE_LLM_KEY_… variables holds the model's key.
+    replace
+        Cut off the workers that use earlier credentials. Otherwise earlier tokens stay valid.
     """
-    task = task or ("hunt" if url is None else "dialog")
+    options = llm.given(key_variable=key_variable)
+    if options and not (url and llm.model):
+        raise UserError("a language model needs both --url and --model.")
+    task = task or ("hunt" if url is None or options else "dialog")
     try:
         msgspec.convert(name, Name)
     except msgspec.ValidationError:
@@ -58,34 +71,53 @@ def add(
     if task not in TASKS:
         raise UserError(f"there is no task named {task!r}: use one of {', '.join(TASKS)}.")
     if url is not None:
-        _add_endpoint(name, task, url, capacity, data, json)
+        _add_endpoint(name, task, url, capacity, options, data, json)
         return
     if capacity is not None:
         raise UserError("--capacity goes with --url. A worker announces its own: see `give worker --help`.")
 
-    async def admit() -> str:
-        async with open_database(Settings.from_environment(data)) as db:
-            await systems.register(db, name, task, reinstate=True)
-            return await systems.issue_token(db, name)
+    settings = Settings.from_environment(data)
 
-    token = run(admit())
+    async def admit() -> credentials.Credentials:
+        async with open_database(settings) as db:
+            return await credentials.issue(db, settings, name, task, replace=replace)
+
+    issued = run(admit())
     if json:
-        print_json({"name": name, "task": task, "token": token})
-    else:
-        print(f"{name} may connect. Its token is shown only now:\n")
-        print(f"  GIVE_TOKEN={token} give worker FILE.py:CLASS --name {name} --url PLATFORM_ADDRESS")
+        print_json(msgspec.to_builtins(issued))
+        return
+    commands = issued.commands()
+    print(f"{name} may connect. Send its team the following, which is shown only now.")
+    print(f"\nOver the WebSocket:\n\n  {commands['websocket']}\n")
+    if "queue" in commands:
+        print(f"Or from RabbitMQ, where any earlier password no longer works:\n\n  {commands['queue']}\n")
+    print("FILE.py:CLASS stands for the team's system.")
+    if not issued.url:
+        print("Put the platform's address for PLATFORM_ADDRESS, or set GIVE_PUBLIC_URL to have it printed.")
+    if issued.note:
+        print(issued.note)
 
 
-def _add_endpoint(name: str, task: str, url: str, capacity: int | None, data: Path, json: bool) -> None:
+def _add_endpoint(
+    name: str, task: str, url: str, capacity: int | None, options: dict[str, str], data: Path, json: bool
+) -> None:
     from give._http.caller import shown
     from give.dialport import base_url
 
     address = shown(base_url(url))
-    if task != "dialog":
+    model: dict[str, object] = {}
+    if options:
+        from give._llm.settings import make_settings
+        from give.llm import Client, llm_system
+
+        settings = make_settings(options)
+        version = llm_system(task, Client(url, settings)).version
+        model = {"protocol": "openai", "llm": settings}
+    elif task != "dialog":
         raise UserError(f"a DialPort server is a system for the task dialog, not {task}.")
     try:
         limit = {} if capacity is None else {"capacity": capacity}
-        endpoint = msgspec.convert({"name": name, "url": url, **limit}, Endpoint)
+        endpoint = msgspec.convert({"name": name, "url": url, **limit, **model}, Endpoint)
     except msgspec.ValidationError:
         raise UserError("--capacity must be from 1 to 1,000, and --url at most 2,000 characters.") from None
 
@@ -97,6 +129,8 @@ def _add_endpoint(name: str, task: str, url: str, capacity: int | None, data: Pa
     run(admit())
     if json:
         print_json({"name": name, "task": task, "url": address, "capacity": endpoint.capacity})
+    elif options:
+        print(f"The gateway will call {name} at {address}, as version {version}.")
     else:
         print(f"The gateway will call {name} at {address}. `give system check ADDRESS` tries it.")
 
@@ -147,25 +181,36 @@ def list_systems(*, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> 
     async def read() -> list[dict[str, Any]]:
         async with open_database(Settings.from_environment(data)) as db:
             rows = await db.rows(select(tables.systems).order_by("name"))
-        return [{"name": row.name, "task": row.task, "revoked": row.revoked_at is not None} for row in rows]
+        return [
+            {
+                "name": row.name,
+                "task": row.task,
+                "revoked": row.revoked_at is not None,
+                "broker_account": bool(row.broker_account),
+            }
+            for row in rows
+        ]
 
     found = run(read())
     if json:
         print_json({"systems": found})
         return
     for system in found:
-        print(f"{system['name']:24} {system['task']:12} {'revoked' if system['revoked'] else 'admitted'}")
+        state = "revoked" if system["revoked"] else "admitted"
+        account = ", with a RabbitMQ account" if system["broker_account"] else ""
+        print(f"{system['name']:24} {system['task']:12} {state}{account}")
     if not found:
         print("There are no systems yet. `give system add NAME` admits one.")
 
 
 @app.command
 def revoke(name: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
-    """Cut a system off. Its tokens stop working, and its running episodes end as `system_failed`."""
+    """Cut a system off. Its credentials stop working, and its episodes end as `system_failed`."""
 
     async def cut_off() -> None:
-        async with open_database(Settings.from_environment(data)) as db:
-            await systems.revoke(db, name)
+        settings = Settings.from_environment(data)
+        async with open_database(settings) as db:
+            await credentials.revoke(db, settings, name)
 
     run(cut_off())
     if json:

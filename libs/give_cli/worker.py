@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 from cyclopts import Parameter
 
+from give_cli import llm
 from give_cli.output import tell
-from give_cli.systems import load_system, system_name
+from give_cli.systems import LLM, load_system, system_name
 from give_schemas.base import Name
 from give_schemas.errors import UserError
 from give_schemas.worker import MAX_CAPACITY
@@ -32,11 +33,15 @@ def worker(
     name: str | None = None,
     url: Annotated[str | None, Parameter(env_var="GIVE_URL")] = None,
     token: Annotated[str | None, Parameter(env_var="GIVE_TOKEN", allow_leading_hyphen=True)] = None,
+    ca_file: Annotated[Path | None, Parameter(env_var="GIVE_CA_FILE")] = None,
     capacity: int = 100,
     threads: Annotated[bool, Parameter(negative="")] = False,
     dialport: int | None = None,
     host: str = "127.0.0.1",
     data: Path = Path(".give"),
+    task: str | None = None,
+    base_url: Annotated[str | None, Parameter(group="Language model")] = None,
+    model: llm.LlmOptions = llm.NO_OPTIONS,
     leave_with_parent: Annotated[bool, Parameter(negative="", show=False)] = False,
     private: Annotated[str, Parameter(show=False)] = "",
 ) -> None:
@@ -45,13 +50,15 @@ def worker(
     Parameters
     ----------
     system
-        A baseline's name, module:Class, file.py:Class, or the address of a DialPort server.
+        A baseline's name, llm, module:Class, file.py:Class, or the address of a DialPort server.
     name
         The name that studies know it by. By default the class's: MyGuide is my-guide.
     url
         The platform's address. Without it the worker uses GIVE_AMQP_URL, or else the platform in --data.
     token
         The system's token, from `give system add`.
+    ca_file
+        The certificate of the authority that signed the platform's, if it is not a public one.
     capacity
         How many episodes to serve at once.
     threads
@@ -62,6 +69,10 @@ def worker(
         With --dialport, the address to listen on.
     data
         The data folder of a platform that runs on this machine.
+    task
+        For llm: hunt, which is the default, or dialog.
+    base_url
+        The model's address, such as http://localhost:8080/v1. Its key is read from GIVE_LLM_KEY.
     leave_with_parent
         Leave at once when standard input closes.
     private
@@ -70,6 +81,11 @@ def worker(
     from give._worker.worker import Worker
 
     remote = "://" in system
+    options = model.given(url=base_url)
+    if system != LLM and (options or task):
+        raise UserError("--task, --base-url, --model and their like go only with `give worker llm`")
+    if system == LLM and dialport is not None:
+        raise UserError("--dialport serves a class: derive one from give.llm.LlmDialog")
     if remote and dialport is not None:
         raise UserError("--dialport serves a class, and this is already the address of a server")
     if remote and name is None:
@@ -91,10 +107,10 @@ def worker(
     if bool(url) != bool(token):
         raise UserError("--url and --token (or GIVE_URL and GIVE_TOKEN) go together: give both or neither")
     bridge = None
-    if remote:
+    if remote or system == LLM:
         from give_cli import dialport as bridging
 
-        bridge = bridging.bridge(served_as, system)
+        bridge = bridging.bridge(served_as, system) if remote else llm.bridge(task or "hunt", options)
     loaded = bridge.system if bridge else load_system(system)
     if private:
         capacity = 0
@@ -103,7 +119,7 @@ def worker(
         _allow_more_files()
 
     async def serve() -> None:
-        link = await _link(served_as, loaded.task, url, token, data)
+        link = await _link(served_as, loaded.task, url, token, ca_file, data)
         serving = Worker(
             loaded, served_as, link, capacity=0 if bridge else capacity, threads=threads, id=private
         )
@@ -129,11 +145,13 @@ def _serve_dialport(system: str, name: str, host: str, port: int, capacity: int)
     run(dialport.serve(loaded, host, port, capacity), stoppable=True)
 
 
-async def _link(name: str, task: str, url: str | None, token: str | None, data: Path) -> "Link":
+async def _link(
+    name: str, task: str, url: str | None, token: str | None, ca_file: Path | None, data: Path
+) -> "Link":
     if not url and (amqp_url := os.environ.get("GIVE_AMQP_URL")):
         from give._worker.amqp import QueueLink
 
-        link = QueueLink(amqp_url, os.environ.get("GIVE_NAMESPACE") or "give")
+        link = QueueLink(amqp_url, os.environ.get("GIVE_NAMESPACE") or "give", ca_file=ca_file)
         if os.environ.get("GIVE_DATABASE_URL"):
             from give_cli.local import register_system
 
@@ -145,7 +163,7 @@ async def _link(name: str, task: str, url: str | None, token: str | None, data: 
         from give_cli.local import local_credentials
 
         url, token = await local_credentials(data, name, task)
-    return WebSocketLink(url, token)
+    return WebSocketLink(url, token, ca_file=ca_file)
 
 
 class _FirstTimeOnly(logging.Filter):

@@ -29,6 +29,9 @@ class Settings:
     """Newcomers wait while this many episodes are running."""
     public_url: str = ""
     """The platform's root as people reach it, with no final slash. Links are made from it."""
+    public_amqp_url: str = ""
+    """The broker's scheme, host and port as teams reach it. Without it they get no broker accounts."""
+    amqp_management_url: str = field(default="", repr=False)
 
     @property
     def deployed(self) -> bool:
@@ -55,6 +58,12 @@ class Settings:
             data=data,
             max_episodes=int(limit),
             public_url=_public_url(),
+            public_amqp_url=_address(
+                "GIVE_PUBLIC_AMQP_URL", r"amqps?://[^\s/?#@]+", "amqps://example.org:5671"
+            ),
+            amqp_management_url=_address(
+                "GIVE_AMQP_MANAGEMENT_URL", r"https?://[^\s?#]+", "http://localhost:15672"
+            ),
         )
 
 
@@ -63,6 +72,17 @@ def _public_url() -> str:
     if url and not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
         raise UserError(f"GIVE_PUBLIC_URL is {url!r}: write it like https://example.org/give")
     return url
+
+
+def _address(name: str, pattern: str, example: str) -> str:
+    """The error does not repeat the value, which may hold a password."""
+    url = os.environ.get(name, "").strip().rstrip("/")
+    try:
+        if not url or (re.fullmatch(pattern, url) and urlsplit(url).hostname and urlsplit(url).port != 0):
+            return url
+    except ValueError:
+        pass
+    raise UserError(f"{name} is not an address of the form {example}")
 
 
 def _check_url(name: str, url: str) -> None:

@@ -184,33 +184,72 @@ class RabbitMQ(Server):
     url_pattern = "amqp://guest:guest@127.0.0.1:{}/"
     greeting, answer = b"AMQP\x00\x00\x09\x01", b"\x01"
 
-    def __init__(self) -> None:
+    def __init__(self, *, managed: bool = False) -> None:
+        """`managed` adds the management API, and AMQPS under a certificate that `ca_file` vouches for."""
         super().__init__()
+        self._managed, self._management_port, self._tls_port = managed, free_port(), free_port()
+        self.management_url = f"http://127.0.0.1:{self._management_port}"
+        self.tls_url = f"amqps://localhost:{self._tls_port}"
+        self.ca_file = self.folder / "certificate.pem"
         self._mapper_port, self._cluster_port = free_port(), free_port()
         self._mapper: subprocess.Popen[bytes] | None = None
 
+    @staticmethod
+    def program(name: str) -> str:
+        """From the folder RABBITMQ_BIN, if that is set."""
+        if folder := os.environ.get("RABBITMQ_BIN"):
+            return str(Path(folder, name))
+        # What is on a Linux PATH is a wrapper that only serves the machine's own instance.
+        return find_program(name, "usr/lib/rabbitmq/bin")
+
+    @property
+    def node(self) -> dict[str, str]:
+        """The variables that make RabbitMQ's programs mean this instance."""
+        return {
+            "HOME": str(self.folder),
+            "ERL_EPMD_ADDRESS": "127.0.0.1",
+            "ERL_EPMD_PORT": str(self._mapper_port),
+            "RABBITMQ_NODENAME": f"give{self.port}@localhost",
+            "RABBITMQ_CONF_ENV_FILE": str(self.folder / "rabbitmq-env.conf"),
+            "PATH": f"{Path(self.program('rabbitmqctl')).parent}{os.pathsep}{os.environ['PATH']}",
+        }
+
+    def _configuration(self) -> str:
+        lines = [f"listeners.tcp.1 = 127.0.0.1:{self.port}"]
+        if self._managed:
+            key = self.folder / "key.pem"
+            request = ("req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", 2, "-subj", "/CN=localhost")
+            files = ("-addext", "subjectAltName=DNS:localhost", "-keyout", key, "-out", self.ca_file)
+            if not key.exists() and self._spawn(find_program("openssl"), *request, *files).wait():
+                raise self._failure()
+            lines += [
+                f"listeners.ssl.1 = 127.0.0.1:{self._tls_port}",
+                f"ssl_options.certfile = {self.ca_file}",
+                f"ssl_options.keyfile = {key}",
+                "ssl_options.verify = verify_none",
+                "management.tcp.ip = 127.0.0.1",
+                f"management.tcp.port = {self._management_port}",
+            ]
+        return "\n".join(lines) + "\n"
+
     def _launch(self) -> subprocess.Popen[bytes]:
-        # The rabbitmq-server on a Linux PATH is a wrapper that only runs the machine's own instance.
-        program = find_program("rabbitmq-server", "usr/lib/rabbitmq/bin")
+        program = self.program("rabbitmq-server")
+        plugins = "rabbitmq_management" if self._managed else ""
         if self._mapper is None:
             # Left to itself, Erlang starts its port mapper as a daemon that outlives the broker.
             epmd = find_program("epmd")
             self._mapper = self._spawn(epmd, "-address", "127.0.0.1", "-port", self._mapper_port)
         files = {
-            "RABBITMQ_CONFIG_FILE": ("rabbitmq.conf", f"listeners.tcp.1 = 127.0.0.1:{self.port}\n"),
+            "RABBITMQ_CONFIG_FILE": ("rabbitmq.conf", self._configuration()),
             "RABBITMQ_ADVANCED_CONFIG_FILE": ("advanced.config", "[].\n"),
-            "RABBITMQ_ENABLED_PLUGINS_FILE": ("enabled_plugins", "[].\n"),
+            "RABBITMQ_ENABLED_PLUGINS_FILE": ("enabled_plugins", f"[{plugins}].\n"),
             "RABBITMQ_CONF_ENV_FILE": ("rabbitmq-env.conf", ""),
         }
         env = {name: value for name, value in os.environ.items() if not name.startswith("RABBITMQ_")}
         for variable, (name, text) in files.items():
             (self.folder / name).write_text(text)
             env[variable] = str(self.folder / name)
-        env |= {
-            "HOME": str(self.folder),
-            "ERL_EPMD_ADDRESS": "127.0.0.1",
-            "ERL_EPMD_PORT": str(self._mapper_port),
-            "RABBITMQ_NODENAME": f"give{self.port}@localhost",
+        env |= self.node | {
             "RABBITMQ_DIST_PORT": str(self._cluster_port),
             "RABBITMQ_MNESIA_BASE": str(self.folder / "data"),
             "RABBITMQ_LOG_BASE": str(self.folder),

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from aio_pika.abc import AbstractChannel
+from aio_pika.abc import AbstractChannel, AbstractExchange, AbstractQueue
 from aiormq import spec
 from aiormq.abc import AbstractChannel as RawChannel
 from aiormq.abc import DeliveredMessage
@@ -12,8 +12,10 @@ from give_runtime.bus.base import Bus, LogHandler
 from give_runtime.bus.broker import TIMEOUT_SECONDS, Broker, as_ordinary_failure
 from give_runtime.logs import tolerating
 from give_runtime.loops import together
+from give_schemas.worker import HELLO_ROUTE, SILENCE_SECONDS, system_exchange
 
 INBOX_LIMITS = {"x-max-length-bytes": 64 << 20, "x-message-ttl": 10_000}
+HELLO_LIMITS = {"x-max-length-bytes": 16 << 20, "x-message-ttl": int(SILENCE_SECONDS * 1_000)}
 MAX_LOG_BYTES = 1 << 30
 DELIVERY_LIMIT = 20
 PREFETCH = 32
@@ -34,6 +36,18 @@ def dead_queue(namespace: str) -> str:
 def hello_queue(namespace: str, system: str) -> str:
     """Shared by the gateways: whichever takes a worker's `Hello` serves its session."""
     return f"{namespace}.gateway.hello.{system}"
+
+
+async def declare_system(
+    channel: AbstractChannel, namespace: str, system: str
+) -> tuple[AbstractExchange, AbstractQueue]:
+    """The exchange to which a system's workers publish, and the queue for their first batches."""
+    exchange = await channel.declare_exchange(system_exchange(namespace, system), durable=True)
+    queue = await channel.declare_queue(
+        hello_queue(namespace, system), durable=True, arguments={**HELLO_LIMITS}
+    )
+    await queue.bind(exchange, HELLO_ROUTE)
+    return exchange, queue
 
 
 class RabbitBus(Bus):
@@ -92,6 +106,17 @@ class RabbitBus(Bus):
         await together(
             self._consume(log_queue(self._namespace), store), self._consume(dead_queue(self._namespace), bury)
         )
+
+    async def depths(self) -> dict[str, int]:
+        depths = {}
+
+        async def ask() -> None:
+            for name, queue in (("log", log_queue), ("dead", dead_queue)):
+                answer = await self._confirmed.queue_declare(queue(self._namespace), passive=True)
+                depths[name] = answer.message_count or 0
+
+        await as_ordinary_failure(ask())
+        return depths
 
     async def has_logger(self) -> bool:
         answer = await self._confirmed.queue_declare(log_queue(self._namespace), passive=True)

@@ -3,9 +3,11 @@
 import hashlib
 import secrets
 import time
+from collections.abc import Iterable
+from typing import Any
 
 import msgspec
-from sqlalchemy import select
+from sqlalchemy import Row, select
 
 from give_runtime.db.database import Database
 from give_runtime.db.tables import system_tokens, systems
@@ -17,6 +19,10 @@ def _digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
+async def find(db: Database, name: str) -> Row[Any] | None:
+    return await db.row(select(systems).filter_by(name=name))
+
+
 async def register(db: Database, name: str, task: str, *, reinstate: bool = False) -> None:
     async with db.write() as connection:
         new = {"name": name, "task": task, "created_at": time.time()}
@@ -26,14 +32,17 @@ async def register(db: Database, name: str, task: str, *, reinstate: bool = Fals
             raise UserError(f"{name} is a system for the task {known.task}, not {task}: choose another name")
         if known.revoked_at and not reinstate:
             raise UserError(f"{name} has been revoked. `give system add {name}` admits it again.")
-        await connection.execute(systems.update().filter_by(name=name).values(revoked_at=None))
+        if known.revoked_at:  # The new date changes its `local` token too.
+            afresh = {"revoked_at": None, "created_at": time.time(), "endpoint": None}
+            await connection.execute(systems.update().filter_by(name=name).values(afresh))
+            await connection.execute(system_tokens.delete().filter_by(system=name))
 
 
 async def issue_token(db: Database, name: str, *, local: bool = False) -> str:
     """A new token, of which only the digest is kept. Workers beside the database share a `local` one."""
-    token = "give_" + (
-        _digest(f"{await db.secret('workers')}:{name}") if local else secrets.token_urlsafe(32)
-    )
+    token = "give_" + secrets.token_urlsafe(32)
+    if local and (known := await find(db, name)):
+        token = "give_" + _digest(f"{await db.secret('workers')}:{name}:{known.created_at}")
     async with db.write() as connection:
         row = {"digest": _digest(token), "system": name, "created_at": time.time()}
         await connection.execute(db.insert(system_tokens).on_conflict_do_nothing(), row)
@@ -48,6 +57,25 @@ async def revoke(db: Database, name: str) -> None:
         if not result.rowcount:
             raise UserError(f"there is no system named {name!r}. `give system list` shows them.")
         await connection.execute(system_tokens.delete().filter_by(system=name))
+
+
+async def withdraw_tokens(db: Database, name: str) -> None:
+    async with db.write() as connection:
+        await connection.execute(system_tokens.delete().filter_by(system=name))
+
+
+async def withdrawn(db: Database, tokens: Iterable[str]) -> set[str]:
+    """Those of the tokens that are no longer good."""
+    suspects = {_digest(token): token for token in tokens}
+    if suspects:
+        for row in await db.rows(select(system_tokens).where(system_tokens.c.digest.in_(suspects))):
+            del suspects[row.digest]
+    return set(suspects.values())
+
+
+async def note_account(db: Database, name: str, *, exists: bool) -> None:
+    async with db.write() as connection:
+        await connection.execute(systems.update().filter_by(name=name).values(broker_account=exists))
 
 
 async def system_of(db: Database, token: str) -> str | None:

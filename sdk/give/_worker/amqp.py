@@ -1,8 +1,10 @@
 """The transport that consumes a RabbitMQ queue."""
 
 import asyncio
+import ssl
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import aio_pika
@@ -15,7 +17,7 @@ from aio_pika.exceptions import (
 )
 from yarl import URL
 
-from give._worker.link import Connection, Encoding, from_msgpack, to_msgpack
+from give._worker.link import Connection, Encoding, check_certificate, from_msgpack, to_msgpack, trust
 from give_schemas.errors import UserError
 from give_schemas.worker import system_exchange, worker_queue
 
@@ -24,7 +26,9 @@ BROKER_HEARTBEAT_SECONDS = 5
 
 
 class QueueLink:
-    def __init__(self, url: str, namespace: str, encoding: Encoding = "json") -> None:
+    def __init__(
+        self, url: str, namespace: str, encoding: Encoding = "json", ca_file: Path | None = None
+    ) -> None:
         try:
             parts = urlsplit(url.strip())
             valid = parts.scheme in ("amqp", "amqps") and parts.hostname and parts.port != 0
@@ -38,6 +42,8 @@ class QueueLink:
             self._url = self._url.update_query(heartbeat=BROKER_HEARTBEAT_SECONDS)
         self._namespace = namespace
         self._encoding = encoding
+        self._tls = trust(ca_file, encrypted=parts.scheme == "amqps")
+        self._has_connected = False
 
     @asynccontextmanager
     async def connect(self, system: str, worker: str) -> AsyncIterator[Connection]:
@@ -67,7 +73,7 @@ class QueueLink:
             raise ConnectionError(str(await ended or "the channel was closed"))
 
         try:
-            connection = await aio_pika.connect(self._url, timeout=10)
+            connection = await aio_pika.connect(self._url, timeout=10, ssl_context=self._tls)
             try:
                 channel = await connection.channel(publisher_confirms=False)
                 exchange = await channel.get_exchange(system_exchange(self._namespace, system), ensure=False)
@@ -77,15 +83,27 @@ class QueueLink:
                     arguments={"x-max-length-bytes": MAX_QUEUE_BYTES},
                     timeout=10,
                 )
+                self._has_connected = True
                 yield Connection(send, listen)
             finally:
                 with suppress(AMQPError, ChannelInvalidStateError, OSError):
                     await asyncio.wait_for(connection.close(), 2)
         except (AuthenticationError, ProbableAuthenticationError) as error:
             if "ACCESS_REFUSED" in str(error):
-                raise UserError(f"RabbitMQ at {self.address} refused the user name or password") from None
+                raise UserError(
+                    f"RabbitMQ at {self.address} refused the user name or password: wrong, or revoked"
+                ) from None
             raise ConnectionError(str(error)) from error
-        except (AMQPError, ChannelInvalidStateError) as error:
+        except (AMQPError, ChannelInvalidStateError, ssl.SSLError) as error:
+            if not self._has_connected:
+                check_certificate(error, self.address)
+                if "ACCESS_REFUSED" in str(error):
+                    raise UserError(
+                        f"this RabbitMQ account is not for the system {system} in the namespace "
+                        f"{self._namespace}: check --name and GIVE_NAMESPACE"
+                    ) from None
             if "Connection.OpenOk" in str(error):
-                raise ConnectionError("the virtual host is missing, down, or closed to this user") from error
+                raise ConnectionError(
+                    "the virtual host is missing or down, or the account may open no more connections to it"
+                ) from error
             raise ConnectionError(str(error)) from error

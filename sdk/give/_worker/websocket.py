@@ -1,13 +1,15 @@
 """The transport that dials the gateway's WebSocket."""
 
+import ssl
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from pathlib import Path
 from urllib.parse import urlsplit, urlunsplit
 
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 
-from give._worker.link import Connection, Encoding, from_msgpack, to_msgpack
+from give._worker.link import Connection, Encoding, check_certificate, from_msgpack, to_msgpack, trust
 from give_schemas.errors import UserError
 from give_schemas.worker import SILENCE_SECONDS, WEBSOCKET_PATH
 
@@ -31,12 +33,15 @@ def gateway_address(url: str) -> str:
 
 
 class WebSocketLink:
-    def __init__(self, url: str, token: str, encoding: Encoding = "json") -> None:
+    def __init__(
+        self, url: str, token: str, encoding: Encoding = "json", ca_file: Path | None = None
+    ) -> None:
         self.address = gateway_address(url)
         self._token = token.strip()
         if not (self._token and self._token.isascii() and self._token.isprintable()):
             raise UserError("the token is empty, or holds characters that no token has")
         self._encoding = encoding
+        self._tls = trust(ca_file, encrypted=self.address.startswith("wss:"))
         self._has_connected = False
 
     @asynccontextmanager
@@ -56,6 +61,7 @@ class WebSocketLink:
             async with connect(
                 self.address,
                 additional_headers={"Authorization": f"Bearer {self._token}"},
+                ssl=self._tls,
                 proxy=None if local else True,
                 compression=None,
                 max_size=MAX_INCOMING_BYTES,
@@ -74,5 +80,9 @@ class WebSocketLink:
                     f"{self.address} is no platform's gateway: it answered HTTP {status}"
                 ) from None
             raise ConnectionError(f"HTTP {status}") from error
+        except ssl.SSLError as error:
+            if not self._has_connected:
+                check_certificate(error, self.address)
+            raise
         except WebSocketException as error:
             raise ConnectionError(str(error)) from error

@@ -18,13 +18,15 @@ from aiormq.abc import DeliveredMessage
 from give_nlg_gateway.codec import JSON, MSGPACK, Codec, ProtocolError
 from give_nlg_gateway.workers import Workers
 from give_runtime.bus.broker import TIMEOUT_SECONDS, Broker, as_ordinary_failure
-from give_runtime.bus.rabbit import INBOX_LIMITS, hello_queue
+from give_runtime.bus.rabbit import INBOX_LIMITS, declare_system
 from give_runtime.logs import tolerating
 from give_runtime.settings import Settings
-from give_schemas.worker import HELLO_ROUTE, SILENCE_SECONDS, system_exchange, worker_queue
+from give_schemas.worker import worker_queue
 
 MAX_UNSENT = 2_000
-HELLO_LIMITS = {"x-max-length-bytes": 16 << 20, "x-message-ttl": int(SILENCE_SECONDS * 1_000)}
+PREFETCH = 16
+"""Beyond this, the batches of a system that is being held back wait in the broker."""
+MAX_WAITING = 20_000
 
 
 class _QueueLine:
@@ -85,17 +87,26 @@ class QueueDoor:
     async def _listen(self, system: str, channel: AbstractChannel) -> None:
         lines = {codec.content_type: _QueueLine(self, system, codec) for codec in (JSON, MSGPACK)}
 
-        async def deliver(message: DeliveredMessage) -> None:
-            kind = message.header.properties.content_type or ""
-            with suppress(ProtocolError):  # It has been logged, and names nobody to tell.
-                self._workers.receive(system, lines.get(kind, lines[JSON.content_type]), message.body)
+        budget, in_turn, latest = self._workers.budgets[system], asyncio.Lock(), 0
 
-        exchange = await channel.declare_exchange(system_exchange(self.namespace, system), durable=True)
-        own = await channel.declare_queue(exclusive=True, arguments={**INBOX_LIMITS})
-        shared = await channel.declare_queue(
-            hello_queue(self.namespace, system), durable=True, arguments={**HELLO_LIMITS}
+        async def deliver(message: DeliveredMessage) -> None:
+            nonlocal latest
+            tag = latest = message.delivery_tag or 0
+            kind = message.header.properties.content_type or ""
+            async with in_turn:  # Each delivery is a task of its own.
+                await budget.wait()
+                with suppress(ProtocolError):  # It has been logged, and names nobody to tell.
+                    self._workers.receive(system, lines.get(kind, lines[JSON.content_type]), message.body)
+            if tag == latest or tag % (PREFETCH // 2) == 0:
+                with tolerating("acknowledge a worker's batch"):
+                    await as_ordinary_failure(message.channel.basic_ack(tag, multiple=True, wait=False))
+
+        exchange, shared = await declare_system(channel, self.namespace, system)
+        own = await channel.declare_queue(
+            exclusive=True, arguments={**INBOX_LIMITS, "x-max-length": MAX_WAITING}
         )
+        await own.bind(exchange, self.route)
+        await channel.set_qos(prefetch_count=PREFETCH)
         raw = await channel.get_underlay_channel()
-        for queue, route in ((own, self.route), (shared, HELLO_ROUTE)):
-            await queue.bind(exchange, route)
-            await raw.basic_consume(queue.name, deliver, no_ack=True)
+        for queue in (own, shared):
+            await raw.basic_consume(queue.name, deliver)

@@ -50,6 +50,7 @@ class GatewayService(Service):
                 await self._queues.open()
             await together(
                 repeat("read the systems", 0.5, self._read_systems),
+                repeat("check tokens", 0.5, self._sockets.check_tokens),
                 repeat("announce workers", 0.01, self._announce),
                 repeat("watch workers", 0.25, self._watch),
                 *([self._queues.run()] if self._queues else []),

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from prometheus_client import Histogram
 
+from give_nlg_gateway.budget import Budget
 from give_nlg_gateway.codec import Codec
 from give_runtime.harness import LATENCY_BUCKETS
 from give_runtime.link import Link, Listener
@@ -52,11 +53,18 @@ class Line(Protocol):
 
 class Session:
     def __init__(
-        self, id: str, hello: Hello, line: Line, attach: Attach, flush_soon: Callable[["Session"], None]
+        self,
+        id: str,
+        hello: Hello,
+        line: Line,
+        budget: Budget,
+        attach: Attach,
+        flush_soon: Callable[["Session"], None],
     ):
         self.id = id
         self.hello = hello
         self.line = line
+        self.budget = budget
         self.capacity = hello.capacity
         self.received = 1
         self.broken = False
@@ -151,6 +159,7 @@ class _Seat:
         if snapshot.key:
             self._fail("The worker had spoken in this episode, and then no longer knew it.")
             return
+        self._session.budget.earn(1)
         view = self._session.line.codec.outward(snapshot.view)
         self._session.say(
             Begin(
@@ -163,6 +172,7 @@ class _Seat:
         if acked is not None:
             session.say(Acknowledged(self._episode, acked, tuple(refusals)))
         if events:
+            session.budget.earn(len(events))
             self._asked = (events[0].seq, events[-1].seq, time.monotonic())
         for event in events:
             session.say(Happened(self._episode, event.seq, event.at, session.line.codec.outward(event.event)))

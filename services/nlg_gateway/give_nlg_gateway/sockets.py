@@ -1,23 +1,32 @@
 """Workers that dial in over a WebSocket."""
 
 from give_nlg_gateway.codec import JSON, MSGPACK, Codec, ProtocolError
-from give_nlg_gateway.workers import Workers
+from give_nlg_gateway.workers import MAX_WORKERS, Workers
 from give_runtime.asgi import Receive, Scope, Send, Socket, accept, header
 from give_runtime.db import systems
 from give_runtime.db.database import Database
 from give_runtime.logs import tolerating
 from give_schemas.worker import Batch, Rejected
 
+MAX_SOCKETS = MAX_WORKERS + 16
+"""Of one system at one gateway."""
+
 
 class _SocketLine:
     route = ""
 
-    def __init__(self, socket: Socket, codec: Codec) -> None:
-        self.codec = codec
+    def __init__(self, socket: Socket, system: str, token: str) -> None:
+        self.codec: Codec = JSON
+        self.system = system
+        self.token = token
         self._socket = socket
 
     def send(self, worker: str, data: bytes) -> None:
         self._socket.send(data.decode() if self.codec is JSON else data)
+
+    def reject(self, reason: str) -> None:
+        self.send("", self.codec.encode(Batch("unknown", 1, "unknown", [Rejected(reason)])))
+        self._socket.close()
 
 
 class SocketDoor:
@@ -26,6 +35,16 @@ class SocketDoor:
         self._workers = workers
         self._known: dict[str, str] = {}
         """Tokens that have been good, so that a worker can reconnect while the database is down."""
+        self._lines: set[_SocketLine] = set()
+
+    async def check_tokens(self) -> None:
+        """Close the sockets whose token has been revoked since they were opened."""
+        tokens = {*self._known, *(line.token for line in self._lines)}
+        for token in await systems.withdrawn(self._db, tokens):
+            self._known.pop(token, None)
+            for line in [each for each in self._lines if each.token == token]:
+                line.reject("Its token has been revoked.")
+                self._workers.cut_off(line, "The worker's token was revoked.")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         token = header(scope, b"authorization").removeprefix("Bearer ").strip()
@@ -36,23 +55,30 @@ class SocketDoor:
                 self._workers.tasks = await systems.admitted(self._db)
         if system is None:
             self._known.pop(token, None)
+        elif sum(line.system == system for line in self._lines) >= MAX_SOCKETS:
+            system, status = None, 429
+        if system is None:
             await receive()
             await send({"type": "websocket.http.response.start", "status": status, "headers": []})
             await send({"type": "websocket.http.response.body", "body": b""})
             return
         self._known[token] = system
         async with accept(receive, send) as socket:
-            await self._serve(system, socket)
+            await self._serve(_SocketLine(socket, system, token), socket)
 
-    async def _serve(self, system: str, socket: Socket) -> None:
-        line = None
+    async def _serve(self, line: _SocketLine, socket: Socket) -> None:
+        self._lines.add(line)
         try:
-            while (frame := await socket.receive()) is not None:
-                line = line or _SocketLine(socket, JSON if isinstance(frame, str) else MSGPACK)
-                self._workers.receive(system, line, frame)
+            frame = await socket.receive()
+            line.codec = MSGPACK if isinstance(frame, bytes) else JSON
+            while frame is not None:
+                await self._workers.budgets[line.system].wait()
+                if socket.closing:
+                    break
+                self._workers.receive(line.system, line, frame)
+                frame = await socket.receive()
         except ProtocolError as error:
-            if line:
-                line.send("", line.codec.encode(Batch("unknown", 1, "unknown", [Rejected(str(error))])))
+            line.reject(str(error))
         finally:
-            if line:
-                self._workers.line_closed(line)
+            self._lines.remove(line)
+            self._workers.line_closed(line)

@@ -2,13 +2,15 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import Mapping
 
 from msgspec import Raw
-from prometheus_client import Gauge
+from prometheus_client import Counter, Gauge
 
+from give_nlg_gateway.budget import BATCH, BURST, REFUSAL, Budget
 from give_nlg_gateway.codec import ProtocolError
-from give_nlg_gateway.session import Line, Session
+from give_nlg_gateway.session import RESPONSE, Line, Session
 from give_runtime.edge import Edge
 from give_runtime.logs import log, warn_rarely
 from give_schemas.bus import Invite, Presence, system_holder
@@ -31,6 +33,9 @@ MAX_WORKERS = 256
 
 WORKERS = Gauge("give_workers", "Workers that are connected to this gateway.", ["system"])
 CAPACITY = Gauge("give_worker_capacity", "Episodes that this gateway's workers can run at once.", ["system"])
+REFUSED = Counter(
+    "give_system_refused_batches", "Batches refused because their system was flooding.", ["system"]
+)
 
 
 class Workers:
@@ -38,6 +43,8 @@ class Workers:
         self.tasks: Mapping[str, str] = {}
         """The task of each system that is admitted."""
         self.changed = asyncio.Event()
+        self.budgets: defaultdict[str, Budget] = defaultdict(Budget)
+        """A door waits on the system's budget before each `receive`."""
         self._edge = edge
         self._rest = rest_seconds
         self._sessions: dict[tuple[str, str], Session] = {}
@@ -46,9 +53,16 @@ class Workers:
 
     def receive(self, system: str, line: Line, data: bytes | str) -> None:
         """A batch from a worker that has proved to be of `system`."""
-        batch = None
+        batch, budget = None, self.budgets[system]
+        budget.spend(BATCH + len(data) / 1024)
         try:
             batch = line.codec.batch(data)
+            budget.spend(min(len(batch.messages), BURST))
+            if len(batch.messages) > BURST:
+                raise ProtocolError(f"a batch may have {BURST:,} messages at most")
+            if budget.flooding:
+                REFUSED.labels(system).inc()
+                raise ProtocolError(REFUSAL)
             self._receive(system, line, batch)
         except ProtocolError as error:
             warn_rarely("a worker broke the protocol", system=system, error=str(error))
@@ -69,6 +83,10 @@ class Workers:
                 session.broken = True
                 self.changed.set()
 
+    def cut_off(self, line: Line, detail: str) -> None:
+        for session in [each for each in self._sessions.values() if each.line is line]:
+            self._dismiss(session, detail)
+
     def presence(self) -> list[Presence]:
         now, gateway = time.monotonic(), self._edge.inbox.name
         present = [
@@ -77,7 +95,10 @@ class Workers:
             if not session.broken and now - session.heard_at < SILENCE_SECONDS
             for hello in [session.hello]
         ]
+        WORKERS.clear()  # Of revoked systems.
+        CAPACITY.clear()
         for system in self.tasks:
+            RESPONSE.labels(system)
             capacities = [each.capacity for each in present if each.system == system]
             WORKERS.labels(system).set(len(capacities))
             CAPACITY.labels(system).set(sum(capacities))
@@ -154,9 +175,11 @@ class Workers:
             batch.session,
             hello,
             line,
+            self.budgets[system],
             lambda episode, listener, after: self._edge.attach(episode, "system", holder, listener, after),
             self._flush_soon,
         )
+        session.budget.spend(len(hello.episodes))
         session.say(Welcome(line.route))
         for episode, seq in hello.episodes.items():
             session.take(episode, seq)

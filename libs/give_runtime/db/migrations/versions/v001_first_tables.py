@@ -40,6 +40,7 @@ def upgrade() -> None:
         Column("revoked_at", Double),
         Column("owner", Text),
         Column("endpoint", Text),
+        Column("broker_account", Boolean),
     )
     op.create_table(
         "system_tokens",
@@ -222,6 +223,7 @@ def upgrade() -> None:
         Column("password", Text),
         Column("admin", Boolean, nullable=False),
         Column("disabled", Boolean, nullable=False),
+        Column("researcher", Boolean, nullable=False),
         Column("created_at", Double, nullable=False),
     )
     op.create_table(
@@ -243,4 +245,54 @@ def upgrade() -> None:
         "collaborators",
         Column("study", Text, primary_key=True),
         Column("account", Text, primary_key=True),
+    )
+    op.create_table(
+        "challenges",
+        Column("id", Text, primary_key=True),
+        Column("task", Text, nullable=False),
+        Column("owner", Text, nullable=False),
+        Column("created_at", Double, nullable=False),
+        Column("rules", Text, nullable=False),
+        Column("worlds", Text, nullable=False),
+        Column("ranking", Text),
+    )
+    op.create_table(
+        "evaluations",
+        Column("challenge", Text, primary_key=True),
+        Column("study", Text, nullable=False),
+    )
+    op.create_table(
+        "teams",
+        Column("id", Text, primary_key=True),
+        Column("challenge", Text, nullable=False),
+        Column("name", Text, nullable=False),
+        Column("created_at", Double, nullable=False),
+    )
+    op.create_table(
+        "team_members",
+        Column("team", Text, primary_key=True),
+        Column("account", Text, primary_key=True),
+    )
+    op.create_table(
+        "team_invitations",
+        Column("digest", Text, primary_key=True),
+        Column("team", Text, nullable=False),
+        Column("expires_at", Double, nullable=False),
+    )
+    op.create_table(
+        "team_systems",
+        Column("system", Text, primary_key=True),
+        Column("team", Text, nullable=False),
+        Column("admitted", Text),
+    )
+    op.create_table(
+        "team_runs",
+        Column("run", Text, primary_key=True),
+        Column("team", Text, nullable=False),
+        Column("kind", Text, nullable=False),
+        Column("system", Text, nullable=False),
+        Column("version", Text, nullable=False),
+        Column("games", Integer, nullable=False),
+        Column("stop", Boolean, nullable=False),
+        Column("passed", Boolean),
     )
