@@ -11,6 +11,7 @@ missing=
 [ -n "${CHROMIUM_PATH:-}" ] || have chromium chromium-browser google-chrome google-chrome-stable ||
     missing="$missing chromium"
 have javac || missing="$missing default-jdk-headless"
+have promtool || missing="$missing prometheus"
 if ! docker info >/dev/null 2>&1; then
     [ -n "${GIVE_AMQP_URL:-}" ] || have rabbitmq-server /usr/lib/rabbitmq/bin/rabbitmq-server ||
         missing="$missing rabbitmq-server"

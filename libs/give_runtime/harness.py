@@ -11,7 +11,7 @@ from typing import ClassVar, NoReturn
 
 import structlog
 import uvicorn
-from prometheus_client import CONTENT_TYPE_LATEST, Histogram, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, Gauge, Histogram, generate_latest
 
 from give_runtime.asgi import App, Receive, Scope, Send, reply
 from give_runtime.context import Context
@@ -20,6 +20,7 @@ from give_schemas.errors import UserError
 
 LATENCY_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.25, 0.5, 1, 2.5, 5, 10, 30)
 LOOP_LAG = Histogram("give_event_loop_lag_seconds", "How late the event loop wakes.", buckets=LATENCY_BUCKETS)
+READY = Gauge("give_ready", "1 while /readyz finds no trouble with this service.", ["service"])
 
 
 class Service(ABC):
@@ -131,6 +132,8 @@ class Harness:
                 troubles = self.troubles()
                 await reply(send, 503 if troubles else 200, "\n".join(troubles or ["ready"]).encode() + b"\n")
             case "http", "/metrics":
+                for service in self._services:
+                    READY.labels(service.name).set(not service.trouble())
                 await reply(send, 200, generate_latest(), CONTENT_TYPE_LATEST)
             case kind, _:
                 if app := next(filter(None, (service.route(scope) for service in self._services)), None):

@@ -29,6 +29,10 @@ class Bus(ABC):
         Those that have been delivered too often go to `bury` instead.
         """
 
+    async def depths(self) -> dict[str, int]:
+        """How many messages wait in the `log` queue and in the `dead` one, where a broker holds them."""
+        return {}
+
     async def has_logger(self) -> bool:
         """Whether another process is consuming the log."""
         return False

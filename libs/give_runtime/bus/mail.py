@@ -20,6 +20,8 @@ PULSE_SECONDS = 0.5
 SILENT_SECONDS = 2.0
 
 DROPPED = Counter("give_bus_dropped", "Bus messages that were dropped, to be repaired later.", ["reason"])
+for _reason in ("full", "unsent", "unreadable"):
+    DROPPED.labels(_reason)
 
 M = TypeVar("M")
 encode = msgspec.json.Encoder().encode

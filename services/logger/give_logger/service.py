@@ -5,12 +5,14 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 
 from prometheus_client import Counter, Gauge, Histogram
+from sqlalchemy import func, select
 
 from give_logger.store import Storable, keep_dead_letters, mark_complete, store
 from give_logger.summaries import Summaries
 from give_runtime import erasure
 from give_runtime.bus.mail import Inbox, ListDecoder
 from give_runtime.context import Context
+from give_runtime.db.tables import dead_letters
 from give_runtime.harness import LATENCY_BUCKETS, Service
 from give_runtime.live.base import event_key
 from give_runtime.logs import log, tolerating
@@ -21,7 +23,7 @@ OVERDUE_SECONDS = 5.0
 
 STORED = Counter("give_events_stored", "Events newly written to the database.")
 DEAD = Counter("give_dead_letters", "Messages that could not be read, and were set aside.")
-BACKLOG = Gauge("give_logger_backlog", "Events that are waiting for the database.")
+KEPT = Gauge("give_dead_letters_stored", "Rows in the table of dead letters.")
 LAG = Histogram(
     "give_logger_lag_seconds", "Age of a batch's oldest event when it is stored.", buckets=LATENCY_BUCKETS
 )
@@ -51,6 +53,7 @@ class LoggerService(Service):
                 repeat("finish erasures", 1, lambda: erasure.settle(self.context)),
                 repeat("sweep the live store", 2, lambda: self._sweep(OVERDUE_SECONDS)),
                 repeat("mark episodes complete", 0.05, self._complete),
+                repeat("count dead letters", 5, self._count_dead_letters),
                 repeat("summarise episodes", 0.05, self._summaries.make_some),
             )
         finally:
@@ -77,7 +80,6 @@ class LoggerService(Service):
 
     async def _sweep(self, age: float) -> None:
         live = self.context.live
-        BACKLOG.set(await live.backlog())
         async for page in live.scan_pending():
             overdue: dict[str, list[Storable]] = {}
             for key, data in page.items():
@@ -104,6 +106,10 @@ class LoggerService(Service):
             await self._insist(lambda: keep_dead_letters(self.context.db, letters))
             DEAD.inc(len(letters))
             log.error("dead letters were set aside", count=len(letters), reason=letters[0][1])
+
+    async def _count_dead_letters(self) -> None:
+        async with self.context.db.read() as connection:
+            KEPT.set(await connection.scalar(select(func.count()).select_from(dead_letters)) or 0)
 
     async def _insist(self, write: Callable[[], Awaitable[None]]) -> None:
         """Hold on to the messages through an outage: handing them back would count as failed deliveries."""

@@ -4,13 +4,13 @@ import time
 from dataclasses import replace
 
 import msgspec
-from prometheus_client import Counter
 from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_matchmaker import answers
 from give_matchmaker.admission import Admission, Applicant
 from give_matchmaker.catalogue import Catalogue, Course
+from give_matchmaker.metrics import EXITS
 from give_matchmaker.places import finish
 from give_matchmaker.whereabouts import Place, episodes_had, form_for, letter
 from give_runtime.context import Context
@@ -24,8 +24,6 @@ from give_schemas.questionnaire import OpenEnded
 from give_schemas.study import Exit, Mode
 
 LONG_POLL_SECONDS = 2.0
-
-EXITS = Counter("give_exits", "Participations finished, by the way out.", ["study", "exit"])
 
 
 class Journeys:

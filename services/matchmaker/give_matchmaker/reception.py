@@ -6,11 +6,11 @@ import time
 from collections.abc import Mapping
 
 import msgspec
-from prometheus_client import Counter
 from sqlalchemy import select
 
 from give_matchmaker.catalogue import Catalogue, Course
-from give_matchmaker.journey import EXITS, Journeys
+from give_matchmaker.journey import Journeys
+from give_matchmaker.metrics import ARRIVALS, EXITS
 from give_matchmaker.whereabouts import Place
 from give_runtime import recruitment
 from give_runtime.db import studies
@@ -31,8 +31,6 @@ SHUT: dict[Status, tuple[str, str]] = {
     "closed": ("closed", "It takes no more participants. Thank you for your interest."),
 }
 NOT_OPEN = ("not_open", "It takes no participants yet. Please try the same link again later.")
-
-ARRIVALS = Counter("give_arrivals", "Participations begun.", ["study"])
 
 
 class Reception:

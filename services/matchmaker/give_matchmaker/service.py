@@ -4,6 +4,7 @@ from give_matchmaker.admission import Admission
 from give_matchmaker.batches import settle_batches
 from give_matchmaker.catalogue import Catalogue
 from give_matchmaker.journey import Journeys
+from give_matchmaker.metrics import describe_studies
 from give_matchmaker.places import drop_absent
 from give_matchmaker.routes import participant_app
 from give_matchmaker.socket import EpisodeSockets
@@ -52,5 +53,6 @@ class MatchmakerService(Service):
             repeat("look for lost episodes", 5, self._sweeper.bury_lost),
             repeat("look for drop-outs", 1, lambda: drop_absent(self.context.db, self._catalogue)),
             repeat("take back unrated items", 1, lambda: settle_batches(self.context.db)),
+            repeat("describe the studies", 2, lambda: describe_studies(self.context.db, self._catalogue)),
             repeat("report on the sockets", 0.5, self._sockets.report_health),
         )

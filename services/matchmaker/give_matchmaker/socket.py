@@ -2,13 +2,15 @@
 
 import asyncio
 import time
+from collections import deque
 
 import msgspec
-from prometheus_client import Counter, Gauge
+from prometheus_client import Counter, Gauge, Histogram
 
 from give_matchmaker.tokens import Tokens
 from give_runtime.asgi import Receive, Scope, Send, Socket, accept
 from give_runtime.edge import Edge
+from give_runtime.harness import LATENCY_BUCKETS
 from give_runtime.link import Link
 from give_schemas import browser
 from give_schemas.base import Refusal
@@ -25,6 +27,13 @@ SERVICE_RESTART = 1012
 
 SOCKETS = Gauge("give_participant_sockets", "Participants who are connected to an episode here.")
 REFUSED = Counter("give_participant_refusals", "Frames and commands that were refused.", ["code"])
+for _code in ("malformed", "out_of_order", "too_fast", "too_large"):
+    REFUSED.labels(_code)
+ROUND_TRIP = Histogram(
+    "give_command_seconds",
+    "From a participant's command arriving until its result leaves.",
+    buckets=LATENCY_BUCKETS,
+)
 
 CLOSED = {
     "replaced": "This game has been opened in another tab.",
@@ -74,6 +83,7 @@ class _Visitor:
         self._healthy = True
         self._paid_until = 0.0
         self._numbered = -1
+        self._unanswered: deque[tuple[int, float]] = deque()
 
     async def serve(self) -> None:
         while frame := await self.read():
@@ -110,6 +120,8 @@ class _Visitor:
         self._say(Snapshot(snapshot.seq, snapshot.at, snapshot.view, snapshot.key))
 
     def updated(self, events: list[Projected], acked: int | None, refusals: list[Refusal]) -> None:
+        while acked is not None and self._unanswered and self._unanswered[0][0] <= acked:
+            ROUND_TRIP.observe(time.monotonic() - self._unanswered.popleft()[1])
         for refusal in refusals:
             REFUSED.labels(refusal.code).inc()
         self._say(browser.Update([Shown(e.seq, e.at, e.event) for e in events], acked or 0, refusals))
@@ -126,6 +138,7 @@ class _Visitor:
             self._refuse("too_fast", f"{MAX_UNACKED} commands are waiting for an answer.", fatal=True)
         else:
             self._numbered = frame.n
+            self._unanswered.append((frame.n, time.monotonic()))
             self.link.command(frame.n, str(frame.command, "utf-8"), key=frame.key, client_at=frame.client_at)
 
     def _refuse(self, code: str, reason: str, *, fatal: bool = False) -> None:

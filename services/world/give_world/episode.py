@@ -1,5 +1,7 @@
 """One running episode: its log, its clock and its rules. It does no I/O, and is told the time."""
 
+from collections import deque
+
 import msgspec
 from msgspec import Raw
 
@@ -21,6 +23,7 @@ from give_schemas.episode import (
     Woken,
 )
 from give_tasks.registry import rules_of
+from give_world import metrics
 from give_world.progress import Progress, Seat
 
 SYSTEM_ABSENT_SECONDS = 45.0
@@ -28,6 +31,8 @@ SYSTEM_ABSENT_SECONDS = 45.0
 SILENT_EDGE_SECONDS = 8.0
 MAX_WAKES = 1_000
 """For one role in one simulated second. A role that wants more is keeping the clock from running."""
+MAX_TIMED_ACTIONS = 64
+"""An answer to an older action than these is not timed."""
 
 _encode = msgspec.json.Encoder().encode
 _TICK = Tick()
@@ -46,6 +51,10 @@ class Episode:
         self.records: list[Record] = []
         self.news: dict[Role, tuple[int, list[Projected]]] = {}
         """For each role that is owed an update: what it had been told before, and its new events."""
+        self.kind = metrics.Kind.of(first)
+        self.answered: list[float] = []
+        """The Unix times of the actions that the system has just answered."""
+        self._actions: deque[tuple[range, float]] = deque(maxlen=MAX_TIMED_ACTIONS)
         config = self.rules.config(bytes(first.config))
         if saved:
             self.progress = msgspec.json.decode(saved, type=Progress)
@@ -116,11 +125,23 @@ class Episode:
                 for event in events:
                     self.emit(event, wall, client_at, cause)
 
+    def time_command(self, role: Role, seqs: range, cause: int | None, wall: float) -> None:
+        """Pair an action, whose events are `seqs`, with the first answer that names one as its cause."""
+        if self.simulated or not seqs:
+            return
+        if role == "participant":
+            self._actions.append((seqs, wall))
+        elif cause and (action := next((a for a in reversed(self._actions) if cause in a[0]), None)):
+            self._actions.remove(action)
+            self.answered.append(action[1])
+
     def disconnect(self, role: Role, wall: float, *, outage: bool) -> None:
         seat = self.seats[role]
         if seat.connected:
             seat.connected, seat.outage, seat.left_at = False, outage, wall
             self.emit(Disconnected(role, outage), wall)
+            if outage:
+                metrics.LOST_CONNECTIONS.inc()
 
     def stall(self, since: float, wall: float) -> None:
         """The platform could not run the episode from `since` until now. None of that time counts."""
@@ -135,6 +156,7 @@ class Episode:
             progress.wall = wall
         else:
             self.emit(Stalled(round(seconds, 3)), wall)
+            metrics.STALLS.inc()
 
     def due(self) -> float:
         """The Unix time by which `advance` should be called again."""

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 import msgspec
-from prometheus_client import Counter
 
 from give_runtime.live.base import Commit, Lease, Marker, Saved, event_key
 from give_runtime.logs import log
@@ -24,14 +23,13 @@ from give_schemas.bus import (
     shard_of,
 )
 from give_schemas.episode import Ended, Record
-from give_world import seating
+from give_world import metrics, seating
 from give_world.episode import Episode
 from give_world.progress import Position
 
 STALL_SECONDS = 2.0
 """A longer break in running the episodes is logged as an outage."""
 
-ENDED = Counter("give_episodes_ended", "Episodes that have ended.", ["task", "purpose", "system", "outcome"])
 
 _encode = msgspec.json.Encoder().encode
 
@@ -41,9 +39,21 @@ class Result:
     commit: Commit = field(default_factory=Commit)
     mail: list[tuple[str, bytes]] = field(default_factory=list)
     """To be sent once `commit` is durable."""
+    kinds: dict[str, metrics.Kind] = field(default_factory=dict)
+    """Of the episodes that ended."""
+    answered: list[tuple[str, float]] = field(default_factory=list)
+    """Each system that answered an action, and the action's time."""
 
     def send(self, inbox: str, message: ToEdge) -> None:
         self.mail.append((inbox, _encode(message)))
+
+    def measure(self, wall: float) -> None:
+        """Call this once `commit` is durable, so that what must be done again counts once."""
+        metrics.EVENTS.inc(len(self.commit.events))
+        for id, marker in self.commit.ended.items():
+            metrics.ENDED.labels(*self.kinds.get(id, metrics.UNKNOWN), marker.outcome).inc()
+        for system, acted in self.answered:
+            metrics.INSTRUCTION.labels(system).observe(max(0, wall - acted))
 
 
 class Host:
@@ -176,16 +186,15 @@ class Host:
         for record in episode.records:
             commit.events[event_key(id, record.seq)] = _encode(record)
         episode.records = []
+        while episode.answered:
+            result.answered.append((episode.kind.system, episode.answered.pop()))
         for inbox, update in seating.updates(episode):
             result.send(inbox, update)
         if marker := episode.marker():
             commit.ended[id] = marker
             del self.episodes[id]
             self._due.pop(id, None)
-            first = episode.started
-            ENDED.labels(
-                first.task, first.purpose, first.system.name if first.system else "", marker.outcome
-            ).inc()
+            result.kinds[id] = episode.kind
             log.info("episode ended", episode=id, outcome=marker.outcome)
 
 

@@ -8,7 +8,7 @@ import msgspec
 from give_runtime.link import WINDOW
 from give_schemas.base import Refusal, Role
 from give_schemas.bus import Abort, Attach, Attached, Denied, Detach, Do, Poll, Ready, ToEdge, Update
-from give_schemas.episode import Connected, Ended
+from give_schemas.episode import Connected, Ended, Note
 from give_tasks.task import RefusedError
 from give_world.episode import Episode
 from give_world.progress import Seat
@@ -101,7 +101,10 @@ def _do(episode: Episode, seat: Seat, message: Do, wall: float) -> None:
         command = episode.rules.command(message.role, message.command)
         # The log's column is 32 bits wide, and no event can answer one that has yet to happen.
         cause = message.cause if message.cause and 0 < message.cause <= episode.progress.seq else None
+        first = episode.progress.seq + 1
         episode.apply(command, wall, message.client_at, cause)
+        if not isinstance(command, Note):
+            episode.time_command(message.role, range(first, episode.progress.seq + 1), cause, wall)
     except RefusedError as refused:
         seat.refusals = [
             *seat.refusals[-WINDOW + 1 :],

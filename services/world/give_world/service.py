@@ -4,14 +4,13 @@ import asyncio
 import time
 from contextlib import suppress
 
-from prometheus_client import Counter, Gauge, Histogram
-
 from give_runtime.bus.mail import DROPPED, MAX_WAITING, Inbox, Outbox, encode
 from give_runtime.context import Context
-from give_runtime.harness import LATENCY_BUCKETS, Service
+from give_runtime.harness import Service
 from give_runtime.logs import tolerating
 from give_runtime.loops import repeat, together, wait_for_news
 from give_schemas.bus import Invite, ToWorld
+from give_world import metrics
 from give_world.host import STALL_SECONDS, Host
 
 SCAN_SECONDS = 0.05
@@ -19,11 +18,6 @@ RENEW_SECONDS = 0.5
 MAX_BATCH = 4_000
 LOG_LINGER_SECONDS = 0.1
 """Play does not wait for the logger, so its messages may as well be few and large."""
-
-EVENTS = Counter("give_events_emitted", "Events that the world service has committed.")
-COMMIT = Histogram("give_commit_seconds", "Time for one write to the live store.", buckets=LATENCY_BUCKETS)
-RUNNING = Gauge("give_episodes_running", "Episodes that this replica is running.")
-SHARDS = Gauge("give_shards_owned", "Shards that this replica owns.")
 
 
 class WorldService(Service):
@@ -36,6 +30,7 @@ class WorldService(Service):
         self._outbox = Outbox(bus.send, bus.rest_seconds)
         self._log = Outbox(lambda _, body: bus.log(body), 0, least=LOG_LINGER_SECONDS)
         self._host = Host()
+        self._census = metrics.Census()
         self._waiting: list[ToWorld] = []
         self._news = asyncio.Event()
         self._ran_at = self._renewed_at = self._scanned_at = 0.0
@@ -51,7 +46,13 @@ class WorldService(Service):
         with tolerating("read the live store's settings"):
             await self.context.live.check_durability()
         try:
-            await together(self._inbox.run(), self._work(), repeat("invite workers", 1, self._invite))
+            await together(
+                self._inbox.run(),
+                self._work(),
+                repeat("invite workers", 1, self._invite),
+                repeat("count episodes", 0.5, self._count),
+                repeat("measure the queues", 1, self._measure),
+            )
         finally:
             await self._outbox.close()
             await self._log.close()
@@ -90,9 +91,9 @@ class WorldService(Service):
             self._scanned_at = wall
         result = host.run(messages, markers, wall, scan=scan)
         if result.commit.fences:
-            with COMMIT.time():
+            with metrics.COMMIT.time():
                 await live.commit(result.commit)
-            EVENTS.inc(len(result.commit.events))
+            result.measure(time.time())
         for inbox, message in result.mail:
             self._outbox.put(inbox, message)
         for event in result.commit.events.values():
@@ -116,8 +117,19 @@ class WorldService(Service):
         wall = self._mind_the_gap()
         for shard, saved in new.items():
             host.adopt(shard, leases[shard], saved, wall)
-        RUNNING.set(len(host.episodes))
-        SHARDS.set(len(leases))
+
+    async def _count(self) -> None:
+        # A replica in trouble is losing its shards to the others, which count them from then on.
+        host = Host() if self.trouble() else self._host
+        self._census.count(episode.kind for episode in host.episodes.values())
+        metrics.SHARDS.set(len(host.leases))
+
+    async def _measure(self) -> None:
+        """The logger's queues are measured here, since they matter most when no logger is running."""
+        self._census.expect(await self.context.live.workers())
+        metrics.BACKLOG.set(await self.context.live.backlog())
+        for queue, messages in (await self.context.bus.depths()).items():
+            metrics.QUEUED.labels(queue).set(messages)
 
     async def _invite(self) -> None:
         if waiting := self._host.awaiting_system():

@@ -1,0 +1,30 @@
+"""What the matchmaker tells Prometheus about studies. docs/monitoring.md lists it."""
+
+from typing import get_args
+
+from prometheus_client import Counter, Gauge
+
+from give_matchmaker.catalogue import Catalogue
+from give_runtime.db import studies
+from give_runtime.db.database import Database
+from give_schemas.study import Exit
+
+ARRIVALS = Counter("give_arrivals", "Participations begun.", ["study"])
+EXITS = Counter("give_exits", "Participations finished, by the way out.", ["study", "exit"])
+NEEDED = Gauge("give_study_systems", "1 for each system of each open study.", ["study", "system"])
+
+
+async def describe_studies(db: Database, catalogue: Catalogue) -> None:
+    """Start each study's counters at zero: Prometheus sees no increase in a series that begins at 1."""
+    needed = []
+    for entry in await studies.entries(db):
+        if entry.status != "closed":
+            ARRIVALS.labels(entry.id)
+            for exit in get_args(Exit):
+                EXITS.labels(entry.id, exit)
+        if entry.status == "open":
+            file = (await catalogue.version(entry.id, entry.version)).study.file
+            needed += [(entry.id, name) for name in file.system_names]
+    NEEDED.clear()
+    for labels in needed:
+        NEEDED.labels(*labels).set(1)
