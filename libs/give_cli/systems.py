@@ -15,19 +15,26 @@ from give_schemas.errors import UserError
 if TYPE_CHECKING:
     from give import System
 
+LLM = "llm"
+BUILT_IN = (*BASELINES, LLM)
+
 
 def system_name(spec: str) -> str:
     """Return the name under which a system is served by default. None of its code is run."""
-    if spec in BASELINES:
+    if spec in BUILT_IN:
         return spec
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", split_spec(spec)[1])
     return re.sub(r"[^a-z0-9]+", "-", words.lower()).strip("-")[:48] or "system"
 
 
-def load_system(spec: str) -> "type[System]":
-    """Import a system's class and check it. Raises `UserError`."""
+def load_system(spec: str, task: str = "hunt") -> "type[System]":
+    """Import a system's class and check it. Only `llm` heeds `task`. Raises `UserError`."""
     from give._system import System, check_system
 
+    if spec == LLM:
+        from give.llm import from_environment, llm_system
+
+        return llm_system(task, from_environment())
     source, name = split_spec(spec)
     module = _import(source)
     systems = {
@@ -45,6 +52,8 @@ def load_system(spec: str) -> "type[System]":
 
 def split_spec(spec: str) -> tuple[str, str]:
     """Return the file or module, and the name of the class."""
+    if spec == LLM:
+        return "give.llm", "LlmSystem"
     source, _, name = BASELINES.get(spec, spec).rpartition(":")
     is_module = all(part.isidentifier() for part in source.split("."))
     if (is_module or source.endswith(".py")) and name.isidentifier():
@@ -52,7 +61,7 @@ def split_spec(spec: str) -> tuple[str, str]:
     if spec.endswith(".py"):
         raise UserError(f"name the system's class too, as in {spec}:MySystem")
     raise UserError(
-        f"{spec!r} is no system: give file.py:Class, module:Class, or one of {', '.join(BASELINES)}"
+        f"{spec!r} is no system: give file.py:Class, module:Class, or one of {', '.join(BUILT_IN)}"
     )
 
 

@@ -30,6 +30,10 @@ def _task_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
     for index, system in enumerate(file.systems):
         if isinstance(system, Endpoint) and not _is_web_address(system.url):
             yield ("systems", index, "url"), "an address begins with http:// or https:// and a host"
+        elif isinstance(system, Endpoint) and (system.protocol == "openai") != bool(system.llm):
+            yield ("systems", index), "`protocol: openai` and `llm`, which names the model, go together"
+        elif isinstance(system, Endpoint) and system.llm and set(system.url) & set("@?#"):
+            yield ("systems", index, "url"), "this may hold no password and no query: use `key_variable`"
         elif isinstance(system, Endpoint) and system.protocol == "dialport" and file.task != "dialog":
             yield ("systems", index), "a DialPort server can take part only in a dialog study"
     if dialog := file.dialog:

@@ -1,6 +1,6 @@
 """A study: as a researcher writes it, and as it is stored."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Raw, Struct
 
@@ -46,13 +46,35 @@ class TimeLimits(Section, frozen=True):
     """An assigned participant who does nothing between episodes for this long has dropped out."""
 
 
+LLM_KEY_PREFIX = "GIVE_LLM_KEY_"
+
+
+class LlmSettings(Section, frozen=True):
+    """How to ask a model behind an OpenAI-compatible chat endpoint."""
+
+    model: Annotated[str, Meta(min_length=1, max_length=150)]
+    prompt: Annotated[str, Meta(max_length=20_000)] = ""
+    """Empty for the task's built-in one."""
+    key_variable: Annotated[str, Meta(pattern=rf"^({LLM_KEY_PREFIX}[A-Z0-9_]{{1,50}})?$")] = ""
+    """The name of one of the gateway's environment variables, never the key itself."""
+    temperature: Annotated[float, Meta(ge=0, le=2)] = 0.0
+    max_tokens: Annotated[int, Meta(ge=1, le=32_768)] = 200
+    timeout_seconds: Seconds = 25
+    requests_per_minute: Annotated[float, Meta(ge=0.1, le=1e6)] | None = None
+    concurrency: Annotated[int, Meta(ge=1, le=1_000)] = 8
+    extra: dict[str, Any] = {}
+    """More fields for each request. A null leaves a field out."""
+
+
 class Endpoint(Section, frozen=True):
     """A system that the gateway calls over HTTP."""
 
     name: Name
     url: Address
-    protocol: Literal["dialport"] = "dialport"
+    protocol: Literal["dialport", "openai"] = "dialport"
     capacity: Annotated[int, Meta(ge=1, le=1_000)] = 20
+    llm: LlmSettings | None = None
+    """With the protocol `openai`, and only then."""
 
 
 class WorldText(Section, frozen=True):

@@ -1,5 +1,6 @@
 """The files that an author edits, and when they are saved."""
 
+import os
 import sys
 from collections.abc import AsyncIterator, Iterator
 from importlib.machinery import PathFinder
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from watchfiles import Change, awatch
 
-from give_cli.systems import split_spec, system_name
+from give_cli.systems import LLM, split_spec, system_name
 from give_runtime.worlds import builtin_worlds, load_world
 from give_schemas.errors import UserError
 
@@ -23,18 +24,22 @@ class Sources:
         self._world_file = None if world in builtin_worlds() else Path(world).resolve()
         if self._world_file and not self._world_file.is_file():
             load_world(world)
+        prompt = os.environ.get("GIVE_LLM_PROMPT", "").strip() if system == LLM else ""
+        self._files = {self._world_file} if self._world_file else set()
+        if prompt and (path := Path(prompt).expanduser().resolve()).is_file():
+            self._files.add(path)
 
     async def saves(self) -> AsyncIterator[list[str]]:
         """The names of the files in each save."""
         # Folders, because many editors save by putting a new file in the old one's place.
-        folders = self._folders | ({self._world_file.parent} if self._world_file else set())
+        folders = self._folders | {file.parent for file in self._files}
         async for changes in awatch(*folders, watch_filter=self._matters, recursive=False, step=100):
             yield sorted({Path(path).name for _, path in changes})
 
     def _matters(self, _: Change, name: str) -> bool:
         path = Path(name)
         is_code = path.suffix == ".py" and not path.name.startswith(".") and path.parent in self._folders
-        return is_code or path == self._world_file
+        return is_code or path in self._files
 
 
 def _roots(source: str) -> list[Path]:

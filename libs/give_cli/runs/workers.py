@@ -8,11 +8,10 @@ from contextlib import asynccontextmanager
 
 import msgspec
 
-from give_agents import BASELINES
 from give_cli.output import tell
 from give_cli.running import child
 from give_cli.runs.stage import Stage
-from give_cli.systems import load_system, system_name
+from give_cli.systems import BUILT_IN, LLM, load_system, system_name
 from give_runtime.db import systems
 from give_runtime.loops import Background
 from give_runtime.runs.hosts import Connected, Host
@@ -35,7 +34,7 @@ def name_systems(arguments: Sequence[str]) -> dict[str, str | None]:
         if _is_name(alias) and equals:
             name, spec = alias, rest
             system_name(spec)
-        elif _is_name(argument) and argument not in BASELINES:
+        elif _is_name(argument) and argument not in BUILT_IN:
             name, spec = argument, None
         else:
             name, spec = system_name(argument), argument
@@ -69,13 +68,13 @@ class OwnWorker:
         try:
             env = await self._environment(task)
             while True:
-                await self._serve(env)
+                await self._serve(env, task)
         except Exception as error:
             self._failure = error
 
     async def _environment(self, task: str) -> dict[str, str]:
         settings, db = self._stage.context.settings, self._stage.context.db
-        if self._spec in BASELINES and (own := load_system(self._spec).task) != task:
+        if self._spec in BUILT_IN and (own := load_system(self._spec, task).task) != task:
             raise UserError(f"{self._spec} is a system for the task {own}, not {task}")
         await systems.register(db, self._name, task)
         env = {key: value for key, value in os.environ.items() if key not in NOT_INHERITED}
@@ -85,10 +84,12 @@ class OwnWorker:
         token = await systems.issue_token(db, self._name, local=True)
         return env | {"GIVE_URL": self._stage.url, "GIVE_TOKEN": token}
 
-    async def _serve(self, env: Mapping[str, str]) -> None:
+    async def _serve(self, env: Mapping[str, str], task: str) -> None:
         """One process's life."""
         id, live = secrets.token_hex(8), self._stage.context.live
         options = ("--name", self._name, "--private", id, *["--threads"] * self._threads)
+        if self._spec == LLM:
+            options += ("--task", task)
         came, absent = False, 0.0
         async with child("worker", self._spec, *options, env=env) as process:
             try:
@@ -129,7 +130,7 @@ async def host_systems(
                 connected = ", or a connected system's name" if stage.context.settings.deployed else ""
                 raise UserError(
                     f"{name!r} is no system: give file.py:Class, module:Class, "
-                    f"one of {', '.join(BASELINES)}{connected}"
+                    f"one of {', '.join(BUILT_IN)}{connected}"
                 )
         own_hosts = [host for host in hosts.values() if isinstance(host, OwnWorker)]
         while not all([await host.worker() for host in own_hosts]):  # noqa: ASYNC110 - presence is polled

@@ -10,10 +10,14 @@ from give_cli.running import DataFolder, run
 from give_cli.runs.workers import name_systems
 from give_cli.simulate.simulation import Simulation, load_player, load_worlds
 from give_cli.simulate.summary import show
+from give_cli.systems import LLM
 from give_runtime import logs
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.episode import Limits
 from give_schemas.errors import UserError
+
+LLM_GAMES = 4
+"""At once, where a language model plays: more would queue at its server and time out."""
 
 Several = Annotated[list[str] | None, Parameter(consume_multiple=True, negative="")]
 Switch = Annotated[bool, Parameter(negative="")]
@@ -39,12 +43,12 @@ def simulate(
     Parameters
     ----------
     system
-        One or more of: a baseline's name, module:Class, file.py:Class, or a connected system's name.
+        One or more of: a baseline's name, llm, module:Class, file.py:Class, or a connected system's name.
         NAME=SYSTEM renames one. By default landmark and stepwise.
     world
         One or more built-in names or files. By default the evaluation worlds.
     player
-        careful or noisy.
+        careful, noisy, or llm, which is a language model.
     games
         How many for each system in each world.
     seed
@@ -70,8 +74,11 @@ def simulate(
         if not least <= value <= most:
             raise UserError(f"--{option} must be from {least} to {most:,}, not {value}")
     settings = Settings.from_environment(data)
+    systems = name_systems(system or ["landmark", "stepwise"])
+    if concurrency is None and LLM in (player, *systems.values()):
+        concurrency = LLM_GAMES
     simulation = Simulation(
-        systems=name_systems(system or ["landmark", "stepwise"]),
+        systems=systems,
         worlds=load_worlds(world or []),
         player=player,
         player_class=load_player(player),

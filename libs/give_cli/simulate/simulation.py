@@ -14,6 +14,7 @@ from give_agents import PLAYERS
 from give_cli.runs.stage import open_stage
 from give_cli.runs.workers import host_systems
 from give_cli.simulate.summary import Summary, Unparsed, summarise
+from give_cli.systems import LLM
 from give_runtime.db.runs import close_run, create_run
 from give_runtime.runs.runner import Job, Runner, Terms, derive_seed
 from give_runtime.runs.seat import Seat
@@ -31,8 +32,12 @@ MAX_UNPARSED = 2_000
 
 
 def load_player(name: str) -> type[Player]:
+    if name == LLM:
+        from give_agents.players.llm import LlmPlayer
+
+        return LlmPlayer.configured()
     if name not in PLAYERS:
-        raise UserError(f"there is no player {name!r}: choose one of {', '.join(PLAYERS)}")
+        raise UserError(f"there is no player {name!r}: choose one of {', '.join(PLAYERS)}, {LLM}")
     player: type[Player] = resolve_name(PLAYERS[name])
     return player
 

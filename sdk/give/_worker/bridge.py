@@ -32,8 +32,13 @@ class Bridge(NamedTuple):
             await asyncio.gather(*tasks, return_exceptions=True)
 
 
-def bridge_to(endpoint: Endpoint, policy: AddressPolicy) -> Bridge:
-    """Raises `UserError` for a malformed address."""
+def bridge_to(endpoint: Endpoint, policy: AddressPolicy, task: str = "dialog") -> Bridge:
+    """Raises `UserError` for a malformed address, or a key that may not be used."""
+    if endpoint.protocol == "openai":
+        from give._llm.settings import from_endpoint
+        from give._llm.system import watched_llm_system
+
+        return Bridge(*watched_llm_system(task, from_endpoint(endpoint, policy)))
     from give._dialport.system import dialport_system
 
     return Bridge(*dialport_system(endpoint.url, policy))

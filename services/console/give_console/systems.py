@@ -42,7 +42,7 @@ async def of_study(request: Call, file: StudyFile) -> list[SystemOption]:
 
 async def check(request: Call, system: str | Endpoint, pinned: str | None) -> Connection:
     if isinstance(system, Endpoint):
-        return await _converse(request, system)
+        return await (_ask_gateway if system.llm else _converse)(request, system)
     found = _option(system, "", None, await request.console.context.live.workers())
     if not found.workers:
         advice = f"Start one with `give worker FILE.py:CLASS --name {system}`."
@@ -57,6 +57,20 @@ async def check(request: Call, system: str | Endpoint, pinned: str | None) -> Co
     if not found.capacity:
         return Connection(False, f"{system} is connected, but takes no new episodes.", details)
     return Connection(True, f"{system} is connected.", details)
+
+
+async def _ask_gateway(request: Call, system: Endpoint) -> Connection:
+    """Only the gateway has the keys. It offers places once the model has answered it."""
+    found = _option(system.name, "", None, await request.console.context.live.workers())
+    if found.capacity:
+        details = [f"Places: {found.capacity}", f"Version: {', '.join(found.versions)}"]
+        return Connection(True, f"{system.name} has answered the gateway.", details)
+    advice = [
+        "After a change, check again in a few seconds.",
+        "Check the address and the model's name, and that the key is meant for this very address.",
+        "The gateway's log gives the cause.",
+    ]
+    return Connection(False, f"{system.name} has not answered the gateway.", advice)
 
 
 async def _converse(request: Call, system: Endpoint) -> Connection:

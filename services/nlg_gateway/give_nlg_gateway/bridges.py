@@ -69,7 +69,7 @@ class Bridges:
         from give._worker.bridge import bridge_to
 
         try:
-            bridge = bridge_to(endpoint, self._policy)
+            bridge = bridge_to(endpoint, self._policy, self._workers.tasks[name])
         except UserError as error:
             log.warning("cannot call a system", system=name, why=str(error))
             self._serving[name] = endpoint, None

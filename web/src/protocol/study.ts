@@ -27,7 +27,10 @@ export interface QuestionnaireDraft {
 export interface Endpoint {
   name: string;
   url: string;
+  protocol?: "dialport" | "openai";
   capacity?: number;
+  /** With the protocol `openai`. The editor reaches its other settings by their trails. */
+  llm?: { model: string } | null;
 }
 
 export interface Analysis {

@@ -14,6 +14,10 @@ export function Systems() {
   );
   const addServer = () =>
     set([...systems, { name: freshName(`${file.id.slice(0, 36)}-server`, names), url: "", capacity: 20 }]);
+  const addModel = () => {
+    const name = freshName(`${file.id.slice(0, 36)}-llm`, names);
+    set([...systems, { name, url: "", protocol: "openai", capacity: 20, llm: { model: "" } }]);
+  };
   return (
     <Panel title="Systems" help="The programs that are compared. Participants never learn their names.">
       {systems.map((system, index) => (
@@ -37,11 +41,10 @@ export function Systems() {
       {offered.length > 0 && (
         <p class="help">Known here: {offered.map((system) => system.name).join(", ")}</p>
       )}
-      {file.task === "dialog" && (
-        <div>
-          <Button onClick={addServer}>Add a DialPort server</Button>
-        </div>
-      )}
+      <div class="row">
+        {file.task === "dialog" && <Button onClick={addServer}>Add a DialPort server</Button>}
+        <Button onClick={addModel}>Add a language model</Button>
+      </div>
     </Panel>
   );
 }
@@ -64,12 +67,46 @@ function System({ system, index }: { system: string | Endpoint; index: number })
             at={["systems", index, "url"]}
             label="Address"
             placeholder="https://…"
-            help="It answers at /init, /next and /end."
+            help={
+              system.llm
+                ? "It is OpenAI-compatible, and usually ends in /v1."
+                : "It answers at /init, /next and /end."
+            }
           />
-          <Amount at={["systems", index, "capacity"]} label="Chats at once" />
+          <Amount
+            at={["systems", index, "capacity"]}
+            label={system.llm ? "Episodes at once" : "Chats at once"}
+          />
         </div>
       )}
+      {typeof system !== "string" && system.llm && <Model index={index} />}
       <CheckConnection key={name} study={study.id} name={name} prepare={save} />
     </div>
+  );
+}
+
+function Model({ index }: { index: number }) {
+  const at = (setting: string) => ["systems", index, "llm", setting];
+  return (
+    <>
+      <div class="columns">
+        <Text at={at("model")} label="Model" help="Its name on that server." />
+        <Text
+          at={at("key_variable")}
+          label="Key variable"
+          placeholder="GIVE_LLM_KEY_…"
+          help="The name that the operator gave you. Never type the key itself."
+          optional
+        />
+        <Amount at={at("temperature")} label="Temperature" placeholder="0" />
+      </div>
+      <div class="columns">
+        <Amount at={at("max_tokens")} label="Tokens in an answer" placeholder="200" />
+        <Amount at={at("timeout_seconds")} label="Seconds for an answer" placeholder="25" />
+        <Amount at={at("requests_per_minute")} label="Requests a minute" placeholder="No limit" />
+        <Amount at={at("concurrency")} label="Requests at once" placeholder="8" />
+      </div>
+      <Text at={at("prompt")} label="Prompt" help="Leave it empty for the built-in one." rows={5} optional />
+    </>
   );
 }

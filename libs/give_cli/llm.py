@@ -1,0 +1,44 @@
+"""The options with which commands describe a language model."""
+
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
+
+from cyclopts import Parameter
+
+if TYPE_CHECKING:
+    from give._worker.bridge import Bridge
+
+
+@Parameter(name="*", group="Language model")
+@dataclass(frozen=True, kw_only=True)
+class LlmOptions:
+    model: str | None = None
+    """The model's name, as its OpenAI-compatible server knows it."""
+    prompt: str | None = None
+    """A text file to use in place of the built-in prompt."""
+    temperature: float | None = None
+    """By default 0."""
+    max_tokens: int | None = None
+    """The length of an answer. By default 200."""
+    timeout_seconds: float | None = None
+    """For an answer, with all waiting and retrying. By default 25."""
+    requests_per_minute: float | None = None
+    """For all episodes together. By default there is no limit."""
+    concurrency: int | None = None
+    """Requests at once, for all episodes together. By default 8."""
+    extra: str | None = None
+    """More fields for each request, as a JSON object."""
+
+    def given(self, **more: str | None) -> dict[str, str]:
+        return {name: str(value) for name, value in (asdict(self) | more).items() if value is not None}
+
+
+NO_OPTIONS = LlmOptions()
+
+
+def bridge(task: str, options: dict[str, str]) -> "Bridge":
+    from give._llm.settings import from_environment
+    from give._llm.system import watched_llm_system
+    from give._worker.bridge import Bridge
+
+    return Bridge(*watched_llm_system(task, from_environment(options=options)))

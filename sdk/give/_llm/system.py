@@ -1,0 +1,40 @@
+"""Makes the `llm` system for a task."""
+
+from time import monotonic
+
+from give._http.caller import CallError
+from give._http.health import Health
+from give._llm.base import LlmSystem
+from give._llm.client import Client, Message
+from give._llm.dialog import LlmDialog
+from give._llm.guide import LlmGuide
+from give_schemas.errors import UserError
+
+SYSTEMS: dict[str, type[LlmSystem]] = {"hunt": LlmGuide, "dialog": LlmDialog}
+PING_SECONDS = 15.0
+
+
+def llm_system(task: str, client: Client) -> type[LlmSystem]:
+    if task not in SYSTEMS:
+        raise UserError(f"llm cannot play the task {task!r}: choose one of {', '.join(SYSTEMS)}")
+    return type("Llm", (SYSTEMS[task],), {"client": client})
+
+
+def watched_llm_system(task: str, client: Client) -> tuple[type[LlmSystem], Health]:
+    """The system, and what knows whether its server should be given participants."""
+    pinged_at = float("-inf")
+
+    async def probe() -> None:
+        nonlocal pinged_at
+        if monotonic() - pinged_at > PING_SECONDS:
+            await client.ping()
+            pinged_at = monotonic()
+
+    async def trial() -> None:
+        await client.complete([Message("user", "Reply with the word OK.")])
+
+    def doubt(_: LlmSystem, error: CallError) -> None:
+        health.doubt(error)
+
+    health = Health(probe, trial)
+    return type("Llm", (llm_system(task, client),), {"_give_doubt": doubt}), health
