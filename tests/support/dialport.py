@@ -48,8 +48,9 @@ class Stub:
 
 
 @asynccontextmanager
-async def stub_server(answers=None):
+async def stub_server(answers=None, listener=None):
     stub = Stub(answers or {})
-    async with await asyncio.start_server(stub.handle, "127.0.0.1", 0) as server:
+    place = {"sock": listener.dup()} if listener else {"host": "127.0.0.1", "port": 0}
+    async with await asyncio.start_server(stub.handle, **place) as server:
         stub.url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
         yield stub

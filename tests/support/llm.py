@@ -22,7 +22,7 @@ def parrot(message):
 
 
 @asynccontextmanager
-async def model_server(answer=parrot):
+async def model_server(answer=parrot, listener=None):
     """`answer` takes the last message, and gives a text or a raw response. It may be async."""
 
     async def respond(writer):
@@ -30,7 +30,7 @@ async def model_server(answer=parrot):
         reply = await reply if inspect.isawaitable(reply) else reply
         writer.write(completion(reply) if isinstance(reply, str) else reply)
 
-    async with stub_server({CHAT: respond}) as stub:
+    async with stub_server({CHAT: respond}, listener) as stub:
         stub.answer, stub.base = answer, f"{stub.url}/v1"
         stub.client = lambda **more: Client(stub.base, LlmSettings(model="tiny", **more), key=KEY)
         yield stub

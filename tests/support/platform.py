@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import json
 import os
+import socket
 import subprocess
 import sys
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -18,6 +19,7 @@ from give_runtime.db.database import open_database
 from give_runtime.db.episodes import read_log
 from give_runtime.settings import Settings
 from give_runtime.studyfile import read_study
+from tests.support.llm import KEY
 from tests.support.throwaway import free_port
 
 ROOT = Path(__file__).parents[2]
@@ -161,7 +163,11 @@ async def run_platform(folder, servers=None, namespace=None, *, apart=True):
     )
     settings = Settings(**urls, namespace=namespace or "give", data=folder / "data")
     async with AsyncExitStack() as stack:
+        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        model_url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
+        env |= {"GIVE_LLM_KEY_TEST": KEY, "GIVE_LLM_URL_TEST": model_url}
         platform = Platform(folder, settings, env, await stack.enter_async_context(open_database(settings)))
+        platform.model_listener = listener  # For a `model_server` to which the gateway may send its key.
         stack.callback(platform.close)
         for service in SERVICES if servers and apart else ("all",):
             platform.start(service)
