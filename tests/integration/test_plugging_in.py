@@ -4,7 +4,7 @@ import asyncio
 import json
 import os
 import ssl
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 
 import aio_pika
@@ -29,7 +29,6 @@ from tests.support.servers import fresh_namespace
 from tests.support.systems import Echo
 from tests.support.throwaway import RabbitMQ, Unavailable
 
-pytestmark = pytest.mark.xdist_group("plugging-in")
 TRANSPORTS = pytest.mark.parametrize("transport", ["socket", "queue"])
 
 
@@ -66,8 +65,7 @@ class Site:
             yield worker
         finally:
             worker.leave()
-            with suppress(asyncio.CancelledError):
-                await worker.task
+            await asyncio.wait([worker.task])
 
 
 @pytest.fixture(scope="module")
@@ -229,12 +227,12 @@ async def test_revoking_ends_games_and_connections_and_adding_again_revives_noth
     )
     idle_connection = await site.log_in(old)
     idle_channel = await idle_connection.channel()
-    with pytest.raises(UserError, match="revoked"):
-        async with site.serving(old, transport) as worker, game(site.platform, old.name) as socket:
-            assert await answer_to_a_turn(socket) == "left 1"
-            await credentials.revoke(site.db, site.settings, old.name)
-            assert (await socket.event("ended"))["outcome"] == "system_failed"
-            await until(worker.task.done)
+    async with site.serving(old, transport) as worker, game(site.platform, old.name) as socket:
+        assert await answer_to_a_turn(socket) == "left 1"
+        await credentials.revoke(site.db, site.settings, old.name)
+        assert (await socket.event("ended"))["outcome"] == "system_failed"
+        with pytest.raises(UserError, match="revoked"):
+            await asyncio.wait_for(worker.task, PATIENCE)
     await until(lambda: idle_channel.is_closed)
     await asyncio.wait_for(idle_socket.wait_closed(), PATIENCE)
     await idle_connection.close()
@@ -249,12 +247,12 @@ async def test_revoking_ends_games_and_connections_and_adding_again_revives_noth
 
 async def test_replacing_credentials_cuts_off_the_worker_with_the_old_ones(site):
     old = await site.add("rotated")
-    with pytest.raises(UserError, match="revoked"):
-        async with site.serving(old, "socket") as worker, game(site.platform, old.name) as socket:
-            assert await answer_to_a_turn(socket) == "left 1"
-            await site.add("rotated", replace=True)
-            assert (await socket.event("ended"))["outcome"] == "system_failed"
-            await until(worker.task.done)
+    async with site.serving(old, "socket") as worker, game(site.platform, old.name) as socket:
+        assert await answer_to_a_turn(socket) == "left 1"
+        await site.add("rotated", replace=True)
+        assert (await socket.event("ended"))["outcome"] == "system_failed"
+        with pytest.raises(UserError, match="revoked"):
+            await asyncio.wait_for(worker.task, PATIENCE)
 
 
 async def test_more_workers_take_more_games(site):
