@@ -90,6 +90,7 @@ def list_accounts(*, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) ->
         print_json({"accounts": found})
         return
     for account in found:
-        print(f"{account.name:32} {'administrator' if account.admin else 'researcher':14} {account.state}")
+        role = "administrator" if account.admin else "researcher" if account.researcher else "team"
+        print(f"{account.name:32} {role:14} {account.state}")
     if not found:
         print("There are no accounts yet. `give account add NAME` makes one.")

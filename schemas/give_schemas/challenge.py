@@ -169,6 +169,8 @@ class SystemAccess(Struct):
     """The platform's root, for a worker's WebSocket. Empty unless `GIVE_PUBLIC_URL` is set."""
     amqp_url: str | None
     """For a queue consumer, where the platform has a broker."""
+    commands: dict[str, str] = {}
+    """The shell command that starts a worker: `websocket`, and with an `amqp_url` also `queue`."""
 
 
 class Play(Struct):
@@ -236,7 +238,7 @@ class NewEvaluation(Struct):
 
 class Standing(Struct):
     rank: int | None
-    """Equal values share a rank. Empty for a system with no games."""
+    """Equal values share a rank. Empty with no games, and for a measure that has no better end."""
     team: str
     system: str
     version: str

@@ -10,10 +10,11 @@ from give_console import accounts
 from give_console.app import console_app
 from give_console.openapi import operations
 from give_runtime.db import tables
-from tests.support.console import anonymous, signed_in, welcome_link
+from tests.support.console import anonymous, new_team, signed_in, welcome_link
 
 PASSWORD = "correct horse battery"
-OPEN = {("POST", "/api/session"), ("POST", "/api/link"), ("POST", "/api/redeem")}
+OPEN = {("POST", f"/api/{name}") for name in ("session", "link", "redeem", "invitation", "join")}
+PERSONAL = ("/api/session", "/api/password", "/api/tokens", "/api/openapi.json", "/api/teams")
 PAGES = {("GET", "/"), ("GET", "/{rest}"), ("GET", "/assets/{name}")}
 ROUTES = {(method, path) for method, path, _ in operations(console_app(None))}
 
@@ -48,6 +49,37 @@ async def test_every_route_refuses_the_anonymous_and_other_owners(platform):
             assert (refusal.status_code, refusal.json()["reason"]) == (404, "There is no such study."), path
     assert [row["id"] for row in (await owner.get("studies")).json()] == ["walk"]
     assert (await stranger.get("studies")).json() == []
+
+
+async def test_every_route_refuses_other_organisers_and_other_teams(platform):
+    organiser, rival = await signed_in(platform, "walk-host"), await signed_in(platform, "walk-rival", True)
+    for client, id in ((organiser, "walked"), (rival, "rivals")):
+        assert (await client.post("challenges", json={"id": id, "title": "A walk"})).status_code == 201
+    assert (await organiser.post("studies", json={"template": "hunt", "id": "walked"})).status_code == 201
+    team, member = await new_team(platform, organiser, "walked", "walkers")
+    _, neighbour = await new_team(platform, organiser, "walked", "neighbours")
+    names = {"challenge": "walked", "team": team, "study": "walked"}
+    of_team = {route for route in ROUTES if route[1].startswith("/api/teams/{team}")}
+    of_challenge = {route for route in ROUTES if "{challenge}" in route[1]}
+    assert len(of_team) >= 17 and len(of_challenge) >= 7
+    for routes, others, what in (
+        (of_team, (rival, neighbour), "team"),
+        (of_challenge, (rival,), "challenge"),
+    ):
+        for method, path in routes:
+            for other in others:
+                refusal = await call(other, method, path, **names)
+                assert (refusal.status_code, refusal.json()["reason"]) == (
+                    404,
+                    f"There is no such {what}.",
+                ), path
+    for method, path in ROUTES - OPEN - PAGES:
+        if not path.startswith(PERSONAL):
+            assert (await call(member, method, path, **names)).status_code == 403, (method, path)
+    assert (await rival.delete(f"challenges/rivals/teams/{team}")).status_code == 404
+    assert (await organiser.put("studies/walked/collaborators/walkers")).status_code == 422
+    assert [row["id"] for row in (await rival.get("challenges")).json()] == ["rivals"]
+    assert [row["id"] for row in (await member.get("teams")).json()] == [team]
 
 
 async def test_a_link_works_once_and_a_session_only_from_the_consoles_own_pages(platform):

@@ -32,3 +32,18 @@ async def signed_in(platform, name, admin=False):
 async def welcome_link(platform, name, admin=False):
     await _ensure(platform, name, admin)
     return (await accounts.issue_link(platform.db, name, platform.console_url.removesuffix("/console/"))).url
+
+
+async def join_team(platform, link, name, password="correct horse battery"):
+    """A browser that has tried the invitation, and the answer that it got."""
+    browser = anonymous(platform)
+    body = {"key": link["url"].partition("#")[2], "name": name, "password": password}
+    return browser, await browser.post("join", json=body)
+
+
+async def new_team(platform, organiser, challenge, name):
+    """The team's id, and the browser of its one member, who has the same name."""
+    invited = (await organiser.post(f"challenges/{challenge}/teams", json={"name": name})).json()
+    browser, response = await join_team(platform, invited["link"], name)
+    assert response.status_code == 200, response.text
+    return invited["team"]["id"], browser

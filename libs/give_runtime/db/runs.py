@@ -4,6 +4,7 @@ import time
 
 import msgspec
 from sqlalchemy import ColumnElement, exists
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_runtime.db.database import Database
 from give_runtime.db.episodes import new_id
@@ -14,10 +15,14 @@ ALIVE_SECONDS = 60.0
 
 
 async def create_run(db: Database, task: str, player: str, seed: int, settings: object) -> str:
+    async with db.write() as connection:
+        return await record_run(connection, task, player, seed, settings)
+
+
+async def record_run(connection: AsyncConnection, task: str, player: str, seed: int, settings: object) -> str:
     id, now = new_id("r"), time.time()
     row = {"id": id, "task": task, "created_at": now, "alive_at": now, "player": player, "seed": seed}
-    async with db.write() as connection:
-        await connection.execute(runs.insert(), row | {"settings": _text(settings), "notes": "{}"})
+    await connection.execute(runs.insert(), row | {"settings": _text(settings), "notes": "{}"})
     return id
 
 

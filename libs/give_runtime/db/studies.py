@@ -202,8 +202,9 @@ async def _pin_present(
     db: Database, connection: AsyncConnection, file: StudyFile, workers: Iterable[Presence]
 ) -> None:
     present = {(worker.system, worker.version) for worker in workers if worker.capacity}
+    pinned = await pins(connection, file.id)
     for name in file.system_names if file.assignment.pin_versions else ():
-        found = sorted(version for system, version in present if system == name)
+        found = sorted(version for system, version in present if system == name and name not in pinned)
         if len(found) > 1:
             raise UserError(
                 f"{name} has workers of several versions ({', '.join(found)}). Stop all but one's."

@@ -12,13 +12,19 @@ from sqlalchemy import (
     Index,
     Integer,
     LargeBinary,
-    MetaData,
     Table,
     Text,
     text,
 )
 
-metadata = MetaData()
+from give_runtime.db.challenge_tables import challenges as challenges
+from give_runtime.db.challenge_tables import evaluations as evaluations
+from give_runtime.db.challenge_tables import team_invitations as team_invitations
+from give_runtime.db.challenge_tables import team_members as team_members
+from give_runtime.db.challenge_tables import team_runs as team_runs
+from give_runtime.db.challenge_tables import team_systems as team_systems
+from give_runtime.db.challenge_tables import teams as teams
+from give_runtime.db.metadata import metadata as metadata
 
 secrets = Table(
     "secrets",
@@ -337,73 +343,4 @@ collaborators = Table(
     metadata,
     Column("study", Text, primary_key=True),
     Column("account", Text, primary_key=True),
-)
-
-challenges = Table(
-    "challenges",
-    metadata,
-    Column("id", Text, primary_key=True),
-    Column("task", Text, nullable=False),
-    Column("owner", Text, nullable=False),
-    Column("created_at", Double, nullable=False),
-    # JSON: the `Rules`, and the names of their public and private worlds.
-    Column("rules", Text, nullable=False),
-    Column("worlds", Text, nullable=False),
-    # JSON: the `Ranking`, once it has been released.
-    Column("ranking", Text),
-)
-
-# A challenge's study. The row goes if that is deleted as a draft, and development resumes.
-evaluations = Table(
-    "evaluations",
-    metadata,
-    Column("challenge", Text, primary_key=True),
-    Column("study", Text, nullable=False),
-)
-
-teams = Table(
-    "teams",
-    metadata,
-    Column("id", Text, primary_key=True),
-    Column("challenge", Text, nullable=False),
-    Column("name", Text, nullable=False),
-    Column("created_at", Double, nullable=False),
-)
-
-team_members = Table(
-    "team_members",
-    metadata,
-    Column("team", Text, primary_key=True),
-    Column("account", Text, primary_key=True),
-)
-
-team_invitations = Table(
-    "team_invitations",
-    metadata,
-    Column("digest", Text, primary_key=True),
-    Column("team", Text, nullable=False),
-    Column("expires_at", Double, nullable=False),
-)
-
-team_systems = Table(
-    "team_systems",
-    metadata,
-    Column("system", Text, primary_key=True),
-    Column("team", Text, nullable=False),
-    # The version that last passed a qualifying run.
-    Column("admitted", Text),
-)
-
-team_runs = Table(
-    "team_runs",
-    metadata,
-    Column("run", Text, primary_key=True),
-    Column("team", Text, nullable=False),
-    Column("kind", Text, nullable=False),
-    Column("system", Text, nullable=False),
-    Column("version", Text, nullable=False),
-    Column("games", Integer, nullable=False),
-    # The team has asked for it to stop.
-    Column("stop", Boolean, nullable=False),
-    Column("passed", Boolean),
 )

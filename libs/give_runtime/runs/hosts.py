@@ -21,18 +21,21 @@ class Host(Protocol):
 class Connected:
     """A system whose owner runs its workers. The gateway ends their episodes if they fail."""
 
-    def __init__(self, live: LiveStore, system: str, task: str) -> None:
+    def __init__(self, live: LiveStore, system: str, task: str, version: str | None = None) -> None:
         self.lost: dict[str, str] = {}
-        self._live, self._system, self._task = live, system, task
+        self._live, self._system, self._task, self._version = live, system, task, version
         self._misses = 0
 
     async def worker(self) -> Presence | None:
         found = [
             each
             for each in await self._live.workers()
-            if (each.system, each.task) == (self._system, self._task) and each.capacity
+            if (each.system, each.task) == (self._system, self._task)
+            and each.capacity
+            and self._version in (None, each.version)
         ]
         self._misses = 0 if found else self._misses + 1
         if self._misses > ABSENT_LOOKS:
-            raise UserError(f"{self._system} no longer has a worker. The finished episodes are kept.")
+            which = "" if self._version is None else f" of version {self._version}"
+            raise UserError(f"{self._system} no longer has a worker{which}. The finished episodes are kept.")
         return max(found, key=lambda each: (each.capacity, each.worker), default=None)

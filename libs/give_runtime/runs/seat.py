@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -25,6 +26,14 @@ class Participant(Protocol):
 
     async def wake(self, now: float) -> Sequence[Command]:
         """For a run to repeat, no command but the last may lead to an event that the system sees."""
+
+
+class Elsewhere(ABC):
+    """A participant in another process. It plays only on a simulated clock."""
+
+    @abstractmethod
+    async def settle(self) -> None:
+        """Pass on what has been observed, and bring `wake_at` up to date."""
 
 
 class Seat:
@@ -85,6 +94,10 @@ class Seat:
                     self._send(await participant.wake(event.at))
                 else:
                     self._show(participant, event, event.at)
+            if isinstance(participant, Elsewhere):
+                await participant.settle()
+                if self._events:
+                    continue
             self.link.ready(seq, participant.wake_at)
             while self.link.open and not self._events:
                 await self._wait()

@@ -36,6 +36,11 @@ def load_world(name_or_path: str | Path) -> World:
     return worldfile.parse(read_text(path), str(path))
 
 
+def builtin_text(name: str) -> str:
+    """A built-in world's file."""
+    return read_text(_FOLDER / f"{name}.world")
+
+
 @cache
 def _builtin(name: str) -> World:
     return load_world(_FOLDER / f"{name}.world")

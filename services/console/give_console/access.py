@@ -8,6 +8,7 @@ from litestar.connection import ASGIConnection
 from sqlalchemy import ColumnElement, select
 
 from give_console import accounts
+from give_console.challenge.simulations import Simulations
 from give_console.jobs import Jobs
 from give_console.passwords import Passwords
 from give_console.turns import Turns
@@ -36,6 +37,7 @@ class Console:
     """For checking studies and uploads."""
     calling: Turns
     """For calls to researchers' servers."""
+    simulations: Simulations
 
 
 class Call(Request[Any, Any, Any]):
@@ -125,6 +127,11 @@ async def signed_in(connection: Connection, _: object) -> None:
 async def administrator(connection: Connection, _: object) -> None:
     if not connection.state.account.admin:
         raise ProblemError(403, "forbidden", "Only an administrator may do this.")
+
+
+async def researcher(connection: Connection, _: object) -> None:
+    if not connection.state.account.researcher:
+        raise ProblemError(403, "forbidden", "A team account has only its teams.")
 
 
 async def member(connection: Connection, _: object) -> None:

@@ -27,19 +27,22 @@ ATTEMPT_SECONDS = 900
 _ID_CHARS = 16
 
 
-def _digest(secret: str) -> str:
+def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def _account(row: Row[*tuple[Any, ...]]) -> Account:
     return Account(
-        row.name, row.admin, "disabled" if row.disabled else "active" if row.password else "invited"
+        row.name,
+        row.admin,
+        "disabled" if row.disabled else "active" if row.password else "invited",
+        researcher=row.researcher or row.admin,
     )
 
 
 def _valid(kind: Kind, secret: str) -> ColumnElement[bool]:
     fresh = credentials.c.expires_at.is_(None) | (credentials.c.expires_at > time.time())
-    return (credentials.c.digest == _digest(secret)) & (credentials.c.kind == kind) & fresh
+    return (credentials.c.digest == digest(secret)) & (credentials.c.kind == kind) & fresh
 
 
 async def _row(db: Database, name: str) -> Row[*tuple[Any, ...]] | None:
@@ -69,15 +72,19 @@ async def holder(db: Database, kind: Kind, secret: str) -> Account | None:
 async def add(db: Database, name: str, *, admin: bool = False) -> None:
     """It cannot be used until a one-time link has given it a password."""
     async with db.write(lock="accounts") as connection:
-        await _add(db, connection, name.lower(), admin)
+        await add_in(db, connection, name.lower(), admin)
 
 
-async def _add(db: Database, connection: AsyncConnection, name: str, admin: bool) -> None:
+async def add_in(
+    db: Database, connection: AsyncConnection, name: str, admin: bool, team_password: str | None = None
+) -> None:
+    """With the hash of a `team_password`, it is a team account."""
     try:
         msgspec.convert(name, AccountName)
     except msgspec.ValidationError:
         raise FieldError(("name",), "an account's name has up to 100 letters, digits and _.+@-") from None
     row = {"name": name, "admin": admin, "disabled": False, "created_at": time.time()}
+    row |= {"researcher": team_password is None, "password": team_password}
     new = db.insert(accounts).on_conflict_do_nothing().returning(accounts.c.name)
     if not await connection.scalar(new, row):
         raise FieldError(("name",), f"there is an account named {name} already")
@@ -96,7 +103,7 @@ async def _issue(
     connection: AsyncConnection, kind: Kind, name: str | None, seconds: float | None, label: str = ""
 ) -> str:
     secret, now = ("give_api_" if kind == "token" else "") + secrets.token_urlsafe(32), time.time()
-    row = {"digest": _digest(secret), "kind": kind, "account": name, "label": label, "created_at": now}
+    row = {"digest": digest(secret), "kind": kind, "account": name, "label": label, "created_at": now}
     await connection.execute(credentials.insert(), row | {"expires_at": seconds and now + seconds})
     return secret
 
@@ -118,7 +125,7 @@ async def issue_token(db: Database, name: str, label: str) -> IssuedToken:
         raise FieldError(("label",), "a label is one line of text")
     async with db.write() as connection:
         secret = await _issue(connection, "token", name, None, label)
-    return IssuedToken(_digest(secret)[:_ID_CHARS], label, time.time(), secret)
+    return IssuedToken(digest(secret)[:_ID_CHARS], label, time.time(), secret)
 
 
 async def tokens(db: Database, name: str) -> list[Token]:
@@ -156,7 +163,7 @@ async def redeem(db: Database, key: str, password: str, chosen_name: str | None)
         if not (name := link.account or (chosen_name or "").lower()):
             raise FieldError(("name",), "Choose a name for the account.")
         if link.account is None:
-            await _add(db, connection, name, admin=True)
+            await add_in(db, connection, name, admin=True)
         await _set_password(connection, name, password)
         await connection.execute(credentials.delete().filter_by(kind="link", account=None))
     return str(name)

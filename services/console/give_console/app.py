@@ -1,4 +1,4 @@
-"""Puts the console's routes behind their guards. `give_schemas.console` describes them."""
+"""Puts the console's routes behind their guards. `give_schemas.console` and `.challenge` describe them."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from litestar.types import ControllerRouterHandler
 
 from give_console import access, design, monitoring, results, signin
 from give_console.access import Call, Console
+from give_console.challenge import games, guards, members, organising, runs, teams
 from give_console.openapi import document
 from give_runtime import pages
 from give_runtime.db.studies import StaleError
@@ -35,17 +36,29 @@ async def openapi(request: Call) -> dict[str, Any]:
 def console_app(console: Console | None) -> Litestar:
     """Without a `console` it answers nothing, but can list its routes."""
     study = [*design.OF_STUDY, *monitoring.ROUTES, *results.ROUTES]
+    team = [*teams.OF_TEAM, *members.OF_TEAM, *runs.ROUTES, *games.ROUTES]
+    research: list[ControllerRouterHandler] = [
+        *design.GENERAL,
+        *organising.GENERAL,
+        Router(
+            "/challenges/{challenge:str}", route_handlers=organising.OF_CHALLENGE, guards=[guards.organiser]
+        ),
+        Router("/", route_handlers=signin.ADMINISTRATION, guards=[access.administrator]),
+        Router("/studies/{study:str}", route_handlers=study, guards=[access.member]),
+    ]
     private: list[ControllerRouterHandler] = [
         openapi,
         *signin.PERSONAL,
-        *design.GENERAL,
-        Router("/", route_handlers=signin.ADMINISTRATION, guards=[access.administrator]),
-        Router("/studies/{study:str}", route_handlers=study, guards=[access.member]),
+        teams.list_teams,
+        Router("/teams/{team:str}", route_handlers=team, guards=[guards.teammate]),
+        Router("/", route_handlers=research, guards=[access.researcher]),
     ]
     api = Router(
         "/api",
         route_handlers=[
-            Router("/", route_handlers=signin.OPEN, request_max_body_size=SMALL_REQUEST_BYTES),
+            Router(
+                "/", route_handlers=[*signin.OPEN, *members.OPEN], request_max_body_size=SMALL_REQUEST_BYTES
+            ),
             Router("/", route_handlers=private, guards=[access.signed_in]),
         ],
         guards=[access.same_site],

@@ -137,7 +137,10 @@ async def add_collaborator(request: Call, name: FromPath[str]) -> api.Invited:
     db, name, link = request.db, name.lower(), None
     if name == request.entry.owner:
         raise UserError(f"{name} is the study's owner.")
-    if not await accounts.find(db, name):
+    account = await accounts.find(db, name)
+    if account and not account.researcher:
+        raise UserError(f"{name} is a team account, which cannot see a study.")
+    if not account:
         if not request.account.admin:
             raise ProblemError(
                 422, "no_such_account", "There is no such account. An administrator can make one."

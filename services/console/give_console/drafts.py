@@ -5,12 +5,14 @@ import json
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from give_console import access
 from give_console.access import Call
+from give_console.challenge import store
 from give_runtime import studyfile
 from give_runtime.db import studies, tables
+from give_runtime.db.database import Database
 from give_runtime.yamlfile import Document, LineError
 from give_schemas.console import Draft
 from give_schemas.errors import FieldError, UserError
@@ -44,32 +46,36 @@ def _read(draft: Draft, changes: dict[str, str]) -> Study:
 
 
 async def check_systems(request: Call, file: StudyFile, entry: studies.Entry | None) -> None:
-    """A study uses its members' systems and those with no owner, and never redirects a stranger's study."""
+    """A study uses its members' systems and those with no owner, and never redirects a stranger's study.
+
+    A challenge's study may use the admitted systems too.
+    """
     db, owner = request.db, entry.owner if entry else request.account.name
     members = {None, owner, *(await access.collaborators(db, entry.id) if entry else ())}
     query = select(tables.systems).where(tables.systems.c.name.in_(file.system_names))
     known = {row.name: row for row in await db.rows(query)}
+    entrants = await store.entrants(db, entry.id) if entry else {}
     for index, (name, system) in enumerate(zip(file.system_names, file.systems, strict=True)):
         row = known.get(name)
-        if row and row.owner not in members:
+        if row and row.owner not in members and name not in entrants:
             raise FieldError(("systems", index), f"{name} belongs to somebody who is not in this study")
         if not isinstance(system, Endpoint) or (row and row.endpoint == msgspec.json.encode(system).decode()):
             continue
-        if await _used_out_of_sight(request, name):
+        if await is_in_a_study(db, name, ~access.visible_to(request.account)):
             raise FieldError(
                 ("systems", index, "name"), f"the name {name} is in use in somebody else's study"
             )
 
 
-async def _used_out_of_sight(request: Call, system: str) -> bool:
+async def is_in_a_study(db: Database, system: str, *conditions: ColumnElement[bool]) -> bool:
     study, version = tables.studies.c, tables.study_versions.c
     query = select(version.data).where(
         version.study == study.id,
         version.version == study.version,
         version.data.contains(f'"{system}"'),
-        ~access.visible_to(request.account),
+        *conditions,
     )
-    found = (msgspec.json.decode(row.data, type=Study) for row in await request.db.rows(query))
+    found = (msgspec.json.decode(row.data, type=Study) for row in await db.rows(query))
     return any(system in each.file.system_names for each in found)
 
 

@@ -22,7 +22,7 @@ REFUSED = 3
 
 
 class Job(msgspec.Struct, frozen=True):
-    kind: Literal["report", "export", "payments", "flags"]
+    kind: Literal["report", "export", "payments", "flags", "ranking"]
     study: str
     mode: Mode
     format: str = ""

@@ -23,7 +23,7 @@ Limit = Annotated[int, QueryParameter(ge=1, le=1_000)]
 MAX_RECORDS = 5_000
 
 
-async def _count(request: Call, query: Select[*tuple[Any, ...]]) -> int:
+async def count_rows(request: Call, query: Select[*tuple[Any, ...]]) -> int:
     ((count,),) = await request.db.rows(select(func.count()).select_from(query.subquery()))
     return int(count)
 
@@ -58,8 +58,8 @@ async def read_progress(request: Call, mode: FromQuery[Mode] = "live") -> api.Pr
         arrived=sum(exits.values()),
         under_way=exits.pop(None, 0),
         exits=exits,
-        erased=await _count(request, select(tombstones).filter_by(**own)),
-        running=await _count(request, _in_mode(request, mode).where(episodes.c.outcome.is_(None))),
+        erased=await count_rows(request, select(tombstones).filter_by(**own)),
+        running=await count_rows(request, _in_mode(request, mode).where(episodes.c.outcome.is_(None))),
         conditions=[
             api.ConditionProgress(
                 c.condition, c.active + c.completed + c.dropped, c.active, c.completed, c.dropped, c.quota
@@ -90,7 +90,7 @@ async def list_episodes(
     rows = await request.db.rows(
         query.order_by(episodes.c.created_at.desc(), "id").offset(offset).limit(limit)
     )
-    return api.Episodes(await _count(request, query), [api.EpisodeRow(*row) for row in rows])
+    return api.Episodes(await count_rows(request, query), [api.EpisodeRow(*row) for row in rows])
 
 
 async def _episode(request: Call, id: str) -> api.EpisodeRow:
@@ -108,6 +108,10 @@ async def read_episode(request: Call, episode: FromPath[str]) -> api.EpisodeRow:
 async def read_records(request: Call, episode: FromPath[str], after: Offset = 0) -> list[Record]:
     """The events after a `seq`, 5,000 at most and with no gap. Ask again until an `ended` has come."""
     await _episode(request, episode)
+    return await records_after(request, episode, after)
+
+
+async def records_after(request: Call, episode: str, after: int) -> list[Record]:
     records = await read_log(request.db, episode, after=after, upto=min(after + MAX_RECORDS, 2**31 - 1))
     return [record for seq, record in enumerate(records, after + 1) if record.seq == seq]
 
@@ -143,7 +147,7 @@ async def list_participants(
         query.order_by(person.created_at.desc(), person.id).offset(offset).limit(limit)
     )
     found = [api.ParticipantRow(**row._asdict(), flags=flags.get(row.id, [])) for row in rows]
-    return api.Participants(await _count(request, query), found)
+    return api.Participants(await count_rows(request, query), found)
 
 
 async def _version_seen(request: Call, participation: str) -> int:

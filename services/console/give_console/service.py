@@ -3,6 +3,7 @@
 from give_console import accounts
 from give_console.access import Console
 from give_console.app import console_app
+from give_console.challenge.simulations import Simulations
 from give_console.jobs import Jobs
 from give_console.passwords import Passwords
 from give_console.turns import Turns
@@ -24,6 +25,7 @@ class ConsoleService(Service):
         require_pages()
         self._trouble: str | None = None
         self._app: App
+        self._simulations = Simulations(context)
 
     async def prepare(self) -> None:
         db = self.context.db
@@ -34,6 +36,7 @@ class ConsoleService(Service):
             Jobs(self.context.settings),
             reading=Turns(at_once=1, waiting=16),
             calling=Turns(at_once=8, waiting=32),
+            simulations=self._simulations,
         )
         self._app = console_app(console)
 
@@ -56,7 +59,10 @@ class ConsoleService(Service):
             await send({"type": "http.response.body"})
 
     async def run(self) -> None:
-        await repeat("forget expired sessions", 15, self._tidy)
+        try:
+            await repeat("forget expired sessions", 15, self._tidy)
+        finally:
+            await self._simulations.close()
 
     async def _tidy(self) -> None:
         try:

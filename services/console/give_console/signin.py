@@ -18,7 +18,7 @@ def _cookie(request: Call, value: str, seconds: int) -> dict[str, str]:
     }
 
 
-async def _welcome(request: Call, name: str) -> Response[api.Account]:
+async def welcome(request: Call, name: str) -> Response[api.Account]:
     await request.console.attempts.forgive(name)
     account = await _existing(request, name)
     secret = await accounts.start_session(request.db, account.name)
@@ -31,7 +31,7 @@ async def _existing(request: Call, name: str) -> api.Account:
     raise missing("account")
 
 
-async def _is_right(request: Call, name: str, password: str) -> bool:
+async def is_right(request: Call, name: str, password: str) -> bool:
     if not await request.console.attempts.allow(name):
         wait = accounts.ATTEMPT_SECONDS // 60
         raise ProblemError(
@@ -40,22 +40,22 @@ async def _is_right(request: Call, name: str, password: str) -> bool:
     return await request.console.passwords.matches(password, await accounts.password_of(request.db, name))
 
 
-def _expired() -> ProblemError:
+def expired() -> ProblemError:
     return ProblemError(410, "link_expired", "This link has been used, or has expired. Ask for a new one.")
 
 
 @post("/session", status_code=200)
 async def sign_in(request: Call, data: JSONBody[api.SignIn]) -> Response[api.Account]:
-    if not await _is_right(request, data.name.strip(), data.password):
+    if not await is_right(request, data.name.strip(), data.password):
         raise ProblemError(401, "wrong_password", "The name or the password is wrong.")
-    return await _welcome(request, data.name.strip())
+    return await welcome(request, data.name.strip())
 
 
 @post("/link", status_code=200)
 async def inspect_link(request: Call, data: JSONBody[api.LinkKey]) -> api.LinkDetails:
     good, name = await accounts.read_link(request.db, data.key)
     if not good:
-        raise _expired()
+        raise expired()
     return api.LinkDetails(name)
 
 
@@ -66,8 +66,8 @@ async def redeem_link(request: Call, data: JSONBody[api.Redeem]) -> Response[api
     if good:
         password = await request.console.passwords.hash(data.password)
         if name := await accounts.redeem(request.db, data.key, password, data.name):
-            return await _welcome(request, name)
-    raise _expired()
+            return await welcome(request, name)
+    raise expired()
 
 
 @get("/session")
@@ -86,10 +86,10 @@ async def change_password(request: Call, data: JSONBody[api.NewPassword]) -> Res
     """Ends the account's other sessions. Its API tokens stay."""
     name = request.account.name
     password = await request.console.passwords.hash(data.password)
-    if not await _is_right(request, name, data.current):
+    if not await is_right(request, name, data.current):
         raise ProblemError(403, "wrong_password", "The current password is wrong.")
     await accounts.set_password(request.db, name, password)
-    return await _welcome(request, name)
+    return await welcome(request, name)
 
 
 @get("/tokens")

@@ -53,13 +53,22 @@ async def _flags(db: Database, job: Job) -> bytes:
     return msgspec.json.encode({person.id: person.flags for person in people if person.flags})
 
 
+async def _ranking(db: Database, job: Job) -> bytes:
+    from give_analysis.report.build import study_report
+    from give_console.challenge import ranking, store
+
+    report = await study_report(db, job.study, by=job.by)
+    return msgspec.json.encode(ranking.rank(report, await store.entrants(db, job.study)))
+
+
 async def work(order: Order, out: BinaryIO) -> None:
     job = order.job
     async with open_database(order.settings, create=False) as db:
         if job.kind == "export":
             await _export(db, job, Path(order.scratch), out)
         else:
-            out.write(await {"report": _report, "payments": _payments, "flags": _flags}[job.kind](db, job))
+            makers = {"report": _report, "payments": _payments, "flags": _flags, "ranking": _ranking}
+            out.write(await makers[job.kind](db, job))
 
 
 def main() -> None:

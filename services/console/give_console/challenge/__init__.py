@@ -1,0 +1,1 @@
+"""Hosting a challenge. `give_schemas.challenge` describes the routes."""

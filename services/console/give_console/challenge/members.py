@@ -1,0 +1,106 @@
+"""The routes for joining and leaving a team."""
+
+import secrets
+import time
+
+from litestar import Response, delete, post
+from litestar.params import FromPath, JSONBody
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from give_console import accounts, signin
+from give_console.access import Call, missing
+from give_console.challenge import store
+from give_console.challenge.guards import team_of
+from give_runtime.db import tables
+from give_runtime.db.tables import team_invitations, team_members
+from give_runtime.web import ProblemError
+from give_schemas import challenge as api
+from give_schemas.console import Account, LinkKey, OneTimeLink
+from give_schemas.errors import UserError
+
+INVITATION_SECONDS = 14 * 86_400
+
+
+def _good(key: str) -> ColumnElement[bool]:
+    link = team_invitations.c
+    return (link.digest == accounts.digest(key)) & (link.expires_at > time.time())
+
+
+async def issue_invitation(connection: AsyncConnection, team: str, root: str) -> OneTimeLink:
+    await connection.execute(team_invitations.delete().where(team_invitations.c.expires_at < time.time()))
+    places = 0
+    for table in (team_members, team_invitations):
+        places += await connection.scalar(select(func.count()).where(table.c.team == team)) or 0
+    if places >= api.MAX_MEMBERS:
+        raise UserError(f"a team may have {api.MAX_MEMBERS} members, counting its unused invitations.")
+    key, expires_at = secrets.token_urlsafe(32), time.time() + INVITATION_SECONDS
+    row = {"digest": accounts.digest(key), "team": team, "expires_at": expires_at}
+    await connection.execute(team_invitations.insert(), row)
+    return OneTimeLink(f"{root and root + '/'}console/join#{key}", expires_at)
+
+
+async def dismiss(connection: AsyncConnection, **which: str) -> list[str]:
+    """End memberships. A team account goes with its last one, so that invitations cannot pile up accounts."""
+    ended = team_members.delete().filter_by(**which).returning(team_members.c.account)
+    names, account = list(await connection.scalars(ended)), tables.accounts.c
+    idle = tables.accounts.delete().filter_by(researcher=False)
+    idle = idle.where(account.name.in_(names), account.name.not_in(select(team_members.c.account)))
+    gone = list(await connection.scalars(idle.returning(account.name)))
+    await connection.execute(tables.credentials.delete().where(tables.credentials.c.account.in_(gone)))
+    return names
+
+
+async def _inviting(request: Call, key: str) -> store.Team:
+    invited = select(team_invitations.c.team).where(_good(key))
+    if found := await store.find_teams(request.db, tables.teams.c.id.in_(invited)):
+        return found[0]
+    raise signin.expired()
+
+
+@post("/invitation", status_code=200)
+async def inspect_invitation(request: Call, data: JSONBody[LinkKey]) -> api.Invitation:
+    team = await _inviting(request, data.key)
+    return api.Invitation(team.challenge.rules.title, team.name)
+
+
+@post("/join", status_code=200)
+async def join_team(request: Call, data: JSONBody[api.Join]) -> Response[Account]:
+    """Use an invitation up, and sign in."""
+    db, name, password = request.db, data.name.lower(), None
+    team = await _inviting(request, data.key)
+    if not await accounts.find(db, name):
+        password = await request.console.passwords.hash(data.password)
+    elif not await signin.is_right(request, name, data.password):
+        raise ProblemError(403, "wrong_password", "This name is taken. If it is yours, give its password.")
+    async with db.write(lock=store.LOCK) as connection:
+        if not (await connection.execute(team_invitations.delete().where(_good(data.key)))).rowcount:
+            raise signin.expired()
+        if password:
+            await accounts.add_in(db, connection, name, admin=False, team_password=password)
+        row = {"team": team.id, "account": name}
+        await connection.execute(db.insert(team_members).on_conflict_do_nothing(), row)
+    return await signin.welcome(request, name)
+
+
+@post("/invitations")
+async def invite_member(request: Call) -> OneTimeLink:
+    async with request.db.write(lock=store.LOCK) as connection:
+        return await issue_invitation(connection, team_of(request).id, request.root)
+
+
+@delete("/invitations")
+async def withdraw_invitations(request: Call) -> None:
+    async with request.db.write() as connection:
+        await connection.execute(team_invitations.delete().filter_by(team=team_of(request).id))
+
+
+@delete("/members/{name:str}")
+async def remove_member(request: Call, name: FromPath[str]) -> None:
+    async with request.db.write(lock=store.LOCK) as connection:
+        if not await dismiss(connection, team=team_of(request).id, account=name.lower()):
+            raise missing("member")
+
+
+OPEN = [inspect_invitation, join_team]
+OF_TEAM = [invite_member, withdraw_invitations, remove_member]

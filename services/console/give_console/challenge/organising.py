@@ -1,0 +1,181 @@
+"""The organiser's routes: from a new challenge to the release of its results."""
+
+import time
+
+import msgspec
+from litestar import delete, get, post, put
+from litestar.params import FromPath, JSONBody
+from msgspec.structs import replace
+from sqlalchemy import select
+
+from give_console.access import Call, missing
+from give_console.challenge import members, store, views, worlds
+from give_console.challenge.guards import challenge_of
+from give_console.jobs import Job
+from give_runtime import credentials, studyfile
+from give_runtime.db import studies, tables
+from give_runtime.db.episodes import new_id
+from give_runtime.web import ProblemError
+from give_schemas import challenge as api
+from give_schemas.errors import FieldError, UserError
+from give_schemas.study import Assignment
+
+MAX_ENTRANTS = 100
+
+
+async def _columns(request: Call, data: api.Rules) -> dict[str, str]:
+    rules = api.Rules(**{name: getattr(data, name) for name in api.Rules.__struct_fields__})
+    stored = {"rules": rules, "worlds": await worlds.check(request, rules)}
+    return {name: msgspec.json.encode(value).decode() for name, value in stored.items()}
+
+
+@get("/challenges")
+async def list_challenges(request: Call) -> list[api.ChallengeRow]:
+    found = await store.find_challenges(request.db, tables.challenges.c.owner == request.account.name)
+    return [each.row for each in found]
+
+
+@post("/challenges")
+async def create_challenge(request: Call, data: JSONBody[api.NewChallenge]) -> api.Challenge:
+    row = {"id": data.id, "task": data.task, "owner": request.account.name, "created_at": time.time()}
+    row |= await _columns(request, data)
+    new = request.db.insert(tables.challenges).on_conflict_do_nothing().returning(tables.challenges.c.id)
+    async with request.db.write() as connection:
+        if not await connection.scalar(new, row):
+            raise FieldError(("id",), f"there is a challenge named {data.id} already")
+    return await views.challenge(request, data.id)
+
+
+@get("/")
+async def read_challenge(request: Call) -> api.Challenge:
+    return await views.challenge(request, challenge_of(request).id)
+
+
+@put("/")
+async def change_rules(request: Call, data: JSONBody[api.Rules]) -> api.Challenge:
+    """Systems that have been admitted stay so."""
+    challenge, columns = challenge_of(request), await _columns(request, data)
+    async with store.developing(request.db, challenge) as connection:
+        await connection.execute(tables.challenges.update().filter_by(id=challenge.id).values(columns))
+    return await views.challenge(request, challenge.id)
+
+
+@post("/teams")
+async def create_team(request: Call, data: JSONBody[api.NewTeam]) -> api.InvitedTeam:
+    team = store.Team(new_id("t"), data.name.strip(), challenge_of(request))
+    if not (team.name and team.name.isprintable()):
+        raise FieldError(("name",), "a team's name is one line of text")
+    async with store.developing(request.db, team.challenge) as connection:
+        own = {"challenge": team.challenge.id}
+        names = [
+            name.casefold() for name in await connection.scalars(select(tables.teams.c.name).filter_by(**own))
+        ]
+        if team.name.casefold() in names:
+            raise FieldError(("name",), f"there is a team named {team.name} already")
+        if len(names) >= api.MAX_TEAMS:
+            raise UserError(f"a challenge may have {api.MAX_TEAMS} teams.")
+        row = {"id": team.id, "name": team.name, "created_at": time.time()}
+        await connection.execute(tables.teams.insert(), row | own)
+        link = await members.issue_invitation(connection, team.id, request.root)
+    return api.InvitedTeam((await views.teams(request, [team]))[0], link)
+
+
+@delete("/teams/{team:str}")
+async def remove_team(request: Call, team: FromPath[str]) -> None:
+    """Its systems are revoked, and their names stay taken."""
+    db, challenge = request.db, challenge_of(request)
+    if not await db.row(select(tables.teams).filter_by(id=team, challenge=challenge.id)):
+        raise missing("team")
+    if challenge.study:
+        raise store.too_late()
+    for row in await db.rows(select(tables.team_systems).filter_by(team=team)):
+        await credentials.revoke(db, request.console.context.settings, row.system)
+    async with store.developing(db, challenge) as connection:
+        await members.dismiss(connection, team=team)
+        await connection.execute(tables.team_runs.update().filter_by(team=team).values(stop=True))
+        for table in (tables.team_invitations, tables.team_systems):
+            await connection.execute(table.delete().filter_by(team=team))
+        await connection.execute(tables.teams.delete().filter_by(id=team))
+
+
+@post("/evaluation")
+async def begin_evaluation(request: Call, data: JSONBody[api.NewEvaluation]) -> api.Challenge:
+    """Ends the development phase, and makes a draft study. Deleting that draft resumes the phase."""
+    db, challenge = request.db, challenge_of(request)
+    async with store.developing(db, challenge) as connection:
+        admitted = await store.admitted(connection, challenge.id)
+    live = await db.rows(select(tables.systems.c.name).filter_by(revoked_at=None))
+    entered = {name: admitted[name] for name in sorted(admitted.keys() & {row.name for row in live})}
+    if not entered:
+        raise UserError("no system has passed a qualifying run yet.")
+    if len(entered) > MAX_ENTRANTS:
+        raise UserError(f"a study may have {MAX_ENTRANTS} systems. Revoke some of the admitted ones.")
+    if not challenge.private:
+        raise UserError("add a private world first.")
+    file = replace(
+        studyfile.templates()[challenge.task],
+        id=data.study,
+        title=challenge.rules.title,
+        systems=tuple(entered),
+        worlds=challenge.rules.private_worlds,
+        assignment=Assignment(),
+    )
+    try:
+        await studies.save(db, await worlds.resolve(request, file), challenge.owner, after=0)
+    except studies.StaleError as error:
+        raise FieldError(("study",), str(error)) from None
+    try:
+        async with store.developing(db, challenge) as connection:
+            if await store.admitted(connection, challenge.id) != admitted:
+                raise ProblemError(409, "stale", "A system has just qualified. Please try again.")
+            await connection.execute(
+                tables.evaluations.insert(), {"challenge": challenge.id, "study": file.id}
+            )
+            for system, version in admitted.items():
+                await studies.pin(db, connection, file.id, system, version)
+    except Exception:
+        await studies.delete_draft(db, file.id)
+        raise
+    return await views.challenge(request, challenge.id)
+
+
+async def _ranking(request: Call) -> api.Ranking:
+    challenge = challenge_of(request)
+    if challenge.ranking:
+        return challenge.ranking
+    entry = await studies.get(request.db, challenge.study) if challenge.study else None
+    if not (entry and entry.status == "closed"):
+        raise ProblemError(409, "wrong_phase", "Close the evaluation's study first.")
+    running = select(tables.episodes.c.id).filter_by(study=entry.id).where(tables.unfinished)
+    if await request.db.row(running.limit(1)):
+        raise ProblemError(409, "still_playing", "Some of the study's games have not ended yet.")
+    with await request.console.jobs.run(Job("ranking", entry.id, "live", by=request.account.name)) as result:
+        return msgspec.json.decode(result.read(), type=api.Ranking)
+
+
+@get("/ranking")
+async def preview_ranking(request: Call) -> api.Ranking:
+    return await _ranking(request)
+
+
+@post("/release", status_code=200)
+async def release(request: Call) -> api.Challenge:
+    """Fixes the ranking, and shows each team that, the private worlds and its own games. It is final."""
+    id, ranking = challenge_of(request).id, msgspec.json.encode(await _ranking(request)).decode()
+    async with request.db.write() as connection:
+        await connection.execute(
+            tables.challenges.update().filter_by(id=id, ranking=None).values(ranking=ranking)
+        )
+    return await views.challenge(request, id)
+
+
+GENERAL = [list_challenges, create_challenge]
+OF_CHALLENGE = [
+    read_challenge,
+    change_rules,
+    create_team,
+    remove_team,
+    begin_evaluation,
+    preview_ranking,
+    release,
+]

@@ -1,0 +1,130 @@
+"""A team's routes for its worlds, its systems and the ranking."""
+
+import hmac
+import time
+from urllib.parse import quote
+
+from litestar import Response, delete, get, post
+from litestar.params import FromPath, JSONBody
+from sqlalchemy import func, select
+
+from give_agents import BASELINES
+from give_console import drafts
+from give_console.access import Call, missing
+from give_console.challenge import store, views, worlds
+from give_console.challenge.guards import joined_by, team_of
+from give_runtime import credentials
+from give_runtime.db import studies
+from give_runtime.db.tables import systems, team_systems
+from give_runtime.web import ProblemError
+from give_runtime.worlds import builtin_text
+from give_schemas import challenge as api
+from give_schemas.errors import FieldError, UserError
+from give_schemas.study import StudyFile
+
+
+@get("/teams")
+async def list_teams(request: Call) -> list[api.TeamRow]:
+    found = await store.find_teams(request.db, joined_by(request.account.name))
+    return [api.TeamRow(team.id, team.name, team.challenge.row) for team in found]
+
+
+@get("/")
+async def read_team(request: Call) -> api.Team:
+    return (await views.teams(request, [team_of(request)]))[0]
+
+
+@get("/worlds/{world:str}", media_type="text/plain")
+async def download_world(request: Call, world: FromPath[str]) -> Response[bytes]:
+    challenge = team_of(request).challenge
+    entry = (challenge.public | (challenge.private if challenge.ranking else {})).get(world)
+    if entry is None:
+        raise missing("world")
+    text = builtin_text(entry) if isinstance(entry, str) else entry.text
+    disposition = f"attachment; filename*=UTF-8''{quote(world, safe='')}.world"
+    return Response(text.encode(), headers={"content-disposition": disposition})
+
+
+async def require_own(request: Call, system: str) -> None:
+    if not await request.db.row(select(team_systems).filter_by(system=system, team=team_of(request).id)):
+        raise missing("system")
+
+
+async def _issue(request: Call, name: str) -> api.SystemAccess:
+    settings, task = request.console.context.settings, team_of(request).challenge.task
+    new = await credentials.issue(request.db, settings, name, task, replace=True)
+    return api.SystemAccess(name, new.token, request.root, new.amqp_url or None, new.commands())
+
+
+@post("/systems")
+async def add_system(request: Call, data: JSONBody[api.NewSystem]) -> api.SystemAccess:
+    """A name that a study is waiting for is taken too: its games would go to this team."""
+    db, team, name = request.db, team_of(request), data.name
+    taken = FieldError(("name",), f"the name {name} is taken")
+    if name in BASELINES or await drafts.is_in_a_study(db, name):
+        raise taken
+    async with store.developing(db, team.challenge) as connection:
+        count = await connection.scalar(select(func.count()).where(team_systems.c.team == team.id))
+        if (count or 0) >= api.MAX_SYSTEMS:
+            raise UserError(f"a team may have {api.MAX_SYSTEMS} systems.")
+        row = {"name": name, "task": team.challenge.task, "owner": team.owner, "created_at": time.time()}
+        if not await connection.scalar(
+            db.insert(systems).on_conflict_do_nothing().returning(systems.c.name), row
+        ):
+            raise taken
+        await connection.execute(team_systems.insert(), {"system": name, "team": team.id})
+    return await _issue(request, name)
+
+
+@post("/systems/{name:str}/credentials")
+async def renew_credentials(request: Call, name: FromPath[str]) -> api.SystemAccess:
+    """The earlier ones stop working, and their workers are cut off."""
+    await require_own(request, name)
+    return await _issue(request, name)
+
+
+@delete("/systems/{name:str}/credentials")
+async def revoke_credentials(request: Call, name: FromPath[str]) -> None:
+    await require_own(request, name)
+    await credentials.revoke(request.db, request.console.context.settings, name)
+
+
+@post("/systems/{name:str}/play", status_code=200)
+async def play_system(request: Call, name: FromPath[str], data: JSONBody[api.Play]) -> api.PlayLink:
+    """The link is the preview of a draft study that has only this system and this world."""
+    db, team = request.db, team_of(request)
+    await require_own(request, name)
+    if team.challenge.study:
+        raise store.too_late()
+    chosen = worlds.public(team.challenge, [data.world])
+    digest = hmac.digest((await db.secret("team play")).encode(), f"{name}:{data.world}".encode(), "sha256")
+    file = StudyFile(
+        id=f"play-{digest.hex()[:20]}",
+        title=f"{name} in {data.world}",
+        systems=(name,),
+        worlds=tuple(chosen.values()),
+        tutorial=False,
+        before=(),
+        after=(),
+    )
+    await studies.save(db, await worlds.resolve(request, file), team.owner)
+    key = await studies.link_key(db, file.id, "preview")
+    return api.PlayLink(f"{request.root and request.root + '/'}s/{file.id}?preview={key}")
+
+
+@get("/ranking")
+async def read_ranking(request: Call) -> api.Ranking:
+    if ranking := team_of(request).challenge.ranking:
+        return ranking
+    raise ProblemError(403, "embargoed", "The organiser has not released the results.")
+
+
+OF_TEAM = [
+    read_team,
+    download_world,
+    add_system,
+    renew_credentials,
+    revoke_credentials,
+    play_system,
+    read_ranking,
+]
