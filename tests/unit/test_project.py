@@ -40,8 +40,9 @@ def test_every_dependency_is_pinned_to_a_version_that_it_allows():
 
 def test_the_pins_name_no_registry():
     assert "://" not in (ROOT / "constraints.txt").read_text()
-    locked = json.loads((ROOT / "web/package-lock.json").read_text())["packages"]
-    assert [name for name, package in locked.items() if "resolved" in package] == []
+    for folder in ("web", "examples/js-worker"):
+        locked = json.loads((ROOT / folder / "package-lock.json").read_text())["packages"]
+        assert [name for name, package in locked.items() if "resolved" in package] == []
 
 
 def test_the_import_rules_cover_every_package_of_the_wheel():
