@@ -1,9 +1,15 @@
 import { useEffect, useState } from "preact/hooks";
 import { Button, Loading, Message, Shell } from "../design";
+import type { TeamRow } from "../protocol/challenge";
 import type { Account } from "../protocol/console";
 import { AccountPage } from "./account/AccountPage";
 import { SignIn, Welcome } from "./account/entry";
-import { api, SIGNED_OUT } from "./api";
+import { api, SIGNED_OUT, useLoad } from "./api";
+import { ChallengePage } from "./challenges/ChallengePage";
+import { Join } from "./challenges/Join";
+import { ChallengeList, TeamList } from "./challenges/Lists";
+import { NewChallenge } from "./challenges/RulesForm";
+import { TeamPage } from "./challenges/TeamPage";
 import { navigate, useRoute } from "./router";
 import { NewStudy } from "./studies/NewStudy";
 import { StudyList } from "./studies/StudyList";
@@ -20,11 +26,12 @@ export function App() {
     return () => removeEventListener(SIGNED_OUT, forget);
   }, []);
 
-  if (account && path[0] !== "welcome")
+  if (account && path[0] !== "welcome" && path[0] !== "join")
     return <SignedIn account={account} path={path} onLeave={() => setAccount(null)} />;
   function enter(who: Account) {
     setAccount(who);
     if (path[0] === "welcome") navigate(".", true);
+    if (path[0] === "join") navigate("teams", true);
   }
   return (
     <Shell title="give-platform console">
@@ -32,6 +39,8 @@ export function App() {
         <Loading />
       ) : path[0] === "welcome" ? (
         <Welcome onEnter={enter} />
+      ) : path[0] === "join" ? (
+        <Join account={account} onEnter={enter} />
       ) : (
         <SignIn onEnter={enter} />
       )}
@@ -40,9 +49,19 @@ export function App() {
 }
 
 function SignedIn({ account, path, onLeave }: { account: Account; path: string[]; onLeave: () => void }) {
-  const [area = "studies"] = path;
-  const tabs = [
+  const [area = account.researcher ? "studies" : "teams", ...rest] = path;
+  const teams = useLoad<TeamRow[]>("teams").data ?? [];
+  const inTeams =
+    area === "teams" && (!account.researcher || !rest[0] || teams.some(({ id }) => id === rest[0]));
+  const hosting = area === "challenges" || area === "new-challenge" || (area === "teams" && !inTeams);
+  const research = [
     { href: ".", label: "Studies", current: area === "studies" || area === "new" },
+    { href: "challenges", label: "Challenges", current: hosting },
+  ];
+  const team = { href: "teams", label: teams.length > 1 ? "Your teams" : "Your team", current: inTeams };
+  const tabs = [
+    ...(account.researcher ? research : []),
+    ...(teams.length || !account.researcher ? [team] : []),
     { href: "account", label: "Account", current: area === "account" },
   ];
   return (
@@ -57,21 +76,27 @@ function SignedIn({ account, path, onLeave }: { account: Account; path: string[]
         </div>
       </header>
       <main class="page stack">
-        <Page account={account} path={path} />
+        <Page account={account} path={[area, ...rest]} />
       </main>
     </>
   );
 }
 
 function Page({ account, path }: { account: Account; path: string[] }) {
-  const [area = "studies", id, ...rest] = path;
-  if (area === "studies")
-    return id ? <StudyPage key={id} id={id} path={rest} account={account} /> : <StudyList />;
-  if (area === "new") return <NewStudy />;
+  const [area, id, ...rest] = path;
+  if (account.researcher) {
+    if (area === "studies")
+      return id ? <StudyPage key={id} id={id} path={rest} account={account} /> : <StudyList />;
+    if (area === "new") return <NewStudy />;
+    if (area === "challenges") return id ? <ChallengePage key={id} id={id} path={rest} /> : <ChallengeList />;
+    if (area === "new-challenge") return <NewChallenge />;
+  }
+  if (area === "teams")
+    return id ? <TeamPage key={id} id={id} me={account.name} path={rest} /> : <TeamList />;
   if (area === "account") return <AccountPage account={account} />;
   return (
     <Message icon="warning" title="There is no such page" problem>
-      <a href=".">Back to the studies</a>
+      <a href=".">Back to the console</a>
     </Message>
   );
 }

@@ -36,3 +36,14 @@ export const when = (unix: number) =>
 
 export const count = (number: number, noun: string) =>
   `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
+
+export const slug = (title: string) =>
+  title
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/\p{M}/gu, "")
+    .replace(/[^a-z0-9]+/g, "-")
+    .slice(0, 48)
+    .replace(/^-|-$/g, "");
+
+export const worldName = (text: string) => /^\s*world\s+(\S+)/im.exec(text)?.[1] ?? "your world";

@@ -13,6 +13,8 @@ export interface Problem {
 export interface Account {
   name: string;
   admin: boolean;
+  /** False for the account of a challenge's team. */
+  researcher: boolean;
   state: "invited" | "active" | "disabled";
 }
 

@@ -115,7 +115,11 @@ function People({ me }: { me: string }) {
             rows={rows}
             columns={[
               { label: "Name", cell: (person) => person.name },
-              { label: "Role", cell: (person) => (person.admin ? "Administrator" : "Researcher") },
+              {
+                label: "Role",
+                cell: (person) =>
+                  person.admin ? "Administrator" : person.researcher ? "Researcher" : "Team member",
+              },
               {
                 label: "State",
                 cell: (person) => (

@@ -6,7 +6,7 @@ import type { Upload } from "../../protocol/console";
 import { api, useAction } from "../api";
 import { readText } from "../text-file";
 import { Panel } from "../ui";
-import { count } from "../words";
+import { count, worldName } from "../words";
 import { Amount, Arrange, FilePicker, Switch, Ticks } from "./controls";
 import { useEditing, useSetting } from "./draft";
 import { Questions } from "./Questions";
@@ -18,7 +18,7 @@ export function Worlds() {
       <Ticks at={["worlds"]} label="Built-in worlds" choices={options.worlds.map((name) => [name, name])} />
       {file.worlds.map((world, index) => {
         if (typeof world === "string") return null;
-        const name = /^\s*world\s+(\S+)/im.exec(world.text)?.[1] ?? "your world";
+        const name = worldName(world.text);
         return (
           <div key={index} class="question-row">
             <details class="box">

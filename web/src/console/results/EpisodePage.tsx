@@ -1,4 +1,4 @@
-import type { ComponentType } from "preact";
+import type { ComponentChildren, ComponentType } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Loading, Notice } from "../../design";
 import type { EpisodeRow, StudyDetails } from "../../protocol/console";
@@ -19,8 +19,15 @@ const VIEWERS: Record<string, () => Promise<Viewer>> = {
   rating: async () => (await import("../../rating/Ratings")).Ratings,
 };
 
-function Log({ study, episode }: { study: string; episode: EpisodeRow }) {
-  const { records, problem } = useRecords(`studies/${study}/episodes/${episode.id}`);
+interface LogProps {
+  /** The episode's address in the API. */
+  path: string;
+  episode: EpisodeRow;
+  facts: Record<string, ComponentChildren>;
+}
+
+export function Log({ path, episode, facts }: LogProps) {
+  const { records, problem } = useRecords(path);
   const [viewer, setViewer] = useState<{ View?: Viewer }>();
   useEffect(() => {
     Promise.resolve(VIEWERS[episode.task]?.()).then(
@@ -34,16 +41,12 @@ function Log({ study, episode }: { study: string; episode: EpisodeRow }) {
     System: episode.system && `${episode.system} ${episode.system_version}`,
     Outcome: <Outcome outcome={ended?.outcome ?? episode.outcome} />,
   };
-  const person = (
-    <a href={`studies/${study}/participants/${episode.participation}`}>{episode.participation}</a>
-  );
   return (
     <>
       <Facts
         facts={{
           Started: when(episode.created_at),
-          Participant: episode.participation && person,
-          "Study version": episode.study_version,
+          ...facts,
           ...own,
           "Why it ended": ended?.detail,
         }}
@@ -62,10 +65,16 @@ function Log({ study, episode }: { study: string; episode: EpisodeRow }) {
 
 export function EpisodePage({ study, id }: { study: StudyDetails; id: string }) {
   const path = `studies/${study.id}/episodes/${id}`;
+  const facts = ({ participation, study_version }: EpisodeRow) => ({
+    Participant: participation && (
+      <a href={`studies/${study.id}/participants/${participation}`}>{participation}</a>
+    ),
+    "Study version": study_version,
+  });
   return (
     <Panel title={`Episode ${id}`} aside={<a href={`studies/${study.id}/episodes`}>All episodes</a>}>
       <Await loaded={useLoad<EpisodeRow>(path)}>
-        {(episode) => <Log study={study.id} episode={episode} />}
+        {(episode) => <Log path={path} episode={episode} facts={facts(episode)} />}
       </Await>
     </Panel>
   );

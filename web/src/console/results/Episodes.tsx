@@ -6,7 +6,7 @@ import { Await, Badge, type Column, Panel, Table } from "../ui";
 import { when } from "../words";
 import { Choice, type TabProps, usePages } from "./parts";
 
-const STATES: Record<string, string> = { running: "Running", ...OUTCOMES };
+export const STATES: Record<string, string> = { running: "Running", ...OUTCOMES };
 
 export function Outcome({ outcome }: { outcome: string | null }) {
   const tone = outcome === null ? "good" : outcome.endsWith("_failed") ? "bad" : undefined;

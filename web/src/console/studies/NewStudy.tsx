@@ -5,6 +5,7 @@ import { api } from "../api";
 import { navigate } from "../router";
 import { readText } from "../text-file";
 import { Field, Form } from "../ui";
+import { slug } from "../words";
 
 const FROM_FILE = "file";
 const STARTS = [
@@ -14,15 +15,6 @@ const STARTS = [
   ["rating", "Rating", "People rate, label or compare items that you upload."],
   [FROM_FILE, "From a file", "A study's YAML, from this console or the command line."],
 ] as const;
-
-const slug = (title: string) =>
-  title
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/\p{M}/gu, "")
-    .replace(/[^a-z0-9]+/g, "-")
-    .slice(0, 48)
-    .replace(/^-|-$/g, "");
 
 export function NewStudy() {
   const [start, setStart] = useState<string>("hunt");

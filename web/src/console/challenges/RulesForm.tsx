@@ -1,0 +1,200 @@
+/** A challenge's title, worlds and qualifying rule. */
+
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { Button, Heading, Notice } from "../../design";
+import type { Challenge, Qualifying, Rules, World } from "../../protocol/challenge";
+import type { Options } from "../../protocol/console";
+import { api, useAction, useLoad } from "../api";
+import { FilePicker } from "../editor/controls";
+import { Choice, Tick } from "../results/parts";
+import { navigate } from "../router";
+import { readText } from "../text-file";
+import { Failure, Field, Panel } from "../ui";
+import { slug, worldName } from "../words";
+import { NAME_PATTERN, PLAYERS } from "./parts";
+
+const FRESH: Rules = {
+  title: "",
+  description: "",
+  public_worlds: ["classic"],
+  private_worlds: [],
+  qualifying: { player: "careful", games: 20, min_success: 0.5 },
+};
+
+interface WorldsProps {
+  kind: string;
+  help: string;
+  builtIn: string[];
+  worlds: World[];
+  onChange: (worlds: World[]) => void;
+}
+
+function Worlds({ kind, help, builtIn, worlds, onChange }: WorldsProps) {
+  const without = (world: World) => worlds.filter((each) => each !== world);
+  const names = new Set([...builtIn, ...worlds.filter((world) => typeof world === "string")]);
+  return (
+    <Panel title={`The ${kind} worlds`} help={help}>
+      {names.size > 0 && (
+        <div class="row">
+          {[...names].map((name) => (
+            <Tick
+              key={name}
+              label={name}
+              value={worlds.includes(name)}
+              onChange={(on) => onChange(on ? [...worlds, name] : without(name))}
+            />
+          ))}
+        </div>
+      )}
+      {worlds.map(
+        (world, index) =>
+          typeof world !== "string" && (
+            <div key={index} class="question-row">
+              <details class="box">
+                <summary>{worldName(world.text)}</summary>
+                <pre>{world.text}</pre>
+              </details>
+              <Button
+                kind="quiet"
+                aria-label={`Remove ${worldName(world.text)}`}
+                onClick={() => onChange(without(world))}
+              >
+                Remove
+              </Button>
+            </div>
+          ),
+      )}
+      <FilePicker
+        label={`Add a ${kind} world's file`}
+        help="Write one by hand, or make one with: give world generate"
+        onFile={async (file) => onChange([...worlds, { text: await readText(file) }])}
+      />
+    </Panel>
+  );
+}
+
+function QualifyingRule({ rule, onChange }: { rule: Qualifying; onChange: (rule: Qualifying) => void }) {
+  const [start] = useState(rule);
+  const amount = (label: string, value: number, min: number, max: number, to: (n: number) => object) => (
+    <Field label={label}>
+      {(control) => (
+        <input
+          {...control}
+          {...{ type: "number", min, max, required: true, defaultValue: value }}
+          onInput={(event) => onChange({ ...rule, ...to(event.currentTarget.valueAsNumber) })}
+        />
+      )}
+    </Field>
+  );
+  return (
+    <Panel title="Qualifying" help="A simulated run in the public worlds admits one version of a system.">
+      <div class="columns">
+        <Choice<string>
+          label="Simulated player"
+          options={PLAYERS}
+          value={rule.player}
+          onChange={(player) => onChange({ ...rule, player })}
+        />
+        {amount("Games", start.games, 1, 200, (games) => ({ games }))}
+        {amount("Least share won, in %", Math.round(100 * start.min_success), 0, 100, (share) => ({
+          min_success: share / 100,
+        }))}
+      </div>
+    </Panel>
+  );
+}
+
+interface Props {
+  start: Rules;
+  /** Left out once the rules can no longer change. */
+  submit?: string | undefined;
+  onSubmit: (rules: Rules) => Promise<unknown>;
+  besideTitle?: (title: string) => ComponentChildren;
+}
+
+export function RulesForm({ start, submit, onSubmit, besideTitle }: Props) {
+  const builtIn = useLoad<Options>("options").data?.worlds ?? [];
+  const action = useAction();
+  const [rules, setRules] = useState(start);
+  const [saved, setSaved] = useState<Rules>();
+  const change = (part: Partial<Rules>) => setRules((old) => ({ ...old, ...part }));
+  const text = (key: "title" | "description") => ({
+    value: rules[key],
+    dir: "auto" as const,
+    onInput: (event: { currentTarget: { value: string } }) => change({ [key]: event.currentTarget.value }),
+  });
+  return (
+    <form
+      class="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        action.run(() => onSubmit(rules).then(() => setSaved(rules)));
+      }}
+    >
+      {!submit && <Notice>The rules are fixed, since the development phase is over.</Notice>}
+      <fieldset class="stack bare" disabled={!submit}>
+        <Panel title="About">
+          <div class="columns">
+            <Field label="Title">{(control) => <input {...control} {...text("title")} required />}</Field>
+            {besideTitle?.(rules.title)}
+          </div>
+          <Field label="Description" help="Every team sees this: give your dates, and whom to write to.">
+            {(control) => <textarea {...control} {...text("description")} rows={3} />}
+          </Field>
+        </Panel>
+        <Worlds
+          kind="public"
+          help="Teams download these, practise in them and qualify in them."
+          builtIn={builtIn}
+          worlds={rules.public_worlds}
+          onChange={(public_worlds) => change({ public_worlds })}
+        />
+        <Worlds
+          kind="private"
+          help="The evaluation is played in these. Teams can download them only after the release. You may add them later."
+          builtIn={[]}
+          worlds={rules.private_worlds}
+          onChange={(private_worlds) => change({ private_worlds })}
+        />
+        <QualifyingRule rule={rules.qualifying} onChange={(qualifying) => change({ qualifying })} />
+      </fieldset>
+      <Failure problem={action.problem} />
+      {saved === rules && <Notice>The rules are saved.</Notice>}
+      {submit && (
+        <div>
+          <Button type="submit" kind="primary" busy={action.busy}>
+            {submit}
+          </Button>
+        </div>
+      )}
+    </form>
+  );
+}
+
+export function NewChallenge() {
+  const [id, setId] = useState<string>();
+  async function create(rules: Rules) {
+    const made = await api<Challenge>("POST", "challenges", { ...rules, id: id ?? slug(rules.title) });
+    navigate(`challenges/${made.id}`);
+  }
+  const idField = (title: string) => (
+    <Field label="Id" help="Letters, digits, - and _. It cannot change.">
+      {(control) => (
+        <input
+          {...control}
+          value={id ?? slug(title)}
+          pattern={NAME_PATTERN}
+          required
+          onInput={(event) => setId(event.currentTarget.value)}
+        />
+      )}
+    </Field>
+  );
+  return (
+    <>
+      <Heading>New challenge</Heading>
+      <RulesForm start={FRESH} submit="Create the challenge" onSubmit={create} besideTitle={idField} />
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+/** A team's systems, and the credentials with which they connect. */
+
+import { useState } from "preact/hooks";
+import { Button } from "../../design";
+import type { SystemAccess, Team, TeamSystem } from "../../protocol/challenge";
+import { absolute, api, useAction } from "../api";
+import { Copyable, Failure, Form, Panel, Table } from "../ui";
+import { Ask, Connected, NameField, Qualified } from "./parts";
+
+const WAYS: Record<string, string> = {
+  websocket: "Over a WebSocket, which passes firewalls",
+  queue: "As a queue consumer",
+};
+
+function Access({ access, onDone }: { access: SystemAccess; onDone: () => void }) {
+  // Only the browser knows the address, unless the operator has named it.
+  const root = absolute(".").replace(/\/$/, "");
+  return (
+    <Panel
+      title={`Connect ${access.name}`}
+      help="These credentials are shown only now. Run one of the commands where your system lives, with your own file and class. To try the connection first, put stepwise in their place."
+      aside={<Button onClick={onDone}>I have saved them</Button>}
+    >
+      {Object.entries(access.commands).map(([way, command]) => (
+        <Copyable key={way} label={WAYS[way] ?? way} text={command.replace("PLATFORM_ADDRESS", root)} />
+      ))}
+      <Copyable label="The token alone, for a worker in another language" text={access.token} />
+    </Panel>
+  );
+}
+
+export function Systems({ team, onChange }: { team: Team; onChange: () => void }) {
+  const action = useAction();
+  const [access, setAccess] = useState<SystemAccess>();
+  const path = `teams/${team.id}/systems`;
+  const call = (method: string, to: string, body?: object) =>
+    api<SystemAccess | undefined>(method, to, body).then(setAccess).then(onChange);
+  function credentials({ name, revoked }: TeamSystem) {
+    const change = (method: string) => () => action.run(() => call(method, `${path}/${name}/credentials`));
+    const what = `the credentials of ${name}`;
+    return (
+      <div class="row">
+        <Ask verb="Renew" what={what} onYes={change("POST")}>
+          You get new ones. Workers with the old ones are cut off at once, and their games fail.
+        </Ask>
+        {!revoked && (
+          <Ask verb="Revoke" what={what} onYes={change("DELETE")}>
+            Its workers are cut off at once, and their games fail. Renew the credentials to connect again.
+          </Ask>
+        )}
+      </div>
+    );
+  }
+  return (
+    <>
+      <Panel title="Systems" help="A system runs on your own machines. More workers give it more places.">
+        <Table
+          label="Systems"
+          rows={team.systems}
+          empty="No systems yet. Add one to get the command that connects it."
+          columns={[
+            { label: "System", cell: (system) => system.name },
+            { label: "Now", cell: (system) => <Connected system={system} /> },
+            { label: "Qualification", cell: (system) => <Qualified system={system} /> },
+            { label: "Credentials", cell: credentials },
+          ]}
+        />
+        <Failure problem={action.problem} />
+        {team.challenge.phase === "development" && (
+          <Form
+            inline
+            submit="Add the system"
+            onSubmit={(value) => call("POST", path, { name: value("name") })}
+          >
+            <NameField label="New system's name" help="Letters, digits, - and _." />
+          </Form>
+        )}
+      </Panel>
+      {access && <Access access={access} onDone={() => setAccess(undefined)} />}
+    </>
+  );
+}
