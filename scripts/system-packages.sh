@@ -12,6 +12,9 @@ missing=
     missing="$missing chromium"
 have javac || missing="$missing default-jdk-headless"
 have promtool || missing="$missing prometheus"
+have caddy || missing="$missing caddy"
+have docker-compose || docker compose version >/dev/null 2>&1 || missing="$missing docker-compose"
+have pg_dump || missing="$missing postgresql-client"
 if ! docker info >/dev/null 2>&1; then
     [ -n "${GIVE_AMQP_URL:-}" ] || have rabbitmq-server /usr/lib/rabbitmq/bin/rabbitmq-server ||
         missing="$missing rabbitmq-server"

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import keeper, left_out, wheel
+from tests.support.composed import run_composed
 from tests.support.platform import run_platform
 from tests.support.servers import fresh_namespace
 from tests.support.throwaway import Unavailable
@@ -81,3 +82,11 @@ async def deployed(tmp_path_factory, servers):
 @pytest.fixture(params=["embedded", "deployed"])
 def platform(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+async def composed(tmp_path_factory, servers, installed_wheel):
+    """What deploy/compose.yaml runs, behind Caddy. Only tests/integration/test_deployment.py uses it."""
+    with fresh_namespace(servers) as name:
+        async with run_composed(tmp_path_factory.mktemp("composed"), installed_wheel, servers, name) as it:
+            yield it

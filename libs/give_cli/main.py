@@ -22,6 +22,10 @@ COMMANDS = {
     "study": ("study:app", "Check, apply and show studies."),
     "system": ("system:app", "Manage the systems that may connect."),
     "account": ("account:app", "Manage the console's accounts."),
+    "migrate": ("upkeep:migrate", "Bring the database up to this version."),
+    "backup": ("upkeep:backup", "Write a deployed platform's database to a file."),
+    "erasures": ("upkeep:erasures", "Print the erasures that a restore must repeat."),
+    "restore": ("upkeep:restore", "Go back to a backup, and keep the erased erased."),
     "bench": ("bench:bench", "Start the services and measure them under load."),
 }
 for _name, (_target, _help) in COMMANDS.items():

@@ -108,6 +108,7 @@ def _postgres(settings: Settings) -> AsyncEngine:
     if "sslmode" in url.query:  # libpq's name for what asyncpg calls `ssl`
         url = url.update_query_dict({"ssl": str(url.query["sslmode"])}).difference_update_query(["sslmode"])
     server = {"search_path": f'"{settings.namespace}"', "idle_in_transaction_session_timeout": "30s"}
+    server["application_name"] = f"give:{settings.namespace}"  # By this a restore sees who is connected.
     return create_async_engine(
         url,
         pool_size=6,

@@ -49,6 +49,13 @@ async def issue_token(db: Database, name: str, *, local: bool = False) -> str:
     return token
 
 
+async def accept_token(db: Database, name: str, token: str) -> None:
+    """Let in a token that was made elsewhere."""
+    async with db.write() as connection:
+        row = {"digest": _digest(token), "system": name, "created_at": time.time()}
+        await connection.execute(db.insert(system_tokens).on_conflict_do_nothing(), row)
+
+
 async def revoke(db: Database, name: str) -> None:
     async with db.write() as connection:
         result = await connection.execute(
