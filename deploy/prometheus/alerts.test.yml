@@ -63,8 +63,22 @@ tests:
   - name: ShardsWithoutOwner fires
     interval: 1m
     input_series:
-      - { series: 'give_shards_unowned{instance="a"}', values: 0x20 }
-      - { series: 'give_shards_unowned{instance="b"}', values: 0x4 32x15 }
+      - { series: 'give_shards_owned{instance="a"}', values: 32x20 }
+      - { series: 'give_shards_owned{instance="b"}', values: 32x4 stale }
+    alert_rule_test:
+      - { eval_time: 2m, alertname: ShardsWithoutOwner, exp_alerts: [] }
+      - eval_time: 10m
+        alertname: ShardsWithoutOwner
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations:
+              summary: "Some episodes have no world replica to run them."
+              runbook: docs/monitoring.md#shardswithoutowner
+
+  - name: ShardsWithoutOwner fires with no world replica
+    interval: 1m
+    input_series:
+      - { series: 'give_shards_owned{instance="b"}', values: 64x4 stale }
     alert_rule_test:
       - { eval_time: 2m, alertname: ShardsWithoutOwner, exp_alerts: [] }
       - eval_time: 10m
@@ -78,7 +92,8 @@ tests:
   - name: ShardsWithoutOwner is quiet when all is well
     interval: 1m
     input_series:
-      - { series: 'give_shards_unowned{instance="a"}', values: 0x20 }
+      - { series: 'give_shards_owned{instance="a"}', values: 32x20 }
+      - { series: 'give_shards_owned{instance="b"}', values: 32x20 }
     alert_rule_test:
       - { eval_time: 10m, alertname: ShardsWithoutOwner, exp_alerts: [] }
 

@@ -33,7 +33,7 @@ groups:
           runbook: docs/monitoring.md#servicenotready
 
       - alert: ShardsWithoutOwner
-        expr: max(give_shards_unowned) > 0
+        expr: (sum(give_shards_owned) or vector(0)) < 64
         for: 30s
         labels: { severity: critical }
         annotations:

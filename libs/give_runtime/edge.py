@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Mapping
 
 import msgspec
-from prometheus_client import Gauge
 
 from give_runtime.bus.mail import Inbox, Outbox, encode
 from give_runtime.context import Context
@@ -21,8 +20,6 @@ from give_tasks.registry import rules_of
 
 TICK_SECONDS = 0.25
 CATCH_UP_EVENTS = 2_000
-
-UNOWNED = Gauge("give_shards_unowned", "Shards that no world replica owns, as this service last saw.")
 
 
 class Edge:
@@ -86,7 +83,6 @@ class Edge:
 
     async def _find_owners(self) -> None:
         self._owners = await self._context.live.owners()
-        UNOWNED.set(SHARDS - len(self._owners))
 
     async def _tick(self) -> None:
         now = time.monotonic()

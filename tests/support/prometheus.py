@@ -7,17 +7,13 @@ import shutil
 import httpx
 import yaml
 
-from tests.support.left_out import leave_out
+from tests.support.composed import need
 from tests.support.platform import PATIENCE, ROOT
 from tests.support.throwaway import Server
 
 FOLDER = ROOT / "deploy/prometheus"
 GRAFANA = ROOT / "deploy/grafana"
 VARIABLES = {"$__rate_interval": "1m", "$__range": "1h", "$system": ".+"}
-
-
-def require(program):
-    return shutil.which(program) or leave_out(f"no {program}")
 
 
 def configuration():
@@ -51,7 +47,7 @@ class Prometheus(Server):
     answer = b"HTTP/1.0 200"
 
     def __init__(self, urls):
-        self._program = require("prometheus")
+        self._program = need("prometheus")
         super().__init__()
         config = configuration()
         config["global"] |= {"scrape_interval": "500ms", "evaluation_interval": "500ms"}

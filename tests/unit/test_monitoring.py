@@ -8,13 +8,15 @@ import yaml
 
 from give_cli.platform import SERVICES
 from give_cli.serve import PORTS
+from give_schemas.bus import SHARDS
+from tests.support.composed import need
 from tests.support.platform import ROOT
-from tests.support.prometheus import FOLDER, GRAFANA, alerts, configuration, dashboards, require
+from tests.support.prometheus import FOLDER, GRAFANA, alerts, configuration, dashboards
 
 
 @pytest.mark.parametrize("command", ["check config prometheus.yml", "test rules alerts.test.yml"])
 def test_promtool_is_satisfied(command):
-    done = subprocess.run([require("promtool"), *command.split()], cwd=FOLDER, capture_output=True, text=True)
+    done = subprocess.run([need("promtool"), *command.split()], cwd=FOLDER, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
@@ -25,6 +27,11 @@ def test_each_alert_says_what_to_do_and_is_seen_to_fire():
     assert {rule["alert"] for rule in alerts()} == set(entries) == fired
     for rule in alerts():
         assert rule["annotations"]["runbook"] == f"docs/monitoring.md#{rule['alert'].lower()}"
+
+
+def test_the_alert_expects_as_many_shards_as_there_are():
+    (rule,) = [rule for rule in alerts() if rule["alert"] == "ShardsWithoutOwner"]
+    assert rule["expr"].endswith(f" < {SHARDS}")
 
 
 def test_prometheus_looks_for_every_service_on_its_port():

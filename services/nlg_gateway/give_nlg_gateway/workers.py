@@ -99,6 +99,7 @@ class Workers:
         CAPACITY.clear()
         for system in self.tasks:
             RESPONSE.labels(system)
+            REFUSED.labels(system)
             capacities = [each.capacity for each in present if each.system == system]
             WORKERS.labels(system).set(len(capacities))
             CAPACITY.labels(system).set(sum(capacities))
