@@ -8,6 +8,7 @@ from give import NlgSystem
 from give._worker.websocket import WebSocketLink
 from give._worker.worker import Worker
 from give_agents.stepwise import Stepwise
+from give_runtime.db import systems
 from give_schemas.challenge import MAX_SYSTEMS
 from tests.support.console import join_team, new_team, signed_in
 from tests.support.platform import until
@@ -207,5 +208,10 @@ async def test_invitations_names_and_worlds_are_checked(embedded):
     await ok(ours.post(f"teams/{team}/systems/rook-0/credentials"))
     (second,) = await embedded.rows("system_tokens", system="rook-0")
     assert first.digest != second.digest
+    path = f"teams/{team}/systems/rook-0/credentials"
+    for revoker, renewals in ((ours, [201, 201]), (host, [403, 201]), (None, [403, 403])):
+        await (ok(revoker.delete(path)) if revoker else systems.revoke(embedded.db, "rook-0"))
+        await ok(ours.delete(path))
+        assert [(await each.post(path)).status_code for each in (ours, host)] == renewals
     borrowed = {"id": "borrow", "title": "Not theirs", "systems": ["rook-0"], "worlds": ["classic"]}
     assert (await host.post("studies", json={"file": borrowed})).json()["trail"] == ["systems", 0]

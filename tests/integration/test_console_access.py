@@ -51,13 +51,13 @@ async def test_every_route_refuses_the_anonymous_and_other_owners(platform):
     assert (await stranger.get("studies")).json() == []
 
 
-async def test_every_route_refuses_other_organisers_and_other_teams(platform):
-    organiser, rival = await signed_in(platform, "walk-host"), await signed_in(platform, "walk-rival", True)
+async def test_every_route_refuses_other_organisers_and_other_teams(embedded):
+    organiser, rival = await signed_in(embedded, "walk-host"), await signed_in(embedded, "walk-rival", True)
     for client, id in ((organiser, "walked"), (rival, "rivals")):
         assert (await client.post("challenges", json={"id": id, "title": "A walk"})).status_code == 201
     assert (await organiser.post("studies", json={"template": "hunt", "id": "walked"})).status_code == 201
-    team, member = await new_team(platform, organiser, "walked", "walkers")
-    _, neighbour = await new_team(platform, organiser, "walked", "neighbours")
+    team, member = await new_team(embedded, organiser, "walked", "walkers")
+    _, neighbour = await new_team(embedded, organiser, "walked", "neighbours")
     names = {"challenge": "walked", "team": team, "study": "walked"}
     of_team = {route for route in ROUTES if route[1].startswith("/api/teams/{team}")}
     of_challenge = {route for route in ROUTES if "{challenge}" in route[1]}

@@ -57,6 +57,9 @@ team_systems = Table(
     Column("team", Text, nullable=False),
     # The version that last passed a qualifying run.
     Column("admitted", Text),
+    # Who made the revocation of this time: team, organiser or operator. Any other is the operator's.
+    Column("revoked_by", Text),
+    Column("revoked_at", Double),
 )
 
 team_runs = Table(

@@ -22,6 +22,9 @@ from give_schemas import challenge as api
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import StudyFile
 
+AUTHORITIES = ("team", "organiser", "operator")
+"""None of these can undo a revocation by a later one."""
+
 
 @get("/teams")
 async def list_teams(request: Call) -> list[api.TeamRow]:
@@ -48,6 +51,16 @@ async def download_world(request: Call, world: FromPath[str]) -> Response[bytes]
 async def require_own(request: Call, system: str) -> None:
     if not await request.db.row(select(team_systems).filter_by(system=system, team=team_of(request).id)):
         raise missing("system")
+
+
+async def _authorities(request: Call, system: str) -> tuple[str, str]:
+    """The caller's, and that which is needed to undo the system's revocation."""
+    caller = "organiser" if request.account.name == team_of(request).challenge.owner else "team"
+    query = select(team_systems, systems.c.revoked_at.label("since")).filter_by(system=system)
+    (row,) = await request.db.rows(query.where(systems.c.name == team_systems.c.system))
+    if row.since is None:
+        return caller, "team"
+    return caller, row.revoked_by if row.revoked_at == row.since else "operator"
 
 
 async def _issue(request: Call, name: str) -> api.SystemAccess:
@@ -80,13 +93,24 @@ async def add_system(request: Call, data: JSONBody[api.NewSystem]) -> api.System
 async def renew_credentials(request: Call, name: FromPath[str]) -> api.SystemAccess:
     """The earlier ones stop working, and their workers are cut off."""
     await require_own(request, name)
+    caller, needed = await _authorities(request, name)
+    if AUTHORITIES.index(caller) < AUTHORITIES.index(needed):
+        raise ProblemError(403, "forbidden", f"The {needed} has revoked {name}, and must admit it again.")
     return await _issue(request, name)
 
 
 @delete("/systems/{name:str}/credentials")
 async def revoke_credentials(request: Call, name: FromPath[str]) -> None:
     await require_own(request, name)
-    await credentials.revoke(request.db, request.console.context.settings, name)
+    by = max(await _authorities(request, name), key=AUTHORITIES.index)
+    try:
+        await credentials.revoke(request.db, request.console.context.settings, name)
+    finally:
+        at = select(systems.c.revoked_at).filter_by(name=name).scalar_subquery()
+        async with request.db.write() as connection:
+            await connection.execute(
+                team_systems.update().filter_by(system=name).values(revoked_by=by, revoked_at=at)
+            )
 
 
 @post("/systems/{name:str}/play", status_code=200)

@@ -33,7 +33,9 @@ async def teams(request: Call, found: Sequence[store.Team]) -> list[api.Team]:
         shown[row.team].members.append(row.account)
     for row in await db.rows(select(links).where(links.c.team.in_(ids), links.c.expires_at > time.time())):
         shown[row.team].invitations += 1
-    query = select(owned, tables.systems.c.revoked_at).where(tables.systems.c.name == owned.c.system)
+    query = select(*owned.c["system", "team", "admitted"], tables.systems.c.revoked_at).where(
+        tables.systems.c.name == owned.c.system
+    )
     for row in await db.rows(query.where(owned.c.team.in_(ids)).order_by("system")):
         own = [worker for worker in workers if worker.system == row.system]
         shown[row.team].systems.append(

@@ -284,6 +284,8 @@ def upgrade() -> None:
         Column("system", Text, primary_key=True),
         Column("team", Text, nullable=False),
         Column("admitted", Text),
+        Column("revoked_by", Text),
+        Column("revoked_at", Double),
     )
     op.create_table(
         "team_runs",
