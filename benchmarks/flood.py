@@ -3,7 +3,7 @@
 python -m benchmarks.flood [--queue]
 
 It starts a platform of its own on loopback: embedded, or with --queue on throwaway servers. Each flood stops
-after 12 s, 200,000 batches or 256 MiB. The time runs from a player's turn to the instruction that answers it.
+after 14 s, 200,000 batches or 256 MiB. The time runs from a player's turn to the instruction that answers it.
 """
 
 import argparse
@@ -24,7 +24,7 @@ from tests.support.platform import run_platform
 from tests.support.player import Player
 from tests.support.servers import provide
 
-SECONDS, MAX_BATCHES, MAX_BYTES = 12, 200_000, 256 << 20
+SECONDS, MAX_BATCHES, MAX_BYTES = 14, 200_000, 256 << 20
 ACT = {"type": "act", "episode": "none", "n": 1, "command": {"type": "instruct", "text": "Again."}}
 FLOODS = {
     "empty batches": [],
@@ -47,18 +47,16 @@ async def flood(link, system, messages):
 
     hello = {"type": "hello", "worker": "w", "system": system, "task": "hunt", "version": "1", "capacity": 0}
     body = json.dumps(messages).encode()
-    async with link.connect(system, "w") as line:
-        listening = asyncio.create_task(line.listen(hear))
-        await line.send("hello", batch(1, json.dumps([hello]).encode()))
-        route = await asyncio.wait_for(routes.get(), 10)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(SECONDS):
-                while sent < MAX_BATCHES and sent * len(body) < MAX_BYTES:
-                    await line.send(route, batch(sent + 2, body))
-                    sent += 1
-                    await asyncio.sleep(0)
-                await asyncio.Future()
-        listening.cancel()
+    with suppress(OSError):  # Time is up, or the gateway has closed the socket.
+        async with asyncio.timeout(SECONDS), link.connect(system, "w") as line:
+            listening = asyncio.gather(line.listen(hear), return_exceptions=True)
+            await line.send("hello", batch(1, json.dumps([hello]).encode()))
+            route = await routes.get()
+            while sent < MAX_BATCHES and sent * len(body) < MAX_BYTES:
+                await line.send(route, batch(sent + 2, body))
+                sent += 1
+                await asyncio.sleep(0)
+            await listening
     return sent, bool(refusals)
 
 

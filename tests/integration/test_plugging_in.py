@@ -19,10 +19,11 @@ from give._worker.worker import Worker
 from give_runtime import credentials
 from give_runtime.broker_accounts import LIMITS, user_name
 from give_runtime.bus.rabbit import hello_queue, inbox_exchange, log_queue
-from give_runtime.db import systems
+from give_runtime.db import studies, systems
 from give_schemas.errors import UserError
 from give_schemas.worker import system_exchange, worker_queue
 from tests.integration.test_worker import answer_to_a_turn, game
+from tests.support.console import signed_in
 from tests.support.left_out import leave_out
 from tests.support.platform import PATIENCE, run_platform, until
 from tests.support.servers import fresh_namespace
@@ -265,6 +266,21 @@ async def test_more_workers_take_more_games(site):
     ):
         assert [await answer_to_a_turn(first), await answer_to_a_turn(second)] == ["left 1", "left 1"]
         assert (one.running, other.running) == (1, 1)
+
+
+async def test_the_console_says_when_the_pinned_version_is_not_the_one_connected(site):
+    async with (
+        site.serving(await site.add("newer"), "socket"),
+        await signed_in(site.platform, "root", admin=True) as console,
+    ):
+
+        async def says(words):
+            return words in (await console.post("studies/newer/systems/newer/check")).text
+
+        await until(lambda: says("newer is connected."))
+        async with site.db.write() as connection:
+            await studies.pin(site.db, connection, "newer", "newer", "0.9")
+        assert await says("takes only version 0.9, which is not connected")
 
 
 async def test_rabbitmqctl_stands_in_for_the_management_api(site, monkeypatch):

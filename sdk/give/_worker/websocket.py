@@ -1,5 +1,6 @@
 """The transport that dials the gateway's WebSocket."""
 
+import asyncio
 import ssl
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -53,7 +54,10 @@ class WebSocketLink:
                 await socket.send(to_msgpack(data))
 
         async def listen(receive: Callable[[bytes], None]) -> None:
-            async for frame in socket:
+            while True:
+                # Not pings: they would wait behind the batches of a worker that is being held back.
+                async with asyncio.timeout(1.5 * SILENCE_SECONDS):
+                    frame = await socket.recv()
                 receive(frame.encode() if isinstance(frame, str) else from_msgpack(frame))
 
         local = urlsplit(self.address).hostname in ("localhost", "127.0.0.1", "::1")
@@ -65,8 +69,7 @@ class WebSocketLink:
                 proxy=None if local else True,
                 compression=None,
                 max_size=MAX_INCOMING_BYTES,
-                ping_interval=SILENCE_SECONDS / 2,
-                ping_timeout=SILENCE_SECONDS,
+                ping_interval=None,
                 close_timeout=1,
             ) as socket:
                 self._has_connected = True

@@ -1,5 +1,6 @@
 """Workers that dial in over a WebSocket."""
 
+from give_nlg_gateway.budget import REFUSAL
 from give_nlg_gateway.codec import JSON, MSGPACK, Codec, ProtocolError
 from give_nlg_gateway.workers import MAX_WORKERS, Workers
 from give_runtime.asgi import Receive, Scope, Send, Socket, accept, header
@@ -68,14 +69,17 @@ class SocketDoor:
 
     async def _serve(self, line: _SocketLine, socket: Socket) -> None:
         self._lines.add(line)
+        budget = self._workers.budgets[line.system]
         try:
             frame = await socket.receive()
             line.codec = MSGPACK if isinstance(frame, bytes) else JSON
             while frame is not None:
-                await self._workers.budgets[line.system].wait()
+                await budget.wait()
                 if socket.closing:
                     break
                 self._workers.receive(line.system, line, frame)
+                if budget.flooding:
+                    raise ProtocolError(REFUSAL)
                 frame = await socket.receive()
         except ProtocolError as error:
             line.reject(str(error))
