@@ -10,6 +10,7 @@ import msgspec
 import yaml
 
 from give_schemas.errors import FieldError, UserError
+from give_schemas.study import LLM_KEY_PREFIX
 
 MAX_VALUES = 100_000
 """After aliases have been expanded."""
@@ -166,6 +167,8 @@ def _alternatives(kind: msgspec.inspect.Type) -> list[msgspec.inspect.Type]:
 
 
 def _in_plain_words(message: str) -> str:
+    if "matching regex" in message and LLM_KEY_PREFIX in message:
+        return f"write a variable's name, such as {LLM_KEY_PREFIX}LAB, and never the key itself"
     if "matching regex" in message:
         return "a name has up to 48 letters, digits, `-` and `_`, and no spaces"
     if size := re.fullmatch(r"Expected `(array|str)` of length ([<>])= (\d+)", message):

@@ -33,7 +33,7 @@ def play(
     Parameters
     ----------
     system
-        A baseline's name, module:Class or file.py:Class.
+        A baseline's name, llm, module:Class or file.py:Class.
     world
         A built-in world's name, or a world's file.
     port

@@ -5,8 +5,8 @@ from give._llm.base import LlmSystem
 from give._llm.client import Message
 
 END = "[END]"
-CUE = "(The participant has arrived. Greet them.)"
-"""Many chat templates insist that the user speaks first."""
+CUE = "Hello."
+"""Many chat templates insist that the user speaks first. A stage direction here makes small models write more."""
 MOST_CHARS = 12_000
 """Of the conversation. The oldest turns are left out first."""
 

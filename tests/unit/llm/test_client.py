@@ -1,4 +1,5 @@
 import asyncio
+import json
 import traceback
 
 import pytest
@@ -7,6 +8,7 @@ from give._http.policy import AddressPolicy
 from give._llm import limiter
 from give._llm.settings import from_endpoint
 from give.llm import LlmError, LlmSettings, Message, from_environment
+from give_runtime.studyfile import read_study
 from give_schemas.errors import UserError
 from give_schemas.study import Endpoint
 from tests.support.dialport import http
@@ -142,3 +144,20 @@ async def test_a_player_with_an_address_of_its_own_does_not_get_the_key_of_the_s
         monkeypatch.setenv("GIVE_LLM_KEY", KEY)
         await from_environment("GIVE_PLAYER_LLM_", {"url": server.base, "model": "tiny"}).complete(HELLO)
     assert "authorization" not in server.requests[0][1]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"llm": {"model": "tiny", "key_variable": KEY}}, "never the key itself"),
+        ({"url": f"http://127.0.0.1:1/v1?key={KEY}"}, "no password and no query"),
+        ({"llm": None}, "go together"),
+    ],
+)
+def test_a_study_cannot_hold_a_key(tmp_path, change, message):
+    system = {"name": "m", "url": "http://127.0.0.1:1/v1", "protocol": "openai", "llm": {"model": "tiny"}}
+    study = {"id": "s", "title": "S", "worlds": ["classic"], "systems": [system | change]}
+    (file := tmp_path / "study.yaml").write_text(json.dumps(study))
+    with pytest.raises(UserError, match=message) as raised:
+        read_study(file)
+    assert KEY not in str(raised.value)

@@ -99,8 +99,6 @@ function Model({ index }: { index: number }) {
           optional
         />
         <Amount at={at("temperature")} label="Temperature" placeholder="0" />
-      </div>
-      <div class="columns">
         <Amount at={at("max_tokens")} label="Tokens in an answer" placeholder="200" />
         <Amount at={at("timeout_seconds")} label="Seconds for an answer" placeholder="25" />
         <Amount at={at("requests_per_minute")} label="Requests a minute" placeholder="No limit" />
