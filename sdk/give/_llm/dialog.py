@@ -6,7 +6,7 @@ from give._llm.client import Message
 
 END = "[END]"
 CUE = "Hello."
-"""Many chat templates insist that the user speaks first. A stage direction here makes small models write more."""
+"""Many chat templates insist that the user speaks first."""
 MOST_CHARS = 12_000
 """Of the conversation. The oldest turns are left out first."""
 
