@@ -101,7 +101,7 @@ class PlayService(Service):
                 self.context, sources.system, name, self._output, threads=self._threads
             ) as worker:
                 # One that is stuck in a loop has dropped out, and the next session replaces it.
-                while worker in await self.context.live.workers():
+                while worker.worker in [each.worker for each in await self.context.live.workers()]:
                     self._restart.clear()
                     game = Game(self.context, self._edge, world, worker)
                     await game.start()
