@@ -46,7 +46,10 @@ async function serve(connection) {
     durable: false,
   });
   function deliver(message) {
-    if (!message) return opened.close();
+    if (!message) {
+      channel = undefined; // The queue was deleted.
+      return opened.close().catch(() => {});
+    }
     const batch = JSON.parse(message.content);
     trace("received", batch);
     worker.receive(batch);

@@ -50,7 +50,11 @@ export function Games({ team }: { team: Team }) {
               columns={[
                 {
                   label: "Started",
-                  cell: (game) => <a href={`${path}/${game.id}`}>{when(game.created_at)}</a>,
+                  cell: (game) => (
+                    <a class="unbroken" href={`${path}/${game.id}`}>
+                      {when(game.created_at)}
+                    </a>
+                  ),
                 },
                 { label: "Outcome", cell: (game) => <Outcome outcome={game.outcome} /> },
                 { label: "Kind", cell: (game) => KINDS[game.kind] },

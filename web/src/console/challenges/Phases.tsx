@@ -77,7 +77,7 @@ export function Phases({ challenge, onChange }: { challenge: Challenge; onChange
               onYes={post("evaluation", { study })}
             >
               This makes a draft study of {list(names(true))}. The rules are then fixed, and no system can
-              qualify any more.
+              qualify any more. Deleting the draft resumes the development.
             </Ask>
           </div>
         )}

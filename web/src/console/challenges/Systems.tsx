@@ -1,6 +1,5 @@
 /** A team's systems, and the credentials with which they connect. */
 
-import { useState } from "preact/hooks";
 import { Button } from "../../design";
 import type { SystemAccess, Team, TeamSystem } from "../../protocol/challenge";
 import { absolute, api, useAction } from "../api";
@@ -18,7 +17,7 @@ function Access({ access, onDone }: { access: SystemAccess; onDone: () => void }
   return (
     <Panel
       title={`Connect ${access.name}`}
-      help="These credentials are shown only now. Run one of the commands where your system lives, with your own file and class. To try the connection first, put stepwise in their place."
+      help="These credentials are shown only now. Run one of the commands where your system lives, with your own FILE.py:CLASS. To try the connection first, write stepwise instead."
       aside={<Button onClick={onDone}>I have saved them</Button>}
     >
       {Object.entries(access.commands).map(([way, command]) => (
@@ -29,9 +28,16 @@ function Access({ access, onDone }: { access: SystemAccess; onDone: () => void }
   );
 }
 
-export function Systems({ team, onChange }: { team: Team; onChange: () => void }) {
+interface Props {
+  team: Team;
+  /** The caller keeps these, so that a look at another tab does not lose them. */
+  access: SystemAccess | undefined;
+  setAccess: (access: SystemAccess | undefined) => void;
+  onChange: () => void;
+}
+
+export function Systems({ team, access, setAccess, onChange }: Props) {
   const action = useAction();
-  const [access, setAccess] = useState<SystemAccess>();
   const path = `teams/${team.id}/systems`;
   const call = (method: string, to: string, body?: object) =>
     api<SystemAccess | undefined>(method, to, body).then(setAccess).then(onChange);

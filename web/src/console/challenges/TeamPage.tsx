@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { Button, Heading, Notice, Paragraphs } from "../../design";
-import type { Team } from "../../protocol/challenge";
+import type { SystemAccess, Team } from "../../protocol/challenge";
 import type { OneTimeLink } from "../../protocol/console";
 import { Invitation } from "../account/Invitation";
 import { api, useAction, useLoad } from "../api";
@@ -18,6 +18,7 @@ const TABS = { systems: "Systems", runs: "Runs", games: "Games", results: "Resul
 
 export function TeamPage({ id, me, path }: { id: string; me: string; path: string[] }) {
   const loaded = useLoad<Team>(`teams/${id}`, 2);
+  const [access, setAccess] = useState<SystemAccess>();
   const [tab = "systems", game] = path;
   const tabs = Object.entries(TABS).map(([name, label]) => ({
     href: `teams/${id}/${name}`,
@@ -31,7 +32,7 @@ export function TeamPage({ id, me, path }: { id: string; me: string; path: strin
     if (tab === "members") return <Members team={team} me={me} onChange={loaded.reload} />;
     return (
       <>
-        <Systems team={team} onChange={loaded.reload} />
+        <Systems team={team} access={access} setAccess={setAccess} onChange={loaded.reload} />
         <Panel title="The challenge">
           <Paragraphs text={team.description} />
           <WorldFiles team={id} label="Public worlds" names={team.worlds} />

@@ -111,7 +111,7 @@ export function RankingPanel({ path }: { path: string }) {
           { label: "95% interval", cell: interval, numeric: true },
           { label: "Letters", cell: (row) => row.letters },
           { label: "Games", cell: (row) => row.games, numeric: true },
-          { label: "Team", cell: (row) => row.team },
+          { label: "Team", cell: (row) => row.team || "Baseline" },
           { label: "Version", cell: (row) => row.version },
         ]}
       />
