@@ -80,6 +80,7 @@ services:
   nlg-gateway:
     <<: *service
     command: [give, serve, nlg-gateway, --host, 0.0.0.0, --port, "8001"]
+    env_file: [llm.env]
     networks: [inside, outside, workers]
     healthcheck:
       <<: *checks
@@ -218,6 +219,7 @@ services:
       GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?run ./configure.sh}
       GF_SECURITY_SECRET_KEY: ${GRAFANA_SECRET_KEY:?run ./configure.sh}
       GF_SECURITY_COOKIE_SECURE: "true"
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/study.json
       GF_METRICS_ENABLED: "false"
       GF_ANALYTICS_REPORTING_ENABLED: "false"
     volumes:

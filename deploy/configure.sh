@@ -40,4 +40,6 @@ GRAFANA_SECRET_KEY=$(secret)
 STEPWISE_TOKEN=give_$(secret)
 LANDMARK_TOKEN=give_$(secret)
 END
+keys=$(dirname "$0")/llm.env
+[ -e "$keys" ] || echo "# Keys for language models, which only the gateway gets. See docs/llm.md." >"$keys"
 echo "Wrote $file for $url"

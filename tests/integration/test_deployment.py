@@ -145,7 +145,7 @@ async def test_a_restore_keeps_the_erased_erased_and_drops_live_state(composed):
     await check_restored("--erasures", "erasures.json")
 
     await composed.up()
-    assert (await stays.refresh())["last_outcome"] == "quit"
+    assert (await stays.refresh())["last_outcome"] == "cancelled"
     newcomer, episode = await take_part(composed, "after-the-restore")
     async with newcomer.enter() as socket:
         await socket.event("instructed")
