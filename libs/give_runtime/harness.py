@@ -16,6 +16,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, Gauge, Histogram, generate_la
 from give_runtime.asgi import App, Receive, Scope, Send, reply
 from give_runtime.context import Context
 from give_runtime.logs import log
+from give_runtime.wsprotocol import WebSocketProtocol
 from give_schemas.errors import UserError
 
 LATENCY_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.25, 0.5, 1, 2.5, 5, 10, 30)
@@ -98,7 +99,7 @@ class Harness:
             proxy_headers=False,
             timeout_keep_alive=65,
             timeout_graceful_shutdown=3,
-            ws="websockets-sansio",
+            ws=WebSocketProtocol,
             ws_per_message_deflate=False,
             ws_max_size=max(service.max_frame_bytes for service in self._services),
             ws_ping_interval=10,

@@ -11,6 +11,7 @@ import msgspec
 from prometheus_client import Counter
 
 from give_runtime.bus.base import Bus
+from give_runtime.bus.pace import Pace
 from give_runtime.logs import tolerating, warn_rarely
 from give_runtime.loops import Background, repeat
 
@@ -30,14 +31,14 @@ encode = msgspec.json.Encoder().encode
 class Outbox:
     """Keeps one publish in flight for each destination; all that gathers meanwhile goes as the next.
 
-    A lone message leaves at once. After a longer list the sender rests, for `rest` seconds at most.
+    When all is quiet a message leaves at once. Under load the sender rests, for `rest` seconds at most.
     """
 
     def __init__(
         self, publish: Callable[[str, bytes], Awaitable[None]], rest: float, *, least: float = 0
     ) -> None:
         self._publish = publish
-        self._rest = rest
+        self._pace = Pace(rest)
         self._least = least
         self._waiting: dict[str, deque[bytes]] = {}
         self._senders = Background()
@@ -67,7 +68,7 @@ class Outbox:
                 sent = True
             if not sent:
                 DROPPED.labels("unsent").inc(len(batch))
-            rest = max(self._least, min(self._rest, 0.002 * (len(batch) - 1)))
+            rest = max(self._least, self._pace.after(len(batch)))
             if rest and size < MAX_LIST_BYTES:
                 await asyncio.sleep(rest)
         del self._waiting[destination]

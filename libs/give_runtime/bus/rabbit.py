@@ -51,7 +51,7 @@ async def declare_system(
 
 
 class RabbitBus(Bus):
-    rest_seconds = 0.008
+    rest_seconds = 0.03
 
     def __init__(self, url: str, namespace: str) -> None:
         self._broker = Broker(url)

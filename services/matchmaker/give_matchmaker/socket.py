@@ -83,6 +83,7 @@ class _Visitor:
         self._healthy = True
         self._paid_until = 0.0
         self._numbered = -1
+        self._untold = self._untold_before = 0
         self._unanswered: deque[tuple[int, float]] = deque()
 
     async def serve(self) -> None:
@@ -112,6 +113,9 @@ class _Visitor:
         return None
 
     def report_health(self) -> None:
+        if self._untold and self._untold == self._untold_before:
+            self._tell([], [])
+        self._untold_before = self._untold
         if self.link.healthy != self._healthy:
             self._healthy = self.link.healthy
             self._say(browser.Link(self._healthy))
@@ -124,7 +128,14 @@ class _Visitor:
             ROUND_TRIP.observe(time.monotonic() - self._unanswered.popleft()[1])
         for refusal in refusals:
             REFUSED.labels(refusal.code).inc()
-        self._say(browser.Update([Shown(e.seq, e.at, e.event) for e in events], acked or 0, refusals))
+        self._untold = acked or self._untold
+        # A bare acknowledgement, as of a `display`, can wait for the next frame or report.
+        if events or refusals:
+            self._tell(events, refusals)
+
+    def _tell(self, events: list[Projected], refusals: list[Refusal]) -> None:
+        self._say(browser.Update([Shown(e.seq, e.at, e.event) for e in events], self._untold, refusals))
+        self._untold = 0
 
     def closed(self, code: str) -> None:
         if code in CLOSED:

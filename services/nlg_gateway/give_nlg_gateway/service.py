@@ -23,7 +23,7 @@ class GatewayService(Service):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._edge = Edge(context, self.name, self._invited)
-        self._workers = Workers(self._edge, context.bus.rest_seconds)
+        self._workers = Workers(self._edge)
         self._sockets = SocketDoor(context.db, self._workers)
         self._bridges = Bridges(
             self._workers, AddressPolicy.from_environment(deployed=context.settings.deployed)

@@ -86,8 +86,8 @@ class Session:
             self._flush_soon(self)
         self._unsent.append(message)
 
-    def flush(self) -> int:
-        """Send what has gathered. Returns how many messages that was."""
+    def flush(self) -> None:
+        """Send what has gathered."""
         unsent, self._unsent = self._unsent, []
         batch: list[ToWorker] = []
         begins = 0
@@ -99,7 +99,6 @@ class Session:
                 batch, begins = [], 0
         if batch:
             self._send(batch)
-        return len(unsent)
 
     def beat(self) -> None:
         if time.monotonic() - self.sent_at > HEARTBEAT_SECONDS * 0.7:

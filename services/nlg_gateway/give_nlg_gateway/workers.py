@@ -39,16 +39,14 @@ REFUSED = Counter(
 
 
 class Workers:
-    def __init__(self, edge: Edge, rest_seconds: float) -> None:
+    def __init__(self, edge: Edge) -> None:
         self.tasks: Mapping[str, str] = {}
         """The task of each system that is admitted."""
         self.changed = asyncio.Event()
         self.budgets: defaultdict[str, Budget] = defaultdict(Budget)
         """A door waits on the system's budget before each `receive`."""
         self._edge = edge
-        self._rest = rest_seconds
         self._sessions: dict[tuple[str, str], Session] = {}
-        self._rested_at = 0.0
         self._unflushed: list[Session] = []
 
     def receive(self, system: str, line: Line, data: bytes | str) -> None:
@@ -203,14 +201,13 @@ class Workers:
 
     def _flush_soon(self, session: Session) -> None:
         if not self._unflushed:
-            loop, wait = asyncio.get_running_loop(), self._rested_at - time.monotonic()
-            loop.call_later(wait, self._flush) if wait > 0.001 else loop.call_soon(self._flush)
+            asyncio.get_running_loop().call_soon(self._flush)
         self._unflushed.append(session)
 
     def _flush(self) -> None:
         sessions, self._unflushed = self._unflushed, []
-        count = sum(session.flush() for session in sessions)
-        self._rested_at = time.monotonic() + min(self._rest, 0.001 * (count - 3))
+        for session in sessions:
+            session.flush()
 
 
 def _answer(line: Line, batch: Batch[Raw], message: ToWorker) -> None:

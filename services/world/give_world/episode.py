@@ -81,7 +81,7 @@ class Episode:
         progress = self.progress
         if self.simulated or progress.origin is None:
             return progress.at
-        return min(max(progress.at, round(wall - progress.origin, 6)), self.started.limits.seconds)
+        return min(max(progress.at, round((wall - progress.origin) * 1e6) / 1e6), self.started.limits.seconds)
 
     def out_of_time(self, wall: float) -> bool:
         return self.now(wall) >= self.started.limits.seconds

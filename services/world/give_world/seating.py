@@ -117,7 +117,7 @@ def _charge(episode: Episode, role: Role, seat: Seat, wall: float) -> None:
     paid_until = max(seat.paid_until, now) + 1 / rate.per_second
     if paid_until - now > rate.burst / rate.per_second + 1e-6:
         raise RefusedError("too_fast", f"A {role} may send {rate.per_second:g} commands a second at most.")
-    seat.paid_until = round(paid_until, 9)
+    seat.paid_until = paid_until
 
 
 def _snapshot(episode: Episode, role: Role, wall: float) -> Attached:

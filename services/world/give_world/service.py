@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 
 from give_runtime.bus.mail import DROPPED, MAX_WAITING, Inbox, Outbox, encode
+from give_runtime.bus.pace import Pace
 from give_runtime.context import Context
 from give_runtime.harness import Service
 from give_runtime.logs import tolerating
@@ -16,7 +17,7 @@ from give_world.host import STALL_SECONDS, Host
 SCAN_SECONDS = 0.05
 RENEW_SECONDS = 0.5
 MAX_BATCH = 4_000
-LOG_LINGER_SECONDS = 0.1
+LOG_LINGER_SECONDS = 0.2
 """Play does not wait for the logger, so its messages may as well be few and large."""
 
 
@@ -27,7 +28,8 @@ class WorldService(Service):
         super().__init__(context)
         bus = context.bus
         self._inbox = Inbox[ToWorld](bus, self.name, ToWorld, self._receive)
-        self._outbox = Outbox(bus.send, bus.rest_seconds)
+        self._outbox = Outbox(bus.send, 0)
+        self._pace = Pace(bus.rest_seconds)
         self._log = Outbox(lambda _, body: bus.log(body), 0, least=LOG_LINGER_SECONDS)
         self._host = Host()
         self._census = metrics.Census()
@@ -98,8 +100,8 @@ class WorldService(Service):
             self._outbox.put(inbox, message)
         for event in result.commit.events.values():
             self._log.put("", event)
-        rest = min(self.context.bus.rest_seconds, 0.001 * (len(messages) - 1)) - (time.time() - wall)
-        await asyncio.sleep(max(0, rest))
+        # Everything downstream arrives in step with these turns, and so needs no pause of its own.
+        await asyncio.sleep(max(0, self._pace.after(len(messages)) - (time.time() - wall)))
 
     def _mind_the_gap(self) -> float:
         wall = time.time()
