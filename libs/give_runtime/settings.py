@@ -27,6 +27,8 @@ class Settings:
     data: Path = DEFAULT_DATA
     max_episodes: int = 2_500
     """Newcomers wait while this many episodes are running."""
+    slow_ms: int = 50
+    """Newcomers wait, too, while a crowd's commands take this long on average."""
     public_url: str = ""
     """The platform's root as people reach it, with no final slash. Links are made from it."""
     public_amqp_url: str = ""
@@ -46,9 +48,6 @@ class Settings:
         namespace = os.environ.get("GIVE_NAMESPACE") or "give"
         if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,47}", namespace):
             raise UserError(f"GIVE_NAMESPACE is {namespace!r}: use up to 48 letters, digits, `_` and `-`.")
-        limit = os.environ.get("GIVE_MAX_EPISODES") or str(cls.max_episodes)
-        if not limit.isdecimal():
-            raise UserError(f"GIVE_MAX_EPISODES is {limit!r}, which is not a whole number.")
         amqp, redis, database = urls.values()
         return cls(
             amqp_url=amqp,
@@ -56,7 +55,8 @@ class Settings:
             database_url=database,
             namespace=namespace,
             data=data,
-            max_episodes=int(limit),
+            max_episodes=_whole("GIVE_MAX_EPISODES", cls.max_episodes),
+            slow_ms=max(1, _whole("GIVE_SLOW_MS", cls.slow_ms)),
             public_url=_public_url(),
             public_amqp_url=_address(
                 "GIVE_PUBLIC_AMQP_URL", r"amqps?://[^\s/?#@]+", "amqps://example.org:5671"
@@ -83,6 +83,13 @@ def _address(name: str, pattern: str, example: str) -> str:
     except ValueError:
         pass
     raise UserError(f"{name} is not an address of the form {example}")
+
+
+def _whole(name: str, default: int) -> int:
+    text = os.environ.get(name) or str(default)
+    if not text.isdecimal():
+        raise UserError(f"{name} is {text!r}, which is not a whole number.")
+    return int(text)
 
 
 def _check_url(name: str, url: str) -> None:

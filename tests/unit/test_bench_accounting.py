@@ -20,7 +20,7 @@ def instruct(game, answers):
 
 def test_unsent_refused_skipped_and_late_actions_all_count_as_unanswered():
     game, numbers = Game(Counter()), count(1)
-    game.act(10.0)
+    game.act(9.0)  # A player who is still waiting for a game makes no action.
     game.socket = SimpleNamespace(do=lambda _: next(numbers), closed=asyncio.Event())
     instruct(game, 0)  # Its display is command 1.
     for due in (None, 11.0, 12.0, 13.0, 14.0):
@@ -28,5 +28,7 @@ def test_unsent_refused_skipped_and_late_actions_all_count_as_unanswered():
     instruct(game, 1)
     game.receive(Update(refusals=[Refusal(3, "too_fast", "")]))
     instruct(game, 3)
+    game.socket.closed.set()
+    game.act(15.0)
     assert [trip.due for trip in game.round_trips] == [13.0]
-    assert game.unanswered() == [10.0, 11.0, 12.0, 14.0]
+    assert game.unanswered() == [11.0, 12.0, 15.0, 14.0]

@@ -27,6 +27,10 @@ class TurnedAwayError(Exception):
     """The platform answered, but not with what a participant needs in order to play."""
 
 
+class BusyError(TurnedAwayError):
+    """The page would try again."""
+
+
 class _Response:
     """Collects what the parser finds."""
 
@@ -91,7 +95,9 @@ class Visitor:
             if not response.complete:
                 self.close()
         if (status := parser.get_status_code()) != 200:
-            raise TurnedAwayError(f"{path} answered {status}: {response.body[:200].decode(errors='replace')}")
+            raise (BusyError if status == 503 else TurnedAwayError)(
+                f"{path} answered {status}: {response.body[:200].decode(errors='replace')}"
+            )
         return msgspec.json.decode(response.body, type=answer)
 
     async def enter(self, episode: str, receive: Callable[[browser.ToBrowser], None]) -> "EpisodeSocket":

@@ -11,11 +11,17 @@ from give_schemas.errors import UserError
 from give_schemas.worker import MAX_CAPACITY
 
 MAX_SECONDS = 3_600
+MAX_REPLICAS = 8
 ARRIVALS_PER_SECOND = 50
 
 
 def bench(
-    *, games: int = 100, seconds: float = 20, arrival_seconds: float | None = None, json: JsonFlag = False
+    *,
+    games: int = 100,
+    seconds: float = 20,
+    arrival_seconds: float | None = None,
+    replicas: int = 1,
+    json: JsonFlag = False,
 ) -> None:
     """Start the services and measure them under load.
 
@@ -30,7 +36,12 @@ def bench(
         How long to measure for, once every player has arrived.
     arrival_seconds
         The players arrive evenly over this time. By default 50 arrive each second.
+    replicas
+        How many world services share the games.
     """
+    settings = Settings.from_environment()
+    if not 1 <= replicas <= (MAX_REPLICAS if settings.deployed else 1):
+        raise UserError(f"--replicas must be from 1 to {MAX_REPLICAS} on servers, and 1 in the embedded form")
     if not 1 <= games <= MAX_CAPACITY:
         raise UserError(f"--games must be from 1 to {MAX_CAPACITY}, not {games}")
     if not 1 <= seconds <= MAX_SECONDS:
@@ -39,15 +50,17 @@ def bench(
         arrival_seconds = games / ARRIVALS_PER_SECOND
     if not 0 <= arrival_seconds <= MAX_SECONDS:
         raise UserError(f"--arrival-seconds must be from 0 to {MAX_SECONDS}, not {arrival_seconds:g}")
-    report = run(_measure(Settings.from_environment(), games, seconds, arrival_seconds))
+    report = run(_measure(settings, games, seconds, arrival_seconds, replicas))
     if json:
         print_json(report)
     else:
         print_table(report)
 
 
-async def _measure(servers: Settings, games: int, seconds: float, arrival_seconds: float) -> Report:
-    async with throwaway_installation(servers, games) as installation:
+async def _measure(
+    servers: Settings, games: int, seconds: float, arrival_seconds: float, replicas: int
+) -> Report:
+    async with throwaway_installation(servers, games, replicas) as installation:
         meter = Meter(installation.pids)
         load = Load(installation.url, installation.study, games, seconds, arrival_seconds)
         await load.run(meter)

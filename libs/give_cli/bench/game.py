@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from give_cli.bench.client import EpisodeSocket, Visitor
+from give_cli.bench.client import BusyError, EpisodeSocket, Visitor
 from give_schemas import browser
 from give_schemas.episode import Quit
 from give_schemas.hunt import Display, Move, Turn
@@ -54,7 +54,12 @@ class Game:
     async def arrive(self, url: str, study: str) -> None:
         """Return once the first instruction is here."""
         visitor = Visitor(url)
-        self.socket = await visitor.enter(await visitor.arrive(study), self.receive)
+        while self.socket is None:
+            try:
+                self.socket = await visitor.enter(await visitor.arrive(study), self.receive)
+            except BusyError:
+                self._problems["a request was answered with 503, and tried again"] += 1
+                await asyncio.sleep(1)
         await self.greeted.wait()
 
     @property
@@ -65,7 +70,7 @@ class Game:
         """Make the next action, whether or not the last has been answered. `due` has it measured."""
         if self.socket and self.connected and self.greeted.is_set():
             self.awaited[self.socket.do(next(self._actions))] = due
-        elif due is not None:
+        elif due is not None and self.greeted.is_set():
             self.missed.append(due)
 
     def unanswered(self) -> list[float]:

@@ -41,7 +41,7 @@ STUDY = StudyFile(
     tutorial=False,
     before=(),
     after=(),
-    limits=TimeLimits(episode_seconds=86_400, away_seconds=30),
+    limits=TimeLimits(episode_seconds=86_400, waiting_seconds=86_400, away_seconds=30),
 )
 
 
@@ -51,6 +51,7 @@ class Installation:
     def __init__(self, settings: Settings, db: Database, http: httpx.AsyncClient) -> None:
         self.settings = settings
         self.redis_durable: bool | None = None
+        self.shards: dict[str, int] = {}
         self._db, self._http = db, http
         self._processes: dict[str, asyncio.subprocess.Process] = {}
         self._urls: dict[str, str] = {}
@@ -63,7 +64,7 @@ class Installation:
     def pids(self) -> dict[str, int]:
         return {name: process.pid for name, process in self._processes.items()}
 
-    async def start(self, stack: AsyncExitStack, games: int) -> None:
+    async def start(self, stack: AsyncExitStack, games: int, worlds: int) -> None:
         await studies.apply(self._db, resolve(STUDY))
         env = os.environ | {
             "GIVE_NAMESPACE": self.settings.namespace,
@@ -80,8 +81,9 @@ class Installation:
             )
 
         services = list(SERVICES) if self.settings.deployed else ["all"]
+        services += [f"world.{number}" for number in range(2, worlds + 1)]
         for name in services:
-            await spawn(name, "serve", name, "--port", 0)
+            await spawn(name, "serve", name.partition(".")[0], "--port", 0)
         for name in services:
             await self._require(name, self._ready)
         await spawn("worker", "worker", SYSTEM, "--capacity", games)
@@ -101,7 +103,11 @@ class Installation:
         if not await self._wait(complete):
             tell(f"Some episodes were still incomplete after {PATIENCE} s.")
         ((stored,),) = await self._db.rows(select(func.count()).select_from(tables.events))
-        return round(await self._metric("world", "give_events_emitted_total")), stored
+        emitted = 0
+        for name in [name for name in self._urls if name == "all" or name.startswith("world")]:
+            emitted += round(await self._metric(name, "give_events_emitted_total"))
+            self.shards[name] = round(await self._metric(name, "give_shards_owned"))
+        return emitted, stored
 
     async def _require(self, name: str, ready: Callable[[str], Awaitable[object]]) -> None:
         if not await self._wait(lambda: ready(name)):
@@ -139,7 +145,9 @@ class Installation:
 
 
 @asynccontextmanager
-async def throwaway_installation(servers: Settings, games: int) -> AsyncIterator[Installation]:
+async def throwaway_installation(
+    servers: Settings, games: int, worlds: int = 1
+) -> AsyncIterator[Installation]:
     """Ready for `games` players. Afterwards nothing of it is left."""
     logs.configure(level="warning", readable=True)
     async with AsyncExitStack() as stack:
@@ -158,7 +166,7 @@ async def throwaway_installation(servers: Settings, games: int) -> AsyncIterator
         http = await stack.enter_async_context(httpx.AsyncClient(trust_env=False, timeout=PATIENCE))
         installation = Installation(settings, db, http)
         installation.redis_durable = durable
-        await installation.start(stack, games)
+        await installation.start(stack, games, worlds)
         yield installation
 
 

@@ -14,7 +14,9 @@ from give_cli.bench.usage import Meter
 from give_cli.output import tell
 from give_runtime.logs import describe
 
-ARRIVAL_PATIENCE = 60
+ADMISSION_SECONDS = 15
+"""After the last arrival, measuring waits this long for those who have no game yet."""
+FAILED_ARRIVAL_SECONDS = 60
 ANSWER_PATIENCE = 10
 WARM_UP_SECONDS = 1
 PING_SECONDS = 2
@@ -27,8 +29,8 @@ class Load:
         self.problems = Counter[str]()
         self.games = [Game(self.problems) for _ in range(games)]
         self.arrivals: list[float] = []
-        """Seconds to the first instruction. A player who got none counts with all of their patience."""
-        self.failed_arrivals = 0
+        """Seconds to the first instruction. A player who got none counts with the time waited, or more."""
+        self.failed_arrivals = self.waiting = 0
         self.began = self.gave_up = math.inf
         """When the first measured action was due, and when the wait for the last answer ended."""
         self._url, self._study = url, study
@@ -39,8 +41,9 @@ class Load:
         start = perf_counter()
         try:
             async with asyncio.TaskGroup() as group:
-                group.create_task(self._arrive_all(start))
+                arriving = group.create_task(self._arrive_all(start))
                 await self._play(start, meter)
+                arriving.cancel()
             await _until(lambda: not any(game.awaited and game.connected for game in self.games))
             self.gave_up = perf_counter()
             for game in self.games:
@@ -54,21 +57,27 @@ class Load:
 
     async def _arrive_all(self, start: float) -> None:
         async with asyncio.TaskGroup() as group:
+            arrivals = []
             for index, game in enumerate(self.games):
                 due = start + index * self.arrival_seconds / len(self.games)
                 await _sleep_until(due)
-                group.create_task(self._arrive(game, due))
-        self.began = perf_counter() + WARM_UP_SECONDS
-        tell(f"Measuring for {self.seconds:g} s.")
+                arrivals.append(group.create_task(self._arrive(game, due)))
+            await asyncio.wait(arrivals, timeout=ADMISSION_SECONDS)
+            self.began = perf_counter() + WARM_UP_SECONDS
+            tell(f"Measuring for {self.seconds:g} s.")
 
     async def _arrive(self, game: Game, due: float) -> None:
         try:
-            await asyncio.wait_for(game.arrive(self._url, self._study), ARRIVAL_PATIENCE)
+            await game.arrive(self._url, self._study)
             self.arrivals.append(perf_counter() - due)
+        except asyncio.CancelledError:
+            self.waiting += 1
+            self.arrivals.append(perf_counter() - due)
+            raise
         except (OSError, TurnedAwayError) as error:
             self.problems[f"a player could not begin: {describe(error)}"] += 1
             self.failed_arrivals += 1
-            self.arrivals.append(ARRIVAL_PATIENCE)
+            self.arrivals.append(max(FAILED_ARRIVAL_SECONDS, perf_counter() - due))
 
     async def _play(self, start: float, meter: Meter) -> None:
         """Each second has one slot for each game. Those who have arrived play while the others arrive."""

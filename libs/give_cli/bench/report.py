@@ -10,12 +10,14 @@ from msgspec import Struct
 from give_cli.bench.installation import Installation
 from give_cli.bench.load import ANSWER_PATIENCE, Load
 from give_cli.bench.usage import Meter
+from give_schemas.errors import UserError
 
 
 class ProcessUsage(Struct):
     cpu_ms_per_round_trip: float | None
     memory_mb_at_start: float
     memory_mb: float
+    shards: int | None = None
 
 
 class Report(Struct, kw_only=True):
@@ -35,6 +37,7 @@ class Report(Struct, kw_only=True):
     events_stored: int
     arrival_seconds: float
     failed_arrivals: int
+    still_waiting: int
     arrival_p50_ms: float
     arrival_p99_ms: float
     machine_cpu_percent: float
@@ -51,12 +54,16 @@ def summarise(installation: Installation, load: Load, meter: Meter, emitted: int
     trips = [trip for game in load.games for trip in game.round_trips]
     lost = [max(load.gave_up - due, ANSWER_PATIENCE) for game in load.games for due in game.unanswered()]
     latencies = sorted([*(trip.answered - trip.due for trip in trips), *lost])
+    if not latencies:
+        raise UserError("no player was given a game, so there is nothing to measure.")
     elapsed = max([load.seconds, *(trip.answered - load.began for trip in trips)])
     processes = {}
     for name, last in meter.last.items():
         first = meter.first[name]
         cpu = round((last.cpu_seconds - first.cpu_seconds) * 1000 / len(trips), 3) if trips else None
-        processes[name] = ProcessUsage(cpu, round(first.memory_mb, 1), round(last.memory_mb, 1))
+        processes[name] = ProcessUsage(
+            cpu, round(first.memory_mb, 1), round(last.memory_mb, 1), installation.shards.get(name)
+        )
     return Report(
         form="deployed" if installation.settings.deployed else "embedded",
         redis_durable=installation.redis_durable,
@@ -74,6 +81,7 @@ def summarise(installation: Installation, load: Load, meter: Meter, emitted: int
         events_stored=stored,
         arrival_seconds=load.arrival_seconds,
         failed_arrivals=load.failed_arrivals,
+        still_waiting=load.waiting,
         arrival_p50_ms=percentile_ms(load.arrivals, 50),
         arrival_p99_ms=percentile_ms(load.arrivals, 99),
         machine_cpu_percent=meter.machine_cpu_percent,
@@ -92,7 +100,10 @@ def print_table(r: Report) -> None:
         "Action to instruction": (
             f"median {r.p50_ms:,.1f} ms, p90 {r.p90_ms:,.1f}, p99 {r.p99_ms:,.1f}, longest {r.max_ms:,.1f}"
         ),
-        "Arrivals": f"{r.games:,} in {r.arrival_seconds:g} s, {r.failed_arrivals:,} failed",
+        "Arrivals": (
+            f"{r.games:,} in {r.arrival_seconds:g} s, {r.failed_arrivals:,} failed, "
+            f"{r.still_waiting:,} still waiting at the end"
+        ),
         "Arrival to instruction": f"median {r.arrival_p50_ms:,.1f} ms, p99 {r.arrival_p99_ms:,.1f}",
         "Events stored": f"{r.events_stored:,} of {r.events_emitted:,}",
         "Machine": f"{r.machine_cpu_percent:.0f}% busy, {r.cores} cores",

@@ -13,6 +13,7 @@ from give_matchmaker import places
 from give_matchmaker.catalogue import Course
 from give_matchmaker.designs import Designs, Prepared
 from give_matchmaker.seating import Applicant, Load, Seating
+from give_matchmaker.strain import Strain
 from give_runtime.context import Context
 from give_runtime.db.episodes import running, running_with_people
 from give_runtime.db.tables import participations, studies
@@ -27,12 +28,16 @@ MAX_BACKLOG = 200_000
 """Admission stops while this many events are waiting for the logger."""
 MAX_AT_ONCE = 200
 MAX_CONSIDERED = 10_000
+POLL_SECONDS = (2.0, 12.0)
+"""The page gives a request up after 15 s."""
+POLLS_PER_SECOND = 25
 
 WAITING = Gauge("give_participants_waiting", "Participants who are waiting for an episode here.")
 
 
 class Admission:
-    def __init__(self, context: Context, edge: Edge) -> None:
+    def __init__(self, context: Context, edge: Edge, strain: Strain) -> None:
+        self._strain = strain
         self._context = context
         self._edge = edge
         self._designs = Designs(context.db)
@@ -40,11 +45,14 @@ class Admission:
         self._news = asyncio.Event()
         self._full = WeakKeyDictionary[Course, tuple[bool, float]]()
 
-    async def ask(self, applicant: Applicant, seconds: float) -> None:
-        """Wait until the participation has an episode or is refused, or `seconds` have passed.
+    async def ask(self, applicant: Applicant, seconds_left: float) -> None:
+        """Wait until the participation has an episode or is refused, or until it is time to ask again.
 
-        Only those who are asking right now are admitted, so no system is assigned to a closed tab.
+        Only those who are asking right now are admitted, so that closed tabs are soon passed over. A crowd
+        asks less often, or its asking would slow the running episodes.
         """
+        shortest, longest = POLL_SECONDS
+        seconds = max(shortest, min(longest, seconds_left, len(self._waiting) / POLLS_PER_SECOND))
         self._waiting.add(applicant)
         self._news.set()
         try:
@@ -71,7 +79,8 @@ class Admission:
         await wait_for_news(self._news, 0.25)
         WAITING.set(len(self._waiting))
         context = self._context
-        if not self._waiting or self._edge.trouble() or await context.live.backlog() > MAX_BACKLOG:
+        room = min(MAX_AT_ONCE, self._strain.room())
+        if not (self._waiting and room) or self._edge.trouble() or await context.live.backlog() > MAX_BACKLOG:
             return
         designs = {}
         for course in {applicant.course for applicant in self._waiting}:
@@ -81,15 +90,20 @@ class Admission:
         async with context.db.write(lock="admission") as connection:
             queue = sorted((each for each in self._waiting if each.course in designs), key=_priority)
             seating = Seating(context.db, connection, workers, Load(await running(connection)))
-            decided = await self._decide(connection, seating, queue[:MAX_CONSIDERED], designs)
+            decided = await self._decide(connection, seating, queue[:MAX_CONSIDERED], designs, room)
             await seating.store()
         for id, (started, gateway) in seating.episodes.items():
             self._edge.start(id, started, gateway)
+        given = {started.participation: id for id, (started, _) in seating.episodes.items()}
         for applicant in decided:
+            applicant.episode = given.pop(applicant.participation, None)
             self._waiting.discard(applicant)
             applicant.decided.set()
+        self._strain.admitted(len(seating.episodes))
         if len(seating.episodes) == MAX_AT_ONCE:
             self._news.set()
+        else:  # A pass costs a dozen queries, however few it admits.
+            await asyncio.sleep(min(0.25, self._strain.episodes / 5_000))
 
     async def _decide(
         self,
@@ -97,9 +111,10 @@ class Admission:
         seating: Seating,
         queue: Sequence[Applicant],
         designs: Mapping[Course, Prepared],
+        room: int,
     ) -> list[Applicant]:
         """Returns those who need wait no longer."""
-        room = min(MAX_AT_ONCE, self._context.settings.max_episodes - await running_with_people(connection))
+        room = min(room, self._context.settings.max_episodes - await running_with_people(connection))
         people = [applicant.participation for applicant in queue]
         query = select(participations.c.id, participations.c.step).filter_by(episode=None, exit=None)
         query = query.where(participations.c.id.in_(people)).with_for_update()

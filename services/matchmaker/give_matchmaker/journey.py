@@ -23,8 +23,6 @@ from give_schemas.hunt import Answer
 from give_schemas.questionnaire import OpenEnded
 from give_schemas.study import Exit, Mode
 
-LONG_POLL_SECONDS = 2.0
-
 
 class Journeys:
     def __init__(self, context: Context, catalogue: Catalogue, admission: Admission) -> None:
@@ -103,7 +101,9 @@ class Journeys:
     async def _wait(self, place: Place) -> Place:
         shared = await self._shared_answers(place) if place.here.kind == "episode" else {}
         applicant = Applicant(place.id, place.course, place.step, place.step_at, shared, place.mode)
-        await self._admission.ask(applicant, LONG_POLL_SECONDS)
+        await self._admission.ask(applicant, place.seconds_left)
+        if applicant.episode:
+            return replace(place, episode=applicant.episode)
         place = await self.require(place.id)
         if place.episode or place.step != applicant.step:
             return place

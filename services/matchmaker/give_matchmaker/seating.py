@@ -41,6 +41,8 @@ class Applicant:
     mode: Mode = "live"
     decided: asyncio.Event = field(default_factory=asyncio.Event)
     refused: Literal["study_full"] | None = None
+    episode: str | None = None
+    """Set once the episode that this matchmaker gave them is committed."""
 
 
 class Seating:

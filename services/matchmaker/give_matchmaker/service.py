@@ -8,6 +8,7 @@ from give_matchmaker.metrics import describe_studies
 from give_matchmaker.places import drop_absent
 from give_matchmaker.routes import participant_app
 from give_matchmaker.socket import EpisodeSockets
+from give_matchmaker.strain import Strain
 from give_matchmaker.sweeper import Sweeper
 from give_matchmaker.tokens import Tokens
 from give_runtime.asgi import App, Scope
@@ -25,7 +26,8 @@ class MatchmakerService(Service):
         super().__init__(context)
         require_pages()
         self._edge = Edge(context, self.name)
-        self._admission = Admission(context, self._edge)
+        self._strain = Strain(context.settings.slow_ms / 1_000)
+        self._admission = Admission(context, self._edge, self._strain)
         self._catalogue = Catalogue(context.db)
         self._sweeper = Sweeper(context, self._edge)
         self._sockets: EpisodeSockets
@@ -33,7 +35,7 @@ class MatchmakerService(Service):
 
     async def prepare(self) -> None:
         tokens = Tokens(await self.context.db.secret("participant tokens"))
-        self._sockets = EpisodeSockets(self._edge, tokens)
+        self._sockets = EpisodeSockets(self._edge, tokens, self._strain)
         journeys = Journeys(self.context, self._catalogue, self._admission)
         self._http = await participant_app(self.context.db, self._catalogue, journeys, tokens)
 

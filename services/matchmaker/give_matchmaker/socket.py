@@ -7,6 +7,7 @@ from collections import deque
 import msgspec
 from prometheus_client import Counter, Gauge, Histogram
 
+from give_matchmaker.strain import Strain
 from give_matchmaker.tokens import Tokens
 from give_runtime.asgi import Receive, Scope, Send, Socket, accept
 from give_runtime.edge import Edge
@@ -46,14 +47,15 @@ _encode = msgspec.json.Encoder().encode
 
 
 class EpisodeSockets:
-    def __init__(self, edge: Edge, tokens: Tokens) -> None:
+    def __init__(self, edge: Edge, tokens: Tokens, strain: Strain) -> None:
+        self._strain = strain
         self._edge = edge
         self._tokens = tokens
         self._visitors: set[_Visitor] = set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async with accept(receive, send, MAX_UNSENT_BYTES) as socket:
-            visitor = _Visitor(socket)
+            visitor = _Visitor(socket, self._strain)
             try:
                 enter = await asyncio.wait_for(visitor.read(), ENTER_SECONDS)
             except TimeoutError:
@@ -71,6 +73,7 @@ class EpisodeSockets:
 
     async def report_health(self) -> None:
         SOCKETS.set(len(self._visitors))
+        self._strain.episodes = len(self._visitors)
         for visitor in self._visitors:
             visitor.report_health()
 
@@ -78,7 +81,8 @@ class EpisodeSockets:
 class _Visitor:
     link: Link
 
-    def __init__(self, socket: Socket) -> None:
+    def __init__(self, socket: Socket, strain: Strain) -> None:
+        self._strain = strain
         self._socket = socket
         self._healthy = True
         self._paid_until = 0.0
@@ -125,7 +129,9 @@ class _Visitor:
 
     def updated(self, events: list[Projected], acked: int | None, refusals: list[Refusal]) -> None:
         while acked is not None and self._unanswered and self._unanswered[0][0] <= acked:
-            ROUND_TRIP.observe(time.monotonic() - self._unanswered.popleft()[1])
+            seconds = time.monotonic() - self._unanswered.popleft()[1]
+            ROUND_TRIP.observe(seconds)
+            self._strain.observe(seconds)
         for refusal in refusals:
             REFUSED.labels(refusal.code).inc()
         self._untold = acked or self._untold

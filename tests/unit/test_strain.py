@@ -1,0 +1,47 @@
+"""Past its capacity the platform makes newcomers wait."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from give_matchmaker.strain import Strain
+from give_runtime.bus import pace
+
+
+def admitted_in_last_second(episodes, *command_seconds):
+    """One second passes for each of the times that commands take."""
+    now = 0
+    strain = Strain(0.05, lambda: now)
+    strain.episodes = episodes
+    for seconds in command_seconds:
+        admitted = 0
+        for _ in range(20):
+            now += 0.05
+            for _ in range(100):
+                strain.observe(seconds)
+            room = strain.room()
+            strain.admitted(room)
+            admitted += room
+    return admitted
+
+
+def test_admission_slows_with_the_running_games_then_stops_and_resumes():
+    assert admitted_in_last_second(1_000, 0.005, 0.005) == pytest.approx(180, abs=2)
+    assert admitted_in_last_second(1_000, 0.04, 0.04) == pytest.approx(40, abs=2)
+    assert admitted_in_last_second(1_000, 0.005, 0.08, 0.08) == 0
+    assert admitted_in_last_second(1_000, 0.08, 0.005, 0.005) > 150
+
+
+def test_a_few_slow_games_hold_nobody_back():
+    assert admitted_in_last_second(20, 0.5) > 1_000
+
+
+@pytest.mark.parametrize(("rate", "seconds"), [(5, 0), (3_000, 0.0167), (100_000, 0.03)])
+def test_messages_gather_only_under_load(monkeypatch, rate, seconds):
+    now = 0
+    monkeypatch.setattr(pace, "time", SimpleNamespace(monotonic=lambda: now))
+    paced, step = pace.Pace(0.03), max(0.02, 1 / rate)
+    for _ in range(200):
+        now += step
+        pause = paced.after(round(rate * step))
+    assert pause == pytest.approx(seconds, abs=0.0005)
