@@ -30,7 +30,9 @@ def need(program):
 
 def configure(folder, address):
     """A copy of deploy/ with a new .env."""
-    deploy = shutil.copytree(ROOT / "deploy", folder / "deploy", ignore=shutil.ignore_patterns("*.env", "tls"))
+    deploy = shutil.copytree(
+        ROOT / "deploy", folder / "deploy", ignore=shutil.ignore_patterns("*.env", "tls")
+    )
     subprocess.run([deploy / "configure.sh", address], check=True, capture_output=True)
     return deploy
 
