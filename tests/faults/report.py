@@ -1,0 +1,108 @@
+"""The checker's verdict, and what each fault was like for the players."""
+
+import json
+from collections import defaultdict
+from itertools import pairwise
+
+from tests.faults import checker
+from tests.faults.cluster import NAMESPACE
+from tests.faults.faults import FAULTS
+from tests.faults.plant import plant
+
+PAUSE_SECONDS = 5
+"""A game whose answers stop for this long was interrupted. In ordinary play they are about 1 s apart."""
+MARKS = """SELECT episode, wall, type, data FROM events
+           WHERE type = 'stalled' OR type = 'disconnected' AND data LIKE '%"outage":true%'"""
+
+
+async def judge(run):
+    url, seen = await run.evidence()
+    async with checker.connect(url, NAMESPACE) as db:
+        problems = run.problems + await checker.check(db, seen)
+        marks = defaultdict(list)
+        for episode, wall, kind, data in await db.fetch(MARKS):
+            marks[episode].append((wall - (json.loads(data)["seconds"] if kind == "stalled" else 0), wall))
+        faults = [_experience(staged, seen.players, marks) for staged in run.staged]
+        return {
+            "faults": faults,
+            "outcomes": dict(await db.fetch("SELECT outcome, count(*) FROM episodes GROUP BY 1")),
+            "events": await db.fetchval("SELECT count(*) FROM events"),
+            "shown_to_players": sum(len(player.shown) for player in seen.players),
+            "shown_to_workers": sum(len(each) for worker in seen.workers for each in worker.shown.values()),
+            "problems": problems,
+            "shortfalls": [shortfall for fault in faults for shortfall in _shortfalls(fault)],
+            "plants_caught": await plant(db, seen),
+        }
+
+
+def _experience(staged, players, marks):
+    longest, paused, told, marked = 0, 0, 0, 0
+    for player in players:
+        # A pause belongs to the fault in which its middle falls.
+        pauses = [
+            (since, to)
+            for (_, since), (_, to) in pairwise(player.answers)
+            if staged.began <= (since + to) / 2 < staged.ended
+            and not (player.deaf and since < player.deaf[1] and player.deaf[0] < to)
+        ]
+        since, to = max(pauses, key=lambda pause: pause[1] - pause[0], default=(0, 0))
+        longest = max(longest, to - since)
+        if to - since > PAUSE_SECONDS:
+            paused += 1
+            told += any(start < to and since < end for start, end in player.warnings)
+            marked += any(start < to + 1 and since < end for start, end in marks[player.episode])
+    return {
+        "name": staged.name,
+        "games": staged.games,
+        "lasted": round(staged.repaired - staged.began, 1),
+        "resumed": None if staged.resumed is None else round(staged.resumed, 1),
+        "longest_pause": round(longest, 1),
+        "interrupted": paused,
+        "told": told,
+        "marked": marked,
+    }
+
+
+def _shortfalls(row):
+    """These depend on the machine's speed, so the short form does not assert them."""
+    name, fault = row["name"], FAULTS[row["name"]]
+    if row["resumed"] is None:
+        yield f"{name}: some games never resumed"
+    elif fault.limit and row["resumed"] > fault.limit:
+        yield f"{name}: play resumed after {row['resumed']} s"
+    elif (
+        fault.limit
+        and (fault.survivable or name == "rolling-restart")
+        and row["longest_pause"] > fault.limit + 1
+    ):
+        yield f"{name}: a game paused for {row['longest_pause']} s"
+    if not name.endswith("-worker"):  # A slow worker is the system's own delay, and no outage.
+        for key, what in (("told", "were not told"), ("marked", "have no mark in their log")):
+            if row[key] < row["interrupted"]:
+                yield f"{name}: {row['interrupted'] - row[key]} interrupted games {what}"
+
+
+def passed(report):
+    return not report["problems"] and not report["shortfalls"] and all(report["plants_caught"].values())
+
+
+def as_text(report):
+    rows = [list(row.values()) for row in report["faults"]]
+    heads = ["fault", "games", "lasted, s", "resumed, s", "longest pause, s", "interrupted", "told", "marked"]
+    lines = [f"| {' | '.join(map(str, row))} |" for row in (heads, ["---"] * len(heads), *rows)]
+    lines += [
+        "",
+        f"Seed {report['seed']}, {report['seconds']} s. Outcomes: {report['outcomes']}.",
+        f"{report['events']:,} events stored, against {report['shown_to_players']:,} that players saw "
+        f"and {report['shown_to_workers']:,} that workers saw.",
+        *(
+            f"Planted {name}: {'caught' if ok else 'NOT CAUGHT'}."
+            for name, ok in report["plants_caught"].items()
+        ),
+    ]
+    kinds = defaultdict(list)
+    for problem in report["problems"]:
+        kinds[problem.partition(":")[0]].append(problem)
+    for found in kinds.values():
+        lines += found[:5] + [f"... and {len(found) - 5} more of this kind"] * (len(found) > 5)
+    return "\n".join([*lines, *report["shortfalls"], "Everything held." if passed(report) else "FAILED."])
