@@ -22,6 +22,7 @@ COMMANDS = {
     "study": ("study:app", "Check, apply and show studies."),
     "system": ("system:app", "Manage the systems that may connect."),
     "account": ("account:app", "Manage the console's accounts."),
+    "dead-letters": ("dead_letters:app", "List and replay the log messages that were set aside."),
     "migrate": ("upkeep:migrate", "Bring the database up to this version."),
     "backup": ("upkeep:backup", "Write a deployed platform's database to a file."),
     "erasures": ("upkeep:erasures", "Print the erasures that a restore must repeat."),
