@@ -13,9 +13,10 @@ from give_cli.platform import SERVICES, run_platform
 from give_cli.running import DataFolder, run
 from give_runtime import logs
 from give_runtime.settings import DEFAULT_DATA, SCHEMES, Settings
-from give_schemas.errors import UserError
+from give_schemas.errors import UnreachableError, UserError
 
 PORTS = {"all": 8000, "matchmaker": 8000, "nlg-gateway": 8001, "world": 8002, "logger": 8003, "console": 8004}
+RETRY_SECONDS = 0.5
 
 
 def serve(
@@ -28,6 +29,8 @@ def serve(
     leave_with_parent: Annotated[bool, Parameter(show=False)] = False,
 ) -> None:
     """Run one service, or all of them, with /healthz, /readyz and /metrics.
+
+    If a server is down, it waits for it.
 
     Parameters
     ----------
@@ -52,9 +55,14 @@ def serve(
 
 
 async def _serve(settings: Settings, names: list[str], host: str, port: int) -> None:
-    async with run_platform(settings, names, host=host, port=port) as platform:
-        logs.log.info("listening", url=platform.url)
-        await asyncio.Future()
+    while True:
+        try:
+            async with run_platform(settings, names, host=host, port=port) as platform:
+                logs.log.info("listening", url=platform.url)
+                await asyncio.Future()
+        except UnreachableError as error:
+            logs.warn_rarely("waiting for a server", error=str(error))
+            await asyncio.sleep(RETRY_SECONDS)
 
 
 def _leave_with_parent() -> None:

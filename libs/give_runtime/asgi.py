@@ -22,6 +22,13 @@ async def reply(
     await send({"type": "http.response.body", "body": body})
 
 
+async def turn_away(receive: Receive, send: Send, status: int) -> None:
+    """Answer a WebSocket's handshake with an HTTP status."""
+    await receive()
+    await send({"type": "websocket.http.response.start", "status": status, "headers": []})
+    await send({"type": "websocket.http.response.body", "body": b""})
+
+
 def header(scope: Scope, name: bytes) -> str:
     return next((value.decode("latin-1") for key, value in scope["headers"] if key == name), "")
 

@@ -12,7 +12,7 @@ from give_runtime.db.database import Database, open_database
 from give_runtime.live.base import LiveStore
 from give_runtime.logs import describe
 from give_runtime.settings import Settings, without_secrets
-from give_schemas.errors import UserError
+from give_schemas.errors import UnreachableError, UserError
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,9 @@ async def _reach(server: str, url: str, opening: Awaitable[None]) -> None:
     try:
         await opening
     except Exception as error:
-        raise UserError(f"cannot connect to {server} at {without_secrets(url)}: {describe(error)}") from None
+        wrong_password = type(error).__name__ == "AuthenticationError" or "ACCESS_REFUSED" in str(error)
+        kind = UserError if wrong_password else UnreachableError
+        raise kind(f"cannot connect to {server} at {without_secrets(url)}: {describe(error)}") from None
 
 
 async def _embedded(settings: Settings, stack: AsyncExitStack) -> tuple[Bus, LiveStore]:

@@ -20,6 +20,9 @@ from give_tasks.registry import rules_of
 
 TICK_SECONDS = 0.25
 CATCH_UP_EVENTS = 2_000
+DEAF_TICKS = 4
+"""Counted in ticks, so that a process that was only held up for a while does not give up on its bus."""
+DOORSTEP_SECONDS = 2.0
 
 
 class Edge:
@@ -34,7 +37,19 @@ class Edge:
         self._links: dict[tuple[str, int], Link] = {}
         self._catching_up: set[Link] = set()
         self._background = Background()
-        self._epoch = 0
+        self._epoch = self._deaf_ticks = 0
+
+    @property
+    def cut_off(self) -> bool:
+        """Whether the bus has been silent for so long that clients are better off at another replica."""
+        return self._deaf_ticks >= DEAF_TICKS and not self.inbox.healthy
+
+    async def welcoming(self) -> bool:
+        """Whether to take a new client. It is kept waiting before a no, so that a proxy tries elsewhere."""
+        deadline = time.monotonic() + DOORSTEP_SECONDS
+        while self.cut_off and time.monotonic() < deadline:  # noqa: ASYNC110 - it depends on a clock
+            await asyncio.sleep(TICK_SECONDS)
+        return not self.cut_off
 
     def trouble(self) -> str | None:
         if not self.inbox.healthy:
@@ -86,11 +101,12 @@ class Edge:
 
     async def _tick(self) -> None:
         now = time.monotonic()
+        self._deaf_ticks = 0 if self.inbox.healthy else self._deaf_ticks + 1
         for key, link in list(self._links.items()):
-            if link.open:
-                link.tick(now)
-            else:
+            if link.finished:
                 del self._links[key]
+            else:
+                link.tick(now)
 
     async def _catch_up(self, link: Link) -> None:
         while missing := link.missing:

@@ -59,6 +59,8 @@ class Link:
         self.task = ""
         self.open = True
         self.attached = False
+        self.halted = False
+        """The platform has lost the other role's connection."""
         self._attach = attach
         self._address = (attach.episode, attach.role, attach.epoch, attach.inbox)
         self._listener = listener
@@ -69,12 +71,18 @@ class Link:
         self._acked = 0
         self._unacked: deque[tuple[Do | Ready | Abort, int | None]] = deque()
         self._held: deque[Update] = deque(maxlen=MAX_HELD)
+        self._farewell: Detach | None = None
         send(attach)
 
     @property
     def healthy(self) -> bool:
         """Whether the world service is answering."""
         return self._asked_at is None or self._now - self._asked_at < UNHEALTHY_SECONDS
+
+    @property
+    def finished(self) -> bool:
+        """Whether it has no more need of `tick` and `receive`."""
+        return not self.open and self._farewell is None
 
     @property
     def backlog(self) -> int:
@@ -107,7 +115,9 @@ class Link:
     def detach(self, *, outage: bool = False) -> None:
         if self.open:
             self.open = False
-            self._send(Detach(*self._address, outage))
+            self._farewell = Detach(*self._address, outage)
+            self._opened_at = self._resend_from = self._now
+            self._send(self._farewell)
 
     def drop(self) -> None:
         """Stop without a word, because a new link is taking over."""
@@ -119,11 +129,15 @@ class Link:
             self._listener.closed(code)
 
     def receive(self, message: Attached | Update | Over | Denied) -> None:
-        if message.epoch != self._attach.epoch or not self.open:
+        if message.epoch != self._attach.epoch:
+            return
+        if not self.open:
+            if isinstance(message, Over | Denied):
+                self._farewell = None
             return
         match message:
             case Update() if self.attached:
-                self._asked_at = None
+                self._asked_at, self.halted = None, message.halted
                 self._update(message)
             case Attached() if not self.attached:
                 self._begin(message)
@@ -138,8 +152,12 @@ class Link:
     def tick(self, now: float) -> None:
         self._now = now
         if not self.open:
-            return
-        if not self.attached and now - self._opened_at > GIVE_UP_SECONDS:
+            if now - self._opened_at > GIVE_UP_SECONDS:
+                self._farewell = None
+            if self._farewell and now - self._resend_from >= RESEND_SECONDS:
+                self._resend_from = now
+                self._send(self._farewell)
+        elif not self.attached and now - self._opened_at > GIVE_UP_SECONDS:
             self.close("over")
         elif not self.attached or self._unacked:
             if now - self._resend_from >= RESEND_SECONDS:

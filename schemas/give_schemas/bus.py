@@ -11,6 +11,8 @@ from msgspec import Raw, Struct
 from give_schemas.base import ClockKind, Outcome, Refusal, Role
 
 SHARDS = 64
+BRIDGE_PREFIX = "bridge-"
+"""Begins the id of a worker that runs inside a gateway, and so cannot outlive it."""
 
 
 def shard_of(episode: str) -> int:
@@ -19,6 +21,14 @@ def shard_of(episode: str) -> int:
 
 def system_holder(system: str, worker: str) -> str:
     return f"{system}/{worker}"
+
+
+def holders_of(participation: str | None, system: str | None, worker: str | None) -> dict[Role, str]:
+    """Who may take each of an episode's roles."""
+    holders: dict[Role, str] = {"participant": participation or ""}
+    if system and worker:
+        holders["system"] = system_holder(system, worker)
+    return holders
 
 
 class Message(Struct, tag_field="type", omit_defaults=True, gc=False):
@@ -37,6 +47,7 @@ class Bury(Message, tag="bury"):
 
     seq: int
     at: float
+    holders: dict[Role, str] = {}
 
 
 class Cancel(Message, tag="cancel"):
@@ -60,6 +71,8 @@ class Attach(FromEdge, tag="attach"):
 
 
 class Detach(FromEdge, tag="detach"):
+    """It is repeated until `Denied` or `Over` answers it."""
+
     outage: bool = False
 
 
@@ -128,6 +141,8 @@ class Update(Addressed, tag="update"):
     acked: int
     events: list[Projected] = []
     refusals: list[Refusal] = []
+    halted: bool = False
+    """The clock stands, because the platform has lost the other role's connection."""
 
 
 class Over(Addressed, tag="over"):

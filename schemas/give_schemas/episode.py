@@ -70,7 +70,9 @@ class Connected(Event, frozen=True, tag="connected"):
 class Disconnected(Event, frozen=True, tag="disconnected"):
     role: Role
     outage: bool = False
-    """The platform lost the connection; the other side did not leave."""
+    """The platform lost the connection; the other side did not leave. The clock stands until it is back."""
+    unnoticed: float = 0
+    """For so many seconds before this event the outage had begun, and the clock still ran."""
 
 
 class Stalled(Event, frozen=True, tag="stalled"):

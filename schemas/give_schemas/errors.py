@@ -11,3 +11,7 @@ class FieldError(UserError):
     def __init__(self, trail: tuple[str | int, ...], message: str) -> None:
         super().__init__(message)
         self.trail = trail
+
+
+class UnreachableError(UserError):
+    """A server does not answer. Trying again later may work."""

@@ -45,7 +45,7 @@ class Peer:
 @pytest.fixture
 def gateway():
     clock, links = Clock(), {"loud": Mock(backlog=0), "quiet": Mock(backlog=0)}
-    workers = Workers(Mock(attach=lambda episode, *_: links[episode]))
+    workers = Workers(Mock(attach=lambda episode, *_: links[episode], inbox=Mock(recovering=False)))
     workers.tasks = dict.fromkeys(links, "hunt")
     workers.budgets |= {system: Budget(clock) for system in links}
     for link in links.values():

@@ -64,6 +64,14 @@ class Timeline:
                     delays.setdefault(record.cause, record.at - cause.at)
         return middle(list(delays.values()))
 
+    def _take_back(self, seconds: float) -> float:
+        """Strike off the last of the time attended so far. Returns how much of it there was."""
+        latest = self._attended[-1]
+        kept = max(0, latest - seconds)
+        first = bisect_left(self._attended, kept) if seconds else len(self._attended)
+        self._attended[first:] = [kept] * (len(self._attended) - first)
+        return latest - kept
+
     def _read(self) -> Confounds:
         """Also notes each event's time, and the events after which a role was in trouble."""
         absent: dict[Role, bool] = {}  # Whether through an outage.
@@ -83,8 +91,9 @@ class Timeline:
                 match self._rules.event(record):
                     case Connected(role):
                         absent.pop(role, None)
-                    case Disconnected(role, outage):
+                    case Disconnected(role, outage, unnoticed):
                         absent[role] = outage
+                        cut_off += self._take_back(unnoticed)
                     case Stalled(seconds):
                         stalled += seconds
                         for troubled in self._troubled.values():

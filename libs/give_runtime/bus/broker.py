@@ -1,8 +1,10 @@
 """A connection to RabbitMQ that heals itself."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import TypeVar
 
 import aio_pika
 from aio_pika.abc import AbstractChannel, AbstractConnection
@@ -13,7 +15,9 @@ from give_runtime.loops import Background
 
 HEARTBEAT_SECONDS = 3
 TIMEOUT_SECONDS = 10
+CONNECT_SECONDS = 4
 
+T = TypeVar("T")
 Setup = Callable[[AbstractChannel], Awaitable[None]]
 
 
@@ -32,9 +36,21 @@ class Broker:
         self._broken = asyncio.Event()
         self._lock = asyncio.Lock()
         self._background = Background()
+        self._connected_at: float | None = None
 
-    async def open(self) -> None:
-        await self._connect()
+    @property
+    def steady_seconds(self) -> float:
+        """How long the present connection has lasted."""
+        return 0 if self._connected_at is None else time.monotonic() - self._connected_at
+
+    async def open(self, *, patiently: bool = False) -> None:
+        """`patiently` leaves a first failure to be healed like any other."""
+        try:
+            await as_ordinary_failure(self._connect())
+        except Exception:
+            if not patiently:
+                raise
+            self.restart()
         self._background.spawn(self._heal())
 
     async def keep(self, setup: Setup, *, confirms: bool = False) -> None:
@@ -49,6 +65,7 @@ class Broker:
                     raise
 
     def restart(self) -> None:
+        self._connected_at = None
         self._broken.set()
 
     async def close(self) -> None:
@@ -57,9 +74,10 @@ class Broker:
 
     async def _connect(self) -> None:
         async with self._lock:
-            self._connection = await aio_pika.connect(self._url, timeout=TIMEOUT_SECONDS)
+            self._connection = await aio_pika.connect(self._url, timeout=CONNECT_SECONDS)
             for setup, confirms in self._setups:
                 await self._set_up(setup, confirms)
+            self._connected_at = time.monotonic()
 
     async def _set_up(self, setup: Setup, confirms: bool) -> None:
         if self._connection is None:
@@ -92,10 +110,10 @@ class Broker:
             await asyncio.sleep(0.5)
 
 
-async def as_ordinary_failure(work: Awaitable[object]) -> None:
+async def as_ordinary_failure(work: Awaitable[T]) -> T:
     """aiormq cancels what is waiting on a connection that closes. Tell that from our own cancellation."""
     try:
-        await work
+        return await work
     except asyncio.CancelledError:
         if (task := asyncio.current_task()) and task.cancelling():
             raise

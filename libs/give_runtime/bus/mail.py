@@ -19,6 +19,7 @@ MAX_LIST_BYTES = 512 << 10
 MAX_WAITING = 100_000
 PULSE_SECONDS = 0.5
 SILENT_SECONDS = 2.0
+RECOVERY_SECONDS = 1.0
 
 DROPPED = Counter("give_bus_dropped", "Bus messages that were dropped, to be repaired later.", ["reason"])
 for _reason in ("full", "unsent", "unreadable"):
@@ -109,6 +110,7 @@ class Inbox(Generic[M]):
         self._decoder = ListDecoder[M](kind)
         self._receive = receive
         self._heard = self._healthy_since = float("-inf")
+        self._had_break = False
 
     @property
     def healthy(self) -> bool:
@@ -119,12 +121,22 @@ class Inbox(Generic[M]):
         """How long the bus, and this process, have worked without a break."""
         return time.monotonic() - self._healthy_since if self.healthy else 0
 
+    @property
+    def recovering(self) -> bool:
+        """Whether the bus, or this process, is in a break or just out of one. What arrives may be old."""
+        return not self.healthy or (self._had_break and self.healthy_seconds < RECOVERY_SECONDS)
+
+    @property
+    def silent_seconds(self) -> float:
+        return time.monotonic() - self._heard
+
     async def run(self) -> NoReturn:
         await self._bus.listen(self.name, self._arrived)
         await repeat("reach the bus", PULSE_SECONDS, lambda: self._bus.send(self.name, b"[]"))
 
     def _arrived(self, body: bytes) -> None:
         if not self.healthy:
+            self._had_break = self._heard > float("-inf")
             self._healthy_since = time.monotonic()
         self._heard = time.monotonic()
         messages, bad = self._decoder.decode(body)

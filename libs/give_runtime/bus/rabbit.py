@@ -119,8 +119,8 @@ class RabbitBus(Bus):
         return depths
 
     async def has_logger(self) -> bool:
-        answer = await self._confirmed.queue_declare(log_queue(self._namespace), passive=True)
-        return bool(answer.consumer_count)
+        asking = self._confirmed.queue_declare(log_queue(self._namespace), passive=True)
+        return bool((await as_ordinary_failure(asking)).consumer_count)
 
     async def close(self) -> None:
         await self._broker.close()

@@ -10,15 +10,17 @@ from zlib import crc32
 
 from sqlalchemy import URL, Connection, Executable, Row, Table, event, inspect, make_url, select, text
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, DisconnectionError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from give_runtime.db import tables
 from give_runtime.logs import describe
 from give_runtime.settings import Settings, without_secrets
-from give_schemas.errors import UserError
+from give_schemas.errors import UnreachableError, UserError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+PASSING_STATES = ("08", "53", "57")
+"""PostgreSQL's classes of error for a lost connection, a lack of resources and a restart."""
 
 
 class Database:
@@ -97,7 +99,10 @@ async def open_database(settings: Settings, *, create: bool = True) -> AsyncIter
             ):
                 raise
             where = without_secrets(settings.database_url) if settings.deployed else settings.data / "give.db"
-            raise UserError(f"cannot open the database {where}: {describe(error)}") from None
+            state = getattr(getattr(error, "orig", error), "sqlstate", None) or ""
+            passing = settings.deployed and (isinstance(error, OSError) or state.startswith(PASSING_STATES))
+            kind = UnreachableError if passing else UserError
+            raise kind(f"cannot open the database {where}: {describe(error)}") from None
         yield database
     finally:
         await database.close()
@@ -109,7 +114,7 @@ def _postgres(settings: Settings) -> AsyncEngine:
         url = url.update_query_dict({"ssl": str(url.query["sslmode"])}).difference_update_query(["sslmode"])
     server = {"search_path": f'"{settings.namespace}"', "idle_in_transaction_session_timeout": "30s"}
     server["application_name"] = f"give:{settings.namespace}"  # By this a restore sees who is connected.
-    return create_async_engine(
+    engine = create_async_engine(
         url,
         pool_size=6,
         max_overflow=0,
@@ -117,6 +122,14 @@ def _postgres(settings: Settings) -> AsyncEngine:
         hide_parameters=True,
         connect_args={"server_settings": server, "timeout": 5, "command_timeout": 30},
     )
+
+    @event.listens_for(engine.sync_engine, "checkout")
+    def replace_if_closed(connection: Any, *_: object) -> None:
+        """The driver knows when the server has hung up, so this needs no round trip."""
+        if connection.driver_connection.is_closed():
+            raise DisconnectionError
+
+    return engine
 
 
 def _sqlite(path: Path) -> AsyncEngine:

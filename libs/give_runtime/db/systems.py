@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 import time
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -71,13 +71,18 @@ async def withdraw_tokens(db: Database, name: str) -> None:
         await connection.execute(system_tokens.delete().filter_by(system=name))
 
 
-async def withdrawn(db: Database, tokens: Iterable[str]) -> set[str]:
-    """Those of the tokens that are no longer good."""
-    suspects = {_digest(token): token for token in tokens}
-    if suspects:
-        for row in await db.rows(select(system_tokens).where(system_tokens.c.digest.in_(suspects))):
-            del suspects[row.digest]
-    return set(suspects.values())
+class Tokens:
+    """All the tokens that were good at one moment."""
+
+    def __init__(self, systems_by_digest: Mapping[str, str]) -> None:
+        self._systems = systems_by_digest
+
+    @classmethod
+    async def read(cls, db: Database) -> "Tokens":
+        return cls({row.digest: row.system for row in await db.rows(select(system_tokens))})
+
+    def system_of(self, token: str) -> str | None:
+        return self._systems.get(_digest(token))
 
 
 async def note_account(db: Database, name: str, *, exists: bool) -> None:

@@ -9,7 +9,7 @@ from prometheus_client import Counter, Gauge, Histogram
 
 from give_matchmaker.strain import Strain
 from give_matchmaker.tokens import Tokens
-from give_runtime.asgi import Receive, Scope, Send, Socket, accept
+from give_runtime.asgi import Receive, Scope, Send, Socket, accept, turn_away
 from give_runtime.edge import Edge
 from give_runtime.harness import LATENCY_BUCKETS
 from give_runtime.link import Link
@@ -54,6 +54,9 @@ class EpisodeSockets:
         self._visitors: set[_Visitor] = set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if not await self._edge.welcoming():
+            await turn_away(receive, send, 503)
+            return
         async with accept(receive, send, MAX_UNSENT_BYTES) as socket:
             visitor = _Visitor(socket, self._strain)
             try:
@@ -69,13 +72,17 @@ class EpisodeSockets:
                 await visitor.serve()
             finally:
                 self._visitors.discard(visitor)
-                link.detach(outage=socket.close_code == SERVICE_RESTART)
+                # A page that left while this replica was frozen or cut off was looking for another.
+                troubled = self._edge.inbox.recovering
+                link.detach(outage=socket.close_code == SERVICE_RESTART or troubled)
 
     async def report_health(self) -> None:
         SOCKETS.set(len(self._visitors))
         self._strain.episodes = len(self._visitors)
         for visitor in self._visitors:
             visitor.report_health()
+            if self._edge.cut_off:
+                visitor.closed("cut_off")
 
 
 class _Visitor:
@@ -120,8 +127,8 @@ class _Visitor:
         if self._untold and self._untold == self._untold_before:
             self._tell([], [])
         self._untold_before = self._untold
-        if self.link.healthy != self._healthy:
-            self._healthy = self.link.healthy
+        if (healthy := self.link.healthy and not self.link.halted) != self._healthy:
+            self._healthy = healthy
             self._say(browser.Link(self._healthy))
 
     def attached(self, snapshot: Attached) -> None:

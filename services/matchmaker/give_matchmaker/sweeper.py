@@ -12,7 +12,7 @@ from give_runtime.context import Context
 from give_runtime.db.runs import unattended
 from give_runtime.db.tables import episodes, events, unfinished
 from give_runtime.edge import Edge
-from give_schemas.bus import Bury, Start
+from give_schemas.bus import Bury, Start, holders_of
 
 RESEND_SECONDS = 1.5
 LOST_SECONDS = 20.0
@@ -37,14 +37,22 @@ class Sweeper:
     async def bury_lost(self) -> None:
         """Only a Redis that has lost its data leaves episodes like this."""
         db = self._context.db
-        query = select(episodes.c.id).where(unfinished, unattended()).filter_by(unsent=None, outcome=None)
-        missing_since = {}
-        for id in await self._context.live.unknown([row.id for row in await db.rows(query)]):
+        earlier, self._missing_since = self._missing_since, {}  # Any failure begins the wait anew.
+        cast = (episodes.c.participation, episodes.c.system, episodes.c.worker)
+        query = select(episodes.c.id, *cast).where(unfinished, unattended())
+        casts = {row.id: row[1:] for row in await db.rows(query.filter_by(unsent=None, outcome=None))}
+        missing = await self._context.live.unknown(list(casts))
+        if not (missing and await self._log_is_drained()):
+            return
+        for id in missing:
             newest = select(events.c.seq, events.c.at).filter_by(episode=id).order_by(events.c.seq.desc())
             if last := await db.row(newest.limit(1)):
-                since = missing_since[id, last.seq] = self._missing_since.get(
-                    (id, last.seq), time.monotonic()
-                )
+                since = self._missing_since[id, last.seq] = earlier.get((id, last.seq), time.monotonic())
                 if time.monotonic() - since >= LOST_SECONDS:
-                    self._edge.send(Bury(id, last.seq, last.at))
-        self._missing_since = missing_since
+                    self._edge.send(Bury(id, last.seq, last.at, holders_of(*casts[id])))
+
+    async def _log_is_drained(self) -> bool:
+        """Otherwise the `seq` after the last that is stored may belong to an event that is still queued."""
+        bus = self._context.bus
+        depths = await bus.depths()
+        return not depths or (not any(depths.values()) and await bus.has_logger())

@@ -1,6 +1,7 @@
 """Systems that the gateway calls over HTTP. Each gets a worker inside this process."""
 
 import asyncio
+import secrets
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 
@@ -11,6 +12,7 @@ from give_nlg_gateway.codec import JSON, Codec
 from give_nlg_gateway.workers import Workers
 from give_runtime.logs import describe, log
 from give_runtime.loops import Background
+from give_schemas.bus import BRIDGE_PREFIX
 from give_schemas.errors import UserError
 from give_schemas.study import Endpoint
 
@@ -74,7 +76,8 @@ class Bridges:
             log.warning("cannot call a system", system=name, why=str(error))
             self._serving[name] = endpoint, None
             return
-        worker = Worker(bridge.system, name, _MemoryLine(self._workers), capacity=0)
+        id = BRIDGE_PREFIX + secrets.token_hex(8)
+        worker = Worker(bridge.system, name, _MemoryLine(self._workers), capacity=0, id=id)
         entry = self._serving[name] = endpoint, worker
 
         def report(trouble: str | None) -> None:

@@ -52,11 +52,15 @@ class QueueDoor:
         self._served: set[str] = set()
         self._channel: RawChannel
 
+    @property
+    def steady_seconds(self) -> float:
+        return self._broker.steady_seconds
+
     async def open(self) -> None:
         async def setup(channel: AbstractChannel) -> None:
             self._channel = await channel.get_underlay_channel()
 
-        await self._broker.open()
+        await self._broker.open(patiently=True)
         await self._broker.keep(setup)
 
     async def serve(self, systems: Iterable[str]) -> None:
@@ -106,7 +110,8 @@ class QueueDoor:
             exclusive=True, arguments={**INBOX_LIMITS, "x-max-length": MAX_WAITING}
         )
         await own.bind(exchange, self.route)
-        await channel.set_qos(prefetch_count=PREFETCH)
         raw = await channel.get_underlay_channel()
-        for queue in (own, shared):
+        # A gateway that is frozen swallows only one `Hello`: the next goes to another.
+        for queue, prefetch in ((own, PREFETCH), (shared, 1)):
+            await channel.set_qos(prefetch_count=prefetch)
             await raw.basic_consume(queue.name, deliver)

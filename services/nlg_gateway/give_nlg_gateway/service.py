@@ -24,7 +24,7 @@ class GatewayService(Service):
         super().__init__(context)
         self._edge = Edge(context, self.name, self._invited)
         self._workers = Workers(self._edge)
-        self._sockets = SocketDoor(context.db, self._workers)
+        self._sockets = SocketDoor(context.db, self._workers, self._edge)
         self._bridges = Bridges(
             self._workers, AddressPolicy.from_environment(deployed=context.settings.deployed)
         )
@@ -53,6 +53,7 @@ class GatewayService(Service):
                 repeat("check tokens", 0.5, self._sockets.check_tokens),
                 repeat("announce workers", 0.01, self._announce),
                 repeat("watch workers", 0.25, self._watch),
+                repeat("look for workers that have moved", 0.5, self._release),
                 *([self._queues.run()] if self._queues else []),
             )
         finally:
@@ -60,6 +61,7 @@ class GatewayService(Service):
             with suppress(Exception):
                 await self.context.live.announce(self._edge.inbox.name, [])
             await self._bridges.close()
+            await self._sockets.close()
             if self._queues:
                 await self._queues.close()
 
@@ -82,4 +84,10 @@ class GatewayService(Service):
         await self.context.live.announce(self._edge.inbox.name, self._workers.presence())
 
     async def _watch(self) -> None:
-        self._workers.tick()
+        self._workers.tick(self._queues.steady_seconds if self._queues else 0)
+        if self._edge.cut_off:
+            self._sockets.send_away()
+
+    async def _release(self) -> None:
+        if self._workers.any_silent():
+            self._workers.release(await self.context.live.workers())

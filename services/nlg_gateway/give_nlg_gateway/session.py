@@ -23,6 +23,7 @@ from give_schemas.worker import (
     Failed,
     Happened,
     Hello,
+    Reset,
     ToWorker,
 )
 
@@ -116,6 +117,17 @@ class Session:
             seat.link.abort("system_failed", detail)
         self.capacity, self.broken = 0, True
 
+    def reset(self, reason: str) -> None:
+        """Have the worker open a new session, if it still holds this one."""
+        self.say(Reset(reason))
+        self.flush()
+        self.broken = True
+
+    def hand_over(self) -> None:
+        """Leave the episodes to another gateway."""
+        for seat in self.seats.values():
+            seat.link.detach(outage=True)
+
     def _send(self, messages: list[ToWorker]) -> None:
         if not self.broken:
             self._sent += 1
@@ -180,3 +192,5 @@ class _Seat:
         del self._session.seats[self._episode]
         if code in ("over", "unauthorised"):
             self._session.say(Dropped(self._episode, "The episode is over, or is not this worker's."))
+        elif code == "replaced":  # Perhaps by a gateway that has woken up with an old `Hello`.
+            self._session.reset("Another gateway has taken an episode.")

@@ -1,16 +1,23 @@
 """Workers that dial in over a WebSocket."""
 
+import asyncio
+
 from give_nlg_gateway.budget import REFUSAL
 from give_nlg_gateway.codec import JSON, MSGPACK, Codec, ProtocolError
 from give_nlg_gateway.workers import MAX_WORKERS, Workers
-from give_runtime.asgi import Receive, Scope, Send, Socket, accept, header
+from give_runtime.asgi import Receive, Scope, Send, Socket, accept, header, turn_away
 from give_runtime.db import systems
 from give_runtime.db.database import Database
+from give_runtime.edge import Edge
 from give_runtime.logs import tolerating
+from give_runtime.loops import Background, wait_for_news
 from give_schemas.worker import Batch, Rejected
 
 MAX_SOCKETS = MAX_WORKERS + 16
 """Of one system at one gateway."""
+KNOWN_SECONDS = 0.5
+"""How long the database may take to confirm a token that was good when it last answered."""
+UNKNOWN_SECONDS = 5.0
 
 
 class _SocketLine:
@@ -20,50 +27,68 @@ class _SocketLine:
         self.codec: Codec = JSON
         self.system = system
         self.token = token
-        self._socket = socket
+        self.socket = socket
 
     def send(self, worker: str, data: bytes) -> None:
-        self._socket.send(data.decode() if self.codec is JSON else data)
+        self.socket.send(data.decode() if self.codec is JSON else data)
 
     def reject(self, reason: str) -> None:
         self.send("", self.codec.encode(Batch("unknown", 1, "unknown", [Rejected(reason)])))
-        self._socket.close()
+        self.socket.close()
 
 
 class SocketDoor:
-    def __init__(self, db: Database, workers: Workers) -> None:
+    def __init__(self, db: Database, workers: Workers, edge: Edge) -> None:
         self._db = db
         self._workers = workers
-        self._known: dict[str, str] = {}
-        """Tokens that have been good, so that a worker can reconnect while the database is down."""
+        self._edge = edge
+        self._tokens = systems.Tokens({})
+        """As last read, so that a worker can come to any gateway while the database is down."""
         self._lines: set[_SocketLine] = set()
+        self._lookups = Background()
 
     async def check_tokens(self) -> None:
         """Close the sockets whose token has been revoked since they were opened."""
-        tokens = {*self._known, *(line.token for line in self._lines)}
-        for token in await systems.withdrawn(self._db, tokens):
-            self._known.pop(token, None)
-            for line in [each for each in self._lines if each.token == token]:
+        lines = list(self._lines)  # The token of one that comes meanwhile may be newer than the answer.
+        self._tokens = await systems.Tokens.read(self._db)
+        for line in lines:
+            if self._tokens.system_of(line.token) is None:
                 line.reject("Its token has been revoked.")
                 self._workers.cut_off(line, "The worker's token was revoked.")
 
+    def send_away(self) -> None:
+        for line in self._lines:
+            line.socket.close()
+
+    async def close(self) -> None:
+        await self._lookups.close()
+
+    async def _identify(self, token: str) -> tuple[str | None, int]:
+        """The token's system, and the status with which to refuse if there is none."""
+        answer, answered = (self._tokens.system_of(token), 503), asyncio.Event()
+
+        async def look_up() -> None:
+            nonlocal answer
+            with tolerating("check a worker's token"):
+                system = await systems.system_of(self._db, token)
+                if system and system not in self._workers.tasks:
+                    self._workers.tasks = await systems.admitted(self._db)
+                answer = system, 401
+            answered.set()
+
+        # It is left to run: cancelling a query waits for the server, which may be frozen.
+        self._lookups.spawn(look_up())
+        await wait_for_news(answered, KNOWN_SECONDS if answer[0] else UNKNOWN_SECONDS)
+        return answer
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         token = header(scope, b"authorization").removeprefix("Bearer ").strip()
-        system, status = self._known.get(token), 503
-        with tolerating("check a worker's token"):
-            system, status = await systems.system_of(self._db, token), 401
-            if system and system not in self._workers.tasks:
-                self._workers.tasks = await systems.admitted(self._db)
-        if system is None:
-            self._known.pop(token, None)
-        elif sum(line.system == system for line in self._lines) >= MAX_SOCKETS:
+        system, status = await self._identify(token) if await self._edge.welcoming() else (None, 503)
+        if system and sum(line.system == system for line in self._lines) >= MAX_SOCKETS:
             system, status = None, 429
         if system is None:
-            await receive()
-            await send({"type": "websocket.http.response.start", "status": status, "headers": []})
-            await send({"type": "websocket.http.response.body", "body": b""})
+            await turn_away(receive, send, status)
             return
-        self._known[token] = system
         async with accept(receive, send) as socket:
             await self._serve(_SocketLine(socket, system, token), socket)
 

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import Raw
 from prometheus_client import Counter, Gauge
@@ -72,7 +72,8 @@ class Workers:
 
     def invite(self, invite: Invite) -> None:
         session = self._sessions.get((invite.system, invite.worker))
-        if session and not session.broken:
+        # After a freeze, invitations are old: the episode may be under way at another gateway.
+        if session and not (session.broken or _is_silent(session) or self._edge.inbox.recovering):
             session.take(invite.episode)
 
     def line_closed(self, line: Line) -> None:
@@ -103,15 +104,28 @@ class Workers:
             CAPACITY.labels(system).set(sum(capacities))
         return present
 
-    def tick(self) -> None:
+    def any_silent(self) -> bool:
+        return any(map(_is_silent, self._sessions.values()))
+
+    def release(self, present: Iterable[Presence]) -> None:
+        """Let go of the workers that are silent here because they have moved to another gateway."""
+        for each in present:
+            session = self._sessions.get((each.system, each.worker))
+            if session and each.gateway != self._edge.inbox.name and _is_silent(session):
+                session.hand_over()
+                del self._sessions[each.system, each.worker]
+
+    def tick(self, queue_seconds: float) -> None:
+        """`queue_seconds` is for how long the connection that carries workers' queues has been up."""
         for session in list(self._sessions.values()):
             silence = time.monotonic() - session.heard_at
+            listened = min(self._edge.inbox.healthy_seconds, queue_seconds if session.line.route else silence)
             if session.hello.system not in self.tasks:
                 session.say(Rejected("This system has been revoked."))
                 session.flush()
                 self._dismiss(session, "The system was revoked.")
             # A silence proves nothing while our own link is down, or we were frozen.
-            elif min(silence, self._edge.inbox.healthy_seconds) > GRACE_SECONDS:
+            elif min(silence, listened) > GRACE_SECONDS:
                 self._dismiss(session, f"The worker was silent for {GRACE_SECONDS:g} s.")
             elif silence < SILENCE_SECONDS:
                 session.beat()
@@ -119,10 +133,8 @@ class Workers:
     def close(self) -> None:
         """Send the workers to another gateway."""
         for session in self._sessions.values():
-            for seat in session.seats.values():
-                seat.link.detach(outage=True)
-            session.say(Reset("The gateway is stopping."))
-            session.flush()
+            session.hand_over()
+            session.reset("The gateway is stopping.")
         self._sessions.clear()
 
     def _receive(self, system: str, line: Line, batch: Batch[Raw]) -> None:
@@ -208,6 +220,10 @@ class Workers:
         sessions, self._unflushed = self._unflushed, []
         for session in sessions:
             session.flush()
+
+
+def _is_silent(session: Session) -> bool:
+    return time.monotonic() - session.heard_at > SILENCE_SECONDS
 
 
 def _answer(line: Line, batch: Batch[Raw], message: ToWorker) -> None:

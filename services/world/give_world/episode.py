@@ -7,7 +7,7 @@ from msgspec import Raw
 
 from give_runtime.live.base import Marker
 from give_schemas.base import FORMAT_VERSION, Command, Event, Outcome, Role, tag_of
-from give_schemas.bus import Projected, system_holder
+from give_schemas.bus import BRIDGE_PREFIX, Projected
 from give_schemas.episode import (
     Disconnected,
     Ended,
@@ -24,11 +24,15 @@ from give_schemas.episode import (
 )
 from give_tasks.registry import rules_of
 from give_world import metrics
-from give_world.progress import Progress, Seat
+from give_world.progress import Cast, Progress, Seat
 
 SYSTEM_ABSENT_SECONDS = 45.0
 """A gateway reports a failed worker well before this, so a longer absence is the platform's fault."""
-SILENT_EDGE_SECONDS = 8.0
+BRIDGE_ABSENT_SECONDS = 5.0
+"""No other gateway can take over from a worker that runs inside one."""
+SILENT_EDGE_SECONDS = 4.0
+SILENT_SIMULATION_SECONDS = 8.0
+"""A simulated clock loses nothing by waiting, and its log should not depend on the machine's load."""
 MAX_WAKES = 1_000
 """For one role in one simulated second. A role that wants more is keeping the clock from running."""
 MAX_TIMED_ACTIONS = 64
@@ -60,9 +64,8 @@ class Episode:
             self.progress = msgspec.json.decode(saved, type=Progress)
             self.state = self.task.restore(config, bytes(self.progress.state))
         else:
-            seats: dict[Role, Seat] = {"participant": Seat(first.participation or "", wall)}
-            if first.system:
-                seats["system"] = Seat(system_holder(first.system.name, first.system.worker), wall)
+            holders = Cast(first.participation, first.system).holders()
+            seats = {role: Seat(holder, wall) for role, holder in holders.items()}
             self.progress = Progress(seats, wall, seq=1)
             self.state = self.task.start(config, first.seed)
             self.records.append(Record(id, 1, "started", 0, wall, Raw(started), FORMAT_VERSION))
@@ -81,7 +84,11 @@ class Episode:
         progress = self.progress
         if self.simulated or progress.origin is None:
             return progress.at
-        return min(max(progress.at, round((wall - progress.origin) * 1e6) / 1e6), self.started.limits.seconds)
+        elapsed = round(((progress.halted_at or wall) - progress.origin) * 1e6) / 1e6
+        return min(max(progress.at, elapsed), self.started.limits.seconds)
+
+    def halted_seconds(self, wall: float) -> float:
+        return max(0, wall - (self.progress.halted_at or wall))
 
     def out_of_time(self, wall: float) -> bool:
         return self.now(wall) >= self.started.limits.seconds
@@ -135,13 +142,44 @@ class Episode:
             self._actions.remove(action)
             self.answered.append(action[1])
 
-    def disconnect(self, role: Role, wall: float, *, outage: bool) -> None:
+    def leave(self, role: Role, wall: float) -> None:
+        """The role went of its own accord, even if its edge's silence has been taken for an outage."""
         seat = self.seats[role]
-        if seat.connected:
-            seat.connected, seat.outage, seat.left_at = False, outage, wall
-            self.emit(Disconnected(role, outage), wall)
-            if outage:
-                metrics.LOST_CONNECTIONS.inc()
+        if seat.connected or seat.outage:
+            seat.connected, seat.outage, seat.left_at = False, False, wall
+            self.resume(wall)
+            self.emit(Disconnected(role), wall)
+
+    def lose(self, role: Role, since: float, wall: float) -> None:
+        """The platform lost the connection at `since`. The clock goes back as far as no event forbids."""
+        seat, progress, unnoticed = self.seats[role], self.progress, 0.0
+        if not seat.connected:
+            return
+        seat.connected, seat.outage, seat.left_at = False, True, wall
+        if progress.origin is not None and progress.halted_at is None and not self.simulated:
+            since = max(since, progress.origin)
+            progress.halted_at = max(since, progress.origin + progress.at)
+            unnoticed = round(progress.halted_at - since, 3)
+            for each in self.seats:
+                self.owe(each)
+        self.emit(Disconnected(role, True, unnoticed), wall)
+        metrics.LOST_CONNECTIONS.inc()
+
+    def resume(self, wall: float) -> None:
+        """Let the clock run again, unless a seat is still empty through an outage."""
+        if not any(seat.outage for seat in self.seats.values()):
+            self._end_halt(wall)
+
+    def _end_halt(self, wall: float) -> None:
+        progress, seconds = self.progress, self.halted_seconds(wall)
+        if progress.origin is None or progress.halted_at is None:
+            return
+        progress.origin, progress.halted_at = progress.origin + seconds, None
+        for role, seat in self.seats.items():
+            seat.paid_until -= seconds
+            self.heard[role] = wall
+            self.owe(role)
+        self.emit(Stalled(round(seconds, 3)), wall)
 
     def stall(self, since: float, wall: float) -> None:
         """The platform could not run the episode from `since` until now. None of that time counts."""
@@ -149,6 +187,8 @@ class Episode:
         seconds = max(0, wall - max(since, progress.wall))
         if progress.origin is not None:
             progress.origin += seconds
+        if progress.halted_at is not None:
+            progress.halted_at += seconds
         for role, seat in self.seats.items():
             seat.left_at += seconds
             self.heard[role] = wall
@@ -161,7 +201,7 @@ class Episode:
     def due(self) -> float:
         """The Unix time by which `advance` should be called again."""
         due = min(self._patience_ends(role, seat) for role, seat in self.seats.items())
-        if self.progress.origin is None:
+        if self.progress.origin is None or self.progress.halted_at:
             return due
         if self.simulated:
             return min(due, self.progress.wall + self.started.limits.away_seconds)
@@ -172,7 +212,7 @@ class Episode:
         for role, seat in self.seats.items():
             if self.outcome is None and wall >= self._patience_ends(role, seat):
                 self._give_up_on(role, seat, wall)
-        if self.outcome or self.progress.origin is None:
+        if self.outcome or self.progress.origin is None or self.progress.halted_at:
             return
         if self.simulated:
             self._advance_simulated(wall)
@@ -195,15 +235,19 @@ class Episode:
 
     def _patience_ends(self, role: Role, seat: Seat) -> float:
         if seat.connected:
-            return self.heard[role] + SILENT_EDGE_SECONDS
-        return seat.left_at + (
-            SYSTEM_ABSENT_SECONDS if role == "system" else self.started.limits.away_seconds
-        )
+            return self.heard[role] + (SILENT_SIMULATION_SECONDS if self.simulated else SILENT_EDGE_SECONDS)
+        if role == "participant":
+            return seat.left_at + self.started.limits.away_seconds
+        bridge = self.started.system and self.started.system.worker.startswith(BRIDGE_PREFIX)
+        # One that has never attached may only be waiting behind a crowd of arrivals.
+        return seat.left_at + (BRIDGE_ABSENT_SECONDS if bridge and seat.epoch else SYSTEM_ABSENT_SECONDS)
 
     def _give_up_on(self, role: Role, seat: Seat, wall: float) -> None:
         if seat.connected:
-            self.disconnect(role, wall, outage=True)
-        elif role == "system" or seat.outage or self.started.player != "person":
+            self.lose(role, self.heard[role], wall)
+            return
+        self._end_halt(wall)
+        if role == "system" or seat.outage or self.started.player != "person":
             self.emit(Ended("platform_failed", f"The platform could not connect the {role}."), wall)
         else:
             self.emit(Ended("abandoned"), wall)
@@ -228,7 +272,9 @@ class Episode:
         patience = self.started.limits.away_seconds
         if self.outcome is None and wall >= progress.wall + patience:
             system = self.seats.get("system")
-            if system and system.ready < system.told:
+            if system and not system.connected:
+                self.emit(Ended("platform_failed", "The platform could not connect the system."), wall)
+            elif system and system.ready < system.told:
                 self.emit(Ended("system_failed", f"The system did not answer within {patience:g} s."), wall)
             else:
                 self.emit(Ended("platform_failed", "The simulated participant stopped."), wall)

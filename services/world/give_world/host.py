@@ -8,13 +8,12 @@ import msgspec
 
 from give_runtime.live.base import Commit, Lease, Marker, Saved, event_key
 from give_runtime.logs import log
-from give_schemas.base import FORMAT_VERSION
+from give_schemas.base import FORMAT_VERSION, Role
 from give_schemas.bus import (
     Attach,
     Bury,
     Cancel,
     Denied,
-    Detach,
     Invite,
     Over,
     Start,
@@ -25,7 +24,7 @@ from give_schemas.bus import (
 from give_schemas.episode import Ended, Record
 from give_world import metrics, seating
 from give_world.episode import Episode
-from give_world.progress import Position
+from give_world.progress import Cast, Position
 
 STALL_SECONDS = 2.0
 """A longer break in running the episodes is logged as an outage."""
@@ -62,7 +61,7 @@ class Host:
         self.episodes: dict[str, Episode] = {}
         self._due: dict[str, float] = {}
         self._touched: dict[Episode, bool] = {}
-        self._unrestorable: dict[str, Position] = {}
+        self._unrestorable: dict[str, Bury] = {}
 
     def keep_only(self, leases: Mapping[int, Lease]) -> None:
         """Forget the shards whose leases have changed or gone."""
@@ -82,7 +81,8 @@ class Host:
             except Exception:
                 log.exception("cannot restore an episode", episode=id)
                 with suppress(ValueError):
-                    self._unrestorable[id] = msgspec.json.decode(state, type=Position)
+                    last = msgspec.json.decode(state, type=Position)
+                    self._unrestorable[id] = Bury(id, last.seq, last.at, _holders(started))
                 continue
             self._touched[episode] = False
             if wall - max(lease.stopped_at, episode.progress.wall) > STALL_SECONDS:
@@ -107,8 +107,9 @@ class Host:
         """Apply the messages. With `scan`, also look for episodes whose deadlines have come."""
         result = Result()
         while self._unrestorable:
-            id, last = self._unrestorable.popitem()
-            _bury(id, last.seq + 1, last.at, "The episode's saved state could not be read.", wall, result)
+            _bury(
+                self._unrestorable.popitem()[1], "The episode's saved state could not be read.", wall, result
+            )
         for message in messages:
             if episode := self.episodes.get(message.episode):
                 self._receive(episode, message, wall, result)
@@ -148,8 +149,8 @@ class Host:
             if marker is None and isinstance(message, Start):
                 self._start(message, wall, result)
             elif marker is None and isinstance(message, Bury):
-                _bury(id, message.seq + 1, message.at, "The episode's live state was lost.", wall, result)
-        elif marker is None or isinstance(message, Cancel | Detach):
+                _bury(message, "The episode's live state was lost.", wall, result)
+        elif marker is None or isinstance(message, Cancel):
             pass  # Its `Start` may be on the way, and the edge will ask again.
         elif isinstance(message, Attach) and marker.holders.get(message.role) != message.holder:
             result.send(message.inbox, Denied(id, message.role, message.epoch, "unauthorised"))
@@ -164,7 +165,7 @@ class Host:
             log.exception("cannot start an episode", episode=id)
             first = Record(id, 1, "started", 0, wall, message.started, FORMAT_VERSION)
             result.commit.events[event_key(id, 1)] = _encode(first)
-            _bury(id, 2, 0, f"The episode could not start: {error!r}", wall, result)
+            _bury(Bury(id, 1, 0, _holders(started)), f"The episode could not start: {error!r}", wall, result)
             return
         result.commit.started[id] = started
         self._touched[episode] = True
@@ -205,10 +206,18 @@ def _crash(episode: Episode, error: Exception, wall: float) -> None:
         episode.emit(Ended("platform_failed", f"The rules failed: {error!r}"), wall)
 
 
-def _bury(id: str, seq: int, at: float, detail: str, wall: float, result: Result) -> None:
+def _holders(started: bytes) -> dict[Role, str]:
+    try:
+        return msgspec.json.decode(started, type=Cast).holders()
+    except ValueError:
+        return {}
+
+
+def _bury(last: Bury, detail: str, wall: float, result: Result) -> None:
+    id, seq, at = last.episode, last.seq + 1, last.at
     data = msgspec.Raw(_encode(Ended("platform_failed", detail)))
     result.commit.events[event_key(id, seq)] = _encode(
         Record(id, seq, "ended", at, wall, data, FORMAT_VERSION)
     )
-    result.commit.ended[id] = Marker(seq, "platform_failed")
+    result.commit.ended[id] = Marker(seq, "platform_failed", last.holders)
     log.warning("episode ended", episode=id, outcome="platform_failed", detail=detail)

@@ -3,6 +3,8 @@
 from msgspec import Raw, Struct
 
 from give_schemas.base import Refusal, Role
+from give_schemas.bus import holders_of
+from give_schemas.episode import SystemRef
 
 
 class Seat(Struct, omit_defaults=True):
@@ -29,6 +31,17 @@ class Seat(Struct, omit_defaults=True):
     """How often it has been woken within the simulated clock's current second."""
 
 
+class Cast(Struct):
+    """The part of a `Started` that says whose the episode is, should the rest be unreadable."""
+
+    participation: str | None = None
+    system: SystemRef | None = None
+
+    def holders(self) -> dict[Role, str]:
+        name, worker = (self.system.name, self.system.worker) if self.system else (None, None)
+        return holders_of(self.participation, name, worker)
+
+
 class Position(Struct):
     """The part of a `Progress` that is enough to end the log, should the rest be unreadable."""
 
@@ -44,5 +57,7 @@ class Progress(Struct, omit_defaults=True):
     at: float = 0
     origin: float | None = None
     """The Unix time at which the episode's clock read zero, once it has started."""
+    halted_at: float | None = None
+    """The Unix time since which the clock has stood, while a seat is empty through an outage."""
     state: Raw = Raw(b"null")
     """The task's own."""

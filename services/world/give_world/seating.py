@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterator
 
 import msgspec
 
-from give_runtime.link import WINDOW
+from give_runtime.link import POLL_SECONDS, WINDOW
 from give_schemas.base import Refusal, Role
 from give_schemas.bus import Abort, Attach, Attached, Denied, Detach, Do, Poll, Ready, ToEdge, Update
 from give_schemas.episode import Connected, Ended, Note
 from give_tasks.task import RefusedError
 from give_world.episode import Episode
 from give_world.progress import Seat
+
+OVERDUE_SECONDS = POLL_SECONDS + 0.5
+"""A role that comes back through another edge, while its last has been silent for this long, had lost it."""
 
 Send = Callable[[str, ToEdge], None]
 """Takes an inbox and a message. Nothing leaves before the batch is committed."""
@@ -28,6 +31,8 @@ def attach(episode: Episode, message: Attach, wall: float, send: Send) -> None:
     if message.epoch > seat.epoch:
         if seat.connected:
             send(seat.inbox, Denied(episode.id, role, seat.epoch, "replaced"))
+            if message.inbox != seat.inbox and wall - episode.heard[role] > OVERDUE_SECONDS:
+                episode.lose(role, episode.heard[role], wall)
         seat.inbox, seat.epoch, seat.acked, seat.refusals = message.inbox, message.epoch, 0, []
     _hear(episode, role, seat, wall)
     if episode.progress.origin is not None:
@@ -44,15 +49,16 @@ def attach(episode: Episode, message: Attach, wall: float, send: Send) -> None:
 def receive(episode: Episode, message: Detach | Poll | Do | Ready | Abort, wall: float, send: Send) -> bool:
     """Returns whether the episode must be saved, even if it has no new events."""
     role, seat = message.role, episode.seats.get(message.role)
-    if seat is None or message.epoch > seat.epoch:
-        return False
-    if message.epoch < seat.epoch:
-        if not isinstance(message, Detach):
-            send(message.inbox, Denied(episode.id, role, message.epoch, "replaced"))
+    if isinstance(message, Detach) or (seat and message.epoch < seat.epoch):
+        send(message.inbox, Denied(episode.id, role, message.epoch, "replaced"))
+    if seat is None or message.epoch != seat.epoch:
         return False
     if isinstance(message, Detach):
         seat.epoch += 1  # Fences what the closed connection still has in flight.
-        episode.disconnect(role, wall, outage=message.outage)
+        if message.outage:
+            episode.lose(role, wall, wall)
+        else:
+            episode.leave(role, wall)
         return True
     _hear(episode, role, seat, wall)
     episode.owe(role)
@@ -73,10 +79,12 @@ def receive(episode: Episode, message: Detach | Poll | Do | Ready | Abort, wall:
 
 def updates(episode: Episode) -> Iterator[tuple[str, Update]]:
     """Hand over what each role is owed."""
+    halted = episode.progress.halted_at is not None
     for role, (told, events) in episode.news.items():
         seat = episode.seats[role]
         if seat.connected:
-            yield seat.inbox, Update(episode.id, role, seat.epoch, told, seat.acked, events, seat.refusals)
+            update = Update(episode.id, role, seat.epoch, told, seat.acked, events, seat.refusals, halted)
+            yield seat.inbox, update
     episode.news = {}
 
 
@@ -84,6 +92,7 @@ def _hear(episode: Episode, role: Role, seat: Seat, wall: float) -> None:
     episode.heard[role] = wall
     if not seat.connected:
         seat.connected, seat.outage = True, False
+        episode.resume(wall)
         # A simulated log must not depend on who came first: `attach` names the roles in a fixed order.
         if not episode.simulated or episode.progress.origin is not None:
             episode.emit(Connected(role), wall)
@@ -113,7 +122,7 @@ def _do(episode: Episode, seat: Seat, message: Do, wall: float) -> None:
 
 
 def _charge(episode: Episode, role: Role, seat: Seat, wall: float) -> None:
-    rate, now = episode.task.rates[role], episode.now(wall)
+    rate, now = episode.task.rates[role], episode.now(wall) + episode.halted_seconds(wall)
     paid_until = max(seat.paid_until, now) + 1 / rate.per_second
     if paid_until - now > rate.burst / rate.per_second + 1e-6:
         raise RefusedError("too_fast", f"A {role} may send {rate.per_second:g} commands a second at most.")

@@ -79,6 +79,8 @@ class WorldService(Service):
                     continue
                 self._unsure = True
                 self._host = Host()
+            elif self._host.episodes:  # The outage began with the silence, not when that was noticed.
+                self._ran_at = min(self._ran_at, time.time() - self._inbox.silent_seconds)
             self._waiting.clear()  # The edges send them again.
             await asyncio.sleep(0.1)
 

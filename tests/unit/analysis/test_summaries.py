@@ -148,6 +148,14 @@ def test_only_the_first_answer_to_an_event_is_timed_and_none_across_an_outage():
     assert summarise(game.log_until_quit()).values["response_seconds"] == 0.5
 
 
+def test_time_before_an_outage_was_noticed_is_taken_out_too():
+    game = Script(WORLD).do(1, FORWARD).do(4, BACKWARD).emit(4, Disconnected("system", True, unnoticed=2))
+    game.emit(4, Stalled(10)).emit(4, Connected("system"))
+    summary = summarise(game.end(9, "cancelled").log)
+    assert (summary.seconds, summary.confounds.outage_seconds) == (7, 12)
+    assert trail_of(summary).seconds == [(0, 0, 6), (1, 0, 1)]
+
+
 def test_outages_are_taken_out_of_the_time_and_confounds_are_kept():
     game = Script(WORLD).emit(0, Observed(Conditions(60, 10, "keyboard", hidden=False))).do(1, FORWARD)
     game.emit(2, Disconnected("participant", outage=True)).emit(4, Disconnected("system", outage=True))

@@ -54,8 +54,8 @@ def test_the_clock_starts_once_every_role_is_there():
 
 
 def test_a_command_after_the_time_limit_changes_nothing():
-    game = Game(seconds=5)
-    assert game.say("too late", after=5.01) == ["ended"]
+    game = Game(seconds=2)
+    assert game.say("too late", after=2.01) == ["ended"]
     assert (game.outcome, game.events("e", Said)) == ("timed_out", [])
 
 
@@ -91,6 +91,7 @@ def test_a_silent_edge_is_the_platforms_fault():
     game.roles.remove("participant")
     assert game.ends_after(SILENT_EDGE_SECONDS + 30) == "platform_failed"
     assert game.events("e", Disconnected) == [Disconnected("participant", outage=True)]
+    assert (game.logs["e"][-1].at, game.events("e", Stalled)) == (0, [Stalled(SILENT_EDGE_SECONDS + 30)])
 
 
 @pytest.mark.parametrize("recover", [Table.change_owner, lambda game, at: game.host.stall(at, game.wall)])

@@ -63,7 +63,7 @@ test("it keeps trying, with pauses that grow to a few seconds", () => {
   });
   expect(server.sockets).toHaveLength(13);
   expect(pauses[0]).toBeLessThanOrEqual(250);
-  for (const pause of pauses.slice(4)) expect(Math.abs(pause - 3_000)).toBeLessThanOrEqual(1_000);
+  for (const pause of pauses.slice(4)) expect(Math.abs(pause - 1_500)).toBeLessThanOrEqual(500);
 });
 
 test("a line that goes silent without closing is given up", () => {

@@ -22,10 +22,10 @@ export interface Listener<View, Event> {
   status(status: Status): void;
 }
 
-export const PING_MS = 2_000;
-export const PATIENCE_MS = 8_000;
+export const PING_MS = 1_000;
+export const PATIENCE_MS = 3_000;
 const FIRST_RETRY_MS = 250;
-const LAST_RETRY_MS = 4_000;
+const LAST_RETRY_MS = 2_000;
 
 function dial(): WebSocket {
   return new WebSocket(new URL("api/episode", document.baseURI).href.replace(/^http/, "ws"));

@@ -75,7 +75,9 @@ export function useParticipation(study: string): Participation {
   useEffect(() => {
     const page = joined?.page;
     if (busy) return;
-    if (page?.page !== "waiting" && !(page?.page === "final" && page.saving)) return;
+    // An episode can end while the database is down: its next page comes once that is back.
+    const stranded = page?.page === "episode" && failure?.passing;
+    if (!stranded && page?.page !== "waiting" && !(page?.page === "final" && page.saving)) return;
     const timer = setTimeout(refresh, failure ? RECOVERY_PAUSE_MS : POLL_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [joined, failure, busy]);
