@@ -65,8 +65,10 @@ export class Connection<View, Event extends { type: string }, Command> {
     if (this.status === "replaced") this.become("connecting");
     const socket = this.connect();
     this.socket = socket;
-    this.expectAnswer();
+    // Dialling takes several round trips, which on a very slow line need more time.
+    this.expectAnswer(this.failures > 3 ? 2 * PATIENCE_MS : PATIENCE_MS);
     socket.onopen = () => {
+      this.stopTimeout();
       this.write({ type: "enter", token: this.ticket.token, episode: this.ticket.episode });
       this.heartbeat = setInterval(() => this.ping(), PING_MS);
     };
@@ -171,8 +173,8 @@ export class Connection<View, Event extends { type: string }, Command> {
   }
 
   /** A line can die without closing, as when a phone leaves its wireless network. */
-  private expectAnswer(): void {
-    this.timeout ??= setTimeout(() => this.retry(), PATIENCE_MS);
+  private expectAnswer(ms = PATIENCE_MS): void {
+    this.timeout ??= setTimeout(() => this.retry(), ms);
   }
 
   private stopTimeout(): void {
