@@ -37,7 +37,7 @@ web: web-packages ## Build the pages, if they have changed
 bench: $(VENV)/.installed-dev ## Measure the services under load, on real servers
 	$(BIN)/python -m tests.support.servers $(BIN)/give bench $(ARGS)
 
-faults: dev ## Break a throwaway platform under 200 games, and check that nothing is lost
+faults: dev web ## Break a throwaway platform under 200 games, and check that nothing is lost
 	$(BIN)/python -m tests.faults $(ARGS)
 
 constraints: | $(BIN)/uv ## Pin new dependencies; with ARGS=--upgrade, refresh every pin

@@ -110,10 +110,10 @@ class Player:
             return await second.enter(self.episode, self._receive)
 
     async def _connect(self):
-        self._has_snapshot, self._asked_at = False, time.time()
+        self._has_snapshot, self._asked_at = False, None
         self._waiting.clear()
         self._actions.clear()
-        async with asyncio.timeout(PAGE["PATIENCE"]):
+        async with asyncio.timeout(PAGE["PATIENCE"] * (2 if self._failures > 3 else 1)):
             self._socket = await self._dial()
         ping_at, act_at = time.time() + PAGE["PING"], time.time() + self.random.random()
         with closing(self._socket) as socket:

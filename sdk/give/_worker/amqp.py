@@ -88,6 +88,13 @@ class QueueLink:
             finally:
                 with suppress(AMQPError, ChannelInvalidStateError, OSError):
                     await asyncio.wait_for(connection.close(), 2)
+        except StopAsyncIteration:  # As from a proxy whose broker is down.
+            raise ConnectionError("the connection closed before the broker said anything") from None
+        except asyncio.CancelledError:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            # aiormq cancels whatever is waiting on a connection that closes.
+            raise ConnectionError("the connection was closed") from None
         except (AuthenticationError, ProbableAuthenticationError) as error:
             if "ACCESS_REFUSED" in str(error):
                 raise UserError(
