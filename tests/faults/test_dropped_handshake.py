@@ -3,20 +3,16 @@ import asyncio
 import pytest
 
 from give._worker.amqp import QueueLink
-from tests.faults.relay import Relay
-from tests.support.throwaway import free_port
 
 
-async def test_a_worker_may_try_again_when_the_broker_behind_a_proxy_is_down():
-    async def hang_up(reader, writer):
-        await reader.read(8)
-        writer.close()
+@pytest.mark.parametrize("error", [StopAsyncIteration, asyncio.CancelledError])
+async def test_a_worker_tries_again_when_the_broker_hangs_up_during_the_handshake(error, monkeypatch):
+    """aiormq raises these if the connection ends at the wrong moment, which no server can hit at will."""
 
-    async with await asyncio.start_server(hang_up, "127.0.0.1", 0) as server:
-        for port in (server.sockets[0].getsockname()[1], free_port()):
-            async with Relay(port) as relay:
-                with pytest.raises(ConnectionError):
-                    async with QueueLink(f"amqp://127.0.0.1:{relay.port}/", "give").connect(
-                        "system", "worker"
-                    ):
-                        pass
+    async def connect(*_, **__):
+        raise error
+
+    monkeypatch.setattr("aio_pika.connect", connect)
+    with pytest.raises(ConnectionError):
+        async with QueueLink("amqp://127.0.0.1/", "give").connect("system", "worker"):
+            pass
