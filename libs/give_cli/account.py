@@ -1,35 +1,23 @@
 """`give account`"""
 
-from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TypeVar
 
 from cyclopts import App
 
-from give_cli.local import running_address
+from give_cli.local import running_address, with_database
 from give_cli.output import JsonFlag, print_json, tell
-from give_cli.running import DataFolder, run
+from give_cli.running import DataFolder
 from give_console import accounts
-from give_runtime.db.database import Database, open_database
+from give_runtime.db.database import Database
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.console import Account
 from give_schemas.errors import UserError
 
-T = TypeVar("T")
-
 app = App(name="account", help="Manage the console's accounts.")
 
 
-def _with_database(data: Path, work: Callable[[Database], Awaitable[T]], *, create: bool = False) -> T:
-    async def main() -> T:
-        async with open_database(Settings.from_environment(data), create=create) as db:
-            return await work(db)
-
-    return run(main())
-
-
 def _existing(name: str, data: Path) -> Account:
-    if account := _with_database(data, lambda db: accounts.find(db, name)):
+    if account := with_database(data, lambda db: accounts.find(db, name)):
         return account
     raise UserError(f"there is no account named {name!r}. `give account list` shows them.")
 
@@ -51,7 +39,7 @@ def add(
     async def create(db: Database) -> None:
         await accounts.add(db, name, admin=admin or not await accounts.everyone(db))
 
-    _with_database(data, create, create=True)
+    with_database(data, create, create=True)
     link(name, data=data, json=json)
 
 
@@ -60,8 +48,8 @@ def link(name: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = Fals
     """Print a one-time link that sets a new password. It admits a disabled account again."""
     account, settings = _existing(name, data), Settings.from_environment(data)
     root = settings.public_url or (not settings.deployed and running_address(settings)) or ""
-    _with_database(data, lambda db: accounts.change(db, account.name, admin=account.admin, disabled=False))
-    made = _with_database(data, lambda db: accounts.issue_link(db, account.name, root))
+    with_database(data, lambda db: accounts.change(db, account.name, admin=account.admin, disabled=False))
+    made = with_database(data, lambda db: accounts.issue_link(db, account.name, root))
     if json:
         print_json({"name": account.name, "url": made.url, "expires_at": made.expires_at})
         return
@@ -75,7 +63,7 @@ def link(name: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = Fals
 def disable(name: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
     """Shut an account out, and end its sessions, tokens and links. Its studies go on."""
     account = _existing(name, data)
-    _with_database(data, lambda db: accounts.change(db, account.name, admin=account.admin, disabled=True))
+    with_database(data, lambda db: accounts.change(db, account.name, admin=account.admin, disabled=True))
     if json:
         print_json({"name": account.name, "state": "disabled"})
     else:
@@ -85,7 +73,7 @@ def disable(name: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = F
 @app.command(name="list")
 def list_accounts(*, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
     """Show the accounts."""
-    found = _with_database(data, accounts.everyone)
+    found = with_database(data, accounts.everyone)
     if json:
         print_json({"accounts": found})
         return

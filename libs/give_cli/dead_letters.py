@@ -1,30 +1,17 @@
 """`give dead-letters`"""
 
 import sys
-from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
-from pathlib import Path
-from typing import TypeVar
 
 from cyclopts import App
 
+from give_cli.local import with_database
 from give_cli.output import JsonFlag, print_json
-from give_cli.running import DataFolder, run
+from give_cli.running import DataFolder
 from give_logger import dead_letters
-from give_runtime.db.database import Database, open_database
-from give_runtime.settings import DEFAULT_DATA, Settings
-
-T = TypeVar("T")
+from give_runtime.settings import DEFAULT_DATA
 
 app = App(name="dead-letters", help="List and replay the log messages that were set aside.")
-
-
-def _with_database(data: Path, work: Callable[[Database], Awaitable[T]]) -> T:
-    async def main() -> T:
-        async with open_database(Settings.from_environment(data), create=False) as db:
-            return await work(db)
-
-    return run(main())
 
 
 def _show(letter: dead_letters.Letter) -> None:
@@ -39,7 +26,7 @@ def _show(letter: dead_letters.Letter) -> None:
 @app.command(name="list")
 def list_(*, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
     """Show each dead letter, and whether it can be read now. --json includes its text."""
-    letters = _with_database(data, dead_letters.letters)
+    letters = with_database(data, dead_letters.letters)
     if json:
         print_json({"letters": letters})
         return
@@ -55,7 +42,7 @@ def replay(*, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
 
     It is safe to repeat, and stores nothing of an erased participant. It exits with 1 if letters remain.
     """
-    result = _with_database(data, dead_letters.replay)
+    result = with_database(data, dead_letters.replay)
     if json:
         print_json(result)
     else:

@@ -1,15 +1,28 @@
 """A worker that can reach the platform's own database needs no credentials from anybody."""
 
 import json
+from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import Timeout
 
+from give_cli.running import run
 from give_runtime.context import folder_lock
 from give_runtime.db import systems
-from give_runtime.db.database import open_database
+from give_runtime.db.database import Database, open_database
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
+
+T = TypeVar("T")
+
+
+def with_database(data: Path, work: Callable[[Database], Awaitable[T]], *, create: bool = False) -> T:
+    async def main() -> T:
+        async with open_database(Settings.from_environment(data), create=create) as db:
+            return await work(db)
+
+    return run(main())
 
 
 def address_file(settings: Settings) -> Path:
