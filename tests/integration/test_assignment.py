@@ -197,7 +197,8 @@ async def test_items_that_were_left_unrated_go_to_somebody_else(site):
             await socket.play(
                 {"type": "rate", "number": first + n, "answers": {"why": "So"}} for n in range(count)
             )
-            await socket.post({"type": "quit"})
+            if count < total:
+                await socket.do({"type": "quit"})
             await site.log(player.page["episode"])
         return total
 
