@@ -22,6 +22,8 @@ PAGE = {
     )
 }
 """The page's own time-outs, in seconds."""
+HANDSHAKE_SECONDS = 1.5
+"""The `response_header_timeout` of deploy/Caddyfile."""
 REQUEST_SECONDS = 10
 STEPS = {0: (0, 1), 90: (1, 0), 180: (0, -1), 270: (-1, 0)}
 
@@ -101,12 +103,13 @@ class Player:
                 return page
 
     async def _dial(self):
-        """Like the proxy, try the other replica if one refuses the connection."""
+        """Like the proxy, try the other replica if one refuses the connection or does not answer."""
         first, second = map(Visitor, self.random.sample(self.urls, 2))
         first.token = second.token = self.token
         try:
-            return await first.enter(self.episode, self._receive)
-        except ConnectionRefusedError:
+            async with asyncio.timeout(HANDSHAKE_SECONDS):
+                return await first.enter(self.episode, self._receive)
+        except (ConnectionRefusedError, TimeoutError):
             return await second.enter(self.episode, self._receive)
 
     async def _connect(self):
