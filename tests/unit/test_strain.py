@@ -4,6 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from give_matchmaker.admission import SPARE_CANDIDATES, Applicant, candidates
+from give_matchmaker.catalogue import Course, Step
 from give_matchmaker.strain import Strain
 from give_runtime.bus import pace
 
@@ -45,3 +47,13 @@ def test_messages_gather_only_under_load(monkeypatch, rate, seconds):
         now += step
         pause = paced.after(round(rate * step))
     assert pause == pytest.approx(seconds, abs=0.0005)
+
+
+def test_only_the_head_of_a_crowd_is_looked_up_but_no_line_hides_another():
+    steps = Step("episode"), Step("episode", index=1)
+    crowded, quiet = Course(None, 1, steps), Course(None, 1, steps)
+    crowd = [Applicant(f"new{n}", crowded, 0, n, {}) for n in range(2_000)]
+    midway = [Applicant(f"midway{n}", crowded, 1, 5_000 + n, {}) for n in range(100)]
+    last = Applicant("elsewhere", quiet, 0, 9_000, {})
+    chosen = candidates({*crowd, *midway, last}, room=3)
+    assert chosen == [*midway, *crowd[: 3 + SPARE_CANDIDATES], last]

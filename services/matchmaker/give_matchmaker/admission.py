@@ -1,8 +1,10 @@
 """Gives those who are waiting their episodes, many in one transaction. Matchmakers take turns at it."""
 
 import asyncio
+import random
 import time
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from weakref import WeakKeyDictionary
 
 from prometheus_client import Gauge
@@ -28,7 +30,9 @@ MAX_BACKLOG = 200_000
 """Admission stops while this many events are waiting for the logger."""
 MAX_AT_ONCE = 200
 MAX_CONSIDERED = 10_000
-POLL_SECONDS = (2.0, 12.0)
+SPARE_CANDIDATES = 50
+"""Considered beyond those that there is room for, in case some at the head of a queue cannot be seated."""
+POLL_SECONDS = (2.0, 13.0)
 """The page gives a request up after 15 s."""
 POLLS_PER_SECOND = 25
 
@@ -49,10 +53,11 @@ class Admission:
         """Wait until the participation has an episode or is refused, or until it is time to ask again.
 
         Only those who are asking right now are admitted, so that closed tabs are soon passed over. A crowd
-        asks less often, or its asking would slow the running episodes.
+        asks less often, and not in step, or its asking would slow the running episodes.
         """
         shortest, longest = POLL_SECONDS
-        seconds = max(shortest, min(longest, seconds_left, len(self._waiting) / POLLS_PER_SECOND))
+        spaced = min(longest, len(self._waiting) / POLLS_PER_SECOND) * random.uniform(0.75, 1)
+        seconds = max(shortest, min(spaced, seconds_left))
         self._waiting.add(applicant)
         self._news.set()
         try:
@@ -88,9 +93,9 @@ class Admission:
                 designs[course] = await self._designs.of(course)
         workers = await context.live.workers()
         async with context.db.write(lock="admission") as connection:
-            queue = sorted((each for each in self._waiting if each.course in designs), key=_priority)
+            queue = candidates((each for each in self._waiting if each.course in designs), room)
             seating = Seating(context.db, connection, workers, Load(await running(connection)))
-            decided = await self._decide(connection, seating, queue[:MAX_CONSIDERED], designs, room)
+            decided = await self._decide(connection, seating, queue, designs, room)
             await seating.store()
         for id, (started, gateway) in seating.episodes.items():
             self._edge.start(id, started, gateway)
@@ -100,7 +105,7 @@ class Admission:
             self._waiting.discard(applicant)
             applicant.decided.set()
         self._strain.admitted(len(seating.episodes))
-        if len(seating.episodes) == MAX_AT_ONCE:
+        if len(decided) >= MAX_AT_ONCE:
             self._news.set()
         else:  # A pass costs a dozen queries, however few it admits.
             await asyncio.sleep(min(0.25, self._strain.episodes / 5_000))
@@ -144,6 +149,18 @@ class Admission:
                 decided.append(applicant)
                 unplaced.discard((applicant.participation, applicant.step))
         return decided
+
+
+def candidates(waiting: Iterable[Applicant], room: int) -> list[Applicant]:
+    """Those worth looking up, in turn. Newcomers at one step all fare alike, so its first few are enough."""
+    ahead = Counter[tuple[Course, Mode, int]]()
+    found = []
+    for applicant in sorted(waiting, key=_priority):
+        line = applicant.course, applicant.mode, applicant.step
+        if ahead[line] < room + SPARE_CANDIDATES:
+            found.append(applicant)
+            ahead[line] += applicant.course.steps[applicant.step].index == 0
+    return found[:MAX_CONSIDERED]
 
 
 def _priority(applicant: Applicant) -> tuple[bool, float]:

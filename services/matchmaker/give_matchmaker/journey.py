@@ -104,6 +104,8 @@ class Journeys:
         await self._admission.ask(applicant, place.seconds_left)
         if applicant.episode:
             return replace(place, episode=applicant.episode)
+        if not applicant.decided.is_set() and place.seconds_left > 0:
+            return place  # Whatever another tab has done meanwhile, the next request finds.
         place = await self.require(place.id)
         if place.episode or place.step != applicant.step:
             return place
