@@ -38,6 +38,8 @@ class Task(ABC, Generic[C, S]):
 
     name: ClassVar[str]
     config_type: type[C]
+    roles: ClassVar[tuple[Role, ...]] = ("participant", "system")
+    """Who may hold a seat."""
     commands: ClassVar[Mapping[Role, tuple[type[Command], ...]]]
     """What each role may ask for."""
     events: ClassVar[tuple[type[Event], ...]]

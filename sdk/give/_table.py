@@ -29,7 +29,7 @@ class Table(Generic[S]):
         self._outputs: deque[Output | None] = deque()
         self._news = asyncio.Event()
 
-    def _view(self) -> msgspec.Struct:
+    def _view(self) -> msgspec.Struct | None:
         """What the system is told at the start."""
         raise NotImplementedError
 

@@ -14,6 +14,7 @@ from give._hunt.world import World
 from give._players.driver import COMMANDS, Driver
 from give._players.player import Player
 from give._table import Table
+from give._trial import Trial, play
 from give_schemas import hunt
 from give_schemas.base import Command, Event, Outcome
 from give_schemas.episode import Ended, Limits, Note, Quit, Tick, Woken
@@ -22,7 +23,7 @@ from give_tasks.hunt import worldfile
 from give_tasks.hunt.rules import Hunt
 from give_tasks.task import RefusedError
 
-__all__ = ["Chat", "Game", "Instruction", "RefusedError", "load_world", "parse_world"]
+__all__ = ["Chat", "Game", "Instruction", "RefusedError", "Trial", "load_world", "parse_world", "play"]
 
 S = TypeVar("S", bound=NlgSystem)
 
