@@ -103,6 +103,10 @@ services:
   console:
     <<: *service
     command: [give, serve, console, --host, 0.0.0.0, --port, "8004"]
+    environment:
+      <<: *settings
+      GIVE_SMTP_URL: ${GIVE_SMTP_URL:-}
+      GIVE_MAIL_FROM: ${GIVE_MAIL_FROM:-}
     networks: [inside, outside]
     healthcheck:
       <<: *checks

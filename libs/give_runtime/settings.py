@@ -4,8 +4,9 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
+from give_runtime import smtp
 from give_schemas.errors import UserError
 
 DEFAULT_DATA = Path(".give")
@@ -34,6 +35,9 @@ class Settings:
     public_amqp_url: str = ""
     """The broker's scheme, host and port as teams reach it. Without it they get no broker accounts."""
     amqp_management_url: str = field(default="", repr=False)
+    smtp_url: str = field(default="", repr=False)
+    """Without it nothing is mailed."""
+    mail_from: str = ""
 
     @property
     def deployed(self) -> bool:
@@ -49,6 +53,7 @@ class Settings:
         if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,47}", namespace):
             raise UserError(f"GIVE_NAMESPACE is {namespace!r}: use up to 48 letters, digits, `_` and `-`.")
         amqp, redis, database = urls.values()
+        smtp_url, mail_from = _mail()
         return cls(
             amqp_url=amqp,
             redis_url=redis,
@@ -64,6 +69,8 @@ class Settings:
             amqp_management_url=_address(
                 "GIVE_AMQP_MANAGEMENT_URL", r"https?://[^\s?#]+", "http://localhost:15672"
             ),
+            smtp_url=smtp_url,
+            mail_from=mail_from,
         )
 
 
@@ -72,6 +79,20 @@ def _public_url() -> str:
     if url and not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
         raise UserError(f"GIVE_PUBLIC_URL is {url!r}: write it like https://example.org/give")
     return url
+
+
+def _mail() -> tuple[str, str]:
+    url = _address(
+        "GIVE_SMTP_URL", r"smtp(s|\+starttls)?://[^\s/?#]+", "smtp+starttls://USER:PASSWORD@example.org:587"
+    )
+    sender = os.environ.get("GIVE_MAIL_FROM", "").strip()
+    if url.startswith("smtp://") and "@" in url:
+        raise UserError("GIVE_SMTP_URL would send a password unencrypted: use smtp+starttls:// or smtps://")
+    if not unquote(url).isascii():
+        raise UserError("GIVE_SMTP_URL may hold only ASCII characters, even in its password.")
+    if url and not smtp.is_address(sender):
+        raise UserError(f"GIVE_MAIL_FROM is {sender!r}: with GIVE_SMTP_URL, set it like give@example.org")
+    return url, sender
 
 
 def _address(name: str, pattern: str, example: str) -> str:

@@ -19,11 +19,13 @@ from sqlalchemy import (
 
 from give_runtime.db.challenge_tables import challenges as challenges
 from give_runtime.db.challenge_tables import evaluations as evaluations
+from give_runtime.db.challenge_tables import submissions as submissions
 from give_runtime.db.challenge_tables import team_invitations as team_invitations
 from give_runtime.db.challenge_tables import team_members as team_members
 from give_runtime.db.challenge_tables import team_runs as team_runs
 from give_runtime.db.challenge_tables import team_systems as team_systems
 from give_runtime.db.challenge_tables import teams as teams
+from give_runtime.db.challenge_tables import test_sets as test_sets
 from give_runtime.db.metadata import metadata as metadata
 
 secrets = Table(

@@ -298,3 +298,27 @@ def upgrade() -> None:
         Column("stop", Boolean, nullable=False),
         Column("passed", Boolean),
     )
+    op.create_table(
+        "test_sets",
+        Column("challenge", Text, primary_key=True),
+        Column("summary", Text, nullable=False),
+        Column("pairs", Text, nullable=False),
+        Column("created_at", Double, nullable=False),
+    )
+    op.create_table(
+        "submissions",
+        Column("id", Text, primary_key=True),
+        Column("challenge", Text, nullable=False),
+        Column("team", Text, nullable=False),
+        Column("received_at", Double, nullable=False),
+        Column("verdict", Text, nullable=False),
+        Column("tag", Text),
+        Column("file", LargeBinary),
+        Column("form", Text, nullable=False),
+        Column("faults", Text, nullable=False),
+        Column("mail", Text, nullable=False),
+        Column("mail_at", Double),
+    )
+    op.create_index("submissions_tag", "submissions", ["challenge", "tag"], unique=True)
+    op.create_index("submissions_team", "submissions", ["team"])
+    op.create_index("submissions_mail", "submissions", ["mail_at"])
