@@ -2,6 +2,7 @@
 
 VENV := .venv
 BIN := $(VENV)/bin
+MODELS := .venv-models
 WEB := $(BIN)/python scripts/web.py
 INSTALL ?= $(BIN)/uv pip install --quiet --python $(BIN)/python --build-constraints constraints.txt
 JOBS ?= 2
@@ -10,10 +11,10 @@ MAKEFLAGS += --no-print-directory
 # The tests start many processes, and each would compile every library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help demo test lint format web bench faults constraints schemas dev node web-packages example-packages system-packages test-web $(CHECKS)
+.PHONY: help demo test test-models lint format web bench faults constraints schemas dev node web-packages example-packages system-packages test-web $(CHECKS)
 
 help:
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
 
 demo: $(VENV)/.installed ## Open a playable game
 	$(BIN)/give demo $(ARGS)
@@ -22,6 +23,9 @@ test: ## Run every check and every test
 	@$(MAKE) -j$(JOBS) system-packages dev
 	@$(MAKE) -j$(JOBS) --keep-going $(CHECKS) test-web example-packages
 	$(BIN)/pytest -n $(JOBS) --dist loadfile $(ARGS)
+
+test-models: $(MODELS)/.installed ## Test the pretrained baselines, which are downloaded
+	$(MODELS)/bin/pytest tests/models $(ARGS)
 
 lint: dev ## Check style, types and import rules
 	@$(MAKE) -j$(JOBS) --keep-going $(CHECKS)
@@ -89,3 +93,10 @@ $(VENV)/.installed: pyproject.toml constraints.txt | web
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | web
 	$(INSTALL) -c constraints.txt -e '.[dev]'
 	@touch $@ $(VENV)/.installed
+
+# Apart from .venv, where the other tests and mypy show that nothing else needs PyTorch.
+$(MODELS)/.installed: pyproject.toml constraints.txt tests/models/constraints.txt | web
+	@test -x $(MODELS)/bin/python || scripts/make-venv.sh $(MODELS)
+	$(MODELS)/bin/python -m pip install --quiet --disable-pip-version-check \
+		-c constraints.txt -c tests/models/constraints.txt -e '.[dev,models]'
+	@touch $@

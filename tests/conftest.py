@@ -12,6 +12,7 @@ from tests.support.platform import run_platform
 from tests.support.servers import fresh_namespace
 from tests.support.throwaway import Unavailable
 
+collect_ignore = ["models"]  # They have `make test-models`.
 RUN = pytest.StashKey[dict]()
 
 

@@ -5,6 +5,7 @@ from give._hunt.system import NlgSystem
 from give._hunt.values import Action, Direction, Orientation, Position, Relation, Thing, Updates
 from give._hunt.world import World
 from give._system import System
+from give_schemas.errors import UserError
 from give_schemas.hunt import Effect, Pose, Room
 from give_tasks.hunt.facts import Fact
 
@@ -24,5 +25,6 @@ __all__ = [
     "System",
     "Thing",
     "Updates",
+    "UserError",
     "World",
 ]

@@ -55,6 +55,10 @@ class System:
         """Take in one of `_give_events`, and call its callback if it has one."""
         raise NotImplementedError
 
+    @classmethod
+    def prepare(cls) -> None:
+        """A worker calls this once, before it takes any episode. It may block: load a model here."""
+
     async def connection_established(self) -> None:
         """The episode has begun. This is always the first callback."""
 
