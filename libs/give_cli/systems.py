@@ -50,6 +50,21 @@ def load_system(spec: str, task: str = "hunt") -> "type[System]":
     return systems[name]
 
 
+def load_prepared(spec: str) -> "type[System]":
+    """`load_system`, for the process that will serve the system."""
+    from give._system import check_system
+
+    system = load_system(spec)
+    try:
+        system.prepare()
+    except UserError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise _located(error, f"{system.__name__}.prepare") from None
+    check_system(system)  # It may have set its version.
+    return system
+
+
 def split_spec(spec: str) -> tuple[str, str]:
     """Return the file or module, and the name of the class."""
     if spec == LLM:
@@ -77,15 +92,19 @@ def _import(source: str) -> ModuleType:
     except SyntaxError as error:
         raise UserError(f"{error.filename or source}:{error.lineno or 1}: {error.msg}") from None
     except (Exception, SystemExit) as error:
-        frames = [
-            frame
-            for frame in traceback.extract_tb(error.__traceback__)
-            if frame.filename not in (__file__, importlib.__file__) and not frame.filename.startswith("<")
-        ]
-        own = [frame for frame in frames if frame.filename == frames[0].filename]
-        place = f"{own[-1].filename}:{own[-1].lineno}" if own else source
-        deeper = f" (raised at {frames[-1].filename}:{frames[-1].lineno})" if own[-1:] != frames[-1:] else ""
-        raise UserError(f"{place}: {type(error).__name__}: {error}{deeper}") from None
+        raise _located(error, source) from None
+
+
+def _located(error: BaseException, source: str) -> UserError:
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if frame.filename not in (__file__, importlib.__file__) and not frame.filename.startswith("<")
+    ]
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    place = f"{own[-1].filename}:{own[-1].lineno}" if own else source
+    deeper = f" (raised at {frames[-1].filename}:{frames[-1].lineno})" if own[-1:] != frames[-1:] else ""
+    return UserError(f"{place}: {type(error).__name__}: {error}{deeper}")
 
 
 def _import_file(path: Path) -> ModuleType:

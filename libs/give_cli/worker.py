@@ -16,7 +16,7 @@ from cyclopts import Parameter
 
 from give_cli import llm
 from give_cli.output import tell
-from give_cli.systems import LLM, load_system, system_name
+from give_cli.systems import LLM, load_prepared, system_name
 from give_schemas.base import Name
 from give_schemas.errors import UserError
 from give_schemas.worker import MAX_CAPACITY
@@ -70,7 +70,7 @@ def worker(
     data
         The data folder of a platform that runs on this machine.
     task
-        For llm: hunt, which is the default, or dialog.
+        For llm: hunt, which is the default, dialog, cowrite, entailment or language.
     base_url
         The model's address, such as http://localhost:8080/v1. Its key is read from GIVE_LLM_KEY.
     leave_with_parent
@@ -111,7 +111,7 @@ def worker(
         from give_cli import dialport as bridging
 
         bridge = bridging.bridge(served_as, system) if remote else llm.bridge(task or "hunt", options)
-    loaded = bridge.system if bridge else load_system(system)
+    loaded = bridge.system if bridge else load_prepared(system)
     if private:
         capacity = 0
     _set_up_logging(served_as, quiet=bool(private))
@@ -140,7 +140,7 @@ def _serve_dialport(system: str, name: str, host: str, port: int, capacity: int)
     from give_cli import dialport
     from give_cli.running import run
 
-    loaded = load_system(system)
+    loaded = load_prepared(system)
     _set_up_logging(name, quiet=False)
     run(dialport.serve(loaded, host, port, capacity), stoppable=True)
 

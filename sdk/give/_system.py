@@ -112,6 +112,8 @@ def check_system(system: type[System]) -> None:
         expected = list(inspect.signature(declared).parameters)
         if inspect.isfunction(inspect.getattr_static(system, callback)) and not _accepts(method, expected):
             raise UserError(f"{_place(method)}{name}.{callback} must take ({', '.join(expected)})")
+    if not inspect.ismethod(system.prepare) or inspect.iscoroutinefunction(system.prepare):
+        raise UserError(f"{_place(system.prepare)}{name}.prepare must be a @classmethod, and not async")
     if not _accepts(system.__init__, ["self"]):
         raise UserError(f"{_place(system.__init__)}{name}.__init__ must work without arguments")
     if not isinstance(system.version, str) or not 0 < len(system.version) <= 200:
