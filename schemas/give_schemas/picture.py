@@ -20,6 +20,8 @@ class Figure(Struct, frozen=True, omit_defaults=True):
     size: Size | None = None
     """With no size it is a portrait: alone, in the centre, and as large as the picture."""
     location: Location = "centre"
+    features: dict[str, str] = {}
+    """By a part's name, such as `{"tail": "short"}`. The other parts look as they usually do."""
 
 
 class Scene(Struct, frozen=True, omit_defaults=True):
