@@ -4,6 +4,7 @@ from give._dialog import DialogSystem, Goodbye
 from give._hunt.system import NlgSystem
 from give._hunt.values import Action, Direction, Orientation, Position, Relation, Thing, Updates
 from give._hunt.world import World
+from give._picture import Picture
 from give._system import System
 from give_schemas.errors import UserError
 from give_schemas.hunt import Effect, Pose, Room
@@ -18,6 +19,7 @@ __all__ = [
     "Goodbye",
     "NlgSystem",
     "Orientation",
+    "Picture",
     "Pose",
     "Position",
     "Relation",
