@@ -14,6 +14,7 @@ COMMANDS = {
     "play": ("play:play", "Play against one system, with debugging panels."),
     "worker": ("worker:worker", "Serve a system to a running platform."),
     "simulate": ("simulate:simulate", "Have simulated players try systems."),
+    "task": ("task.command:app", "Run the automatic tasks: cowrite, entailment and language."),
     "report": ("report:report", "Show the results of a study or a run."),
     "replay": ("replay:replay", "Play a stored game back in the browser."),
     "export": ("export:export", "Write episodes, events and answers to files."),

@@ -55,7 +55,7 @@ async def private_context(settings: Settings, db: Database) -> AsyncIterator[Con
             from give_runtime.bus.memory import MemoryBus
             from give_runtime.live.sqlite import SqliteStore
 
-            bus, live = MemoryBus(), SqliteStore(":memory:")
+            bus, live = MemoryBus(), SqliteStore("")  # A temporary file, which a long run may fill.
             stack.push_async_callback(live.close)
         yield Context(settings, bus, live, db)
 

@@ -53,9 +53,7 @@ async def erase_in(db: Database, connection: AsyncConnection, participation: str
 async def scrub(db: Database, connection: AsyncConnection, participation: str) -> None:
     """Delete from every table with a `participation` or an `episode` column, so that none is forgotten."""
     if theirs := list(await connection.scalars(select(episodes.c.id).filter_by(participation=participation))):
-        rows = [{"episode": episode, "settled": False, "created_at": time.time()} for episode in theirs]
-        await connection.execute(db.insert(erased_episodes).on_conflict_do_nothing(), rows)
-        await _scrub_episodes(connection, theirs)
+        await _erase_events(db, connection, theirs)
     await connection.execute(participations.delete().filter_by(id=participation))
     await connection.execute(
         assignments.update().filter_by(participation=participation).values(status="dropped")
@@ -63,6 +61,19 @@ async def scrub(db: Database, connection: AsyncConnection, participation: str) -
     for table in tables.metadata.tables.values():
         if "participation" in table.c and table not in _KEPT:
             await connection.execute(table.delete().filter_by(participation=participation))
+
+
+async def discard(db: Database, ids: Sequence[str]) -> None:
+    """Delete episodes that have no participant. One that still runs is ended, and leaves nothing."""
+    async with db.write() as connection:
+        await _erase_events(db, connection, ids)
+        await connection.execute(episodes.delete().where(episodes.c.id.in_(ids)))
+
+
+async def _erase_events(db: Database, connection: AsyncConnection, ids: Sequence[str]) -> None:
+    rows = [{"episode": episode, "settled": False, "created_at": time.time()} for episode in ids]
+    await connection.execute(db.insert(erased_episodes).on_conflict_do_nothing(), rows)
+    await _scrub_episodes(connection, ids)
 
 
 async def _scrub_episodes(connection: AsyncConnection, ids: Sequence[str]) -> None:

@@ -51,7 +51,10 @@ class Bury(Message, tag="bury"):
 
 
 class Cancel(Message, tag="cancel"):
-    """End an episode because its participant has been erased."""
+    """End an episode from outside its seats."""
+
+    outcome: Outcome = "cancelled"
+    detail: str = "The participant was erased."
 
 
 class Addressed(Message):

@@ -36,7 +36,10 @@ class Limits(Struct, frozen=True):
     seconds: float = 1200.0
     """The episode times out when its clock gets here."""
     away_seconds: float = 120.0
-    """How long a participant may be disconnected before the episode counts as abandoned."""
+    """How long a participant may be disconnected before the episode counts as abandoned.
+
+    On a simulated clock, and in an automatic task: how long the system may take over one answer.
+    """
 
 
 class Started(Event, frozen=True, tag="started", kw_only=True, omit_defaults=False):

@@ -19,6 +19,8 @@ MAX_BATCH_BYTES = 1 << 20
 """The most that a worker may send at once."""
 MAX_CAPACITY = 10_000
 
+STOPPED = "The worker was stopped."
+"""Why the episodes of a worker that says `Goodbye` have ended."""
 WEBSOCKET_PATH = "/worker"
 """Dialled with `Authorization: Bearer TOKEN`. Text frames hold JSON, binary frames msgpack."""
 

@@ -53,9 +53,10 @@ def _is_name(text: str) -> bool:
 
 
 class OwnWorker:
-    def __init__(self, stage: Stage, name: str, spec: str, *, threads: bool) -> None:
+    def __init__(self, stage: Stage, name: str, spec: str, env: Mapping[str, str], *, threads: bool) -> None:
         self.lost: dict[str, str] = {}
         self._stage, self._name, self._spec, self._threads = stage, name, spec, threads
+        self._env = env
         self._present: Presence | None = None
         self._failure: Exception | None = None
 
@@ -77,7 +78,7 @@ class OwnWorker:
         if self._spec in BUILT_IN and (own := load_system(self._spec, task).task) != task:
             raise UserError(f"{self._spec} is a system for the task {own}, not {task}")
         await systems.register(db, self._name, task)
-        env = {key: value for key, value in os.environ.items() if key not in NOT_INHERITED}
+        env = {key: value for key, value in os.environ.items() if key not in NOT_INHERITED} | dict(self._env)
         env.setdefault("PYTHONHASHSEED", "0")  # So that a system which walks through a set repeats too.
         if settings.deployed:
             return env | {"GIVE_AMQP_URL": settings.amqp_url, "GIVE_NAMESPACE": settings.namespace}
@@ -114,7 +115,12 @@ class OwnWorker:
 
 @asynccontextmanager
 async def host_systems(
-    stage: Stage, task: str, named: Mapping[str, str | None], *, threads: bool = False
+    stage: Stage,
+    task: str,
+    named: Mapping[str, str | None],
+    *,
+    threads: bool = False,
+    env: Mapping[str, str] | None = None,
 ) -> AsyncIterator[dict[str, Host]]:
     """Run the body once every system has a worker."""
     hosts: dict[str, Host] = {}
@@ -122,7 +128,7 @@ async def host_systems(
     try:
         for name, spec in named.items():
             if spec:
-                hosts[name] = own = OwnWorker(stage, name, spec, threads=threads)
+                hosts[name] = own = OwnWorker(stage, name, spec, env or {}, threads=threads)
                 background.spawn(own.keep(task))
                 continue
             hosts[name] = Connected(stage.context.live, name, task)

@@ -1,12 +1,10 @@
 """`give simulate`"""
 
 import shlex
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from give_cli.output import JsonFlag, print_json
 from give_cli.running import DataFolder, run
+from give_cli.runs.options import Several, Switch, check_ranges
 from give_cli.runs.workers import name_systems
 from give_cli.simulate.simulation import Simulation, load_player, load_worlds
 from give_cli.simulate.summary import show
@@ -14,13 +12,9 @@ from give_cli.systems import LLM
 from give_runtime import logs
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.episode import Limits
-from give_schemas.errors import UserError
 
 LLM_GAMES = 4
 """At once, where a language model plays: more would queue at its server and time out."""
-
-Several = Annotated[list[str] | None, Parameter(consume_multiple=True, negative="")]
-Switch = Annotated[bool, Parameter(negative="")]
 
 
 def simulate(
@@ -64,15 +58,13 @@ def simulate(
     threads
         Give each game its own thread, for a system that makes blocking calls.
     """
-    for option, value, least, most in (
-        ("games", games, 1, 10**7),
-        ("seed", seed, 0, 2**63 - 1),
-        ("seconds", seconds, 1, 86_400),
-        ("patience", patience, 1, 86_400),
-        ("concurrency", 1 if concurrency is None else concurrency, 1, 2_000),
-    ):
-        if not least <= value <= most:
-            raise UserError(f"--{option} must be from {least} to {most:,}, not {value}")
+    check_ranges(
+        games=(games, 1, 10**7),
+        seed=(seed, 0, 2**63 - 1),
+        seconds=(seconds, 1, 86_400),
+        patience=(patience, 1, 86_400),
+        concurrency=(concurrency, 1, 2_000),
+    )
     settings = Settings.from_environment(data)
     systems = name_systems(system or ["landmark", "stepwise"])
     if concurrency is None and LLM in (player, *systems.values()):

@@ -18,6 +18,7 @@ from give_cli.systems import LLM
 from give_runtime.db.runs import close_run, create_run
 from give_runtime.runs.runner import Job, Runner, Terms, derive_seed
 from give_runtime.runs.seat import Seat
+from give_runtime.runs.watch import Watch
 from give_runtime.settings import Settings
 from give_runtime.worlds import builtin_worlds, load_world
 from give_schemas.base import ClockKind
@@ -85,9 +86,10 @@ class Simulation:
             progress = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console)
             bar = progress.add_task("Simulating", total=self.games * len(worlds) * len(hosts))
 
-            def ended(seat: Seat) -> None:
+            def ended(seat: Seat | Watch) -> None:
                 progress.advance(bar)
-                self._count_unparsed(seat)
+                if isinstance(seat, Seat):
+                    self._count_unparsed(seat)
 
             finished = False
             try:

@@ -24,7 +24,7 @@ class Tally(Protocol):
     """Gathers one system's measures, in memory that does not grow with the run."""
 
     def add(self, summary: Summary, outcome: Outcome) -> None:
-        """Count an episode. They come in the order of their materials, with the system's failures."""
+        """Count an episode. They come in the order of the items, with the system's failures."""
 
     def measures(self) -> dict[str, Any]:
         """Plain JSON with no timings, so that the same seed gives the same. There may be no episodes."""
@@ -47,7 +47,7 @@ class Plugin(ABC):
     def items(self, input: Path | None, seed: int, limit: int | None) -> Iterator[Item]:
         """Stream the items of a file, or of the built-in sample. Raises `UserError`.
 
-        It is called several times, and must yield the same each time. At most `limit` items are taken.
+        The same arguments must give the same items. At most `limit` items are taken.
         """
 
     @abstractmethod

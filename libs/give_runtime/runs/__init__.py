@@ -1,1 +1,1 @@
-"""Runs: episodes of any task in which a program holds the participant's seat."""
+"""Runs: episodes of any task that programs play, with no person in them."""

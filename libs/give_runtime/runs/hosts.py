@@ -26,6 +26,11 @@ class Connected:
         self._live, self._system, self._task, self._version = live, system, task, version
         self._misses = 0
 
+    async def keep_to(self, version: str | None) -> None:
+        """Use only workers of this version from now on, or else of the version that is there."""
+        worker = await self.worker()
+        self._version = version or (worker.version if worker else None)
+
     async def worker(self) -> Presence | None:
         found = [
             each

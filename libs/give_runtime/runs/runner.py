@@ -20,15 +20,19 @@ from give_runtime.edge import Edge
 from give_runtime.loops import Background, repeat
 from give_runtime.runs.hosts import Host
 from give_runtime.runs.seat import Participant, Seat
+from give_runtime.runs.watch import Watch, confirm_starts
 from give_schemas.base import ClockKind
 from give_schemas.bus import Attached, Presence
 from give_schemas.episode import Limits, Started, SystemRef
 from give_schemas.errors import UserError
+from give_tasks.registry import rules_of
 
 LOOK_SECONDS = 0.25
 FIRST_WINDOW, WIDEST_WINDOW = 4, 128
 """Episodes at once for one system. The window widens only while the system keeps up."""
 REAL_WINDOW = 20
+BRISK_SECONDS = 3.0
+"""In an automatic task, a system keeps up while a whole episode takes less than this."""
 MAX_BACKLOG = 20_000
 """No episode starts while this many events wait for the logger: far fewer than would keep people out."""
 PATIENCE_SECONDS = 60.0
@@ -48,7 +52,8 @@ class Job:
     material: str
     config: bytes
     seed: int
-    join: Callable[[Attached], Participant]
+    join: Callable[[Attached], Participant] | None = None
+    """Makes the participant. An automatic task has none."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,6 @@ class Terms:
     player: str
     clock: ClockKind = "simulated"
     limits: Limits = field(default_factory=Limits)
-    """On a simulated clock, `away_seconds` is how long a system may take over one answer."""
     concurrency: int | None = None
 
 
@@ -71,16 +75,19 @@ class _Lane:
     window: int
     worker: Presence | None = None
     exhausted: bool = False
-    seats: dict[Seat, None] = field(default_factory=dict)
+    seats: dict[Seat | Watch, None] = field(default_factory=dict)
     updates: int = 0
     """Those of the episodes that have ended since the last look."""
 
 
 class Runner:
-    def __init__(self, context: Context, edge: Edge, terms: Terms, ended: Callable[[Seat], None]) -> None:
+    def __init__(
+        self, context: Context, edge: Edge, terms: Terms, ended: Callable[[Seat | Watch], None]
+    ) -> None:
         """The caller runs `edge`, and creates and closes the run's row."""
         self._context, self._edge, self._terms, self._ended = context, edge, terms, ended
         self._version = version("give-platform")
+        self._automatic = "participant" not in rules_of(terms.task).task.roles
         self._background = Background()
         self._lanes: list[_Lane] = []
         self._stopping = False
@@ -90,7 +97,8 @@ class Runner:
     async def play(self, work: Iterable[tuple[Host, Iterable[Job]]]) -> None:
         """Return once every episode is in the log. If cut short, end those in progress first."""
         terms = self._terms
-        window = terms.concurrency or (FIRST_WINDOW if terms.clock == "simulated" else REAL_WINDOW)
+        adapts = self._automatic or terms.clock == "simulated"
+        window = terms.concurrency or (FIRST_WINDOW if adapts else REAL_WINDOW)
         self._lanes = [_Lane(host, iter(jobs), window) for host, jobs in work]
         self._background.spawn(repeat("mark a run alive", 5, lambda: keep_alive(self._context.db, terms.run)))
         # Never cancelled between recording an episode and starting it.
@@ -115,16 +123,19 @@ class Runner:
                 await self._look()
                 looked_at = time.monotonic()
             for lane in self._lanes:
+                if self._automatic:
+                    await self._collect(lane)
                 await self._fill(lane)
             await asyncio.sleep(0.03)
         await self._wait_for_log()
 
     async def _look(self) -> None:
         seats = [seat for lane in self._lanes for seat in lane.seats]
-        if not self._edge.trouble() and (not seats or any(s.link.healthy for s in seats)):
+        if not self._edge.trouble() and (not seats or any(seat.healthy for seat in seats)):
             self._answered_at = time.monotonic()
         elif time.monotonic() - self._answered_at > PATIENCE_SECONDS:
             raise UserError("the world service has stopped answering. The finished episodes are kept.")
+        await confirm_starts(self._context.live, [seat for seat in seats if isinstance(seat, Watch)])
         for lane in self._lanes:
             self._tend(lane)
             if not (self._stopping or lane.exhausted):
@@ -139,18 +150,32 @@ class Runner:
                 seat.abort("platform_failed", "The run was stopped.")
             elif seat.started.system and (why := lane.host.lost.get(seat.started.system.worker)):
                 seat.abort("system_failed", why)
-            if not (seat.link.attached or seat.link.healthy):
+            if seat.unheard_of:
                 self._edge.start(seat.episode, seat.started)
         adapts = self._terms.concurrency is None and self._terms.clock == "simulated"
         if adapts and lane.seats and updates >= 4 * lane.window:
             lane.window = min(2 * lane.window, WIDEST_WINDOW)
 
+    async def _collect(self, lane: _Lane) -> None:
+        """Find the automatic episodes that have ended. The window follows how long they took."""
+        watched = {seat.episode: seat for seat in lane.seats if isinstance(seat, Watch)}
+        brisk = min(BRISK_SECONDS, self._terms.limits.away_seconds / 10)
+        for id in await self._context.live.markers(list(watched)) if watched else ():
+            watch = watched[id]
+            del lane.seats[watch]
+            self._answered_at = time.monotonic()
+            self._ended(watch)
+            if self._terms.concurrency is None:
+                wider = lane.window + (1 if watch.seconds < brisk else -1)
+                lane.window = min(max(wider, FIRST_WINDOW), WIDEST_WINDOW)
+
     async def _fill(self, lane: _Lane) -> None:
         worker = lane.worker
         if self._stopping or lane.exhausted or not (worker and self._may_start):
             return
-        # A worker with capacity serves people too, and they keep half of it.
-        window = min(lane.window, max(1, worker.capacity // 2)) if worker.capacity else lane.window
+        # A worker with capacity may serve people too, and they keep half of it.
+        share = worker.capacity if self._automatic else max(1, worker.capacity // 2)
+        window = min(lane.window, share) if worker.capacity else lane.window
         if (room := window - len(lane.seats)) <= 0 or worker.worker in lane.host.lost:
             return
         jobs = {new_id("e"): job for job in islice(lane.jobs, room)}
@@ -160,9 +185,12 @@ class Runner:
             await record_episodes(connection, new)
         for id, started in new.items():
             self._edge.start(id, started, worker.gateway)
-            seat = Seat(self._edge, id, started, jobs[id].join)
-            lane.seats[seat] = None
-            self._background.spawn(self._sit(lane, seat))
+            if join := jobs[id].join:
+                seat = Seat(self._edge, id, started, join)
+                lane.seats[seat] = None
+                self._background.spawn(self._sit(lane, seat))
+            else:
+                lane.seats[Watch(self._edge, id, started)] = None
 
     async def _sit(self, lane: _Lane, seat: Seat) -> None:
         await seat.play()

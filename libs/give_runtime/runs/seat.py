@@ -51,6 +51,15 @@ class Seat:
         self._aborted = False
         self.link = edge.attach(episode, "participant", started.participation or "", self)
 
+    @property
+    def healthy(self) -> bool:
+        return self.link.healthy
+
+    @property
+    def unheard_of(self) -> bool:
+        """Whether its `Start` may have been lost."""
+        return not (self.link.attached or self.link.healthy)
+
     def attached(self, snapshot: Attached) -> None:
         self._snapshot = snapshot
         self._news.set()

@@ -16,6 +16,7 @@ from give_runtime.logs import log, warn_rarely
 from give_schemas.bus import Invite, Presence, system_holder
 from give_schemas.worker import (
     SILENCE_SECONDS,
+    STOPPED,
     Batch,
     Capacity,
     Goodbye,
@@ -160,7 +161,7 @@ class Workers:
                     session.capacity = message.capacity
                     self.changed.set()
                 case Goodbye():
-                    self._dismiss(session, "The worker was stopped.")
+                    self._dismiss(session, STOPPED)
                     return
                 case Hello() | None:
                     pass

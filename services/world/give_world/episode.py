@@ -51,6 +51,7 @@ class Episode:
         self.rules = rules_of(first.task)
         self.task = self.rules.task
         self.simulated = first.clock == "simulated"
+        self.automatic = "participant" not in self.task.roles
         self.outcome: Outcome | None = None
         self.records: list[Record] = []
         self.news: dict[Role, tuple[int, list[Projected]]] = {}
@@ -65,7 +66,7 @@ class Episode:
             self.state = self.task.restore(config, bytes(self.progress.state))
         else:
             holders = Cast(first.participation, first.system).holders()
-            seats = {role: Seat(holder, wall) for role, holder in holders.items()}
+            seats = {role: Seat(holder, wall) for role, holder in holders.items() if role in self.task.roles}
             self.progress = Progress(seats, wall, seq=1)
             self.state = self.task.start(config, first.seed)
             self.records.append(Record(id, 1, "started", 0, wall, Raw(started), FORMAT_VERSION))
@@ -113,6 +114,8 @@ class Episode:
                 copy = (tag, data) if shown is event else (tag_of(shown), Raw(_encode(shown)))
                 self.owe(role).append(Projected(progress.seq, progress.at, *copy))
                 seat.told = progress.seq
+                if self.automatic:
+                    progress.asked_at = progress.at
         if isinstance(event, Ended):
             self.outcome = event.outcome
 
@@ -221,13 +224,18 @@ class Episode:
 
     def _next_deadline(self) -> float:
         deadline, limit = self.task.deadline(self.state), self.started.limits.seconds
+        if self.automatic:
+            limit = min(limit, self.progress.asked_at + self.started.limits.away_seconds)
         return limit if deadline is None else min(deadline, limit)
 
     def _meet_deadline(self, wall: float) -> None:
         if self.out_of_time(wall):
             self.emit(Ended("timed_out"), wall)
             return
-        seq = self.progress.seq
+        seq, patience = self.progress.seq, self.started.limits.away_seconds
+        if self.automatic and self.now(wall) >= self.progress.asked_at + patience:
+            self.emit(_too_slow(patience), wall)
+            return
         self.apply(_TICK, wall)
         if self.progress.seq == seq and self._next_deadline() <= self.now(wall):
             # A simulated clock would loop for ever, and take every other episode with it.
@@ -275,7 +283,7 @@ class Episode:
             if system and not system.connected:
                 self.emit(Ended("platform_failed", "The platform could not connect the system."), wall)
             elif system and system.ready < system.told:
-                self.emit(Ended("system_failed", f"The system did not answer within {patience:g} s."), wall)
+                self.emit(_too_slow(patience), wall)
             else:
                 self.emit(Ended("platform_failed", "The simulated participant stopped."), wall)
 
@@ -287,3 +295,7 @@ class Episode:
         else:
             detail = f"The {role} asked to be woken more than {MAX_WAKES:,} times within a second."
             self.emit(Ended("system_failed" if role == "system" else "platform_failed", detail), wall)
+
+
+def _too_slow(patience: float) -> Ended:
+    return Ended("system_failed", f"The system did not answer within {patience:g} s.")

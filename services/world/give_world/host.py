@@ -134,7 +134,7 @@ class Host:
         changed = True
         try:
             if isinstance(message, Cancel):
-                episode.emit(Ended("cancelled", "The participant was erased."), wall)
+                episode.emit(Ended(message.outcome, message.detail), wall)
             elif isinstance(message, Attach):
                 seating.attach(episode, message, wall, result.send)
             else:

@@ -59,5 +59,7 @@ class Progress(Struct, omit_defaults=True):
     """The Unix time at which the episode's clock read zero, once it has started."""
     halted_at: float | None = None
     """The Unix time since which the clock has stood, while a seat is empty through an outage."""
+    asked_at: float = 0
+    """In an automatic task, when the system was last told of anything, on the episode's clock."""
     state: Raw = Raw(b"null")
     """The task's own."""

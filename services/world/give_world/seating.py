@@ -138,7 +138,8 @@ def _snapshot(episode: Episode, role: Role, wall: float) -> Attached:
         task=started.task,
         clock=started.clock,
         seed=int.from_bytes(hashlib.sha256(f"{started.seed}:{role}".encode()).digest()[:6]),
-        seq=episode.progress.seq,
+        # An automatic task's view holds no question, so the system must be told of every event.
+        seq=1 if episode.automatic else episode.progress.seq,
         at=episode.now(wall),
         view=msgspec.Raw(msgspec.json.encode(episode.task.view(episode.state, role))),
         key=seat.key,

@@ -119,7 +119,7 @@ def upgrade() -> None:
         Column("complete", Boolean, nullable=False),
         Index("episodes_unfinished", "created_at", postgresql_where=unfinished, sqlite_where=unfinished),
         Index("episodes_by_study", "study"),
-        Index("episodes_by_run", "run"),
+        Index("episodes_by_run", "run", "system", "material"),
         Index("episodes_by_participation", "participation"),
     )
     op.create_table(

@@ -1,0 +1,92 @@
+"""What a run of an automatic task has found, read from the log's summaries."""
+
+from collections import Counter
+from typing import Any
+
+from msgspec import Struct
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+from sqlalchemy import select
+
+from give_analysis.summaries import store
+from give_cli.task.plugin import Plugin
+from give_cli.task.spool import Spool
+from give_runtime.db.database import Database
+from give_runtime.db.tables import episodes, summaries
+from give_runtime.runs.resuming import NO_RESULT
+from give_schemas.errors import UserError
+
+MAX_CAUSES = 5
+
+
+class SystemResult(Struct):
+    episodes: int
+    failed: int
+    """Of `episodes`, those in which the system failed or was too slow. The measures include them."""
+    measures: dict[str, Any]
+
+
+class Failure(Struct):
+    system: str
+    cause: str
+    count: int
+
+
+class Result(Struct):
+    run: str
+    task: str
+    seed: int
+    finished: bool
+    items: int
+    episodes: int
+    measures: dict[str, Any]
+    """The first system's."""
+    systems: dict[str, SystemResult]
+    failures: list[Failure]
+
+
+async def measure(db: Database, plugin: Plugin, spool: Spool, run: str, system: str) -> SystemResult:
+    tally, outcomes = plugin.tally(), Counter[str]()
+    query = (
+        select(episodes.c.id, episodes.c.material, episodes.c.outcome, summaries.c.version, summaries.c.data)
+        .outerjoin(summaries, summaries.c.episode == episodes.c.id)
+        .where(episodes.c.run == run, episodes.c.system == system)
+        .where(episodes.c.complete, episodes.c.outcome.not_in(NO_RESULT))
+    )
+    for page in spool.pages():
+        rows = {row.material: row for row in await db.rows(query.where(episodes.c.material.in_(page)))}
+        stored = {row.id: store.current(plugin.task, row.version, row.data) for row in rows.values()}
+        made = await store.make(db, [(id, plugin.task) for id, summary in stored.items() if summary is None])
+        for id, reason in made.failures.items():
+            raise UserError(f"the episode {id} could not be measured: {reason}")
+        for row in (rows[material] for material in page if material in rows):
+            tally.add(stored[row.id] or made.summaries[row.id], row.outcome)
+            outcomes[row.outcome] += 1
+    return SystemResult(outcomes.total(), outcomes["system_failed"], tally.measures())
+
+
+def show(result: Result, plugin: Plugin, scope: str) -> None:
+    console = Console(highlight=False, markup=False)
+    table = Table("", box=None, pad_edge=False)
+    for name in result.systems:
+        table.add_column(name, justify="right", overflow="fold")
+    each = result.systems.values()
+    table.add_row(plugin.unit.capitalize(), *(f"{system.episodes:,}" for system in each))
+    if any(system.failed for system in each):
+        table.add_row("System failed", *(f"{system.failed:,}" for system in each))
+    for id, label in plugin.headline.items():
+        table.add_row(Text(label), *(_number(system.measures.get(id)) for system in each))
+    console.print(table)
+    console.print()
+    for failure in result.failures[:MAX_CAUSES]:
+        cause = "".join(c if c.isprintable() else " " for c in failure.cause[:200])
+        console.print(f"{failure.system}, {failure.count:,} × {cause}", soft_wrap=True)
+    if not result.finished:
+        left = result.items * len(each) - result.episodes
+        console.print(f"Episodes still to play: {left:,}. To go on, repeat the command with --resume.")
+    console.print(f"Intervals and comparisons: give report {scope}", soft_wrap=True)
+
+
+def _number(value: float | None) -> str:
+    return "–" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:,.3f}"

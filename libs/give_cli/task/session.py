@@ -1,0 +1,129 @@
+"""Plays a run of an automatic task, or the rest of one: every system meets the same items."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from give_cli.output import tell
+from give_cli.runs.stage import Stage, open_stage
+from give_cli.runs.workers import host_systems
+from give_cli.task.plugin import Plugin
+from give_cli.task.results import Failure, Result, measure
+from give_cli.task.spool import Spool
+from give_runtime.db.database import Database
+from give_runtime.db.runs import close_run, create_run
+from give_runtime.runs import resuming, tally
+from give_runtime.runs.hosts import Connected, Host
+from give_runtime.runs.runner import Job, Runner, Terms, derive_seed
+from give_runtime.settings import Settings
+from give_schemas.episode import Limits
+from give_schemas.errors import UserError
+
+LONGEST_EPISODE_SECONDS = 30 * 86_400.0
+
+
+@dataclass(kw_only=True)
+class Session:
+    plugin: Plugin
+    spool: Spool
+    systems: Mapping[str, str | None]
+    input: Path | None
+    limit: int | None
+    seed: int
+    resume: bool
+    patience: float
+    concurrency: int | None
+    threads: bool
+    result: Result | None = None
+    """There is one once `play` has ended, even if it was cut short, unless it never began."""
+
+    async def play(self, settings: Settings) -> None:
+        task, env = self.plugin.task, self.plugin.environment(self.input)
+        async with (
+            open_stage(settings) as stage,
+            host_systems(stage, task, self.systems, threads=self.threads, env=env) as hosts,
+        ):
+            db = stage.context.db
+            run = await self._find_or_create(db)
+            async with resuming.claim(db, settings, run):
+                done = await self._take_up(db, run, hosts)
+                try:
+                    await self._play(stage, run, hosts, done)
+                finally:
+                    self.result = await self._conclude(db, run)
+                if self.result.finished:
+                    await self.plugin.finish(db, run, list(hosts))
+
+    async def _find_or_create(self, db: Database) -> str:
+        plugin, names = self.plugin, list(self.systems)
+        options = msgspec.to_builtins(plugin, enc_hook=lambda path: path.name)
+        digest = self.spool.digest(self.seed, sorted(names), options)
+        if self.resume:
+            if found := await resuming.find_run(db, plugin.task, digest):
+                return str(found.id)
+            tell("No earlier run has these systems, items, options and seed, so this one is new.")
+        asked = {
+            "systems": names,
+            "input": self.input and self.input.name,
+            "limit": self.limit,
+            "items": self.spool.count,
+            "options": options,
+            "digest": digest,
+        }
+        return await create_run(db, plugin.task, plugin.partner, self.seed, asked)
+
+    async def _take_up(self, db: Database, run: str, hosts: Mapping[str, Host]) -> int:
+        """Returns how many episodes need not be played again."""
+        await resuming.discard_interrupted(db, run)
+        done = 0
+        for name, host in hosts.items():
+            before = await resuming.version_of(db, run, name)
+            if isinstance(host, Connected):
+                await host.keep_to(before)
+            elif (worker := await host.worker()) and before not in (None, worker.version):
+                raise UserError(
+                    f"{name} has changed since the run {run} began, from version {before} to "
+                    f"{worker.version}. Restore it, or leave out --resume."
+                )
+            async for materials in resuming.played(db, run, name):
+                self.spool.mark_played(name, materials)
+                done += len(materials)
+        if done:
+            tell(f"Resuming {run}: {done:,} of {self.spool.count * len(hosts):,} episodes are done.")
+        return done
+
+    async def _play(self, stage: Stage, run: str, hosts: Mapping[str, Host], done: int) -> None:
+        plugin, limits = self.plugin, Limits(LONGEST_EPISODE_SECONDS, self.patience)
+        terms = Terms(run, plugin.task, plugin.partner, "real", limits, self.concurrency)
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as progress:
+            bar = progress.add_task(plugin.task, total=self.spool.count * len(hosts), completed=done)
+            runner = Runner(stage.context, stage.edge, terms, lambda _: progress.advance(bar))
+            await runner.play((host, self._jobs(name)) for name, host in hosts.items())
+
+    def _jobs(self, system: str) -> Iterator[Job]:
+        for page in self.spool.pages(left_for=system):
+            for material, config in page.items():
+                yield Job(material, config, derive_seed(self.seed, material))
+
+    async def _conclude(self, db: Database, run: str) -> Result:
+        systems = {name: await measure(db, self.plugin, self.spool, run, name) for name in self.systems}
+        episodes = sum(each.episodes for each in systems.values())
+        finished = episodes == self.spool.count * len(systems)
+        await close_run(db, run, {}, finished=finished)
+        causes = sorted((await tally.failures(db, run)).items(), key=lambda item: (-item[1], item[0]))
+        return Result(
+            run=run,
+            task=self.plugin.task,
+            seed=self.seed,
+            finished=finished,
+            items=self.spool.count,
+            episodes=episodes,
+            measures=next(iter(systems.values())).measures,
+            systems=systems,
+            failures=[Failure(*key, count) for key, count in causes[:100]],
+        )
