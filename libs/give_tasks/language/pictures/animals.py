@@ -128,7 +128,7 @@ RABBIT = Kind(
             behind=True,
         ),
         _eyes(41, 42),
-        Part("tail", {"round": [[disc(74, 85, 8, "white")]]}, behind=True),
+        Part("tail", {"round": [[disc(74, 85, 8, "light")]]}, behind=True),
     ),
 )
 

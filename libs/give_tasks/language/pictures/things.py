@@ -19,11 +19,11 @@ from give_tasks.language.pictures.shapes import (
 
 
 def _windows(usual: str, radius: float, *centres: Point) -> Part:
-    looks = {
+    looks: dict[str | None, list[Drawing]] = {
         "square": [[box(x - radius, y - radius, x + radius, y + radius, "glass")] for x, y in centres],
         "round": [[disc(x, y, radius * 1.1, "glass")] for x, y in centres],
     }
-    return Part("window", {usual: looks.pop(usual)} | dict(looks.items()))
+    return Part("window", {usual: looks[usual], **looks})
 
 
 def _leaves(length: float, *stalks: tuple[float, float, float]) -> Part:
