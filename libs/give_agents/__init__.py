@@ -6,6 +6,8 @@ BASELINES = {
     "warmcold": "give_agents.warmcold:Warmcold",
     "wordgame": "give_agents.wordgame:Wordgame",
     "reflective": "give_agents.reflective:Reflective",
+    "keywords": "give_agents.cowrite:Keywords",
+    "ngram": "give_agents.cowrite:Ngram",
 }
 """Each baseline's name, with the `module:Class` that it stands for."""
 

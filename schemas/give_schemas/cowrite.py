@@ -11,7 +11,8 @@ from give_schemas.base import Command, Event
 
 MAX_SENTENCES = 50
 MAX_SENTENCE_CHARS = 1_000
-"""For a story's sentences. A longer draft is cut to twice this."""
+MAX_DRAFT_CHARS = 2_000
+"""A longer draft is cut."""
 MAX_SLOTS = 100
 MAX_ROUNDS = 200
 
@@ -38,11 +39,14 @@ class CowriteConfig(Struct, frozen=True):
     first_accepts: tuple[int, ...] = ()
     """The slots that are filled before the first round."""
 
+    @property
+    def missing(self) -> str:
+        return self.story.sentences[self.gap]
+
 
 class Write(Command, frozen=True, tag="write"):
     """The whole missing sentence, as the system would have it."""
 
-    round: int
     text: str
 
 
@@ -77,6 +81,5 @@ class CowriteView(Struct, frozen=True):
     after: tuple[str, ...]
     ending: str
     """The missing sentence's full stop, question mark or exclamation mark, if it has one."""
+    form: Form
     rounds: int
-    prompt: Prompted | None
-    """The one that awaits a draft."""

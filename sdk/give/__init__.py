@@ -1,5 +1,6 @@
 """Write a system for the GIVE platform: subclass a task's class, and try it with `give.testing`."""
 
+from give._cowrite import CowriteSystem, Gap
 from give._dialog import DialogSystem, Goodbye
 from give._hunt.system import NlgSystem
 from give._hunt.values import Action, Direction, Orientation, Position, Relation, Thing, Updates
@@ -12,10 +13,12 @@ from give_tasks.hunt.facts import Fact
 
 __all__ = [
     "Action",
+    "CowriteSystem",
     "DialogSystem",
     "Direction",
     "Effect",
     "Fact",
+    "Gap",
     "Goodbye",
     "NlgSystem",
     "Orientation",

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from give._chat import Chat
+from give._cowrite import missing_sentence
 from give._hunt.system import NlgSystem
 from give._hunt.values import Action
 from give._hunt.world import World
@@ -23,7 +24,17 @@ from give_tasks.hunt import worldfile
 from give_tasks.hunt.rules import Hunt
 from give_tasks.task import RefusedError
 
-__all__ = ["Chat", "Game", "Instruction", "RefusedError", "Trial", "load_world", "parse_world", "play"]
+__all__ = [
+    "Chat",
+    "Game",
+    "Instruction",
+    "RefusedError",
+    "Trial",
+    "load_world",
+    "missing_sentence",
+    "parse_world",
+    "play",
+]
 
 S = TypeVar("S", bound=NlgSystem)
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from give_analysis.summaries.base import Confounds, Summariser, Summary
+from give_analysis.summaries.cowrite import CowriteSummariser
 from give_analysis.summaries.dialog import DialogSummariser
 from give_analysis.summaries.hunt import HuntSummariser
 from give_analysis.summaries.rating import RatingSummariser
@@ -19,6 +20,7 @@ SUMMARISERS: dict[str, Summariser[Any]] = {
     "hunt": HuntSummariser(),
     "dialog": DialogSummariser(),
     "rating": RatingSummariser(),
+    "cowrite": CowriteSummariser(),
 }
 
 

@@ -4,15 +4,18 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
-from pathlib import PurePath
+from itertools import chain, islice
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
+from give_runtime.files import read_lines, read_text
 from give_schemas.errors import UserError
 
 _TITLE_LINES = 10
+_HEAD_LINES = 100
+_ONE_LINE_OBJECTS = re.compile(r"\s*\{.*\S[ \t]*\n\s*\{.*\}[ \t]*\n\s*\{")
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
 
@@ -31,10 +34,33 @@ def field_name(header: str) -> str:
 
 def read_rows(text: str, source: str, is_header: Callable[[list[str]], bool]) -> Iterator[Row]:
     """The content decides the format. In CSV, the rows start after the first that `is_header` accepts."""
-    suffix = PurePath(source).suffix.lower()
-    if text.lstrip().startswith(("[", "{")) or suffix in (".json", ".jsonl", ".ndjson"):
+    if _is_json(text, source):
         return _json_rows(text, source)
-    return _csv_rows(text, source, is_header)
+    layout = _find_header(text, source, is_header, "a column `text`, `dialog`, or `a` and `b`", "row")
+    return _csv_rows(io.StringIO(text), source, *layout, "row")
+
+
+def stream_rows(path: str | Path, is_header: Callable[[list[str]], bool], needs: str) -> Iterator[Row]:
+    """Like `read_rows`, for a file of any size, unless it is one JSON document.
+
+    `needs` names the columns that `is_header` looks for.
+    """
+    source, lines = str(path), read_lines(path)
+    head = list(islice(lines, _HEAD_LINES))
+    text = "".join(head)
+    if not _is_json(text, source):
+        layout = _find_header(text, source, is_header, needs, "line")
+        yield from _csv_rows(chain(head, lines), source, *layout, "line")
+    elif not _ONE_LINE_OBJECTS.match(text):
+        yield from _json_rows(read_text(path), source)
+    else:
+        for number, line in enumerate(chain(head, lines), 1):
+            yield from _json_values(line.rstrip(), source, number)
+
+
+def _is_json(text: str, source: str) -> bool:
+    suffix = PurePath(source).suffix.lower()
+    return text.lstrip().startswith(("[", "{")) or suffix in (".json", ".jsonl", ".ndjson")
 
 
 def parse_cell(text: str) -> Any:
@@ -65,35 +91,35 @@ def _json_rows(text: str, source: str) -> Iterator[Row]:
         yield from values
 
 
-_WRAPPERS = ("items", "data", "rows", "records", "examples", "dialogs", "dialogues")
+_WRAPPERS = ("items", "data", "rows", "records", "examples", "dialogs", "dialogues", "stories")
 
 
-def _json_values(text: str, source: str) -> Iterator[Row]:
-    line, start, end = 1, 0, 0
+def _json_values(text: str, source: str, first_line: int = 1) -> Iterator[Row]:
+    line, start, end = first_line, 0, 0
     while (space := _SPACE.match(text, end)) and space.end() < len(text):
         line, start = line + text.count("\n", start, space.end()), space.end()
         try:
             value, end = _DECODER.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            began = f", in what begins on line {line}" if error.lineno != line else ""
+            at = error.lineno + first_line - 1
+            began = f", in what begins on line {line}" if at != line else ""
             cause = error.msg.removesuffix(" starting at").removesuffix(" at")
             raise UserError(
-                f"{source}, line {error.lineno}, column {error.colno}: this is not JSON{began} ({cause})"
+                f"{source}, line {at}, column {error.colno}: this is not JSON{began} ({cause})"
             ) from None
         except RecursionError:
             raise UserError(f"{source}, line {line}: this is nested too deeply") from None
         yield Row(f"{source}, line {line}", value)
 
 
-def _csv_rows(text: str, source: str, is_header: Callable[[list[str]], bool]) -> Iterator[Row]:
-    delimiter, skipped = _find_header(text, source, is_header)
-    lines = islice(io.StringIO(text), skipped, None)
+def _csv_rows(lines: Iterable[str], source: str, delimiter: str, skipped: int, unit: str) -> Iterator[Row]:
+    lines = islice(lines, skipped, None)
     reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
     header: list[str] = []
     number, line = skipped, skipped
     while True:
-        number += 1
-        place = f"{source}, row {number}" + (f" (line {line + 1})" if line + 1 != number else "")
+        number = 1 + (number if unit == "row" else line)
+        place = f"{source}, {unit} {number}" + (f" (line {line + 1})" if line + 1 != number else "")
         try:
             cells = next(reader, None)
         except csv.Error as error:
@@ -117,7 +143,9 @@ def _csv_rows(text: str, source: str, is_header: Callable[[list[str]], bool]) ->
             yield Row(place, {name: cell for name, cell in zip(header, cells, strict=False) if name})
 
 
-def _find_header(text: str, source: str, is_header: Callable[[list[str]], bool]) -> tuple[str, int]:
+def _find_header(
+    text: str, source: str, is_header: Callable[[list[str]], bool], needs: str, unit: str
+) -> tuple[str, int]:
     """The delimiter, and how many lines, such as a title or Excel's `sep=;`, precede the header."""
     filled = ((index, line) for index, line in enumerate(io.StringIO(text)) if line.strip(" \t\n,;"))
     top = [(index, line[:10_000]) for index, line in islice(filled, _TITLE_LINES)]
@@ -129,6 +157,5 @@ def _find_header(text: str, source: str, is_header: Callable[[list[str]], bool])
     if not top:
         raise UserError(f"{source}: the file is empty")
     raise UserError(
-        f"{source}, row {top[0][0] + 1}: the header needs a column `text`, `dialog`, or `a` and `b`, "
-        f"but it is {top[0][1].strip()[:100]!r}"
+        f"{source}, {unit} {top[0][0] + 1}: the header needs {needs}, but it is {top[0][1].strip()[:100]!r}"
     )

@@ -1,0 +1,48 @@
+"""The co-writing baseline that searches with a trigram model."""
+
+import hashlib
+import os
+from functools import cache
+from pathlib import Path
+
+from give import CowriteSystem, Gap, UserError
+from give_agents.cowrite.search import search
+from give_agents.cowrite.trigrams import Trigrams
+
+TRAINING_VARIABLE = "GIVE_NGRAM_TEXT"
+"""It names a UTF-8 file with one sentence a line, which is then learnt in place of the built-in stories."""
+BUILT_IN_TRAINING = Path(__file__).with_name("training.txt")
+
+
+class Ngram(CowriteSystem):
+    """Writes the likeliest sentence that keeps the accepted words, uses the keywords and repeats no mistake."""
+
+    @classmethod
+    def prepare(cls) -> None:
+        _train(_training_file())
+
+    async def write(self, gap: Gap) -> str:
+        model, training = _train(_training_file())
+        if gap.round == 1:
+            self.note(training)
+        words = search(model, gap)
+        sentence = gap.fill(words[slot] for slot in gap.open)
+        return sentence[0].upper() + sentence[1:] if sentence[0].isascii() else sentence
+
+
+def _training_file() -> Path:
+    return Path(os.environ.get(TRAINING_VARIABLE) or BUILT_IN_TRAINING)
+
+
+@cache
+def _train(path: Path) -> tuple[Trigrams, str]:
+    """The model, and a line for the log that says what it has learnt."""
+    try:
+        text = path.read_text("utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise UserError(f"{TRAINING_VARIABLE}: {path} cannot be read as UTF-8 text: {error}") from None
+    sentences = [line for line in text.split("\n") if Gap.words(line)]
+    if not sentences:
+        raise UserError(f"{TRAINING_VARIABLE}: {path} has no sentences")
+    digest = hashlib.sha256(text.encode()).hexdigest()[:12]
+    return Trigrams(map(Gap.words, sentences)), f"Trained on {len(sentences):,} sentences (SHA-256 {digest})."
