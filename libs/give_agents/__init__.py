@@ -6,6 +6,8 @@ BASELINES = {
     "warmcold": "give_agents.warmcold:Warmcold",
     "wordgame": "give_agents.wordgame:Wordgame",
     "reflective": "give_agents.reflective:Reflective",
+    "majority": "give_agents.entailment:Majority",
+    "overlap": "give_agents.entailment:Overlap",
     "keywords": "give_agents.cowrite:Keywords",
     "ngram": "give_agents.cowrite:Ngram",
 }

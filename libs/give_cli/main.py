@@ -19,6 +19,7 @@ COMMANDS = {
     "replay": ("replay:replay", "Play a stored game back in the browser."),
     "export": ("export:export", "Write episodes, events and answers to files."),
     "world": ("world:app", "Check, draw, solve and generate worlds."),
+    "rte": ("rte.command:app", "Check, score and write entailment run files."),
     "serve": ("serve:serve", "Run one service, or all of them."),
     "study": ("study:app", "Check, apply and show studies."),
     "system": ("system:app", "Manage the systems that may connect."),

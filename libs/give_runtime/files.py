@@ -32,11 +32,15 @@ def read_text(path: str | Path, max_bytes: int = MAX_BYTES) -> str:
 
     It reads UTF-8, UTF-16, UTF-32 with a byte order mark, and Windows-1252.
     """
+    return decode_text(read_bytes(path, max_bytes), str(path))
+
+
+def read_bytes(path: str | Path, max_bytes: int = MAX_BYTES) -> bytes:
     with _opened(path) as file:
         data = file.read(max_bytes + 1)
     if len(data) > max_bytes:
         raise UserError(f"{path}: the file is larger than the limit of {max_bytes:,} bytes")
-    return decode_text(data, str(path))
+    return data
 
 
 def decode_text(data: bytes, source: str) -> str:

@@ -11,6 +11,7 @@ from give_schemas.base import MAX_COMMAND_CHARS, MAX_DEPTH, Command, Event, Role
 from give_schemas.episode import SHARED_COMMANDS, SHARED_EVENTS, Ended, Record, Started, Woken
 from give_tasks.cowrite.rules import Cowrite
 from give_tasks.dialog.rules import Dialog
+from give_tasks.entailment.rules import Entailment
 from give_tasks.hunt.rules import Hunt
 from give_tasks.rating.rules import Rating
 from give_tasks.task import RefusedError, Task
@@ -19,6 +20,7 @@ TASKS: dict[str, Callable[[], Task[Any, Any]]] = {
     "hunt": Hunt,
     "dialog": Dialog,
     "rating": Rating,
+    "entailment": Entailment,
     "cowrite": Cowrite,
 }
 

@@ -39,7 +39,7 @@ class EntailmentConfig(Struct, frozen=True):
     """How many labels the pair's key tells apart. None if there is no key."""
 
 
-class EntailmentView(Struct, frozen=True):
+class Posed(Event, frozen=True, tag="posed"):
     """All that a system is told."""
 
     id: str

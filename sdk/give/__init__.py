@@ -2,11 +2,13 @@
 
 from give._cowrite import CowriteSystem, Gap
 from give._dialog import DialogSystem, Goodbye
+from give._entailment import EntailmentSystem, Judgement
 from give._hunt.system import NlgSystem
 from give._hunt.values import Action, Direction, Orientation, Position, Relation, Thing, Updates
 from give._hunt.world import World
 from give._picture import Picture
 from give._system import System
+from give_schemas.entailment import Decision
 from give_schemas.errors import UserError
 from give_schemas.hunt import Effect, Pose, Room
 from give_tasks.hunt.facts import Fact
@@ -14,12 +16,15 @@ from give_tasks.hunt.facts import Fact
 __all__ = [
     "Action",
     "CowriteSystem",
+    "Decision",
     "DialogSystem",
     "Direction",
     "Effect",
+    "EntailmentSystem",
     "Fact",
     "Gap",
     "Goodbye",
+    "Judgement",
     "NlgSystem",
     "Orientation",
     "Picture",

@@ -18,6 +18,7 @@ from give._table import Table
 from give._trial import Trial, play
 from give_schemas import hunt
 from give_schemas.base import Command, Event, Outcome
+from give_schemas.entailment import EntailmentConfig, Pair
 from give_schemas.episode import Ended, Limits, Note, Quit, Tick, Woken
 from give_schemas.errors import UserError
 from give_tasks.hunt import worldfile
@@ -26,8 +27,10 @@ from give_tasks.task import RefusedError
 
 __all__ = [
     "Chat",
+    "EntailmentConfig",
     "Game",
     "Instruction",
+    "Pair",
     "RefusedError",
     "Trial",
     "load_world",

@@ -9,6 +9,7 @@ from typing import Any
 from give_analysis.summaries.base import Confounds, Summariser, Summary
 from give_analysis.summaries.cowrite import CowriteSummariser
 from give_analysis.summaries.dialog import DialogSummariser
+from give_analysis.summaries.entailment import EntailmentSummariser
 from give_analysis.summaries.hunt import HuntSummariser
 from give_analysis.summaries.rating import RatingSummariser
 from give_analysis.summaries.timeline import Timeline
@@ -20,6 +21,7 @@ SUMMARISERS: dict[str, Summariser[Any]] = {
     "hunt": HuntSummariser(),
     "dialog": DialogSummariser(),
     "rating": RatingSummariser(),
+    "entailment": EntailmentSummariser(),
     "cowrite": CowriteSummariser(),
 }
 

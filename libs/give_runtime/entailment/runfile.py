@@ -37,8 +37,8 @@ def tag_fault(tag: str) -> str | None:
     return f"the run tag {tag[:60]!r} must be 1 to {MAX_TAG_CHARS} ASCII letters and digits{extension}"
 
 
-def check_run(data: bytes, tag: str | None, ids: Sequence[str]) -> Checked:
-    """Read a run over the pairs with these ids, and find all its faults. With no tag, none is checked."""
+def check_run(data: bytes, tag: str | None, ids: Sequence[str] | None) -> Checked:
+    """Read a run and find all its faults. With no tag, none is checked. With no ids, its own are taken."""
     faults = [Fault(None, wrong)] if tag is not None and (wrong := tag_fault(tag)) else []
     if len(data) > MAX_FILE_BYTES:
         too_large = Fault(None, f"the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
@@ -87,9 +87,10 @@ class _Block(NamedTuple):
 class _Reader:
     """After a fault it takes the likeliest meaning, so that one slip is reported once."""
 
-    def __init__(self, ids: Sequence[str]) -> None:
+    def __init__(self, ids: Sequence[str] | None) -> None:
         self.faults: list[Fault] = []
-        self._ids = dict.fromkeys(ids)
+        self._ids = dict.fromkeys(ids or ())
+        self._any_ids = ids is None
         self._justified: bool | None = None
         self._answered: dict[str, int] = {}
         self._decisions: dict[str, Decision] = {}
@@ -126,6 +127,10 @@ class _Reader:
     def _fault(self, line: int | None, message: str) -> None:
         self.faults.append(Fault(line, message))
 
+    def _meet(self, id: str) -> None:
+        if self._any_ids and id:
+            self._ids[id] = None
+
     def _header(self, number: int, line: str) -> bool:
         """Whether the line was meant as the header."""
         if not _HEADER.fullmatch(line):
@@ -153,6 +158,7 @@ class _Reader:
 
     def _begin(self, block: _Block) -> None:
         self._open = block
+        self._meet(block.id)
         if self._justified is False:
             self._fault(block.line, "there is a justification, but the header says `Justifications NO`")
         elif earlier := self._blocks.get(block.id):
@@ -177,6 +183,7 @@ class _Reader:
             if (id := re.split(r"[\s,;:]", line, maxsplit=1)[0]) in self._ids:
                 self._answered.setdefault(id, number)
             return
+        self._meet(id)
         if id not in self._ids:
             self._fault(number, f"there is no pair {id[:70]!r}")
         elif self._answered.setdefault(id, number) != number:

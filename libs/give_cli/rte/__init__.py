@@ -1,0 +1,1 @@
+"""`give rte`, and run files as systems."""

@@ -1,0 +1,37 @@
+"""Entailment files on disk."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from give_cli.output import tell
+from give_runtime import entailment
+from give_runtime.files import read_bytes
+from give_schemas.entailment import Fault, PairSet, Run, Ways
+from give_schemas.errors import UserError
+
+
+def read(path: Path) -> bytes:
+    return read_bytes(path, entailment.MAX_FILE_BYTES)
+
+
+def load_key(path: Path, ways: Ways | None) -> PairSet:
+    return entailment.read_key(read(path), str(path), ways)
+
+
+def announce(pairs: PairSet, ways: Ways | None) -> None:
+    """Say what the reader had to assume."""
+    for notice in pairs.notices:
+        tell(f"Note: {notice}" + (" Say which with --ways 2 or --ways 3." * (pairs.ways == 2 and not ways)))
+
+
+def load_run(path: Path, ids: Sequence[str] | None) -> Run:
+    """A faultless run, named after its file. Only a submission needs a name that is a lawful tag."""
+    run, faults = entailment.check_run(read(path), None, ids)
+    if run is None:
+        raise UserError(rejection(path, faults))
+    return Run(path.name, run.justified, run.responses)
+
+
+def rejection(path: Path, faults: Sequence[Fault]) -> str:
+    heading = f"{path} has {len(faults):,} fault{'s' * (len(faults) > 1)}:"
+    return "\n".join([heading, *(fault.describe(str(path)) for fault in faults)])

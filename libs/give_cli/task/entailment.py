@@ -1,0 +1,61 @@
+"""`give task run entailment`"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from give_cli.output import tell
+from give_cli.rte.files import announce, load_key, load_run, read
+from give_cli.systems import run_file
+from give_cli.task.plugin import Item, Plugin, Tally
+from give_runtime.entailment import read_pairs, sample_pairs, with_key
+from give_schemas.entailment import EntailmentConfig, PairSet, Ways
+
+
+@dataclass(kw_only=True)
+class EntailmentPlugin(Plugin):
+    """Judge whether texts entail hypotheses, contradict them or leave them open.
+
+    Parameters
+    ----------
+    gold
+        The key, if the pair file has no labels.
+    ways
+        For a key with only YES and NO: 2 if its NO means "not entailed", 3 if it means "contradicts".
+    """
+
+    gold: Path | None = None
+    ways: Ways | None = None
+
+    task: ClassVar[str] = "entailment"
+    partner: ClassVar[str] = "examiner"
+    baseline: ClassVar[str] = "overlap"
+    unit: ClassVar[str] = "pairs"
+    headline: ClassVar[dict[str, str]] = {
+        "accuracy": "accuracy",
+        "two_way_accuracy": "two-way accuracy",
+        "macro_f": "macro F",
+    }
+
+    def check(self, input: Path | None, systems: Sequence[str]) -> None:
+        pairs = self._pairs(input)
+        announce(pairs, self.ways)
+        if pairs.ways is None:
+            tell(f"Note: {pairs.source} has no labels, so nothing is scored. Name a key with --gold.")
+        for path in filter(None, map(run_file, systems)):
+            load_run(path, pairs.ids)
+
+    def items(self, input: Path | None, seed: int, limit: int | None) -> Iterator[Item]:
+        pairs = self._pairs(input)
+        return (Item(pair.id, EntailmentConfig(pair, pairs.ways)) for pair in pairs.pairs[:limit])
+
+    def tally(self) -> Tally:
+        from give_analysis.entailment import EntailmentTally
+
+        return EntailmentTally()
+
+    def _pairs(self, input: Path | None) -> PairSet:
+        ways = None if self.gold else self.ways
+        pairs = read_pairs(read(input), str(input), ways) if input else sample_pairs()
+        return with_key(pairs, load_key(self.gold, self.ways)) if self.gold else pairs

@@ -1,0 +1,1 @@
+"""Three-way textual entailment, one pair to an episode."""

@@ -1,0 +1,56 @@
+"""The entailment task: one pair is posed, and one decision ends the episode."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from give_schemas.base import Command, Event, Role
+from give_schemas.entailment import MAX_JUSTIFICATION_CHARS, Decide, Decided, EntailmentConfig, Posed
+from give_schemas.episode import Ended
+from give_tasks.automatic import Automatic
+
+_SURROGATES = re.compile(r"[\ud800-\udfff]")
+
+
+class Progress(Struct, frozen=True):
+    decided: Decided | None = None
+
+
+class Entailment(Automatic[EntailmentConfig, Progress]):
+    """Completed by any decision. The system is not told whether it was right."""
+
+    name = "entailment"
+    config_type = EntailmentConfig
+    progress_type = Progress
+    commands = {"system": (Decide,)}
+    events = (Posed, Decided)
+
+    def begin(self, config: EntailmentConfig, seed: int) -> Progress:
+        return Progress()
+
+    def open(self, config: EntailmentConfig, progress: Progress) -> Sequence[Event]:
+        return [Posed(config.pair.id, config.pair.text, config.pair.hypothesis)]
+
+    def judge(self, config: EntailmentConfig, progress: Progress, command: Command) -> Sequence[Event]:
+        assert isinstance(command, Decide)
+        kept = fit(command)
+        return [Decided(kept.decision, kept.justification, kept.full_length), Ended("completed")]
+
+    def after(self, config: EntailmentConfig, progress: Progress, event: Event) -> Progress:
+        return Progress(event) if isinstance(event, Decided) else progress
+
+    def project(self, event: Event, role: Role) -> Event | None:
+        return event if isinstance(event, Posed) else None
+
+
+def fit(answer: Decide) -> Decide:
+    """Cut a justification that is too long. Its white space is kept."""
+    if answer.justification is None:
+        return Decide(answer.decision)
+    text = _SURROGATES.sub("\ufffd", answer.justification)
+    if len(text) <= MAX_JUSTIFICATION_CHARS:
+        return Decide(answer.decision, text, answer.full_length)
+    return Decide(
+        answer.decision, text[: MAX_JUSTIFICATION_CHARS - 3] + "...", answer.full_length or len(text)
+    )
