@@ -5,7 +5,7 @@ import unicodedata
 
 from give import Decision, EntailmentSystem, Judgement
 
-ENOUGH = 0.7
+ENOUGH = 0.6
 """The share of a hypothesis's content words that the text must have. Chosen on RTE-3's development set."""
 
 _STEM_LETTERS = 5

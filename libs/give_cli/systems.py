@@ -1,4 +1,4 @@
-"""Finds the system that a command line names: a baseline, `module:Class` or `file.py:Class`."""
+"""Finds the system that a command line names: a baseline, `module:Class`, `file.py:Class` or `@RUN`."""
 
 import importlib
 import importlib.util
@@ -19,10 +19,17 @@ LLM = "llm"
 BUILT_IN = (*BASELINES, LLM)
 
 
+def run_file(spec: str) -> Path | None:
+    """The entailment run file that `@FILE` plays."""
+    return Path(spec[1:]).expanduser() if spec.startswith("@") else None
+
+
 def system_name(spec: str) -> str:
     """Return the name under which a system is served by default. None of its code is run."""
     if spec in BUILT_IN:
         return spec
+    if path := run_file(spec):
+        return re.sub(r"[^A-Za-z0-9]+", "-", path.stem).strip("-")[:48] or "run"
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", split_spec(spec)[1])
     return re.sub(r"[^a-z0-9]+", "-", words.lower()).strip("-")[:48] or "system"
 
@@ -35,6 +42,10 @@ def load_system(spec: str, task: str = "hunt") -> "type[System]":
         from give.llm import from_environment, llm_system
 
         return llm_system(task, from_environment())
+    if path := run_file(spec):
+        from give_cli.rte.recorded import recorded_system
+
+        return recorded_system(path)
     source, name = split_spec(spec)
     module = _import(source)
     systems = {
