@@ -9,6 +9,7 @@ from random import Random
 import msgspec
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
 import give
@@ -83,7 +84,7 @@ def part_masks(monkeypatch, kind, part, feature):
     whole, masks = pixels(scene), []
     for n in range(part.count):
         others = [drawing for i, drawing in enumerate(part.looks[feature]) if i != n]
-        parts = tuple(p._replace(looks={feature: others}) if p is part else p for p in kind.parts)
+        parts = tuple(replace(p, looks={feature: others}) if p is part else p for p in kind.parts)
         with monkeypatch.context() as patch:
             patch.setitem(KINDS, kind.name, kind._replace(parts=parts))
             masks.append(differs(whole, pixels(scene)))

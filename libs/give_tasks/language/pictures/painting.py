@@ -16,7 +16,7 @@ SIDE = 384
 _CELL = SIDE // 3
 _SIDES: dict[Size | None, int] = {"small": 72, "big": 120, None: 336}
 _OUTLINE = 1.4
-_OVERSAMPLING = 2
+_OVERSAMPLING = 3
 
 _BODY: dict[Colour, Rgb] = {
     "red": (222, 52, 48),
@@ -44,7 +44,8 @@ def paint(scene: Scene) -> bytes:
     """As a PNG that holds nothing but pixels."""
     check(scene)
     random = Random(scene.variant)
-    page = Image.new("RGB", (SIDE, SIDE), tuple(random.randint(240, 248) for _ in range(3)))
+    # Any lighter, and the palette would merge the paper with white.
+    page = Image.new("RGB", (SIDE, SIDE), tuple(random.randint(233, 239) for _ in range(3)))
     for figure in scene.figures:
         side = _SIDES[figure.size]
         slack = min(((_CELL if figure.size else SIDE) - side) // 2, 12)

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from give_schemas.picture import Colour
 
 Point = tuple[float, float]
@@ -23,7 +25,7 @@ Drawing = Sequence[Shape]
 """From back to front."""
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True):
     """All of a thing's parts of one name, such as both its ears."""
 
     name: str
@@ -88,7 +90,7 @@ def curve(*points: Point) -> tuple[Point, ...]:
         pairs = list(zip(weights, points, strict=True))
         return sum(w * x for w, (x, _) in pairs), sum(w * y for w, (_, y) in pairs)
 
-    return tuple(at(step / 12) for step in range(13))
+    return tuple(at(step / 18) for step in range(19))
 
 
 def line(*points: Point, width: float = 1.4, paint: Paint = "ink") -> Shape:
