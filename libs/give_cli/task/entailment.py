@@ -1,6 +1,6 @@
 """`give task run entailment`"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -10,7 +10,7 @@ from give_cli.rte.files import announce, load_key, load_run, read
 from give_cli.systems import run_file
 from give_cli.task.plugin import Item, Plugin, Tally
 from give_runtime.entailment import read_pairs, sample_pairs, with_key
-from give_schemas.entailment import EntailmentConfig, PairSet, Ways
+from give_schemas.entailment import EntailmentConfig, Ways
 
 
 @dataclass(kw_only=True)
@@ -38,24 +38,22 @@ class EntailmentPlugin(Plugin):
         "macro_f": "macro F",
     }
 
-    def check(self, input: Path | None, systems: Sequence[str]) -> None:
-        pairs = self._pairs(input)
+    def items(self, input: Path | None, seed: int, limit: int | None) -> Iterator[Item]:
+        ways = None if self.gold else self.ways
+        pairs = read_pairs(read(input), str(input), ways) if input else sample_pairs()
+        if self.gold:
+            pairs = with_key(pairs, load_key(self.gold, self.ways))
         announce(pairs, self.ways)
         if pairs.ways is None:
             tell(f"Note: {pairs.source} has no labels, so nothing is scored. Name a key with --gold.")
-        for path in filter(None, map(run_file, systems)):
-            load_run(path, pairs.ids)
-
-    def items(self, input: Path | None, seed: int, limit: int | None) -> Iterator[Item]:
-        pairs = self._pairs(input)
+        self._ids = pairs.ids
         return (Item(pair.id, EntailmentConfig(pair, pairs.ways)) for pair in pairs.pairs[:limit])
+
+    def check(self, systems: list[str]) -> None:
+        for path in filter(None, map(run_file, systems)):
+            load_run(path, self._ids)
 
     def tally(self) -> Tally:
         from give_analysis.entailment import EntailmentTally
 
         return EntailmentTally()
-
-    def _pairs(self, input: Path | None) -> PairSet:
-        ways = None if self.gold else self.ways
-        pairs = read_pairs(read(input), str(input), ways) if input else sample_pairs()
-        return with_key(pairs, load_key(self.gold, self.ways)) if self.gold else pairs

@@ -53,6 +53,9 @@ class Plugin(ABC):
     @abstractmethod
     def tally(self) -> Tally: ...
 
+    def check(self, systems: list[str]) -> None:  # noqa: B027
+        """Raise `UserError` if one of the systems that the run starts cannot play the items just read."""
+
     def environment(self, input: Path | None) -> Mapping[str, str]:
         """Variables for the workers that the run starts."""
         return {}
