@@ -127,7 +127,7 @@ def missing_sentence(
     accepts: int | None = None,
     keywords: int | None = None,
 ) -> CowriteConfig:
-    """A story for `play`, without the sentence `gap`, counted from 0. The rest are `give task run`'s options."""
+    """A story for `play`, less its sentence `gap`, counted from 0. The rest are as in `give task run`."""
     story = Story("test", tuple(sentences))
     if form == "single":
         return plan_single_step(story, seed, accepts, keywords, gap)

@@ -15,7 +15,7 @@ BUILT_IN_TRAINING = Path(__file__).with_name("training.txt")
 
 
 class Ngram(CowriteSystem):
-    """Writes the likeliest sentence that keeps the accepted words, uses the keywords and repeats no mistake."""
+    """Writes the likeliest sentence with the accepted words and the keywords, and repeats no mistake."""
 
     @classmethod
     def prepare(cls) -> None:
@@ -28,6 +28,10 @@ class Ngram(CowriteSystem):
         words = search(model, gap)
         sentence = gap.fill(words[slot] for slot in gap.open)
         return sentence[0].upper() + sentence[1:] if sentence[0].isascii() else sentence
+
+
+def built_in_stories() -> list[tuple[str, ...]]:
+    return [tuple(story.splitlines()) for story in BUILT_IN_TRAINING.read_text("utf-8").split("\n\n")]
 
 
 def _training_file() -> Path:
