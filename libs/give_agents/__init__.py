@@ -18,3 +18,6 @@ PLAYERS = {
     "noisy": "give_agents.players:Noisy",
 }
 """Each simulated player's name, with its `module:Class`."""
+
+SLOW = frozenset({"nli", "seq2seq"})
+"""The baselines that run a pretrained model, and so take few episodes at once."""

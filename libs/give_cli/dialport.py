@@ -1,8 +1,10 @@
-"""The DialPort sides of `give worker`."""
+"""The HTTP sides of `give worker`."""
 
 import logging
 import socket
 
+from give._dialport.client import probe
+from give._http.caller import Caller, CallError, parse_url, shown
 from give._http.policy import AddressPolicy
 from give._system import System
 from give._worker.bridge import Bridge, bridge_to
@@ -12,9 +14,17 @@ from give_schemas.study import Endpoint
 log = logging.getLogger("give")
 
 
-def bridge(name: str, url: str) -> Bridge:
+def bridge(name: str, url: str, task: str = "dialog") -> Bridge:
     """The address is the user's own choice, so by default any is allowed."""
-    return bridge_to(Endpoint(name=name, url=url), AddressPolicy.from_environment(deployed=False))
+    return bridge_to(Endpoint(name=name, url=url), AddressPolicy.from_environment(deployed=False), task)
+
+
+async def check_reachable(url: str) -> None:
+    caller = Caller(AddressPolicy.from_environment(deployed=False))
+    try:
+        await probe(caller, parse_url(url))
+    except CallError as error:
+        raise UserError(f"{shown(parse_url(url))}: {error}") from None
 
 
 def report(trouble: str | None) -> None:

@@ -50,7 +50,7 @@ def worker(
     Parameters
     ----------
     system
-        A baseline's name, llm, module:Class, file.py:Class, or the address of a DialPort server.
+        A baseline's name, llm, module:Class, file.py:Class, or the address of a server.
     name
         The name that studies know it by. By default the class's: MyGuide is my-guide.
     url
@@ -70,7 +70,7 @@ def worker(
     data
         The data folder of a platform that runs on this machine.
     task
-        For llm: hunt, which is the default, dialog, cowrite, entailment or language.
+        What llm or a server plays. By default llm plays the hunt, and a server the dialog, by DialPort.
     base_url
         The model's address, such as http://localhost:8080/v1. Its key is read from GIVE_LLM_KEY.
     leave_with_parent
@@ -82,7 +82,7 @@ def worker(
 
     remote = "://" in system
     options = model.given(url=base_url)
-    if system != LLM and (options or task):
+    if system != LLM and (options or (task and not remote)):
         raise UserError("--task, --base-url, --model and their like go only with `give worker llm`")
     if system == LLM and dialport is not None:
         raise UserError("--dialport serves a class: derive one from give.llm.LlmDialog")
@@ -110,7 +110,10 @@ def worker(
     if remote or system == LLM:
         from give_cli import dialport as bridging
 
-        bridge = bridging.bridge(served_as, system) if remote else llm.bridge(task or "hunt", options)
+        if remote:
+            bridge = bridging.bridge(served_as, system, task or "dialog")
+        else:
+            bridge = llm.bridge(task or "hunt", options)
     loaded = bridge.system if bridge else load_prepared(system)
     if private:
         capacity = 0

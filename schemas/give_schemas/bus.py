@@ -11,6 +11,8 @@ from msgspec import Raw, Struct
 from give_schemas.base import ClockKind, Outcome, Refusal, Role
 
 SHARDS = 64
+RUN_PREFIX = "run-"
+"""Begins the id of a worker that serves one run. It never has capacity, so no study can use it."""
 BRIDGE_PREFIX = "bridge-"
 """Begins the id of a worker that runs inside a gateway, and so cannot outlive it."""
 

@@ -8,10 +8,13 @@ import msgspec
 
 from give_analysis.summaries import SUMMARISERS, Summary, summarise
 from give_runtime.db.database import Database
-from give_runtime.db.episodes import read_log
+from give_runtime.db.episodes import read_logs
 from give_runtime.db.tables import summaries
 from give_runtime.logs import describe
+from give_schemas.episode import Record
 
+_AT_ONCE = 20
+"""So many logs are in memory."""
 _decode = msgspec.json.Decoder(Summary).decode
 
 
@@ -33,21 +36,27 @@ def current(task: str, version: int | None, data: str | None) -> Summary | None:
 
 async def make(db: Database, episodes: Sequence[tuple[str, str]]) -> Made:
     """Summarise and store complete episodes, given by id and task. One that fails spoils no other."""
-    made, rows = Made({}, {}), []
-    for episode, task in episodes:
-        log = await read_log(db, episode)
-        try:
-            # In a thread, since planning in a hard world can take seconds.
-            summary = await asyncio.to_thread(summarise, log)
-        except Exception as error:
-            made.failures[episode] = describe(error)
-            continue
-        made.summaries[episode] = summary
-        data = msgspec.json.encode(summary).decode()
-        rows.append({"episode": episode, "version": SUMMARISERS[task].version, "data": data})
+    made = Made({}, {})
+    for start in range(0, len(episodes), _AT_ONCE):
+        logs = await read_logs(db, [episode for episode, _ in episodes[start : start + _AT_ONCE]])
+        # In a thread, since planning in a hard world can take seconds.
+        await asyncio.to_thread(_summarise_all, logs, made)
+    rows = [
+        {"episode": id, "version": SUMMARISERS[task].version, "data": msgspec.json.encode(summary).decode()}
+        for id, task in episodes
+        if (summary := made.summaries.get(id))
+    ]
     if rows:
         insert = db.insert(summaries)
         new = {"version": insert.excluded.version, "data": insert.excluded.data}
         async with db.write(lock="summaries") as connection:
             await connection.execute(insert.on_conflict_do_update(index_elements=["episode"], set_=new), rows)
     return made
+
+
+def _summarise_all(logs: dict[str, list[Record]], made: Made) -> None:
+    for episode, log in logs.items():
+        try:
+            made.summaries[episode] = summarise(log)
+        except Exception as error:
+            made.failures[episode] = describe(error)

@@ -37,15 +37,18 @@ class _Seats(Service):
 
 
 @asynccontextmanager
-async def open_stage(settings: Settings) -> AsyncIterator[Stage]:
-    """Join a deployed world service if one is running, or else run private services on the same database."""
+async def open_stage(settings: Settings, port: int | None = None) -> AsyncIterator[Stage]:
+    """Join a deployed world service if one is running, or else run private services on the same database.
+
+    With `port`, a gateway listens there for workers in either case.
+    """
     async with AsyncExitStack() as stack:
         shared = await stack.enter_async_context(open_context(settings)) if settings.deployed else None
         if shared and await shared.live.owners():
             running = {
                 "world": True,
                 "logger": await shared.bus.has_logger(),
-                "nlg-gateway": await shared.live.has_gateway(),
+                "nlg-gateway": not port and await shared.live.has_gateway(),
             }
             context, names = shared, [name for name in NEEDED if not running[name]]
         else:
@@ -53,7 +56,7 @@ async def open_stage(settings: Settings) -> AsyncIterator[Stage]:
             context, names = await stack.enter_async_context(private_context(settings, db)), list(NEEDED)
         seats = _Seats(context)
         services = [*(resolve_name(SERVICES[name])(context) for name in names), seats]
-        harness = Harness(services, stack.enter_context(listen("127.0.0.1", 0)))
+        harness = Harness(services, stack.enter_context(listen("127.0.0.1", port or 0)))
         async with harness.running():
             await harness.ready()
             yield Stage(context, seats.edge, harness.url)

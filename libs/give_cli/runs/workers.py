@@ -2,12 +2,15 @@
 
 import asyncio
 import os
+import re
 import secrets
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 
 import msgspec
 
+from give._http.caller import parse_url
+from give_cli.dialport import check_reachable
 from give_cli.output import tell
 from give_cli.running import child
 from give_cli.runs.stage import Stage
@@ -16,7 +19,7 @@ from give_runtime.db import systems
 from give_runtime.loops import Background
 from give_runtime.runs.hosts import Connected, Host
 from give_schemas.base import Name
-from give_schemas.bus import Presence
+from give_schemas.bus import RUN_PREFIX, Presence
 from give_schemas.errors import UserError
 
 FROZEN_SECONDS = 12.0
@@ -33,15 +36,21 @@ def name_systems(arguments: Sequence[str]) -> dict[str, str | None]:
         spec: str | None
         if _is_name(alias) and equals:
             name, spec = alias, rest
-            system_name(spec)
+            _default_name(spec)
         elif _is_name(argument) and argument not in BUILT_IN:
             name, spec = argument, None
         else:
-            name, spec = system_name(argument), argument
+            name, spec = _default_name(argument), argument
         if name in named:
             raise UserError(f"two systems are called {name}. Rename one, as in --system other={argument}")
         named[name] = spec
     return named
+
+
+def _default_name(spec: str) -> str:
+    if "://" not in spec:
+        return system_name(spec)
+    return re.sub(r"\W+", "-", parse_url(spec).netloc.decode()).strip("-_")[:48] or "server"
 
 
 def _is_name(text: str) -> bool:
@@ -77,7 +86,11 @@ class OwnWorker:
         settings, db = self._stage.context.settings, self._stage.context.db
         if self._spec in BUILT_IN and (own := load_system(self._spec, task).task) != task:
             raise UserError(f"{self._spec} is a system for the task {own}, not {task}")
-        await systems.register(db, self._name, task)
+        if "://" in self._spec:
+            if task == "hunt":
+                raise UserError("a server cannot play the hunt: write a worker instead")
+            await check_reachable(self._spec)
+        await systems.register(db, self._name, (await systems.admitted(db)).get(self._name, task))
         env = {key: value for key, value in os.environ.items() if key not in NOT_INHERITED} | dict(self._env)
         env.setdefault("PYTHONHASHSEED", "0")  # So that a system which walks through a set repeats too.
         if settings.deployed:
@@ -87,16 +100,19 @@ class OwnWorker:
 
     async def _serve(self, env: Mapping[str, str], task: str) -> None:
         """One process's life."""
-        id, live = secrets.token_hex(8), self._stage.context.live
+        id, live = RUN_PREFIX + secrets.token_hex(8), self._stage.context.live
         options = ("--name", self._name, "--private", id, *["--threads"] * self._threads)
-        if self._spec == LLM:
+        if self._spec == LLM or "://" in self._spec:
             options += ("--task", task)
         came, absent = False, 0.0
         async with child("worker", self._spec, *options, env=env) as process:
             try:
                 while process.returncode is None and absent < FROZEN_SECONDS:
                     await asyncio.sleep(LOOK_SECONDS)
-                    self._present = next((each for each in await live.workers() if each.worker == id), None)
+                    found = next((each for each in await live.workers() if each.worker == id), None)
+                    if found and found.task != task:
+                        raise UserError(f"{self._spec} is a system for the task {found.task}, not {task}")
+                    self._present = found
                     came = came or bool(self._present)
                     is_missed = came and not self._present and await live.has_gateway()
                     absent = absent + LOOK_SECONDS if is_missed else 0
@@ -113,6 +129,14 @@ class OwnWorker:
         tell(f"{self._name}: {self.lost[id]} Starting another.")
 
 
+async def _wait_for_worker(stage: Stage, name: str, task: str) -> None:
+    if (await systems.admitted(stage.context.db)).get(name) != task:
+        raise UserError(f"{name!r} is no system for {task}. Add it: give system add {name} --task {task}")
+    tell(f"Waiting for a worker of {name} at {stage.url}")
+    while not await Connected(stage.context.live, name, task).worker():  # noqa: ASYNC110 - presence is polled
+        await asyncio.sleep(LOOK_SECONDS)
+
+
 @asynccontextmanager
 async def host_systems(
     stage: Stage,
@@ -121,8 +145,9 @@ async def host_systems(
     *,
     threads: bool = False,
     env: Mapping[str, str] | None = None,
+    wait: bool = False,
 ) -> AsyncIterator[dict[str, Host]]:
-    """Run the body once every system has a worker."""
+    """Run the body once every system has a worker. With `wait`, those that it does not start may be late."""
     hosts: dict[str, Host] = {}
     background = Background()
     try:
@@ -131,8 +156,12 @@ async def host_systems(
                 hosts[name] = own = OwnWorker(stage, name, spec, env or {}, threads=threads)
                 background.spawn(own.keep(task))
                 continue
+            if wait:
+                await _wait_for_worker(stage, name, task)
             hosts[name] = Connected(stage.context.live, name, task)
             if not await hosts[name].worker():
+                if (await systems.admitted(stage.context.db)).get(name) == task:
+                    raise UserError(f"{name} has no worker that this run can reach")
                 connected = ", or a connected system's name" if stage.context.settings.deployed else ""
                 raise UserError(
                     f"{name!r} is no system: give file.py:Class, module:Class, "

@@ -42,8 +42,9 @@ class Options:
     Parameters
     ----------
     system
-        One or more of: a baseline's name, llm, module:Class, file.py:Class, an http:// address, or a
-        connected system's name. NAME=SYSTEM renames one. By default a baseline.
+        One or more of: a baseline's name, llm, module:Class, file.py:Class, an http:// address, a
+        connected system's name, or for entailment @RUNFILE.
+        NAME=SYSTEM renames one. By default a baseline.
     input
         A file of items. By default the built-in sample.
     limit
@@ -58,6 +59,8 @@ class Options:
         Episodes at once for each system. By default as many as it keeps up with.
     threads
         Give each episode its own thread, for a system that makes blocking calls.
+    port
+        Listen on this port of this machine, and wait there for the workers of the systems given by name.
     """
 
     system: Several = None
@@ -68,6 +71,7 @@ class Options:
     patience: float = 60.0
     concurrency: int | None = None
     threads: Switch = False
+    port: int | None = None
     data: DataFolder = DEFAULT_DATA
     json: JsonFlag = False
 
@@ -78,6 +82,7 @@ def run_task(plugin: Plugin, options: Options) -> None:
         seed=(options.seed, 0, 2**63 - 1),
         patience=(options.patience, 1, 86_400),
         concurrency=(options.concurrency, 1, 2_000),
+        port=(options.port, 1, 65_535),
     )
     settings = Settings.from_environment(options.data)
     systems = name_systems(options.system or [plugin.baseline])
@@ -86,6 +91,7 @@ def run_task(plugin: Plugin, options: Options) -> None:
     with closing(Spool()) as spool:
         items = islice(plugin.items(options.input, options.seed, options.limit), options.limit)
         spool.fill(items, str(options.input or "the sample"))
+        plugin.check([spec for spec in systems.values() if spec])
         session = Session(
             plugin=plugin,
             spool=spool,
@@ -97,6 +103,7 @@ def run_task(plugin: Plugin, options: Options) -> None:
             patience=options.patience,
             concurrency=options.concurrency or (SLOW_CONCURRENCY if slow else None),
             threads=options.threads,
+            port=options.port,
         )
         try:
             run(session.play(settings))

@@ -1,7 +1,7 @@
 """What an automatic task provides to `give task run`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol
 
@@ -56,8 +56,10 @@ class Plugin(ABC):
     def check(self, systems: list[str]) -> None:  # noqa: B027
         """Raise `UserError` if one of the systems that the run starts cannot play the items just read."""
 
-    def environment(self, input: Path | None) -> Mapping[str, str]:
-        """Variables for the workers that the run starts."""
+    def environment(
+        self, input: Path | None, limit: int | None, systems: Collection[str | None]
+    ) -> Mapping[str, str]:
+        """Variables for the workers that the run starts. Among `systems`, None is a connected one."""
         return {}
 
     async def finish(self, db: Database, run: str, systems: list[str]) -> None:  # noqa: B027

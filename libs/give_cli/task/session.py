@@ -38,14 +38,16 @@ class Session:
     patience: float
     concurrency: int | None
     threads: bool
+    port: int | None
     result: Result | None = None
     """There is one once `play` has ended, even if it was cut short, unless it never began."""
 
     async def play(self, settings: Settings) -> None:
-        task, env = self.plugin.task, self.plugin.environment(self.input)
+        task = self.plugin.task
+        env = self.plugin.environment(self.input, self.limit, list(self.systems.values()))
         async with (
-            open_stage(settings) as stage,
-            host_systems(stage, task, self.systems, threads=self.threads, env=env) as hosts,
+            open_stage(settings, self.port) as stage,
+            host_systems(stage, task, self.systems, threads=self.threads, env=env, wait=bool(self.port)) as hosts,
         ):
             db = stage.context.db
             run = await self._find_or_create(db)

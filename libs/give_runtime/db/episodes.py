@@ -2,10 +2,10 @@
 
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import msgspec
-from sqlalchemy import func, select
+from sqlalchemy import Executable, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_runtime.db.database import Database
@@ -64,6 +64,19 @@ async def read_log(db: Database, episode: str, *, after: int = 0, upto: int | No
     query = select(events).where(events.c.episode == episode, events.c.seq > after).order_by(events.c.seq)
     if upto is not None:
         query = query.where(events.c.seq <= upto)
+    return await _records(db, query)
+
+
+async def read_logs(db: Database, ids: Sequence[str]) -> dict[str, list[Record]]:
+    """The whole logs of a few episodes, in one query."""
+    logs: dict[str, list[Record]] = {id: [] for id in ids}
+    query = select(events).where(events.c.episode.in_(ids)).order_by(events.c.episode, events.c.seq)
+    for record in await _records(db, query):
+        logs[record.episode].append(record)
+    return logs
+
+
+async def _records(db: Database, query: Executable) -> list[Record]:
     return [
         Record(id, seq, type, at, wall, msgspec.Raw(data), v, client_at, cause)
         for id, seq, type, at, wall, data, v, client_at, cause in await db.rows(query)

@@ -39,6 +39,10 @@ def bridge_to(endpoint: Endpoint, policy: AddressPolicy, task: str = "dialog") -
         from give._llm.system import watched_llm_system
 
         return Bridge(*watched_llm_system(task, from_endpoint(endpoint, policy)))
+    if task != "dialog":
+        from give._http.answers import answering_server
+
+        return Bridge(*answering_server(endpoint.url, policy, task))
     from give._dialport.system import dialport_system
 
     return Bridge(*dialport_system(endpoint.url, policy))

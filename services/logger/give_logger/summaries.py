@@ -13,7 +13,7 @@ from give_runtime.loops import wait_for_news
 
 MAX_WAITING = 20_000
 """Beyond this the oldest are dropped. A report makes whichever summaries are missing."""
-_AT_ONCE = 20
+_AT_ONCE = 100
 
 FAILED = Counter("give_summaries_failed", "Complete episodes whose logs could not be summarised.")
 

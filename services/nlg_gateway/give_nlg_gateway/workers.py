@@ -13,7 +13,7 @@ from give_nlg_gateway.codec import ProtocolError
 from give_nlg_gateway.session import RESPONSE, Line, Session
 from give_runtime.edge import Edge
 from give_runtime.logs import log, warn_rarely
-from give_schemas.bus import Invite, Presence, system_holder
+from give_schemas.bus import RUN_PREFIX, Invite, Presence, system_holder
 from give_schemas.worker import (
     SILENCE_SECONDS,
     STOPPED,
@@ -90,10 +90,11 @@ class Workers:
     def presence(self) -> list[Presence]:
         now, gateway = time.monotonic(), self._edge.inbox.name
         present = [
-            Presence(hello.system, hello.worker, hello.task, hello.version, session.capacity, gateway)
+            Presence(hello.system, hello.worker, hello.task, hello.version, capacity, gateway)
             for session in self._sessions.values()
             if not session.broken and now - session.heard_at < SILENCE_SECONDS
             for hello in [session.hello]
+            for capacity in [0 if hello.worker.startswith(RUN_PREFIX) else session.capacity]
         ]
         WORKERS.clear()  # Of revoked systems.
         CAPACITY.clear()
@@ -177,7 +178,8 @@ class Workers:
             raise ProtocolError("a version must be printable text")
         if system not in self.tasks:
             raise ProtocolError(f"the system {system} has been revoked")
-        if hello.task != self.tasks[system]:
+        # A run may use one name, such as `llm`, for any task.
+        if hello.task != self.tasks[system] and not hello.worker.startswith(RUN_PREFIX):
             raise ProtocolError(f"{system} is registered for the task {self.tasks[system]}, not {hello.task}")
         old = self._sessions.pop((system, hello.worker), None)
         if sum(key[0] == system for key in self._sessions) >= MAX_WORKERS:

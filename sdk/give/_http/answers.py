@@ -1,0 +1,59 @@
+"""A system for an automatic task that passes each event on to an HTTP server, and each reply back."""
+
+import hashlib
+from contextlib import suppress
+
+import msgspec
+
+from give._answering import AnsweringSystem
+from give._dialport.client import END_SECONDS, HEADERS, probe
+from give._http.caller import UNHANDLED_REDIRECTS, Caller, CallError, Response, parse_url, shown
+from give._http.health import Health
+from give._http.policy import AddressPolicy
+from give_schemas.base import Event
+from give_schemas.episode import Ended
+from give_schemas.errors import UserError
+from give_tasks.registry import rules_of
+from give_tasks.task import RefusedError
+
+LONGEST_SECONDS = 86_400.0
+"""The platform ends an episode whose answer is late, and the request with it."""
+
+
+def answering_server(address: str, policy: AddressPolicy, task: str) -> tuple[type[AnsweringSystem], Health]:
+    base = next((each for each in AnsweringSystem.__subclasses__() if vars(each).get("task") == task), None)
+    if base is None:
+        raise UserError(f"a server can play the dialog and the automatic tasks, and not {task!r}")
+    url, caller, rules = parse_url(address), Caller(policy), rules_of(task)
+
+    class Server(AnsweringSystem):
+        version = f"http-{hashlib.sha256(shown(url).encode()).hexdigest()[:8]}"
+        _give_events = base._give_events
+
+        def _give_begin(self, view: msgspec.Raw) -> None:
+            self._view = view
+
+        async def _give_handle(self, event: Event) -> None:
+            response = await self._post(event, END_SECONDS if self.outcome else LONGEST_SECONDS)
+            text = response.body.decode("utf-8-sig", "replace").strip()
+            if not 200 <= response.status < 300:
+                raise CallError("status", f"the server answered {response.status}: {text[:200]!r}")
+            if text not in ("", "null", "{}"):
+                try:
+                    self._give_episode.act(rules.command("system", text))
+                except RefusedError as refused:
+                    raise CallError("bad_reply", f"{refused.reason}. It was {text[:200]!r}") from None
+
+        async def connection_disconnected(self) -> None:
+            with suppress(CallError):
+                await self._post(Ended(self.outcome or "platform_failed"), END_SECONDS)
+
+        async def _post(self, event: Event, seconds: float) -> Response:
+            body = {"task": task, "episode": self.episode_id, "view": self._view, "event": event}
+            data = msgspec.json.encode(body)
+            return await caller.request(
+                "POST", url, data, seconds=seconds, headers=HEADERS, follow=UNHANDLED_REDIRECTS
+            )
+
+    Server.task = task
+    return Server, Health(lambda: probe(caller, url), lambda: probe(caller, url))
