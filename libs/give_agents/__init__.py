@@ -8,8 +8,10 @@ BASELINES = {
     "reflective": "give_agents.reflective:Reflective",
     "majority": "give_agents.entailment:Majority",
     "overlap": "give_agents.entailment:Overlap",
+    "nli": "give_agents.pretrained.nli:Nli",
     "keywords": "give_agents.cowrite:Keywords",
     "ngram": "give_agents.cowrite:Ngram",
+    "seq2seq": "give_agents.pretrained.seq2seq:Seq2seq",
 }
 """Each baseline's name, with the `module:Class` that it stands for."""
 
