@@ -119,6 +119,7 @@ class _Xml:
         self._open = ""
         self._pieces: list[str] = []
         self._parser = parser = expat.ParserCreate()
+        parser.specified_attributes = True
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._pieces.append

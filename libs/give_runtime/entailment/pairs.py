@@ -19,6 +19,8 @@ MAX_NAME_CHARS = 64
 
 _ID = re.compile(rf"[!-;=?-~]{{1,{MAX_NAME_CHARS}}}")
 """What a run file can name: printable ASCII, without spaces and angle brackets."""
+_NOT_TEXT = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+"""JSON can spell these, and XML cannot."""
 
 
 def read_any(data: bytes, source: str, ways: Ways | None = None) -> PairSet:
@@ -120,5 +122,7 @@ def _check(entry: Entry, id: str, has_texts: bool) -> None:
             raise UserError(f"{entry.place}: pair {id} has no {part}")
         if len(passage) > MAX_PASSAGE_CHARS:
             raise UserError(f"{entry.place}: a {part} may have {MAX_PASSAGE_CHARS:,} characters at most")
+    if odd := _NOT_TEXT.search(entry.text + entry.hypothesis + entry.task + entry.length):
+        raise UserError(f"{entry.place}: this is not text (it has the code {odd[0]!r})")
     if max(len(entry.task), len(entry.length)) > MAX_NAME_CHARS:
         raise UserError(f"{entry.place}: `task` and `length` may have {MAX_NAME_CHARS} characters at most")
