@@ -11,6 +11,9 @@ BASELINES = {
     "nli": "give_agents.pretrained.nli:Nli",
     "keywords": "give_agents.cowrite:Keywords",
     "ngram": "give_agents.cowrite:Ngram",
+    "silent": "give_agents.language:Silent",
+    "random": "give_agents.language:RandomWord",
+    "associative": "give_agents.language:Associative",
     "seq2seq": "give_agents.pretrained.seq2seq:Seq2seq",
 }
 """Each baseline's name, with the `module:Class` that it stands for."""

@@ -13,6 +13,7 @@ from give_tasks.cowrite.rules import Cowrite
 from give_tasks.dialog.rules import Dialog
 from give_tasks.entailment.rules import Entailment
 from give_tasks.hunt.rules import Hunt
+from give_tasks.language.rules import LanguageLesson
 from give_tasks.rating.rules import Rating
 from give_tasks.task import RefusedError, Task
 
@@ -22,6 +23,7 @@ TASKS: dict[str, Callable[[], Task[Any, Any]]] = {
     "rating": Rating,
     "entailment": Entailment,
     "cowrite": Cowrite,
+    "language": LanguageLesson,
 }
 
 

@@ -6,6 +6,7 @@ from give._entailment import EntailmentSystem, Judgement
 from give._hunt.system import NlgSystem
 from give._hunt.values import Action, Direction, Orientation, Position, Relation, Thing, Updates
 from give._hunt.world import World
+from give._language import LanguageSystem, Turn
 from give._picture import Picture
 from give._system import System
 from give_schemas.entailment import Decision
@@ -25,6 +26,7 @@ __all__ = [
     "Gap",
     "Goodbye",
     "Judgement",
+    "LanguageSystem",
     "NlgSystem",
     "Orientation",
     "Picture",
@@ -34,6 +36,7 @@ __all__ = [
     "Room",
     "System",
     "Thing",
+    "Turn",
     "Updates",
     "UserError",
     "World",

@@ -21,6 +21,7 @@ from give_schemas.base import Command, Event, Outcome
 from give_schemas.entailment import EntailmentConfig, Pair
 from give_schemas.episode import Ended, Limits, Note, Quit, Tick, Woken
 from give_schemas.errors import UserError
+from give_schemas.language import LanguageConfig
 from give_tasks.hunt import worldfile
 from give_tasks.hunt.rules import Hunt
 from give_tasks.task import RefusedError
@@ -30,6 +31,7 @@ __all__ = [
     "EntailmentConfig",
     "Game",
     "Instruction",
+    "LanguageConfig",
     "Pair",
     "RefusedError",
     "Trial",

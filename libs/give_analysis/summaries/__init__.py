@@ -11,6 +11,7 @@ from give_analysis.summaries.cowrite import CowriteSummariser
 from give_analysis.summaries.dialog import DialogSummariser
 from give_analysis.summaries.entailment import EntailmentSummariser
 from give_analysis.summaries.hunt import HuntSummariser
+from give_analysis.summaries.language import LanguageSummariser
 from give_analysis.summaries.rating import RatingSummariser
 from give_analysis.summaries.timeline import Timeline
 from give_schemas.episode import Record
@@ -23,6 +24,7 @@ SUMMARISERS: dict[str, Summariser[Any]] = {
     "rating": RatingSummariser(),
     "entailment": EntailmentSummariser(),
     "cowrite": CowriteSummariser(),
+    "language": LanguageSummariser(),
 }
 
 

@@ -1,0 +1,1 @@
+"""Learning a language from pictures: the language, the lessons, the marking and the rules."""
