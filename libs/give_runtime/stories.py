@@ -97,7 +97,7 @@ def _right_ending(row: dict[str, Any]) -> Any:
 
 
 def _sentence(text: Any, index: int) -> str:
-    if text is None:
+    if text in (None, ""):
         raise _Fault(f"sentence {index} is missing")
     if not isinstance(text, str) or _SURROGATE.search(text):
         raise _Fault(f"sentence {index} is not text")

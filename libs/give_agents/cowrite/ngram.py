@@ -19,12 +19,10 @@ class Ngram(CowriteSystem):
 
     @classmethod
     def prepare(cls) -> None:
-        _train(_training_file())
+        cls.version = f"{cls.version}+{_train(_training_file())[1]}"
 
     async def write(self, gap: Gap) -> str:
-        model, training = _train(_training_file())
-        if gap.round == 1:
-            self.note(training)
+        model, _ = _train(_training_file())
         words = search(model, gap)
         sentence = gap.fill(words[slot] for slot in gap.open)
         return sentence[0].upper() + sentence[1:] if sentence[0].isascii() else sentence
@@ -40,7 +38,7 @@ def _training_file() -> Path:
 
 @cache
 def _train(path: Path) -> tuple[Trigrams, str]:
-    """The model, and a line for the log that says what it has learnt."""
+    """The model, and a hash of what it has learnt."""
     try:
         text = path.read_text("utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
@@ -49,4 +47,4 @@ def _train(path: Path) -> tuple[Trigrams, str]:
     if not sentences:
         raise UserError(f"{TRAINING_VARIABLE}: {path} has no sentences")
     digest = hashlib.sha256(text.encode()).hexdigest()[:12]
-    return Trigrams(map(Gap.words, sentences)), f"Trained on {len(sentences):,} sentences (SHA-256 {digest})."
+    return Trigrams(map(Gap.words, sentences)), digest

@@ -89,9 +89,9 @@ class CowritePlugin(Plugin):
         return CowriteTally()
 
     def environment(
-        self, input: Path | None, limit: int | None = None, systems: Collection[str | None] = ("ngram",)
+        self, input: Path | None, limit: int | None, systems: Collection[str | None]
     ) -> Mapping[str, str]:
-        """Write what `ngram` learns to a file of its own, so that it never opens one with a missing sentence."""
+        """`ngram` learns from a file of its own, so that it never opens one with a missing sentence."""
         if not {"ngram", BASELINES["ngram"]} & set(systems):
             if self.train:
                 raise UserError("--train is for the baseline ngram, which is not in this run")
@@ -116,7 +116,9 @@ class CowritePlugin(Plugin):
 
         if self.train:
             if not (stories := unplayed(read_stories(self.train))):
-                raise UserError(f"{self.train}: all its stories are played in this run, so none is left to learn")
+                raise UserError(
+                    f"{self.train}: all its stories are played in this run, so none is left to learn"
+                )
             tell(f"ngram learns from {len(stories):,} stories of {self.train.name} that are not played.")
         elif limit and len(stories := unplayed(read_stories(input))) >= FEW_TRAINING_STORIES:
             tell(f"ngram learns from {len(stories):,} stories of {input.name} that are not played.")

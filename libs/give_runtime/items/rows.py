@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from give_runtime.files import read_lines, read_text
 from give_schemas.errors import UserError
 
 _TITLE_LINES = 10
-_HEAD_LINES = 100
+_HEAD_LINES = 50
 _ONE_LINE_OBJECTS = re.compile(r"\s*\{.*\S[ \t]*\n\s*\{.*\}[ \t]*\n\s*\{")
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
@@ -140,7 +140,7 @@ def _csv_rows(lines: Iterable[str], source: str, delimiter: str, skipped: int, u
                     f"{place}: there are {len(cells)} cells, but {len(header)} columns; "
                     f"put quotation marks round a text that contains {delimiter!r}"
                 )
-            yield Row(place, {name: cell for name, cell in zip(header, cells, strict=False) if name})
+            yield Row(place, {name: cell for name, cell in zip_longest(header, cells, fillvalue="") if name})
 
 
 def _find_header(
