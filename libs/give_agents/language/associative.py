@@ -26,6 +26,7 @@ class Associative(LanguageSystem):
 
     def __init__(self) -> None:
         self.experience = Experience()
+        self.lexicon: Lexicon | None = None
         self.examples: list[Example] = []
         self.said: set[str] = set()
 
@@ -41,9 +42,12 @@ class Associative(LanguageSystem):
             for question, answer in pairwise(turn.phrases)
             if answer.endswith("!")
         ]
+        if turn.phrases != (turn.question,):
+            self.lexicon = None  # A bare question tells too little to think it all through again.
         if turn.question is None or not self.examples:
             return ""
-        answers = _Reasoner(Lexicon(self.experience), self.examples).answers(words_of(turn.question), percepts)
+        self.lexicon = self.lexicon or Lexicon(self.experience)
+        answers = _Reasoner(self.lexicon, self.examples).answers(words_of(turn.question), percepts)
         answer = next((each for each in answers if each not in self.said), "")
         self.said.add(answer)
         return answer
