@@ -8,6 +8,9 @@ from give._http.caller import CallError
 from give._llm.client import Client, Completion, Message
 from give._system import System
 
+LOGGED_CHARS = 2_000
+"""Of an answer that is logged as the model gave it."""
+
 
 class _Version:
     def __get__(self, instance: object, owner: "type[LlmSystem]") -> str:

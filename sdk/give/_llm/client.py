@@ -1,6 +1,7 @@
 """A client for any OpenAI-compatible chat endpoint."""
 
 import asyncio
+import base64
 import math
 import random
 import re
@@ -32,6 +33,8 @@ PASSING = frozenset({"timeout", "unreachable", "broken", "rate_limited", "server
 class Message(msgspec.Struct, frozen=True):
     role: Literal["system", "user", "assistant"]
     content: str
+    png: bytes | None = None
+    """A picture that goes before the text, for a model that can see."""
 
 
 class Completion(NamedTuple):
@@ -132,7 +135,7 @@ class Client:
     def _body(self, messages: Sequence[Message]) -> bytes:
         settings = self.settings
         fields = {"temperature": settings.temperature, "max_tokens": settings.max_tokens, **settings.extra}
-        fields |= {"model": settings.model, "messages": list(messages), "stream": False}
+        fields |= {"model": settings.model, "messages": list(map(_as_sent, messages)), "stream": False}
         return msgspec.json.encode({name: value for name, value in fields.items() if value is not None})
 
     async def _post(self, body: bytes, seconds: float, back_off: float) -> Response:
@@ -178,6 +181,14 @@ class Client:
         pieces = {key[at : at + KEY_PIECE] for at in range(max(1, len(key) - KEY_PIECE + 1))} - {""}
         words = text[:4_000].split()
         return " ".join("[key]" if any(piece in word for piece in pieces) else word for word in words)
+
+
+def _as_sent(message: Message) -> dict[str, object]:
+    if message.png is None:
+        return {"role": message.role, "content": message.content}
+    url = f"data:image/png;base64,{base64.b64encode(message.png).decode()}"
+    parts = [{"type": "image_url", "image_url": {"url": url}}, {"type": "text", "text": message.content}]
+    return {"role": message.role, "content": parts}
 
 
 def _retry_after(header: str) -> float:

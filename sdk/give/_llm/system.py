@@ -6,11 +6,20 @@ from give._http.caller import CallError
 from give._http.health import Health
 from give._llm.base import LlmSystem
 from give._llm.client import Client, Message
+from give._llm.cowrite import LlmCowrite
 from give._llm.dialog import LlmDialog
+from give._llm.entailment import LlmEntailment
 from give._llm.guide import LlmGuide
+from give._llm.language import LlmLanguage
 from give_schemas.errors import UserError
 
-SYSTEMS: dict[str, type[LlmSystem]] = {"hunt": LlmGuide, "dialog": LlmDialog}
+SYSTEMS: dict[str, type[LlmSystem]] = {
+    "hunt": LlmGuide,
+    "dialog": LlmDialog,
+    "cowrite": LlmCowrite,
+    "entailment": LlmEntailment,
+    "language": LlmLanguage,
+}
 PING_SECONDS = 15.0
 
 

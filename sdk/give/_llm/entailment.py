@@ -1,0 +1,46 @@
+"""The `llm` system for entailment."""
+
+import re
+
+from give._entailment import EntailmentSystem, Judgement
+from give._http.caller import CallError
+from give._llm.base import LOGGED_CHARS, LlmSystem
+from give._llm.client import Message
+from give_schemas.entailment import DECISIONS
+
+PROMPT = """\
+You are given a text and a hypothesis. Take the text to be true, and use only it and common knowledge. Begin \
+your answer with one word: YES if the hypothesis must then be true, NO if it must be false, or UNKNOWN if \
+the text does not settle it. Then give your reason in one or two sentences that anybody could follow."""
+
+_LABEL = "|".join(DECISIONS)
+# Unless it is in capitals the word must stand alone: "No date is given" is not a NO.
+_ANSWER = re.compile(
+    rf"\W*(?i:(?:answer|decision)\W+)?(?P<decision>(?:{_LABEL})(?![\w-])|(?i:{_LABEL})(?=[*`\"' ]*(?:[.,:;!\n]|\Z)))"
+    rf"(?!\W*(?:or )?(?:{_LABEL})\b)[\s*`.,:;!–—-]*(?P<reason>.*)",
+    re.DOTALL,
+)
+
+
+def read_judgement(answer: str) -> Judgement | None:
+    """None unless the answer begins with a decision, and with only one."""
+    found = _ANSWER.match(answer)
+    if not found:
+        return None
+    decision = next(each for each in DECISIONS if each == found["decision"].upper())
+    reason = " ".join(found["reason"].split())
+    return Judgement(decision, reason if any(map(str.isalnum, reason)) else None)
+
+
+class LlmEntailment(LlmSystem, EntailmentSystem):
+    """An answer without a decision fails the pair. Any default would earn points that the model had not."""
+
+    default_prompt = PROMPT
+
+    async def decide(self, text: str, hypothesis: str) -> Judgement:
+        question = f"Text: {text}\nHypothesis: {hypothesis}\nYES, NO or UNKNOWN?"
+        answer = await self.ask(lambda: [Message("user", question)])
+        self.record(answer, answer=answer.text[:LOGGED_CHARS])
+        if judgement := read_judgement(answer.text):
+            return judgement
+        raise CallError("malformed", "the model's answer does not begin with YES, NO or UNKNOWN")
