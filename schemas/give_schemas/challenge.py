@@ -1,6 +1,7 @@
 """The console's API for hosting a challenge. It follows the conventions of `give_schemas.console`.
 
-A challenge, team, system, run or game that is not the caller's is a 404.
+A challenge, team, system, run or game that is not the caller's is a 404. An entailment challenge has
+the routes of `give_schemas.submissions` in place of those for worlds, systems, runs, games and the ranking.
 
     Open to anybody. An invitation's link is `console/join#KEY`.
     POST   invitation                                   LinkKey -> Invitation
@@ -46,6 +47,7 @@ from msgspec import Meta, Struct
 from give_schemas.base import Name, Text
 from give_schemas.console import AccountName, EpisodeRow, OneTimeLink, Secret
 from give_schemas.study import Prose, Status, WorldText
+from give_schemas.submissions import SubmissionRules, TestSet
 
 MAX_TEAMS = 200
 MAX_MEMBERS = 20
@@ -54,7 +56,8 @@ MAX_SYSTEMS = 5
 """Of a team, counting the revoked ones."""
 MAX_RUN_GAMES = 200
 
-Phase = Literal["development", "evaluation", "released"]
+Phase = Literal["development", "evaluation", "open", "closed", "released"]
+"""A hunt has development and evaluation. An entailment challenge is open until its deadline, then closed."""
 GameKind = Literal["played", "practice", "qualifying", "evaluation"]
 """`played`: by a team's member, in the browser. `practice` and `qualifying`: by a simulated player."""
 RunGames = Annotated[int, Meta(ge=1, le=MAX_RUN_GAMES)]
@@ -76,11 +79,13 @@ class Rules(Struct, kw_only=True, forbid_unknown_fields=True):
     public_worlds: Worlds = ()
     private_worlds: Worlds = ()
     qualifying: Qualifying = Qualifying()
+    submissions: SubmissionRules | None = None
+    """An entailment challenge needs these, and has no worlds."""
 
 
 class NewChallenge(Rules, kw_only=True):
     id: Name
-    task: Literal["hunt"] = "hunt"
+    task: Literal["hunt", "entailment"] = "hunt"
 
 
 class ChallengeRow(Struct):
@@ -115,6 +120,8 @@ class Team(Struct):
     invitations: int
     """Links that are still unused."""
     systems: list[TeamSystem]
+    submissions: SubmissionRules | None = None
+    test_set: TestSet | None = None
 
 
 class TeamRow(Struct):
@@ -131,6 +138,7 @@ class Challenge(ChallengeRow):
     teams: list[Team]
     study: str | None
     study_status: Status | None
+    test_set: TestSet | None = None
 
 
 class NewTeam(Struct):
@@ -234,6 +242,8 @@ class Games(Struct):
 class NewEvaluation(Struct):
     study: Name
     """The new study's id."""
+    pairs: Annotated[int, Meta(ge=1, le=10_000)] = 100
+    """In an entailment challenge: how many pairs are drawn, whose justifications are then rated."""
 
 
 class Standing(Struct):

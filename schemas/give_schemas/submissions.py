@@ -1,7 +1,7 @@
 """The routes that only an entailment challenge has. `give_schemas.challenge` has the others.
 
     For the organiser:
-    PUT    challenges/{challenge}/test-set              NewTestSet -> TestSet; until a run is accepted
+    PUT    challenges/{challenge}/test-set              NewTestSet -> TestSet
     GET    challenges/{challenge}/submissions           -> [Submission], every accepted run
     GET    challenges/{challenge}/leaderboard           -> Leaderboard, as the teams will see it
     POST   challenges/{challenge}/release               -> Challenge; after the deadline
@@ -23,6 +23,9 @@ A file's `content` is in base64.
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+
+from give_schemas.entailment import Fault, Ways
+from give_schemas.errors import UserError
 
 MAX_FILE_BYTES = 7_000_000
 """Two such files fit into one request."""
@@ -47,20 +50,26 @@ class File(Struct, forbid_unknown_fields=True):
     name: Line
     content: bytes
 
+    def check_size(self) -> None:
+        if len(self.content) > MAX_FILE_BYTES:
+            raise UserError(f"{self.name}: the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+
 
 class NewTestSet(Struct, forbid_unknown_fields=True):
     pairs: File
     key: File | None = None
     """Its labels replace any that the pairs have."""
-    ways: Literal[2, 3] | None = None
+    ways: Ways | None = None
     """Needed only for labels that could be two-way or three-way."""
 
 
 class TestSet(Struct):
     pairs: int
-    ways: Literal[2, 3]
+    ways: Ways
     labels: dict[str, int]
-    """How many pairs have each. Empty for a team."""
+    """How many pairs have each. Empty for a team, as are the notices."""
+    notices: tuple[str, ...]
+    """What had to be assumed in reading the key."""
 
 
 class NewSubmission(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -74,12 +83,6 @@ class NewSubmission(Struct, kw_only=True, forbid_unknown_fields=True):
     automatic_justifications: bool | None = None
     """Must be given for a run that has justifications."""
     file: File
-
-
-class Fault(Struct):
-    line: int | None
-    """Empty for a fault of the form, or of the file as a whole."""
-    message: str
 
 
 class Submission(Struct, kw_only=True):
@@ -130,17 +133,14 @@ class Entry(Struct, kw_only=True):
 class PairedTest(Struct):
     a: str
     b: str
-    only_a: int
-    only_b: int
-    """The pairs that only this one of the two runs got right."""
     difference: Figure
-    p: float
-    p_holm: float
+    p: float | None
+    p_holm: float | None
     differs: bool
 
 
 class Leaderboard(Struct):
     pairs: int
-    ways: Literal[2, 3]
+    ways: Ways
     entries: list[Entry]
     tests: list[PairedTest]

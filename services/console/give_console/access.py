@@ -8,6 +8,7 @@ from litestar.connection import ASGIConnection
 from sqlalchemy import ColumnElement, select
 
 from give_console import accounts
+from give_console.challenge.entailment.outbox import Outbox
 from give_console.challenge.simulations import Simulations
 from give_console.jobs import Jobs
 from give_console.passwords import Passwords
@@ -38,6 +39,7 @@ class Console:
     calling: Turns
     """For calls to researchers' servers."""
     simulations: Simulations
+    outbox: Outbox
 
 
 class Call(Request[Any, Any, Any]):

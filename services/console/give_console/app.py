@@ -1,5 +1,6 @@
 """Puts the console's routes behind their guards. `give_schemas.console` and `.challenge` describe them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from litestar import Litestar, Request, Response, Router, get
@@ -7,9 +8,10 @@ from litestar.datastructures import State
 from litestar.exceptions import ValidationException
 from litestar.types import ControllerRouterHandler
 
-from give_console import access, design, monitoring, results, signin
+from give_console import access, design, monitoring, results, signin, task_runs
 from give_console.access import Call, Console
 from give_console.challenge import games, guards, members, organising, runs, teams
+from give_console.challenge.entailment import hosting, submitting
 from give_console.openapi import document
 from give_runtime import pages
 from give_runtime.db.studies import StaleError
@@ -33,17 +35,31 @@ async def openapi(request: Call) -> dict[str, Any]:
     return document(request.app)
 
 
+def _only(task: str, routes: Sequence[ControllerRouterHandler]) -> Router:
+    return Router("/", route_handlers=routes, guards=[guards.only(task)])
+
+
 def console_app(console: Console | None) -> Litestar:
     """Without a `console` it answers nothing, but can list its routes."""
     study = [*design.OF_STUDY, *monitoring.ROUTES, *results.ROUTES]
-    team = [*teams.OF_TEAM, *members.OF_TEAM, *runs.ROUTES, *games.ROUTES]
+    team = [
+        teams.read_team,
+        *members.OF_TEAM,
+        _only("hunt", [*teams.OF_HUNT, *runs.ROUTES, *games.ROUTES]),
+        _only("entailment", submitting.ROUTES),
+    ]
+    challenge = [
+        *organising.OF_CHALLENGE,
+        _only("hunt", organising.OF_HUNT),
+        _only("entailment", hosting.ROUTES),
+    ]
     research: list[ControllerRouterHandler] = [
         *design.GENERAL,
         *organising.GENERAL,
+        Router("/challenges/{challenge:str}", route_handlers=challenge, guards=[guards.organiser]),
         Router(
-            "/challenges/{challenge:str}", route_handlers=organising.OF_CHALLENGE, guards=[guards.organiser]
+            "/", route_handlers=[*signin.ADMINISTRATION, *task_runs.ROUTES], guards=[access.administrator]
         ),
-        Router("/", route_handlers=signin.ADMINISTRATION, guards=[access.administrator]),
         Router("/studies/{study:str}", route_handlers=study, guards=[access.member]),
     ]
     private: list[ControllerRouterHandler] = [

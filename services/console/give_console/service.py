@@ -3,6 +3,7 @@
 from give_console import accounts
 from give_console.access import Console
 from give_console.app import console_app
+from give_console.challenge.entailment.outbox import Outbox
 from give_console.challenge.simulations import Simulations
 from give_console.jobs import Jobs
 from give_console.passwords import Passwords
@@ -11,7 +12,7 @@ from give_runtime.asgi import App, Receive, Scope, Send
 from give_runtime.context import Context
 from give_runtime.harness import Service
 from give_runtime.logs import describe
-from give_runtime.loops import repeat
+from give_runtime.loops import repeat, together
 from give_runtime.pages import require_pages
 
 PREFIX = "/console"
@@ -26,6 +27,7 @@ class ConsoleService(Service):
         self._trouble: str | None = None
         self._app: App
         self._simulations = Simulations(context)
+        self._outbox = Outbox(context)
 
     async def prepare(self) -> None:
         db = self.context.db
@@ -37,6 +39,7 @@ class ConsoleService(Service):
             reading=Turns(at_once=1, waiting=16),
             calling=Turns(at_once=8, waiting=32),
             simulations=self._simulations,
+            outbox=self._outbox,
         )
         self._app = console_app(console)
 
@@ -60,7 +63,7 @@ class ConsoleService(Service):
 
     async def run(self) -> None:
         try:
-            await repeat("forget expired sessions", 15, self._tidy)
+            await together(repeat("forget expired sessions", 15, self._tidy), self._outbox.run())
         finally:
             await self._simulations.close()
 

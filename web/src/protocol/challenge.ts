@@ -2,8 +2,10 @@
 
 import type { EpisodeRow } from "./console";
 import type { Status } from "./study";
+import type { SubmissionRules, TestSet } from "./submissions";
 
-export type Phase = "development" | "evaluation" | "released";
+export type Phase = "development" | "evaluation" | "open" | "closed" | "released";
+export type ChallengeTask = "hunt" | "entailment";
 export type GameKind = "played" | "practice" | "qualifying" | "evaluation";
 export type World = string | { text: string };
 
@@ -19,11 +21,13 @@ export interface Rules {
   public_worlds: World[];
   private_worlds: World[];
   qualifying: Qualifying;
+  submissions: SubmissionRules | null;
 }
 
 export interface ChallengeRow {
   id: string;
   title: string;
+  task: ChallengeTask;
   phase: Phase;
 }
 
@@ -50,6 +54,8 @@ export interface Team extends TeamRow {
   members: string[];
   invitations: number;
   systems: TeamSystem[];
+  submissions: SubmissionRules | null;
+  test_set: TestSet | null;
 }
 
 export interface Challenge extends ChallengeRow {
@@ -59,6 +65,7 @@ export interface Challenge extends ChallengeRow {
   teams: Team[];
   study: string | null;
   study_status: Status | null;
+  test_set: TestSet | null;
 }
 
 export interface SystemAccess {

@@ -21,7 +21,7 @@ def _own(team: store.Team) -> Select[*tuple[Any, ...]]:
     game = episodes.c
     played = game.study.in_(select(studies.c.id).filter_by(owner=team.owner))
     visible = played | game.run.in_(select(team_runs.c.run).filter_by(team=team.id))
-    if team.challenge.ranking:
+    if team.challenge.results:
         people = select(participations.c.id).filter_by(study=team.challenge.study, mode="live")
         systems = select(team_systems.c.system).filter_by(team=team.id)
         visible |= game.participation.in_(people) & game.system.in_(systems)

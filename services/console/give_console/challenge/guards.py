@@ -1,5 +1,6 @@
 """Whose a challenge or a team is. These guards stand in front of whole routers."""
 
+from collections.abc import Awaitable, Callable
 from typing import cast
 
 from sqlalchemy import ColumnElement, select
@@ -35,7 +36,17 @@ async def teammate(connection: Connection, _: object) -> None:
     )
     if not found:
         raise missing("team")
-    connection.state.team = found[0]
+    connection.state.team, connection.state.challenge = found[0], found[0].challenge
+
+
+def only(task: str) -> Callable[[Connection, object], Awaitable[None]]:
+    """For the routes that one task has. It stands behind `organiser` or `teammate`."""
+
+    async def guard(connection: Connection, _: object) -> None:
+        if connection.state.challenge.task != task:
+            raise missing("route in a challenge of this task")
+
+    return guard
 
 
 def challenge_of(request: Call) -> store.Challenge:

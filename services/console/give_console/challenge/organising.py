@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from give_console.access import Call, missing
 from give_console.challenge import members, store, views, worlds
+from give_console.challenge.entailment import hosting, justifications
 from give_console.challenge.guards import challenge_of
 from give_console.jobs import Job
 from give_runtime import credentials, studyfile
@@ -23,7 +24,13 @@ from give_schemas.study import Assignment
 MAX_ENTRANTS = 100
 
 
-async def _columns(request: Call, data: api.Rules) -> dict[str, str]:
+async def _columns(request: Call, task: str, data: api.Rules) -> dict[str, str]:
+    if task == "hunt" and data.submissions:
+        raise FieldError(("submissions",), "a hunt takes no submissions")
+    if task == "entailment" and not data.submissions:
+        raise FieldError(("submissions",), "an entailment challenge needs a deadline")
+    if task == "entailment" and (data.public_worlds or data.private_worlds):
+        raise FieldError(("task",), "an entailment challenge has no worlds")
     rules = api.Rules(**{name: getattr(data, name) for name in api.Rules.__struct_fields__})
     stored = {"rules": rules, "worlds": await worlds.check(request, rules)}
     return {name: msgspec.json.encode(value).decode() for name, value in stored.items()}
@@ -38,7 +45,9 @@ async def list_challenges(request: Call) -> list[api.ChallengeRow]:
 @post("/challenges")
 async def create_challenge(request: Call, data: JSONBody[api.NewChallenge]) -> api.Challenge:
     row = {"id": data.id, "task": data.task, "owner": request.account.name, "created_at": time.time()}
-    row |= await _columns(request, data)
+    row |= await _columns(request, data.task, data)
+    if data.submissions and data.submissions.deadline <= time.time():
+        raise FieldError(("submissions", "deadline"), "the deadline has passed already")
     new = request.db.insert(tables.challenges).on_conflict_do_nothing().returning(tables.challenges.c.id)
     async with request.db.write() as connection:
         if not await connection.scalar(new, row):
@@ -53,9 +62,12 @@ async def read_challenge(request: Call) -> api.Challenge:
 
 @put("/")
 async def change_rules(request: Call, data: JSONBody[api.Rules]) -> api.Challenge:
-    """Systems that have been admitted stay so."""
-    challenge, columns = challenge_of(request), await _columns(request, data)
+    """Systems that have been admitted, and runs that have been accepted, stay so."""
+    challenge = challenge_of(request)
+    columns = await _columns(request, challenge.task, data)
     async with store.developing(request.db, challenge) as connection:
+        if data.submissions:
+            await hosting.check_rules(connection, challenge.id, data.submissions)
         await connection.execute(tables.challenges.update().filter_by(id=challenge.id).values(columns))
     return await views.challenge(request, challenge.id)
 
@@ -82,26 +94,29 @@ async def create_team(request: Call, data: JSONBody[api.NewTeam]) -> api.Invited
 
 @delete("/teams/{team:str}")
 async def remove_team(request: Call, team: FromPath[str]) -> None:
-    """Its systems are revoked, and their names stay taken."""
+    """Its systems are revoked, and their names stay taken. Its submissions are deleted."""
     db, challenge = request.db, challenge_of(request)
     if not await db.row(select(tables.teams).filter_by(id=team, challenge=challenge.id)):
         raise missing("team")
     if challenge.study:
-        raise store.too_late()
+        raise store.too_late(challenge.task)
     for row in await db.rows(select(tables.team_systems).filter_by(team=team)):
         await credentials.revoke(db, request.console.context.settings, row.system)
     async with store.developing(db, challenge) as connection:
         await members.dismiss(connection, team=team)
         await connection.execute(tables.team_runs.update().filter_by(team=team).values(stop=True))
-        for table in (tables.team_invitations, tables.team_systems):
+        for table in (tables.team_invitations, tables.team_systems, tables.submissions):
             await connection.execute(table.delete().filter_by(team=team))
         await connection.execute(tables.teams.delete().filter_by(id=team))
 
 
 @post("/evaluation")
 async def begin_evaluation(request: Call, data: JSONBody[api.NewEvaluation]) -> api.Challenge:
-    """Ends the development phase, and makes a draft study. Deleting that draft resumes the phase."""
+    """Makes a draft study, of a hunt's systems or of submitted justifications. Deleting it undoes this."""
     db, challenge = request.db, challenge_of(request)
+    if challenge.task == "entailment":
+        await justifications.make_study(request, data)
+        return await views.challenge(request, challenge.id)
     async with store.developing(db, challenge) as connection:
         admitted = await store.admitted(connection, challenge.id)
     live = await db.rows(select(tables.systems.c.name).filter_by(revoked_at=None))
@@ -141,8 +156,8 @@ async def begin_evaluation(request: Call, data: JSONBody[api.NewEvaluation]) -> 
 
 async def _ranking(request: Call) -> api.Ranking:
     challenge = challenge_of(request)
-    if challenge.ranking:
-        return challenge.ranking
+    if challenge.results:
+        return msgspec.json.decode(challenge.results, type=api.Ranking)
     entry = await studies.get(request.db, challenge.study) if challenge.study else None
     if not (entry and entry.status == "closed"):
         raise ProblemError(409, "wrong_phase", "Close the evaluation's study first.")
@@ -160,13 +175,15 @@ async def preview_ranking(request: Call) -> api.Ranking:
 
 @post("/release", status_code=200)
 async def release(request: Call) -> api.Challenge:
-    """Fixes the ranking, and shows each team that, the private worlds and its own games. It is final."""
-    id, ranking = challenge_of(request).id, msgspec.json.encode(await _ranking(request)).decode()
-    async with request.db.write() as connection:
-        await connection.execute(
-            tables.challenges.update().filter_by(id=id, ranking=None).values(ranking=ranking)
-        )
-    return await views.challenge(request, id)
+    """Fixes the ranking or leaderboard, and ends the embargo. It is final."""
+    challenge = challenge_of(request)
+    results = await (_ranking if challenge.task == "hunt" else hosting.final_leaderboard)(request)
+    unreleased = tables.challenges.update().filter_by(id=challenge.id, ranking=None)
+    async with request.db.write(lock=store.LOCK) as connection:
+        if not isinstance(results, api.Ranking):
+            await hosting.check_unchanged(connection, challenge.id, {each.tag for each in results.entries})
+        await connection.execute(unreleased.values(ranking=msgspec.json.encode(results).decode()))
+    return await views.challenge(request, challenge.id)
 
 
 GENERAL = [list_challenges, create_challenge]
@@ -176,6 +193,6 @@ OF_CHALLENGE = [
     create_team,
     remove_team,
     begin_evaluation,
-    preview_ranking,
     release,
 ]
+OF_HUNT = [preview_ranking]

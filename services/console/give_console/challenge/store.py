@@ -1,5 +1,6 @@
 """Challenges and teams, as they are stored."""
 
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from give_runtime.db.database import Database
 from give_runtime.db.tables import challenges, evaluations, team_systems, teams
 from give_runtime.web import ProblemError
-from give_schemas.challenge import ChallengeRow, Phase, Ranking, Rules
+from give_schemas.challenge import ChallengeRow, Phase, Rules
 from give_schemas.study import WorldText
 
 LOCK = "challenges"
@@ -34,11 +35,16 @@ class Challenge:
     public: Worlds
     private: Worlds
     study: str | None
-    ranking: Ranking | None
+    results: str | None
+    """Once released: the JSON of a hunt's `Ranking`, or of an entailment challenge's `Leaderboard`."""
 
     @property
     def phase(self) -> Phase:
-        return "released" if self.ranking else "evaluation" if self.study else "development"
+        if self.results:
+            return "released"
+        if self.rules.submissions:
+            return "closed" if self.study or time.time() > self.rules.submissions.deadline else "open"
+        return "evaluation" if self.study else "development"
 
     @property
     def row(self) -> ChallengeRow:
@@ -74,13 +80,18 @@ def _challenge(row: Row[*tuple[Any, ...]]) -> Challenge:
         dict(zip(names.public, rules.public_worlds, strict=True)),
         dict(zip(names.private, rules.private_worlds, strict=True)),
         row.study,
-        msgspec.json.decode(row.ranking, type=Ranking) if row.ranking else None,
+        row.ranking,
     )
 
 
 async def find_challenges(db: Database, *conditions: ColumnElement[bool]) -> list[Challenge]:
     query = _challenges().where(*conditions).order_by(challenges.c.created_at.desc())
     return [_challenge(row) for row in await db.rows(query)]
+
+
+async def current(connection: AsyncConnection, challenge: str) -> Challenge:
+    """As it is now, for a transaction that holds the `LOCK`."""
+    return _challenge((await connection.execute(_challenges().where(challenges.c.id == challenge))).one())
 
 
 async def find_teams(db: Database, *conditions: ColumnElement[bool]) -> list[Team]:
@@ -112,14 +123,21 @@ async def is_in_development(connection: AsyncConnection, challenge: str) -> bool
     return not await connection.scalar(select(evaluations.c.study).filter_by(challenge=challenge))
 
 
-def too_late() -> ProblemError:
-    return ProblemError(409, "wrong_phase", "The challenge's development phase is over.")
+def too_late(task: str = "hunt") -> ProblemError:
+    if task == "hunt":
+        return ProblemError(409, "wrong_phase", "The challenge's development phase is over.")
+    return ProblemError(409, "wrong_phase", "The challenge is fixed, by its release or its rating study.")
+
+
+def embargoed() -> ProblemError:
+    return ProblemError(403, "embargoed", "The organiser has not released the results.")
 
 
 @asynccontextmanager
 async def developing(db: Database, challenge: Challenge) -> AsyncIterator[AsyncConnection]:
-    """A transaction that the start of the evaluation cannot overtake."""
+    """A transaction that neither the making of the challenge's study nor the release can overtake."""
     async with db.write(lock=LOCK) as connection:
-        if not await is_in_development(connection, challenge.id):
-            raise too_late()
+        now = await current(connection, challenge.id)
+        if now.study or now.results:
+            raise too_late(challenge.task)
         yield connection

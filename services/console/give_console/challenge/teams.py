@@ -4,6 +4,7 @@ import hmac
 import time
 from urllib.parse import quote
 
+import msgspec
 from litestar import Response, delete, get, post
 from litestar.params import FromPath, JSONBody
 from sqlalchemy import func, select
@@ -40,7 +41,7 @@ async def read_team(request: Call) -> api.Team:
 @get("/worlds/{world:str}", media_type="text/plain")
 async def download_world(request: Call, world: FromPath[str]) -> Response[bytes]:
     challenge = team_of(request).challenge
-    entry = (challenge.public | (challenge.private if challenge.ranking else {})).get(world)
+    entry = (challenge.public | (challenge.private if challenge.results else {})).get(world)
     if entry is None:
         raise missing("world")
     text = builtin_text(entry) if isinstance(entry, str) else entry.text
@@ -138,13 +139,12 @@ async def play_system(request: Call, name: FromPath[str], data: JSONBody[api.Pla
 
 @get("/ranking")
 async def read_ranking(request: Call) -> api.Ranking:
-    if ranking := team_of(request).challenge.ranking:
-        return ranking
-    raise ProblemError(403, "embargoed", "The organiser has not released the results.")
+    if results := team_of(request).challenge.results:
+        return msgspec.json.decode(results, type=api.Ranking)
+    raise store.embargoed()
 
 
-OF_TEAM = [
-    read_team,
+OF_HUNT = [
     download_world,
     add_system,
     renew_credentials,

@@ -3,10 +3,12 @@
 import time
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from sqlalchemy import select
 
 from give_console.access import Call
 from give_console.challenge import store
+from give_console.challenge.entailment import records
 from give_runtime.db import studies, tables
 from give_schemas import challenge as api
 
@@ -14,6 +16,8 @@ from give_schemas import challenge as api
 async def teams(request: Call, found: Sequence[store.Team]) -> list[api.Team]:
     db, ids, workers = request.db, [team.id for team in found], await request.console.context.live.workers()
     members, links, owned = tables.team_members, tables.team_invitations, tables.team_systems
+    test_sets = await records.test_sets(db, {team.challenge.id for team in found})
+    unlabelled = {id: replace(each, labels={}, notices=()) for id, each in test_sets.items()}
     shown = {
         team.id: api.Team(
             id=team.id,
@@ -22,10 +26,12 @@ async def teams(request: Call, found: Sequence[store.Team]) -> list[api.Team]:
             description=team.challenge.rules.description,
             qualifying=team.challenge.rules.qualifying,
             worlds=list(team.challenge.public),
-            released_worlds=list(team.challenge.private) if team.challenge.ranking else [],
+            released_worlds=list(team.challenge.private) if team.challenge.results else [],
             members=[],
             invitations=0,
             systems=[],
+            submissions=team.challenge.rules.submissions,
+            test_set=unlabelled.get(team.challenge.id),
         )
         for team in found
     }
@@ -65,4 +71,5 @@ async def challenge(request: Call, id: str) -> api.Challenge:
         teams=await teams(request, await store.find_teams(request.db, tables.teams.c.challenge == id)),
         study=found.study,
         study_status=entry.status if entry else None,
+        test_set=(await records.test_sets(request.db, [id])).get(id),
     )

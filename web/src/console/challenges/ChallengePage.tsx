@@ -8,41 +8,60 @@ import { Invitation, type Invited } from "../account/Invitation";
 import { api, useAction, useLoad } from "../api";
 import { Await, Failure, Field, Form, Panel, Table, Tabs } from "../ui";
 import { count } from "../words";
+import { RatingStudy, Release, Submissions, TestSetPanel } from "./entailment/Hosting";
 import { Phases } from "./Phases";
-import { Ask, Connected, PhaseBadge, Qualified, rule } from "./parts";
+import { Ask, Connected, PhaseBadge, Qualified, rule, tabsOf } from "./parts";
 import { RulesForm } from "./RulesForm";
 
-const TABS = { teams: "Teams", rules: "Rules", phases: "Phases" };
+const TABS = {
+  hunt: { teams: "Teams", rules: "Rules", phases: "Phases" },
+  entailment: {
+    "test-set": "Test set",
+    teams: "Teams",
+    rules: "Rules",
+    runs: "Runs",
+    leaderboard: "Leaderboard",
+    justifications: "Justifications",
+  },
+};
 
-export function ChallengePage({ id, path: [tab = "teams"] }: { id: string; path: string[] }) {
+/** Whether its teams and rules can no longer change. */
+const isFixed = ({ study, phase }: Challenge) => study !== null || phase === "released";
+
+export function ChallengePage({ id, path }: { id: string; path: string[] }) {
   const loaded = useLoad<Challenge>(`challenges/${id}`, 3);
-  const tabs = Object.entries(TABS).map(([path, label]) => ({
-    href: `challenges/${id}/${path}`,
-    label,
-    current: path === tab,
-  }));
+  function content(challenge: Challenge, tab: string) {
+    const props = { challenge, onChange: loaded.reload };
+    if (tab === "teams") return <Teams {...props} />;
+    if (tab === "phases") return <Phases {...props} />;
+    if (tab === "test-set") return <TestSetPanel {...props} />;
+    if (tab === "runs") return <Submissions challenge={challenge} />;
+    if (tab === "leaderboard") return <Release {...props} />;
+    if (tab === "justifications") return <RatingStudy {...props} />;
+    return (
+      <RulesForm
+        task={challenge.task}
+        start={challenge.rules}
+        submit={isFixed(challenge) ? undefined : "Save"}
+        onSubmit={(rules) => api("PUT", `challenges/${id}`, rules).then(loaded.reload)}
+      />
+    );
+  }
   return (
     <Await loaded={loaded}>
-      {(challenge) => (
-        <>
-          <div class="row">
-            <Heading>{challenge.title}</Heading>
-            <PhaseBadge phase={challenge.phase} />
-          </div>
-          <Tabs label="Challenge" tabs={tabs} />
-          {tab === "rules" ? (
-            <RulesForm
-              start={challenge.rules}
-              submit={challenge.phase === "development" ? "Save" : undefined}
-              onSubmit={(rules) => api("PUT", `challenges/${id}`, rules).then(loaded.reload)}
-            />
-          ) : tab === "phases" ? (
-            <Phases challenge={challenge} onChange={loaded.reload} />
-          ) : (
-            <Teams challenge={challenge} onChange={loaded.reload} />
-          )}
-        </>
-      )}
+      {(challenge) => {
+        const { tab, tabs } = tabsOf(`challenges/${id}`, TABS[challenge.task], path[0]);
+        return (
+          <>
+            <div class="row">
+              <Heading>{challenge.title}</Heading>
+              <PhaseBadge phase={challenge.phase} />
+            </div>
+            <Tabs label="Challenge" tabs={tabs} />
+            {content(challenge, tab)}
+          </>
+        );
+      }}
     </Await>
   );
 }
@@ -51,7 +70,8 @@ function Teams({ challenge, onChange }: { challenge: Challenge; onChange: () => 
   const action = useAction();
   const [invited, setInvited] = useState<Invited>();
   const path = `challenges/${challenge.id}/teams`;
-  const open = challenge.phase === "development";
+  const open = !isFixed(challenge);
+  const hunt = challenge.task === "hunt";
   async function invite(value: (name: string) => string) {
     const name = value("name").trim();
     setInvited({ name, link: (await api<{ link: OneTimeLink }>("POST", path, { name })).link });
@@ -63,14 +83,21 @@ function Teams({ challenge, onChange }: { challenge: Challenge; onChange: () => 
       what={team.name}
       onYes={() => action.run(() => api("DELETE", `${path}/${team.id}`).then(onChange))}
     >
-      Its members lose their access, and its systems are cut off at once.
+      Its members lose their access, and its {hunt ? "systems are cut off" : "runs are deleted"} at once.
     </Ask>
   );
   const members = (team: Team) =>
     team.members.join(", ") || <span class="soft">{count(team.invitations, "unused invitation")}</span>;
   return (
     <>
-      <Panel title="Teams" help="A team manages its own systems, and sees only its own games.">
+      <Panel
+        title="Teams"
+        help={
+          hunt
+            ? "A team manages its own systems, and sees only its own games."
+            : "A team submits its own runs, and sees only its own receipts."
+        }
+      >
         <Table
           label="Teams"
           rows={challenge.teams}
@@ -91,19 +118,21 @@ function Teams({ challenge, onChange }: { challenge: Challenge; onChange: () => 
           </Form>
         )}
       </Panel>
-      <Panel title="Systems" help={rule(challenge.rules.qualifying)}>
-        <Table
-          label="Systems"
-          rows={challenge.teams.flatMap((team) => team.systems.map((system) => ({ team, system })))}
-          empty="No team has added a system yet."
-          columns={[
-            { label: "System", cell: ({ system }) => system.name },
-            { label: "Team", cell: ({ team }) => team.name },
-            { label: "Now", cell: ({ system }) => <Connected system={system} /> },
-            { label: "Qualification", cell: ({ system }) => <Qualified system={system} /> },
-          ]}
-        />
-      </Panel>
+      {hunt && (
+        <Panel title="Systems" help={rule(challenge.rules.qualifying)}>
+          <Table
+            label="Systems"
+            rows={challenge.teams.flatMap((team) => team.systems.map((system) => ({ team, system })))}
+            empty="No team has added a system yet."
+            columns={[
+              { label: "System", cell: ({ system }) => system.name },
+              { label: "Team", cell: ({ team }) => team.name },
+              { label: "Now", cell: ({ system }) => <Connected system={system} /> },
+              { label: "Qualification", cell: ({ system }) => <Qualified system={system} /> },
+            ]}
+          />
+        </Panel>
+      )}
     </>
   );
 }

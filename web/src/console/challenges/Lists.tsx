@@ -4,7 +4,7 @@ import type { ChallengeRow, TeamRow } from "../../protocol/challenge";
 import { useLoad } from "../api";
 import { navigate } from "../router";
 import { Await, Table } from "../ui";
-import { PhaseBadge } from "./parts";
+import { CHALLENGE_TASKS, PhaseBadge } from "./parts";
 
 export function ChallengeList() {
   return (
@@ -21,9 +21,10 @@ export function ChallengeList() {
             <Table
               label="Challenges"
               rows={rows}
-              empty="You host no challenges yet. In a challenge, invited teams connect their systems and qualify, and then one study compares them in private worlds."
+              empty="You host no challenges yet. In a challenge, invited teams bring their systems for the treasure hunt or for entailment, and you compare them on material whose answers only you know."
               columns={[
                 { label: "Challenge", cell: (row) => <a href={`challenges/${row.id}`}>{row.title}</a> },
+                { label: "Task", cell: (row) => CHALLENGE_TASKS[row.task] },
                 { label: "Phase", cell: (row) => <PhaseBadge phase={row.phase} /> },
               ]}
             />

@@ -7,7 +7,7 @@ import { api, useAction } from "../api";
 import { Facts } from "../results/parts";
 import { StatusBadge } from "../studies/StatusBadge";
 import { Badge, Failure, Field, Panel } from "../ui";
-import { Ask, PHASES, RankingPanel } from "./parts";
+import { Ask, RankingPanel } from "./parts";
 
 export function Phases({ challenge, onChange }: { challenge: Challenge; onChange: () => void }) {
   const action = useAction();
@@ -21,7 +21,7 @@ export function Phases({ challenge, onChange }: { challenge: Challenge; onChange
     systems.filter((system) => (system.admitted !== null) === qualified).map((system) => system.name);
   const list = (items: string[]) => items.join(", ") || "None";
   const stage = (index: number) => {
-    const now = Object.keys(PHASES).indexOf(phase);
+    const now = ["development", "evaluation", "released"].indexOf(phase);
     return index <= now && (index < now ? <Badge>Over</Badge> : <Badge tone="good">Now</Badge>);
   };
   return (

@@ -1,9 +1,9 @@
-/** A challenge's title, worlds and qualifying rule. */
+/** A challenge's title, and its worlds and qualifying rule or its deadline. */
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Button, Heading, Notice } from "../../design";
-import type { Challenge, Qualifying, Rules, World } from "../../protocol/challenge";
+import type { Challenge, ChallengeTask, Qualifying, Rules, World } from "../../protocol/challenge";
 import type { Options } from "../../protocol/console";
 import { api, useAction, useLoad } from "../api";
 import { FilePicker } from "../editor/controls";
@@ -12,7 +12,8 @@ import { navigate } from "../router";
 import { readText } from "../text-file";
 import { Failure, Field, Panel } from "../ui";
 import { slug, worldName } from "../words";
-import { NAME_PATTERN, PLAYERS } from "./parts";
+import { Deadline } from "./entailment/parts";
+import { CHALLENGE_TASKS, NAME_PATTERN, PLAYERS } from "./parts";
 
 const FRESH: Rules = {
   title: "",
@@ -20,6 +21,7 @@ const FRESH: Rules = {
   public_worlds: ["classic"],
   private_worlds: [],
   qualifying: { player: "careful", games: 20, min_success: 0.5 },
+  submissions: { deadline: 0, runs_per_team: 3 },
 };
 
 interface WorldsProps {
@@ -106,6 +108,7 @@ function QualifyingRule({ rule, onChange }: { rule: Qualifying; onChange: (rule:
 }
 
 interface Props {
+  task: ChallengeTask;
   start: Rules;
   /** Left out once the rules can no longer change. */
   submit?: string | undefined;
@@ -113,7 +116,7 @@ interface Props {
   besideTitle?: (title: string) => ComponentChildren;
 }
 
-export function RulesForm({ start, submit, onSubmit, besideTitle }: Props) {
+export function RulesForm({ task, start, submit, onSubmit, besideTitle }: Props) {
   const builtIn = useLoad<Options>("options").data?.worlds ?? [];
   const action = useAction();
   const [rules, setRules] = useState(start);
@@ -132,7 +135,7 @@ export function RulesForm({ start, submit, onSubmit, besideTitle }: Props) {
         action.run(() => onSubmit(rules).then(() => setSaved(rules)));
       }}
     >
-      {!submit && <Notice>The rules are fixed, since the development phase is over.</Notice>}
+      {!submit && <Notice>The rules are fixed, since the challenge has its study or its results.</Notice>}
       <fieldset class="stack bare" disabled={!submit}>
         <Panel title="About">
           <div class="columns">
@@ -143,21 +146,29 @@ export function RulesForm({ start, submit, onSubmit, besideTitle }: Props) {
             {(control) => <textarea {...control} {...text("description")} rows={3} />}
           </Field>
         </Panel>
-        <Worlds
-          kind="public"
-          help="Teams download these, practise in them and qualify in them."
-          builtIn={builtIn}
-          worlds={rules.public_worlds}
-          onChange={(public_worlds) => change({ public_worlds })}
-        />
-        <Worlds
-          kind="private"
-          help="The evaluation is played in these. Teams can download them only after the release. You may add them later."
-          builtIn={[]}
-          worlds={rules.private_worlds}
-          onChange={(private_worlds) => change({ private_worlds })}
-        />
-        <QualifyingRule rule={rules.qualifying} onChange={(qualifying) => change({ qualifying })} />
+        {task === "hunt" ? (
+          <>
+            <Worlds
+              kind="public"
+              help="Teams download these, practise in them and qualify in them."
+              builtIn={builtIn}
+              worlds={rules.public_worlds}
+              onChange={(public_worlds) => change({ public_worlds })}
+            />
+            <Worlds
+              kind="private"
+              help="The evaluation is played in these. Teams can download them only after the release. You may add them later."
+              builtIn={[]}
+              worlds={rules.private_worlds}
+              onChange={(private_worlds) => change({ private_worlds })}
+            />
+            <QualifyingRule rule={rules.qualifying} onChange={(qualifying) => change({ qualifying })} />
+          </>
+        ) : (
+          rules.submissions && (
+            <Deadline rules={rules.submissions} onChange={(submissions) => change({ submissions })} />
+          )
+        )}
       </fieldset>
       <Failure problem={action.problem} />
       {saved === rules && <Notice>The rules are saved.</Notice>}
@@ -174,27 +185,39 @@ export function RulesForm({ start, submit, onSubmit, besideTitle }: Props) {
 
 export function NewChallenge() {
   const [id, setId] = useState<string>();
+  const [task, setTask] = useState<ChallengeTask>("hunt");
   async function create(rules: Rules) {
-    const made = await api<Challenge>("POST", "challenges", { ...rules, id: id ?? slug(rules.title) });
+    const unused = task === "hunt" ? { submissions: null } : { public_worlds: [], private_worlds: [] };
+    const body = { ...rules, ...unused, task, id: id ?? slug(rules.title) };
+    const made = await api<Challenge>("POST", "challenges", body);
     navigate(`challenges/${made.id}`);
   }
-  const idField = (title: string) => (
-    <Field label="Id" help="Letters, digits, - and _. It cannot change.">
-      {(control) => (
-        <input
-          {...control}
-          value={id ?? slug(title)}
-          pattern={NAME_PATTERN}
-          required
-          onInput={(event) => setId(event.currentTarget.value)}
-        />
-      )}
-    </Field>
+  const fields = (title: string) => (
+    <>
+      <Field label="Id" help="Letters, digits, - and _. It cannot change.">
+        {(control) => (
+          <input
+            {...control}
+            value={id ?? slug(title)}
+            pattern={NAME_PATTERN}
+            required
+            onInput={(event) => setId(event.currentTarget.value)}
+          />
+        )}
+      </Field>
+      <Choice<ChallengeTask> label="Task" options={CHALLENGE_TASKS} value={task} onChange={setTask} />
+    </>
   );
   return (
     <>
       <Heading>New challenge</Heading>
-      <RulesForm start={FRESH} submit="Create the challenge" onSubmit={create} besideTitle={idField} />
+      <RulesForm
+        task={task}
+        start={FRESH}
+        submit="Create the challenge"
+        onSubmit={create}
+        besideTitle={fields}
+      />
     </>
   );
 }

@@ -9,25 +9,30 @@ import { api, useAction, useLoad } from "../api";
 import { navigate } from "../router";
 import { Await, Failure, Panel, Table, Tabs } from "../ui";
 import { count } from "../words";
+import { LeaderboardPanels } from "./entailment/Leaderboard";
+import { ReceiptPage, Receipts } from "./entailment/Receipts";
+import { Submit } from "./entailment/Submit";
 import { GamePage, Games } from "./Games";
-import { Ask, PhaseBadge, RankingPanel } from "./parts";
+import { Ask, PhaseBadge, RankingPanel, tabsOf } from "./parts";
 import { Runs } from "./Runs";
 import { Systems } from "./Systems";
 
-const TABS = { systems: "Systems", runs: "Runs", games: "Games", results: "Results", members: "Members" };
+const TABS = {
+  hunt: { systems: "Systems", runs: "Runs", games: "Games", results: "Results", members: "Members" },
+  entailment: { submit: "Submit", receipts: "Receipts", results: "Results", members: "Members" },
+};
 
 export function TeamPage({ id, me, path }: { id: string; me: string; path: string[] }) {
   const loaded = useLoad<Team>(`teams/${id}`, 2);
   const [access, setAccess] = useState<SystemAccess>();
-  const [tab = "systems", game] = path;
-  const tabs = Object.entries(TABS).map(([name, label]) => ({
-    href: `teams/${id}/${name}`,
-    label,
-    current: name === tab,
-  }));
+  const [wanted, item] = path;
+  const { tab, tabs } = tabsOf(`teams/${id}`, TABS[loaded.data?.challenge.task ?? "hunt"], wanted);
   function content(team: Team) {
+    if (tab === "submit") return <Submit team={team} />;
+    if (tab === "receipts")
+      return item ? <ReceiptPage key={item} team={team} id={item} /> : <Receipts team={team} />;
     if (tab === "runs") return <Runs team={team} />;
-    if (tab === "games") return game ? <GamePage key={game} team={id} id={game} /> : <Games team={team} />;
+    if (tab === "games") return item ? <GamePage key={item} team={id} id={item} /> : <Games team={team} />;
     if (tab === "results") return <Results team={team} />;
     if (tab === "members") return <Members team={team} me={me} onChange={loaded.reload} />;
     return (
@@ -84,8 +89,21 @@ function Results({ team }: { team: Team }) {
   if (team.challenge.phase !== "released")
     return (
       <Panel title="Results">
-        <p class="empty">The ranking appears here when the organiser releases it, after the evaluation.</p>
+        <p class="empty">The results appear here when the organiser releases them.</p>
       </Panel>
+    );
+  if (team.challenge.task === "entailment")
+    return (
+      <>
+        <LeaderboardPanels path={`teams/${team.id}/leaderboard`} />
+        <Panel title="The key" help="For your own analysis: give rte score RUN --gold KEY">
+          <div>
+            <a class="button" href={`api/teams/${team.id}/key`} download>
+              Download the key
+            </a>
+          </div>
+        </Panel>
+      </>
     );
   return (
     <>
@@ -111,7 +129,8 @@ function Members({ team, me, onChange }: { team: Team; me: string; onChange: () 
   }
   const removal = (name: string) => (
     <Ask verb="Remove" what={name} onYes={() => action.run(() => remove(name))}>
-      Credentials that they have copied keep working until you renew them.
+      They lose their access to the team.
+      {team.systems.length > 0 && " Credentials that they have copied keep working until you renew them."}
     </Ask>
   );
   return (

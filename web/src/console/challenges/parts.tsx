@@ -11,14 +11,29 @@ import { count } from "../words";
 export const PHASES: Record<Phase, string> = {
   development: "Development",
   evaluation: "Evaluation",
+  open: "Open for runs",
+  closed: "Deadline passed",
   released: "Results released",
 };
+export const CHALLENGE_TASKS = { hunt: "Treasure hunt", entailment: "Entailment" };
 export const PLAYERS = { careful: "Careful", noisy: "Noisy: makes mistakes" };
 export const NAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9_\\-]{0,47}";
 
 export const percent = (share: number) => `${Number((100 * share).toFixed(1))}%`;
 export const rule = ({ player, games, min_success }: Qualifying) =>
   `To qualify, a system must guide the ${player} simulated player to the trophy in at least ${percent(min_success)} of ${count(games, "game")} in the public worlds.`;
+
+/** A page's tabs, and the one that is shown: the first, unless another is asked for. */
+export function tabsOf(root: string, labels: Record<string, string>, wanted = "") {
+  const names = Object.keys(labels);
+  const tab = names.includes(wanted) ? wanted : (names[0] ?? "");
+  const tabs = Object.entries(labels).map(([name, label]) => ({
+    href: `${root}/${name}`,
+    label,
+    current: name === tab,
+  }));
+  return { tab, tabs };
+}
 
 export const PhaseBadge = ({ phase }: { phase: Phase }) => (
   <Badge tone={phase === "released" ? "good" : undefined}>{PHASES[phase]}</Badge>

@@ -1,0 +1,138 @@
+"""From submitted justifications to a blind rating study."""
+
+import asyncio
+import re
+import secrets
+from collections.abc import Sequence
+
+import msgspec
+
+from give_console.access import Call
+from give_console.challenge import store, worlds
+from give_console.challenge.entailment import hosting, records
+from give_console.challenge.guards import challenge_of
+from give_runtime import studyitems
+from give_runtime.db import studies, tables
+from give_runtime.entailment import check_run
+from give_runtime.items import store_items
+from give_runtime.items.reader import MAX_BYTES, MAX_ITEMS
+from give_schemas.challenge import NewEvaluation
+from give_schemas.entailment import Pair, Response
+from give_schemas.errors import FieldError, UserError
+from give_schemas.questionnaire import Likert
+from give_schemas.rating import Output, RatingItem, Turn
+from give_schemas.study import RatingSettings, StudyFile
+from give_schemas.submissions import Submission
+
+MAX_SHOWN_CHARS = 10_000
+MASK = "[name]"
+ANSWERS = {
+    "YES": "YES: the text shows that the hypothesis is true.",
+    "NO": "NO: the text shows that the hypothesis is false.",
+    "UNKNOWN": "UNKNOWN: the text does not settle whether the hypothesis is true.",
+}
+QUESTIONS = (
+    Likert(
+        id="understandability",
+        text="How well can you understand the justification?",
+        labels=("Not at all", "A little", "In part", "Mostly", "Completely"),
+        better="higher",
+    ),
+    Likert(
+        id="correctness",
+        text="Is the justification a correct argument for the answer? Skip this if you cannot understand it.",
+        labels=("Wrong", "Mostly wrong", "Partly correct", "Mostly correct", "Correct"),
+        better="higher",
+        required=False,
+    ),
+)
+
+
+def blind(justification: str, submission: Submission, pair: Pair) -> str:
+    """Masks the names of a run's makers, unless the pair itself has them."""
+    names = {submission.tag, submission.team, submission.organisation, submission.contact, submission.account}
+    for name in sorted(names, key=len, reverse=True):
+        whole = re.compile(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", re.IGNORECASE)
+        if len(name) > 2 and not whole.search(f"{pair.text} {pair.hypothesis}"):
+            justification = whole.sub(MASK, justification)
+    return justification
+
+
+def _item(submission: Submission, pair: Pair, response: Response) -> RatingItem:
+    """A rater's browser is sent neither the item's id nor its system."""
+    words = blind(response.justification or "", submission, pair).strip("\n")
+    if len(words) > MAX_SHOWN_CHARS:
+        words = f"{words[:MAX_SHOWN_CHARS]}\n[The rest is cut off.]"
+    content = (
+        Turn("The computer's answer", ANSWERS[response.decision]),
+        Turn("Its justification", words if words.strip() else "[It gave none.]"),
+    )
+    context = (Turn("Text", pair.text), Turn("Hypothesis", pair.hypothesis))
+    return RatingItem(f"{submission.tag}:{pair.id}", (Output(content, submission.tag),), context)
+
+
+def _items(submission: Submission, content: bytes, ids: list[str], drawn: Sequence[Pair]) -> list[RatingItem]:
+    run = check_run(content, submission.tag, ids).run
+    assert run
+    return [_item(submission, pair, run.responses[pair.id]) for pair in drawn]
+
+
+def _file(id: str, items: str) -> StudyFile:
+    return StudyFile(
+        id=id,
+        title="Judge a computer's explanations",
+        task="rating",
+        introduction=(
+            "A computer has read short texts, decided whether a statement follows from each, and explained "
+            "why. You will judge some of its explanations. It takes about ten minutes."
+        ),
+        consent=(
+            "We record your answers and how long they took, and use them for research. You can withdraw at "
+            "any time, and your data is then erased."
+        ),
+        instructions=(
+            "Read the text and the hypothesis, and then the computer's answer and its justification. "
+            "Judge the justification."
+        ),
+        rating=RatingSettings(items=studyitems.STORED + items, questions=QUESTIONS, gold_each=0),
+    )
+
+
+async def make_study(request: Call, data: NewEvaluation) -> None:
+    """Every run that has justifications is rated on the same pairs, which are drawn at random."""
+    db, challenge = request.db, challenge_of(request)
+    hosting.require_closed(challenge)
+    made = UserError("the challenge has a rating study already.")
+    if challenge.study:
+        raise made
+    key = (await records.key(db, challenge.id)).pairs
+    drawn = secrets.SystemRandom().sample(key.pairs, min(data.pairs, len(key.pairs)))
+    items: list[RatingItem] = []
+    tags, size = set(), 0
+    async for submission, content in records.accepted(db, challenge.id):
+        tags.add(submission.tag)
+        if submission.justifications != "none":
+            new = await asyncio.to_thread(_items, submission, content, key.ids, drawn)
+            items, size = items + new, size + len(msgspec.json.encode(new))
+        if len(items) > MAX_ITEMS or size > MAX_BYTES:
+            limit = f"{MAX_ITEMS:,} items and {MAX_BYTES // 10**6} MB"
+            raise FieldError(("pairs",), f"a rating study may have {limit}: draw fewer pairs")
+    if not items:
+        raise UserError("no accepted run has justifications.")
+    secrets.SystemRandom().shuffle(items)
+    study = await worlds.resolve(request, _file(data.study, await store_items(db, items)))
+    try:
+        await studies.save(db, study, challenge.owner, after=0)
+    except studies.StaleError as error:
+        raise FieldError(("study",), str(error)) from None
+    try:
+        async with db.write(lock=store.LOCK) as connection:
+            await hosting.check_unchanged(connection, challenge.id, tags)
+            if (await store.current(connection, challenge.id)).study:
+                raise made
+            await connection.execute(
+                tables.evaluations.insert(), {"challenge": challenge.id, "study": data.study}
+            )
+    except Exception:
+        await studies.delete_draft(db, data.study)
+        raise
