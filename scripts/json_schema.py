@@ -9,12 +9,13 @@ from typing import Any
 
 import msgspec
 
-from give_schemas import base, dialog, episode, hunt, worker
+from give_schemas import base, cowrite, dialog, entailment, episode, hunt, language, picture, worker
 
 FOLDER = Path(__file__).resolve().parents[1] / "schemas/json"
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 _DEEDS = hunt.Moved | hunt.Turned | hunt.Pressed | hunt.Taken | hunt.AlarmSounded | hunt.HelpRequested
+_TEACHING = language.Presented | language.FollowedUp | language.Rewarded
 SCHEMAS: dict[str, tuple[str, Any]] = {
     "from-worker": ("A batch from a worker", worker.Batch[worker.FromWorker]),
     "to-worker": ("A batch to a worker", worker.Batch[worker.ToWorker]),
@@ -24,13 +25,21 @@ SCHEMAS: dict[str, tuple[str, Any]] = {
     "dialog-view": ("begin.view in a dialog", dialog.DialogView),
     "dialog-event": ("happened.event in a dialog", dialog.Said | episode.Woken | episode.Ended),
     "dialog-command": ("act.command in a dialog", dialog.Reply | episode.Note),
+    "cowrite-view": ("begin.view in co-writing", cowrite.CowriteView),
+    "cowrite-event": ("happened.event in co-writing", cowrite.Prompted | episode.Ended),
+    "cowrite-command": ("act.command in co-writing", cowrite.Write | episode.Note),
+    "entailment-event": ("happened.event in entailment", entailment.Posed | episode.Ended),
+    "entailment-command": ("act.command in entailment", entailment.Decide | episode.Note),
+    "language-view": ("begin.view in a language lesson", language.LanguageView),
+    "language-event": ("happened.event in a language lesson", _TEACHING | episode.Ended),
+    "language-command": ("act.command in a language lesson", language.Respond | episode.Note),
 }
 
 
 def field_descriptions() -> dict[tuple[str, str], str]:
     """The docstrings under fields, by class and field. Python keeps them nowhere but in the source."""
     found = {}
-    for module in (base, dialog, episode, hunt, worker):
+    for module in (base, cowrite, dialog, entailment, episode, hunt, language, picture, worker):
         for kind in ast.parse(inspect.getsource(module)).body:
             if isinstance(kind, ast.ClassDef):
                 for pair in pairwise(kind.body):

@@ -1,13 +1,18 @@
 """What the system classes of the automatic tasks share: a question comes in, and an answer goes out."""
 
+from typing import ClassVar
+
 import msgspec
 
 from give._system import System
-from give_schemas.base import MAX_COMMAND_CHARS, Command
+from give_schemas.base import MAX_COMMAND_CHARS, Command, Event
 
 
 class AnsweringSystem(System):
     """A task's class handles each question in `_give_handle`, and ends that with `_give_answer`."""
+
+    _give_notices: ClassVar[tuple[type[Event], ...]] = ()
+    """Those of `_give_events` that ask nothing."""
 
     def _give_begin(self, view: msgspec.Raw) -> None:
         """Take in the rules' briefing."""

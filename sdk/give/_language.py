@@ -53,6 +53,7 @@ class LanguageSystem(AnsweringSystem):
 
     _give_callbacks = (*System._give_callbacks, "respond", "rewarded")
     _give_events = (Presented, FollowedUp, Rewarded)
+    _give_notices = (Rewarded,)
 
     def _give_begin(self, view: msgspec.Raw) -> None:
         self._give_view = msgspec.json.decode(view, type=LanguageView)

@@ -11,7 +11,7 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-import give_agents
+from give_agents import SLOW
 from give_cli.output import JsonFlag, print_json
 from give_cli.running import DataFolder, run
 from give_cli.runs.options import Several, Switch, check_ranges
@@ -86,7 +86,7 @@ def run_task(plugin: Plugin, options: Options) -> None:
     )
     settings = Settings.from_environment(options.data)
     systems = name_systems(options.system or [plugin.baseline])
-    slow = any(spec == LLM or spec in give_agents.SLOW for spec in systems.values())
+    slow = any(spec == LLM or spec in SLOW for spec in systems.values())
     logs.configure(level="warning", readable=True)
     with closing(Spool()) as spool:
         items = islice(plugin.items(options.input, options.seed, options.limit), options.limit)
@@ -130,7 +130,4 @@ app = App(name="task")
 _run = App(name="run", help="Run an automatic task with one or more systems, and show their measures.")
 app.command(_run)
 for _name, _help in PLUGINS.items():
-  try:
     _run.command(_command(resolve_name(f"give_cli.task.{_name}:{_name.title()}Plugin")), _name, help=_help)
-  except ModuleNotFoundError:
-    pass

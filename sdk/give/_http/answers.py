@@ -10,10 +10,10 @@ from give._dialport.client import END_SECONDS, HEADERS, probe
 from give._http.caller import UNHANDLED_REDIRECTS, Caller, CallError, Response, parse_url, shown
 from give._http.health import Health
 from give._http.policy import AddressPolicy
-from give_schemas.base import Event
-from give_schemas.episode import Ended
+from give_schemas.base import Command, Event
+from give_schemas.episode import Ended, Note
 from give_schemas.errors import UserError
-from give_tasks.registry import rules_of
+from give_tasks.registry import Rules, rules_of
 from give_tasks.task import RefusedError
 
 LONGEST_SECONDS = 86_400.0
@@ -38,11 +38,8 @@ def answering_server(address: str, policy: AddressPolicy, task: str) -> tuple[ty
             text = response.body.decode("utf-8-sig", "replace").strip()
             if not 200 <= response.status < 300:
                 raise CallError("status", f"the server answered {response.status}: {text[:200]!r}")
-            if text not in ("", "null", "{}"):
-                try:
-                    self._give_episode.act(rules.command("system", text))
-                except RefusedError as refused:
-                    raise CallError("bad_reply", f"{refused.reason}. It was {text[:200]!r}") from None
+            if not isinstance(event, base._give_notices):
+                self._give_episode.act(_answer_in(text, rules))
 
         async def connection_disconnected(self) -> None:
             with suppress(CallError):
@@ -57,3 +54,15 @@ def answering_server(address: str, policy: AddressPolicy, task: str) -> tuple[ty
 
     Server.task = task
     return Server, Health(lambda: probe(caller, url), lambda: probe(caller, url))
+
+
+def _answer_in(text: str, rules: Rules) -> Command:
+    try:
+        command = rules.command("system", text)
+    except RefusedError as refused:
+        reason = refused.reason
+    else:
+        if not isinstance(command, Note):
+            return command
+        reason = "A note answers nothing"
+    raise CallError("bad_reply", f"the reply {text[:200]!r} is no answer. {reason}")
