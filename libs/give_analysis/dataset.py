@@ -1,60 +1,32 @@
 """The games of a study or a run, ready for statistics. It reads summaries, and not events."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from give_analysis.conditions import Condition, condition_labels, material_labels
+from give_analysis.conditions import Condition
 from give_analysis.flow import Arm, Flow, arrivals, tally
+from give_analysis.games import NO_SYSTEM, Game, add_measures, games_of
 from give_analysis.measures import CONFOUNDS, Measure
 from give_analysis.people import Person, read_people
 from give_analysis.plan import Plan, Progress, plan_of, progress_of, record_look
 from give_analysis.questions import Question, questions_of
-from give_analysis.scope import Scope
+from give_analysis.scope import AUTOMATIC, Scope
 from give_analysis.stored import Episode, read_episodes, read_uploads, read_versions
-from give_analysis.summaries import SUMMARISERS, Summariser, Summary
+from give_analysis.summaries import SUMMARISERS, Summariser
 from give_runtime.conditions import names
 from give_runtime.db import studies as stored_studies
 from give_runtime.db.database import Database
 from give_runtime.db.episodes import read_log
 from give_schemas.episode import Started
 from give_schemas.errors import UserError
-from give_schemas.hunt import Answer
 from give_schemas.questionnaire import Preference
 from give_schemas.study import Study
 
 if TYPE_CHECKING:
     import pandas as pd
-
-NO_SYSTEM = "none"
-
-
-@dataclass(slots=True)
-class Game:
-    """One assigned episode, of any task."""
-
-    episode: str
-    participant: str
-    """What to cluster by. Each game of a simulation has a participant of its own."""
-    condition: str
-    material: str
-    """The world's label."""
-    outcome: str | None
-    left_out: str | None
-    """`running`, `platform_failed` or `excluded`, or None if it counts."""
-    summary: Summary | None
-    """None while it runs, or if its log cannot be summarised. Only `success` is known then."""
-    values: dict[str, float] = field(default_factory=dict)
-    """By measure, for just those measures to whose population it belongs."""
-    parts: dict[str, tuple[int, int]] = field(default_factory=dict)
-    """The numerator and denominator of each proportion in `values`."""
-    answers: dict[str, Answer] = field(default_factory=dict)
-    """By question, from before and after."""
-    study_version: int | None = None
-    position: int = 0
-    """Its place among its participant's episodes."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +38,7 @@ class Dataset:
     left_out: list[Game]
     conditions: dict[str, Condition]
     materials: dict[str, Any]
-    """By label. For the hunt, each is a `World`."""
+    """By label. For the hunt, each is a `World`. An automatic task has too many to hold."""
     measures: list[Measure]
     """The task's, then the ratings, then the confounds: see `Measure.group`."""
     questions: list[Question]
@@ -85,6 +57,10 @@ class Dataset:
     @property
     def has_systems(self) -> bool:
         return any(condition.system != NO_SYSTEM for condition in self.conditions.values())
+
+    @property
+    def automatic(self) -> bool:
+        return self.task in AUTOMATIC
 
     @property
     def interim(self) -> bool:
@@ -144,14 +120,15 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
     studies = await read_versions(db, entry.id, scope.mode) if entry else {}
     task = _task(scope, episodes.rows, studies)
     summariser = SUMMARISERS[task]
-    games, conditions = _games(episodes.rows, episodes.summaries)
+    games, conditions = games_of(episodes.rows, episodes.summaries)
+    usual = Plan(summariser.measures[0].id) if task in AUTOMATIC else Plan()
     questions = {question.id: question for question in questions_of(studies).values()}
     people = await read_people(db, entry.id, scope.mode, studies, episodes) if entry else {}
     uploads = await read_uploads(db, studies)
-    plan = plan_of(entry, studies, uploads, pilot=scope.pilot) if entry else Plan()
+    plan = plan_of(entry, studies, uploads, pilot=scope.pilot) if entry else usual
     for game in games:
         if game.left_out is None:
-            _measure(game, summariser)
+            add_measures(game, summariser)
     rated = _add_answers(games, conditions, people, questions)
     for game in games:
         if not game.left_out and (who := people.get(game.participant)) and set(who.flags) & set(plan.exclude):
@@ -164,14 +141,15 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
         )
         progress = progress_of(entry, plan, studies[min(studies)], flow) if plan.frozen else None
     ratings = [measure for q in questions.values() if q.rates for measure in q.measures()]
+    played = [game for game in games if game.left_out in (None, "excluded") and task not in AUTOMATIC]
     return Dataset(
         scope=scope,
         task=task,
         games=[game for game in games if game.left_out is None],
         left_out=[game for game in games if game.left_out],
         conditions=conditions,
-        materials=await _materials(db, [g for g in games if g.left_out in (None, "excluded")], summariser),
-        measures=[*summariser.measures, *ratings, *CONFOUNDS],
+        materials=await _materials(db, played, summariser),
+        measures=[*summariser.measures, *ratings, *(() if task in AUTOMATIC else CONFOUNDS)],
         questions=list(questions.values()),
         flow=flow,
         studies=studies,
@@ -196,49 +174,6 @@ def _task(scope: Scope, rows: Sequence[Episode], studies: Mapping[int, Study]) -
     if tasks[0] not in SUMMARISERS:
         raise UserError(f"this version has no measures for the task {tasks[0]!r}: upgrade give-platform.")
     return str(tasks[0])
-
-
-def _games(rows: Sequence[Episode], found: Mapping[str, Summary]) -> tuple[list[Game], dict[str, Condition]]:
-    keys = []
-    for row in rows:
-        summary = found.get(row.id)
-        options = tuple(sorted(summary.options.items())) if summary else ()
-        condition = Condition(row.system or NO_SYSTEM, row.system_version or "", row.player, options)
-        material = (row.material, summary.material_hash if summary else "")
-        keys.append((condition, material, summary.seed if summary else 0, row.id, row))
-    conditions = condition_labels(key[0] for key in keys)
-    materials = material_labels(key[1] for key in keys)
-    games = [
-        Game(
-            episode=id,
-            participant=row.participation if row.study and row.participation else id,
-            condition=conditions[condition],
-            material=materials[material],
-            outcome=row.outcome,
-            left_out=row.outcome if row.outcome == "platform_failed" else None if row.complete else "running",
-            summary=found.get(id),
-            study_version=row.study_version,
-        )
-        for condition, material, _, id, row in sorted(keys)
-    ]
-    return games, {label: condition for condition, label in conditions.items()}
-
-
-def _measure(game: Game, summariser: Summariser[Any]) -> None:
-    success = game.outcome in summariser.successes
-    game.values["success"] = float(success)
-    if (summary := game.summary) is None:
-        return
-    for measure in summariser.measures:
-        id = measure.id
-        if success or measure.population != "successful games":
-            if id in summary.values:
-                game.values[id] = summary.values[id]
-            elif (part := summary.parts.get(id)) and part[1]:
-                game.values[id], game.parts[id] = part[0] / part[1], part
-    for measure in CONFOUNDS:
-        if (value := getattr(summary.confounds, measure.id)) is not None:
-            game.values[measure.id] = value
 
 
 def _add_answers(

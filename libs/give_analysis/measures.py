@@ -23,6 +23,8 @@ class Measure(Struct, frozen=True):
     group: Literal["objective", "rating", "confound"] = "objective"
     levels: tuple[str, ...] = ()
     """An ordinal measure's labels. The value 1 stands for the first."""
+    fraction: bool = False
+    """A continuous measure that lies between 0 and 1, and is shown as a percentage."""
 
     @property
     def of_successes(self) -> bool:

@@ -1,16 +1,22 @@
 """Which episodes a report or an export is about."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, and_, exists, func, or_, select
 
 from give_runtime.db.database import Database
-from give_runtime.db.tables import episodes, participations, studies
+from give_runtime.db.tables import episodes, participations, runs, studies
 from give_schemas.errors import UserError
 from give_schemas.study import Mode
+from give_tasks.automatic import Automatic
+from give_tasks.registry import TASKS
 
 _NOT_PLAY = or_(episodes.c.run.is_(None), episodes.c.run != "play")
 _NAMES_SHOWN = 8
+MAX_RUNS = 20
+AUTOMATIC = tuple(name for name, make in TASKS.items() if isinstance(make(), Automatic))
+"""The tasks in which every system can answer the same items."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,12 @@ class Scope:
     run: str | None = None
     pilot: bool = False
     """The study's pilots, in place of those who count."""
+    beside: tuple[str, ...] = ()
+    """More runs of the same automatic task."""
+
+    @property
+    def runs(self) -> tuple[str, ...]:
+        return (self.run, *self.beside) if self.run else ()
 
     @property
     def mode(self) -> Mode:
@@ -29,19 +41,27 @@ class Scope:
     @property
     def label(self) -> str:
         named = (("pilot of study" if self.pilot else "study", self.study), ("run", self.run))
+        if self.beside:
+            return f"runs {', '.join(self.runs)}"
         return ", ".join(f"{kind} {name}" for kind, name in named if name)
 
     def where(self) -> ColumnElement[bool]:
         """The condition on `episodes`. It includes tutorials, and never previews or `give play`."""
-        named = ((episodes.c.study, self.study), (episodes.c.run, self.run))
+        named = [episodes.c.study == self.study] * bool(self.study)
+        named += [episodes.c.run.in_(self.runs)] * bool(self.run)
         person = participations.c
         theirs = exists().where(person.id == episodes.c.participation).correlate(episodes)
         mode = theirs.where(person.mode == "pilot") if self.pilot else ~theirs.where(person.mode != "live")
-        return and_(_NOT_PLAY, mode, *(column == name for column, name in named if name))
+        return and_(_NOT_PLAY, mode, *named)
 
 
 async def find_scope(
-    db: Database, study: str | None = None, run: str | None = None, *, pilot: bool = False
+    db: Database,
+    study: str | None = None,
+    run: str | None = None,
+    *,
+    pilot: bool = False,
+    beside: Sequence[str] = (),
 ) -> Scope:
     """What `--study` and `--run` name, or else the run or study of the latest episode."""
     if pilot and run is not None:
@@ -56,11 +76,27 @@ async def find_scope(
     if run is not None:
         query = select(episodes.c.run).where(episodes.c.run != "play").group_by(episodes.c.run)
         known = await db.rows(query.order_by(func.max(episodes.c.created_at).desc()))
-        _check("run", run, [row.run for row in known])
-    scope = Scope(study, run, pilot)
+        for name in (run, *beside):
+            _check("run", name, [row.run for row in known])
+    scope = Scope(study, run, pilot, tuple(name for name in dict.fromkeys(beside) if name != run))
+    if scope.beside:
+        await _check_comparable(db, scope.runs)
     if study and run and not await db.row(select(episodes.c.id).where(scope.where()).limit(1)):
         raise UserError(f"the run {run!r} is not part of the study {study!r}. Give only one of the two.")
     return scope
+
+
+async def _check_comparable(db: Database, ids: Sequence[str]) -> None:
+    if len(ids) > MAX_RUNS:
+        raise UserError(f"at most {MAX_RUNS} runs can be compared, and not {len(ids)}.")
+    tasks = {
+        row.id: row.task for row in await db.rows(select(runs.c.id, runs.c.task).where(runs.c.id.in_(ids)))
+    }
+    for id in ids:
+        if tasks.get(id) not in AUTOMATIC:
+            raise UserError(f"only runs of `give task run` can be put together, and {id} is not one.")
+        if tasks[id] != tasks[ids[0]]:
+            raise UserError(f"{ids[0]} is a run of {tasks[ids[0]]} and {id} of {tasks[id]}: choose one task.")
 
 
 async def _latest(db: Database, pilot: bool) -> Scope:

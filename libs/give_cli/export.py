@@ -23,7 +23,7 @@ def export(
     out: Path,
     format: exports.Format = "csv",
     study: str | None = None,
-    run: str | None = None,
+    run: Annotated[tuple[str, ...], Parameter(negative="", consume_multiple=True)] = (),
     pilot: Annotated[bool, Parameter(negative="")] = False,
     recruitment_ids: Annotated[bool, Parameter(negative="")] = False,
     data: DataFolder = DEFAULT_DATA,
@@ -40,13 +40,13 @@ def export(
     study
         A study's id. The default is the study or run with the latest game.
     run
-        A run's id.
+        A run's id, or those of several runs of an automatic task.
     pilot
         Export the study's pilots instead.
     recruitment_ids
         Add a file that links participations to recruitment ids. Do not publish it.
     """
-    asked = Scope(study, run, pilot)
+    asked = Scope(study, run[0] if run else None, pilot, run[1:])
     done = run_command(_export(Settings.from_environment(data), asked, format, out, recruitment_ids))
     for warning in done.warnings:
         tell(f"Warning: {warning}")
@@ -64,7 +64,7 @@ async def _export(
 ) -> exports.Exported:
     async with open_database(settings, create=False) as db:
         try:
-            scope = await find_scope(db, asked.study, asked.run, pilot=asked.pilot)
+            scope = await find_scope(db, asked.study, asked.run, pilot=asked.pilot, beside=asked.beside)
             with Console(stderr=True).status("Reading the games") as status:
                 return await exports.export(
                     db,

@@ -8,9 +8,11 @@ from typing import Annotated, Any
 
 import uvicorn
 from litestar import Litestar, Request, Response, get
+from litestar.exceptions import NotFoundException
 from litestar.params import Parameter
 from sqlalchemy import select
 
+from give_analysis.transcripts import read_transcript
 from give_cli.output import tell
 from give_cli.running import DataFolder, run
 from give_runtime import logs, pages
@@ -22,12 +24,15 @@ from give_runtime.settings import DEFAULT_DATA, Settings
 from give_runtime.web import make_app
 from give_schemas.episode import Record
 from give_schemas.errors import UserError
+from give_schemas.task_runs import Transcript
+
+Count = Annotated[int, Parameter(ge=0, lt=2**31)]
 
 
 def replay(
     episode: str | None = None, /, *, port: int = 0, browser: bool = True, data: DataFolder = DEFAULT_DATA
 ) -> None:
-    """Play a stored game back, or read a chat, in the browser. It needs only the database.
+    """Play a stored game back, or read any other episode, in the browser. It needs only the database.
 
     Parameters
     ----------
@@ -88,9 +93,17 @@ def _routes(db: Database, episode: str) -> Litestar:
         return pages.page("replay", request)
 
     @get("/log", response_headers={"cache-control": "no-store"})
-    async def log(after: Annotated[int, Parameter(ge=0, lt=2**31)] = 0) -> list[Record]:
+    async def log(after: Count = 0) -> list[Record]:
         """Up to the first gap, which the logger has yet to fill."""
         records = await read_log(db, episode, after=after)
         return [record for seq, record in enumerate(records, after + 1) if record.seq == seq]
 
-    return make_app([page, log, pages.assets], 1_024)
+    @get("/transcript", response_headers={"cache-control": "no-store"})
+    async def transcript(
+        offset: Count = 0, limit: Annotated[int, Parameter(ge=1, le=200)] = 50
+    ) -> Transcript:
+        if found := await read_transcript(db, episode, slice(offset, offset + limit)):
+            return found
+        raise NotFoundException
+
+    return make_app([page, log, transcript, pages.assets], 1_024)

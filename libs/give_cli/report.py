@@ -8,8 +8,7 @@ from cyclopts import Parameter
 from rich.console import Console
 from sqlalchemy.exc import SQLAlchemyError
 
-from give_analysis.dataset import note_look
-from give_analysis.report.build import build, load, looks_before
+from give_analysis.report.build import make_report
 from give_analysis.report.model import Report, Request
 from give_analysis.report.terminal import print_report
 from give_analysis.scope import Scope, find_scope
@@ -25,7 +24,7 @@ from give_schemas.errors import UserError
 def report(
     *,
     study: str | None = None,
-    run: str | None = None,
+    run: Annotated[tuple[str, ...], Parameter(negative="", consume_multiple=True)] = (),
     html: Path | None = None,
     figures: Path | None = None,
     by: Annotated[tuple[str, ...], Parameter(negative="", consume_multiple=True)] = (),
@@ -42,7 +41,7 @@ def report(
     study
         A study's id. The default is the study or run with the latest game.
     run
-        A run's id.
+        A run's id. Name several runs of an automatic task to compare their systems.
     html
         Write the whole report, with plots, to this one file.
     figures
@@ -56,7 +55,7 @@ def report(
     pilot
         Report on the study's pilots instead.
     """
-    asked, request = Scope(study, run, pilot), Request(by, difference, measure)
+    asked, request = Scope(study, run[0] if run else None, pilot, run[1:]), Request(by, difference, measure)
     found = run_command(_report(Settings.from_environment(data), asked, request))
     if html or figures:
         from give_analysis.report import page
@@ -77,10 +76,8 @@ def report(
 async def _report(settings: Settings, asked: Scope, request: Request) -> Report:
     async with open_database(settings, create=False) as db:
         try:
-            dataset, run = await load(db, await find_scope(db, asked.study, asked.run, pilot=asked.pilot))
-            found = build(dataset, run, request, await looks_before(db, dataset))
-            await note_look(db, dataset, None)
-            return found
+            scope = await find_scope(db, asked.study, asked.run, pilot=asked.pilot, beside=asked.beside)
+            return await make_report(db, scope, request)
         except SQLAlchemyError as error:
             raise UserError(f"there is no report, since the database failed: {describe(error)}") from None
 

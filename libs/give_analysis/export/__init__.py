@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from give_analysis.dataset import load_dataset, note_look
+from give_analysis.export.automatic import TASK_TABLES
 from give_analysis.export.columns import DICTIONARY, dictionary
 from give_analysis.export.episodes import episodes_table
 from give_analysis.export.events import EVENTS
@@ -51,6 +52,7 @@ async def export(
         dataset = await load_dataset(db, scope)
         tables = (episodes_table(dataset), EVENTS, ANSWERS, PARTICIPATIONS, *[RECRUITS] * recruitment_ids)
         tables += (RATINGS,) * (dataset.task == "rating")
+        tables += (own.table,) if (own := TASK_TABLES.get(dataset.task)) else ()
         names = {table.name: f"{table.name}.{format}" for table in tables} | {"dictionary": "dictionary.csv"}
         writers = {
             table.name: stack.enter_context(closing(WRITERS[format](create(names[table.name]), table)))

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from give_analysis.dataset import Dataset, Game
+from give_analysis.dataset import Dataset
 from give_analysis.export.columns import Column, Table, Values
+from give_analysis.games import Game
 from give_analysis.measures import Measure
 
 SIMULATED = Column("simulated", "boolean", "Whether a program played, and not a person.")

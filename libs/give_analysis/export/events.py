@@ -19,7 +19,7 @@ EVENTS = Table(
         Column("wall", "number", "Unix time at the world service."),
         Column("client_at", "number", "Unix time on the browser's clock, for what the participant did."),
         Column("cause", "integer", "For what the system did: the seq of the event that it was answering."),
-        Column("text", "text", "The words of an instruction or a note."),
+        Column("text", "text", "The words of an instruction, a draft, an answer or a note."),
         Column("number", "integer", "Which instruction was sent or displayed, from 1."),
         Column("refers_to", "text", "The object that the system said an instruction was about."),
         Column("direction", "text", "The direction of a step or a turn."),
@@ -27,6 +27,10 @@ EVENTS = Table(
         Column("x", "number", "The player's position after the event, in tiles to the east."),
         Column("y", "number", "The player's position after the event, in tiles to the north."),
         Column("heading", "number", "The player's heading after the event, in degrees clockwise from north."),
+        Column("round", "integer", "The round of a co-writing prompt or draft."),
+        Column("step", "integer", "The step of a language lesson."),
+        Column("decision", "text", "An entailment decision."),
+        Column("justification", "text", "The reasons that came with a decision."),
         Column("role", "text", "Who connected, disconnected or was woken."),
         Column("outcome", "text", "How the episode ended, in its last event."),
         Column("v", "integer", "The version of the log's format."),
@@ -51,6 +55,10 @@ class _Fields(Struct):
     refers_to: str | None = None
     direction: str | None = None
     button: str | None = None
+    round: int | None = None
+    step: int | None = None
+    decision: str | None = None
+    justification: str | None = None
     role: str | None = None
     outcome: str | None = None
     pose: _Pose | None = None

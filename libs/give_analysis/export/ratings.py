@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import msgspec
 
-from give_analysis.dataset import Game
 from give_analysis.export.columns import Column, Table, Values
 from give_analysis.export.people import answer_columns
+from give_analysis.games import Game
 from give_analysis.summaries.rating import worksheet_of
 from give_schemas.questionnaire import Preference
 from give_schemas.rating import LETTERS

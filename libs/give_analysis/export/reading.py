@@ -1,16 +1,18 @@
 """Reads a scope's rows in batches. Each query is short, so an export holds nothing up."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, select
 
-from give_analysis.dataset import Dataset, Game
+from give_analysis.dataset import Dataset
+from give_analysis.export.automatic import TASK_TABLES
 from give_analysis.export.columns import Values
 from give_analysis.export.episodes import episode_row
 from give_analysis.export.events import event_row
 from give_analysis.export.people import answer_row, person_row
 from give_analysis.export.ratings import rating_rows
+from give_analysis.games import Game
 from give_analysis.questions import questions_of
 from give_runtime.db.database import Database
 from give_runtime.db.tables import answers, assignments, episodes, events, participations, recruits
@@ -40,13 +42,38 @@ async def _episodes(db: Database, dataset: Dataset, games: Mapping[str, Game]) -
         known = (row for row in page if row["id"] in games or row["purpose"] != "evaluation")
         rows = [episode_row(row, games.get(row["id"])) for row in known]
         yield "episodes", rows
-        for episode in rows:
-            if dataset.task == "rating":
-                yield "ratings", list(rating_rows(episode, games[episode["episode"]]))
-            log = select(events).filter_by(episode=episode["episode"])
-            mark = {"simulated": episode["simulated"]}
-            async for part in _pages(db, log, events.c.seq, EVENTS_AT_ONCE):
-                yield "events", [event_row(event | mark) for event in part]
+        if dataset.task == "rating":
+            yield "ratings", [each for row in rows for each in rating_rows(row, games[row["episode"]])]
+        elif own := TASK_TABLES.get(dataset.task):
+            yield own.table.name, [e for row in rows for e in own.rows(row, games[row["episode"]].summary)]
+        simulated = {row["episode"]: row["simulated"] for row in rows}
+        for ids in _together(rows):
+            log = select(events).where(events.c.episode.in_(ids))
+            if len(ids) > 1:
+                parts = _once(db, log.order_by(events.c.episode, events.c.seq))
+            else:
+                parts = _pages(db, log, events.c.seq, EVENTS_AT_ONCE)
+            async for part in parts:
+                yield "events", [event_row(e | {"simulated": simulated[e["episode"]]}) for e in part]
+
+
+def _together(rows: Sequence[Values]) -> Iterator[list[str]]:
+    """Short episodes share a query. A long one, or one that may still grow, stands alone."""
+    ids: list[str] = []
+    total = 0
+    for row in rows:
+        size = row["last_seq"] if row["complete"] else EVENTS_AT_ONCE
+        if ids and total + size > EVENTS_AT_ONCE:
+            yield ids
+            ids, total = [], 0
+        ids.append(row["episode"])
+        total += size
+    if ids:
+        yield ids
+
+
+async def _once(db: Database, query: Select[*tuple[Any, ...]]) -> AsyncIterator[list[dict[str, Any]]]:
+    yield await _rows(db, query)
 
 
 async def _people(db: Database, dataset: Dataset, games: Mapping[str, Game]) -> Batches:

@@ -3,18 +3,23 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from give_analysis import statistics
-from give_analysis.dataset import Dataset, Game
+from give_analysis.dataset import Dataset
+from give_analysis.games import Game
 from give_analysis.measures import Measure
-from give_analysis.report.model import BY_MATERIAL, Breakdown, Estimate, Need, Nouns, Pair, Result
+from give_analysis.report.model import BY_MATERIAL, Breakdown, Estimate, Need, Pair, Result
 from give_analysis.report.wording import is_share
 from give_analysis.statistics import Comparison, Interval, Observation
 from give_schemas.errors import UserError
 from give_schemas.hunt import Answer
 from give_schemas.questionnaire import Item, Likert, MultipleChoice, OpenEnded, SingleChoice, Slider
+
+if TYPE_CHECKING:
+    from give_analysis.report.tasks import TaskReport
 
 USUAL_SHARES = (0.05, 0.1, 0.15, 0.2, 0.3)
 USUAL_DEVIATIONS = (0.2, 0.5, 0.8)
@@ -22,19 +27,29 @@ SLIDER_BANDS = 4
 
 
 class Analysis:
-    def __init__(self, dataset: Dataset, nouns: Nouns, systems: Sequence[str]) -> None:
-        self._dataset, self._nouns, self._systems = dataset, nouns, systems
-        self._cluster = "simulated player" if dataset.simulated else "participant"
+    def __init__(self, dataset: Dataset, task: "TaskReport", systems: Sequence[str]) -> None:
+        self._dataset, self._task, self._nouns, self._systems = dataset, task, task.nouns, systems
+        player = "simulated player" if dataset.simulated else "participant"
+        self._cluster = task.nouns.material if dataset.automatic else player
 
     def compare(self, measure: Measure) -> Comparison:
         return statistics.compare(
-            _observations(self._dataset.games, measure),
+            self._observations(self._dataset.games, measure),
             measure.kind,
             conditions=self._systems,
             scale=scale_of(measure),
             stratum_name=self._nouns.material,
             cluster_name=self._cluster,
+            paired=self._dataset.automatic,
         )
+
+    def _observations(self, games: Sequence[Game], measure: Measure) -> list[Observation]:
+        id, stratified = measure.id, not self._dataset.automatic
+        return [
+            Observation(value, game.condition, game.material * stratified, game.participant, denominator)
+            for game in games
+            for value, denominator in [game.parts.get(id) or (game.values.get(id), 1)]
+        ]
 
     def result(self, measure: Measure, comparison: Comparison, *, primary: bool) -> Result:
         sizes = {estimate.condition: estimate.n for estimate in comparison.estimates}
@@ -69,7 +84,8 @@ class Analysis:
 
     def factors(self, asked: Sequence[str]) -> list[str]:
         """The ids of what to break results down by, with those asked for first."""
-        names = {self._nouns.material: BY_MATERIAL}
+        names = {} if self._dataset.automatic else {self._nouns.material: BY_MATERIAL}
+        names |= {facet: facet for facet in self._task.facets}
         questions = [q for q in self._dataset.demographics if not isinstance(q.item, OpenEnded)]
         shared = Counter(question.item.id for question in questions)
         names |= {
@@ -77,14 +93,18 @@ class Analysis:
         }
         for name in asked:
             if name not in names and name not in names.values():
-                raise UserError(f"results cannot be broken down by {name!r}. Choose from {', '.join(names)}.")
+                hint = f"Choose from {', '.join(names)}." if names else "This task has only its own tables."
+                raise UserError(f"results cannot be broken down by {name!r}. {hint}")
         usual = [BY_MATERIAL] * (len(self._dataset.materials) > 1) + [question.id for question in questions]
-        return list(dict.fromkeys([*(names.get(name, name) for name in asked), *usual]))
+        return list(dict.fromkeys([*(names.get(name, name) for name in asked), *self._task.facets, *usual]))
 
     def breakdown(self, measure: Measure, factor: str) -> Breakdown:
         games = self._dataset.games
         if factor == BY_MATERIAL:
             label, order, levels = self._nouns.material, [], [[game.material] for game in games]
+        elif factor in self._task.facets:
+            label, order = self._task.facets[factor], []
+            levels = [[level] if (level := self._task.level(game, factor)) else [] for game in games]
         else:
             item = next(question.item for question in self._dataset.questions if question.id == factor)
             label, order = f"answer to “{item.text}”", _groups(item)
@@ -94,14 +114,17 @@ class Analysis:
             (game, level) for game, own in zip(games, levels, strict=True) for level in own or (None,)
         ]
         found = statistics.breakdown(
-            _observations([game for game, _ in rows], measure),
+            self._observations([game for game, _ in rows], measure),
             measure.kind,
             [level for _, level in rows],
-            factor=self._nouns.material if factor == BY_MATERIAL else "this item",
+            factor=self._nouns.material
+            if factor == BY_MATERIAL
+            else self._task.facets.get(factor, "this item"),
             conditions=self._systems,
             scale=scale_of(measure),
             stratum_name=self._nouns.material,
             cluster_name=self._cluster,
+            paired=self._dataset.automatic,
         )
         groups = {level.level: estimates_of(level.comparison) for level in found.levels}
         groups = {name: groups[name] for name in (*order, *groups) if name in groups}
@@ -125,16 +148,9 @@ def sample_sizes(measure: Measure, comparison: Comparison, asked: Sequence[float
     return needs
 
 
-def _observations(games: Sequence[Game], measure: Measure) -> list[Observation]:
-    id = measure.id
-    return [
-        Observation(value, game.condition, game.material, game.participant, denominator)
-        for game in games
-        for value, denominator in [game.parts.get(id) or (game.values.get(id), 1)]
-    ]
-
-
 def scale_of(measure: Measure) -> tuple[float, float] | None:
+    if measure.fraction:
+        return 0, 1
     if measure.levels:
         return 1, len(measure.levels)
     return (0, float("inf")) if measure.unit in ("s", "ms", "frames/s") else None

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from give_schemas.task_runs import Transcript
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -42,10 +44,18 @@ class Plot:
 
 
 @dataclass(frozen=True)
+class Sample:
+    """Shown on the page alone."""
+
+    caption: str
+    transcript: Transcript
+
+
+@dataclass(frozen=True)
 class Section:
     id: str
     title: str
-    blocks: Sequence[Table | Plot | str]
+    blocks: Sequence[Table | Plot | Sample | str]
     """A string is a paragraph."""
 
 

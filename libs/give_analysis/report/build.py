@@ -1,6 +1,5 @@
 """From a dataset to a report."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,9 +16,10 @@ from give_analysis.primary import primary_choices
 from give_analysis.report import methods, participants, verdict
 from give_analysis.report.analysis import Analysis, sample_sizes
 from give_analysis.report.model import Nouns, Report, Request, Run, System, Unparsed
-from give_analysis.report.picks import pick_episodes
+from give_analysis.report.picks import pick_episodes, pick_items, read_samples
 from give_analysis.report.tasks import TASK_REPORTS, TaskReport
 from give_analysis.report.wording import count, is_share
+from give_analysis.runs import input_of
 from give_analysis.scope import Scope, find_scope
 from give_analysis.statistics import detectable_difference
 from give_runtime.db.database import Database
@@ -29,17 +29,30 @@ from give_schemas.errors import UserError
 
 async def study_report(db: Database, study: str, *, pilot: bool = False, by: str | None = None) -> Report:
     """`by` is the account that looks."""
-    dataset, run = await load(db, await find_scope(db, study, pilot=pilot))
-    report = await asyncio.to_thread(build, dataset, run, None, await looks_before(db, dataset))
+    return await make_report(db, await find_scope(db, study, pilot=pilot), by=by)
+
+
+async def make_report(
+    db: Database, scope: Scope, request: Request | None = None, by: str | None = None
+) -> Report:
+    dataset, run = await load(db, scope)
+    report = build(dataset, run, request, await looks_before(db, dataset))
+    if dataset.automatic:
+        report.samples = await read_samples(db, report.replays)
     await note_look(db, dataset, by)
     return report
 
 
 async def load(db: Database, scope: Scope) -> tuple[Dataset, Run | None]:
-    """The reading that a report needs. `build` does the slow part, and suits a thread."""
+    """The reading that a report needs. `build` does the slow part."""
     dataset = await load_dataset(db, scope)
     if (row := await db.row(select(runs).filter_by(id=scope.run or ""))) is None:
         return dataset, None
+    if dataset.automatic:
+        rows = await db.rows(select(runs).where(runs.c.id.in_(scope.runs)).order_by(runs.c.created_at))
+        inputs = (f"{input_of(each.task, each.settings)} (seed {each.seed})" for each in rows)
+        finished = all(each.finished_at is not None for each in rows)
+        return dataset, Run(row.seed, finished, None, None, tuple(dict.fromkeys(inputs)))
     unparsed = msgspec.convert(msgspec.json.decode(row.notes).get("unparsed"), list[Unparsed] | None)
     clock = msgspec.json.decode(row.settings).get("clock")
     return dataset, Run(row.seed, row.finished_at is not None, clock, unparsed)
@@ -63,7 +76,7 @@ def build(
     task = TASK_REPORTS.get(dataset.task, TaskReport())
     primary = _primary(dataset, request, task)
     systems = _systems(dataset) if task.compares else {}
-    analysis = Analysis(dataset, task.nouns, list(systems))
+    analysis = Analysis(dataset, task, list(systems))
     factors = analysis.factors(request.by)
     request = replace(request, by=tuple(factors[: len(set(request.by))]))
     observed = {id for game in dataset.games for id in game.values if task.compares}
@@ -78,6 +91,13 @@ def build(
     # A task whose episodes are all about the same thing names that after itself.
     materials = sorted({game.material for game in dataset.games} - {dataset.task})
     untitled = "Simulation results" if dataset.simulated else "Results"
+    # The formulae for sample sizes assume that each system meets other people.
+    unpaired = None if dataset.automatic else main
+    if dataset.automatic:
+        untitled, picks = f"Results of the {dataset.task} task", pick_items(dataset, primary, task.nouns)
+    else:
+        picks = pick_episodes(dataset) if task.compares else []
+    answered = Counter(game.participant for game in dataset.games if dataset.automatic)
     report = Report(
         title=dataset.studies[max(dataset.studies)].file.title if dataset.studies else untitled,
         subtitle=_subtitle(dataset, task.nouns, len(systems), len(materials)),
@@ -91,15 +111,15 @@ def build(
         primary_measure=analysis.worded(primary),
         request=request,
         games=len(dataset.games),
-        materials=materials,
+        materials=[] if dataset.automatic else materials,
         systems=systems,
         measures=results,
         arrivals=dataset.flow.arrivals,
         unassigned=dataset.flow.unassigned,
         breakdowns=[parts for parts in breakdowns if parts.groups],
-        sample_sizes=sample_sizes(primary, main, request.differences) if main else [],
-        detectable_difference=detectable_difference(main).difference if main else None,
-        replays=pick_episodes(dataset) if task.compares else [],
+        sample_sizes=sample_sizes(primary, unpaired, request.differences) if unpaired else [],
+        detectable_difference=detectable_difference(unpaired).difference if unpaired else None,
+        replays=picks,
         unparsed=run.unparsed if run else None,
         pilot=dataset.scope.pilot,
         planned_measure=planned,
@@ -108,21 +128,25 @@ def build(
         conditions=dataset.flow.conditions,
         versions=participants.count_versions(dataset),
         other_answers=participants.other_answers(dataset),
+        runs=dataset.scope.runs,
+        automatic=dataset.automatic,
+        unshared=sum(n < len(systems) for n in answered.values()),
+        partner=task.mark,
         details=details,
         task_sections=sections,
     )
     report.headline = verdict.headline(report) if task.compares else task.headline(dataset, primary.id)
     if any(game.left_out == "excluded" for game in dataset.left_out):
         report.headline.append(_put_back(report, dataset.without_exclusions(), task, primary))
-    report.cautions = [*verdict.cautions(report), *dataset.warnings]
-    report.methods = methods.describe(report, dataset, run)
+    report.cautions = [*verdict.cautions(report), *task.cautions(details), *dataset.warnings]
+    report.methods = methods.describe(report, dataset, run, task.design(dataset))
     return report
 
 
 def _put_back(report: Report, everybody: Dataset, task: TaskReport, primary: Measure) -> str:
     """Adds the primary result without exclusions to the report, and words it."""
     if task.compares:
-        analysis = Analysis(everybody, task.nouns, list(report.systems))
+        analysis = Analysis(everybody, task, list(report.systems))
         result = report.without_exclusions = analysis.result(primary, analysis.compare(primary), primary=True)
         measures = {primary.id: result} if result.estimates else {}
         finding = verdict.headline(replace(report, measures=measures))
@@ -136,7 +160,7 @@ def _subtitle(dataset: Dataset, nouns: Nouns, systems: int, materials: int) -> s
     label = dataset.scope.label
     sizes = {nouns.episode: len(dataset.games), "system": systems, nouns.material: materials}
     people = len({game.participant for game in dataset.games})
-    if people != len(dataset.games):
+    if people != len(dataset.games) and not dataset.automatic:
         sizes = {"participant": people} | sizes
     parts = [count(n, noun) for noun, n in sizes.items() if n or noun == nouns.episode]
     return " · ".join([label[:1].upper() + label[1:], *parts])
@@ -150,6 +174,8 @@ def _primary(dataset: Dataset, request: Request, task: TaskReport) -> Measure:
     if measure is None:
         known = ", ".join(dict.fromkeys(measure.id for measure in choices))
         raise UserError(f"there is no measure {dataset.plan.primary!r}. Choose from {known}.")
+    if dataset.automatic and request.differences:
+        raise UserError("--difference plans a study's size, and does not apply to an automatic task.")
     for difference in request.differences:
         if not 1e-6 <= difference < (1 if is_share(measure) else 1e12):
             rule = "between 0 and 1, such as 0.1 for ten points" if is_share(measure) else "above 0"

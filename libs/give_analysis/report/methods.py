@@ -1,7 +1,7 @@
 """A methods section, written from what was done."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from importlib.metadata import version
 
 from give_analysis.dataset import Dataset
@@ -9,12 +9,13 @@ from give_analysis.report.model import Report, Result, Run
 from give_analysis.report.wording import count, listed, within
 
 
-def describe(report: Report, dataset: Dataset, run: Run | None) -> list[str]:
-    parts = [_design(report, dataset, run), _measures(report), _statistics(report)] if report.games else []
+def describe(report: Report, dataset: Dataset, run: Run | None, of_task: Sequence[str]) -> list[str]:
+    design = _design(report, dataset, run, of_task)
+    parts = [design, _measures(report), _statistics(report)] if report.games else []
     return [" ".join(sentences) for sentences in parts]
 
 
-def _design(report: Report, dataset: Dataset, run: Run | None) -> Iterator[str]:
+def _design(report: Report, dataset: Dataset, run: Run | None, of_task: Sequence[str]) -> Iterator[str]:
     episode, material = report.nouns.episode, report.nouns.material
     systems = [name for name, system in report.systems.items() if system.assigned]
     what = f"evaluated {count(len(systems), 'system')} ({listed(systems, 20)}) on" if systems else "ran"
@@ -22,7 +23,10 @@ def _design(report: Report, dataset: Dataset, run: Run | None) -> Iterator[str]:
     yield f"We {what} the {report.task} task of give-platform{where * bool(report.materials)}."
     if versions := [f"{s.system} {s.version}" for s in report.systems.values() if s.version]:
         yield f"The versions were {listed(dict.fromkeys(versions), 20)}."
-    if report.simulated:
+    if run and run.inputs:
+        yield f"The items came from {listed(run.inputs, 20)}."
+    yield from of_task
+    if report.has_programs:
         players = listed(sorted({system.player for system in report.systems.values()} - {"person", ""}))
         how = f", with seed {run.seed}" + f" and a {run.clock} clock" * bool(run.clock) if run else ""
         mixed = any(system.player == "person" for system in report.systems.values())

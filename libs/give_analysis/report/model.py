@@ -6,7 +6,7 @@ from typing import Any
 from give_analysis.flow import Group
 from give_analysis.measures import Measure
 from give_analysis.plan import Look, Plan, Progress
-from give_analysis.report.blocks import Section
+from give_analysis.report.blocks import Sample, Section
 
 BY_MATERIAL = "material"
 """The id of the breakdown by world, or by whatever else a task's episodes are about."""
@@ -125,6 +125,8 @@ class Run:
     finished: bool
     clock: str | None
     unparsed: list[Unparsed] | None
+    inputs: tuple[str, ...] = ()
+    """Of the runs of an automatic task: the file and the seed of each that differs."""
 
 
 @dataclass(frozen=True)
@@ -192,6 +194,13 @@ class Report:
     versions: dict[int, dict[str, int]]
     """Counted episodes, by the study's version and then by system."""
     other_answers: list[Answers]
+    runs: tuple[str, ...] = ()
+    automatic: bool = False
+    """Whether the systems answered the same items, with no player."""
+    unshared: int = 0
+    """How many of those items some system lacks."""
+    partner: str = ""
+    """What must be said of an automatic task's partner."""
     without_exclusions: Result | None = None
     """The primary measure with the excluded put back, if there are any."""
     headline: list[str] = field(default_factory=list)
@@ -201,6 +210,8 @@ class Report:
     """The task's own figures."""
     task_sections: list[Section] = field(default_factory=list)
     """The task's own part of the page. It is not in the JSON."""
+    samples: list[Sample] = field(default_factory=list)
+    """Transcripts, which are not in the JSON either."""
 
     @property
     def primary(self) -> Result | None:
@@ -211,9 +222,13 @@ class Report:
         """What every table and figure must say, wherever it is pasted."""
         people = any(system.player == "person" for system in self.systems.values())
         simulated = "Some players are simulated." if people else "Simulated players, not people."
-        return " ".join(
-            [simulated] * self.simulated + ["Pilot."] * self.pilot + ["Interim look."] * self.interim
-        )
+        marks = [self.partner, simulated * self.has_programs, "Pilot." * self.pilot]
+        return " ".join(filter(None, [*marks, "Interim look." * self.interim]))
+
+    @property
+    def has_programs(self) -> bool:
+        """Whether programs stood in for players."""
+        return self.simulated and not self.automatic
 
     @property
     def excluded(self) -> int:
@@ -225,4 +240,6 @@ class Report:
 
     def as_json(self) -> dict[str, Any]:
         """For msgspec to encode."""
-        return {f.name: getattr(self, f.name) for f in fields(self) if f.name != "task_sections"}
+        return {
+            f.name: getattr(self, f.name) for f in fields(self) if f.name not in ("task_sections", "samples")
+        }

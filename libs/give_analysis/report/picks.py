@@ -1,11 +1,21 @@
 """A few episodes of each system that are worth replaying."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
-from give_analysis.dataset import Dataset, Game
+from give_analysis.dataset import Dataset
 from give_analysis.flow import REASONS
-from give_analysis.report.model import Pick
+from give_analysis.games import Game
+from give_analysis.measures import Measure
+from give_analysis.report.blocks import Sample
+from give_analysis.report.model import Nouns, Pick
+from give_analysis.report.wording import plural
+from give_analysis.transcripts import transcribe
+from give_runtime.db.database import Database
+from give_runtime.db.episodes import read_log
+
+MAX_SAMPLES = 24
+LAST_TURNS = 6
 
 
 def pick_episodes(dataset: Dataset) -> list[Pick]:
@@ -14,6 +24,38 @@ def pick_episodes(dataset: Dataset) -> list[Pick]:
         for game, why in _notable([game for game in dataset.games if game.condition == name]):
             picks.setdefault(game.episode, Pick(game.episode, name, game.material, why))
     return list(picks.values())
+
+
+def pick_items(dataset: Dataset, primary: Measure, nouns: Nouns) -> list[Pick]:
+    """Every system's episode for the same few items, and a breakdown of each that had one."""
+    answers: defaultdict[str, list[Game]] = defaultdict(list)
+    for game in dataset.games:
+        if primary.id in game.values and game.outcome != "system_failed":
+            answers[game.participant].append(game)
+    most = max(map(len, answers.values()), default=0)
+    scores = {item: [g.values[primary.id] for g in own] for item, own in answers.items() if len(own) == most}
+    ranked = sorted(scores, key=lambda item: (sum(scores[item]), item), reverse=primary.better == "lower")
+    chosen: dict[str, str] = {}
+    if ranked:
+        widest = max(ranked, key=lambda item: max(scores[item]) - min(scores[item]))
+        if max(scores[widest]) > min(scores[widest]):
+            chosen[widest] = "Where the systems differ most"
+        chosen.setdefault(ranked[len(ranked) // 2], f"A typical {nouns.material}")
+        chosen.setdefault(ranked[0], f"One of the hardest {plural(nouns.material)}")
+    games = [(game, why) for item, why in chosen.items() for game in answers[item]]
+    broken = {game.condition: game for game in dataset.games if game.outcome == "system_failed"}
+    games += [(game, "The system failed") for game in broken.values()]
+    return [Pick(game.episode, game.condition, game.material, why) for game, why in games]
+
+
+async def read_samples(db: Database, picks: Sequence[Pick]) -> list[Sample]:
+    return [
+        Sample(
+            f"{pick.why}: {pick.system}, {pick.world}.",
+            transcribe(await read_log(db, pick.episode), slice(-LAST_TURNS, None)),
+        )
+        for pick in picks[:MAX_SAMPLES]
+    ]
 
 
 def _notable(games: list[Game]) -> Iterator[tuple[Game, str]]:

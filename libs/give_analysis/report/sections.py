@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from give_analysis.report import participants, tables
-from give_analysis.report.blocks import Plot, Section, Table
+from give_analysis.report.blocks import Plot, Section, Table, cells
 from give_analysis.report.model import BY_MATERIAL, Report, Result
 from give_analysis.report.wording import title
 
@@ -26,8 +26,12 @@ def lay_out(report: Report) -> list[Section]:
         _section("breakdowns", "Breakdowns", _breakdowns(report)),
         _section("unparsed", "Not understood", _unparsed(report)),
         Section("comments", "Open answers", list(participants.comments(report))),
-        Section("replays", "Replays", [tables.replays(report)]),
-        _section("flow", "Who was counted", _flow(report)),
+        Section(
+            "replays",
+            "Transcripts" if report.automatic else "Replays",
+            [*report.samples, tables.replays(report)],
+        ),
+        _section("flow", "What was counted" if report.automatic else "Who was counted", _flow(report)),
         _section("confounds", "Confounds", _confounds(report)),
         Section("methods", "Methods", [*report.methods, tables.definitions(report)]),
     ]
@@ -42,6 +46,16 @@ def lay_out(report: Report) -> list[Section]:
         ]
         finished += [replace(section, blocks=blocks)] if blocks else []
     return finished
+
+
+def main_tables(report: Report) -> list[Table]:
+    """Those that the terminal and the console show, with a `Cell` in every place."""
+    return [
+        replace(block, rows=[row if isinstance(row, str) else cells(row) for row in block.rows])
+        for section in lay_out(report)
+        for block in section.blocks
+        if isinstance(block, Table) and block.terminal
+    ]
 
 
 def _section(id: str, heading: str, blocks: Blocks) -> Section:
@@ -89,7 +103,8 @@ def _results(report: Report) -> Blocks:
 
 def _pairs(report: Report) -> Blocks:
     if primary := report.primary:
-        yield tables.pairs([primary], "pairs", "Pairwise tests of the primary measure.", folded=False)
+        table = tables.pairs([primary], "pairs", "Pairwise tests of the primary measure.", folded=False)
+        yield replace(table, terminal=report.automatic)
     if everybody := report.without_exclusions:
         yield tables.pairs(
             [everybody], "pairs-without-exclusions", "The same without exclusions.", folded=False
@@ -120,6 +135,7 @@ def _breakdowns(report: Report) -> Blocks:
         return
     for number, parts in enumerate(report.breakdowns, 1):
         id, asked = f"breakdown-{number}", parts.id in report.request.by
+        asked |= report.automatic
         if (asked or parts.id == BY_MATERIAL) and len(parts.groups) <= MAX_PANELS:
             caption = f"{title(primary.measure)} by {parts.label}, with 95% intervals."
             yield _plot(id, caption, "breakdown", parts, primary.measure, list(report.systems))

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from give_analysis.report.blocks import Cell, Table, cells, printable
 from give_analysis.report.model import Report
-from give_analysis.report.sections import lay_out
+from give_analysis.report.sections import main_tables
 
 LABEL_WIDTH = 22
 PADDING = 3
@@ -16,14 +16,12 @@ PADDING = 3
 def print_report(report: Report, console: Console) -> None:
     """The verdict comes last, where the eye is when the command ends."""
     console.print(_text(report.title, "bold"), _text(report.subtitle, "dim"), sep="\n")
-    for section in lay_out(report):
-        for table in section.blocks:
-            if isinstance(table, Table) and table.terminal:
-                console.print("", _text(table.caption, "bold"), sep="\n")
-                for columns in _panels(table, console.width):
-                    console.print(_grid(table, columns))
-                if table.note:
-                    console.print(_text(table.note, "dim"))
+    for table in main_tables(report):
+        console.print("", _text(table.caption, "bold"), sep="\n")
+        for columns in _panels(table, console.width):
+            console.print(_grid(table, columns))
+        if table.note:
+            console.print(_text(table.note, "dim"))
     for number, sentence in enumerate(report.headline):
         console.print("", _text(sentence, "" if number else "bold"), sep="\n")
     for caution in report.cautions:

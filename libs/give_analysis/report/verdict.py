@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from give_analysis.flow import REASONS
+from give_analysis.measures import RESPONSE_TIME
 from give_analysis.report import wording
 from give_analysis.report.model import Estimate, Pair, Report, Result
 from give_analysis.report.wording import cell, count, listed, p_is, within
@@ -23,9 +24,11 @@ def headline(report: Report) -> list[str]:
     best, rest = ranked[0], ranked[1:]
     figures = "; ".join(f"{system} {_figure(result, system)}" for system in ranked[:5])
     figures += f"; and {len(ranked) - 5} more" * (len(ranked) > 5)
-    who = "With simulated players, " if report.simulated else ""
+    who = "With simulated players, " if report.has_programs else ""
     if not rest:
         first = f"{who or 'So far '}only {best} has results, so nothing is compared."
+        if report.automatic:
+            return [f"The {name} of {best}, with a 95% interval, is {_figure(result, best)}."]
         return [
             first,
             f"Its {name}, with a 95% interval, is {_figure(result, best)}.",
@@ -106,6 +109,7 @@ def _contrasts(report: Report, best: str, other: str) -> Iterator[str]:
         result
         for result in report.group("objective")
         if not result.primary
+        and not (report.automatic and result.measure.id == RESPONSE_TIME.id)
         and result.measure.better in ("higher", "lower")
         and {best, other} <= result.estimates.keys()
         and _ahead(result, best, other)
@@ -117,12 +121,13 @@ def _contrasts(report: Report, best: str, other: str) -> Iterator[str]:
         among = f" in {measure.population}" * measure.of_successes
         parts.append(f"{within(measure.label)}{among} ({ours} against {theirs})")
     if parts:
-        yield f"As possible reasons, {best} also beats {other} in {listed(parts)}."
+        yield f"{'' if report.automatic else 'As possible reasons, '}{best} also beats {other} in {listed(parts)}."
 
 
 def _losses(report: Report, name: str) -> Iterator[str]:
     system = report.systems[name]
-    if failures := system.games - system.successes:
+    # In an automatic task a poor answer shows in the measures, and `cautions` names the other failures.
+    if not report.automatic and (failures := system.games - system.successes):
         outcomes = sorted(system.outcomes.items(), key=lambda item: -item[1])
         ways = [f"{REASONS.get(o, o).lower()} {n:,}" for o, n in outcomes if o not in ("won", "completed")]
         yield f"{name} failed in {count(failures, report.nouns.episode)}: {', '.join(ways)}."
@@ -152,12 +157,26 @@ def _standing(report: Report) -> Iterator[str]:
         yield f"Before this report, there had been {count(len(report.looks), 'interim look')} at the results."
 
 
+def _unequal(report: Report) -> Iterator[str]:
+    episode, material = report.nouns.episode, report.nouns.material
+    for name, system in report.systems.items():
+        if failed := system.outcomes.get("system_failed"):
+            yield f"{name} broke down or was too slow in {count(failed, episode)}, which count against it."
+    if report.unshared:
+        yield (
+            f"Not every system has answered {count(report.unshared, material)}. A system's figures come from "
+            "all that it answered, and a pair's difference from those that both did."
+        )
+
+
 def cautions(report: Report) -> Iterator[str]:
     episode = report.nouns.episode
-    if report.simulated:
+    if report.has_programs:
         players = listed(sorted({system.player for system in report.systems.values()} - {"person", ""}))
         yield f"Simulated players ({players}) are programs. Their results are no evidence of how people fare."
     yield from _standing(report)
+    if report.automatic:
+        yield from _unequal(report)
     if report.unparsed:
         affected = listed(dict.fromkeys(entry.system for entry in report.unparsed))
         yield f"The player could not parse some instructions of {affected}. That alone can cause failures."

@@ -1,6 +1,7 @@
 """Figures and lists as words."""
 
 import math
+import re
 from collections.abc import Iterable
 
 from give_analysis.measures import Measure
@@ -11,7 +12,7 @@ NONE = "–"
 
 
 def is_share(measure: Measure) -> bool:
-    return measure.kind in ("binary", "proportion")
+    return measure.fraction or measure.kind in ("binary", "proportion")
 
 
 def number(value: float | None, digits: int | None = None) -> str:
@@ -70,7 +71,11 @@ def within(label: str) -> str:
 
 
 def count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+    return f"{n:,} {noun if n == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
 
 
 def listed(names: Iterable[str], most: int = 8) -> str:

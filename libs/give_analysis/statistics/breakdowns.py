@@ -28,11 +28,12 @@ def breakdown(
     scale: tuple[float, float] | None = None,
     stratum_name: str = "world",
     cluster_name: str = "participant",
+    paired: bool = False,
 ) -> Breakdown:
     """`compare` within each level of a factor. `levels` holds each observation's, or None if unknown."""
     if len(levels) != len(observations):
         raise ValueError(f"{len(observations)} observations need as many levels, not {len(levels)}")
-    settings = Settings(kind, alpha, scale, stratum_name, cluster_name)
+    settings = Settings(kind, alpha, scale, stratum_name, cluster_name, paired)
     sample, names = read(observations, kind, conditions)
     own = [levels[position] for position in sample.position.tolist()]
     index = {label: code for code, label in enumerate(sorted({x for x in own if x is not None}))}

@@ -25,14 +25,16 @@ def compare(
     scale: tuple[float, float] | None = None,
     stratum_name: str = "world",
     cluster_name: str = "participant",
+    paired: bool = False,
 ) -> Comparison:
     """Estimate a measure in each condition and test every pair.
 
     `conditions` sets the order, and may name some that have no observations. `scale` holds the least and
     greatest possible values, which no mean's interval then passes. The two names are used in the wording.
+    If `paired`, two conditions are compared on just the clusters that both have.
     """
     sample, names = read(observations, kind, conditions)
-    return compare_sample(sample, names, Settings(kind, alpha, scale, stratum_name, cluster_name))
+    return compare_sample(sample, names, Settings(kind, alpha, scale, stratum_name, cluster_name, paired))
 
 
 def compare_sample(sample: Sample, names: list[str], settings: Settings) -> Comparison:

@@ -29,6 +29,7 @@ class Settings:
     scale: tuple[float, float] | None
     stratum_name: str
     cluster_name: str
+    paired: bool = False
 
 
 def compare_pair(sample: Sample, names: list[str], a: int, b: int, settings: Settings) -> Pair:
@@ -36,7 +37,10 @@ def compare_pair(sample: Sample, names: list[str], a: int, b: int, settings: Set
     in_a, in_b = sample.condition == a, sample.condition == b
     if not (in_a.any() and in_b.any()):
         return replace(pair, caveats=["A condition with no observations is not compared."])
-    shared = (sums(sample.stratum, in_a) * sums(sample.stratum, in_b) > 0)[sample.stratum]
+    groups, stratum = (
+        (sample.cluster, settings.cluster_name) if settings.paired else (sample.stratum, stratum)
+    )
+    shared = (sums(groups, in_a) * sums(groups, in_b) > 0)[groups]
     if not shared.any():
         return replace(pair, caveats=[f"{both} have no {stratum} in common, so they cannot be compared."])
     caveats = []
@@ -61,6 +65,8 @@ def _method(name: str, contrast: Contrast, settings: Settings) -> str:
         name += f", stratified by {settings.stratum_name}"
     if contrast.cluster is not rows.cluster:
         return f"{name}, clustered by {settings.stratum_name}"
+    if settings.paired:
+        return f"{name}, paired by {settings.cluster_name}"
     if rows.clusters < rows.size.sum():
         return f"{name}, clustered by {settings.cluster_name}"
     return name

@@ -50,7 +50,8 @@ class CurvePoint(NamedTuple):
 
 def _share(id: str, label: str, of: str, population: Population = "games in which it occurs") -> Measure:
     # Not a proportion: points are no independent trials, so intervals come from the spread between lessons.
-    return Measure(id, label, "", "continuous", population, "higher", f"The share of the points earned {of}.")
+    definition = f"The share of the points earned {of}."
+    return Measure(id, label, "", "continuous", population, "higher", definition, fraction=True)
 
 
 MEASURES = (
@@ -64,6 +65,10 @@ MEASURES = (
         "success", "Completion", "", "binary", "all assigned", "higher", "Whether every step was answered."
     ),
 )
+
+
+def detail_of(summary: Summary) -> LanguageDetail:
+    return msgspec.json.decode(summary.detail, type=LanguageDetail)
 
 
 class LanguageSummariser(Summariser[LanguageConfig]):
@@ -147,7 +152,7 @@ class LanguageTally:
         self._curve = Curve()
 
     def add(self, summary: Summary, outcome: Outcome) -> None:
-        detail = msgspec.json.decode(summary.detail, type=LanguageDetail)
+        detail = detail_of(summary)
         self._curve.add(detail)
         values = summary.values | {"success": outcome == "completed"}
         if detail.questions:

@@ -22,12 +22,14 @@ REFUSED = 3
 
 
 class Job(msgspec.Struct, frozen=True):
-    kind: Literal["report", "export", "payments", "flags", "ranking"]
+    kind: Literal["report", "export", "payments", "flags", "ranking", "leaderboard", "comparison"]
     study: str
     mode: Mode
     format: str = ""
     by: str = ""
     recruitment_ids: bool = False
+    runs: tuple[str, ...] = ()
+    """In place of a study."""
 
 
 class Order(msgspec.Struct, frozen=True):

@@ -25,8 +25,8 @@ def _chunks(file: IO[bytes]) -> Iterator[bytes]:
             yield chunk
 
 
-async def _result(request: Call, job: Job, name: str, suffix: str) -> Stream:
-    file = f"{job.study}{'-pilot' * (job.mode == 'pilot')}-{name}.{suffix}"
+async def download(request: Call, job: Job, name: str, suffix: str) -> Stream:
+    file = f"{job.study or job.runs[0]}{'-pilot' * (job.mode == 'pilot')}-{name}.{suffix}"
     headers = {
         "content-security-policy": REPORT_POLICY,
         "content-disposition": f'{"inline" if job.kind == "report" else "attachment"}; filename="{file}"',
@@ -40,7 +40,7 @@ async def report(
 ) -> Stream:
     """While the study is not closed, each report on new data is recorded as an interim look."""
     job = Job("report", request.entry.id, mode, format, by=request.account.name)
-    return await _result(request, job, "report", format)
+    return await download(request, job, "report", format)
 
 
 @get("/export")
@@ -52,7 +52,7 @@ async def export(
 ) -> Stream:
     """A zip file of tidy tables, with a data dictionary."""
     job = Job("export", request.entry.id, mode, format, recruitment_ids=recruitment_ids)
-    return await _result(request, job, format, "zip")
+    return await download(request, job, format, "zip")
 
 
 @get("/payments")
@@ -61,7 +61,7 @@ async def payments(
     list: FromQuery[Literal["all", "approve", "bonus"]] = "all",
     mode: FromQuery[Counted] = "live",
 ) -> Stream:
-    return await _result(request, Job("payments", request.entry.id, mode, list), f"payments-{list}", "csv")
+    return await download(request, Job("payments", request.entry.id, mode, list), f"payments-{list}", "csv")
 
 
 ROUTES = [report, export, payments]

@@ -10,15 +10,27 @@ from typing import Any, BinaryIO, cast
 
 import msgspec
 
+from give_analysis.scope import Scope, find_scope
 from give_console.jobs import REFUSED, Job, Order
 from give_runtime.db.database import Database, open_database
 from give_schemas.errors import UserError
 
 
-async def _report(db: Database, job: Job) -> bytes:
-    from give_analysis.report.build import study_report
+async def _scope(db: Database, job: Job) -> Scope:
+    if job.runs:
+        return await find_scope(db, run=job.runs[0], beside=job.runs[1:])
+    return Scope(job.study, pilot=job.mode == "pilot")
 
-    report = await study_report(db, job.study, pilot=job.mode == "pilot", by=job.by)
+
+async def _report(db: Database, job: Job) -> bytes:
+    from give_analysis.report.build import make_report
+
+    report = await make_report(db, await _scope(db, job), by=job.by)
+    if job.kind == "comparison":
+        from give_analysis.report.sections import main_tables
+
+        shown = {"headline": report.headline, "cautions": report.cautions, "tables": main_tables(report)}
+        return msgspec.json.encode(shown)
     if job.format == "json":
         return msgspec.json.encode(report.as_json())
     from give_analysis.report.page import to_html
@@ -28,9 +40,8 @@ async def _report(db: Database, job: Job) -> bytes:
 
 async def _export(db: Database, job: Job, folder: Path, out: BinaryIO) -> None:
     from give_analysis.export import Format, export
-    from give_analysis.scope import Scope
 
-    scope = Scope(job.study, pilot=job.mode == "pilot")
+    scope = await _scope(db, job)
     done = await export(db, scope, cast(Format, job.format), folder, recruitment_ids=job.recruitment_ids)
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         for path in map(Path, done.files.values()):
@@ -61,13 +72,27 @@ async def _ranking(db: Database, job: Job) -> bytes:
     return msgspec.json.encode(ranking.rank(report, await store.entrants(db, job.study)))
 
 
+async def _leaderboard(db: Database, job: Job) -> bytes:
+    """The job's `study` is a challenge."""
+    from give_console.challenge.entailment import leaderboard
+
+    return msgspec.json.encode(await leaderboard.make(db, job.study))
+
+
 async def work(order: Order, out: BinaryIO) -> None:
     job = order.job
     async with open_database(order.settings, create=False) as db:
         if job.kind == "export":
             await _export(db, job, Path(order.scratch), out)
         else:
-            makers = {"report": _report, "payments": _payments, "flags": _flags, "ranking": _ranking}
+            makers = {
+                "report": _report,
+                "payments": _payments,
+                "flags": _flags,
+                "ranking": _ranking,
+                "leaderboard": _leaderboard,
+            }
+            makers["comparison"] = _report
             out.write(await makers[job.kind](db, job))
 
 

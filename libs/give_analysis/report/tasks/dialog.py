@@ -6,7 +6,8 @@ from itertools import combinations
 from typing import Any
 
 from give_analysis import statistics
-from give_analysis.dataset import Dataset, Game
+from give_analysis.dataset import Dataset
+from give_analysis.games import Game
 from give_analysis.questions import Question
 from give_analysis.report.analysis import estimates_of, scale_of
 from give_analysis.report.blocks import Cell, Plot, Section, Table

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from give_analysis.dataset import Dataset, Game
+from give_analysis.dataset import Dataset
+from give_analysis.games import Game
 from give_analysis.report.blocks import Plot, Section
 from give_analysis.report.model import Nouns
 from give_analysis.report.tasks.base import TaskReport

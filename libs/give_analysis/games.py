@@ -1,0 +1,119 @@
+"""Stored episodes as the rows of a dataset: whose each is, whether it counts, and its measures."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from give_analysis.conditions import Condition, condition_labels, material_labels
+from give_analysis.measures import CONFOUNDS
+from give_analysis.scope import AUTOMATIC
+from give_analysis.stored import Episode
+from give_analysis.summaries import Summariser, Summary
+from give_schemas.hunt import Answer
+
+NO_SYSTEM = "none"
+
+
+@dataclass(slots=True)
+class Game:
+    """One assigned episode, of any task."""
+
+    episode: str
+    participant: str
+    """What to cluster by. Each game of a simulation has a participant of its own.
+
+    In an automatic task it is the item's digest, which the systems' episodes share.
+    """
+    condition: str
+    material: str
+    """The world's label."""
+    outcome: str | None
+    left_out: str | None
+    """`running`, `platform_failed` or `excluded`, or None if it counts."""
+    summary: Summary | None
+    """None while it runs, or if its log cannot be summarised. Only `success` is known then."""
+    values: dict[str, float] = field(default_factory=dict)
+    """By measure, for just those measures to whose population it belongs."""
+    parts: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """The numerator and denominator of each proportion in `values`."""
+    answers: dict[str, Answer] = field(default_factory=dict)
+    """By question, from before and after."""
+    study_version: int | None = None
+    position: int = 0
+    """Its place among its participant's episodes."""
+
+
+def games_of(
+    rows: Sequence[Episode], found: Mapping[str, Summary]
+) -> tuple[list[Game], dict[str, Condition]]:
+    keys = []
+    for row, condition in zip(rows, _conditions(rows, found), strict=True):
+        summary = found.get(row.id)
+        material = (row.material, summary.material_hash if summary else "")
+        keys.append((condition, material, summary.seed if summary else 0, row.id, row))
+    conditions = condition_labels(key[0] for key in keys)
+    materials = material_labels(key[1] for key in keys)
+    games = [
+        Game(
+            episode=id,
+            participant=_cluster(row, material[1]),
+            condition=conditions[condition],
+            material=materials[material],
+            outcome=row.outcome,
+            left_out=_left_out(row),
+            summary=found.get(id),
+            study_version=row.study_version,
+        )
+        for condition, material, _, id, row in sorted(keys)
+    ]
+    return games, {label: condition for condition, label in conditions.items()}
+
+
+def _conditions(rows: Sequence[Episode], found: Mapping[str, Summary]) -> list[Condition]:
+    """Each row's. A system that was run twice in the same way is told apart by its runs."""
+    options = {id: tuple(sorted(summary.options.items())) for id, summary in found.items()}
+    # Every episode of an automatic run has the same options, even one that has no summary yet.
+    of_run = {row.run: options[row.id] for row in rows if row.task in AUTOMATIC and row.id in options}
+    conditions = [
+        Condition(
+            row.system or NO_SYSTEM,
+            row.system_version or "",
+            row.player,
+            options.get(row.id, of_run.get(row.run, ())),
+        )
+        for row in rows
+    ]
+    met = {(each, row.run) for each, row in zip(conditions, rows, strict=True) if row.task in AUTOMATIC}
+    runs = Counter(condition for condition, _ in met)
+    return [
+        each._replace(options=(*each.options, ("run", row.run))) if runs[each] > 1 else each
+        for each, row in zip(conditions, rows, strict=True)
+    ]
+
+
+def _left_out(row: Episode) -> str | None:
+    return "platform_failed" if row.outcome == "platform_failed" else None if row.complete else "running"
+
+
+def _cluster(row: Episode, digest: str) -> str:
+    if row.task in AUTOMATIC:
+        return digest or row.material
+    return str(row.participation if row.study and row.participation else row.id)
+
+
+def add_measures(game: Game, summariser: Summariser[Any]) -> None:
+    success = game.outcome in summariser.successes
+    game.values["success"] = float(success)
+    if (summary := game.summary) is None:
+        return
+    for measure in summariser.measures:
+        id = measure.id
+        if success or measure.population != "successful games":
+            if id in summary.values:
+                game.values[id] = summary.values[id]
+            elif (part := summary.parts.get(id)) and part[1]:
+                game.values[id], game.parts[id] = part[0] / part[1], part
+    for measure in CONFOUNDS:
+        if (value := getattr(summary.confounds, measure.id)) is not None:
+            game.values[measure.id] = value
