@@ -43,7 +43,7 @@ def test_a_folder_is_loaded_with_its_own_order_of_labels(tmp_path, monkeypatch):
     original = nli._classifier().model
     original.network.save_pretrained(tmp_path)
     monkeypatch.setenv("MODEL", str(tmp_path))
-    with pytest.raises(UserError, match="tokeni[sz]er"):
+    with pytest.raises(UserError, match=r"tokeni[sz]er"):
         load("MODEL", "", CLASSIFIER)
     original.tokeniser.save_pretrained(tmp_path)
     config = json.loads((tmp_path / "config.json").read_text())

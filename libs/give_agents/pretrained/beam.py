@@ -1,4 +1,4 @@
-"""A beam search that fills a sentence's open slots with whole words, from a model that writes pieces of words.
+"""A beam search that fills open slots with whole words, from a model that writes pieces of words.
 
 The model writes as T5 was trained to: a mark, the words of one run of open slots, the next mark, and so on.
 """
@@ -126,7 +126,7 @@ class Search:
         return ignored + stranded, -draft.score
 
     def _prune(self, drafts: list[_Draft]) -> list[_Draft]:
-        """Share the beam between the numbers of keywords placed, or all drafts would put them off to the end."""
+        """Share the beam between the numbers of keywords placed, or all would put them off to the end."""
         drafts.sort(key=self._rank)
         banks: dict[int, list[_Draft]] = {}
         for draft in drafts:

@@ -33,5 +33,7 @@ class Seq2seq(CowriteSystem):
 
 def _as_in(gap: Gap, keyword: str) -> str:
     """Keywords come in lower case, and the model knows a name only by its capital."""
+    if keyword.partition("'")[0] == "i":
+        return keyword.capitalize()
     found = re.findall(rf"\b{re.escape(keyword)}\b", " ".join((*gap.before, *gap.after)), re.IGNORECASE)
     return keyword if keyword in found or not found else str(found[0])

@@ -16,7 +16,8 @@ the text does not settle it. Then give your reason in one or two sentences that 
 _LABEL = "|".join(DECISIONS)
 # Unless it is in capitals the word must stand alone: "No date is given" is not a NO.
 _ANSWER = re.compile(
-    rf"\W*(?i:(?:answer|decision)\W+)?(?P<decision>(?:{_LABEL})(?![\w-])|(?i:{_LABEL})(?=[*`\"' ]*(?:[.,:;!\n]|\Z)))"
+    rf"\W*(?i:(?:answer|decision)\W+)?"
+    rf"(?P<decision>(?:{_LABEL})(?![\w-])|(?i:{_LABEL})(?=[*`\"' ]*(?:[.,:;!\n]|\Z)))"
     rf"(?!\W*(?:or )?(?:{_LABEL})\b)[\s*`.,:;!–—-]*(?P<reason>.*)",
     re.DOTALL,
 )

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from math import inf
 from typing import Any
 
 from give._language import LanguageSystem, Turn
@@ -89,11 +88,15 @@ class LlmLanguage(LlmSystem, LanguageSystem):
         return turns[:-1]
 
     def _llm_forget(self) -> None:
-        """Drop bare questions, then the steps whose rarest word has most examples. So early words stay."""
         steps = self._llm_steps
         while len(steps) > 1 and (
             sum(len(step.text) for step in steps) > self.memory_chars
             or sum(step.png is not None for step in steps) > self.memory_pictures
         ):
-            heard = Counter(word for step in steps for word in step.words)
-            steps.remove(max(steps[:-1], key=lambda x: sorted(map(heard.__getitem__, x.words)) or [inf]))
+            steps.remove(_most_dispensable(steps))
+
+
+def _most_dispensable(steps: list[_Step]) -> _Step:
+    """A bare question, or else the step whose rarest word has most examples. Never the step in hand."""
+    heard = Counter(word for step in steps for word in step.words)
+    return max(steps[:-1], key=lambda step: (not step.words, sorted(heard[word] for word in step.words)))
