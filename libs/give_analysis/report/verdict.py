@@ -1,6 +1,7 @@
 """The findings in plain words: which system is better, how sure that is, and why."""
 
 from collections.abc import Iterator
+from math import floor, log2
 
 from give_analysis.flow import REASONS
 from give_analysis.measures import RESPONSE_TIME
@@ -46,12 +47,22 @@ def headline(report: Report) -> list[str]:
         )
     elif any(pair.differ for pair in result.pairs):
         first = f"{who}{'n' if who else 'N'}o system is clearly the best in {name}, though some pairs differ."
+    elif report.automatic and (items := max(e.n for e in result.estimates.values())) < _fewest(result):
+        first = (
+            f"With {count(items, report.nouns.material)}, no test can show a difference between these "
+            f"systems, however large. It takes at least {_fewest(result)}."
+        )
     else:
         first = f"{who}{'t' if who else 'T'}hese {episode}s show no difference between the systems in {name}."
     sentences = [first, f"{name[:1].upper()}{name[1:]}, with 95% intervals: {figures}."]
     sure = list(_certainty(report, result, best, rest[0], bool(level)))
     why = [*_contrasts(report, best, beaten[0]), *_losses(report, beaten[0])] if beaten else []
     return sentences + [" ".join(part) for part in (sure, why) if part]
+
+
+def _fewest(result: Result) -> int:
+    """A paired test's least p is 2 / 2**n, and Holm's correction multiplies that by the number of pairs."""
+    return floor(log2(2 * len(result.pairs) / 0.05)) + 1
 
 
 def _figure(result: Result, system: str) -> str:
@@ -121,7 +132,8 @@ def _contrasts(report: Report, best: str, other: str) -> Iterator[str]:
         among = f" in {measure.population}" * measure.of_successes
         parts.append(f"{within(measure.label)}{among} ({ours} against {theirs})")
     if parts:
-        yield f"{'' if report.automatic else 'As possible reasons, '}{best} also beats {other} in {listed(parts)}."
+        lead = "" if report.automatic else "As possible reasons, "
+        yield f"{lead}{best} also beats {other} in {listed(parts)}."
 
 
 def _losses(report: Report, name: str) -> Iterator[str]:

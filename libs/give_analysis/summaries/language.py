@@ -55,8 +55,8 @@ def _share(id: str, label: str, of: str, population: Population = "games in whic
 
 
 MEASURES = (
-    _share("last_quarter_share", "Last quarter", "in the last quarter of the steps", "all assigned"),
-    _share("share", "Whole lesson", "over all the steps", "all assigned"),
+    _share("last_quarter_share", "Last-quarter share", "in the last quarter of the steps", "all assigned"),
+    _share("share", "Whole-lesson share", "over all the steps", "all assigned"),
     Measure("points", "Points", "", "count", "all assigned", "higher", "A question is worth 100."),
     _share("familiar_share", "Familiar combinations", "in the last quarter, on facts that had been told"),
     _share("unseen_share", "Unseen combinations", "on words that had been heard, but never together"),

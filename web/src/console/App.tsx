@@ -11,6 +11,8 @@ import { ChallengeList, TeamList } from "./challenges/Lists";
 import { NewChallenge } from "./challenges/RulesForm";
 import { TeamPage } from "./challenges/TeamPage";
 import { navigate, useRoute } from "./router";
+import { RunList } from "./runs/RunList";
+import { RunPage } from "./runs/RunPage";
 import { NewStudy } from "./studies/NewStudy";
 import { StudyList } from "./studies/StudyList";
 import { StudyPage } from "./studies/StudyPage";
@@ -57,6 +59,7 @@ function SignedIn({ account, path, onLeave }: { account: Account; path: string[]
   const research = [
     { href: ".", label: "Studies", current: area === "studies" || area === "new" },
     { href: "challenges", label: "Challenges", current: hosting },
+    ...(account.admin ? [{ href: "runs", label: "Task runs", current: area === "runs" }] : []),
   ];
   const team = { href: "teams", label: teams.length > 1 ? "Your teams" : "Your team", current: inTeams };
   const tabs = [
@@ -91,6 +94,7 @@ function Page({ account, path }: { account: Account; path: string[] }) {
     if (area === "challenges") return id ? <ChallengePage key={id} id={id} path={rest} /> : <ChallengeList />;
     if (area === "new-challenge") return <NewChallenge />;
   }
+  if (account.admin && area === "runs") return id ? <RunPage key={id} id={id} path={rest} /> : <RunList />;
   if (area === "teams")
     return id ? <TeamPage key={id} id={id} me={account.name} path={rest} /> : <TeamList />;
   if (area === "account") return <AccountPage account={account} />;

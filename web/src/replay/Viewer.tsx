@@ -2,13 +2,27 @@ import type { ComponentType } from "preact";
 import { Notice } from "../design";
 import { Transcript } from "../dialog/Transcript";
 import { Ratings } from "../rating/Ratings";
+import { AUTOMATIC_TASKS, Exchanges } from "../transcripts/Exchanges";
 import { Replay } from "./Replay";
 import type { LogRecord, Started } from "./timeline";
+
+const fetchPage = async (query: string) => {
+  const response = await fetch(`transcript?${query}`);
+  if (!response.ok) throw new Error(response.statusText);
+  return response.json();
+};
+
+const Automatic = () => (
+  <section class="card stack transcript-page" aria-label="Transcript">
+    <Exchanges load={fetchPage} />
+  </section>
+);
 
 const VIEWERS: Record<string, ComponentType<{ records: LogRecord[] }>> = {
   hunt: Replay,
   dialog: Transcript,
   rating: Ratings,
+  ...Object.fromEntries(Object.keys(AUTOMATIC_TASKS).map((task) => [task, Automatic])),
 };
 
 /** Shows a log in the way that suits its task. */

@@ -13,7 +13,7 @@ async function save(path: string) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-function Download({ path, children }: { path: string; children: string }) {
+export function Download({ path, children }: { path: string; children: string }) {
   const action = useAction();
   return (
     <>

@@ -1,0 +1,72 @@
+import { useState } from "preact/hooks";
+import { Heading } from "../../design";
+import type { TaskRun, TaskRuns } from "../../protocol/task-runs";
+import { AUTOMATIC_TASKS } from "../../transcripts/Exchanges";
+import { useLoad } from "../api";
+import { Choice, usePages } from "../results/parts";
+import { Await, Table } from "../ui";
+import { when } from "../words";
+import { done, outOf, RunStatus, systemsOf } from "./parts";
+
+function episodes({ outcomes, planned }: TaskRun) {
+  const counts = Object.values(outcomes).map(done);
+  return outOf(
+    counts.reduce((a, b) => a + b, 0),
+    planned && planned * counts.length,
+  );
+}
+
+export function RunList() {
+  const [task, setTask] = useState("");
+  const { query, pager } = usePages({ task });
+  const loaded = useLoad<TaskRuns>(`runs?${query}`, 10);
+  return (
+    <>
+      <div class="row spread">
+        <Heading>Task runs</Heading>
+        <Choice<string>
+          label="Task"
+          options={{ "": "Any", ...AUTOMATIC_TASKS }}
+          value={task}
+          onChange={setTask}
+        />
+      </div>
+      <div class="panel stack">
+        <Await loaded={loaded}>
+          {({ runs, total }) => (
+            <>
+              <Table
+                label="Runs"
+                rows={runs}
+                empty={
+                  <>
+                    No runs yet. Start one in a terminal:{" "}
+                    <code>give task run entailment --system majority overlap --seed 1</code>
+                  </>
+                }
+                columns={[
+                  {
+                    label: "Systems",
+                    cell: (run) => (
+                      <>
+                        <a href={`runs/${run.id}`}>{systemsOf(run) || run.id}</a>
+                        <p class="help">{run.id}</p>
+                      </>
+                    ),
+                  },
+                  { label: "Task", cell: (run) => AUTOMATIC_TASKS[run.task] },
+                  { label: "Input", cell: (run) => run.input },
+                  { label: "Seed", cell: (run) => run.seed, numeric: true },
+                  { label: "Episodes", cell: episodes, numeric: true },
+                  { label: "Status", cell: (run) => <RunStatus status={run.status} /> },
+                  { label: "Started", cell: (run) => when(run.created_at) },
+                ]}
+              />
+              {pager(total)}
+            </>
+          )}
+        </Await>
+      </div>
+    </>
+  );
+}
