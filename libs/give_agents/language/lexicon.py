@@ -9,7 +9,7 @@ from give_agents.language.percepts import Attribute, Meaning, Percept
 SHORTEST_STEM, LONGEST_AFFIX = 3, 3
 ENOUGH = 3
 """A word that has been heard more often than this gains no more from the rarity of a meaning."""
-MEANINGLESS = 2.0
+MEANINGLESS = 0.3
 """The evidence that a word such as "is" starts with, for meaning nothing that can be seen."""
 COMPANY = 30.0
 """How much the other words in a slot count."""
@@ -123,7 +123,9 @@ class Lexicon:
             for meaning, weight in options.items():
                 rivals = claimed[meaning] - beliefs[stem][meaning] if meaning else 0
                 weights[meaning] = weight * company[stem][meaning and meaning.attribute] ** 2 * TAKEN**rivals
-            revised[stem] = {key: (each + beliefs[stem][key]) / 2 for key, each in _normalised(weights).items()}
+            revised[stem] = {
+                key: (each + beliefs[stem][key]) / 2 for key, each in _normalised(weights).items()
+            }
         return revised
 
 

@@ -44,9 +44,10 @@ class _Course:
     def situation(self, use: str, fact: Fact) -> Situation:
         return next(self._ways[use])(fact)
 
-    def next_to_tell(self) -> Fact:
+    def next_to_tell(self, shortest: int = 1) -> Fact:
         """A fact that has been told least, and among those the one with the least familiar words."""
-        fact = min(self.open, key=lambda fact: (self.told[fact], sum(self.heard[each] for each in fact)))
+        facts = [fact for fact in self.open if len(fact) >= shortest]
+        fact = min(facts, key=lambda fact: (self.told[fact], sum(self.heard[each] for each in fact)))
         self.told[fact] += 1
         self.heard.update(fact)
         return fact
@@ -100,10 +101,11 @@ class _Teacher:
         return Step(course.topic.stage, now.scene, tuple(map(_phrase, sentences)))
 
     def _show(self, course: _Course) -> Step:
-        now = course.situation("show", self._hear(course.next_to_tell()))
+        # The first list has several items and is given one by one, to teach "what else?".
+        first_list = course.topic.stage == "parts" and "else" not in self._heard
+        now = course.situation("show", self._hear(course.next_to_tell(3 if first_list else 1)))
         phrases = [self._question(now), _phrase(now.sentence, "!")]
-        # A list is given item by item until that has been seen once, and after that in either way.
-        if len(now.items) > 1 and ("else" not in self._heard or self._random.random() < 0.5):
+        if first_list or (now.items and self._random.random() < 0.5):
             self._heard.add("else")
             phrases[1] = _phrase(now.items[0], "!")
             for item in now.items[1:]:
