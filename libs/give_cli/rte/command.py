@@ -71,15 +71,14 @@ def score(
     key = load_key(gold, ways)
     if pairs:
         key = entailment.with_key(entailment.read_pairs(read(pairs), str(pairs)), key)
-    announce(key, ways)
+    announce(key.notices)
     loaded = _load_runs(runs, key.ids)
 
     from give_analysis import entailment as scoring
     from give_cli.rte import tables
 
     scores = [scoring.score(run, key) for run in loaded]
-    for notice in (notice for each in scores for notice in each.notices):
-        tell(f"Note: {notice}")
+    announce([notice for each in scores for notice in each.notices])
     kinds = {"three_way": False, "two_way": True} if key.ways == 3 else {"two_way": True}
     tests = {kind: scoring.compare_runs(loaded, key, two) for kind, two in kinds.items() if runs[1:]}
     if json:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from give_cli.output import tell
 from give_runtime import entailment
+from give_runtime.entailment.labels import READ_AS_TWO_WAY
 from give_runtime.files import read_bytes
 from give_schemas.entailment import Fault, PairSet, Run, Ways
 from give_schemas.errors import UserError
@@ -18,10 +19,9 @@ def load_key(path: Path, ways: Ways | None) -> PairSet:
     return entailment.read_key(read(path), str(path), ways)
 
 
-def announce(pairs: PairSet, ways: Ways | None) -> None:
-    """Say what the reader had to assume."""
-    for notice in pairs.notices:
-        tell(f"Note: {notice}" + (" Say which with --ways 2 or --ways 3." * (pairs.ways == 2 and not ways)))
+def announce(notices: Sequence[str]) -> None:
+    for notice in notices:
+        tell(f"Note: {notice}" + " Say which with --ways 2 or --ways 3." * notice.endswith(READ_AS_TWO_WAY))
 
 
 def load_run(path: Path, ids: Sequence[str] | None) -> Run:

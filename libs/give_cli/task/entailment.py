@@ -43,15 +43,19 @@ class EntailmentPlugin(Plugin):
         pairs = read_pairs(read(input), str(input), ways) if input else sample_pairs()
         if self.gold:
             pairs = with_key(pairs, load_key(self.gold, self.ways))
-        announce(pairs, self.ways)
+        announce(pairs.notices)
         if pairs.ways is None:
             tell(f"Note: {pairs.source} has no labels, so nothing is scored. Name a key with --gold.")
-        self._ids = pairs.ids
+        self._pairs = pairs
         return (Item(pair.id, EntailmentConfig(pair, pairs.ways)) for pair in pairs.pairs[:limit])
 
     def check(self, systems: list[str]) -> None:
         for path in filter(None, map(run_file, systems)):
-            load_run(path, self._ids)
+            from give_analysis.entailment import score
+
+            run = load_run(path, self._pairs.ids)
+            if self._pairs.ways:
+                announce(score(run, self._pairs).notices)
 
     def tally(self) -> Tally:
         from give_analysis.entailment import EntailmentTally

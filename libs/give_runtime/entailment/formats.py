@@ -77,6 +77,8 @@ def _tabbed(header: list[str], lines: list[tuple[int, str]], source: str) -> Ite
         place, cells = f"{source}, line {number}", line.split("\t")
         if any(cell.strip() for cell in cells[len(header) :]):
             raise UserError(f"{place}: there are {len(cells)} cells, but {len(header)} columns")
+        if len(cells) < len(header) and cells[-1].startswith('"') and cells[-1].count('"') % 2:
+            raise UserError(f"{place}: a cell runs on to the next line; give each pair one line")
         if [field_name(cell[:99]) for cell in cells] != header:
             yield _entry(place, dict(zip(header, map(_unquoted, cells), strict=False)))
 

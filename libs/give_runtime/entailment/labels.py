@@ -7,6 +7,8 @@ from typing import NamedTuple
 from give_schemas.entailment import Gold, Ways
 from give_schemas.errors import UserError
 
+READ_AS_TWO_WAY = "it is read as two-way: NO means “not entailed”, not “contradicts”."
+
 # "NO" is the one spelling that two-way and three-way files share.
 _SPELLINGS = {
     "entailed": ("yes", "true", "entailment", "entails", "entailed"),
@@ -50,9 +52,7 @@ def resolve(labels: Sequence[Written], source: str, ways: Ways | None) -> Labels
     if ways and (proof := three or two) and ways != shown:
         raise UserError(f"{proof.place}: the key was said to be {ways}-way, but it has {proof.label}")
     if not (shown or ways):
-        notices.append(
-            f"{source} has no UNKNOWN, so it is read as two-way: NO means “not entailed”, not “contradicts”."
-        )
+        notices.append(f"{source} has no UNKNOWN, so {READ_AS_TWO_WAY}")
     ways = shown or ways or 2
     gold: dict[str, Gold] = {
         "entailed": "YES",

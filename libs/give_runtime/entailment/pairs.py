@@ -46,17 +46,25 @@ def read_key(data: bytes, source: str, ways: Ways | None = None) -> PairSet:
 
 def with_key(pairs: PairSet, key: PairSet) -> PairSet:
     """The pairs with the key's labels in place of any of their own. Both must have the same ids."""
-    for one, other in ((pairs, key), (key, pairs)):
-        known = set(other.ids)
+    for one, second in ((pairs, key), (key, pairs)):
+        known = set(second.ids)
         if lacking := [id for id in one.ids if id not in known]:
             more = f" and {len(lacking) - 1:,} more" if lacking[1:] else ""
-            raise UserError(f"{other.source}: it lacks pair {lacking[0]}{more} of {one.source}")
+            raise UserError(f"{second.source}: it lacks pair {lacking[0]}{more} of {one.source}")
     labelled = {pair.id: pair for pair in key.pairs}
-    joined = (
-        replace(pair, gold=labelled[pair.id].gold, task=pair.task or labelled[pair.id].task)
-        for pair in pairs.pairs
-    )
-    return PairSet(pairs.source, tuple(joined), key.ways, key.notices)
+    joined, notices = [], key.notices
+    for pair in pairs.pairs:
+        other = labelled[pair.id]
+        joined.append(
+            replace(pair, gold=other.gold, task=pair.task or other.task, length=pair.length or other.length)
+        )
+    # A development set and a test set have the same ids, but so does a translation.
+    if unlike := sum(labelled[pair.id].hypothesis not in ("", pair.hypothesis) for pair in pairs.pairs):
+        notices += (
+            f"{unlike:,} of the hypotheses in {key.source} differ from those in {pairs.source}. "
+            "Is it the key of other pairs?",
+        )
+    return PairSet(pairs.source, tuple(joined), key.ways, notices)
 
 
 def write_pairs(pairs: PairSet) -> bytes:

@@ -103,6 +103,7 @@ def test_a_file_reads_the_same_however_it_is_saved(data):
         ("é YES", "line 1: 'é' cannot be an id in a run file"),
         ("text\thypothesis\na\tb\tc", "line 2: there are 3 cells, but 2 columns"),
         ('{"text": "\\ud800", "hypothesis": "b"}', "line 1: this is not text"),
+        ('text\thypothesis\n"a\nb"\tc', "line 2: a cell runs on to the next line"),
         (xml(("YES", "", "NO")), "line 7: the pair has no label"),
         (xml().replace(' id="2"', ""), "line 7: the pair has no id"),
         (xml().replace("<h>It is dry.</h>", ""), "line 7: pair 2 has no hypothesis"),
@@ -111,7 +112,7 @@ def test_a_file_reads_the_same_however_it_is_saved(data):
         ("\n" + xml().replace("&amp;", "&"), "line 9, column 16: this is not XML.*&amp;"),
         (xml().replace("hail", "x" * 20_000), "line 7: a text may have 20,000 characters at most"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_a_bad_file_is_refused_with_its_line_and_cause(text, message):
     with pytest.raises(UserError, match=message):
@@ -139,6 +140,8 @@ def test_written_pairs_lose_their_labels_and_a_key_restores_them():
     assert with_key(bare, read_key(b"3 UNKNOWN\n1 YES\n2 NO", "key")) == labelled
     with pytest.raises(UserError, match="key: it lacks pair 2 and 1 more of f"):
         with_key(bare, read_key(b"1 YES", "key"))
+    other = read_key(xml().replace("dry", "wet").encode(), "dev")
+    assert with_key(bare, other).notices[0].startswith("1 of the hypotheses in dev differ")
     with pytest.raises(UserError, match="no labels"):
         read_key(written, "f")
     with pytest.raises(UserError, match="is it a key"):
