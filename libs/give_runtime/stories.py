@@ -25,7 +25,7 @@ _BREAK = re.compile(
     (?:(?<=[.!?])|(?<=[.!?]["”’']))\s+(?=["“‘']?[^\Wa-z])""",
     re.VERBOSE,
 )
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 
 
 class _Fault(Exception):
@@ -99,7 +99,7 @@ def _right_ending(row: dict[str, Any]) -> Any:
 def _sentence(text: Any, index: int) -> str:
     if text in (None, ""):
         raise _Fault(f"sentence {index} is missing")
-    if not isinstance(text, str) or _SURROGATE.search(text):
+    if not isinstance(text, str) or _NOT_TEXT.search(text):
         raise _Fault(f"sentence {index} is not text")
     sentence = " ".join(text.split())
     if len(sentence) > MAX_SENTENCE_CHARS:

@@ -15,7 +15,7 @@ from give_schemas.errors import UserError
 
 _TITLE_LINES = 10
 _HEAD_LINES = 50
-_ONE_LINE_OBJECTS = re.compile(r"\s*\{.*\S[ \t]*\n\s*\{.*\}[ \t]*\n\s*\{")
+_ONE_LINE_OBJECTS = re.compile(r"\s*\{.*\}[ \t]*\n\s*\S")
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
 

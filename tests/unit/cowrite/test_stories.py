@@ -64,6 +64,7 @@ def test_every_form_gives_the_same_stories(tmp_path, form):
         (LINES * 2 + '{"id": \n', ", line 5, column 7: this is not JSON"),
         (LINES + '{"sentences": ["One."]}', ", line 3: a story needs 2 to 50 sentences, but this has 1"),
         (LINES + '{"sentences": ["One.", {}]}', ", line 3: sentence 2 is not text"),
+        (LINES + '{"sentences": ["One.", "Two\\u0000"]}', ", line 3: sentence 2 is not text"),
         (LINES + '{"title": "One."}', ", line 3: a story needs `sentences`"),
     ],
 )
