@@ -33,7 +33,7 @@ def compose(sender: str, recipient: str, subject: str, text: str) -> EmailMessag
 
 
 def send(url: str, message: EmailMessage) -> None:
-    """Blocks until the server has taken the message. Any failure is an `OSError`."""
+    """Blocks until the server has taken the message. It fails with an `OSError` or a `ValueError`."""
     parts = urlsplit(url)
     host, port = parts.hostname or "", parts.port or PORTS[parts.scheme]
     server = (

@@ -87,6 +87,8 @@ class NewSubmission(Struct, kw_only=True, forbid_unknown_fields=True):
 
 class Submission(Struct, kw_only=True):
     id: str
+    challenge: str
+    """Its title at the time."""
     team: str
     account: str
     received_at: float

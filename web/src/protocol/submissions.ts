@@ -19,6 +19,7 @@ export interface TestSet {
 
 export interface Submission {
   id: string;
+  challenge: string;
   team: string;
   account: string;
   received_at: number;

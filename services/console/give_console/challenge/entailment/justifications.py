@@ -21,7 +21,7 @@ from give_schemas.entailment import Pair, Response
 from give_schemas.errors import FieldError, UserError
 from give_schemas.questionnaire import Likert
 from give_schemas.rating import Output, RatingItem, Turn
-from give_schemas.study import RatingSettings, StudyFile
+from give_schemas.study import Limits, RatingSettings, StudyFile
 from give_schemas.submissions import Submission
 
 MAX_SHOWN_CHARS = 10_000
@@ -64,7 +64,7 @@ def _item(submission: Submission, pair: Pair, response: Response) -> RatingItem:
     if len(words) > MAX_SHOWN_CHARS:
         words = f"{words[:MAX_SHOWN_CHARS]}\n[The rest is cut off.]"
     content = (
-        Turn("The computer's answer", ANSWERS[response.decision]),
+        Turn("The system's answer", ANSWERS[response.decision]),
         Turn("Its justification", words if words.strip() else "[It gave none.]"),
     )
     context = (Turn("Text", pair.text), Turn("Hypothesis", pair.hypothesis))
@@ -80,21 +80,22 @@ def _items(submission: Submission, content: bytes, ids: list[str], drawn: Sequen
 def _file(id: str, items: str) -> StudyFile:
     return StudyFile(
         id=id,
-        title="Judge a computer's explanations",
+        title="Judge some explanations",
         task="rating",
         introduction=(
-            "A computer has read short texts, decided whether a statement follows from each, and explained "
-            "why. You will judge some of its explanations. It takes about ten minutes."
+            "Computer systems have read short texts, and decided whether a statement follows from each. You "
+            "will judge the reasons given for some of their decisions. It takes about a quarter of an hour."
         ),
         consent=(
             "We record your answers and how long they took, and use them for research. You can withdraw at "
             "any time, and your data is then erased."
         ),
         instructions=(
-            "Read the text and the hypothesis, and then the computer's answer and its justification. "
+            "Read the text and the hypothesis, and then the system's answer and its justification. "
             "Judge the justification."
         ),
         rating=RatingSettings(items=studyitems.STORED + items, questions=QUESTIONS, gold_each=0),
+        limits=Limits(episode_seconds=2_700),
     )
 
 

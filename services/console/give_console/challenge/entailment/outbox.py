@@ -51,7 +51,7 @@ class Outbox:
         message = smtp.compose(settings.mail_from, form.contact, subject, receipt.text)
         try:
             await asyncio.to_thread(smtp.send, settings.smtp_url, message)
-        except OSError as error:
+        except (OSError, ValueError) as error:
             log.warning("a receipt was not mailed", submission=due.id, error=describe(error))
             if not smtp.is_final(error) and time.time() < form.received_at + GIVE_UP_SECONDS:
                 return

@@ -29,9 +29,9 @@ def subject(challenge: str, submission: Submission) -> str:
     return f"[{challenge}] {_word(submission)}: {named}"
 
 
-def text(title: str, submission: Submission, faults: Sequence[Fault]) -> str:
+def text(submission: Submission, faults: Sequence[Fault]) -> str:
     facts = {
-        "Challenge": title,
+        "Challenge": submission.challenge,
         "Run tag": submission.tag,
         "Received": moment(submission.received_at),
         "Team": f"{submission.team} (sent by {submission.account})",
@@ -44,8 +44,9 @@ def text(title: str, submission: Submission, faults: Sequence[Fault]) -> str:
         "Receipt": submission.id,
     }
     lines = [f"{_word(submission)}: your run has {'not ' * bool(faults)}been submitted.", ""]
-    lines += [f"{name}: {value}" for name, value in facts.items()]
     if faults:
-        lines += ["", f"{len(faults):,} fault{'s' * (len(faults) > 1)}:"]
+        lines += [f"{len(faults):,} fault{'s' * (len(faults) > 1)}:"]
         lines += [f"- {f'line {each.line}: ' if each.line else ''}{each.message}" for each in faults]
+        lines += [""]
+    lines += [f"{name}: {value}" for name, value in facts.items()]
     return "".join(f"{_one_line(line)}\n" for line in lines)

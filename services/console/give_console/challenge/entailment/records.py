@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from sqlalchemy import Row, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_console.challenge import store
 from give_console.challenge.entailment import receipts
 from give_runtime.db import tables
 from give_runtime.db.database import Database
@@ -48,12 +47,11 @@ async def find(db: Database, **which: str) -> list[Submission]:
 
 
 async def receipt(db: Database, **which: str) -> Receipt | None:
-    row = await db.row(select(_FORM, submissions.c["challenge", "faults"]).filter_by(**which))
+    row = await db.row(select(_FORM, submissions.c.faults).filter_by(**which))
     if row is None:
         return None
-    (challenge,) = await store.find_challenges(db, tables.challenges.c.id == row.challenge)
     submission, faults = _submission(row), msgspec.json.decode(row.faults, type=list[Fault])
-    return Receipt(submission, faults, receipts.text(challenge.rules.title, submission, faults))
+    return Receipt(submission, faults, receipts.text(submission, faults))
 
 
 async def file(db: Database, **which: str) -> bytes | None:

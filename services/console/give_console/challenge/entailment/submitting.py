@@ -92,6 +92,7 @@ async def submit_run(request: Call, data: JSONBody[api.NewSubmission]) -> Respon
     mailed = bool(request.console.context.settings.smtp_url) and smtp.is_address(contact)
     new = api.Submission(
         id=new_id("s"),
+        challenge=team.challenge.rules.title,
         team=team.name,
         account=request.account.name,
         received_at=received_at,
@@ -127,7 +128,7 @@ async def submit_run(request: Call, data: JSONBody[api.NewSubmission]) -> Respon
         }
         await connection.execute(submissions.insert(), row)
     request.console.outbox.wake()
-    receipt = api.Receipt(new, faults, receipts.text(team.challenge.rules.title, new, faults))
+    receipt = api.Receipt(new, faults, receipts.text(new, faults))
     return Response(receipt, status_code=422 if faults else 201)
 
 

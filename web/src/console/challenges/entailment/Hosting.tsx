@@ -180,7 +180,7 @@ export function RatingStudy({ challenge, onChange }: Props) {
                 />
               )}
             </Field>
-            <Field label="Pairs to draw" help="Each run's justification of each gets three ratings.">
+            <Field label="Pairs to draw" help="They are drawn at random.">
               {(control) => (
                 <input {...control} type="number" name="pairs" min={1} defaultValue={pairs} required />
               )}

@@ -19,6 +19,16 @@ const figure = ({ value, low, high }: Figure, unit = "%") => (
   </>
 );
 
+function Description({ text }: { text: string }) {
+  if (text.length <= 80) return <p class="help">{text}</p>;
+  return (
+    <details class="help">
+      <summary>Description</summary>
+      <p>{text}</p>
+    </details>
+  );
+}
+
 function Entries({ pairs, ways, entries }: Leaderboard) {
   return (
     <Panel
@@ -36,7 +46,7 @@ function Entries({ pairs, ways, entries }: Leaderboard) {
             cell: (row) => (
               <>
                 <strong>{row.tag}</strong>
-                <p class="help">{row.description}</p>
+                <Description text={row.description} />
               </>
             ),
           },

@@ -1,0 +1,39 @@
+"""An entailment challenge's pages, from a new challenge to a SUCCESS receipt."""
+
+from playwright.async_api import expect
+
+from tests.browser.researcher import sign_up
+from tests.integration.test_entailment_challenge import GOLD, PAIRS, lines, run_file
+
+
+async def choose(person, label, name, text):
+    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+    await person.page.get_by_label(label, exact=True).set_input_files(file)
+
+
+async def test_a_run_is_rejected_mended_and_accepted(browser, embedded):
+    async with sign_up(browser, embedded, "autumn-host") as host:
+        await host.open("Challenges", "New challenge")
+        await host.page.get_by_label("Task").select_option("Entailment")
+        await host.fill(Title="Autumn cup", Deadline="2099-04-30T23:59")
+        await host.click("Create the challenge")
+        await choose(host, "Pairs", "pairs.xml", PAIRS)
+        await choose(host, "Key", "key.txt", lines(GOLD))
+        await host.click("Upload the test set")
+        await host.reads("12 pairs, with a three-way key")
+        await host.open("Teams")
+        await host.page.get_by_label("Team's name").fill("Owls")
+        await host.click("Invite")
+
+        await host.open("Owls")
+        await host.fill(Organisation="<b>Owls</b>", Description="Rules.")
+        await host.page.get_by_label("email address").fill("owl@example.org")
+        await host.page.get_by_label("The decisions were made").check()
+        await choose(host, "Run file", "owl1", run_file().replace("2 YES", "2 MAYBE"))
+        await host.click("Submit the run")
+        await host.checks("line 3: the judgement must be")
+        await choose(host, "Run file", "owl2.txt", run_file())
+        await host.click("Submit the run")
+        await host.reads("SUCCESS: your run has been submitted")
+        await expect(host.page.locator("pre")).to_contain_text("Run tag: owl2")
+        await expect(host.page.locator("pre")).to_contain_text("Organisation: <b>Owls</b>")
