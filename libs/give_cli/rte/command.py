@@ -140,7 +140,7 @@ def write(
 
 def _contents(run: Run) -> str:
     count = len(run.responses)
-    return f"{count:,} response{'s' * (count != 1)}, {'each with a' if run.justified else 'and no'} justification"
+    return f"{count:,} response{'s' * (count != 1)}, {'with' if run.justified else 'without'} justifications"
 
 
 def _load_runs(paths: list[Path], ids: list[str]) -> list[Run]:

@@ -10,6 +10,8 @@ from give_runtime.files import read_bytes
 from give_schemas.entailment import Fault, PairSet, Run, Ways
 from give_schemas.errors import UserError
 
+_FAULTS_SHOWN = 20
+
 
 def read(path: Path) -> bytes:
     return read_bytes(path, entailment.MAX_FILE_BYTES)
@@ -28,10 +30,12 @@ def load_run(path: Path, ids: Sequence[str] | None) -> Run:
     """A faultless run, named after its file. Only a submission needs a name that is a lawful tag."""
     run, faults = entailment.check_run(read(path), None, ids)
     if run is None:
-        raise UserError(rejection(path, faults))
+        raise UserError(rejection(path, faults, _FAULTS_SHOWN))
     return Run(path.name, run.justified, run.responses)
 
 
-def rejection(path: Path, faults: Sequence[Fault]) -> str:
+def rejection(path: Path, faults: Sequence[Fault], most: int | None = None) -> str:
     heading = f"{path} has {len(faults):,} fault{'s' * (len(faults) > 1)}:"
-    return "\n".join([heading, *(fault.describe(str(path)) for fault in faults)])
+    shown = [fault.describe(str(path)) for fault in faults[:most]]
+    rest = ["`give rte check` lists them all."] if len(shown) < len(faults) else []
+    return "\n".join([heading, *shown, *rest])

@@ -19,7 +19,8 @@ def faults(text):
 
 def test_order_and_outer_white_space_are_free_and_a_justification_is_kept_as_it_is():
     body = "  two\t spaces \n\n1 NO\n<just 1>\nsee </just>\n\x07"
-    text = f"\ufeffJustifications \t YES \n<just  2 >\n{body}\n </just>\t\n\n  2\tUNKNOWN \n<just 1>\n</just>\n1 YES"
+    text = f"\ufeffJustifications \t YES \n<just  2 >\n{body}\n </just>\t\n"
+    text += "\n  2\tUNKNOWN \n<just 1>\n</just>\n1 YES"
     run, _ = check_run(text.replace("\n", "\r\n").encode(), "Tag1", IDS)
     assert run == Run("Tag1", True, {"1": Response("YES", ""), "2": Response("UNKNOWN", body)})
 
