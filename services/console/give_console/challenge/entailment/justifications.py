@@ -21,7 +21,7 @@ from give_schemas.entailment import Pair, Response
 from give_schemas.errors import FieldError, UserError
 from give_schemas.questionnaire import Likert
 from give_schemas.rating import Output, RatingItem, Turn
-from give_schemas.study import Limits, RatingSettings, StudyFile
+from give_schemas.study import RatingSettings, StudyFile, TimeLimits
 from give_schemas.submissions import Submission
 
 MAX_SHOWN_CHARS = 10_000
@@ -95,7 +95,7 @@ def _file(id: str, items: str) -> StudyFile:
             "Judge the justification."
         ),
         rating=RatingSettings(items=studyitems.STORED + items, questions=QUESTIONS, gold_each=0),
-        limits=Limits(episode_seconds=2_700),
+        limits=TimeLimits(episode_seconds=2_700),
     )
 
 
