@@ -4,9 +4,9 @@ A step is `presented`, then `responded`, then any number of `followed_up` and `r
 had a question, `rewarded`.
 """
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from give_schemas.base import Command, Event
 from give_schemas.picture import Picture
@@ -25,10 +25,14 @@ class LanguageConfig(Struct, frozen=True):
 
     lesson: LessonKind = "generated"
     form: Form = "simplified"
-    steps: Annotated[int, Meta(ge=MIN_STEPS, le=MAX_STEPS)] = DEFAULT_STEPS
+    steps: int = DEFAULT_STEPS
     """The length of a generated lesson."""
     draw: bool = False
     """Send the pixels in the simplified form too. The SDK needs none, as it draws a scene on demand."""
+
+    def __post_init__(self) -> None:
+        if not MIN_STEPS <= self.steps <= MAX_STEPS:
+            raise ValueError(f"steps must be from {MIN_STEPS} to {MAX_STEPS:,}, not {self.steps}")
 
 
 class LanguageView(Struct, frozen=True):

@@ -9,12 +9,13 @@ from give_cli.task.plugin import Item, Plugin
 from give_schemas.errors import UserError
 from give_schemas.language import DEFAULT_STEPS, MAX_STEPS, MIN_STEPS, Form, LanguageConfig, LessonKind
 
-LESSONS = 5
+LESSONS = 10
+"""With fewer, the report's intervals are rough and its paired tests can show little."""
 
 
 @dataclass(kw_only=True)
 class LanguagePlugin(Plugin):
-    """Teach a system made-up languages from pictures: five lessons, or as many as `--limit` says.
+    """Teach a system made-up languages from pictures: ten lessons, or as many as `--limit` says.
 
     Parameters
     ----------

@@ -159,6 +159,8 @@ async def test_a_long_answer_is_cut_and_a_wrong_type_is_named():
 def test_options_that_cannot_work_are_refused():
     with pytest.raises(UserError, match="from 120 to 2,000, not 6"):
         LanguagePlugin(steps=6)
+    with pytest.raises(ValueError, match="from 120 to 2,000, not 6"):
+        LanguageConfig(steps=6)
     with pytest.raises(UserError, match="has six"):
         LanguagePlugin(lesson="demo", steps=300)
     with pytest.raises(UserError, match="takes no --input"):
