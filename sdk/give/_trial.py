@@ -68,7 +68,7 @@ class Trial(Table[S]):
         self.log.append(Record("test", len(self.log) + 1, tag_of(event), self.now, 0, data, FORMAT_VERSION))
 
 
-async def play(system: type[S], config: Struct, *, seed: int = 0, timeout: float = 30) -> Trial[S]:  # noqa: ASYNC109
+async def play(system: type[S], config: Struct, *, seed: int = 0, timeout: float = 30) -> Trial[S]:
     """Play one episode of an automatic task to its end."""
     async with Trial(system, config, seed=seed, timeout=timeout) as trial:
         return trial

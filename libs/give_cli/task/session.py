@@ -1,6 +1,7 @@
 """Plays a run of an automatic task, or the rest of one: every system meets the same items."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,10 +46,10 @@ class Session:
     async def play(self, settings: Settings) -> None:
         task = self.plugin.task
         env = self.plugin.environment(self.input, self.limit, list(self.systems.values()))
-        async with (
-            open_stage(settings, self.port) as stage,
-            host_systems(stage, task, self.systems, threads=self.threads, env=env, wait=bool(self.port)) as hosts,
-        ):
+        async with open_stage(settings, self.port) as stage, AsyncExitStack() as workers:
+            hosts = await workers.enter_async_context(
+                host_systems(stage, task, self.systems, threads=self.threads, env=env, wait=bool(self.port))
+            )
             db = stage.context.db
             run = await self._find_or_create(db)
             async with resuming.claim(db, settings, run):
@@ -56,6 +57,7 @@ class Session:
                 try:
                     await self._play(stage, run, hosts, done)
                 finally:
+                    await workers.aclose()  # Measuring can hold up the gateway for long enough to alarm them.
                     self.result = await self._conclude(db, run)
                 if self.result.finished:
                     await self.plugin.finish(db, run, list(hosts))

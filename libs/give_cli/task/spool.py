@@ -56,7 +56,7 @@ class Spool:
         self._db.executemany("INSERT OR IGNORE INTO played VALUES (?, ?)", ((system, m) for m in materials))
 
     def pages(self, left_for: str = "") -> Iterator[dict[str, bytes]]:
-        """Each item's config by its material, in the input's order, without those that a system has played."""
+        """Each item's config by its material, in order, without those that a system has played."""
         last = 0
         while rows := self._db.execute(_LEFT, (last, left_for, PAGE)).fetchall():
             last = rows[-1][0]

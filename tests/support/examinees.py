@@ -1,0 +1,35 @@
+"""Systems for the automatic tasks."""
+
+import asyncio
+import os
+from pathlib import Path
+
+from give import EntailmentSystem
+
+
+class Erratic(EntailmentSystem):
+    """Each of the first three pairs has its own fault."""
+
+    async def decide(self, text, hypothesis):
+        match self.pair_id:
+            case "1":
+                raise LookupError("no idea")
+            case "2":
+                return "MAYBE"
+            case "3":
+                await asyncio.Event().wait()
+        return "YES"
+
+
+class Counted(EntailmentSystem):
+    """Writes down each pair that it is asked, and hangs on those after the number in the file `gate`."""
+
+    version = os.environ.get("COUNTED_VERSION", "1")
+
+    async def decide(self, text, hypothesis):
+        folder = Path(os.environ["COUNTED"])
+        with (folder / "asked").open("a") as file:
+            print(self.pair_id, file=file)
+        if int(self.pair_id) > int((folder / "gate").read_text()):
+            await asyncio.Event().wait()
+        return "YES"
