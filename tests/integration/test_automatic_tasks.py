@@ -153,14 +153,21 @@ async def test_failures_are_the_systems_own_and_servers_and_late_workers_play_to
     answers = {"/good": http({"type": "decide", "decision": "UNKNOWN"}), "/bad": http({"decision": "YES"})}
     async with stub_server(answers) as server, python("-m", "give_cli", *late):
         names = (f"{SYSTEMS}:Erratic", f"good={server.url}/good", f"bad={server.url}/bad", "late")
-        result = await play(settings, EntailmentPlugin(), *names, input=pairs, patience=3, port=port)
+        options = {"input": pairs, "patience": 3, "port": port, "concurrency": 6}
+        result = await play(settings, EntailmentPlugin(), *names, **options)
 
     scores = {
         name: (each.failed, round(6 * each.measures["accuracy"])) for name, each in result.systems.items()
     }
     assert result.finished and result.episodes == 24
-    assert scores == {"erratic": (3, 2), "good": (0, 1), "bad": (6, 0), "late": (0, 5)}
-    for cause in ("LookupError: no idea", "not 'MAYBE'", "did not answer within 3 s", "is no answer"):
+    assert scores == {"erratic": (4, 1), "good": (0, 1), "bad": (6, 0), "late": (0, 5)}
+    for cause in (
+        "LookupError: no idea",
+        "not 'MAYBE'",
+        "within 3 s",
+        "exited with status 3",
+        "is no answer",
+    ):
         assert cause in " ".join(each.cause for each in result.failures)
     posted = [json.loads(body) for path, _, body in server.requests if path == "/good" and body]
     assert {each["event"]["id"] for each in posted if each["event"]["type"] == "posed"} == set("123456")

@@ -8,7 +8,7 @@ from give import EntailmentSystem
 
 
 class Erratic(EntailmentSystem):
-    """Each of the first three pairs has its own fault."""
+    """Each of the first four pairs has its own fault."""
 
     async def decide(self, text, hypothesis):
         match self.pair_id:
@@ -18,6 +18,8 @@ class Erratic(EntailmentSystem):
                 return "MAYBE"
             case "3":
                 await asyncio.Event().wait()
+            case "4":
+                os._exit(3)
         return "YES"
 
 

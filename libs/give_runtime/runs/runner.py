@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from itertools import islice
 from msgspec import Raw
 from sqlalchemy import func, select
 
+from give_runtime import erasure
 from give_runtime.context import Context
 from give_runtime.db.episodes import new_id, record_episodes
 from give_runtime.db.runs import keep_alive
@@ -78,6 +80,12 @@ class _Lane:
     seats: dict[Seat | Watch, None] = field(default_factory=dict)
     updates: int = 0
     """Those of the episodes that have ended since the last look."""
+    suspects: deque[Job] = field(default_factory=deque)
+    """They shared a worker that died. Each is played again alone, so that only the culprit fails."""
+
+    @property
+    def waiting(self) -> bool:
+        return bool(self.suspects) or not self.exhausted
 
 
 class Runner:
@@ -97,8 +105,8 @@ class Runner:
     async def play(self, work: Iterable[tuple[Host, Iterable[Job]]]) -> None:
         """Return once every episode is in the log. If cut short, end those in progress first."""
         terms = self._terms
-        adapts = self._automatic or terms.clock == "simulated"
-        window = terms.concurrency or (FIRST_WINDOW if adapts else REAL_WINDOW)
+        first = FIRST_WINDOW if terms.clock == "simulated" else REAL_WINDOW
+        window = terms.concurrency or (1 if self._automatic else first)
         self._lanes = [_Lane(host, iter(jobs), window) for host, jobs in work]
         self._background.spawn(repeat("mark a run alive", 5, lambda: keep_alive(self._context.db, terms.run)))
         # Never cancelled between recording an episode and starting it.
@@ -118,7 +126,7 @@ class Runner:
 
     async def _play(self) -> None:
         looked_at = 0.0
-        while any(lane.seats or not (lane.exhausted or self._stopping) for lane in self._lanes):
+        while any(lane.seats or (lane.waiting and not self._stopping) for lane in self._lanes):
             if time.monotonic() - looked_at >= LOOK_SECONDS:
                 await self._look()
                 looked_at = time.monotonic()
@@ -138,7 +146,7 @@ class Runner:
         await confirm_starts(self._context.live, [seat for seat in seats if isinstance(seat, Watch)])
         for lane in self._lanes:
             self._tend(lane)
-            if not (self._stopping or lane.exhausted):
+            if lane.waiting and not self._stopping:
                 lane.worker = await lane.host.worker()
         self._may_start = not self._edge.trouble() and await self._context.live.backlog() < MAX_BACKLOG
 
@@ -149,7 +157,11 @@ class Runner:
             if self._stopping:
                 seat.abort("platform_failed", "The run was stopped.")
             elif seat.started.system and (why := lane.host.lost.get(seat.started.system.worker)):
-                seat.abort("system_failed", why)
+                if isinstance(seat, Watch) and not seat.alone:
+                    seat.suspect = True
+                    seat.abort("platform_failed", why)
+                else:
+                    seat.abort("system_failed", why)
             if seat.unheard_of:
                 self._edge.start(seat.episode, seat.started)
         adapts = self._terms.concurrency is None and self._terms.clock == "simulated"
@@ -160,26 +172,38 @@ class Runner:
         """Find the automatic episodes that have ended. The window follows how long they took."""
         watched = {seat.episode: seat for seat in lane.seats if isinstance(seat, Watch)}
         brisk = min(BRISK_SECONDS, self._terms.limits.away_seconds / 10)
-        for id in await self._context.live.markers(list(watched)) if watched else ():
+        markers = await self._context.live.markers(list(watched)) if watched else {}
+        for id, marker in markers.items():
             watch = watched[id]
             del lane.seats[watch]
             self._answered_at = time.monotonic()
+            if watch.suspect and marker.outcome == "platform_failed":
+                await erasure.discard(self._context.db, [id])
+                lane.suspects.append(
+                    Job(watch.started.material, bytes(watch.started.config), watch.started.seed)
+                )
+                continue
             self._ended(watch)
             if self._terms.concurrency is None:
                 wider = lane.window + (1 if watch.seconds < brisk else -1)
-                lane.window = min(max(wider, FIRST_WINDOW), WIDEST_WINDOW)
+                lane.window = min(max(wider, 1), WIDEST_WINDOW)
 
     async def _fill(self, lane: _Lane) -> None:
         worker = lane.worker
-        if self._stopping or lane.exhausted or not (worker and self._may_start):
+        if self._stopping or not (lane.waiting and worker and self._may_start):
             return
         # A worker with capacity may serve people too, and they keep half of it.
         share = worker.capacity if self._automatic else max(1, worker.capacity // 2)
         window = min(lane.window, share) if worker.capacity else lane.window
+        if lane.suspects or any(isinstance(seat, Watch) and seat.alone for seat in lane.seats):
+            window = 1
         if (room := window - len(lane.seats)) <= 0 or worker.worker in lane.host.lost:
             return
-        jobs = {new_id("e"): job for job in islice(lane.jobs, room)}
-        lane.exhausted = len(jobs) < room
+        if lane.suspects:
+            jobs = {new_id("e"): lane.suspects.popleft()}
+        else:
+            jobs = {new_id("e"): job for job in islice(lane.jobs, room)}
+            lane.exhausted = len(jobs) < room
         new = {id: self._started(job, worker) for id, job in jobs.items()}
         async with self._context.db.write() as connection:
             await record_episodes(connection, new)
@@ -190,7 +214,7 @@ class Runner:
                 lane.seats[seat] = None
                 self._background.spawn(self._sit(lane, seat))
             else:
-                lane.seats[Watch(self._edge, id, started)] = None
+                lane.seats[Watch(self._edge, id, started, alone=window == 1)] = None
 
     async def _sit(self, lane: _Lane, seat: Seat) -> None:
         await seat.play()

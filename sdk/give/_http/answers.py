@@ -25,10 +25,11 @@ def answering_server(address: str, policy: AddressPolicy, task: str) -> tuple[ty
     if base is None:
         raise UserError(f"a server can play the dialog and the automatic tasks, and not {task!r}")
     url, caller, rules = parse_url(address), Caller(policy), rules_of(task)
+    events, notices = base._give_events, base._give_notices
 
     class Server(AnsweringSystem):
         version = f"http-{hashlib.sha256(shown(url).encode()).hexdigest()[:8]}"
-        _give_events = base._give_events
+        _give_events = events
 
         def _give_begin(self, view: msgspec.Raw) -> None:
             self._view = view
@@ -38,7 +39,7 @@ def answering_server(address: str, policy: AddressPolicy, task: str) -> tuple[ty
             text = response.body.decode("utf-8-sig", "replace").strip()
             if not 200 <= response.status < 300:
                 raise CallError("status", f"the server answered {response.status}: {text[:200]!r}")
-            if not isinstance(event, base._give_notices):
+            if not isinstance(event, notices):
                 self._give_episode.act(_answer_in(text, rules))
 
         async def connection_disconnected(self) -> None:
