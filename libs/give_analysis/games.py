@@ -87,7 +87,7 @@ def _conditions(rows: Sequence[Episode], found: Mapping[str, Summary]) -> list[C
     met = {(each, row.run) for each, row in zip(conditions, rows, strict=True) if row.task in AUTOMATIC}
     runs = Counter(condition for condition, _ in met)
     return [
-        each._replace(options=(*each.options, ("run", row.run))) if runs[each] > 1 else each
+        each._replace(options=(*each.options, ("run", row.run[:7]))) if runs[each] > 1 else each
         for each, row in zip(conditions, rows, strict=True)
     ]
 

@@ -15,7 +15,7 @@ from give_runtime.db.database import Database
 from give_runtime.db.episodes import read_log
 
 MAX_SAMPLES = 24
-LAST_TURNS = 6
+LAST_TURNS = 10
 
 
 def pick_episodes(dataset: Dataset) -> list[Pick]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from give_analysis.report import participants, tables
-from give_analysis.report.blocks import Plot, Section, Table, cells
+from give_analysis.report.blocks import Plot, Sample, Section, Table, cells
 from give_analysis.report.model import BY_MATERIAL, Report, Result
 from give_analysis.report.wording import title
 
@@ -39,7 +39,7 @@ def lay_out(report: Report) -> list[Section]:
     for section in sections:
         blocks = [
             block
-            if isinstance(block, str)
+            if isinstance(block, str | Sample)
             else replace(block, caption=f"{block.caption} {report.mark}".strip())
             for block in section.blocks
             if not isinstance(block, Table) or block.rows

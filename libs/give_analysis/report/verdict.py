@@ -47,6 +47,8 @@ def headline(report: Report) -> list[str]:
         )
     elif any(pair.differ for pair in result.pairs):
         first = f"{who}{'n' if who else 'N'}o system is clearly the best in {name}, though some pairs differ."
+    elif report.automatic and all(pair.difference.value is None for pair in result.pairs):
+        first = f"The systems have no {report.nouns.material} in common, so they cannot be compared."
     elif report.automatic and (items := max(e.n for e in result.estimates.values())) < _fewest(result):
         first = (
             f"With {count(items, report.nouns.material)}, no test can show a difference between these "
@@ -176,8 +178,8 @@ def _unequal(report: Report) -> Iterator[str]:
             yield f"{name} broke down or was too slow in {count(failed, episode)}, which count against it."
     if report.unshared:
         yield (
-            f"Not every system has answered {count(report.unshared, material)}. A system's figures come from "
-            "all that it answered, and a pair's difference from those that both did."
+            f"Only some systems have answered {count(report.unshared, material)}. A system's own figures "
+            "come from all that it answered, and a difference between two from what both did."
         )
 
 

@@ -67,7 +67,7 @@ def title(measure: Measure) -> str:
 
 def within(label: str) -> str:
     """A label as it stands inside a sentence."""
-    return label[:1].lower() + label[1:]
+    return label if label[:2].isupper() and label[1:2].isalpha() else label[:1].lower() + label[1:]
 
 
 def count(n: int, noun: str) -> str:

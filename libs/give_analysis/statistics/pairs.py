@@ -45,7 +45,8 @@ def compare_pair(sample: Sample, names: list[str], a: int, b: int, settings: Set
         return replace(pair, caveats=[f"{both} have no {stratum} in common, so they cannot be compared."])
     caveats = []
     if ((in_a | in_b) & ~shared).any():
-        caveats.append(f"The comparison of {both} leaves out any {stratum} in which only one was observed.")
+        which = "A comparison" if settings.paired else f"The comparison of {both}"
+        caveats.append(f"{which} leaves out any {stratum} in which only one was observed.")
     rows = sample.where((in_a | in_b) & shared)
     contrast = Contrast(rows, rows.condition == a)
     pair = (_shares if settings.kind in SHARES else _ranks)(pair, contrast, settings)

@@ -40,7 +40,8 @@ def _step(events: Sequence[Event]) -> Turn:
     assert isinstance(shown, Presented)
     title = " · ".join(filter(None, [f"Step {shown.step}", shown.stage, "unseen combination" * shown.unseen]))
     image = Image(data_url(shown.picture), caption(scene) if (scene := shown.picture.scene) else "")
-    return Turn(title, [each for event in events for each in _lines(event)], image)
+    lines = [line("Picture", image.caption), *(each for event in events for each in _lines(event))]
+    return Turn(title, lines, image)
 
 
 def _lines(event: Event) -> Iterator[Line]:

@@ -12,6 +12,7 @@ export const AUTOMATIC_TASKS: Record<string, string> = {
   language: "Language learning",
 };
 
+const ITEMS: Record<string, string> = { cowrite: "story ", entailment: "pair " };
 const TURNS = 20;
 const POLL_MS = 2000;
 
@@ -87,7 +88,7 @@ export function Exchanges({ load }: { load: (query: string) => Promise<Transcrip
   return (
     <div class="exchanges stack">
       <div>
-        <h2 ref={top} dir="auto">{`${found.system} on ${found.item}`}</h2>
+        <h2 ref={top} dir="auto">{`${found.system} on ${ITEMS[found.task] ?? ""}${found.item}`}</h2>
         <p class="soft">{`${AUTOMATIC_TASKS[found.task]} · episode ${found.episode}`}</p>
       </div>
       {failure}

@@ -21,6 +21,7 @@ from give_analysis.summaries.cowrite import MEASURES, CowriteDetail
 Count = Literal["accepts", "keywords"]
 COUNTS: dict[Count, str] = {"keywords": "Keywords", "accepts": "Accepted words"}
 PROGRESS = MEASURES[0]
+FEW = 5
 MOST = 10
 """Larger counts are left to the longer tables and the JSON."""
 SELECTED = "A system reaches a row only with stories that it has not finished, so rows are not paired."
@@ -80,15 +81,23 @@ def _plot(
     rows: Mapping[Count, Mapping[str, Sequence[Group]]],
     systems: Sequence[str],
 ) -> Plot:
-    shown = [curves.Panel(label, PROGRESS.label, progress[by]) for by, label in COUNTS.items()]
+    least = min(FEW, max((e.n for own in progress["keywords"].values() for e in own.values()), default=0))
+    above, below = [], []
     for by, label in COUNTS.items():
+        kept = {name: {n: e for n, e in own.items() if e.n >= least} for name, own in progress[by].items()}
         gains = {
-            name: {getattr(group, by): Estimate(group.bleu_gain, None, None, group.drafts) for group in own}
+            name: {
+                n: Estimate(g.bleu_gain, None, None, g.drafts)
+                for g in own
+                if (n := getattr(g, by)) in kept[name]
+            }
             for name, own in rows[by].items()
         }
-        shown.append(curves.Panel(label, "BLEU gain", gains, share=False))
+        above.append(curves.Panel(label, PROGRESS.label, kept))
+        below.append(curves.Panel(label, "BLEU gain", gains, share=False))
     caption = "Drafts by what their input held: new correct positions with 95% intervals, and mean BLEU gain."
-    return Plot("feedback", caption, partial(curves.draw, shown, systems))
+    caption += f" A point needs {least} stories." * (least > 1)
+    return Plot("feedback", caption, partial(curves.draw, above + below, systems))
 
 
 def _progress_table(by: Count, progress: Mapping[str, Mapping[int, Estimate]]) -> Table:

@@ -99,6 +99,8 @@ export function RunResults({ run }: { run: TaskRun }) {
           </a>
           <Download path={at("report", "html")}>Save as HTML</Download>
           <Download path={at("report", "json")}>Save as JSON</Download>
+        </div>
+        <div class="row">
           <Download path={at("export", "csv")}>Export CSV</Download>
           <Download path={at("export", "jsonl")}>Export JSON Lines</Download>
           <Download path={at("export", "parquet")}>Export Parquet</Download>
