@@ -42,13 +42,13 @@ def _only(task: str, routes: Sequence[ControllerRouterHandler]) -> Router:
 def console_app(console: Console | None) -> Litestar:
     """Without a `console` it answers nothing, but can list its routes."""
     study = [*design.OF_STUDY, *monitoring.ROUTES, *results.ROUTES]
-    team = [
+    team: list[ControllerRouterHandler] = [
         teams.read_team,
         *members.OF_TEAM,
         _only("hunt", [*teams.OF_HUNT, *runs.ROUTES, *games.ROUTES]),
         _only("entailment", submitting.ROUTES),
     ]
-    challenge = [
+    challenge: list[ControllerRouterHandler] = [
         *organising.OF_CHALLENGE,
         _only("hunt", organising.OF_HUNT),
         _only("entailment", hosting.ROUTES),

@@ -42,12 +42,12 @@ def _submission(row: Row[*tuple[Any, ...]]) -> Submission:
 
 async def find(db: Database, **which: str) -> list[Submission]:
     """The latest 2,000, which is as many runs as a challenge can accept."""
-    query = select(_FORM).filter_by(**which).order_by(submissions.c.received_at.desc()).limit(2_000)
+    query = select(*_FORM).filter_by(**which).order_by(submissions.c.received_at.desc()).limit(2_000)
     return [_submission(row) for row in await db.rows(query)]
 
 
 async def receipt(db: Database, **which: str) -> Receipt | None:
-    row = await db.row(select(_FORM, submissions.c.faults).filter_by(**which))
+    row = await db.row(select(*_FORM, submissions.c.faults).filter_by(**which))
     if row is None:
         return None
     submission, faults = _submission(row), msgspec.json.decode(row.faults, type=list[Fault])
