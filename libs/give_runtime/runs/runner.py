@@ -33,7 +33,7 @@ LOOK_SECONDS = 0.25
 FIRST_WINDOW, WIDEST_WINDOW = 4, 128
 """Episodes at once for one system. The window widens only while the system keeps up."""
 REAL_WINDOW = 20
-BRISK_SECONDS = 3.0
+BRISK_SECONDS = 1.5
 """In an automatic task, a system keeps up while a whole episode takes less than this."""
 MAX_BACKLOG = 20_000
 """No episode starts while this many events wait for the logger: far fewer than would keep people out."""
