@@ -8,7 +8,7 @@ from rich.console import Console
 from sqlalchemy.exc import SQLAlchemyError
 
 from give_analysis import export as exports
-from give_analysis.scope import Scope, find_scope
+from give_analysis.scope import AUTOMATIC, Scope, find_scope
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder
 from give_cli.running import run as run_command
@@ -53,7 +53,8 @@ def export(
     if json:
         print_json(done)
         return
-    print(f"Exported the {done.scope.label}{', with simulated players' if done.simulated else ''}:")
+    players = ", with simulated players" if done.simulated and done.task not in AUTOMATIC else ""
+    print(f"Exported the {done.scope.label}{players}:")
     for table, path in done.files.items():
         count = done.rows.get(table)
         print(f"  {path}" + ("" if count is None else f" ({count:,} row{'s' * (count != 1)})"))

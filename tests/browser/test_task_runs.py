@@ -12,7 +12,7 @@ from tests.support.task_runs import lesson, store_run
 
 async def test_an_administrator_compares_systems_and_reads_a_lesson(browser, embedded):
     played = {"keen": [lesson("one", [100] * 24)], "mute": [lesson("one", [0] * 24)]}
-    run = await store_run(embedded.db, "language", played, finished=False)
+    await store_run(embedded.db, "language", played, finished=False)
     await signed_in(embedded, "examiner", admin=True)
     session = await accounts.start_session(embedded.db, "examiner")
     page = await browser.new_page()
@@ -23,7 +23,7 @@ async def test_an_administrator_compares_systems_and_reads_a_lesson(browser, emb
 
     await page.goto(f"{embedded.console_url}runs")
     await page.get_by_role("link", name="keen, mute").click()
-    await shows(page.get_by_text(f"--resume {run}"))
+    await shows(page.get_by_text("--resume"))
     await shows(page.get_by_role("cell", name="100.0 points"))
     await check_page(page)
     await page.get_by_role("link", name="Transcripts").click()

@@ -26,6 +26,7 @@ __all__ = ["Exported", "Format", "export"]
 class Exported(Struct, frozen=True):
     scope: Scope
     format: Format
+    task: str
     simulated: bool
     files: dict[str, str]
     """The path of each table, and of the dictionary."""
@@ -68,6 +69,7 @@ async def export(
     return Exported(
         scope=scope,
         format=format,
+        task=dataset.task,
         simulated=dataset.simulated,
         files={table: str(folder / name) for table, name in names.items()},
         rows={name: writer.rows for name, writer in writers.items()},

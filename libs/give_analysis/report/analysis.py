@@ -100,6 +100,7 @@ class Analysis:
 
     def breakdown(self, measure: Measure, factor: str) -> Breakdown:
         games = self._dataset.games
+        order: list[str]
         if factor == BY_MATERIAL:
             label, order, levels = self._nouns.material, [], [[game.material] for game in games]
         elif factor in self._task.facets:

@@ -51,7 +51,7 @@ def pick_items(dataset: Dataset, primary: Measure, nouns: Nouns) -> list[Pick]:
 async def read_samples(db: Database, picks: Sequence[Pick]) -> list[Sample]:
     return [
         Sample(
-            f"{pick.why}: {pick.system}, {pick.world}.",
+            f"{pick.why}: {pick.system} on {pick.world}.",
             transcribe(await read_log(db, pick.episode), slice(-LAST_TURNS, None)),
         )
         for pick in picks[:MAX_SAMPLES]

@@ -52,12 +52,13 @@ def means(estimates: Mapping[str, Estimate], scale: tuple[float, float], better:
     return figure
 
 
-def breakdown(parts: Breakdown, measure: Measure, systems: Sequence[str]) -> Figure:
-    """A panel for each group."""
+def breakdown(parts: Breakdown, measure: Measure, systems: Sequence[str], paired: bool) -> Figure:
+    """A panel for each group. If `paired`, the systems share their items, which count once."""
     figure, axes = _rows(len(parts.groups), systems, top=0.42)
     for ax, (name, estimates) in zip(axes, parts.groups.items(), strict=True):
         _dots(ax, estimates, systems, share=is_share(measure))
-        _heading(ax, label(name, 32, 1), f"n = {sum(estimate.n for estimate in estimates.values()):,}")
+        sizes = [estimate.n for estimate in estimates.values()]
+        _heading(ax, label(name, 32, 1), f"n = {max(sizes, default=0) if paired else sum(sizes):,}")
     limits = [limit for ax in axes for limit in ax.get_xlim()]
     for ax in axes:
         ax.set_xlim(min(limits), max(limits))

@@ -138,7 +138,9 @@ def _breakdowns(report: Report) -> Blocks:
         asked |= report.automatic
         if (asked or parts.id == BY_MATERIAL) and len(parts.groups) <= MAX_PANELS:
             caption = f"{title(primary.measure)} by {parts.label}, with 95% intervals."
-            yield _plot(id, caption, "breakdown", parts, primary.measure, list(report.systems))
+            yield _plot(
+                id, caption, "breakdown", parts, primary.measure, list(report.systems), report.automatic
+            )
         yield tables.breakdown(report, primary, parts, id, MAX_GROUPS, asked)
 
 

@@ -41,7 +41,7 @@ def transcribe(log: Sequence[Record], shown: slice) -> Transcript:
         task=started.task,
         item=started.material,
         system=started.system.name if started.system else "",
-        outcome=ended and ended.outcome,
+        outcome=ended.outcome if ended else None,
         detail=ended.detail if ended and ended.outcome not in ("won", "lost", "completed") else "",
         opening=opening,
         total=len(turns),

@@ -16,8 +16,7 @@ function Progress({ run }: { run: TaskRun }) {
     <Panel title="Progress">
       {run.status === "stopped" && (
         <Notice>
-          Nothing is playing this run. To finish it, give its command again with{" "}
-          <code>--resume {run.id}</code>
+          Nothing is playing this run. To finish it, give its command again with <code>--resume</code>.
         </Notice>
       )}
       <Table
