@@ -22,6 +22,10 @@ Slot = Literal[
 PICTURE, SAFE, TROPHY = "picture", "safe", "trophy"
 """The ids of the three objects that every world has once."""
 
+Movement = Literal["grid", "free"]
+Coordinate = Annotated[float, Meta(ge=-10_000, le=10_000)]
+MAX_WAYPOINTS = 32
+
 Answer = str | float | list[str] | None
 
 
@@ -118,11 +122,26 @@ class World(Struct, frozen=True, cache_hash=True):
     description: str = ""
 
 
+class HuntOptions(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a study may change about the game. The defaults are the game of the first GIVE."""
+
+    movement: Movement = "grid"
+    talk: bool = False
+    """The player may type or speak to the system."""
+    arrows: bool = False
+    """An instruction may carry an arrow on the floor."""
+    highlights: bool = False
+    """An instruction may highlight an object."""
+    read_aloud: bool = False
+    """The browser speaks each instruction."""
+
+
 class HuntConfig(Struct, frozen=True):
     world: World
     tutorial: bool = False
     """The rules give the instructions themselves, and the alarm only warns."""
     player_answers: dict[str, Answer] = {}
+    options: HuntOptions = HuntOptions()
 
 
 class Move(Command, frozen=True, tag="move"):
@@ -131,6 +150,14 @@ class Move(Command, frozen=True, tag="move"):
 
 class Turn(Command, frozen=True, tag="turn"):
     direction: Literal["left", "right"]
+
+
+class Walk(Command, frozen=True, tag="walk"):
+    """Free movement: go straight to each point of `path` in turn, as far as walls and speed allow."""
+
+    heading: Annotated[float, Meta(ge=0, le=360)]
+    path: Annotated[tuple[tuple[Coordinate, Coordinate], ...], Meta(max_length=MAX_WAYPOINTS)] = ()
+    """Empty for a turn on the spot."""
 
 
 class Press(Command, frozen=True, tag="press"):
@@ -164,6 +191,16 @@ class Moved(Event, frozen=True, tag="moved"):
 class Turned(Event, frozen=True, tag="turned"):
     direction: Literal["left", "right"]
     pose: Pose
+
+
+class Walked(Event, frozen=True, tag="walked"):
+    """Free movement: where a `Walk` ended."""
+
+    pose: Pose
+    distance: float = 0.0
+    """Along the way taken, in tiles."""
+    tiles: tuple[Tile, ...] = ()
+    """The tiles entered, in order. Each shares an edge with the one before."""
 
 
 class Pressed(Event, frozen=True, tag="pressed"):
@@ -224,6 +261,7 @@ class PlayerView(Struct, frozen=True):
     """The last two, oldest first."""
     lesson: LessonAdvanced | None = None
     """Set in the tutorial only."""
+    options: HuntOptions = HuntOptions()
 
 
 class SystemView(Struct, frozen=True):
@@ -231,3 +269,4 @@ class SystemView(Struct, frozen=True):
     situation: Situation
     code_progress: int = 0
     player_answers: dict[str, Answer] = {}
+    options: HuntOptions = HuntOptions()

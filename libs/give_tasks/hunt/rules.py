@@ -80,9 +80,11 @@ class Hunt(Task[hunt.HuntConfig, State]):
     def view(self, state: State, role: Role) -> hunt.PlayerView | hunt.SystemView:
         config, _, now = state
         if role == "system":
-            return hunt.SystemView(config.world, now.situation, now.code_progress, config.player_answers)
+            return hunt.SystemView(
+                config.world, now.situation, now.code_progress, config.player_answers, config.options
+            )
         lesson = (now.lesson or tutorial.FIRST_LESSON) if config.tutorial else None
-        return hunt.PlayerView(config.world.scene, now.situation, now.instructions, lesson)
+        return hunt.PlayerView(config.world.scene, now.situation, now.instructions, lesson, config.options)
 
     def project(self, event: Event, role: Role) -> Event | None:
         if role == "system":
