@@ -181,6 +181,10 @@ class Display(Command, frozen=True, tag="display"):
 class Instruct(Command, frozen=True, tag="instruct"):
     text: Text
     refers_to: Annotated[str, Meta(max_length=32)] | None = None
+    arrow: Pose | None = None
+    """An arrow in the middle of this pose's tile, pointing along its heading."""
+    highlight: str | None = None
+    """The id of an object to mark."""
 
 
 class Moved(Event, frozen=True, tag="moved"):
@@ -234,6 +238,19 @@ class Instructed(Event, frozen=True, tag="instructed"):
     """Counts from 1."""
     text: str
     refers_to: str | None = None
+    arrow: Pose | None = None
+    highlight: str | None = None
+    """Both pointers are as the player is shown them, and last until the next instruction."""
+
+
+class PointerRefused(Event, frozen=True, tag="pointer_refused"):
+    """An instruction was shown without one of its pointers. The player is not told."""
+
+    number: int
+    """The instruction's."""
+    pointer: Literal["arrow", "highlight"]
+    code: Literal["not_allowed", "off_floor", "unknown_object"]
+    reason: str
 
 
 class Displayed(Event, frozen=True, tag="displayed"):

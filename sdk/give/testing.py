@@ -51,6 +51,9 @@ class Instruction(NamedTuple):
     text: str
     refers_to: str | None
     at: float
+    arrow: hunt.Pose | None = None
+    highlight: str | None = None
+    """A pointer that was refused is None here."""
 
 
 def parse_world(text: str) -> hunt.World:
@@ -208,6 +211,10 @@ class Game(Table[S]):
         if isinstance(command, Note):
             self.notes.append(command)
         else:
-            self._state, (instructed,) = _RULES.step(self._state, command, self.now)
+            self._state, (instructed, *refused) = _RULES.step(self._state, command, self.now)
             self._show(instructed)
-            self.instructions.append(Instruction(command.text, command.refers_to, self.now))
+            assert isinstance(instructed, hunt.Instructed)
+            pointers = instructed.arrow, instructed.highlight
+            self.instructions.append(Instruction(command.text, command.refers_to, self.now, *pointers))
+            for refusal in refused:
+                self._tell(refusal)

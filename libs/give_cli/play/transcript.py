@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from give import Action, Direction, NlgSystem, Orientation, Position, Updates, World
 from give_schemas.episode import Ended, Noted, Record
-from give_schemas.hunt import Instructed, Status, SystemView
+from give_schemas.hunt import Instructed, PointerRefused, Status, SystemView
 from give_schemas.hunt import World as Definition
 from give_tasks.registry import rules_of
 
@@ -50,6 +50,9 @@ class _Listener(NlgSystem):
     async def handle_did_not_understand(self) -> None:
         self.call = "handle_did_not_understand", ""
 
+    async def handle_pointer_refused(self, refusal: PointerRefused) -> None:
+        self.call = "handle_pointer_refused", refusal.reason
+
 
 class Transcript:
     def __init__(self, world: Definition) -> None:
@@ -69,7 +72,8 @@ class Transcript:
         self.seq = seq = record.seq
         event, at = rules_of(NlgSystem.task).event(record), record.at
         if isinstance(event, Instructed):
-            detail = f"refers_to={event.refers_to}" if event.refers_to else ""
+            extras = {"refers_to": event.refers_to, "arrow": event.arrow, "highlight": event.highlight}
+            detail = ", ".join(f"{name}={value}" for name, value in extras.items() if value)
             self._add(Entry(seq, at, "send", event.text, detail, record.cause))
         elif isinstance(event, Noted):
             detail = ", ".join(f"{key}={value!r}" for key, value in event.data.items())

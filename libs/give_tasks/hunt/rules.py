@@ -10,6 +10,7 @@ from give_schemas.episode import Ended, Tick
 from give_tasks.hunt import tutorial
 from give_tasks.hunt.actions import act
 from give_tasks.hunt.mechanics import mechanics
+from give_tasks.hunt.pointing import for_player, pointers
 from give_tasks.hunt.state import Progress, State
 from give_tasks.hunt.visibility import visible_objects
 from give_tasks.task import RefusedError, Task
@@ -29,7 +30,7 @@ class Hunt(Task[hunt.HuntConfig, State]):
         "participant": (hunt.Move, hunt.Turn, hunt.Press, hunt.Take, hunt.AskForHelp, hunt.Display),
         "system": (hunt.Instruct,),
     }
-    events = (*_DEEDS, hunt.Instructed, hunt.Displayed, hunt.Status, hunt.LessonAdvanced)
+    events = (*_DEEDS, hunt.Instructed, hunt.PointerRefused, hunt.Displayed, hunt.Status, hunt.LessonAdvanced)
 
     def for_participant(self, config: hunt.HuntConfig, answers: Mapping[str, hunt.Answer]) -> hunt.HuntConfig:
         return msgspec.structs.replace(config, player_answers=dict(answers))
@@ -50,7 +51,7 @@ class Hunt(Task[hunt.HuntConfig, State]):
             case hunt.Move() | hunt.Turn() | hunt.Press() | hunt.Take():
                 return _respond(state, act(state, command), now)
             case hunt.Instruct():
-                events = [_instruct(state, command)]
+                events = _instruct(state, command)
             case hunt.Display(number):
                 if not 1 <= number <= state.progress.instruction_count:
                     raise RefusedError("unknown_instruction", "No instruction has that number.")
@@ -88,9 +89,9 @@ class Hunt(Task[hunt.HuntConfig, State]):
 
     def project(self, event: Event, role: Role) -> Event | None:
         if role == "system":
-            return event if isinstance(event, (hunt.Status, *_DEEDS)) else None
+            return event if isinstance(event, (hunt.Status, hunt.PointerRefused, *_DEEDS)) else None
         if isinstance(event, hunt.Instructed):
-            return hunt.Instructed(event.number, event.text)
+            return for_player(event)
         if isinstance(event, hunt.Pressed):
             return hunt.Pressed(event.button, event.situation)
         return event if isinstance(event, (*_DEEDS, hunt.LessonAdvanced)) else None
@@ -118,7 +119,7 @@ def _respond(state: State, deeds: list[Event], now: float) -> tuple[State, list[
     return state.after(response, now), deeds + response
 
 
-def _instruct(state: State, command: hunt.Instruct) -> hunt.Instructed:
+def _instruct(state: State, command: hunt.Instruct) -> list[Event]:
     layout, target = state.mechanics.layout, command.refers_to
     if state.config.tutorial:
         raise RefusedError("tutorial", "The tutorial gives its own instructions.")
@@ -126,4 +127,6 @@ def _instruct(state: State, command: hunt.Instruct) -> hunt.Instructed:
         raise RefusedError("blank_instruction", "An instruction needs some text.")
     if target is not None and target not in layout.places and target not in layout.rooms:
         raise RefusedError("unknown_object", f"refers_to is {target!r}, but no object or room has that id.")
-    return hunt.Instructed(state.progress.instruction_count + 1, command.text, target)
+    number = state.progress.instruction_count + 1
+    arrow, highlight, refused = pointers(command, number, layout, state.config.options)
+    return [hunt.Instructed(number, command.text, target, arrow, highlight), *refused]

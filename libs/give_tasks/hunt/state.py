@@ -11,6 +11,7 @@ from give_schemas import hunt
 from give_schemas.base import Event
 from give_schemas.episode import Ended
 from give_tasks.hunt.mechanics import Mechanics
+from give_tasks.hunt.pointing import for_player
 
 
 class Progress(Struct, frozen=True, omit_defaults=True):
@@ -59,7 +60,7 @@ def _fold(now: Progress, event: Event, at: float) -> Progress:
             situation = replace(now.situation, pose=event.pose)
             return replace(now, situation=situation, unprompted=now.unprompted + 1)
         case hunt.Instructed():
-            last_two = (*now.instructions[-1:], hunt.Instructed(event.number, event.text))
+            last_two = (*now.instructions[-1:], for_player(event))
             return replace(now, instructions=last_two, unprompted=0)
         case hunt.Pressed():
             code = now.code_progress if event.code_progress is None else event.code_progress

@@ -1,11 +1,13 @@
 """The class from which instruction-giving systems derive."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable
 from functools import lru_cache
 
 import msgspec
 
+from give._hunt import pointing
 from give._hunt.values import Action, Direction, Orientation, Position, Updates
 from give._hunt.world import World
 from give._system import System
@@ -51,6 +53,15 @@ class NlgSystem(System):
     async def handle_did_not_understand(self) -> None:
         """The player pressed H."""
 
+    async def handle_pointer_refused(self, refusal: hunt.PointerRefused) -> None:
+        """An instruction was shown without its arrow or highlight. This prints each kind once a game."""
+        if (kind := (refusal.pointer, refusal.code)) not in self._give_refusals:
+            self._give_refusals |= {kind}
+            logging.getLogger("give").warning(
+                "Episode %s: instruction %d was shown without its %s. %s",
+                *(self._give_episode.id, refusal.number, refusal.pointer, refusal.reason),
+            )
+
     @property
     def world(self) -> World:
         """The world just after the event being handled. A `World` never changes, so it may be kept."""
@@ -61,13 +72,24 @@ class NlgSystem(System):
         """What the player answered before the game, by the id of the question. Any may be missing."""
         return self._give_answers
 
-    async def send(self, text: str, refers_to: str | None = None) -> None:
-        """Show an instruction. `refers_to` logs the id of the object that it describes."""
+    async def send(
+        self,
+        text: str,
+        refers_to: str | None = None,
+        *,
+        arrow: hunt.Pose | None = None,
+        highlight: str | None = None,
+    ) -> None:
+        """Show an instruction. `refers_to` logs the id of the object that it describes.
+
+        Where `self.options` allow them, the player also sees an `arrow` on the floor and a `highlight` on the
+        object with that id, until the next instruction.
+        """
         if not isinstance(text, str):
             raise TypeError(f"the text to send must be a string, not {text!r}")
         if not isinstance(refers_to, str | None):
             raise TypeError(f"refers_to must be an object's id, such as 'b1', not {refers_to!r}")
-        self._give_episode.act(hunt.Instruct(text, refers_to))
+        self._give_episode.act(hunt.Instruct(text, refers_to, *pointing.checked(arrow, highlight)))
         if self.outcome:
             await asyncio.sleep(0)  # Or else a loop round `send` could never be cancelled.
 
@@ -81,9 +103,19 @@ class NlgSystem(System):
         "handle_move_turn_action",
         "handle_action",
         "handle_did_not_understand",
+        "handle_pointer_refused",
     )
-    _give_events = (hunt.Status, hunt.Moved, hunt.Turned, hunt.Pressed, hunt.Taken, hunt.HelpRequested)
+    _give_events = (
+        hunt.Status,
+        hunt.Moved,
+        hunt.Turned,
+        hunt.Pressed,
+        hunt.Taken,
+        hunt.HelpRequested,
+        hunt.PointerRefused,
+    )
     _give_periodic = (hunt.Status,)
+    _give_refusals: frozenset[tuple[str, str]] = frozenset()
 
     def _give_begin(self, view: msgspec.Raw) -> None:
         seen = msgspec.json.decode(view, type=_View)
@@ -108,6 +140,8 @@ class NlgSystem(System):
                 situation = msgspec.structs.replace(before.situation, trophy_taken=True)
                 after = World(before.definition, situation, before.code_progress)
                 action = Action("take", hunt.TROPHY, before.pose, after.pose)
+            case hunt.PointerRefused():
+                return self.handle_pointer_refused(event)
             case _:
                 return self.handle_did_not_understand()
         self._give_world = after
