@@ -6,7 +6,10 @@ from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
-from give_schemas.study import Study
+from msgspec.structs import asdict, replace
+
+from give_schemas.hunt import HuntOptions
+from give_schemas.study import Study, StudyFile
 
 MAX_SETS = 500
 """With more possible sets of systems than this, a balanced selection of about this many is used."""
@@ -17,16 +20,43 @@ class Condition(NamedTuple):
     systems: tuple[str, ...]
     """Those that a participant meets, in an order that is drawn for each."""
     material: str
+    variant: HuntOptions | None = None
+    """In a study that compares options: those that take the place of the material's own."""
 
 
 def conditions(study: Study) -> list[Condition]:
-    """Each set of systems with each material. A study without systems has the one, empty, set."""
-    systems = sorted(study.file.system_names)
+    """Each set of systems with each material and variant. A study without systems has the one, empty, set."""
+    file = study.file
+    systems = sorted(file.system_names)
+    variants = file.variants if len(file.variants) > 1 else (None,)
     return [
-        Condition(_name(members, material.name, study.file.task), members, material.name)
+        Condition(_name(members, material.name, file, variant), members, material.name, variant)
         for members in _sets(systems, min(study.episodes_each, len(systems)))
         for material in study.materials
+        for variant in variants
     ]
+
+
+def chosen(options: HuntOptions) -> dict[str, str]:
+    """Those that are not at their defaults, such as `{"movement": "free", "arrows": "on"}`."""
+    usual = asdict(HuntOptions())
+    return {
+        name: "on" if value is True else value
+        for name, value in asdict(options).items()
+        if value != usual[name]
+    }
+
+
+def option_label(name: str, value: str) -> str:
+    return name.replace("_", " ") if value == "on" else f"{name} {value}"
+
+
+def shared_tutorial(file: StudyFile) -> HuntOptions | None:
+    """The options of a tutorial that suits every variant. Without one, the draw must come before it."""
+    if len(file.variants) == 1:
+        return file.variants[0]
+    plain = {replace(each, arrows=False, highlights=False) for each in file.variants}
+    return plain.pop() if len(plain) == 1 else None
 
 
 def names(study: Study) -> list[str]:
@@ -39,9 +69,17 @@ def planned(study: Study) -> int | None:
     return quota and quota * len(conditions(study))
 
 
-def _name(systems: Sequence[str], material: str, task: str) -> str:
+def _name(systems: Sequence[str], material: str, file: StudyFile, variant: HuntOptions | None) -> str:
+    """A variant is named by the options that not all of them have."""
     met = " + ".join(systems)
-    return f"{met} / {material}" if task == "hunt" else met or material
+    if file.task != "hunt":
+        return met or material
+    own = [
+        option_label(*option)
+        for option in sorted(chosen(variant or HuntOptions()).items())
+        if not all(option in chosen(other).items() for other in file.variants)
+    ]
+    return " / ".join(filter(None, (met, material, ", ".join(own))))
 
 
 def _sets(systems: Sequence[str], size: int) -> list[tuple[str, ...]]:

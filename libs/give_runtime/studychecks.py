@@ -36,6 +36,11 @@ def _task_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
             yield ("systems", index, "url"), "this may hold no password and no query: use `key_variable`"
         elif isinstance(system, Endpoint) and system.protocol == "dialport" and file.task != "dialog":
             yield ("systems", index), "a DialPort server can take part only in a dialog study"
+    if file.hunt and file.task != "hunt":
+        yield ("hunt",), f"a {file.task} study has no use for this; is `task` right?"
+    for index, variant in enumerate(file.variants):
+        if (first := file.variants.index(variant)) < index:
+            yield ("hunt", index), f"variant {index + 1} has the same options as variant {first + 1}"
     if dialog := file.dialog:
         if dialog.min_turns > dialog.max_turns:
             yield ("dialog", "min_turns"), f"this is more than `max_turns`, which is {dialog.max_turns}"

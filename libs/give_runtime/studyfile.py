@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from give_runtime import studychecks
+from give_runtime.conditions import shared_tutorial
 from give_runtime.files import read_text
 from give_runtime.worlds import TUTORIAL, builtin_worlds, evaluation_worlds, load_world
 from give_runtime.yamlfile import Document
@@ -71,12 +72,12 @@ def _hunt(file: StudyFile, folder: Path | None) -> Study:
         *(_world(entry, index, folder) for index, entry in enumerate(file.worlds)), strict=True
     )
     studychecks.require_distinct("worlds", [world.name for world in worlds])
+    options = file.variants[0]
+    practice = HuntConfig(load_world(TUTORIAL), tutorial=True, options=shared_tutorial(file) or options)
     return Study(
         file=replace(file, worlds=entries),
-        materials=tuple(_material(world.name, HuntConfig(world)) for world in worlds),
-        tutorial=_material(TUTORIAL, HuntConfig(load_world(TUTORIAL), tutorial=True))
-        if file.tutorial
-        else None,
+        materials=tuple(_material(world.name, HuntConfig(world, options=options)) for world in worlds),
+        tutorial=_material(TUTORIAL, practice) if file.tutorial else None,
     )
 
 

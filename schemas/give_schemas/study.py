@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Raw, Struct
 
 from give_schemas.base import Name, Text
+from give_schemas.hunt import HuntOptions
 from give_schemas.questionnaire import Item, Questionnaire
 
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
@@ -13,6 +14,7 @@ Prose = Annotated[str, Meta(max_length=20_000)]
 Address = Annotated[str, Meta(max_length=2_000)]
 Questionnaires = Annotated[tuple[Name | Questionnaire, ...], Meta(max_length=20)]
 """Each is written out, or is the name of a built-in one."""
+Variants = Annotated[tuple[HuntOptions, ...], Meta(min_length=1, max_length=8)]
 
 Status = Literal["draft", "piloting", "open", "paused", "closed"]
 Mode = Literal["live", "pilot", "preview"]
@@ -172,6 +174,8 @@ class StudyFile(Section, frozen=True, kw_only=True):
     """Names of built-in worlds, paths relative to the study's file, or worlds written out."""
     tutorial: bool = True
     """The hunt's."""
+    hunt: HuntOptions | Variants | None = None
+    """The game's options, or several sets of them to compare."""
     dialog: DialogSettings | None = None
     rating: RatingSettings | None = None
     before: Questionnaires | None = None
@@ -186,6 +190,10 @@ class StudyFile(Section, frozen=True, kw_only=True):
     quality: Quality = Quality()
     analysis: Analysis = Analysis()
     may_repeat: bool = False
+
+    @property
+    def variants(self) -> tuple[HuntOptions, ...]:
+        return self.hunt if isinstance(self.hunt, tuple) else (self.hunt or HuntOptions(),)
 
     @property
     def system_names(self) -> tuple[str, ...]:

@@ -153,6 +153,8 @@ async def _check_change(connection: AsyncConnection, entry: Entry, old: StudyFil
     visited = await connection.scalar(select(tables.participations.c.id).filter_by(study=entry.id).limit(1))
     if new.task != old.task and (entry.plan or visited):
         raise FieldError(("task",), "this cannot change once a study has been used. Copy it under a new id.")
+    if entry.plan and set(new.variants) != set(old.variants):
+        raise FieldError(("hunt",), "the game's options were frozen when the study was launched")
     for name in Analysis.__struct_fields__ if entry.plan else ():
         if getattr(new.analysis, name) != getattr(old.analysis, name):
             raise FieldError(("analysis", name), "this was frozen when the study was launched")

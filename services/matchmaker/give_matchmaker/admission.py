@@ -16,6 +16,7 @@ from give_matchmaker.catalogue import Course
 from give_matchmaker.designs import Designs, Prepared
 from give_matchmaker.seating import Applicant, Load, Seating
 from give_matchmaker.strain import Strain
+from give_runtime.conditions import shared_tutorial
 from give_runtime.context import Context
 from give_runtime.db.episodes import running, running_with_people
 from give_runtime.db.tables import participations, studies
@@ -135,7 +136,7 @@ class Admission:
                 return True
             if len(seating.episodes) >= room:
                 return False
-            if course.steps[applicant.step].kind == "tutorial":
+            if course.steps[applicant.step].kind == "tutorial" and shared_tutorial(course.study.file):
                 seating.tutor(applicant)
                 return True
             if allocation := allocations.get(applicant.participation):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from give_runtime.conditions import Condition
+from give_schemas.hunt import HuntOptions
 from give_schemas.study import Assignment, Mode
 
 
@@ -75,6 +76,9 @@ class Design:
         ledger.places[condition.name, "active"] += 1
         ledger.items.update((item, False) for item in items)
         return Allocation(number, ledger.block, condition.name, order, condition.material, eligible, items)
+
+    def variant_of(self, allocation: Allocation) -> HuntOptions | None:
+        return next((each.variant for each in self.conditions if each.name == allocation.condition), None)
 
     def _has_room(self, condition: str, ledger: Ledger, *, held: bool = True) -> bool:
         """Without `held`, places whose holders may yet drop out count as room."""

@@ -22,7 +22,7 @@ from give_runtime.db.episodes import new_id, record_episodes
 from give_runtime.db.tables import assignments, item_allocations, participations
 from give_schemas.bus import Presence
 from give_schemas.episode import Limits, Started, SystemRef
-from give_schemas.hunt import Answer
+from give_schemas.hunt import Answer, HuntOptions
 from give_schemas.study import Mode, Status, StudyFile
 from give_tasks.registry import rules_of
 
@@ -62,10 +62,10 @@ class Seating:
         self._assignments: list[dict[str, object]] = []
         self._items: list[dict[str, object]] = []
 
-    def tutor(self, applicant: Applicant) -> None:
+    def tutor(self, applicant: Applicant, variant: HuntOptions | None = None) -> None:
         study = applicant.course.study
         assert study.tutorial
-        self._begin(applicant, study.tutorial.name, bytes(study.tutorial.config))
+        self._begin(applicant, study.tutorial.name, bytes(study.tutorial.config), variant=variant)
 
     async def assign(self, applicant: Applicant, prepared: Prepared, status: Status) -> bool:
         """Give a newcomer a condition and its episode, or refuse them. False means that they wait."""
@@ -88,6 +88,10 @@ class Seating:
     async def seat(self, applicant: Applicant, prepared: Prepared, allocation: Allocation) -> bool:
         """Begin the episode that is next for an assigned participant, if its system has room."""
         study, mode, worker = applicant.course.study, applicant.mode, None
+        variant = prepared.design.variant_of(allocation)
+        if applicant.course.steps[applicant.step].kind == "tutorial":
+            self.tutor(applicant, variant)
+            return True
         if allocation.systems:
             system = allocation.systems[applicant.course.steps[applicant.step].index]
             if (worker := (await self._free(study.file, mode)).get(system)) is None:
@@ -97,7 +101,7 @@ class Seating:
             config = prepared.config_of_batch(allocation.items, secrets.randbits(48))
         else:
             config = next(bytes(each.config) for each in study.materials if each.name == allocation.material)
-        episode = self._begin(applicant, allocation.material, config, allocation, worker)
+        episode = self._begin(applicant, allocation.material, config, allocation, worker, variant=variant)
         who = {"participation": applicant.participation, "study": study.file.id, "mode": mode}
         self._items += [who | {"item": item, "episode": episode, "rated": False} for item in allocation.items]
         return True
@@ -149,10 +153,14 @@ class Seating:
         config: bytes,
         allocation: Allocation | None = None,
         worker: Presence | None = None,
+        *,
+        variant: HuntOptions | None = None,
     ) -> str:
         file = applicant.course.study.file
         rules, limits = rules_of(file.task), file.limits
         theirs = rules.task.for_participant(rules.config(config), applicant.answers)
+        if variant:
+            theirs = msgspec.structs.replace(theirs, options=variant)
         seconds = limits.episode_seconds if allocation else limits.tutorial_seconds
         started = Started(
             task=file.task,
