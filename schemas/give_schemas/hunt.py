@@ -25,6 +25,7 @@ PICTURE, SAFE, TROPHY = "picture", "safe", "trophy"
 Movement = Literal["grid", "free"]
 Coordinate = Annotated[float, Meta(ge=-10_000, le=10_000)]
 MAX_WAYPOINTS = 32
+MAX_UTTERANCE_CHARS = 200
 
 Answer = str | float | list[str] | None
 
@@ -172,6 +173,15 @@ class AskForHelp(Command, frozen=True, tag="ask_for_help"):
     """The H key: "I did not understand"."""
 
 
+class Say(Command, frozen=True, tag="say"):
+    """The player talks to the system, if the option `talk` is on."""
+
+    text: Annotated[str, Meta(min_length=1, max_length=MAX_UTTERANCE_CHARS)]
+    spoken: bool = False
+    confidence: Annotated[float, Meta(ge=0, le=1)] | None = None
+    """The speech recogniser's, if it gave one. It implies `spoken`."""
+
+
 class Display(Command, frozen=True, tag="display"):
     """The browser has put this instruction on the screen."""
 
@@ -205,6 +215,8 @@ class Walked(Event, frozen=True, tag="walked"):
     """Along the way taken, in tiles."""
     tiles: tuple[Tile, ...] = ()
     """The tiles entered, in order. Each shares an edge with the one before."""
+    turn: float = 0.0
+    """The change of heading, in degrees clockwise from -180 to 180."""
 
 
 class Pressed(Event, frozen=True, tag="pressed"):
@@ -229,6 +241,14 @@ class AlarmSounded(Event, frozen=True, tag="alarm_sounded"):
 
 class HelpRequested(Event, frozen=True, tag="help_requested"):
     pass
+
+
+class Said(Event, frozen=True, tag="said"):
+    """What the player typed or spoke, on one line."""
+
+    text: str
+    spoken: bool = False
+    confidence: float | None = None
 
 
 class Instructed(Event, frozen=True, tag="instructed"):

@@ -4,7 +4,7 @@ from give._cowrite import CowriteSystem, Gap
 from give._dialog import DialogSystem, Goodbye
 from give._entailment import EntailmentSystem, Judgement
 from give._hunt.system import NlgSystem
-from give._hunt.values import Action, Direction, Orientation, Position, Relation, Thing, Updates
+from give._hunt.values import Action, Direction, Orientation, Position, Relation, Thing, Updates, Utterance
 from give._hunt.world import World
 from give._language import LanguageSystem, Turn
 from give._picture import Picture
@@ -40,5 +40,6 @@ __all__ = [
     "Turn",
     "Updates",
     "UserError",
+    "Utterance",
     "World",
 ]

@@ -131,6 +131,10 @@ class Game(Table[S]):
     async def ask_for_help(self) -> None:
         await self._play(hunt.AskForHelp())
 
+    async def say(self, text: str, *, confidence: float | None = None) -> None:
+        """Type to the system, or with a `confidence` speak to it. The option `talk` must be on."""
+        await self._play(hunt.Say(text, confidence=confidence))
+
     async def do(self, action: Action) -> None:
         """Take one action of a plan."""
         await self._play(hunt.Press(action.target or "") if action.kind == "press" else COMMANDS[action.kind])

@@ -3,11 +3,13 @@
 from collections import deque
 from pathlib import Path
 
-from give import Action, Direction, Updates
+from give import Action, Direction, Updates, Utterance
 from give.geometry import TROPHY, Tile
 from give_agents.guide import REMINDERS, Guide, alarm_buttons, source_version
 from give_agents.landmark import wording
+from give_agents.landmark.answers import AGAIN, answer
 from give_agents.landmark.choice import Use, Walk, choose, stance_in
+from give_agents.landmark.questions import understand
 from give_agents.landmark.routes import Leg, Routes, Stance, routes_to
 
 MOST_TURNS_IN_A_ROW = 3
@@ -93,6 +95,17 @@ class Landmark(Guide):
         else:
             text = wording.request_simply(self._target, self.world.layout, name_control=name_control)
         await self._ask(asked, text)
+
+    async def handle_utterance(self, utterance: Utterance) -> None:
+        """Answer, and say what to do now, since the answer takes the last instruction off the screen."""
+        reply = None if self.stuck else answer(understand(utterance), self.world, self._routes, self._target)
+        if reply is None or reply.simplify:
+            await self.handle_did_not_understand()
+            return
+        self.notice_activity()
+        self._lead |= reply.lead
+        repeated = reply.text != AGAIN and self.said.startswith(reply.text)
+        await self._instruct(f"{AGAIN} {reply.text}" if repeated else reply.text)
 
     async def remind(self, opening: str) -> None:
         # A player who is idle once may have looked away. One who stops half-way, or stays idle, is lost.

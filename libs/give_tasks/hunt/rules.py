@@ -9,15 +9,26 @@ from give_schemas.base import Command, Event, Role, tag_of
 from give_schemas.episode import Ended, Tick
 from give_tasks.hunt import tutorial
 from give_tasks.hunt.actions import act
+from give_tasks.hunt.body import shows_on_grid
 from give_tasks.hunt.mechanics import mechanics
 from give_tasks.hunt.pointing import for_player, pointers
 from give_tasks.hunt.state import Progress, State
+from give_tasks.hunt.talking import say
 from give_tasks.hunt.visibility import visible_objects
 from give_tasks.task import RefusedError, Task
 
 __all__ = ["Hunt", "State"]
 
-_DEEDS = (hunt.Moved, hunt.Turned, hunt.Pressed, hunt.Taken, hunt.AlarmSounded, hunt.HelpRequested)
+_DEEDS = (
+    hunt.Moved,
+    hunt.Turned,
+    hunt.Walked,
+    hunt.Pressed,
+    hunt.Taken,
+    hunt.AlarmSounded,
+    hunt.HelpRequested,
+    hunt.Said,
+)
 _decode_progress = msgspec.json.Decoder(Progress).decode
 
 
@@ -27,7 +38,16 @@ class Hunt(Task[hunt.HuntConfig, State]):
     name = "hunt"
     config_type = hunt.HuntConfig
     commands = {
-        "participant": (hunt.Move, hunt.Turn, hunt.Press, hunt.Take, hunt.AskForHelp, hunt.Display),
+        "participant": (
+            hunt.Move,
+            hunt.Turn,
+            hunt.Walk,
+            hunt.Press,
+            hunt.Take,
+            hunt.AskForHelp,
+            hunt.Say,
+            hunt.Display,
+        ),
         "system": (hunt.Instruct,),
     }
     events = (*_DEEDS, hunt.Instructed, hunt.PointerRefused, hunt.Displayed, hunt.Status, hunt.LessonAdvanced)
@@ -48,10 +68,13 @@ class Hunt(Task[hunt.HuntConfig, State]):
                 if due is None or now < due:
                     return state, ()
                 return _respond(state, [], now)
-            case hunt.Move() | hunt.Turn() | hunt.Press() | hunt.Take():
-                return _respond(state, act(state, command), now)
+            case hunt.Move() | hunt.Turn() | hunt.Walk() | hunt.Press() | hunt.Take():
+                return _respond(state, act(state, command, now), now)
             case hunt.Instruct():
                 events = _instruct(state, command)
+            case hunt.Say():
+                allowed = state.config.options.talk and not state.config.tutorial
+                events = [say(command, allowed=allowed, rested_at=state.progress.rested_at, now=now)]
             case hunt.Display(number):
                 if not 1 <= number <= state.progress.instruction_count:
                     raise RefusedError("unknown_instruction", "No instruction has that number.")
@@ -108,6 +131,9 @@ def _respond(state: State, deeds: list[Event], now: float) -> tuple[State, list[
     state = state.after(deeds, now)
     if state.config.tutorial:
         response = tutorial.respond(state, deeds)
+    elif deeds and isinstance(deeds[-1], hunt.Walked) and not shows_on_grid(deeds[-1]):
+        # Working out what is in view costs far more than the walk, so a small move waits for the next tick.
+        return state, deeds
     else:
         situation = state.situation
         response = [hunt.Status(situation.pose, visible_objects(state.mechanics.layout.scene, situation))]

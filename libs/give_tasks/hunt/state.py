@@ -10,8 +10,10 @@ from msgspec.structs import replace
 from give_schemas import hunt
 from give_schemas.base import Event
 from give_schemas.episode import Ended
+from give_tasks.hunt.body import SLACK_SECONDS, SPEED, shows_on_grid
 from give_tasks.hunt.mechanics import Mechanics
 from give_tasks.hunt.pointing import for_player
+from give_tasks.hunt.talking import rested_after
 
 
 class Progress(Struct, frozen=True, omit_defaults=True):
@@ -26,6 +28,10 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     status_due: float = 0.0
     lesson: hunt.LessonAdvanced | None = None
     over: bool = False
+    rested_at: float = 0.0
+    """When the player may again say a whole burst of things."""
+    walked_until: float = 0.0
+    """Free movement: when the ground covered so far would have been covered at full speed."""
 
     @property
     def instruction_count(self) -> int:
@@ -40,6 +46,10 @@ class State(NamedTuple):
     @property
     def situation(self) -> hunt.Situation:
         return self.progress.situation
+
+    @property
+    def moves_freely(self) -> bool:
+        return self.config.options.movement == "free"
 
     @property
     def code_progress(self) -> int:
@@ -59,6 +69,13 @@ def _fold(now: Progress, event: Event, at: float) -> Progress:
         case hunt.Moved() | hunt.Turned():
             situation = replace(now.situation, pose=event.pose)
             return replace(now, situation=situation, unprompted=now.unprompted + 1)
+        case hunt.Walked():
+            return replace(
+                now,
+                situation=replace(now.situation, pose=event.pose),
+                unprompted=now.unprompted + shows_on_grid(event),
+                walked_until=max(now.walked_until, at - SLACK_SECONDS) + event.distance / SPEED,
+            )
         case hunt.Instructed():
             last_two = (*now.instructions[-1:], for_player(event))
             return replace(now, instructions=last_two, unprompted=0)
@@ -69,6 +86,8 @@ def _fold(now: Progress, event: Event, at: float) -> Progress:
             return replace(now, situation=replace(now.situation, trophy_taken=True))
         case hunt.AlarmSounded():
             return replace(now, situation=replace(now.situation, pose=event.pose))
+        case hunt.Said():
+            return replace(now, rested_at=rested_after(now.rested_at, at))
         case hunt.LessonAdvanced():
             return replace(now, lesson=event)
         case Ended():

@@ -8,7 +8,7 @@ from functools import lru_cache
 import msgspec
 
 from give._hunt import pointing
-from give._hunt.values import Action, Direction, Orientation, Position, Updates
+from give._hunt.values import Action, Direction, Orientation, Position, Updates, Utterance
 from give._hunt.world import World
 from give._system import System
 from give_schemas import hunt
@@ -52,6 +52,9 @@ class NlgSystem(System):
 
     async def handle_did_not_understand(self) -> None:
         """The player pressed H."""
+
+    async def handle_utterance(self, utterance: Utterance) -> None:
+        """The player typed or spoke to you, as the option `talk` allows. Answer with `send`."""
 
     async def handle_pointer_refused(self, refusal: hunt.PointerRefused) -> None:
         """An instruction was shown without its arrow or highlight. This prints each kind once a game."""
@@ -103,6 +106,7 @@ class NlgSystem(System):
         "handle_move_turn_action",
         "handle_action",
         "handle_did_not_understand",
+        "handle_utterance",
         "handle_pointer_refused",
     )
     _give_events = (
@@ -112,6 +116,7 @@ class NlgSystem(System):
         hunt.Pressed,
         hunt.Taken,
         hunt.HelpRequested,
+        hunt.Said,
         hunt.PointerRefused,
     )
     _give_periodic = (hunt.Status,)
@@ -136,6 +141,8 @@ class NlgSystem(System):
             case hunt.Pressed(button, situation, progress):
                 after = World(before.definition, situation, progress or 0)
                 action = Action("press", button, before.pose, after.pose)
+            case hunt.Said(text, spoken, confidence):
+                return self.handle_utterance(Utterance(text, spoken=spoken, confidence=confidence))
             case hunt.Taken():
                 situation = msgspec.structs.replace(before.situation, trophy_taken=True)
                 after = World(before.definition, situation, before.code_progress)

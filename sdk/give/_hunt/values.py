@@ -40,6 +40,19 @@ class Orientation(str):
         return side_of(self.degrees)
 
 
+class Utterance(str):
+    """What the player said. It is a string that also tells how."""
+
+    spoken: bool
+    confidence: float | None
+    """The speech recogniser's, from 0 to 1. It is None if the text was typed or corrected."""
+
+    def __new__(cls, text: str, *, spoken: bool = False, confidence: float | None = None) -> Self:
+        self = super().__new__(cls, text)
+        self.spoken, self.confidence = spoken, confidence
+        return self
+
+
 class Direction(StrEnum):
     """A step or a turn. Each is also its plain string."""
 

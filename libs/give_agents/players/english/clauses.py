@@ -59,7 +59,7 @@ _REMARKS = (
     "|(?:all|that is) right|that is it|not quite|never mind|no problem|hurry(?: up)?|whatever you do"
     "|(?:you are )?(?:almost|nearly) (?:there|done)|are you (?:still there|ready)|(?:whenever you are )?ready"
     "|you (?:won|win|did it|made it)|this is (?:it|the place)|wrong (?:button|one)|not (?:that|this) one"
-    f"|(?:i am|i'm|i will|this game|we have to start) {_REST}"
+    f"|(?:i am|i'm|i will|this game|we have to start|we are heading for) {_REST}"
     # Dangers, which the player keeps off anyway
     "|(?:be )?careful|watch out|look out|warning|(?:you can )?walk over it|it is safe"
     f"|(?:watch out for|look out for|beware of|mind|ignore) {_REST}"
