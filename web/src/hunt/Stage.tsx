@@ -61,6 +61,7 @@ export function Stage({ session }: { session: Session }) {
         created.setReachable(reachable);
       }
       drawn = wanted;
+      created.setPointers(session.instructions.at(-1));
       animate(created, cue);
     }
     show();

@@ -17,5 +17,6 @@ export function withInstruction(shown: readonly OnScreen[], next: Instruction, n
   const last = shown.at(-1);
   if (last && next.number <= last.number) return [...shown];
   const kept = shown.filter((old) => old === last || now - old.since < readingMs(old.text));
-  return [...kept, { number: next.number, text: next.text, since: now }].slice(-MOST);
+  const { number, text, arrow, highlight } = next;
+  return [...kept, { number, text, arrow, highlight, since: now }].slice(-MOST);
 }

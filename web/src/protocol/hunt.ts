@@ -68,7 +68,15 @@ export interface Situation {
   trophy_taken: boolean;
 }
 
-export interface Instruction {
+/** What an instruction points with, until the next one. */
+export interface Pointers {
+  /** It lies on the floor at this place, and points along the heading. */
+  arrow?: Pose | null;
+  /** The id of an object. */
+  highlight?: string | null;
+}
+
+export interface Instruction extends Pointers {
   number: number;
   text: string;
 }

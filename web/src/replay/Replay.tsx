@@ -52,7 +52,7 @@ function Facts({ episode, timeline: { started, ended, world } }: { episode: stri
 
 function Above({ timeline, index }: { timeline: Timeline; index: number }) {
   const { world, trail } = timeline;
-  const { situation, walked, refersTo, codeProgress } = timeline.frame(index);
+  const { situation, walked, refersTo, pointers, codeProgress } = timeline.frame(index);
   return (
     <section class="replay-above" aria-label="From above">
       <div>
@@ -60,7 +60,8 @@ function Above({ timeline, index }: { timeline: Timeline; index: number }) {
           scene={world.scene}
           situation={situation}
           route={trail.slice(0, walked)}
-          marked={refersTo}
+          marked={refersTo === pointers?.highlight ? null : refersTo}
+          pointers={pointers}
         />
       </div>
       <Wiring world={world} codeProgress={codeProgress} />

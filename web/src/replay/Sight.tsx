@@ -8,7 +8,7 @@ export function Sight({ timeline, index, jumped }: { timeline: Timeline; index: 
   const view = useRef<View | null>(null);
   const shown = useRef(index);
   const [drawing, setDrawing] = useState(webglAvailable);
-  const { situation, instructions } = timeline.frame(index);
+  const { situation, instructions, pointers } = timeline.frame(index);
 
   useLayoutEffect(() => {
     if (!holder.current || !drawing) return;
@@ -27,6 +27,7 @@ export function Sight({ timeline, index, jumped }: { timeline: Timeline; index: 
       if (frame.event?.type === "pressed") view.current?.pressButton(frame.event.button);
       if (frame.event?.type === "alarm_sounded") view.current?.alarm();
     }
+    view.current?.setPointers(pointers, !jumped);
     shown.current = index;
   }, [index]);
 

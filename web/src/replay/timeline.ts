@@ -2,7 +2,7 @@
 
 import type { World } from "../hunt/map";
 import type { Ended, Outcome } from "../protocol/episode";
-import type { HuntEvent, Pose, Situation } from "../protocol/hunt";
+import type { HuntEvent, Pointers, Pose, Situation } from "../protocol/hunt";
 
 /** Mirrors `give_schemas.episode.Record`. */
 export interface LogRecord {
@@ -27,7 +27,8 @@ export interface Started {
 type Logged =
   | Exclude<HuntEvent, { type: "pressed" | "instructed" }>
   | { type: "pressed"; button: string; situation: Situation; code_progress?: number }
-  | { type: "instructed"; text: string; refers_to?: string }
+  | ({ type: "instructed"; text: string; refers_to?: string } & Pointers)
+  | { type: "pointer_refused"; pointer: string; reason: string }
   | { type: "noted"; text: string; data?: Record<string, unknown> }
   | { type: "connected" | "disconnected"; role: string }
   | { type: "stalled"; seconds: number }
@@ -42,6 +43,7 @@ export interface Frame {
   /** The last two, oldest first. */
   instructions: readonly string[];
   refersTo: string | null;
+  pointers?: Pointers;
   /** How many poses of the trail have been reached. */
   walked: number;
 }
@@ -125,7 +127,11 @@ export class Timeline {
       case "taken":
         return { situation: { ...situation, trophy_taken: true } };
       case "instructed":
-        return { instructions: [...instructions.slice(-1), event.text], refersTo: event.refers_to ?? null };
+        return {
+          instructions: [...instructions.slice(-1), event.text],
+          refersTo: event.refers_to ?? null,
+          pointers: { arrow: event.arrow, highlight: event.highlight },
+        };
       case "ended":
         this.ended = event;
         return {};
@@ -135,7 +141,9 @@ export class Timeline {
   private describe(event: Logged): Pick<Entry, "kind" | "text" | "detail"> | undefined {
     switch (event.type) {
       case "instructed":
-        return { kind: "instruction", text: event.text, detail: event.refers_to && `→ ${event.refers_to}` };
+        return { kind: "instruction", text: event.text, detail: aims(event) };
+      case "pointer_refused":
+        return { kind: "remark", text: `The ${event.pointer} was not shown`, detail: event.reason };
       case "noted": {
         const pairs = Object.entries(event.data ?? {}).map(([key, v]) => `${key}=${JSON.stringify(v)}`);
         return { kind: "note", text: event.text, detail: pairs.join(", ") };
@@ -163,6 +171,15 @@ export class Timeline {
         return { kind: "end", text: OUTCOMES[event.outcome] ?? event.outcome, detail: event.detail };
     }
   }
+}
+
+function aims({ refers_to, arrow, highlight }: Pointers & { refers_to?: string }): string | undefined {
+  const parts = [
+    refers_to && `→ ${refers_to}`,
+    arrow && `arrow at ${arrow.x}, ${arrow.y}`,
+    highlight && `highlights ${highlight}`,
+  ];
+  return parts.filter(Boolean).join(" · ") || undefined;
 }
 
 export function clock(seconds: number): string {

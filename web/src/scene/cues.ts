@@ -28,3 +28,6 @@ export const COLOUR_CUES: Record<Colour, ColourCue> = {
   purple: { shape: "cross", path: "M10 5h4v5h5v4h-5v5h-4v-5H5v-4h5z", fill: "#a02be0", ink: "#ffffff" },
   white: { shape: "diamond", path: "M12 4l6 8-6 8-6-8z", fill: "#ffffff", ink: "#24211a" },
 };
+
+/** An instruction's arrow and highlight. No button has this colour. */
+export const POINTER_CUE = { fill: "#4ff3ff", ink: "#0b1d26" };

@@ -1,9 +1,10 @@
 import { Mesh, MeshBasicMaterial, PlaneGeometry } from "three";
-import type { Scene, Situation } from "../protocol/hunt";
+import type { Pointers, Scene, Situation } from "../protocol/hunt";
 import { PlayerCamera, type Rect } from "./camera";
 
 import { Slider, Walk } from "./motion";
 import { Plan } from "./plan";
+import { PointerMarks } from "./pointers";
 import { Screen } from "./screen";
 import { Stage } from "./stage";
 
@@ -38,6 +39,7 @@ export class View {
   private readonly listeners = new AbortController();
   private readonly calm = matchMedia("(prefers-reduced-motion: reduce)");
   private readonly siren: Slider;
+  private readonly marks: PointerMarks;
   private readonly recoil = new Slider(0.22, (left) => {
     this.lean = 0.045 * Math.sin(Math.PI * left) * this.leanDirection;
   });
@@ -57,6 +59,7 @@ export class View {
     this.stage = new Stage(this.plan);
     this.walk = new Walk(situation.pose);
     this.siren = this.addSiren();
+    this.marks = new PointerMarks(scene, this.stage);
     this.screen = new Screen(container, this.stage, this.camera.lens);
     this.canvas = this.screen.canvas;
     for (const [event, available] of [
@@ -80,7 +83,13 @@ export class View {
     this.situation = situation;
     this.walk.go(situation.pose, animate && this.moves);
     this.stage.show(situation, animate && this.moves);
+    this.marks.show(situation);
     this.wake();
+  }
+
+  /** Shows an instruction's arrow and highlight in place of the last. */
+  setPointers(pointers: Pointers = {}, animate = true) {
+    if (this.marks.point(pointers, this.situation, animate && this.moves)) this.wake();
   }
 
   /** Shows that a step was blocked. */
@@ -174,7 +183,9 @@ export class View {
     const elapsed = (now - this.lastFrame) / 1000;
     this.lastFrame = now;
     if (continued) this.screen.time(elapsed);
-    const moving = [this.walk, this.stage, this.recoil, this.siren].filter((each) => each.advance(elapsed));
+    const moving = [this.walk, this.stage, this.recoil, this.siren, this.marks].filter((each) =>
+      each.advance(elapsed),
+    );
     this.request = moving.length ? requestAnimationFrame(() => this.frame(true)) : 0;
     this.draw(moving.includes(this.walk));
   }

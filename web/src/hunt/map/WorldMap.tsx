@@ -1,19 +1,22 @@
 import "./map.css";
 import { useMemo } from "preact/hooks";
-import { type Button, PICTURE, type Pose, type Scene, type Situation, TROPHY } from "../../protocol/hunt";
+import type { Button, Pointers, Pose, Scene, Situation } from "../../protocol/hunt";
 import { COLOUR_CUES } from "../../scene/cues";
 import {
   along,
   BUTTON_SIZE,
   centre,
+  furniturePlace,
   type Point,
   placeOf,
+  placesOf,
   square,
   towards,
   UNIT,
   viewBox,
   walls,
 } from "./layout";
+import { PointerMarks } from "./PointerMarks";
 import type { Effect } from "./world";
 
 export interface WorldMapProps {
@@ -25,6 +28,8 @@ export interface WorldMapProps {
   route?: readonly Pose[];
   /** The id of an object to ring. */
   marked?: string | null;
+  /** The arrow and the highlight that the player is shown. */
+  pointers?: Pointers;
 }
 
 function Label({ at: [x, y], kind = "", children }: { at: Point; kind?: string; children: string }) {
@@ -53,15 +58,6 @@ function ButtonMark({ button, effects }: { button: Button; effects: readonly Eff
   );
 }
 
-function placesOf(scene: Scene): Map<string, Point> {
-  return new Map([
-    ...scene.buttons.map((button) => [button.id, placeOf(button)] as const),
-    ...scene.doors.map((door) => [door.id, towards(door, UNIT / 2)] as const),
-    ...scene.alarm_tiles.map((alarm) => [alarm.id, centre(alarm.tile)] as const),
-    ...[PICTURE, TROPHY].map((id) => [id, towards(scene.safe, UNIT / 2)] as const),
-  ]);
-}
-
 function Floor({ scene }: { scene: Scene }) {
   return (
     <>
@@ -72,7 +68,7 @@ function Floor({ scene }: { scene: Scene }) {
       ))}
       <path class="map-wall" d={walls(scene)} />
       {scene.landmarks.map((landmark) => (
-        <Label key={landmark.id} at={towards(landmark, landmark.wall.endsWith("th") ? 11 : 0)}>
+        <Label key={landmark.id} at={furniturePlace(landmark)}>
           {landmark.kind}
         </Label>
       ))}
@@ -81,7 +77,14 @@ function Floor({ scene }: { scene: Scene }) {
 }
 
 /** It fills its parent's width, and no more than its height. North is up. */
-export function WorldMap({ scene, situation, effects = [], route = [], marked }: WorldMapProps) {
+export function WorldMap({
+  scene,
+  situation,
+  effects = [],
+  route = [],
+  pointers = {},
+  marked,
+}: WorldMapProps) {
   const [box, places, floor] = useMemo(
     () => [viewBox(scene), placesOf(scene), <Floor scene={scene} />] as const,
     [scene],
@@ -128,6 +131,7 @@ export function WorldMap({ scene, situation, effects = [], route = [], marked }:
       {scene.buttons.map((button) => (
         <ButtonMark key={button.id} button={button} effects={effects} />
       ))}
+      <PointerMarks pointers={pointers} places={places} />
       {ring && <circle class="map-ring" cx={ring[0]} cy={ring[1]} r={14} />}
       <path
         class="map-player"

@@ -1,6 +1,15 @@
 /** Where things go on the map. South is +y here, as in SVG. */
 
-import type { Button, Edge, Scene, Side, Tile } from "../../protocol/hunt";
+import {
+  type Button,
+  type Edge,
+  PICTURE,
+  SAFE,
+  type Scene,
+  type Side,
+  type Tile,
+  TROPHY,
+} from "../../protocol/hunt";
 
 /** The side of a tile. */
 export const UNIT = 40;
@@ -60,4 +69,16 @@ export function placeOf(button: Button): Point {
   const step = BUTTON_SIZE + 1;
   const right = button.slot.endsWith("left") ? -0.5 : button.slot.endsWith("right") ? 0.5 : 0;
   return towards(button, (UNIT - step) / 2 - 1 - (button.slot.startsWith("bottom") ? step : 0), right * step);
+}
+
+export const furniturePlace = (edge: Edge) => towards(edge, edge.wall.endsWith("th") ? 11 : 0);
+
+export function placesOf(scene: Scene): Map<string, Point> {
+  return new Map([
+    ...scene.buttons.map((button) => [button.id, placeOf(button)] as const),
+    ...scene.doors.map((door) => [door.id, towards(door, UNIT / 2)] as const),
+    ...scene.alarm_tiles.map((alarm) => [alarm.id, centre(alarm.tile)] as const),
+    ...scene.landmarks.map((landmark) => [landmark.id, furniturePlace(landmark)] as const),
+    ...[PICTURE, SAFE, TROPHY].map((id) => [id, towards(scene.safe, UNIT / 2)] as const),
+  ]);
 }
