@@ -1,6 +1,7 @@
 import { Button, Icon, type IconName } from "../design";
 import type { Movement } from "../protocol/hunt";
 import { COLOUR_CUES } from "../scene";
+import { holdable } from "./free/pad";
 import { BACKWARD, FORWARD, LEFT, RIGHT } from "./keys";
 import type { Session } from "./session";
 
@@ -32,6 +33,7 @@ export function Legend() {
 
 export function Controls({ session }: { session: Session }) {
   const disabled = session.status !== "live";
+  const held = session.roaming?.held;
   return (
     <div class="controls">
       <div class="pad">
@@ -39,11 +41,11 @@ export function Controls({ session }: { session: Session }) {
           <Button
             key={icon}
             class={`pad-${icon}`}
-            aria-label={label}
-            title={label}
+            aria-label={held ? label.replace("Step", "Walk") : label}
+            title={held ? `Hold to ${label.replace("Step", "Walk").toLowerCase()}` : label}
             disabled={disabled}
             onMouseDown={leaveFocus}
-            onClick={() => session.move(movement)}
+            {...(held ? holdable(held, movement) : { onClick: () => session.move(movement) })}
           >
             <Icon name={icon} />
           </Button>
@@ -56,8 +58,9 @@ export function Controls({ session }: { session: Session }) {
         </span>
       </Button>
       <p class="soft reminder for-keyboard">
-        Move with the arrow keys or <kbd>W</kbd> <kbd>A</kbd> <kbd>S</kbd> <kbd>D</kbd>. Walk up to a button
-        to click it.
+        {held ? "Hold down" : "Move with"} the arrow keys or <kbd>W</kbd> <kbd>A</kbd> <kbd>S</kbd>{" "}
+        <kbd>D</kbd>
+        {held ? " to walk and turn. Click a button when it glows." : ". Walk up to a button to click it."}
       </p>
       <Legend />
     </div>

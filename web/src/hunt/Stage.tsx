@@ -47,6 +47,7 @@ export function Stage({ session }: { session: Session }) {
     const created = createView(element, session.prediction.floor.scene, session.prediction.situation, {
       onFrame: () => align(overlay.current, view.current),
       onContextChange: setDrawing,
+      mover: session.roaming ?? undefined,
     });
     view.current = created;
 
@@ -62,6 +63,7 @@ export function Stage({ session }: { session: Session }) {
       }
       drawn = wanted;
       created.setPointers(session.instructions.at(-1));
+      if (session.roaming?.moving) created.wake();
       animate(created, cue);
     }
     show();

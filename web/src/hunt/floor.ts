@@ -14,7 +14,7 @@ import {
 } from "../protocol/hunt";
 
 const SIDES = ["north", "east", "south", "west"] as const;
-const VECTORS: Record<Side, Tile> = { north: [0, 1], east: [1, 0], south: [0, -1], west: [-1, 0] };
+export const VECTORS: Record<Side, Tile> = { north: [0, 1], east: [1, 0], south: [0, -1], west: [-1, 0] };
 const READING_ORDER: Slot[] = [
   "top-left",
   "top",
@@ -45,6 +45,15 @@ function faced(pose: Pose, quarterTurns = 0): Edge {
   return { tile: tileOf(pose), wall: SIDES[(Math.round(pose.heading / 90) + quarterTurns) % 4] as Side };
 }
 
+export function inReadingOrder(buttons: readonly Button[]): Button[] {
+  return [...buttons].sort((a, b) => READING_ORDER.indexOf(a.slot) - READING_ORDER.indexOf(b.slot));
+}
+
+/** Whether the trophy is there to be taken. */
+export function onOffer({ picture_aside, safe_open, trophy_taken }: Situation): boolean {
+  return picture_aside && safe_open && !trophy_taken;
+}
+
 export class Floor {
   private readonly rooms: Map<string, string>;
   private readonly doors: Map<string, string>;
@@ -59,32 +68,42 @@ export class Floor {
   }
 
   /** The pose after a movement, or what is in its way. */
-  after({ pose, open_doors }: Situation, { type, direction }: Movement): Pose | Obstacle {
+  after(situation: Situation, { type, direction }: Movement): Pose | Obstacle {
+    const { pose } = situation;
     if (type === "turn")
       return { ...pose, heading: (pose.heading + (direction === "left" ? 270 : 90)) % 360 };
     const edge = faced(pose, direction === "forward" ? 0 : 2);
     const [x, y] = beyond(edge);
-    const room = this.rooms.get(String([x, y]));
+    return this.obstacle(edge, situation) ?? { ...pose, x, y };
+  }
+
+  roomAt(tile: Tile): string | undefined {
+    return this.rooms.get(String(tile));
+  }
+
+  /** What keeps the player from crossing an edge, if anything. */
+  obstacle(edge: Edge, { open_doors }: Situation): Obstacle | null {
+    const room = this.roomAt(beyond(edge));
     const door = this.doors.get(edgeKey(edge));
     if (door !== undefined && !open_doors.includes(door)) return "door";
     const joined = door !== undefined || this.openings.has(edgeKey(edge));
-    if (room === undefined || (room !== this.rooms.get(String(edge.tile)) && !joined)) return "wall";
-    return { ...pose, x, y };
+    return room === undefined || (room !== this.roomAt(edge.tile) && !joined) ? "wall" : null;
   }
 
-  onArmedTile({ pose, armed_tiles }: Situation): boolean {
-    const alarm = this.alarms.get(String(tileOf(pose)));
+  armed(tile: Tile, { armed_tiles }: Situation): boolean {
+    const alarm = this.alarms.get(String(tile));
     return alarm !== undefined && armed_tiles.includes(alarm);
   }
 
-  /** What can be pressed or taken, in reading order. */
+  onArmedTile(situation: Situation): boolean {
+    return this.armed(tileOf(situation.pose), situation);
+  }
+
+  /** What can be pressed or taken on the grid, in reading order. */
   withinReach(situation: Situation): Target[] {
     const edge = faced(situation.pose);
-    const buttons = this.scene.buttons
-      .filter((button) => sameFace(button, edge))
-      .sort((a, b) => READING_ORDER.indexOf(a.slot) - READING_ORDER.indexOf(b.slot))
-      .map((button) => ({ id: button.id, button }));
-    const onOffer = situation.picture_aside && situation.safe_open && !situation.trophy_taken;
-    return onOffer && sameFace(this.scene.safe, edge) ? [...buttons, { id: TROPHY }] : buttons;
+    const here = this.scene.buttons.filter((button) => sameFace(button, edge));
+    const buttons = inReadingOrder(here).map((button) => ({ id: button.id, button }));
+    return onOffer(situation) && sameFace(this.scene.safe, edge) ? [...buttons, { id: TROPHY }] : buttons;
   }
 }

@@ -1,6 +1,7 @@
 /** The keyboard. */
 
 import type { Movement } from "../protocol/hunt";
+import { listenForRelease } from "./free/held";
 import type { Session } from "./session";
 
 export const FORWARD: Movement = { type: "move", direction: "forward" };
@@ -20,16 +21,23 @@ const MOVEMENTS: Record<string, Movement> = {
   KeyD: RIGHT,
 };
 
-/** A held key walks at this pace, which leaves time to let go before an alarm tile. */
+/** On the grid, a held key walks at this pace, which leaves time to let go before an alarm tile. */
 const REPEAT_MS = 320;
 
+/** Keys that are pressed in one of these are not meant for the game. */
+const ELSEWHERE = "dialog[open], input, textarea, select, [contenteditable]";
+
 export type Intent = Movement | { type: "help" } | { type: "use"; index?: number };
+
+/** A key goes by its letter, and by its position on keyboards that have no Latin letters. */
+export function isLetter({ code, key }: Pick<KeyboardEvent, "code" | "key">, letter: string): boolean {
+  return /^[a-z]$/i.test(key) ? key.toLowerCase() === letter : code === `Key${letter.toUpperCase()}`;
+}
 
 export function intentOf({ code, key }: Pick<KeyboardEvent, "code" | "key">): Intent | undefined {
   const movement = MOVEMENTS[code];
   if (movement) return movement;
-  // H goes by its letter, and by its position on keyboards that have no Latin letters.
-  if (/^[a-z]$/i.test(key) ? key.toLowerCase() === "h" : code === "KeyH") return { type: "help" };
+  if (isLetter({ code, key }, "h")) return { type: "help" };
   if (key === " " || key === "Enter") return { type: "use" };
   const digit = /^(?:Digit|Numpad)([1-9])$/.exec(code);
   return digit ? { type: "use", index: Number(digit[1]) - 1 } : undefined;
@@ -51,19 +59,24 @@ export function listenToKeys(session: Session, home: HTMLElement): () => void {
     const intent = intentOf(event);
     if (!intent || event.ctrlKey || event.metaKey || event.altKey || session.status !== "live") return;
     const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
-    if (within("dialog[open], input, textarea, select, [contenteditable]")) return;
+    if (within(ELSEWHERE)) return;
     if (intent.type === "use" && intent.index === undefined && within("button, a, summary")) return;
     event.preventDefault();
     if (intent.type === "move" || intent.type === "turn") {
       if (event.repeat && event.timeStamp - lastMove < REPEAT_MS) return;
       lastMove = event.timeStamp;
       home.focus({ preventScroll: true });
-      session.move(intent);
+      if (session.roaming) session.roaming.held.hold(event.code, intent);
+      else session.move(intent);
     } else if (!event.repeat) {
       if (intent.type === "help") session.askForHelp();
       else use(session, intent.index);
     }
   }
   window.addEventListener("keydown", onKey);
-  return () => window.removeEventListener("keydown", onKey);
+  const stopReleasing = session.roaming && listenForRelease(session.roaming.held, ELSEWHERE);
+  return () => {
+    window.removeEventListener("keydown", onKey);
+    stopReleasing?.();
+  };
 }

@@ -1,10 +1,26 @@
 /** What the player is shown: the server's situation, and on top of it the movements that it has yet to answer. */
 
 import type { HuntEvent, Movement, Situation } from "../protocol/hunt";
-import type { Floor } from "./floor";
+import type { Floor, Target } from "./floor";
 
 /** On a stalled line the view stops here, rather than run far ahead of the truth. */
 export const MAX_UNANSWERED = 8;
+
+export function situationAfter(situation: Situation, event: HuntEvent): Situation {
+  switch (event.type) {
+    case "moved":
+    case "turned":
+    case "walked":
+    case "alarm_sounded":
+      return { ...situation, pose: event.pose };
+    case "pressed":
+      return event.situation;
+    case "taken":
+      return { ...situation, trophy_taken: true };
+    default:
+      return situation;
+  }
+}
 
 export class Prediction {
   private unanswered: { n: number; movement: Movement }[] = [];
@@ -25,6 +41,10 @@ export class Prediction {
     return situation;
   }
 
+  get targets(): Target[] {
+    return this.floor.withinReach(this.situation);
+  }
+
   /** Whether the player must wait for the server. Only it knows what follows a step on an armed tile. */
   get waiting(): boolean {
     const { length } = this.unanswered;
@@ -41,17 +61,6 @@ export class Prediction {
   }
 
   apply(event: HuntEvent): void {
-    switch (event.type) {
-      case "moved":
-      case "turned":
-      case "alarm_sounded":
-        this.confirmed = { ...this.confirmed, pose: event.pose };
-        break;
-      case "pressed":
-        this.confirmed = event.situation;
-        break;
-      case "taken":
-        this.confirmed = { ...this.confirmed, trophy_taken: true };
-    }
+    this.confirmed = situationAfter(this.confirmed, event);
   }
 }

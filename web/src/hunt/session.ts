@@ -4,6 +4,8 @@ import { Connection, type Status, type Ticket } from "../episode/connection";
 import type { Refusal } from "../protocol/episode";
 import type { HuntCommand, HuntEvent, Lesson, Movement, PlayerView } from "../protocol/hunt";
 import { Floor, type Target } from "./floor";
+import { FreePrediction } from "./free/prediction";
+import { Roaming } from "./free/roaming";
 import { Prediction } from "./prediction";
 import { type OnScreen, withInstruction } from "./reading";
 
@@ -12,14 +14,16 @@ export type Cue =
   | { kind: "step" | "instruction" | "alarm" | "trophy" | "resumed" }
   | { kind: "bump"; direction: "forward" | "backward" }
   | { kind: "press"; button: string }
-  | { kind: "hint"; text: string };
+  | { kind: "hint" | "unsaid"; text: string };
 
 const BLOCKED = { wall: "A wall is in the way.", door: "This door is closed." };
 
 export class Session {
   readonly connection: Connection<PlayerView, HuntEvent, HuntCommand>;
   /** Missing until the first snapshot. */
-  prediction: Prediction | null = null;
+  prediction: Prediction | FreePrediction | null = null;
+  /** Only in free movement. */
+  roaming: Roaming | null = null;
   instructions: OnScreen[] = [];
   lesson: Lesson | null = null;
   private readonly listeners = new Set<(cue?: Cue) => void>();
@@ -34,7 +38,10 @@ export class Session {
       {
         snapshot: (view) => this.resume(view),
         update: (events, acked, refusals) => this.update(events, acked, refusals),
-        status: () => this.tell(),
+        status: (status) => {
+          if (status !== "live") this.roaming?.held.releaseAll();
+          this.tell();
+        },
       },
       connect,
     );
@@ -45,7 +52,7 @@ export class Session {
   }
 
   get targets(): Target[] {
-    return (this.status === "live" && this.prediction?.floor.withinReach(this.prediction.situation)) || [];
+    return (this.status === "live" && this.prediction?.targets) || [];
   }
 
   /** The listener is called after every change. Gives the function that unsubscribes it. */
@@ -56,7 +63,7 @@ export class Session {
 
   move(movement: Movement): void {
     const { prediction } = this;
-    if (!prediction || prediction.waiting) return;
+    if (!(prediction instanceof Prediction) || prediction.waiting) return;
     const result = prediction.floor.after(prediction.situation, movement);
     // A blocked step is sent too: a press that is still under way may have opened the door.
     const n = this.connection.send(movement);
@@ -97,13 +104,16 @@ export class Session {
   }
 
   private attempt(command: HuntCommand): boolean {
+    this.roaming?.flush();
     const n = this.connection.send(command);
     if (n !== null) this.hoped.add(n);
     return n !== null;
   }
 
   private resume(view: PlayerView): void {
-    this.prediction = new Prediction(this.prediction?.floor ?? new Floor(view.scene), view.situation);
+    const floor = this.prediction?.floor ?? new Floor(view.scene);
+    if (view.options?.movement === "free") this.roam(new FreePrediction(floor, view.situation));
+    else this.prediction = new Prediction(floor, view.situation);
     this.lesson = view.lesson;
     this.hoped.clear();
     const [lost] = this.displays.splice(0);
@@ -114,12 +124,27 @@ export class Session {
     this.tell({ kind: "resumed" });
   }
 
+  private roam(prediction: FreePrediction): void {
+    this.prediction = prediction;
+    this.roaming ??= new Roaming(prediction, {
+      send: (walk) => this.connection.send(walk),
+      changed: () => this.tell(),
+      paced: () => this.tell({ kind: "step" }),
+      // Someone who has walked up to a button wanted to be at that wall.
+      blocked: (by) => (by === "door" || !this.targets.length) && this.hint(BLOCKED[by]),
+    });
+    this.roaming.resume(prediction);
+  }
+
   private update(events: HuntEvent[], acked: number, refusals: Refusal[]): void {
     const cues = events.flatMap((event) => this.apply(event) ?? []);
     for (const { n, reason } of refusals) if (this.hoped.has(n)) cues.push({ kind: "hint", text: reason });
+    const unsaid = refusals.find(({ code }) => code === "too_talkative");
+    if (unsaid) cues.push({ kind: "unsaid", text: unsaid.reason });
     for (const n of this.hoped) if (n <= acked) this.hoped.delete(n);
     this.displays = this.displays.filter(({ n }) => n > acked);
-    this.prediction?.acknowledge(acked);
+    if (this.roaming) this.roaming.reconcile(acked);
+    else this.prediction?.acknowledge(acked);
     // Only now: between a move's event and its acknowledgement, the prediction counts it twice.
     this.tell();
     for (const cue of cues) this.tell(cue);

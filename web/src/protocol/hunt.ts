@@ -1,6 +1,11 @@
 /** Mirrors `give_schemas.hunt`. East is +x and north is +y. Commands and events omit default values. */
 
+import type { Say } from "./dialog";
+
+export const MAX_UTTERANCE_CHARS = 200;
+
 export type Tile = readonly [number, number];
+export type Point = readonly [number, number];
 export type Side = "north" | "east" | "south" | "west";
 export type Colour = "red" | "green" | "blue" | "yellow" | "purple" | "white";
 export type LandmarkKind = "chair" | "couch" | "lamp" | "flower" | "table" | "bookshelf" | "clock" | "statue";
@@ -86,7 +91,16 @@ export interface Lesson {
   of: number;
 }
 
+export interface HuntOptions {
+  movement: "grid" | "free";
+  talk: boolean;
+  arrows: boolean;
+  highlights: boolean;
+  read_aloud: boolean;
+}
+
 export interface PlayerView {
+  options?: HuntOptions;
   scene: Scene;
   situation: Situation;
   /** The last two, oldest first. */
@@ -97,19 +111,30 @@ export interface PlayerView {
 export type Movement =
   { type: "move"; direction: "forward" | "backward" } | { type: "turn"; direction: "left" | "right" };
 
+/** Free movement: go straight to each point in turn. */
+export interface Walk {
+  type: "walk";
+  heading: number;
+  path: readonly Point[];
+}
+
 export type HuntCommand =
   | Movement
+  | Walk
   | { type: "press"; button: string }
   | { type: "take" }
   | { type: "ask_for_help" }
+  | Say
   | { type: "display"; number: number };
 
 export type HuntEvent =
   | { type: "moved"; direction: "forward" | "backward"; pose: Pose }
   | { type: "turned"; direction: "left" | "right"; pose: Pose }
+  | { type: "walked"; pose: Pose }
   | { type: "pressed"; button: string; situation: Situation }
   | { type: "taken" }
   | { type: "alarm_sounded"; source: string; pose: Pose }
   | { type: "help_requested" }
+  | { type: "said"; text: string; spoken?: boolean; confidence?: number }
   | ({ type: "instructed" } & Instruction)
   | ({ type: "lesson_advanced" } & Lesson);

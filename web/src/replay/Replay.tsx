@@ -79,7 +79,7 @@ function Game({
   const timeline = useMemo(() => new Timeline(started), []);
   useMemo(() => timeline.read(records), [records.length]);
   const playback = usePlayback(timeline, follow);
-  const { index, jumped } = playback;
+  const { index, jumped, speed } = playback;
 
   const latest = useRef(playback);
   latest.current = playback;
@@ -98,12 +98,12 @@ function Game({
   const panels = useMemo(
     () => (
       <div class="replay-panels">
-        <Sight timeline={timeline} index={index} jumped={jumped} />
+        <Sight timeline={timeline} index={index} jumped={jumped} speed={speed} />
         <Above timeline={timeline} index={index} />
         <Transcript entries={timeline.entries} index={index} onJump={playback.show} />
       </div>
     ),
-    [index, timeline.entries.length],
+    [index, speed, timeline.entries.length],
   );
   return (
     <div ref={root} class="replay">

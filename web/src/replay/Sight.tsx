@@ -2,8 +2,15 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { createView, type View, webglAvailable } from "../scene";
 import type { Timeline } from "./timeline";
 
+interface SightProps {
+  timeline: Timeline;
+  index: number;
+  jumped: boolean;
+  speed: number;
+}
+
 /** What the player saw, with the last two instructions. */
-export function Sight({ timeline, index, jumped }: { timeline: Timeline; index: number; jumped: boolean }) {
+export function Sight({ timeline, index, jumped, speed }: SightProps) {
   const holder = useRef<HTMLDivElement>(null);
   const view = useRef<View | null>(null);
   const shown = useRef(index);
@@ -30,6 +37,8 @@ export function Sight({ timeline, index, jumped }: { timeline: Timeline; index: 
     view.current?.setPointers(pointers, !jumped);
     shown.current = index;
   }, [index]);
+
+  useLayoutEffect(() => view.current?.setPace(speed), [speed]);
 
   return (
     <section class="replay-sight dark" aria-label="The player's view">

@@ -33,6 +33,7 @@ export function Transcript({ entries, index, onJump }: Props) {
             <span>
               <i class={`replay-mark replay-mark-${kind}`} />
               {kind === "note" && "Note: "}
+              {kind === "said" && <strong>Player: </strong>}
               <bdi>{text}</bdi> {detail && <small>{detail}</small>}
             </span>
           </button>

@@ -3,7 +3,7 @@ import { Button } from "../design";
 import { type Playback, SPEEDS } from "./playback";
 import { clock, type Timeline } from "./timeline";
 
-const MARKED = ["help", "press", "end"];
+const MARKED = ["help", "said", "press", "end"];
 
 export function Transport({ timeline, playback }: { timeline: Timeline; playback: Playback }) {
   const { seconds, entries } = timeline;

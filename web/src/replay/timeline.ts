@@ -51,7 +51,7 @@ export interface Frame {
 export interface Entry {
   frame: number;
   at: number;
-  kind: "instruction" | "note" | "help" | "press" | "remark" | "end";
+  kind: "instruction" | "note" | "help" | "said" | "press" | "remark" | "end";
   text: string;
   detail?: string;
 }
@@ -120,6 +120,7 @@ export class Timeline {
     switch (event.type) {
       case "moved":
       case "turned":
+      case "walked":
       case "alarm_sounded":
         return { situation: { ...situation, pose: event.pose }, walked: this.trail.push(event.pose) };
       case "pressed":
@@ -147,6 +148,10 @@ export class Timeline {
       case "noted": {
         const pairs = Object.entries(event.data ?? {}).map(([key, v]) => `${key}=${JSON.stringify(v)}`);
         return { kind: "note", text: event.text, detail: pairs.join(", ") };
+      }
+      case "said": {
+        const sure = event.confidence === undefined ? "" : `, confidence ${event.confidence.toFixed(2)}`;
+        return { kind: "said", text: event.text, detail: event.spoken ? `spoken${sure}` : undefined };
       }
       case "help_requested":
         return { kind: "help", text: "Asked for help" };

@@ -2,5 +2,6 @@
 
 export { COLOUR_CUES, type ColourCue } from "./cues";
 export { ASPECT } from "./dimensions";
+export type { Mover } from "./motion";
 export { webglAvailable } from "./screen";
 export { createView, type View, type ViewOptions } from "./view";

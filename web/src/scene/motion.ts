@@ -3,6 +3,10 @@
 import type { Pose } from "../protocol/hunt";
 
 const MOVE_TIME = 0.24;
+/** Free movement is reported this often. */
+const REPORT_TIME = 0.2;
+/** So many of its poses may queue before the view hurries, which evens out their arrival. */
+const BUFFERED = 2;
 /** A longer way than this is a jump, such as the return to a start, and is not walked. */
 const LONGEST_STEP = 1.5;
 
@@ -48,14 +52,27 @@ function turnBetween(from: Pose, to: Pose): number {
   return ((((to.heading - from.heading) % 360) + 540) % 360) - 180;
 }
 
+const onGrid = ({ x, y, heading }: Pose) => [x, y, heading / 90].every(Number.isInteger);
+
+/** What carries the camera. */
+export interface Mover {
+  readonly pose: Pose;
+  /** Returns whether there is more to come. */
+  advance(elapsed: number): boolean;
+}
+
 /** Passes through every pose in turn, so that it cuts no corner, and hurries when it falls behind. */
-export class Walk {
+export class Walk implements Mover {
+  pace = 1;
+  /** Poses off the grid are samples of one movement, and are passed at an even speed. */
+  private free = false;
   private ahead: Pose[] = [];
   private progress = 0;
 
   constructor(private from: Pose) {}
 
   go(pose: Pose, animate: boolean) {
+    this.free ||= !onGrid(pose);
     const last = this.ahead.at(-1) ?? this.from;
     const distance = Math.hypot(pose.x - last.x, pose.y - last.y);
     if (!animate || distance > LONGEST_STEP) {
@@ -67,7 +84,9 @@ export class Walk {
 
   /** Returns whether there is more to come. */
   advance(elapsed: number): boolean {
-    this.progress += (elapsed * this.ahead.length) / MOVE_TIME;
+    const waiting = this.ahead.length;
+    const hurry = Math.max(1, (waiting - this.progress) / BUFFERED);
+    this.progress += elapsed * (this.free ? (this.pace * hurry) / REPORT_TIME : waiting / MOVE_TIME);
     for (; this.progress >= 1 && this.ahead[0]; this.progress -= 1) {
       this.from = this.ahead[0];
       this.ahead.shift();
@@ -80,7 +99,7 @@ export class Walk {
     const { from } = this;
     const to = this.ahead[0] ?? from;
     // Half eased: it starts at once on the key press, and a run of steps does not stutter.
-    const t = (this.progress + ease(this.progress)) / 2;
+    const t = this.free ? this.progress : (this.progress + ease(this.progress)) / 2;
     return {
       x: from.x + (to.x - from.x) * t,
       y: from.y + (to.y - from.y) * t,

@@ -2,7 +2,7 @@ import { Mesh, MeshBasicMaterial, PlaneGeometry } from "three";
 import type { Pointers, Scene, Situation } from "../protocol/hunt";
 import { PlayerCamera, type Rect } from "./camera";
 
-import { Slider, Walk } from "./motion";
+import { type Mover, Slider, Walk } from "./motion";
 import { Plan } from "./plan";
 import { PointerMarks } from "./pointers";
 import { Screen } from "./screen";
@@ -11,6 +11,8 @@ import { Stage } from "./stage";
 export interface ViewOptions {
   /** Jump instead of moving. The default is the browser's own setting. */
   reducedMotion?: boolean;
+  /** Gives the camera's pose for every frame, in place of the situation. Call `wake` when it sets off. */
+  mover?: Mover;
   /** Called after each frame is drawn. */
   onFrame?: () => void;
   /** Called when the browser takes the graphics context away, and when it gives it back. */
@@ -33,6 +35,7 @@ export class View {
   readonly stage: Stage;
   private readonly plan: Plan;
   private readonly walk: Walk;
+  private readonly mover: Mover;
   private readonly camera = new PlayerCamera();
   private readonly screen: Screen;
   private readonly resizes = new ResizeObserver(() => this.fit());
@@ -58,6 +61,7 @@ export class View {
     this.plan = new Plan(scene);
     this.stage = new Stage(this.plan);
     this.walk = new Walk(situation.pose);
+    this.mover = options.mover ?? this.walk;
     this.siren = this.addSiren();
     this.marks = new PointerMarks(scene, this.stage);
     this.screen = new Screen(container, this.stage, this.camera.lens);
@@ -81,7 +85,7 @@ export class View {
   setSituation(situation: Situation, animate = true) {
     if (animate && JSON.stringify(situation) === JSON.stringify(this.situation)) return;
     this.situation = situation;
-    this.walk.go(situation.pose, animate && this.moves);
+    if (this.mover === this.walk) this.walk.go(situation.pose, animate && this.moves);
     this.stage.show(situation, animate && this.moves);
     this.marks.show(situation);
     this.wake();
@@ -90,6 +94,11 @@ export class View {
   /** Shows an instruction's arrow and highlight in place of the last. */
   setPointers(pointers: Pointers = {}, animate = true) {
     if (this.marks.point(pointers, this.situation, animate && this.moves)) this.wake();
+  }
+
+  /** How many times faster than life the poses of a free walk arrive, as in a replay. */
+  setPace(pace: number) {
+    this.walk.pace = pace;
   }
 
   /** Shows that a step was blocked. */
@@ -138,7 +147,7 @@ export class View {
 
   /** Draws at once. The canvas can be read until the browser next paints. */
   draw(moving = false) {
-    const { pose } = this.walk;
+    const { pose } = this.mover;
     const [x, y] = this.plan.eye(pose, this.situation.open_doors);
     const heading = (pose.heading * Math.PI) / 180;
     this.camera.place([x + this.lean * Math.sin(heading), y + this.lean * Math.cos(heading)], pose.heading);
@@ -172,7 +181,8 @@ export class View {
     if (this.screen.fit()) this.draw();
   }
 
-  private wake() {
+  /** Draws frames until nothing moves any more. */
+  wake() {
     if (this.request || this.listeners.signal.aborted) return;
     this.lastFrame = performance.now();
     this.request = requestAnimationFrame(() => this.frame(false));
@@ -183,10 +193,10 @@ export class View {
     const elapsed = (now - this.lastFrame) / 1000;
     this.lastFrame = now;
     if (continued) this.screen.time(elapsed);
-    const moving = [this.walk, this.stage, this.recoil, this.siren, this.marks].filter((each) =>
+    const moving = [this.mover, this.stage, this.recoil, this.siren, this.marks].filter((each) =>
       each.advance(elapsed),
     );
     this.request = moving.length ? requestAnimationFrame(() => this.frame(true)) : 0;
-    this.draw(moving.includes(this.walk));
+    this.draw(moving.includes(this.mover));
   }
 }
