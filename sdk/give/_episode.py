@@ -133,12 +133,8 @@ class Episode:
         if self.outcome:
             return
         if event is not None:
-            if (
-                backlog
-                and type(event) is type(backlog[-1].event)
-                and isinstance(event, self.instance._give_periodic)
-                and arrival.at > backlog[-1].at
-            ):
+            outdates = self.instance._give_outdates
+            while backlog and arrival.at > backlog[-1].at and outdates(event, backlog[-1].event):
                 backlog.pop()
             backlog.append(arrival)
             if len(backlog) > MAX_BACKLOG:

@@ -40,8 +40,6 @@ class System:
     # A task's class fills in the underscored members. Their prefix keeps clear of authors' own names.
     _give_callbacks: ClassVar[tuple[str, ...]] = ("connection_established", "connection_disconnected")
     _give_events: ClassVar[tuple[type[Event], ...]] = ()
-    _give_periodic: ClassVar[tuple[type[Event], ...]] = ()
-    """Events of which a slow system needs only the latest in a row."""
     _give_episode: "Episode"
 
     def _give_begin(self, view: Raw) -> None:
@@ -54,6 +52,10 @@ class System:
     def _give_handle(self, event: Event) -> Awaitable[None] | None:
         """Take in one of `_give_events`, and call its callback if it has one."""
         raise NotImplementedError
+
+    def _give_outdates(self, event: Event, earlier: Event | None) -> bool:
+        """Whether a slow system can do without the event that waits just before this one."""
+        return False
 
     @classmethod
     def prepare(cls) -> None:

@@ -1,5 +1,6 @@
 """Play a system against the rules, with no platform and on a simulated clock."""
 
+import math
 from collections.abc import Callable, Mapping
 from importlib.util import find_spec
 from pathlib import Path
@@ -23,6 +24,7 @@ from give_schemas.episode import Ended, Limits, Note, Quit, Tick, Woken
 from give_schemas.errors import UserError
 from give_schemas.language import LanguageConfig
 from give_tasks.hunt import worldfile
+from give_tasks.hunt.body import REPORT_SECONDS, SPEED
 from give_tasks.hunt.rules import Hunt
 from give_tasks.task import RefusedError
 
@@ -81,7 +83,8 @@ class Game(Table[S]):
 
     Each call returns once the system has dealt with it, or raises the system's exception. A command that the
     rules refuse, yours or the system's, raises `RefusedError`. No rate limits apply, and time passes only in
-    `wait`. A system that takes more than `timeout` real seconds over a call raises `TimeoutError`.
+    `wait` and `walk_to`. A system that takes more than `timeout` real seconds over a call raises
+    `TimeoutError`.
     """
 
     def __init__(
@@ -91,6 +94,7 @@ class Game(Table[S]):
         *,
         seed: int = 0,
         player_answers: Mapping[str, hunt.Answer] | None = None,
+        options: hunt.HuntOptions | None = None,
         timeout: float = 30,
     ) -> None:
         super().__init__(system, seed, timeout)
@@ -98,7 +102,8 @@ class Game(Table[S]):
         self.unparsed: list[str] = []
         """The instructions that a simulated player could not parse."""
         definition = world if isinstance(world, hunt.World) else load_world(world)
-        self._state = _RULES.start(hunt.HuntConfig(definition, False, dict(player_answers or {})), seed)
+        config = hunt.HuntConfig(definition, False, dict(player_answers or {}), options or hunt.HuntOptions())
+        self._state = _RULES.start(config, seed)
         self._driver: Driver | None = None
 
     @property
@@ -122,6 +127,23 @@ class Game(Table[S]):
     async def right(self) -> None:
         await self._play(COMMANDS["right"])
 
+    async def face(self, heading: float) -> None:
+        """Free movement: turn at once to a heading, in degrees clockwise from north."""
+        await self._play(hunt.Walk(heading % 360))
+
+    async def walk_to(self, x: float, y: float, *, heading: float | None = None) -> None:
+        """Free movement: walk towards a point for as long as a clear way would take, by default facing it."""
+        pose = self._state.situation.pose
+        if heading is None:
+            heading = math.degrees(math.atan2(x - pose.x, y - pose.y))
+        length = math.hypot(x - pose.x, y - pose.y)
+        reports = math.ceil(length / (SPEED * REPORT_SECONDS))
+        for n in range(1, reports + 1):
+            await self.wait(REPORT_SECONDS)
+            if self.outcome is None:
+                point = pose.x + (x - pose.x) * n / reports, pose.y + (y - pose.y) * n / reports
+                await self._play(hunt.Walk(heading % 360, (point,)))
+
     async def press(self, button: str) -> None:
         await self._play(hunt.Press(button))
 
@@ -137,6 +159,11 @@ class Game(Table[S]):
 
     async def do(self, action: Action) -> None:
         """Take one action of a plan."""
+        if self._state.moves_freely:
+            await self.walk_to(action.after.x, action.after.y, heading=action.after.heading)
+            await self.face(action.after.heading)
+            if not action.target:
+                return
         await self._play(hunt.Press(action.target or "") if action.kind == "press" else COMMANDS[action.kind])
 
     async def follow_plan(self, *, allow_backward: bool = True) -> None:

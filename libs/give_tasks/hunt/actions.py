@@ -1,19 +1,27 @@
-"""What the player may do on the grid, and the events that follow."""
+"""What the player may do, and the events that follow."""
 
 from msgspec.structs import replace
 
 from give_schemas import hunt
 from give_schemas.base import Event
 from give_tasks.hunt.geometry import neighbour, opposite, pose_at, rotated, side_of, tile_of
+from give_tasks.hunt.reach import within_reach
+from give_tasks.hunt.roaming import clear_of_doors, walk
 from give_tasks.hunt.state import State
 from give_tasks.task import RefusedError
 
-Action = hunt.Move | hunt.Turn | hunt.Press | hunt.Take
+Action = hunt.Move | hunt.Turn | hunt.Walk | hunt.Press | hunt.Take
 
 
-def act(state: State, action: Action) -> list[Event]:
+def act(state: State, action: Action, now: float) -> list[Event]:
     """The action's own event, then `AlarmSounded` if it set the alarm off."""
     match action:
+        case hunt.Move() | hunt.Turn() if state.moves_freely:
+            raise RefusedError("wrong_movement", "This game has free movement: send 'walk'.")
+        case hunt.Walk():
+            if not state.moves_freely:
+                raise RefusedError("wrong_movement", "This game is on the grid: send 'move' or 'turn'.")
+            return walk(state, action, now)
         case hunt.Move():
             return _move(state, action)
         case hunt.Turn():
@@ -45,6 +53,8 @@ def _press(state: State, button: str) -> list[Event]:
         raise RefusedError("unknown_button", "This world has no such button.")
     _reach(state, button, "the button")
     situation, code_progress, alarm = state.mechanics.press(state.situation, state.code_progress, button)
+    if state.moves_freely:
+        situation = clear_of_doors(state.mechanics.layout, situation)
     pressed = hunt.Pressed(button, situation, code_progress)
     return [pressed, hunt.AlarmSounded(alarm, situation.pose)] if alarm else [pressed]
 
@@ -61,5 +71,8 @@ def _take(state: State) -> list[Event]:
 
 def _reach(state: State, target: str, name: str) -> None:
     pose = state.situation.pose
-    if state.mechanics.layout.places[target] != (tile_of(pose), side_of(pose.heading)):
+    if state.moves_freely:
+        if not within_reach(state.mechanics.layout, state.situation, target):
+            raise RefusedError("out_of_reach", f"Go closer to {name} and face it.")
+    elif state.mechanics.layout.places[target] != (tile_of(pose), side_of(pose.heading)):
         raise RefusedError("out_of_reach", f"Stand right in front of {name} and face it.")

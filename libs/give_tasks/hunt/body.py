@@ -6,8 +6,8 @@ The browser predicts with the same numbers and the same steps.
 import math
 from collections.abc import Collection, Iterator
 
-from give_schemas.hunt import Side, Tile
-from give_tasks.hunt.geometry import Layout
+from give_schemas.hunt import Side, Tile, Walked
+from give_tasks.hunt.geometry import Layout, side_of
 
 Point = tuple[float, float]
 
@@ -27,6 +27,12 @@ REACH = 1.25
 
 def tile_at(point: Point) -> Tile:
     return math.floor(point[0] + 0.5), math.floor(point[1] + 0.5)
+
+
+def shows_on_grid(walked: Walked) -> bool:
+    """Whether the player came to another tile, or to face another compass side."""
+    heading = walked.pose.heading
+    return bool(walked.tiles) or side_of(heading) != side_of(round(heading - walked.turn, 1))
 
 
 def settle(layout: Layout, open_doors: Collection[str], point: Point) -> Point:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from functools import lru_cache
-from math import floor
+from math import atan2, cos, degrees, floor, radians, sin
 from typing import NamedTuple
 
 from give_schemas.hunt import (
@@ -17,6 +17,7 @@ from give_schemas.hunt import (
     Room,
     Scene,
     Side,
+    Situation,
     Tile,
 )
 
@@ -38,6 +39,23 @@ def tile_of(pose: Pose) -> Tile:
 
 def pose_at(tile: Tile, facing: Side) -> Pose:
     return Pose(float(tile[0]), float(tile[1]), HEADINGS[facing])
+
+
+def turn_between(heading: float, other: float) -> float:
+    """The shorter turn from one heading to another, in degrees. Left is negative."""
+    return (other - heading + 180) % 360 - 180
+
+
+def bearing(pose: Pose, point: tuple[float, float]) -> float:
+    """The turn after which a point is straight ahead."""
+    return turn_between(pose.heading, degrees(atan2(point[0] - pose.x, point[1] - pose.y)))
+
+
+def offset(pose: Pose, point: tuple[float, float]) -> tuple[float, float]:
+    """How far to the right of a pose, and how far ahead of it, a point lies. It is exact on the grid."""
+    dx, dy = round(sin(radians(pose.heading)), 12), round(cos(radians(pose.heading)), 12)
+    x, y = point[0] - pose.x, point[1] - pose.y
+    return x * dy - y * dx, x * dx + y * dy
 
 
 def rotated(side: Side, quarters: int) -> Side:
@@ -93,6 +111,11 @@ class Layout:
 
     def alarm_at(self, tile: Tile) -> AlarmTile | None:
         return self._alarms.get(tile)
+
+    def armed_at(self, tile: Tile, situation: Situation) -> str | None:
+        """The id of the alarm tile here, if it is armed."""
+        alarm = self._alarms.get(tile)
+        return alarm.id if alarm and alarm.id in situation.armed_tiles else None
 
     def door_at(self, tile: Tile, side: Side) -> Door | None:
         """The door on this edge, from whichever of its two tiles it is asked for."""

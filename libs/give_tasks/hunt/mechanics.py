@@ -26,8 +26,7 @@ class Mechanics:
             self.effects.setdefault(effect.button, []).append(effect)
 
     def armed_tile_under(self, situation: Situation) -> str | None:
-        alarm = self.layout.alarm_at(tile_of(situation.pose))
-        return alarm.id if alarm and alarm.id in situation.armed_tiles else None
+        return self.layout.armed_at(tile_of(situation.pose), situation)
 
     def press(self, situation: Situation, code_progress: int, button: str) -> Result:
         """All that a press changes. Whether the button is within reach is for the caller to judge."""

@@ -4,6 +4,7 @@ The player may do anything at any time. A lesson whose goal is already met is pa
 controls and on crossing an alarm tile never are, so nobody finishes without them.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
@@ -11,9 +12,11 @@ from typing import NamedTuple
 from give_schemas import hunt
 from give_schemas.base import Event
 from give_schemas.episode import Ended
-from give_tasks.hunt.geometry import tile_of
+from give_tasks.hunt.geometry import VECTORS, tile_of
 from give_tasks.hunt.planner import Plan, plan, route
+from give_tasks.hunt.reach import within_reach
 from give_tasks.hunt.state import State
+from give_tasks.hunt.waypoints import straightened
 
 PATIENCE = 7
 """How many actions the player may make before the tutor spells out the way."""
@@ -53,7 +56,9 @@ def _left_first_room(state: State) -> bool:
 
 
 def _on_alarm_tile(state: State, event: Event) -> bool:
-    return state.mechanics.layout.alarm_at(tile_of(state.situation.pose)) is not None
+    layout, situation = state.mechanics.layout, state.situation
+    tiles = (tile_of(situation.pose), *(event.tiles if isinstance(event, hunt.Walked) else ()))
+    return any(layout.alarm_at(tile) and not layout.armed_at(tile, situation) for tile in tiles)
 
 
 LESSONS = (
@@ -112,23 +117,37 @@ LESSONS = (
         way=_plan,
     ),
 )
+FREE_LESSONS = (
+    Lesson(
+        "Welcome! First, a short practice. To walk forward, hold the ↑ key or the ↑ button on the screen.",
+        "Walk a little way: hold ↑ to go forward or ↓ to go back. Use the keys or the buttons on the screen.",
+        deed=lambda state, event: isinstance(event, hunt.Walked) and bool(event.tiles),
+    ),
+    Lesson(
+        "Good. Now look around: hold → to turn right or ← to turn left. You can turn while you walk.",
+        "Hold ← or → to turn. Use the keys or the buttons on the screen.",
+        deed=lambda state, event: isinstance(event, hunt.Walked) and bool(event.turn),
+    ),
+    *LESSONS[2:],
+)
 FIRST_LESSON = hunt.LessonAdvanced(1, len(LESSONS))
 
 
 def respond(state: State, deeds: Sequence[Event]) -> list[Event]:
     """What follows the player's deeds, which `state` already includes."""
+    lessons = FREE_LESSONS if state.moves_freely else LESSONS
     taught = state.progress.lesson
     number = (taught or FIRST_LESSON).lesson
-    if any(LESSONS[number - 1].deed(state, deed) for deed in deeds):
+    if any(lessons[number - 1].deed(state, deed) for deed in deeds):
         number += 1
-    while number <= len(LESSONS) and LESSONS[number - 1].met(state):
+    while number <= len(LESSONS) and lessons[number - 1].met(state):
         number += 1
     if number > len(LESSONS):
         return [Ended("completed")]
 
     current = hunt.LessonAdvanced(number, len(LESSONS))
     events: list[Event] = [] if current == taught else [current]
-    if text := _words(state, LESSONS[number - 1], deeds, is_new=current != taught):
+    if text := _words(state, lessons[number - 1], deeds, is_new=current != taught):
         button = _next_button(state)
         text = text.format(button=f"{button.colour} button" if button else "button")
         events.append(hunt.Instructed(state.progress.instruction_count + 1, text))
@@ -137,18 +156,54 @@ def respond(state: State, deeds: Sequence[Event]) -> list[Event]:
 
 def _words(state: State, lesson: Lesson, deeds: Sequence[Event], *, is_new: bool) -> str | None:
     way = lesson.way(state)
-    arrived = bool(way) and isinstance(way[0], hunt.Press | hunt.Take)
+    arrived = _at_hand(state, way)
+    prompted = any(last.text.endswith(_HOW_TO_USE) for last in state.progress.instructions[-1:])
     if any(isinstance(deed, hunt.AlarmSounded) for deed in deeds):
         return f"{_WARNING} {lesson.goal}"
     if is_new:
         return f"{lesson.opening} {_HOW_TO_USE}" if arrived else lesson.opening
     if arrived:
-        thing = "trophy" if isinstance(way[0], hunt.Take) else "{button}"
+        if prompted and all(isinstance(deed, hunt.Walked) for deed in deeds):
+            return None
+        thing = "trophy" if isinstance(arrived, hunt.Take) else "{button}"
         return f"That is the {thing}. {_HOW_TO_USE}"
-    walked_off = any(last.text.endswith(_HOW_TO_USE) for last in state.progress.instructions[-1:])
-    if walked_off or state.progress.unprompted >= PATIENCE or hunt.HelpRequested() in deeds:
-        return f"{lesson.goal} {_directions(way)}".strip()
+    if prompted or state.progress.unprompted >= PATIENCE or hunt.HelpRequested() in deeds:
+        return f"{lesson.goal} {_bearing(state, way) if state.moves_freely else _directions(way)}".strip()
     return None
+
+
+def _at_hand(state: State, way: Plan) -> hunt.Press | hunt.Take | None:
+    """The way's first press or take, if the player can do it from here."""
+    use = _first_use(way)
+    if use is None or not state.moves_freely:
+        return use if way and use is way[0] else None
+    return use if within_reach(state.mechanics.layout, state.situation, _target(use)) else None
+
+
+def _first_use(way: Plan) -> hunt.Press | hunt.Take | None:
+    return next((action for action in way if isinstance(action, hunt.Press | hunt.Take)), None)
+
+
+def _target(use: hunt.Press | hunt.Take) -> str:
+    return use.button if isinstance(use, hunt.Press) else hunt.TROPHY
+
+
+def _bearing(state: State, way: Plan) -> str:
+    """Which way to set off in free movement, where steps cannot be counted."""
+    if not way:
+        return ""
+    layout, pose, use = state.mechanics.layout, state.situation.pose, _first_use(way)
+    *earlier, (x, y) = straightened(layout, state.situation, way)
+    if ahead := [point for point in earlier if math.dist(point, (pose.x, pose.y)) > 0.3]:
+        x, y = ahead[0]
+    elif use and (wall := layout.places[_target(use)].wall):
+        x, y = x + VECTORS[wall][0] / 2, y + VECTORS[wall][1] / 2
+    turn = (math.degrees(math.atan2(x - pose.x, y - pose.y)) - pose.heading + 180) % 360 - 180
+    if abs(turn) < 15:
+        return "From here, walk straight on."
+    side = "right" if turn > 0 else "left"
+    how = "round" if abs(turn) > 135 else side if abs(turn) > 50 else f"a little to the {side}"
+    return f"From here, turn {how}, then walk on."
 
 
 def _directions(way: Plan) -> str:

@@ -11,7 +11,7 @@ from give._hunt.values import Action, Orientation, Position, Relation, Thing
 from give_schemas import hunt
 from give_schemas.base import Command
 from give_schemas.hunt import PICTURE, SAFE, TROPHY, Colour, Effect, Pose, Room, Side, Tile
-from give_tasks.hunt import facts, planner, visibility
+from give_tasks.hunt import facts, planner, reach, visibility, waypoints
 from give_tasks.hunt.geometry import (
     VECTORS,
     Layout,
@@ -165,6 +165,10 @@ class World:
         """Whether no wall or closed door is on this side, by default ahead. Alarm tiles block nothing."""
         return self.layout.passable(self.tile, side or side_of(self.pose.heading), self.situation.open_doors)
 
+    def can_reach(self, which: str | Thing) -> bool:
+        """Whether, in free movement, the player is placed to press this button or take the trophy."""
+        return reach.within_reach(self.layout, self.situation, self.object(which).id)
+
     def effects(self, button: str | Thing) -> tuple[Effect, ...]:
         """What a button does, apart from its place in `code`."""
         name = self.object(button).id
@@ -178,6 +182,12 @@ class World:
         """A shortest safe way to win from here. It is empty if the game is won or cannot be won."""
         commands = planner.plan(self.definition, self.situation, self.code_progress, allow_backward)
         return list(_actions(commands or (), self.tile, side_of(self.pose.heading)))
+
+    def waypoints(self) -> list[Position]:
+        """For free movement: safe straight lines, to the place of the plan's next press or take."""
+        return [
+            Position(*p) for p in waypoints.waypoints(self.definition, self.situation, self.code_progress)
+        ]
 
 
 @lru_cache(maxsize=4096)
