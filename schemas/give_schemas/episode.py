@@ -26,10 +26,12 @@ class Record(Struct, frozen=True, omit_defaults=True):
     """For events that a system's command caused: the `seq` of the event that it was answering."""
 
 
-class SystemRef(Struct, frozen=True):
+class SystemRef(Struct, frozen=True, omit_defaults=True):
     name: str
     version: str
     worker: str
+    giver: str | None = None
+    """If a person gives the instructions: an id that is the same in all their games, and names nobody."""
 
 
 class Limits(Struct, frozen=True):
