@@ -69,13 +69,14 @@ def _judge_button(question: Question, world: World, target: str) -> Answer | Non
 
 def _meant(question: Question, world: World, wanted: Button | None) -> list[Button]:
     """Return the buttons that the player may mean: those at hand, or else those being looked at."""
-    layout = world.layout
+    known = world.layout.buttons
+    seen = [known[name] for name in world.visible() if name in known]
 
     def fitting(buttons: list[Button]) -> list[Button]:
         return [button for button in buttons if question.colour in (None, button.colour)]
 
-    at_hand = fitting(list(layout.buttons_on(*stance_in(world))))
-    found = at_hand or fitting([layout.buttons[name] for name in world.visible() if name in layout.buttons])
+    at_hand = fitting(list(world.layout.buttons_on(*stance_in(world)))) if _is_square_on(world) else []
+    found = at_hand or fitting(seen)
     if question.place and len(found) > 1:
         # After "press the blue button", "the left one?" may count the blue ones alone.
         alike = [button for button in found if wanted and button.colour == wanted.colour]
@@ -102,10 +103,14 @@ def _across(button: Button, world: World) -> float:
     return position.x if position else math.inf
 
 
+def _is_square_on(world: World) -> bool:
+    return abs((world.pose.heading + 45) % 90 - 45) <= SQUARE_ON
+
+
 def _judge_way(question: Question, world: World, routes: Routes) -> Answer | None:
     stance = stance_in(world)
     meant = stance.turned(question.turn)
-    if abs((world.pose.heading + 45) % 90 - 45) > SQUARE_ON or stance == routes.goal:
+    if not _is_square_on(world) or stance == routes.goal:
         return None
     if question.about == "door" and not world.layout.door_at(*meant):
         return None

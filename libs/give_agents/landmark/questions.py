@@ -25,7 +25,7 @@ _SPELLINGS = {
     **dict.fromkeys(("wich", "witch", "whitch", "whcih"), "which"),
     **dict.fromkeys(("were", "wher", "wheres", "whereabouts"), "where"),
     **dict.fromkeys(("wat", "whats", "wut"), "what"),
-    **dict.fromkeys(("dis", "tihs", "thsi"), "this"),
+    **dict.fromkeys(("dis", "his", "tihs", "thsi"), "this"),
     **dict.fromkeys(("1", "won", "ones", "button", "buttons", "switch"), "one"),
     **dict.fromkeys(("upper", "topmost"), "top"),
     **dict.fromkeys(("lower", "lowest"), "bottom"),

@@ -1,12 +1,14 @@
 """The `llm` system for the hunt: the planner knows the way, and the model finds the words."""
 
 import asyncio
+from functools import cached_property
 
 from give._http.caller import CallError
 from give._hunt.system import NlgSystem
-from give._hunt.values import Action, Direction, Orientation, Position, Updates
+from give._hunt.values import Action, Direction, Orientation, Position, Updates, Utterance
 from give._llm.base import LlmSystem
 from give._llm.client import PASSING, Message
+from give._llm.conversation import Conversation
 from give._llm.words import describe_leg, describe_view, legs
 from give_schemas.base import MAX_TEXT_CHARS
 from give_schemas.hunt import Pose
@@ -40,6 +42,10 @@ class LlmGuide(LlmSystem, NlgSystem):
     _llm_active_at = 0.0
     _llm_reminders = 0
 
+    @cached_property
+    def _llm_talk(self) -> Conversation:
+        return Conversation()
+
     def describe(self) -> str:
         """The message from which the model writes the next instruction."""
         world = self.world
@@ -47,6 +53,7 @@ class LlmGuide(LlmSystem, NlgSystem):
         lines = [describe_view(world)]
         if self._llm_said:
             lines.append(f"Your last instruction was: {self._llm_said}")
+        lines += self._llm_talk.describe(world)
         lines.append(self._llm_news)
         lines += [f"Later, but not yet: {later}." for later in coming[1:]]
         lines.append(f"The player must now: {coming[0] if coming else 'give up, as there is no way to win'}.")
@@ -68,6 +75,11 @@ class LlmGuide(LlmSystem, NlgSystem):
     async def handle_did_not_understand(self) -> None:
         self._llm_speak("The player did not understand.")
 
+    async def handle_utterance(self, utterance: Utterance) -> None:
+        self._llm_reminders = 0
+        self._llm_talk.hear(utterance, utterance.confidence)
+        self._llm_speak("The player has spoken.")
+
     async def handle_status_information(
         self, position: Position, orientation: Orientation, visible_objects: tuple[str, ...]
     ) -> None:
@@ -82,11 +94,11 @@ class LlmGuide(LlmSystem, NlgSystem):
 
     async def _llm_instruct(self) -> None:
         """Ask until an answer arrives that still fits."""
-        failures, asked, message = 0, self.world, ""
+        failures, heard, asked, message = 0, 0, self.world, ""
 
         def conversation() -> list[Message]:
-            nonlocal asked, message
-            asked, message = self.world, self.describe()
+            nonlocal heard, asked, message
+            heard, asked, message = self._llm_talk.heard, self.world, self.describe()
             return [Message("user", message)]
 
         while True:
@@ -107,4 +119,7 @@ class LlmGuide(LlmSystem, NlgSystem):
         self._llm_way = frozenset(action.after for action in first[:-1])
         self._llm_said = " ".join(answer.text.split())[:MAX_TEXT_CHARS]
         self._llm_active_at, self._llm_request = self.now, None
+        self._llm_talk.tell(self._llm_said, answered=heard)
+        if self._llm_talk.heard > heard:
+            self._llm_speak("The player spoke while you were writing.")
         await self.send(self._llm_said)

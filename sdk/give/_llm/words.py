@@ -57,6 +57,18 @@ def describe_leg(world: World, leg: Sequence[Action]) -> str:
     return ", then ".join(parts)
 
 
+def describe_goal(world: World) -> str:
+    """What a question such as "this one?" or "where?" is about."""
+    plan = world.plan(allow_backward=False)
+    target = next((action.target for action in plan if action.target), None)
+    if target is None:
+        return "Nothing is left to press."
+    thing = world.object(target)
+    place = _place(world, thing) if thing.room == world.room.id else "in another room"
+    reach = "right in front of the player" if plan[0].target else "not the thing in front of the player"
+    return f"The next thing to use is the {_name(world, thing)}, {place}. It is {reach}."
+
+
 def _button(world: World, button: Thing) -> str:
     place = button.tile, button.wall
     is_alone = sum((b.tile, b.wall) == place for b in world.objects("button", colour=button.colour)) == 1
