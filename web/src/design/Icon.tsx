@@ -9,6 +9,8 @@ const PATHS = {
   clock: "M2 12a10 10 0 1 0 20 0 10 10 0 1 0-20 0M12 6v6l4 2",
   trophy: "M7 3h10v7a5 5 0 0 1-10 0zM7 5H3v2a4 4 0 0 0 4 4M17 5h4v2a4 4 0 0 1-4 4M12 15v6M8 21h8",
   "sound-on": "M3 9v6h4l5 4V5L7 9zM16 9a4 4 0 0 1 0 6M18.5 5.5a9 9 0 0 1 0 13",
+  "voice-on": "M3 4h18v13H11l-5 4v-4H3zM7 9h10M7 12.5h6",
+  "voice-off": "M3 4h18v13H11l-5 4v-4H3zM9.5 8l5 5M14.5 8l-5 5",
   "sound-off": "M3 9v6h4l5 4V5L7 9zM16 9l6 6M22 9l-6 6",
 };
 

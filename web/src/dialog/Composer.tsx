@@ -1,14 +1,8 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { Button, Notice } from "../design";
 import { MAX_UTTERANCE_CHARS, type Say } from "../protocol/dialog";
-import { recall, remember } from "../storage";
-import { canListen, useListening } from "./speech";
-
-type Draft = Omit<Say, "type">;
-
-/** Safari ends a composition before it reports the Enter that did so, and only this code tells. */
-const IME_KEY_CODE = 229;
-const EMPTY: Draft = { text: "" };
+import { AUDIO_NOTE, isComposing, useDraft } from "./draft";
+import { canListen } from "./speech";
 
 interface Props {
   episode: string;
@@ -19,53 +13,21 @@ interface Props {
 }
 
 export function Composer({ episode, speech, ready, onSay }: Props) {
-  const name = `draft:${episode}`;
   const box = useRef<HTMLTextAreaElement>(null);
-  const typed = useRef("");
-  const [draft, setDraft] = useState(() => recall<Draft>(name, "sessionStorage") ?? EMPTY);
-  const [problem, setProblem] = useState("");
-  const { listening, toggle, cancel } = useListening(({ text, confidence }) => {
-    const whole = `${typed.current} ${text}`.trim().slice(0, MAX_UTTERANCE_CHARS);
-    change({ text: whole, spoken: true, confidence: typed.current ? undefined : confidence });
-    box.current?.focus();
-  }, setProblem);
-  useEffect(() => {
-    box.current?.focus();
-    return () => remember(name, null, "sessionStorage");
-  }, []);
-
-  function change(next: Draft) {
-    setDraft(next);
-    setProblem("");
-    remember(name, next, "sessionStorage");
-  }
-
-  function edit(text: string) {
-    cancel();
-    // The recogniser's confidence was in other words than these.
-    change({ text, spoken: text && draft.spoken ? true : undefined });
-  }
-
-  function listen() {
-    if (!listening) typed.current = draft.text.trim();
-    setProblem("");
-    toggle();
-  }
+  const draft = useDraft(episode, MAX_UTTERANCE_CHARS, box);
+  const { problem, listening, edit, listen } = draft;
+  useEffect(() => box.current?.focus(), []);
 
   function send(event: Event) {
     event.preventDefault();
-    // Half of a surrogate pair, which the length limit can leave, is not valid in a frame.
-    const text = draft.text.replace(/\p{Surrogate}/gu, "").trim();
-    if (!ready || !text) return;
-    cancel();
-    onSay({ type: "say", ...draft, text });
-    change(EMPTY);
+    const say = ready && draft.take();
+    if (!say) return;
+    onSay(say);
     box.current?.focus();
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const composing = event.isComposing || event.keyCode === IME_KEY_CODE;
-    if (event.key === "Enter" && !event.shiftKey && !composing) send(event);
+    if (event.key === "Enter" && !event.shiftKey && !isComposing(event)) send(event);
   }
 
   return (
@@ -90,11 +52,7 @@ export function Composer({ episode, speech, ready, onSay }: Props) {
         </Button>
       </div>
       {draft.text.length >= MAX_UTTERANCE_CHARS && <Notice>A message cannot be longer than this.</Notice>}
-      {speech && canListen && (
-        <p class="composer-note">
-          If you speak, your browser may send the audio to its maker. We get only text.
-        </p>
-      )}
+      {speech && canListen && <p class="composer-note">{AUDIO_NOTE}</p>}
     </form>
   );
 }

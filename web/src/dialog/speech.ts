@@ -31,8 +31,12 @@ const PROBLEMS: Record<string, string> = {
   aborted: "",
 };
 
+/** While the microphone is on, the voice keeps quiet so as not to be taken for the participant's. */
+let microphoneOn = false;
+
 /** Voices fall silent in the middle of a long utterance, so each sentence is one of its own. */
 export function speak(text: string): void {
+  if (microphoneOn) return;
   for (const sentence of text.match(/[^\n]+?(?:[.!?](?=\s)|[。！？]|$)/gm) ?? []) {
     speechSynthesis.speak(new SpeechSynthesisUtterance(sentence));
   }
@@ -60,6 +64,7 @@ export function useListening(onHeard: (heard: Heard) => void, onProblem: (proble
     if (!recogniser) return;
     current.current = recogniser.onresult = recogniser.onerror = recogniser.onend = null;
     recogniser.abort();
+    microphoneOn = false;
     setListening(false);
   }
 
@@ -74,6 +79,7 @@ export function useListening(onHeard: (heard: Heard) => void, onProblem: (proble
       onProblem(PROBLEMS[error] ?? "Speech recognition is not working. Please type.");
     recogniser.onend = cancel;
     current.current = recogniser;
+    microphoneOn = true;
     setListening(true);
     recogniser.start();
   }

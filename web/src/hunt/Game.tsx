@@ -9,6 +9,8 @@ import { Instructions } from "./Instructions";
 import { Stage } from "./Stage";
 import { Session } from "./session";
 import { play } from "./sound";
+import { Talk } from "./talk/Talk";
+import { Voice } from "./talk/Voice";
 
 const HINT_MS = 2_500;
 
@@ -112,6 +114,7 @@ export function Game({ ticket: { token, episode }, seconds, onFinished }: Episod
               </>
             )}
           </span>
+          {session.options?.read_aloud && <Voice session={session} />}
           <SoundSwitch session={session} />
           <Quit session={session} />
         </header>
@@ -120,6 +123,7 @@ export function Game({ ticket: { token, episode }, seconds, onFinished }: Episod
           {prediction && <Stage key={episode} session={session} />}
           <Hint session={session} />
         </div>
+        {session.options?.talk && !lesson && <Talk key={episode} session={session} episode={episode} />}
         <Controls session={session} />
         <Curtain session={session} onFinished={onFinished} />
       </div>

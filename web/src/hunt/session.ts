@@ -26,6 +26,7 @@ export class Session {
   roaming: Roaming | null = null;
   instructions: OnScreen[] = [];
   lesson: Lesson | null = null;
+  options: PlayerView["options"];
   private readonly listeners = new Set<(cue?: Cue) => void>();
   /** The numbers of the commands whose refusal would surprise the player. */
   private readonly hoped = new Set<number>();
@@ -115,6 +116,7 @@ export class Session {
     if (view.options?.movement === "free") this.roam(new FreePrediction(floor, view.situation));
     else this.prediction = new Prediction(floor, view.situation);
     this.lesson = view.lesson;
+    this.options = view.options;
     this.hoped.clear();
     const [lost] = this.displays.splice(0);
     if (lost) this.displayed = lost.number - 1;

@@ -63,6 +63,11 @@ export function Transport({ timeline, playback }: { timeline: Timeline; playback
       <p class="replay-legend soft">
         <span>
           <i class="replay-mark replay-mark-help" /> help <i class="replay-mark replay-mark-press" /> press{" "}
+          {entries.some(({ kind }) => kind === "said") && (
+            <>
+              <i class="replay-mark replay-mark-said" /> player's words{" "}
+            </>
+          )}
           <i class="replay-mark replay-mark-end" /> end
         </span>
         <span class="for-keyboard">
