@@ -16,19 +16,25 @@ from give_schemas.hunt import (
     Slot,
     Tile,
 )
+from give_tasks.hunt.body import Point, tiles_entered
 from give_tasks.hunt.geometry import (
+    HEADINGS,
     SIDES,
     VECTORS,
     Layout,
+    bearing,
     neighbour,
+    offset,
     opposite,
     pose_at,
     rotated,
     side_of,
     tile_of,
+    turn_between,
 )
 
 __all__ = [
+    "HEADINGS",
     "PICTURE",
     "SAFE",
     "SIDES",
@@ -41,15 +47,20 @@ __all__ = [
     "Landmark",
     "LandmarkKind",
     "Layout",
+    "Point",
     "Scene",
     "Side",
     "Situation",
     "Slot",
     "Tile",
+    "bearing",
     "neighbour",
+    "offset",
     "opposite",
     "pose_at",
     "rotated",
     "side_of",
     "tile_of",
+    "tiles_entered",
+    "turn_between",
 ]

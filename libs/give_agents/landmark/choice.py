@@ -1,8 +1,8 @@
 """Decides what to ask for next: to walk a leg of the route, or to go and use the object at its end."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from give import World
+from give import Pose, World
 from give.geometry import TROPHY, pose_at, side_of, tile_of
 from give_agents.guide import alarm_buttons
 from give_agents.landmark.references import Description, describe, in_plain_view, unique_furniture
@@ -20,6 +20,11 @@ class Walk(NamedTuple):
     through_door: bool = False
     as_far_as: str | None = None
     """A kind of furniture on the straight's last tile."""
+    words: str = ""
+    """In free movement: the instruction. `leg` is then the last part of the way."""
+    rest: Pose | None = None
+    """In free movement: about where a player who does as told comes to rest."""
+    until: Literal["there", "facing", "called"] = "there"
 
 
 class Use(NamedTuple):
@@ -36,10 +41,10 @@ def stance_in(world: World) -> Stance:
 def choose(world: World, routes: Routes, target: str, *, lead: bool) -> Walk | Use:
     """Choose the next instruction. With `lead`, the player is walked right up to the target first."""
     stance = stance_in(world)
-    if (not lead or stance == routes.goal) and (description := _refer(world, routes, target, stance)):
+    if (not lead or stance == routes.goal) and (description := refer(world, routes, target, world.pose)):
         return Use(description, there=stance == routes.goal)
     leg = routes.leg(stance)
-    if not lead and leg.turn and _refer(world, routes, target, stance.turned(leg.turn)):
+    if not lead and leg.turn and refer(world, routes, target, pose_at(*stance.turned(leg.turn))):
         return Walk(Leg(stance, leg.turn))
     walk = leg.walk()
     if leg.steps > LONGEST_TOWARDS_ALARM and routes.faces_alarm(walk[-1]):
@@ -56,20 +61,21 @@ def choose(world: World, routes: Routes, target: str, *, lead: bool) -> Walk | U
     return Walk(leg, as_far_as=next((kind for kind, place in furniture if place.tile == walk[-1].tile), None))
 
 
-def _refer(world: World, routes: Routes, target: str, stance: Stance) -> Description | None:
-    """Describe the target from a stance, if a player could safely be left to reach it from there."""
+def refer(world: World, routes: Routes, target: str, pose: Pose) -> Description | None:
+    """Describe the target from a pose, if a player could safely be left to reach it from there."""
+    stance = stance_in(world.at(pose))
     there = stance == routes.goal
-    visible = _visible(world, stance)
+    visible = world.visible(pose)
     if not there and (target not in visible or not routes.open_ground(stance.tile, routes.goal.tile)):
         return None
     if target == TROPHY:
-        return Description("the trophy") if there or in_plain_view(*routes.goal, stance) else None
+        return Description("the trophy") if there or in_plain_view(*routes.goal, pose) else None
     buttons = world.layout.buttons
     if not there and any(
         buttons[name].colour == buttons[target].colour for name in alarm_buttons(world).intersection(visible)
     ):
         return None
-    return describe(buttons[target], world.layout, stance, visible)
+    return describe(buttons[target], world.layout, stance, visible, pose)
 
 
 def _visible(world: World, stance: Stance) -> tuple[str, ...]:

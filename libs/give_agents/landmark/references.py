@@ -8,7 +8,8 @@ import math
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from give.geometry import PICTURE, VECTORS, Button, Layout, Side, Tile, rotated
+from give import Pose
+from give.geometry import PICTURE, VECTORS, Button, Layout, Side, Tile, offset, pose_at, rotated, side_of
 from give_agents.guide import button_noun, cell, twins_of
 from give_agents.landmark.routes import Stance
 
@@ -35,38 +36,43 @@ class Description(NamedTuple):
     """False if it depends on where the player stands, and so may stop being true on the way."""
 
 
-def describe(target: Button, layout: Layout, stance: Stance, visible: Collection[str]) -> Description | None:
+def describe(
+    target: Button, layout: Layout, stance: Stance, visible: Collection[str], pose: Pose | None = None
+) -> Description | None:
     """Return the simplest description that singles the target out, if there is one.
 
-    There always is one for a player who stands in front of the target.
+    There always is one for a player who stands in front of the target. Give `pose` for one who is off the grid.
     """
+    pose = pose or pose_at(*stance)
     seen = [layout.buttons[name] for name in visible if name in layout.buttons and name != target.id]
     twins = twins_of(target, layout)
     rivals = [button for button in seen if button.colour == target.colour and button not in twins]
     noun = f"the {button_noun(target, layout)}"
     if stance == (target.tile, target.wall):
         return Description(f"{noun} directly in front of you" if rivals else noun)
-    if target.id not in visible or not in_plain_view(target.tile, target.wall, stance):
+    if target.id not in visible or not in_plain_view(target.tile, target.wall, pose):
         return None
     if twins:
         # "The left-hand blue button by the lamp" is too much to take in from across a room.
         return None if rivals or any(twin not in seen for twin in twins) else Description(noun, lasting=False)
     if not rivals:
         return Description(noun)
-    phrase = _by_landmark(target, rivals, layout, stance, visible) or _by_neighbour(
+    phrase = _by_landmark(target, rivals, layout, pose, visible) or _by_neighbour(
         target, rivals, layout, seen
     )
     if phrase:
         return Description(f"{noun} {phrase}")
-    text = _by_viewpoint(target, rivals, stance)
+    text = _by_viewpoint(target, rivals, pose)
     return Description(text, lasting=False) if text else None
 
 
-def in_plain_view(tile: Tile, wall: Side, stance: Stance) -> bool:
+def in_plain_view(tile: Tile, wall: Side, stance: Stance | Pose) -> bool:
     """Whether a visible thing on this wall is easy to make out."""
-    right, ahead = _from_eye(stance, _on_wall(tile, wall))
+    pose = stance if isinstance(stance, Pose) else pose_at(*stance)
+    right, ahead = _from_eye(pose, on_wall(tile, wall))
     distance = math.hypot(right, ahead)
-    head_on = ahead if wall == stance.facing else abs(right)
+    aside, along = offset(pose, (pose.x + VECTORS[wall][0], pose.y + VECTORS[wall][1]))
+    head_on = abs(right * aside + ahead * along)
     return (
         distance <= FURTHEST
         and abs(math.atan2(right, ahead)) <= WIDEST
@@ -83,31 +89,30 @@ def unique_furniture(layout: Layout, visible: Collection[str]) -> Iterator[tuple
             yield piece.kind, Stance(piece.tile, piece.wall)
 
 
-def _on_wall(tile: Tile, wall: Side, along: float = 0) -> Point:
+def on_wall(tile: Tile, wall: Side, along: float = 0) -> Point:
     dx, dy = VECTORS[wall]
     return tile[0] + dx / 2 + along * dy, tile[1] + dy / 2 - along * dx
 
 
 def _point(button: Button) -> Point:
-    return _on_wall(button.tile, button.wall, SLOT_SPACING * cell(button)[0])
+    return on_wall(button.tile, button.wall, SLOT_SPACING * cell(button)[0])
 
 
-def _from_eye(stance: Stance, point: Point) -> Point:
+def _from_eye(pose: Pose, point: Point) -> Point:
     """Return how far to the right of the eye, and how far ahead of it, a point lies."""
-    dx, dy = VECTORS[stance.facing]
-    x, y = point[0] - stance.tile[0], point[1] - stance.tile[1]
-    return x * dy - y * dx, x * dx + y * dy + EYE_BEHIND
+    right, ahead = offset(pose, point)
+    return right, ahead + EYE_BEHIND
 
 
 def _by_landmark(
-    target: Button, rivals: list[Button], layout: Layout, stance: Stance, visible: Collection[str]
+    target: Button, rivals: list[Button], layout: Layout, pose: Pose, visible: Collection[str]
 ) -> str | None:
     landmarks = list(unique_furniture(layout, visible))
     if PICTURE in visible:
         landmarks.append(("picture", Stance(layout.scene.safe.tile, layout.scene.safe.wall)))
     for name, place in landmarks:
-        point = _on_wall(*place)
-        if math.dist(point, _point(target)) > NEAR or not in_plain_view(*place, stance):
+        point = on_wall(*place)
+        if math.dist(point, _point(target)) > NEAR or not in_plain_view(*place, pose):
             continue
         if layout.room_at(place.tile) is not layout.room_at(target.tile):
             continue
@@ -139,15 +144,15 @@ def _by_neighbour(target: Button, rivals: list[Button], layout: Layout, seen: li
     return None
 
 
-def _by_viewpoint(target: Button, rivals: list[Button], stance: Stance) -> str | None:
+def _by_viewpoint(target: Button, rivals: list[Button], pose: Pose) -> str | None:
     def leads(measure: Callable[[float, float], float], margin: float) -> bool:
-        own = measure(*_from_eye(stance, _point(target)))
-        return all(measure(*_from_eye(stance, _point(rival))) - own >= margin for rival in rivals)
+        own = measure(*_from_eye(pose, _point(target)))
+        return all(measure(*_from_eye(pose, _point(rival))) - own >= margin for rival in rivals)
 
     noun = f"{target.colour} button"
     if all(rival.wall != target.wall for rival in rivals):
         for turn, name in WALL_NAMES.items():
-            if rotated(stance.facing, turn) == target.wall:
+            if rotated(side_of(pose.heading), turn) == target.wall:
                 return f"the {noun} {name}"
     if leads(math.hypot, CLEARLY_NEARER):
         return f"the nearest {noun}"

@@ -3,14 +3,17 @@
 from collections import deque
 from pathlib import Path
 
-from give import Action, Direction, Updates, Utterance
+from give import Action, Direction, Orientation, Position, Updates, Utterance, World
 from give.geometry import TROPHY, Tile
 from give_agents.guide import REMINDERS, Guide, alarm_buttons, source_version
 from give_agents.landmark import wording
 from give_agents.landmark.answers import AGAIN, answer
 from give_agents.landmark.choice import Use, Walk, choose, stance_in
+from give_agents.landmark.pointing import arrow_for
 from give_agents.landmark.questions import understand
 from give_agents.landmark.routes import Leg, Routes, Stance, routes_to
+from give_agents.landmark.stretches import choose_stretch
+from give_agents.landmark.watch import Cue, Halt, Watch
 
 MOST_TURNS_IN_A_ROW = 3
 """A player on their own way to an object who turns more often than this is taken to be looking for it."""
@@ -40,12 +43,35 @@ class Landmark(Guide):
         """The armed tiles pointed out on the way to this target."""
         self._called_safe: set[Tile] = set()
         self._presses = 0
+        self._watch = Watch(self.world) if self.options.movement == "free" else None
+        self._looked_from: set[Tile] = set()
+        """Where the player has been sent looking on the way to this target. Once is enough."""
 
     async def connection_established(self) -> None:
         if await self._replan():
             await self._instruct(wording.GREETING)
 
+    async def handle_pose(self, position: Position, orientation: Orientation) -> None:
+        if not self._watch or self.stuck or self.alarm_sounded():
+            return
+        self._before = self.world
+        if not self._watch.is_reacting(self.now):
+            self.notice_activity()
+        if cue := self._watch.moved(self.world, self.now):
+            await self._take_cue(cue)
+        elif self._watch.done_on and self._holds_at_rest():
+            await self._instruct()
+
+    async def handle_status_information(
+        self, position: Position, orientation: Orientation, visible_objects: tuple[str, ...]
+    ) -> None:
+        if self._watch and not self.stuck and not self.alarm_sounded():
+            await self._take_cue(self._watch.waited(self.world, self.now))
+        await super().handle_status_information(position, orientation, visible_objects)
+
     async def handle_move_turn_action(self, direction: Direction) -> None:
+        if self._watch:
+            return
         previous, stance = stance_in(self._before), stance_in(self.world)
         self._before = self.world
         if self.stuck or self.alarm_sounded():
@@ -87,8 +113,10 @@ class Landmark(Guide):
         self._lead = True
         name_control = self._help_requests % 2 == 1
         self._help_requests += 1
-        asked = choose(self.world, self._routes, self._target, lead=True)
-        if isinstance(asked, Walk):
+        asked = self._choose(self.world)
+        if isinstance(asked, Walk) and self._watch:
+            text = wording.steer_simply(asked, name_control=name_control)
+        elif isinstance(asked, Walk):
             leg = asked.leg
             asked = Walk(Leg(leg.start, leg.turn, 0 if leg.turn else leg.steps))
             text = wording.direct_simply(asked.leg, name_control=name_control)
@@ -132,6 +160,27 @@ class Landmark(Guide):
         )
         self._lead = False
         self._warned_of.clear()
+        self._looked_from.clear()
+
+    def _choose(self, world: World) -> Walk | Use:
+        if not self._watch:
+            return choose(world, self._routes, self._target, lead=self._lead)
+        look = world.tile not in self._looked_from
+        return choose_stretch(world, self._routes, self._target, lead=self._lead, look=look)
+
+    def _holds_at_rest(self) -> bool:
+        """Whether what there is to say now will still be right when the player has stopped to read it."""
+        if not isinstance(self._asked, Walk) or not self._asked.rest:
+            return False
+        now, then = (self._choose(world) for world in (self.world, self.world.at(self._asked.rest)))
+        return now.words == then.words if isinstance(now, Walk) and isinstance(then, Walk) else now == then
+
+    async def _take_cue(self, cue: Cue | Halt | None) -> None:
+        if isinstance(cue, Halt):
+            await self.say(cue.text)
+        elif cue:
+            self._lead |= cue.lead
+            await self._instruct(cue.opening)
 
     async def _watch_approach(self, previous: Stance, stance: Stance, use: Use) -> None:
         """Leave alone a player who is on a direct way to the object described, and lead any other."""
@@ -184,7 +233,7 @@ class Landmark(Guide):
         return not alarm_buttons(self.world).isdisjoint(button.id for button in group)
 
     async def _instruct(self, opening: str = "", *, again: bool = False) -> None:
-        asked = choose(self.world, self._routes, self._target, lead=self._lead)
+        asked = self._choose(self.world)
         text = (
             wording.direct(asked)
             if isinstance(asked, Walk)
@@ -194,12 +243,18 @@ class Landmark(Guide):
 
     async def _ask(self, asked: Walk | Use, text: str, opening: str = "") -> None:
         self._asked, self._turns = asked, 0
+        if self._watch:
+            self._watch.expect(asked, self._routes, self.world, self.now)
+            if isinstance(asked, Walk) and asked.until == "facing":
+                self._looked_from.add(self.world.tile)
         self._expected = asked.leg.stances()[1:] if isinstance(asked, Walk) else []
         warning = "" if opening == wording.STOP else self._warning(asked)
         if " ".join(filter(None, (opening, text, warning))) == self.said:
             # The text must change, or the player may not notice that there is a new instruction.
             opening = "Once more:"
-        await self.say(opening, text, warning, refers_to=self._target if isinstance(asked, Use) else None)
+        target = self._target if isinstance(asked, Use) else None
+        arrow = arrow_for(asked, self._routes) if self.options.arrows else None
+        await self.say(opening, text, warning, refers_to=target, arrow=arrow, highlight=target)
 
     def _warning(self, asked: Walk | Use) -> str:
         routes, layout = self._routes, self.world.layout
@@ -208,7 +263,7 @@ class Landmark(Guide):
             return wording.NOT_THE_OTHERS if warn else ""
         walk = asked.leg.walk()
         if asked.leg.steps > 0 and routes.faces_alarm(walk[-1]):
-            return wording.NO_FURTHER
+            return wording.KEEP_OFF if self._watch else wording.NO_FURTHER
         tiles = [stance.tile for stance in walk[1:]]
         passed = {alarm for tile in tiles for alarm in routes.alarms_beside(tile)}
         if passed - self._warned_of:

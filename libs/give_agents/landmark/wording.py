@@ -11,11 +11,16 @@ TOO_FAR = "That was too far."
 WRONG_WAY = ("No, not that way.", "Oops, wrong way.")
 WRONG_PLACE = "No, it isn't on this wall."
 STOP = "Stop! There's an alarm tile just ahead."
+HALT = "Stop."
+UNTIL_CALLED = "go straight on until I say stop"
+TAKE = "take the"
+ORDINALS = ("next", "second", "third")
 ARRIVED = "This is the place."
 NO_FURTHER = "Careful: one step too many will set off the alarm."
 KEEP_OFF = "Keep off the glowing alarm tile."
 SAFE_TO_CROSS = "The dark alarm tile is switched off, so you can walk over it."
 NOT_THE_OTHERS = "Careful: another button here sets off the alarm."
+HOLD_THE_KEYS = "Hold an arrow key down to walk or turn."
 PRAISE = ("Good.", "Well done.", "Great.")
 
 _TURNS = {-1: "turn left", 1: "turn right", 2: "turn around"}
@@ -23,9 +28,37 @@ _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight"
 
 
 def direct(walk: Walk) -> str:
+    if walk.words:
+        return walk.words
     leg = walk.leg
     first = " and ".join(filter(None, [_TURNS.get(leg.turn), _straight(walk) if leg.steps else None]))
     return _sentence(f"{first}, then {_TURNS[leg.last_turn]}" if leg.last_turn else first)
+
+
+def stretch(turn: int, straight: str = "", last_turn: int = 0, *, nudge: float = 0) -> str:
+    """Word a leg in free movement. `nudge` is a small turn to begin with, in degrees."""
+    opening = f"turn a little to the {_side(nudge)}" if nudge else _TURNS.get(turn)
+    first = " and ".join(filter(None, [opening, straight]))
+    return _sentence(f"{first}, then {_TURNS[last_turn]}" if last_turn else first)
+
+
+def turn_a_little(angle: float) -> str:
+    return stretch(0, nudge=angle or 1)
+
+
+def look_for(what: str, angle: float) -> str:
+    return f"Turn {_side(angle)} until you see {what}."
+
+
+def take_turning(count: int, side: int) -> str:
+    return f"{TAKE} {ORDINALS[count - 1]} turning on your {_side(side)}"
+
+
+def steer_simply(walk: Walk, *, name_control: bool) -> str:
+    """Word a stretch in free movement again, for a player who asked for help."""
+    if not name_control:
+        return f"Try this: {walk.words[0].lower()}{walk.words[1:]}"
+    return f"{walk.words} {HOLD_THE_KEYS}"
 
 
 def request(use: Use, target: str, *, again: bool = False) -> str:
@@ -105,6 +138,10 @@ def _straight(walk: Walk) -> str:
     if walk.through_door:
         return f"{text} through the doorway"
     return f"{text}, as far as the {walk.as_far_as}" if walk.as_far_as else text
+
+
+def _side(turn: float) -> str:
+    return "left" if turn < 0 else "right"
 
 
 def _count(number: int, noun: str) -> str:

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
-from give.players import Decision, Deed, Player, View
+from give.players import STRIDE_SECONDS, Decision, Deed, Player, View
+from give_agents.players.asking import QUESTION, WAIT_SECONDS
 from give_agents.players.english import read
-from give_agents.players.following import Follower, LostError, Move
+from give_agents.players.following import Follower, LostError, Move, Stride
 from give_agents.players.meaning import Avoid, Signal, Step
+from give_agents.players.roaming import Roamer
 from give_agents.players.search import Search
 
 NOTICE_SECONDS, WORD_SECONDS = 0.4, 0.2
@@ -34,6 +36,8 @@ class Careful(Player):
     """It quits when this many in a row have not helped."""
     patience = 300.0
     """It also quits after this many seconds without a press."""
+    reaction = 0.3
+    """In free movement, it goes on for this many seconds before it notices a new instruction."""
 
     def __init__(self, random: Random) -> None:
         super().__init__(random)
@@ -45,6 +49,9 @@ class Careful(Player):
         self._text = ""
         self._repeated = self._confused = False
         self._asked = 0
+        self._striding = False
+        self._unnoticed: tuple[str, ...] = ()
+        self._notices_at = 0.0
         self._presses: Counter[str] = Counter()
         self._ready_at = self._idle_since = self._pressed_at = 0.0
 
@@ -53,7 +60,9 @@ class Careful(Player):
         return steps
 
     async def decide(self, view: View) -> Decision:
-        self._follower.view = view
+        if view.free and not isinstance(self._follower, Roamer):
+            self._follower = Roamer(self.random)
+        view = self._follower.view = self._noticed(view)
         if view.now - self._pressed_at > self.patience:
             return Decision("quit")
         for text in view.unread:
@@ -64,6 +73,13 @@ class Careful(Player):
             move = self._next_move()
         except LostError:
             move, self._confused = None, True
+        if isinstance(move, Stride):
+            self._asked, self._idle_since, self._striding = 0, view.now, True
+            return Decision("walk", STRIDE_SECONDS, turn=move.turn, distance=move.distance)
+        if self._unnoticed and not move:
+            return Decision("wait", 0)
+        if move == ("say", None):
+            return Decision("say", WAIT_SECONDS, text=QUESTION)
         if move:
             deed, button = move
             pause = self._time(DEED_SECONDS.get(deed, 0))
@@ -79,6 +95,14 @@ class Careful(Player):
         self._asked += 1
         self._confused, self._idle_since = False, view.now
         return Decision("quit" if self._asked > self.help_requests else "help", IDLE_SECONDS)
+
+    def _noticed(self, view: View) -> View:
+        """Hold back what has only just appeared from a player who is under way."""
+        if view.unread and not self._unnoticed:
+            self._notices_at = view.now + self.reaction - STRIDE_SECONDS
+        unread, striding, self._striding = (*self._unnoticed, *view.unread), self._striding, False
+        self._unnoticed = unread if striding and view.now < self._notices_at else ()
+        return view._replace(unread=() if self._unnoticed else unread)
 
     def _time(self, seconds: float) -> float:
         return round(seconds * self._pace * self.random.uniform(0.8, 1.2), 3)

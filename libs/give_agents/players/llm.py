@@ -8,6 +8,8 @@ from typing import ClassVar, cast
 from give.geometry import VECTORS, rotated
 from give.llm import Client, LlmError, Message, from_environment, place_in_words
 from give.players import Decision, Deed, Player, Seen, View
+from give_agents.players.meaning import Description
+from give_agents.players.pointers import pointed_at
 
 PAUSE = 0.6
 MOST_REQUESTS = 400
@@ -80,6 +82,8 @@ class LlmPlayer(Player):
         things = sorted(view.things, key=lambda thing: thing.distance)[:12]
         buttons = [thing.id for thing in things if thing.kind == "button"]
         lines = ["You see:", *(f"- {_describe(view, thing, buttons)}" for thing in things)] if things else []
+        if arrow := pointed_at(view, Description("arrow")):
+            lines += [f"On the floor: {_describe(view, arrow._replace(wall=None), [])}, {_way(view, arrow)}."]
         is_blocked = view.facing in view.known_floor[view.tile].blocked
         lines += [f"The way ahead is {'blocked' if is_blocked else 'free'}."]
         lines += [f"Instruction: {view.instruction}"]
@@ -133,4 +137,10 @@ def _describe(view: View, thing: Seen, buttons: list[str]) -> str:
             name = "glowing alarm tile" if thing.is_armed else "harmless dark tile"
         case _:
             name = thing.kind
-    return f"{name}, {place}".replace("_", " ")
+    mark = ", highlighted by the guide" if thing == view.highlight else ""
+    return f"{name}, {place}{mark}".replace("_", " ")
+
+
+def _way(view: View, arrow: Seen) -> str:
+    ways = {0: "straight on", 1: "right", 2: "back at you", -1: "left"}
+    return next(f"pointing {way}" for turn, way in ways.items() if rotated(view.facing, turn) == arrow.wall)

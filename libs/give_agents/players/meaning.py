@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 @dataclass(frozen=True)
 class Description:
     kind: str
-    """An object's kind, `doorway`, `wall`, or `it` for whatever was mentioned last."""
+    """An object's kind, `doorway`, `wall`, `arrow`, `turning`, or `it` for whatever was mentioned last."""
     colour: str | None = None
     place: str | None = None
     """Among the others that fit: a slot, such as `top-left`."""
@@ -20,6 +20,7 @@ class Description:
     is_open: bool | None = None
     other: bool = False
     """Not the one that was mentioned last."""
+    highlighted: bool = False
 
 
 class Relation(NamedTuple):
@@ -32,6 +33,8 @@ class Relation(NamedTuple):
 @dataclass(frozen=True)
 class Turn:
     quarters: int
+    slight: bool = False
+    """Less than a quarter, where the player can make such a turn."""
 
 
 @dataclass(frozen=True)

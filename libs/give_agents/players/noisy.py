@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from give.players import Decision, View
+from give.players import LONGEST_STRIDE, Decision, View
 from give_agents.players.careful import DEED_SECONDS, Careful
 from give_agents.players.meaning import Approach, Description, Signal, Step, Turn, Use, Walk
 
@@ -24,11 +24,12 @@ class Noisy(Careful):
 
     help_requests = 2
     patience = 150.0
+    reaction = 0.5
 
     def __init__(self, random: Random) -> None:
         super().__init__(random)
         self._run = 0
-        """Steps forward without a break."""
+        """Steps or strides forward without a break."""
         self._put_off: Decision | None = None
 
     def understand(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
@@ -37,9 +38,12 @@ class Noisy(Careful):
     async def decide(self, view: View) -> Decision:
         put_off, self._put_off = self._put_off, None
         decision = put_off if put_off and not view.unread else await super().decide(view)
-        run, self._run = self._run, self._run + 1 if decision.deed == "forward" else 0
+        onward = decision.deed == "forward" or decision.distance > 0
+        run, self._run = self._run, self._run + 1 if onward else 0
         if run >= 2 and not self._run and self.random.random() < OVERSHOOT:
             self._put_off = decision
+            if view.free:
+                return Decision("walk", 0, distance=self.random.uniform(1, 2) * LONGEST_STRIDE)
             return Decision("forward", DEED_SECONDS["forward"])
         if decision.deed == "help" and self.random.random() < GIVE_UP:
             return Decision("quit")
@@ -49,7 +53,7 @@ class Noisy(Careful):
         chance = self.random.random()
         match step:
             case Turn(quarters) if chance < WRONG_WAY:
-                return Turn(-quarters)
+                return replace(step, quarters=-quarters)
             case Signal("warmer" | "colder" as hint) if chance < WRONG_WAY:
                 return Signal("colder" if hint == "warmer" else "warmer")
             case Walk(int(count), goal=None) if count >= 3 and chance < MISCOUNT:

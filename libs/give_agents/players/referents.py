@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 
-from give.geometry import SIDES, VECTORS, Tile, neighbour, opposite, rotated
+from give.geometry import SIDES, VECTORS, Tile, neighbour, offset, opposite, pose_at, rotated
 from give.players import Floor, Seen, View
 from give_agents.players.meaning import Description, Relation
 
@@ -38,11 +38,10 @@ class Scope:
             end = what.rank[0] or ("left" if what.kind == "button" and what.bearing in (None, 0) else "near")
             return self._ranked(found, end, what.rank[1])
         if at_hand or what.bearing == 0:
-            found = [
-                thing for thing in found if (thing.tile, thing.wall) == (view.tile, view.facing)
-            ] or found
+            facing = [thing for thing in found if (thing.tile, thing.wall) == (view.tile, view.facing)]
+            found = facing or [thing for thing in found if thing.id in view.reach] or found
         if what.bearing == 0:
-            found = [thing for thing in found if abs(self._offset(thing)[0]) < 0.4] or found
+            found = [thing for thing in found if self._is_in_line(thing)] or found
         return self._placed(found, what.place) if what.place and found else found
 
     def _of_kind(self, kind: str) -> list[Seen]:
@@ -69,9 +68,10 @@ class Scope:
 
     def _offset(self, thing: Seen) -> tuple[float, float]:
         """Return how far to the player's right, and how far ahead, something is."""
-        (x, y), (dx, dy) = _point(thing), VECTORS[self.view.facing]
-        x, y = x - self.view.tile[0], y - self.view.tile[1]
-        return x * dy - y * dx, x * dx + y * dy
+        return offset(self.view.pose, _point(thing))
+
+    def _is_in_line(self, thing: Seen) -> bool:
+        return abs(offset(pose_at(self.view.tile, self.view.facing), _point(thing))[0]) < 0.4
 
     def _bearing(self, thing: Seen) -> float:
         right, ahead = self._offset(thing)

@@ -4,9 +4,9 @@ from random import Random
 
 from give.geometry import Side, Tile
 from give.players import Deed, View
-from give_agents.players.following import Move
 from give_agents.players.ways import can_advance
 
+Move = tuple[Deed, str | None]
 _UNDO: dict[Deed, Deed] = {"forward": "backward", "left": "right", "right": "left"}
 
 

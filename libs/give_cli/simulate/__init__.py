@@ -12,6 +12,7 @@ from give_cli.systems import LLM
 from give_runtime import logs
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.episode import Limits
+from give_schemas.hunt import HuntOptions, Movement
 
 LLM_GAMES = 4
 """At once, where a language model plays: more would queue at its server and time out."""
@@ -24,6 +25,10 @@ def simulate(
     player: str = "careful",
     games: int = 20,
     seed: int = 0,
+    movement: Movement = "grid",
+    talk: Switch = False,
+    arrows: Switch = False,
+    highlights: Switch = False,
     realtime: Switch = False,
     seconds: float = Limits().seconds,
     patience: float = 30.0,
@@ -47,6 +52,14 @@ def simulate(
         How many for each system in each world.
     seed
         The same seed gives the same games.
+    movement
+        Whether players step from tile to tile, or walk and turn freely.
+    talk
+        Let players talk to the system.
+    arrows
+        Let instructions carry an arrow on the floor.
+    highlights
+        Let instructions highlight an object.
     realtime
         Use the real clock, so that a slow system is late.
     seconds
@@ -72,6 +85,7 @@ def simulate(
     simulation = Simulation(
         systems=systems,
         worlds=load_worlds(world or []),
+        options=HuntOptions(movement=movement, talk=talk, arrows=arrows, highlights=highlights),
         player=player,
         player_class=load_player(player),
         games=games,

@@ -25,7 +25,7 @@ from give_schemas.base import ClockKind
 from give_schemas.bus import Attached
 from give_schemas.episode import Limits
 from give_schemas.errors import UserError
-from give_schemas.hunt import HuntConfig, PlayerView, World
+from give_schemas.hunt import HuntConfig, HuntOptions, PlayerView, World
 
 TASK = "hunt"
 MAX_UNPARSED = 2_000
@@ -61,6 +61,7 @@ def load_worlds(arguments: Sequence[str]) -> list[World]:
 class Simulation:
     systems: Mapping[str, str | None]
     worlds: Sequence[World]
+    options: HuntOptions
     player: str
     player_class: type[Player]
     games: int
@@ -80,6 +81,7 @@ class Simulation:
         ):
             db, worlds = stage.context.db, [world.name for world in self.worlds]
             asked = {"systems": list(hosts), "worlds": worlds, "games": self.games, "clock": self.clock}
+            asked["options"] = msgspec.to_builtins(self.options)
             run = await create_run(db, TASK, self.player, self.seed, asked)
             terms = Terms(run, TASK, self.player, self.clock, self.limits, self.concurrency)
             console = Console(stderr=True)
@@ -104,7 +106,9 @@ class Simulation:
 
     def _jobs(self) -> Iterator[Job]:
         """Round the worlds, so that a run which is cut short has about as many games in each."""
-        configs = {world.name: msgspec.json.encode(HuntConfig(world)) for world in self.worlds}
+        configs = {
+            world.name: msgspec.json.encode(HuntConfig(world, options=self.options)) for world in self.worlds
+        }
         for number in range(self.games):
             for name, config in configs.items():
                 yield Job(name, config, derive_seed(self.seed, name, number), self._join)

@@ -1,16 +1,21 @@
 """Stands where the browser does: it takes a participant's events, and shows a player only the view."""
 
+import math
+from collections import deque
 from random import Random
 from types import MappingProxyType
 
 from msgspec.structs import replace
 
 from give._players.player import Decision, Player
-from give._players.view import Floor, Seen, View, look
+from give._players.strides import STRIDE_SECONDS, strides
+from give._players.view import Floor, Seen, View, look, pointers_in_view
 from give_schemas import hunt
 from give_schemas.base import Command, Event
 from give_schemas.episode import Ended, Quit
 from give_tasks.hunt.geometry import layout, opposite, side_of, tile_of
+from give_tasks.hunt.reach import within_reach
+from give_tasks.hunt.talking import SECONDS_EACH
 
 FRAME = 0.02
 """Seconds from an instruction's arrival to its display."""
@@ -42,11 +47,17 @@ class Driver:
         self._player = player(Random(f"player {seed}"))
         self._layout = layout(view.scene)
         self._situation = view.situation
-        self._unread = list(view.instructions)
-        self._instruction = ""
+        self._free = view.options.movement == "free"
+        self._strides: deque[hunt.Walk] = deque()
+        """What is left of the deed in hand. The player decides again only once it is done."""
+        self._stride_ends = self._pause_ends = now
+        self._unshown = list(view.instructions)
+        self._unread: list[hunt.Instructed] = []
+        self._latest: hunt.Instructed | None = None
         self._things: dict[str, Seen] = {}
         self._floor: dict[hunt.Tile, Floor] = {}
         self._answer_due = now
+        self._may_talk_at = now if view.options.talk and not view.lesson else math.inf
         self.wake_at: float | None = now + FRAME
         """Later than the time of the last call, or None once the game is over."""
         self._show(view.situation)
@@ -64,9 +75,9 @@ class Driver:
             self.wake_at = now + FRAME
         match event:
             case hunt.Instructed():
-                self._unread.append(event)
+                self._unshown.append(event)
                 self.wake_at = min(self.wake_at, now + FRAME)
-            case hunt.Moved() | hunt.Turned() | hunt.AlarmSounded():
+            case hunt.Moved() | hunt.Turned() | hunt.Walked() | hunt.AlarmSounded():
                 self._show(replace(self._situation, pose=event.pose))
             case hunt.Pressed():
                 self._show(event.situation)
@@ -82,58 +93,92 @@ class Driver:
         if now < self._answer_due:
             self.wake_at = now + SHORTEST_PAUSE
             return []
+        commands: list[Command] = [hunt.Display(instruction.number) for instruction in self._unshown]
+        self._unread += self._unshown
+        self._unshown = []
+        if now < self._stride_ends - 1e-6:
+            self.wake_at = self._stride_ends
+            return commands
+        if self._strides:
+            return [*commands, self._stride(now)]
         unread, self._unread = self._unread, []
-        commands: list[Command] = [hunt.Display(instruction.number) for instruction in unread]
         if unread:
-            self._instruction = unread[-1].text
+            self._latest = unread[-1]
         pose = self._situation.pose
+        arrow, highlight = pointers_in_view(self._layout.scene, self._situation, self._latest)
         decision = await self._player.decide(
             View(
                 now,
-                self._instruction,
+                self._latest.text if self._latest else "",
                 tuple(instruction.text for instruction in unread),
                 tile_of(pose),
                 side_of(pose.heading),
                 *self._sight,
                 MappingProxyType(self._things),
                 MappingProxyType(self._floor),
+                pose,
+                self._free,
+                self._reach,
+                arrow=arrow,
+                highlight=highlight,
+                may_talk=now >= self._may_talk_at,
             )
         )
         if self.wake_at is None:
             return []
-        self.wake_at = now + (FRAME if self._unread else max(decision.pause, SHORTEST_PAUSE))
-        if command := self._command(decision):
+        self.wake_at = now + (FRAME if self._unshown else max(decision.pause, SHORTEST_PAUSE))
+        if self._free and (walks := strides(pose, decision)):
+            self._strides, self._pause_ends = deque(walks), self.wake_at
+            commands.append(self._stride(now))
+        elif decision.deed == "say":
+            if now >= self._may_talk_at and (text := decision.text.strip()[: hunt.MAX_UTTERANCE_CHARS]):
+                self._may_talk_at = now + SECONDS_EACH
+                commands.append(hunt.Say(text))
+        elif command := self._command(decision):
             commands.append(command)
             if decision.deed != "help":
                 self._answer_due = now + ANSWER_SECONDS
         return commands
+
+    def _stride(self, now: float) -> hunt.Walk:
+        walk = self._strides.popleft()
+        self._stride_ends, self._answer_due = now + STRIDE_SECONDS, now + ANSWER_SECONDS
+        is_busy = self._strides or self._unread
+        self.wake_at = self._stride_ends if is_busy else max(self._stride_ends, self._pause_ends)
+        return walk
 
     def _show(self, situation: hunt.Situation) -> None:
         self._situation, self._answer_due = situation, 0.0
         self._sight = things, floor = look(self._layout.scene, situation)
         self._things.update({thing.id: thing for thing in things})
         self._floor.update(floor.items())
+        self._reach = frozenset(
+            thing.id for thing in things if thing.kind in ("button", "trophy") and self._reaches(thing)
+        )
+
+    def _reaches(self, thing: Seen) -> bool:
+        if self._free:
+            return within_reach(self._layout, self._situation, thing.id)
+        pose = self._situation.pose
+        return (thing.tile, thing.wall) == (tile_of(pose), side_of(pose.heading))
 
     def _command(self, decision: Decision) -> Command | None:
         """Return the deed's command, unless the rules would refuse it."""
         situation, deed = self._situation, decision.deed
-        tile, facing = here = tile_of(situation.pose), side_of(situation.pose.heading)
+        tile, facing = tile_of(situation.pose), side_of(situation.pose.heading)
         match deed:
-            case "wait":
+            case "wait" | "walk":
                 return None
             case "press":
-                within_reach = [button.id for button in self._layout.buttons_on(tile, facing)]
+                button = decision.button
                 return (
-                    hunt.Press(decision.button)
-                    if decision.button and decision.button in within_reach
-                    else None
+                    hunt.Press(button) if button in self._layout.buttons and button in self._reach else None
                 )
             case "forward" | "backward":
                 side = facing if deed == "forward" else opposite(facing)
                 allowed = self._layout.passable(tile, side, situation.open_doors)
             case "take":
-                is_open = situation.picture_aside and situation.safe_open and not situation.trophy_taken
-                allowed = is_open and self._layout.places[hunt.TROPHY] == here
+                allowed = hunt.TROPHY in self._reach
             case _:
                 allowed = True
         return COMMANDS[deed] if allowed else None

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from give._players.view import View
 
-Deed = Literal["forward", "backward", "left", "right", "press", "take", "help", "quit", "wait"]
+Deed = Literal["forward", "backward", "left", "right", "walk", "press", "take", "help", "say", "quit", "wait"]
 
 
 class Decision(NamedTuple):
@@ -16,7 +16,13 @@ class Decision(NamedTuple):
     pause: float = 0.5
     """In seconds."""
     button: str | None = None
-    """For `press`: the id of a button on the wall at which the player stands."""
+    """For `press`: the id of a button within reach."""
+    turn: float = 0.0
+    """For `walk`, which needs free movement: degrees to the right."""
+    distance: float = 0.0
+    """For `walk`: tiles forward after the turn. A negative number goes backward."""
+    text: str = ""
+    """For `say`, which needs `View.may_talk`. It is cut to 200 characters."""
 
 
 class Player(ABC):

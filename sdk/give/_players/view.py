@@ -5,8 +5,9 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
-from give_schemas.hunt import SAFE, Colour, Scene, Side, Situation, Slot, Tile
-from give_tasks.hunt.geometry import SIDES, Layout, layout, neighbour
+from give_schemas.hunt import SAFE, Colour, Instructed, Pose, Scene, Side, Situation, Slot, Tile
+from give_tasks.hunt.camera import EYE_HEIGHT, FRAME_BOTTOM
+from give_tasks.hunt.geometry import SIDES, Layout, layout, neighbour, tile_of
 from give_tasks.hunt.sight import Eye, Walls
 from give_tasks.hunt.visibility import screen_position, visible_objects
 
@@ -57,6 +58,18 @@ class View(NamedTuple):
     known_things: Mapping[str, Seen]
     """Everything seen so far, by id. It may have changed since."""
     known_floor: Mapping[Tile, Floor]
+    pose: Pose
+    """Exactly where the player is. `tile` and `facing` are the nearest on the grid."""
+    free: bool
+    """Whether the game has free movement."""
+    reach: frozenset[str]
+    """The ids of the buttons that can be pressed from here, and of the trophy if it can be taken."""
+    arrow: Pose | None = None
+    """The latest instruction's arrow, while its middle is in view."""
+    highlight: Seen | None = None
+    """The object that the latest instruction highlights, while it is in view."""
+    may_talk: bool = False
+    """Whether the player may say something now."""
 
 
 @lru_cache(maxsize=16_384)
@@ -67,6 +80,24 @@ def look(scene: Scene, situation: Situation) -> tuple[tuple[Seen, ...], Mapping[
     floors = _floors(scene, doors)
     tiles = Eye(_walls(scene), situation.pose, doors).windows()
     return things, MappingProxyType({tile: floors[tile] for tile in tiles})
+
+
+def pointers_in_view(
+    scene: Scene, situation: Situation, instruction: Instructed | None
+) -> tuple[Pose | None, Seen | None]:
+    if instruction is None:
+        return None, None
+    arrow, things = instruction.arrow, look(scene, situation)[0]
+    if arrow and not _sees_floor(Eye(_walls(scene), situation.pose, situation.open_doors), arrow):
+        arrow = None
+    return arrow, next((thing for thing in things if thing.id == instruction.highlight), None)
+
+
+def _sees_floor(eye: Eye, place: Pose) -> bool:
+    if eye.relative(place.x, place.y)[1] * FRAME_BOTTOM > -EYE_HEIGHT:
+        return False
+    bearing = eye.bearing(place.x, place.y)
+    return any(left <= bearing <= right for left, right in eye.windows().get(tile_of(place), ()))
 
 
 def _seen(plan: Layout, situation: Situation, name: str) -> Seen:

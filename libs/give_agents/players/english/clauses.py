@@ -71,7 +71,7 @@ _REMARKS = (
     "(?:open|opened|closed|moved|waiting|off|on|safe|switched \\w+)"
     # The controls
     "|look at the wall you are standing at|use the (?:\\w+ arrow|arrow keys)(?: key)?(?: to \\w+)?"
-    "|click to press|once"
+    "|hold (?:an|the \\w+) arrow(?: key)?(?: down)?(?: to \\w+(?: or \\w+)?)?|click to press|once"
 )
 # An unknown clause with none of these words is taken for small talk.
 _TELLING = re.compile(

@@ -40,6 +40,8 @@ _AROUND = (
     "(?:way|direction)"
 )
 _ANGLE = "(?:by )?(?:an? )?(90|ninety|quarter|180|half|270)(?: degrees?)?(?: a)?(?: turn)?"
+_SLIGHTLY = "slightly|a (?:little bit|little|bit)"
+_TURNINGS = {"next": 1, "first": 1, "second": 2, "third": 3, "fourth": 4}
 _GO = (
     "(?:(?:keep(?: on)?|carry on|continue|start) )?(?:going|walking|moving|heading|stepping)"
     "|go|walk|move|head|proceed|continue|advance|run|come|carry on|keep(?= straight| on)|get"
@@ -53,7 +55,7 @@ _CORRIDOR = "(?:corridor|hall|hallway|passage|room)"
 
 def command(words: Words) -> Steps:
     start = words.at
-    for rule in (_use, _turn, _face, _leave, _walk):
+    for rule in (_turning, _use, _turn, _face, _leave, _walk):
         if steps := rule(words):
             words.take("(?:, )?(?:using|with) the \\w+ (?:arrow|key)(?: key)?|(?:, )?without turning")
             words.take("again|first|next|instead|too|as well|for me|here|there")
@@ -115,19 +117,21 @@ def _turn(words: Words) -> Steps:
     verb = words.take(f"{_TURN}|(?:make|take|do|hang) (?:an?|another|one)(?: sharp)?(?: turn)?|another")
     if verb and words.take(f"(?:{_AROUND})(?! for )"):
         return [Turn(2)]
-    words.take("slightly|sharply|a (?:little|bit)")
+    words.take("sharply")
+    slight = words.take(_SLIGHTLY)
     times = _times(words) if verb else 1
     angle = _angle(words)
     if not verb and not words.peek("left|right|to (?:the|your) (?:left|right) [.,]"):
         return None
     side = _side(words)
     words.take("turn")
+    slight = slight or words.take(_SLIGHTLY)
     quarters = (angle or _angle(words) or 1) * times * _times(words)
     if verb and words.take("until you (?:can )?(?:see|face|are facing)") and (what := description(words)):
         return [Face(what, side or 1)]
     if not side:
         return [Turn(2)] if quarters == 2 else None
-    turn = Turn(2 if quarters % 4 == 2 else side * (quarters if quarters % 4 != 3 else -1))
+    turn = Turn(2 if quarters % 4 == 2 else side * (quarters if quarters % 4 != 3 else -1), bool(slight))
     if words.take("at|by|(?:when|once) you " + REACH):
         return [Walk(goal=goal), turn] if (goal := description(words)) else None
     if match := words.take(f"(?:after|in) ({NUMBER}) (?:more )?{_UNIT}"):
@@ -135,6 +139,17 @@ def _turn(words: Words) -> Steps:
     if words.take("(?:, )?(?:to face|toward|so (?:that )?you (?:face|are facing))"):
         return [turn, Mention(what)] if (what := description(words)) else None
     return [turn] if verb or not words.peek(f"(?:{NUMBER}) .*") else None
+
+
+def _turning(words: Words) -> Steps:
+    match = words.take(
+        f"take the ({'|'.join(_TURNINGS)})(?: (?:turning|turn|corridor) (?:on|to) (?:the|your))? (left|right)"
+        "(?= (?:[.,]|and|then) )"
+    )
+    if not match:
+        return None
+    side = SIDES[match[2]]
+    return [Walk(goal=Description("turning", rank=("near", _TURNINGS[match[1]]), bearing=side)), Turn(side)]
 
 
 def _face(words: Words) -> Steps:
@@ -157,6 +172,8 @@ def _leave(words: Words) -> Steps:
         return [Approach(what)] if (what := description(words)) else None
     if words.take(f"follow (?:the|this) {_CORRIDOR}(?: to (?:the|its) end)?|cross the room"):
         return [Walk(goal=WALL)]
+    if words.take("follow (?:the|this|my) arrow(?: on the floor)?"):
+        return [Approach(Description("arrow"))]
     if words.take("pass(?! through)"):
         return [Walk(goal=what, until="past")] if (what := description(words)) else None
     return None

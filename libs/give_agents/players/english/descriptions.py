@@ -30,6 +30,7 @@ NOUNS = {
     "bookshelf": "book ?(?:shelf|shelves|case)|shelf|shelves",
     "clock": "(?:grandfather )?clock",
     "statue": "statue|sculpture|bust",
+    "arrow": "arrow(?! key)(?: on the floor)?",
     "wall": "wall|end(?: of the (?:room|corridor|hall|hallway|passage))?|other side of the room",
 }
 SIDES = {"left": -1, "right": 1}
@@ -112,6 +113,8 @@ def _head(words: Words) -> Description | None:
             found = replace(found, place=place)
         elif state := words.take("(open)|closed|shut"):
             found = replace(found, is_open=bool(state[1]))
+        elif words.take("highlighted|marked|framed|outlined"):
+            found = replace(found, highlighted=True)
         elif words.take("other|another"):
             found = replace(found, other=True)
         elif words.take("same(?: button| one)?") and not words.peek("|".join(COLOURS.values())):
