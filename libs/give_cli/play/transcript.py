@@ -5,10 +5,9 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from give import Action, Direction, NlgSystem, Orientation, Position, Updates, World
+from give import Action, Direction, NlgSystem, Orientation, Position, Updates, Utterance, World
 from give_schemas.episode import Ended, Noted, Record
-from give_schemas.hunt import Instructed, PointerRefused, Status, SystemView
-from give_schemas.hunt import World as Definition
+from give_schemas.hunt import HuntConfig, Instructed, PointerRefused, Room, Status, SystemView, Tile
 from give_tasks.registry import rules_of
 
 
@@ -21,47 +20,69 @@ class Entry(Struct):
     detail: str = ""
     cause: int | None = None
     """The `seq` of the callback that this answers."""
-    repeat: bool = False
-    """A status that says the same as the one before."""
+    routine: bool = False
+    """A pose, a change of tile, or a status that says the same as the one before."""
+
+
+_ROUTINE = ("handle_pose", "handle_tile_change")
+
+
+def _pose(position: Position, orientation: Orientation) -> str:
+    return f"({position.x:g}, {position.y:g}) {orientation}"
 
 
 class _Listener(NlgSystem):
-    """The SDK works out the arguments, so they are those that the author's system got."""
+    """The SDK works out the arguments, so they are those that the author's system got.
 
-    call = ("", "")
+    In free movement the poses are exact, even if that system is one for the grid and got them rounded.
+    """
+
+    def __init__(self) -> None:
+        self.calls: list[tuple[str, str]] = []
 
     async def handle_status_information(
         self, position: Position, orientation: Orientation, visible_objects: tuple[str, ...]
     ) -> None:
         seen = ", ".join(visible_objects) or "nothing"
-        self.call = (
-            "handle_status_information",
-            f"({position.x:g}, {position.y:g}) {orientation}, sees {seen}",
-        )
+        self.calls.append(("handle_status_information", f"{_pose(position, orientation)}, sees {seen}"))
+
+    async def handle_pose(self, position: Position, orientation: Orientation) -> None:
+        self.calls.append(("handle_pose", _pose(position, orientation)))
+
+    async def handle_tile_change(self, tile: Tile) -> None:
+        self.calls.append(("handle_tile_change", str(tile)))
+
+    async def handle_room_change(self, room: Room) -> None:
+        self.calls.append(("handle_room_change", room.name))
 
     async def handle_move_turn_action(self, direction: Direction) -> None:
-        self.call = "handle_move_turn_action", str(direction)
+        self.calls.append(("handle_move_turn_action", str(direction)))
 
     async def handle_action(self, action: Action, updates: Updates) -> None:
         added, removed = sorted(map(str, updates.added)), sorted(map(str, updates.removed))
         changes = [*(f"+{fact}" for fact in added), *(f"−{fact}" for fact in removed)]
-        self.call = "handle_action", f"{action}: {' '.join(changes) or 'no change'}"
+        self.calls.append(("handle_action", f"{action}: {' '.join(changes) or 'no change'}"))
 
     async def handle_did_not_understand(self) -> None:
-        self.call = "handle_did_not_understand", ""
+        self.calls.append(("handle_did_not_understand", ""))
+
+    async def handle_utterance(self, utterance: Utterance) -> None:
+        heard = "" if utterance.confidence is None else f", confidence {utterance.confidence:g}"
+        self.calls.append(("handle_utterance", f"{utterance!r}{heard}"))
 
     async def handle_pointer_refused(self, refusal: PointerRefused) -> None:
-        self.call = "handle_pointer_refused", refusal.reason
+        self.calls.append(("handle_pointer_refused", refusal.reason))
 
 
 class Transcript:
-    def __init__(self, world: Definition) -> None:
+    def __init__(self, config: HuntConfig) -> None:
         self.entries: list[Entry] = []
         self.seq = 0
         self.ended: Ended | None = None
         self._status: Status | None = None
         self._listener = _Listener()
-        self._listener._give_begin(msgspec.Raw(msgspec.json.encode(SystemView(world, world.start))))
+        view = SystemView(config.world, config.world.start, options=config.options)
+        self._listener._give_begin(msgspec.Raw(msgspec.json.encode(view)))
 
     @property
     def world(self) -> World:
@@ -83,7 +104,10 @@ class Transcript:
             self._add(Entry(seq, at, "callback", "connection_disconnected", event.outcome))
         elif isinstance(event, NlgSystem._give_events) and (call := self._listener._give_handle(event)):
             await call
-            self._add(Entry(seq, at, "callback", *self._listener.call, repeat=event == self._status))
+            for name, detail in self._listener.calls:
+                routine = name in _ROUTINE or event == self._status
+                self._add(Entry(seq, at, "callback", name, detail, routine=routine))
+            self._listener.calls.clear()
             self._status = event if isinstance(event, Status) else None
 
     def _add(self, entry: Entry) -> None:
