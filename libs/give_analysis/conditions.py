@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from give_runtime.conditions import option_label
+
 
 class Condition(NamedTuple):
     system: str
@@ -24,7 +26,7 @@ def condition_labels(conditions: Iterable[Condition]) -> dict[Condition, str]:
     for condition in distinct:
         system, version, player, options = condition
         notes = [f"simulated {player}"] if mixed and player != "person" else []
-        notes += [f"{name} {value}" for name, value in options if (name, value) not in common]
+        notes += [option_label(name, value) for name, value in options if (name, value) not in common]
         label = f"{system}@{version}" if len(versions[system]) > 1 else system
         labels[condition] = f"{label} ({', '.join(notes)})" if notes else label
     return labels

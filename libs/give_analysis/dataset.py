@@ -8,7 +8,7 @@ import msgspec
 
 from give_analysis.conditions import Condition
 from give_analysis.flow import Arm, Flow, arrivals, tally
-from give_analysis.games import NO_SYSTEM, Game, add_measures, games_of
+from give_analysis.games import NO_SYSTEM, Game, add_measures, cluster_by_giver, games_of
 from give_analysis.measures import CONFOUNDS, Measure
 from give_analysis.people import Person, read_people
 from give_analysis.plan import Plan, Progress, plan_of, progress_of, record_look
@@ -120,7 +120,7 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
     studies = await read_versions(db, entry.id, scope.mode) if entry else {}
     task = _task(scope, episodes.rows, studies)
     summariser = SUMMARISERS[task]
-    games, conditions = games_of(episodes.rows, episodes.summaries)
+    games, conditions = games_of(episodes)
     usual = Plan(summariser.measures[0].id) if task in AUTOMATIC else Plan()
     questions = {question.id: question for question in questions_of(studies).values()}
     people = await read_people(db, entry.id, scope.mode, studies, episodes) if entry else {}
@@ -133,6 +133,7 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
     for game in games:
         if not game.left_out and (who := people.get(game.participant)) and set(who.flags) & set(plan.exclude):
             game.left_out = "excluded"
+    cluster_by_giver(games)
     flow, progress = Flow(_arms(games, conditions, rated)), None
     if entry and not scope.run:
         planned = names(studies[max(studies)])

@@ -1,18 +1,20 @@
 """Stored episodes as the rows of a dataset: whose each is, whether it counts, and its measures."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from give_analysis.conditions import Condition, condition_labels, material_labels
 from give_analysis.measures import CONFOUNDS
 from give_analysis.scope import AUTOMATIC
-from give_analysis.stored import Episode
+from give_analysis.stored import Episode, Episodes
 from give_analysis.summaries import Summariser, Summary
 from give_schemas.hunt import Answer
 
 NO_SYSTEM = "none"
+MIN_GIVERS = 5
+"""Fewer people than this say too little of how givers vary for their games to be clustered by giver."""
 
 
 @dataclass(slots=True)
@@ -42,13 +44,28 @@ class Game:
     study_version: int | None = None
     position: int = 0
     """Its place among its participant's episodes."""
+    cluster: str | None = None
+    """What to cluster by instead of the participant."""
+
+    @property
+    def giver(self) -> str | None:
+        return self.summary.giver if self.summary else None
+
+    @property
+    def unit(self) -> str:
+        """Games that share this are not independent."""
+        return self.cluster or self.participant
 
 
-def games_of(
-    rows: Sequence[Episode], found: Mapping[str, Summary]
-) -> tuple[list[Game], dict[str, Condition]]:
-    keys = []
-    for row, condition in zip(rows, _conditions(rows, found), strict=True):
+def cluster_by_giver(games: Sequence[Game]) -> None:
+    if len({game.giver for game in games if game.giver and not game.left_out}) >= MIN_GIVERS:
+        for game in games:
+            game.cluster = game.giver and f"giver {game.giver}"
+
+
+def games_of(episodes: Episodes) -> tuple[list[Game], dict[str, Condition]]:
+    rows, found, keys = episodes.rows, episodes.summaries, []
+    for row, condition in zip(rows, _conditions(episodes), strict=True):
         summary = found.get(row.id)
         material = (row.material, summary.material_hash if summary else "")
         keys.append((condition, material, summary.seed if summary else 0, row.id, row))
@@ -70,9 +87,11 @@ def games_of(
     return games, {label: condition for condition, label in conditions.items()}
 
 
-def _conditions(rows: Sequence[Episode], found: Mapping[str, Summary]) -> list[Condition]:
+def _conditions(episodes: Episodes) -> list[Condition]:
     """Each row's. A system that was run twice in the same way is told apart by its runs."""
-    options = {id: tuple(sorted(summary.options.items())) for id, summary in found.items()}
+    rows = episodes.rows
+    known = episodes.options | {id: summary.options for id, summary in episodes.summaries.items()}
+    options = {id: tuple(sorted(each.items())) for id, each in known.items()}
     # Every episode of an automatic run has the same options, even one that has no summary yet.
     of_run = {row.run: options[row.id] for row in rows if row.task in AUTOMATIC and row.id in options}
     conditions = [

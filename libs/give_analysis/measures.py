@@ -7,7 +7,13 @@ from msgspec import Struct
 from give_schemas.questionnaire import Direction
 
 Kind = Literal["binary", "continuous", "count", "ordinal", "proportion"]
-Population = Literal["all assigned", "successful games", "games in which it occurs", "those who answered"]
+Population = Literal[
+    "all assigned",
+    "successful games",
+    "games in which it occurs",
+    "games with the option",
+    "those who answered",
+]
 
 
 class Measure(Struct, frozen=True):
@@ -29,7 +35,8 @@ class Measure(Struct, frozen=True):
     @property
     def of_successes(self) -> bool:
         """Whether only episodes that succeeded have a value. A report rewords `population` for its task."""
-        return self.population.split()[0] not in ("all", "those") and not self.population.endswith("occurs")
+        first, *_, last = self.population.split()
+        return first not in ("all", "those") and last not in ("occurs", "option")
 
 
 def _confound(id: str, label: str, unit: str, better: Direction, definition: str) -> Measure:

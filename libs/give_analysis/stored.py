@@ -1,15 +1,17 @@
 """Reads a study's versions, and episodes with their summaries."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Row, select
+from sqlalchemy import ColumnElement, Row, func, select
 
 from give_analysis.summaries import SUMMARISERS, Summary, store
 from give_runtime.db import studies
 from give_runtime.db.database import Database
-from give_runtime.db.tables import episodes, participations, study_versions, summaries, uploads
+from give_runtime.db.tables import episodes, events, participations, study_versions, summaries, uploads
+from give_schemas.episode import Started
 from give_schemas.errors import UserError
 from give_schemas.study import Mode, Study
 
@@ -22,6 +24,8 @@ class Episodes(NamedTuple):
     rows: Sequence[Episode]
     summaries: dict[str, Summary]
     warnings: list[str]
+    options: dict[str, dict[str, str]]
+    """Of hunts that have no summary, so that they too are put with the right condition."""
 
 
 async def read_versions(db: Database, id: str, mode: Mode) -> dict[int, Study]:
@@ -64,11 +68,25 @@ async def read_episodes(db: Database, where: ColumnElement[bool]) -> Episodes:
         made = await store.make(db, missing[start : start + _REBUILT_AT_ONCE])
         found |= made.summaries
         failures |= made.failures
+    options = await _read_options(db, [row.id for row in rows if row.task == "hunt" and row.id not in found])
     if not failures:
-        return Episodes(rows, found, [])
+        return Episodes(rows, found, [], options)
     episode, why = min(failures.items())
     warning = (
         f"The logs of {len(failures)} of the episodes cannot be summarised (the first, {episode}: {why}). "
         "Only their outcomes and answers count."
     )
-    return Episodes(rows, found, [warning])
+    return Episodes(rows, found, [warning], options)
+
+
+async def _read_options(db: Database, ids: Sequence[str]) -> dict[str, dict[str, str]]:
+    """The first event is in the episode's row until it is in the log."""
+    first = (events.c.episode == episodes.c.id) & (events.c.seq == 1)
+    query = select(episodes.c.id, episodes.c.task, func.coalesce(events.c.data, episodes.c.unsent))
+    found = {}
+    for start in range(0, len(ids), _REBUILT_AT_ONCE):
+        some = episodes.c.id.in_(ids[start : start + _REBUILT_AT_ONCE])
+        for id, task, data in await db.rows(query.outerjoin(events, first).where(some)):
+            with suppress(msgspec.DecodeError):
+                found[id] = SUMMARISERS[task].options(msgspec.json.decode(data or "", type=Started))
+    return found

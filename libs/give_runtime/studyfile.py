@@ -75,7 +75,7 @@ def _hunt(file: StudyFile, folder: Path | None) -> Study:
     options = file.variants[0]
     practice = HuntConfig(load_world(TUTORIAL), tutorial=True, options=shared_tutorial(file) or options)
     return Study(
-        file=replace(file, worlds=entries),
+        file=replace(file, worlds=entries, hunt=file.hunt or options),
         materials=tuple(_material(world.name, HuntConfig(world, options=options)) for world in worlds),
         tutorial=_material(TUTORIAL, practice) if file.tutorial else None,
     )

@@ -5,6 +5,7 @@ import json
 from collections import Counter
 from contextlib import closing, suppress
 
+import msgspec
 import pytest
 
 from give import DialogSystem
@@ -17,9 +18,12 @@ from give_runtime.db import studies
 from give_runtime.db.progress import progress
 from give_schemas import browser
 from give_schemas.episode import Quit
+from give_schemas.errors import FieldError
+from give_schemas.hunt import HuntOptions
 from tests.support.platform import PATIENCE, until
 from tests.support.player import Player
 from tests.support.throwaway import free_port
+from tests.support.tutorial import TUTORIAL_COMMANDS
 
 SYSTEMS, WORLDS = ["quota-a", "quota-b"], ["classic", "gallery"]
 
@@ -98,6 +102,39 @@ async def test_quotas_end_exactly_filled_though_one_condition_loses_three_in_ten
     lost = {label: arm.outcomes.get("abandoned", 0) for label, arm in flow.arms.items()}
     assert sum(lost.values()) == seen.total() - 4 * 76
     assert sum(count for label, count in lost.items() if "quota-b" in label) >= exits["vanished"]
+
+
+async def options_of(platform, episode):
+    (first,) = await until(lambda: platform.rows("events", episode=episode, seq=1))
+    return msgspec.convert(json.loads(first.data)["config"]["options"], HuntOptions)
+
+
+@pytest.mark.parametrize(("option", "in_tutorial"), [("talk", True), ("arrows", False)])
+async def test_each_variant_gets_its_games_and_a_tutorial_that_suits_it(site, option, in_tutorial):
+    id, variants = f"with-{option}", [{"read_aloud": True}, {"read_aloud": True, option: True}]
+    await site.study(id, SYSTEMS[:1], hunt=variants, tutorial=True, assignment={"quota": 1})
+
+    async def take_part():
+        with closing(Visitor(site.url)) as visitor:
+            page = tutorial = await arrive(visitor, id)
+            with closing(await visitor.enter(tutorial.episode, lambda _: None)) as socket:
+                for command in TUTORIAL_COMMANDS:
+                    socket.do(command)
+                await asyncio.wait_for(socket.closed.wait(), PATIENCE)
+            while page.step == tutorial.step or isinstance(page, browser.WaitingPage):
+                page = await visitor.page()
+            await give_up(visitor, page)
+            return await options_of(site, tutorial.episode), await options_of(site, page.episode)
+
+    plain, other = (HuntOptions(**each) for each in variants)
+    had = set(await asyncio.gather(take_part(), take_part()))
+    assert had == {(plain, plain), (other if in_tutorial else plain, other)}
+    assert await counts(site, id) == {
+        "quota-a / classic": (0, 1, 0),
+        f"quota-a / classic / {option}": (0, 1, 0),
+    }
+    with pytest.raises(FieldError, match="frozen"):
+        await site.study(id, SYSTEMS[:1], hunt=variants[0])
 
 
 async def test_a_late_returner_is_paid_but_does_not_overfill_the_quota(site):

@@ -5,7 +5,7 @@ from msgspec import Raw
 
 from give_schemas.base import FORMAT_VERSION, tag_of
 from give_schemas.episode import Connected, Ended, Record, Started, SystemRef, Tick
-from give_schemas.hunt import Display, Instruct
+from give_schemas.hunt import Display, HuntOptions, Instruct
 from tests.support.hunts import HUNT, Play
 
 encode = msgspec.json.encode
@@ -15,9 +15,13 @@ WALL, BROWSER = 1_700_000_000, 1_600_000_000
 class Script:
     """`log` grows with each call. The browser's clock keeps step, unless `client` says otherwise."""
 
-    def __init__(self, world="classic", *, id="e1", system="guide", version="1", seed=0, **started):
-        self.id, self.play, self.log = id, Play(world), []
+    def __init__(
+        self, world="classic", *, id="e1", system="guide", version="1", seed=0, options=None, **started
+    ):
+        self.id, self.play, self.log = id, Play(world, options=options or HuntOptions()), []
         defaults = {"material": self.play.world.name, "system": SystemRef(system, version, "w1")}
+        if isinstance(system, SystemRef):
+            defaults["system"] = system
         config = Raw(encode(self.play.config))
         self.started = Started(
             task="hunt", config=config, seed=seed, platform_version="0", **defaults | started
@@ -35,8 +39,8 @@ class Script:
             self._apply(at, command, client_at=client_at)
         return self
 
-    def say(self, at, text="Go on.", refers_to=None, *, cause=None, shown=True):
-        self._apply(at, Instruct(text, refers_to), cause=cause)
+    def say(self, at, text="Go on.", refers_to=None, *, cause=None, shown=True, **pointers):
+        self._apply(at, Instruct(text, refers_to, **pointers), cause=cause)
         return self.do(at, Display(self.play.state.progress.instruction_count)) if shown else self
 
     def idle(self, until):

@@ -35,6 +35,9 @@ def give_study(capsys):
 
 
 MISTAKES = [
+    (HEAD + "hunt: {movement: flying}", 5, "use one of free, grid"),
+    (HEAD + "hunt:\n  - {}\n  - arows: true", 7, "did you mean `arrows`?"),
+    (HEAD + "hunt:\n  - {}\n  - talk: false", 7, "variant 2 has the same options as variant 1"),
     (HEAD + "tutorail: no", 5, "did you mean `tutorial`?"),
     (HEAD.replace("classic", "tutorial"), 4, "belongs to the practice world"),
     (HEAD + "title: Again", 5, "given twice"),

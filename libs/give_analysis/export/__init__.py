@@ -10,6 +10,7 @@ from msgspec import Struct
 from give_analysis.dataset import load_dataset, note_look
 from give_analysis.export.automatic import TASK_TABLES
 from give_analysis.export.columns import DICTIONARY, dictionary
+from give_analysis.export.corpus import CORPUS
 from give_analysis.export.episodes import episodes_table
 from give_analysis.export.events import EVENTS
 from give_analysis.export.formats import WRITERS, CsvWriter, Format
@@ -52,7 +53,7 @@ async def export(
     with staged(folder) as create, ExitStack() as stack:
         dataset = await load_dataset(db, scope)
         tables = (episodes_table(dataset), EVENTS, ANSWERS, PARTICIPATIONS, *[RECRUITS] * recruitment_ids)
-        tables += (RATINGS,) * (dataset.task == "rating")
+        tables += (RATINGS,) * (dataset.task == "rating") + (CORPUS,) * (dataset.task == "hunt")
         tables += (own.table,) if (own := TASK_TABLES.get(dataset.task)) else ()
         names = {table.name: f"{table.name}.{format}" for table in tables} | {"dictionary": "dictionary.csv"}
         writers = {

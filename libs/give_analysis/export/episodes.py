@@ -3,12 +3,16 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from msgspec.structs import asdict
+
 from give_analysis.dataset import Dataset
 from give_analysis.export.columns import Column, Table, Values
 from give_analysis.games import Game
 from give_analysis.measures import Measure
+from give_schemas.hunt import HuntOptions
 
 SIMULATED = Column("simulated", "boolean", "Whether a program played, and not a person.")
+GIVER = Column("giver", "text", "The id of the person who gave the instructions. Missing for a program.")
 
 _COLUMNS = (
     Column("episode", "text", "The episode's id."),
@@ -35,10 +39,20 @@ _COLUMNS = (
     Column("input", "text", "The input device that the browser reported most often."),
 )
 
+_OF_HUNTS = (
+    Column("movement", "text", "grid or free."),
+    Column("talk", "boolean", "Whether the player could talk back."),
+    Column("read_aloud", "boolean", "Whether the study had instructions read aloud."),
+    Column("arrows", "boolean", "Whether an instruction could carry an arrow."),
+    Column("highlights", "boolean", "Whether an instruction could highlight an object."),
+    GIVER,
+)
+
 
 def episodes_table(dataset: Dataset) -> Table:
     measures = (measure for measure in dataset.measures if measure.group != "rating")
-    return Table("episodes", (*_COLUMNS, *(column for measure in measures for column in _columns(measure))))
+    columns = _COLUMNS + _OF_HUNTS * (dataset.task == "hunt")
+    return Table("episodes", (*columns, *(column for measure in measures for column in _columns(measure))))
 
 
 def _columns(measure: Measure) -> Iterator[Column]:
@@ -50,13 +64,17 @@ def _columns(measure: Measure) -> Iterator[Column]:
         yield Column(f"{id}_n", "integer", f"The denominator of {id}.")
 
 
-def episode_row(stored: Mapping[str, Any], game: Game | None) -> Values:
+def episode_row(stored: Mapping[str, Any], game: Game | None, dataset: Dataset) -> Values:
     """A tutorial has no `game`."""
     row = {**stored, "episode": stored["id"], "simulated": stored["player"] != "person"}
     if game is None:
         return row | {"counted": False, "left_out": stored["purpose"]}
     row |= {"condition": game.condition, "material": game.material, "outcome": game.outcome}
     row["position"] = game.position
+    if dataset.task == "hunt":
+        options = dataset.conditions[game.condition].options
+        row |= asdict(HuntOptions()) | {name: value == "on" or value for name, value in options}
+        row["giver"] = game.giver
     row |= {"counted": game.left_out is None, "left_out": game.left_out, **game.values}
     for id, (k, n) in game.parts.items():
         row |= {f"{id}_k": k, f"{id}_n": n}

@@ -19,9 +19,11 @@ EVENTS = Table(
         Column("wall", "number", "Unix time at the world service."),
         Column("client_at", "number", "Unix time on the browser's clock, for what the participant did."),
         Column("cause", "integer", "For what the system did: the seq of the event that it was answering."),
-        Column("text", "text", "The words of an instruction, a draft, an answer or a note."),
+        Column("text", "text", "The words of an instruction, an utterance, a draft, an answer or a note."),
         Column("number", "integer", "Which instruction was sent or displayed, from 1."),
         Column("refers_to", "text", "The object that the system said an instruction was about."),
+        Column("highlight", "text", "The object that an instruction highlighted."),
+        Column("distance", "number", "The length of a walk in free movement, in tiles."),
         Column("direction", "text", "The direction of a step or a turn."),
         Column("button", "text", "The button that was pressed."),
         Column("x", "number", "The player's position after the event, in tiles to the east."),
@@ -53,6 +55,8 @@ class _Fields(Struct):
     text: str | None = None
     number: int | None = None
     refers_to: str | None = None
+    highlight: str | None = None
+    distance: float | None = None
     direction: str | None = None
     button: str | None = None
     round: int | None = None

@@ -1,5 +1,6 @@
 """Reads a scope's rows in batches. Each query is short, so an export holds nothing up."""
 
+from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ from sqlalchemy import ColumnElement, Select, select
 from give_analysis.dataset import Dataset
 from give_analysis.export.automatic import TASK_TABLES
 from give_analysis.export.columns import Values
+from give_analysis.export.corpus import READ, corpus_rows
 from give_analysis.export.episodes import episode_row
 from give_analysis.export.events import event_row
 from give_analysis.export.people import answer_row, person_row
@@ -40,21 +42,30 @@ async def _episodes(db: Database, dataset: Dataset, games: Mapping[str, Game]) -
     async for page in _pages(db, query, episodes.c.id, OTHERS_AT_ONCE):
         # A game that the dataset lacks began after the export did.
         known = (row for row in page if row["id"] in games or row["purpose"] != "evaluation")
-        rows = [episode_row(row, games.get(row["id"])) for row in known]
+        rows = [episode_row(row, games.get(row["id"]), dataset) for row in known]
         yield "episodes", rows
         if dataset.task == "rating":
             yield "ratings", [each for row in rows for each in rating_rows(row, games[row["episode"]])]
         elif own := TASK_TABLES.get(dataset.task):
             yield own.table.name, [e for row in rows for e in own.rows(row, games[row["episode"]].summary)]
         simulated = {row["episode"]: row["simulated"] for row in rows}
+        hunts = {row["episode"]: row for row in rows if dataset.task == "hunt" and row["episode"] in games}
         for ids in _together(rows):
             log = select(events).where(events.c.episode.in_(ids))
             if len(ids) > 1:
                 parts = _once(db, log.order_by(events.c.episode, events.c.seq))
             else:
                 parts = _pages(db, log, events.c.seq, EVENTS_AT_ONCE)
+            logs: defaultdict[str, list[Values]] = defaultdict(list)
+            heads: dict[str, int] = {}
             async for part in parts:
+                for event in part:
+                    heads[event["episode"]] = event["seq"]
+                    if event["episode"] in hunts and event["type"] in READ:
+                        logs[event["episode"]].append(event)
                 yield "events", [event_row(e | {"simulated": simulated[e["episode"]]}) for e in part]
+            for id, own in logs.items():
+                yield "corpus", list(corpus_rows(hunts[id], own, heads[id]))
 
 
 def _together(rows: Sequence[Values]) -> Iterator[list[str]]:

@@ -30,6 +30,8 @@ class Analysis:
     def __init__(self, dataset: Dataset, task: "TaskReport", systems: Sequence[str]) -> None:
         self._dataset, self._task, self._nouns, self._systems = dataset, task, task.nouns, systems
         player = "simulated player" if dataset.simulated else "participant"
+        if any(game.cluster for game in dataset.games):
+            player += " or giver"
         self._cluster = task.nouns.material if dataset.automatic else player
 
     def compare(self, measure: Measure) -> Comparison:
@@ -46,7 +48,7 @@ class Analysis:
     def _observations(self, games: Sequence[Game], measure: Measure) -> list[Observation]:
         id, stratified = measure.id, not self._dataset.automatic
         return [
-            Observation(value, game.condition, game.material * stratified, game.participant, denominator)
+            Observation(value, game.condition, game.material * stratified, game.unit, denominator)
             for game in games
             for value, denominator in [game.parts.get(id) or (game.values.get(id), 1)]
         ]
@@ -154,7 +156,7 @@ def scale_of(measure: Measure) -> tuple[float, float] | None:
         return 0, 1
     if measure.levels:
         return 1, len(measure.levels)
-    return (0, float("inf")) if measure.unit in ("s", "ms", "frames/s") else None
+    return (0, float("inf")) if measure.unit in ("s", "ms", "frames/s", "tiles") else None
 
 
 def _estimate(interval: Interval, n: int, letters: str = "") -> Estimate:

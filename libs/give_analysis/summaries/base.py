@@ -54,6 +54,8 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     conduct: Conduct = Conduct()
     options: dict[str, str] = {}
     """The settings that make this episode's condition another one. Defaults are left out."""
+    giver: str | None = None
+    """The person who gave the instructions, if it was not a program."""
     detail: Raw = Raw(b"null")
     """The task's own, as JSON."""
 
@@ -70,6 +72,10 @@ class Summariser(ABC, Generic[M]):
     @abstractmethod
     def material(self, started: Started) -> M:
         """What the episode is about, with nothing of its participant."""
+
+    def options(self, started: Started) -> dict[str, str]:
+        """A summary's `options`, for an episode of a study or a simulation that has no summary."""
+        return {}
 
     @abstractmethod
     def summarise(self, timeline: "Timeline") -> Summary: ...

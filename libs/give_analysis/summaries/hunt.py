@@ -1,59 +1,48 @@
 """The summary of a treasure hunt."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import lru_cache
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Raw
 from msgspec.structs import replace
 
 from give_analysis.summaries.base import Summariser, Summary, middle
 from give_analysis.summaries.hunt_measures import MEASURES
 from give_analysis.summaries.hunt_references import References
+from give_analysis.summaries.hunt_trail import follow
 from give_analysis.summaries.timeline import Timeline
+from give_runtime.conditions import chosen
 from give_schemas import hunt
 from give_schemas.base import Event, tag_of
 from give_schemas.episode import Record, Started
-from give_tasks.hunt.geometry import tile_of
 from give_tasks.hunt.mechanics import mechanics
 
-_ACTIONS = (hunt.Moved, hunt.Turned, hunt.Pressed, hunt.Taken)
-_READ = frozenset(tag_of(kind) for kind in (*_ACTIONS, hunt.HelpRequested, hunt.Instructed, hunt.Displayed))
+_ACTIONS = (hunt.Moved, hunt.Turned, hunt.Walked, hunt.Pressed, hunt.Taken)
+_QUESTIONS = (hunt.HelpRequested, hunt.Said)
+_READ = frozenset(map(tag_of, (*_ACTIONS, *_QUESTIONS, hunt.Instructed, hunt.PointerRefused, hunt.Displayed)))
 
 Log = list[tuple[Record, Event]]
 
 
-class Trail(Struct, frozen=True, gc=False):
-    """Where things happened: the `detail` of a hunt's summary."""
-
-    seconds: list[tuple[int, int, float]]
-    """x, y and the time spent there while connected."""
-    help: list[hunt.Tile]
-    """One tile for each request."""
-    end: hunt.Tile
-
-
-_decode_trail = msgspec.json.Decoder(Trail).decode
-
-
-def trail_of(summary: Summary) -> Trail:
-    return _decode_trail(summary.detail)
-
-
 class HuntSummariser(Summariser[hunt.World]):
-    version = 1
+    version = 2
     measures = MEASURES
     successes = frozenset({"won"})
 
     def material(self, started: Started) -> hunt.World:
-        return mechanics(msgspec.json.decode(started.config, type=hunt.HuntConfig).world).world
+        return mechanics(_config(started).world).world
+
+    def options(self, started: Started) -> dict[str, str]:
+        return chosen(_config(started).options)
 
     def summarise(self, timeline: Timeline) -> Summary:
-        world = self.material(timeline.started)
+        config = _config(timeline.started)
+        world = mechanics(config.world).world
         log: Log = list(timeline.events(_READ))
         counts = Counter(record.type for record, _ in log)
-        shown = _shown(log, simulated=timeline.started.player != "person")
+        shown = first_shown(log, simulated=timeline.started.player != "person")
         references = References(world)
         for record, event in log:
             if record.seq in shown:
@@ -61,6 +50,7 @@ class HuntSummariser(Summariser[hunt.World]):
             elif isinstance(event, hunt.Pressed):
                 references.press(event)
         reactions, superseded = _reactions(timeline, log, shown)
+        optional, shares = _of_options(timeline, log, config.options)
         values = {
             "seconds": timeline.seconds,
             "instructions": counts["instructed"],
@@ -69,16 +59,23 @@ class HuntSummariser(Summariser[hunt.World]):
             "help_requests": counts["help_requested"],
             "reaction_seconds": middle(reactions),
             "response_seconds": timeline.response_seconds("instructed"),
+            **optional,
         }
         return Summary(
             seed=timeline.started.seed,
             seconds=timeline.seconds,
             material_hash=_hash(world),
             values={id: value for id, value in values.items() if value is not None},
-            parts=references.parts() | {"superseded": (superseded, len(shown))},
+            parts=references.parts() | {"superseded": (superseded, len(shown))} | shares,
             confounds=timeline.confounds,
-            detail=Raw(msgspec.json.encode(_trail(timeline, log, world))),
+            options=chosen(config.options),
+            giver=timeline.started.system and timeline.started.system.giver,
+            detail=Raw(msgspec.json.encode(follow(timeline, log, config))),
         )
+
+
+def _config(started: Started) -> hunt.HuntConfig:
+    return msgspec.json.decode(started.config, type=hunt.HuntConfig)
 
 
 @lru_cache(maxsize=256)
@@ -87,7 +84,7 @@ def _hash(world: hunt.World) -> str:
     return hashlib.sha256(msgspec.json.encode(replace(world, name="", description=""))).hexdigest()[:16]
 
 
-def _shown(log: Log, *, simulated: bool) -> dict[int, hunt.Instructed]:
+def first_shown(log: Log, *, simulated: bool) -> dict[int, hunt.Instructed]:
     """The instructions by the `seq` at which they first reached the player. A reload shows them again."""
     sent = {record.seq: event for record, event in log if isinstance(event, hunt.Instructed)}
     waiting = {event.number: event for event in sent.values()}
@@ -110,7 +107,7 @@ def _reactions(timeline: Timeline, log: Log, shown: dict[int, hunt.Instructed]) 
         if record.seq in shown:
             superseded += waiting is not None
             waiting = record
-        elif isinstance(event, hunt.HelpRequested):
+        elif isinstance(event, _QUESTIONS):
             waiting = None
         elif waiting and isinstance(event, _ACTIONS):
             start, end = (waiting.client_at, record.client_at) if person else (waiting.at, record.at)
@@ -121,16 +118,41 @@ def _reactions(timeline: Timeline, log: Log, shown: dict[int, hunt.Instructed]) 
     return times, superseded
 
 
-def _trail(timeline: Timeline, log: Log, world: hunt.World) -> Trail:
-    seconds: defaultdict[hunt.Tile, float] = defaultdict(float)
-    help: list[hunt.Tile] = []
-    here, since = tile_of(world.start.pose), 0.0
+def _answers(timeline: Timeline, log: Log) -> list[float]:
+    """From the first of each run of utterances to the next instruction."""
+    times: list[float] = []
+    asked: Record | None = None
     for record, event in log:
-        if isinstance(event, hunt.Moved):
-            now = timeline.attended(record)
-            seconds[here] += now - since
-            here, since = tile_of(event.pose), now
-        elif isinstance(event, hunt.HelpRequested):
-            help.append(here)
-    seconds[here] += timeline.attended(timeline.last) - since
-    return Trail([(x, y, round(spent, 3)) for (x, y), spent in seconds.items()], help, here)
+        if isinstance(event, hunt.Said):
+            asked = asked or record
+        elif asked and isinstance(event, hunt.Instructed):
+            if timeline.started.clock != "simulated" and timeline.undisturbed(
+                "system", asked.seq, record.seq
+            ):
+                times.append(record.at - asked.at)
+            asked = None
+    return times
+
+
+def _of_options(
+    timeline: Timeline, log: Log, options: hunt.HuntOptions
+) -> tuple[dict[str, float | None], dict[str, tuple[int, int]]]:
+    """The values and the proportions that only some games have."""
+    values: dict[str, float | None] = {}
+    parts = {}
+    if options.movement == "free":
+        walks = [event for _, event in log if isinstance(event, hunt.Walked)]
+        values["steps"] = sum(len(walk.tiles) for walk in walks)
+        values["distance"] = round(sum(walk.distance for walk in walks), 3)
+    if options.talk:
+        said = [event for _, event in log if isinstance(event, hunt.Said)]
+        values |= {"utterances": len(said), "answer_seconds": middle(_answers(timeline, log))}
+        parts["spoken"] = sum(each.spoken for each in said), len(said)
+    sent = [event for _, event in log if isinstance(event, hunt.Instructed)]
+    pointers = [(each.arrow is not None) + (each.highlight is not None) for each in sent]
+    if options.arrows or options.highlights:
+        parts["pointed"] = sum(map(bool, pointers)), len(sent)
+    refused = sum(isinstance(event, hunt.PointerRefused) for _, event in log)
+    if tried := sum(pointers) + refused:
+        parts["pointers_refused"] = refused, tried
+    return values, parts

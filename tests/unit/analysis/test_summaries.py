@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from give_analysis.summaries import Confounds, hunt_references, summarise
-from give_analysis.summaries.hunt import Trail, trail_of
+from give_analysis.summaries.hunt_trail import Trail, trail_of
 from give_schemas.episode import Conditions, Connected, Disconnected, Observed, Stalled
 from give_schemas.hunt import AskForHelp, Display, Press, Take
 from give_tasks.hunt import worldfile

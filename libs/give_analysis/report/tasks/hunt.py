@@ -1,6 +1,7 @@
-"""The treasure hunt's part of a report: success by time, and heat maps."""
+"""The treasure hunt's part of a report: success by time, heat maps and human givers."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -9,10 +10,10 @@ from give_analysis.dataset import Dataset
 from give_analysis.games import Game
 from give_analysis.report.blocks import Plot, Section
 from give_analysis.report.model import Nouns
+from give_analysis.report.tasks import hunt_options
 from give_analysis.report.tasks.base import TaskReport
 from give_analysis.statistics import Curves, Observation, success_curves
-from give_analysis.summaries.hunt import trail_of
-from give_schemas.hunt import Tile
+from give_analysis.summaries.hunt_trail import Spot, trail_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 MAX_WORLDS = 4
 """How many worlds get heat maps."""
 MAX_SECONDS = 30
-"""The most that one game adds to one tile. Otherwise a player who walked away would outshine all the rest."""
+"""The most that one game adds to a square. Otherwise a player who walked away would outshine all the rest."""
 
 
 @dataclass
@@ -29,25 +30,34 @@ class Heat:
 
     games: int = 0
     won: int = 0
-    seconds: defaultdict[Tile, float] = field(default_factory=lambda: defaultdict(float))
-    help: Counter[Tile] = field(default_factory=Counter)
-    lost: Counter[Tile] = field(default_factory=Counter)
-    stopped: Counter[Tile] = field(default_factory=Counter)
+    square: float = 1
+    seconds: defaultdict[Spot, float] = field(default_factory=lambda: defaultdict(float))
+    help: Counter[Spot] = field(default_factory=Counter)
+    lost: Counter[Spot] = field(default_factory=Counter)
+    stopped: Counter[Spot] = field(default_factory=Counter)
 
 
 class HuntReport(TaskReport):
     nouns = Nouns("game", "world")
 
+    def design(self, dataset: Dataset) -> list[str]:
+        return list(hunt_options.design(dataset))
+
+    def cautions(self, details: Mapping[str, Any]) -> list[str]:
+        return list(hunt_options.cautions(details.get("givers", [])))
+
     def findings(self, dataset: Dataset) -> tuple[dict[str, Any], list[Section]]:
         games = [game for game in dataset.games if game.summary]
         if not games:
             return {}, []
-        times = [
-            Observation(game.values.get("seconds"), game.condition, cluster=game.participant)
-            for game in games
-        ]
+        times = [Observation(game.values.get("seconds"), game.condition, cluster=game.unit) for game in games]
         curves = success_curves(times, conditions=list(dataset.conditions))
-        return {"success_by_time": curves}, [_timing(curves, list(dataset.conditions)), _maps(dataset, games)]
+        details: dict[str, Any] = {"success_by_time": curves}
+        sections = [_timing(curves, list(dataset.conditions)), _maps(dataset, games)]
+        if givers := hunt_options.givers_of(dataset):
+            details["givers"] = givers
+            sections.append(hunt_options.section(givers))
+        return details, sections
 
 
 def _timing(curves: Curves, systems: list[str]) -> Section:
@@ -71,19 +81,25 @@ def _maps(dataset: Dataset, games: list[Game]) -> Section:
     worlds = sorted(dataset.materials, key=lambda name: -failures[name])
     shown = sorted(worlds[:MAX_WORLDS])
 
-    def draw(world: str) -> "Figure":
+    free = {label for label, each in dataset.conditions.items() if ("movement", "free") in each.options}
+
+    def draw(world: str, own: list[Game]) -> "Figure":
         from give_analysis.report.tasks.hunt_plots import heat_maps
 
-        return heat_maps(dataset.materials[world], heat_of([g for g in games if g.material == world]))
+        return heat_maps(dataset.materials[world], heat_of(own))
 
+    # Seconds on a tile and seconds on a sixteenth of one cannot share a scale.
     blocks: list[Plot | str] = [
         Plot(
-            f"heat-{number}",
-            f"Where players spent their time, asked for help and failed in {world}. "
-            f"A game adds at most {MAX_SECONDS} s to a tile. A mark's area grows with its count per game.",
-            partial(draw, world),
+            f"heat-{number}{'-free' * exact}",
+            f"Where players spent their time, asked for help and failed in {world}"
+            f"{', from their exact positions in free movement' * exact}. A game adds at most {MAX_SECONDS} s "
+            f"to a {'square' if exact else 'tile'}. A mark's area grows with its count per game.",
+            partial(draw, world, own),
         )
         for number, world in enumerate(shown, 1)
+        for exact in (False, True)
+        if (own := [game for game in games if game.material == world and (game.condition in free) == exact])
     ]
     if len(worlds) > len(shown):
         blocks.insert(
@@ -98,6 +114,7 @@ def heat_of(games: list[Game]) -> dict[str, Heat]:
         assert game.summary is not None
         heat, trail = heats[game.condition], trail_of(game.summary)
         heat.games += 1
+        heat.square = trail.square
         for x, y, seconds in trail.seconds:
             heat.seconds[x, y] += min(seconds, MAX_SECONDS)
         heat.help.update(trail.help)

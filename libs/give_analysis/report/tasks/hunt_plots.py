@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PolyCollection
-from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
@@ -19,7 +19,8 @@ from give_analysis.report.canvas import DASHES, SOFT, WIDTH, colour, label, pane
 from give_analysis.report.tasks.hunt import Heat
 from give_analysis.report.wording import count
 from give_analysis.statistics import Curves
-from give_schemas.hunt import Tile, World
+from give_analysis.summaries.hunt_trail import Spot
+from give_schemas.hunt import World
 
 BLUES = LinearSegmentedColormap.from_list("time", ["#eaf3fb", "#9cc7ea", "#2f7fc6"])
 MARKS: dict[str, dict[str, Any]] = {
@@ -38,7 +39,7 @@ def success_by_time(curves: Curves, systems: Sequence[str]) -> Figure:
         index = systems.index(curve.condition)
         ax.fill_between(times, curve.low, curve.high, color=colour(index), alpha=0.13, lw=0)
         lines += ax.plot(times, curve.share, color=colour(index), ls=DASHES[index % len(DASHES)], lw=1.4)
-    names = [f"{label(curve.condition, 20)} (n = {curve.n:,})" for curve in curves.curves]
+    names = [f"{label(curve.condition, 20, 3)} (n = {curve.n:,})" for curve in curves.curves]
     ax.legend(lines, names, loc="upper left", bbox_to_anchor=(1.01, 1), handlelength=2.6, fontsize=7.5)
     ax.set(xlim=(0, times[-1]), ylim=(-0.01, 1.02), xlabel="Time since the start (s)", ylabel="Games won")
     ax.yaxis.set_major_formatter(PercentFormatter(1))
@@ -63,9 +64,11 @@ def heat_maps(world: World, heats: Mapping[str, Heat]) -> Figure:
         return figure.add_axes((x / WIDTH, 1 - (top + height) / total, width / WIDTH, height / total))
 
     most = max((s / heat.games for heat in heats.values() for s in heat.seconds.values()), default=0) or 1
-    scale = ScalarMappable(Normalize(0, most), BLUES)
+    square = min(heat.square for heat in heats.values())
+    # Walking leaves so little in a small square that on a linear scale only the stops would show.
+    scale = ScalarMappable(PowerNorm(1 if square == 1 else 0.4, 0, most), BLUES)
     rates = (n / heat.games for heat in heats.values() for tiles in _marked(heat) for n in tiles.values())
-    area = max(60, (0.9 * 72 * tile) ** 2) / max(rates, default=1)
+    area = max(60, (0.9 * 72 * tile * square) ** 2) / max(rates, default=1)
     for index, (name, heat) in enumerate(heats.items()):
         row, column = divmod(index, columns)
         x, top = 0.1 + column * step, row * band + above
@@ -79,7 +82,7 @@ def heat_maps(world: World, heats: Mapping[str, Heat]) -> Figure:
         note = f"{heat.won:,} of {count(heat.games, 'game')} won"
         figure.text((x + 0.04) / WIDTH, 1 - (top - 0.04) / total, note, size=7, color=SOFT)
     bar = figure.colorbar(scale, place(0.2, total - 0.66, 1.9, 0.09), orientation="horizontal")
-    bar.set_label("Mean seconds per game on a tile", size=7)
+    bar.set_label(f"Mean seconds per game {'on a tile' if square == 1 else 'in a square'}", size=7)
     bar.ax.tick_params(labelsize=7, length=2)
     key = [
         Line2D([], [], ls="", marker=s["marker"], mfc=s["fc"], mec=s["ec"], mew=s["lw"], label=what)
@@ -97,19 +100,19 @@ def heat_maps(world: World, heats: Mapping[str, Heat]) -> Figure:
     return figure
 
 
-def _marked(heat: Heat) -> tuple[Counter[Tile], ...]:
+def _marked(heat: Heat) -> tuple[Counter[Spot], ...]:
     """In the order of `MARKS`."""
     return heat.help, heat.stopped, heat.lost
 
 
 def _shade(ax: Axes, heat: Heat, scale: ScalarMappable) -> None:
-    corners = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
+    corners = heat.square * np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
     shades = scale.to_rgba(np.array(list(heat.seconds.values())) / heat.games)
     squares = [corners + tile for tile in heat.seconds]
     ax.add_collection(PolyCollection(squares, fc=shades, ec=shades, lw=0.2, zorder=maps.HEAT_LAYER))
 
 
-def _mark(ax: Axes, tiles: Counter[Tile], area: float, style: dict[str, Any]) -> None:
+def _mark(ax: Axes, tiles: Counter[Spot], area: float, style: dict[str, Any]) -> None:
     if tiles:
         sizes = [max(9.0, area * n * (0.5 if style["marker"] == "D" else 1)) for n in tiles.values()]
         ax.scatter(*zip(*tiles, strict=True), s=sizes, zorder=maps.OBJECT_LAYER + 1, **style)  # type: ignore[misc]

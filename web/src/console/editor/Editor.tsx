@@ -7,6 +7,7 @@ import { api, problemOf, useAction, useLoad } from "../api";
 import { navigate } from "../router";
 import { Await, Tabs } from "../ui";
 import { EditingContext, storeDraft, storedDraft, withValue } from "./draft";
+import { GameOptions } from "./GameOptions";
 import { Chats, Items, Worlds } from "./Material";
 import { Questionnaires } from "./Questionnaires";
 import { Systems } from "./Systems";
@@ -32,6 +33,7 @@ const SECTIONS: Section[] = [
   TEXTS,
   { path: "systems", label: "Systems", Content: Systems, keys: ["systems"], tasks: ["hunt", "dialog"] },
   { path: "worlds", label: "Worlds", Content: Worlds, keys: ["worlds"], tasks: ["hunt"] },
+  { path: "options", label: "Game options", Content: GameOptions, keys: ["hunt"], tasks: ["hunt"] },
   { path: "chats", label: "Chats", Content: Chats, keys: ["dialog"], tasks: ["dialog"] },
   { path: "items", label: "Items", Content: Items, keys: ["rating"], tasks: ["rating"] },
   {

@@ -31,12 +31,12 @@ export function Assignment() {
   const at = (name: string) => ["assignment", name];
   const conditions =
     useEditing().file.task === "hunt"
-      ? "one system in one world"
+      ? "one system in one world, with one variant of the game options"
       : "the systems that a person meets, in their order";
   return (
     <Panel
       title="Assignment"
-      help={`A condition is ${conditions}. People get theirs after consent, the device check and any tutorial.`}
+      help={`A condition is ${conditions}. People get theirs after consent, the device check and any tutorial that is the same for all.`}
     >
       <div class="columns">
         <Amount at={at("quota")} label="People for each condition" placeholder="No limit" />
