@@ -136,6 +136,23 @@ class Recruitment(Section, frozen=True):
     """For each game won, or for an unflagged participation in other tasks."""
 
 
+class Givers(Section, frozen=True):
+    """People who give the instructions, as one of a hunt study's systems."""
+
+    system: Name = "human"
+    """The name in `systems` that stands for them."""
+    consent: Prose = ""
+    instructions: Prose = ""
+    recruitment: Recruitment | None = None
+    """Left out, only the study's members can give instructions, from the console."""
+    games_each: Annotated[int, Meta(ge=1, le=1_000)] = 3
+    """The most that one recruit gives."""
+    waiting_seconds: Seconds = 600
+    """How long a recruit waits for each player."""
+    away_seconds: Annotated[float, Meta(gt=0, le=600)] = 45
+    """How long a giver may be disconnected from a game."""
+
+
 class Device(Section, frozen=True):
     min_width: Annotated[int, Meta(ge=0, le=4_000)] = 0
     """Of the screen, in CSS pixels."""
@@ -176,6 +193,7 @@ class StudyFile(Section, frozen=True, kw_only=True):
     """The hunt's."""
     hunt: HuntOptions | Variants | None = None
     """The game's options, or several sets of them to compare."""
+    givers: Givers | None = None
     dialog: DialogSettings | None = None
     rating: RatingSettings | None = None
     before: Questionnaires | None = None
