@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from give import NlgSystem, Orientation, Position, World
+from give import NlgSystem, Orientation, Pose, Position, World
 from give.geometry import Button, Layout
 
 IDLE_SECONDS = 10.0
@@ -32,11 +32,23 @@ class Guide(NlgSystem):
         """Say what to do now. `opening` is empty for a player who has merely paused."""
         raise NotImplementedError
 
-    async def say(self, *sentences: str, refers_to: str | None = None) -> None:
+    async def say(
+        self,
+        *sentences: str,
+        refers_to: str | None = None,
+        arrow: Pose | None = None,
+        highlight: str | None = None,
+    ) -> None:
+        """Send the sentences as one instruction, with those of the pointers that the study allows."""
         self.said = " ".join(filter(None, sentences))
         self._under_way = False
         self._remind_at = self.now + IDLE_SECONDS * 2**self._reminders
-        await self.send(self.said, refers_to)
+        await self.send(
+            self.said,
+            refers_to,
+            arrow=arrow if self.options.arrows else None,
+            highlight=highlight if self.options.highlights else None,
+        )
 
     async def apologise(self) -> None:
         """Say that the game cannot be won, in other words if that was the last thing said."""
