@@ -1,3 +1,4 @@
+import "./panel.css";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
@@ -19,7 +20,7 @@ export function Panel({ title, aside, empty, follow = false, children }: Props) 
     if (follow && atEnd.current) body.current?.scrollTo(0, body.current.scrollHeight);
   });
   return (
-    <section class={`panel panel-${title.toLowerCase()}`} aria-label={title}>
+    <section class={`panel panel-${title.toLowerCase().replaceAll(" ", "-")}`} aria-label={title}>
       <header>
         <h2>{title}</h2>
         {aside}

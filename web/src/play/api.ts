@@ -21,7 +21,7 @@ export interface Entry {
   text: string;
   detail: string;
   cause: number | null;
-  repeat: boolean;
+  routine: boolean;
 }
 
 export interface Panels {

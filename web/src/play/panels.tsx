@@ -11,9 +11,10 @@ export function MapPanel({ game }: { game: Panels | null }) {
   const { world, situation, plan } = game;
   const { pose } = situation;
   const next = plan.findIndex((action) => action.target);
-  const facing = ["north", "east", "south", "west"][Math.round(pose.heading / 90) % 4];
+  const facing = ["north", "east", "south", "west"][pose.heading / 90] ?? `${Math.round(pose.heading)}°`;
+  const place = [pose.x, pose.y].map((value) => Number(value.toFixed(1))).join(", ");
   return (
-    <Panel title="Map" empty={NO_GAME} aside={`(${pose.x}, ${pose.y}) facing ${facing}`}>
+    <Panel title="Map" empty={NO_GAME} aside={`(${place}) facing ${facing}`}>
       <WorldMap
         scene={world.scene}
         situation={situation}
@@ -71,10 +72,10 @@ export function Plan({ game }: { game: Panels | null }) {
 function Rows({ entries, times }: { entries: Entry[]; times?: Map<number, number> }) {
   return (
     <ol class="rows">
-      {entries.slice(-MAX_ROWS).map(({ seq, at, kind, text, detail, cause }) => {
+      {entries.slice(-MAX_ROWS).map(({ at, kind, text, detail, cause }) => {
         const asked = times?.get(cause ?? -1);
         return (
-          <li key={seq} class={`row-${kind}`}>
+          <li class={`row-${kind}`}>
             <time>{at.toFixed(1)}</time>
             <p>
               <span class="row-text">{text}</span> <span class="row-detail">{detail}</span>
@@ -93,7 +94,7 @@ export function Callbacks({ entries, refusals }: { entries: Entry[]; refusals: s
   const [all, setAll] = useState(false);
   const answered = new Set(entries.map((entry) => entry.cause));
   const shown = entries.filter(
-    ({ kind, repeat, seq }) => kind !== "note" && (all || !repeat || answered.has(seq)),
+    ({ kind, routine, seq }) => kind !== "note" && (all || !routine || answered.has(seq)),
   );
   const choice = (
     <label>
@@ -105,7 +106,7 @@ export function Callbacks({ entries, refusals }: { entries: Entry[]; refusals: s
           currentTarget.blur(); // The game ignores keys while an input has the focus.
         }}
       />{" "}
-      Every status
+      Every call
     </label>
   );
   return (
