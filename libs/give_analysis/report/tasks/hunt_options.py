@@ -65,8 +65,9 @@ def cautions(givers: list[Giver]) -> Iterator[str]:
     if 0 < people < MIN_GIVERS:
         names = listed(dict.fromkeys(each.condition for each in givers))
         yield (
-            f"The games of {names} were led by only {count(people, 'human giver')}. Intervals and tests treat "
-            f"the games as independent, so they hold for {'that person' if people == 1 else 'those people'} "
+            f"The games of {names} were led by only {count(people, 'human giver')}. Intervals and tests "
+            "treat the games as independent, "
+            f"so they hold for {'that person' if people == 1 else 'those people'} "
             f"and not for people in general, which takes at least {MIN_GIVERS} givers."
         )
 

@@ -17,7 +17,7 @@ def rank(report: Report, teams: Mapping[str, str]) -> Ranking:
         row = Standing(
             None,
             teams.get(system.system, ""),
-            system.system,
+            system.system + "".join(label.partition(" (")[1:]),  # With the variant, if there are several.
             system.version,
             system.games,
             None,
