@@ -8,9 +8,11 @@ from types import SimpleNamespace
 import msgspec
 
 from give_cli.bench.game import Game
+from give_cli.bench.roaming import RoamingGame
 from give_schemas.base import Refusal
 from give_schemas.browser import Shown, Update
-from give_schemas.hunt import Instructed
+from give_schemas.hunt import HuntOptions, Instructed
+from tests.support.hunts import Play
 
 
 def instruct(game, answers):
@@ -32,3 +34,26 @@ def test_unsent_refused_skipped_and_late_actions_all_count_as_unanswered():
     game.act(15.0)
     assert [trip.due for trip in game.round_trips] == [13.0]
     assert game.unanswered() == [11.0, 12.0, 15.0, 14.0]
+
+
+def test_in_free_movement_every_pose_is_accounted_for_and_each_fifth_is_an_action():
+    problems, play, sent = Counter(), Play(options=HuntOptions("free")), []
+    game = RoamingGame(problems, seed=0, answer_every=5)
+    game.socket = SimpleNamespace(
+        do=lambda command: sent.append(command) or len(sent), closed=asyncio.Event()
+    )
+    instruct(game, 0)
+    for due in range(1, 101):
+        game.act(float(due))
+    for walk in sent[1:99]:
+        play.now += 0.2
+        walked = play.do(walk)[0]
+        assert walked.distance > 0.33
+        game.receive(Update([Shown(1, 0, msgspec.Raw(msgspec.json.encode(walked)))]))
+    assert not problems, "the rules take each walk whole"
+    for answers in range(1, 20):
+        instruct(game, answers)
+    game.receive(Update(refusals=[Refusal(100, "too_fast", "")]))
+    assert [trip.due for trip in game.confirmations] == list(range(1, 99))
+    assert [trip.due for trip in game.round_trips] == list(range(5, 96, 5))
+    assert (game.unconfirmed(), game.unanswered()) == ([99.0, 100.0], [100.0])

@@ -3,11 +3,13 @@
 from give_cli.bench.installation import throwaway_installation
 from give_cli.bench.load import Load
 from give_cli.bench.report import Report, print_table, summarise
+from give_cli.bench.system import Answerer, EveryPoseAnswerer, PoseAnswerer
 from give_cli.bench.usage import Meter
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import run
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
+from give_schemas.hunt import Movement
 from give_schemas.worker import MAX_CAPACITY
 
 MAX_SECONDS = 3_600
@@ -21,6 +23,8 @@ def bench(
     seconds: float = 20,
     arrival_seconds: float | None = None,
     replicas: int = 1,
+    movement: Movement = "grid",
+    answer_every_pose: bool = False,
     json: JsonFlag = False,
 ) -> None:
     """Start the services and measure them under load.
@@ -31,13 +35,17 @@ def bench(
     Parameters
     ----------
     games
-        How many games run at once. Each makes one action a second.
+        How many games run at once. Each gets one instruction a second.
     seconds
         How long to measure for, once every player has arrived.
     arrival_seconds
         The players arrive evenly over this time. By default 50 arrive each second.
     replicas
         How many world services share the games.
+    movement
+        In free movement each player sends five poses a second, and the system answers every fifth.
+    answer_every_pose
+        In free movement, have the system answer all five.
     """
     settings = Settings.from_environment()
     if not 1 <= replicas <= (MAX_REPLICAS if settings.deployed else 1):
@@ -50,7 +58,10 @@ def bench(
         arrival_seconds = games / ARRIVALS_PER_SECOND
     if not 0 <= arrival_seconds <= MAX_SECONDS:
         raise UserError(f"--arrival-seconds must be from 0 to {MAX_SECONDS}, not {arrival_seconds:g}")
-    report = run(_measure(settings, games, seconds, arrival_seconds, replicas))
+    if answer_every_pose and movement != "free":
+        raise UserError("--answer-every-pose needs --movement free")
+    system = Answerer if movement == "grid" else EveryPoseAnswerer if answer_every_pose else PoseAnswerer
+    report = run(_measure(settings, games, seconds, arrival_seconds, replicas, system))
     if json:
         print_json(report)
     else:
@@ -58,11 +69,17 @@ def bench(
 
 
 async def _measure(
-    servers: Settings, games: int, seconds: float, arrival_seconds: float, replicas: int
+    servers: Settings,
+    games: int,
+    seconds: float,
+    arrival_seconds: float,
+    replicas: int,
+    system: type[Answerer | PoseAnswerer],
 ) -> Report:
-    async with throwaway_installation(servers, games, replicas) as installation:
+    async with throwaway_installation(servers, games, replicas, system) as installation:
         meter = Meter(installation.pids)
-        load = Load(installation.url, installation.study, games, seconds, arrival_seconds)
+        answer_every = system.answer_every if issubclass(system, PoseAnswerer) else None
+        load = Load(installation.url, installation.study, games, seconds, arrival_seconds, answer_every)
         await load.run(meter)
         installation.check_alive()
         for problem, count in load.problems.most_common(5):

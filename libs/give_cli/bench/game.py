@@ -10,25 +10,27 @@ import msgspec
 
 from give_cli.bench.client import BusyError, EpisodeSocket, Visitor
 from give_schemas import browser
+from give_schemas.base import Refusal
 from give_schemas.episode import Quit
-from give_schemas.hunt import Display, Move, Turn
+from give_schemas.hunt import Display, Move, Pose, Turn
 
 CIRCUIT = (Move("forward"), Turn("right"))
 """Round a square of four tiles, which is legal for ever from the start of `classic`."""
 
 
-class _Event(msgspec.Struct):
+class SeenEvent(msgspec.Struct):
     type: str = "instructed"
     number: int = 0
     text: str = ""
     outcome: str = ""
+    pose: Pose | None = None
 
 
 class _View(msgspec.Struct):
-    instructions: list[_Event] = []
+    instructions: list[SeenEvent] = []
 
 
-_decode_event = msgspec.json.Decoder(_Event).decode
+_decode_event = msgspec.json.Decoder(SeenEvent).decode
 
 
 class RoundTrip(NamedTuple):
@@ -37,6 +39,9 @@ class RoundTrip(NamedTuple):
 
 
 class Game:
+    rate = 1
+    """How many times a second `act` is due."""
+
     def __init__(self, problems: Counter[str]) -> None:
         self.socket: EpisodeSocket | None = None
         self.greeted = asyncio.Event()
@@ -47,6 +52,8 @@ class Game:
         """By command number: when each action without an answer was due, or None if it is not measured."""
         self.missed: list[float] = []
         """When the measured actions were due that were refused, or could not be sent."""
+        self.confirmations: list[RoundTrip] = []
+        """In free movement, the measured poses that the world has confirmed."""
         self._problems = problems
         self._actions = cycle(CIRCUIT)
         self._answers = 0
@@ -73,6 +80,14 @@ class Game:
         elif due is not None and self.greeted.is_set():
             self.missed.append(due)
 
+    @property
+    def expecting(self) -> bool:
+        return bool(self.awaited)
+
+    def unconfirmed(self) -> list[float]:
+        """In free movement, when the measured poses were due that the world has not confirmed."""
+        return []
+
     def unanswered(self) -> list[float]:
         return [*self.missed, *(due for due in self.awaited.values() if due is not None)]
 
@@ -85,9 +100,7 @@ class Game:
     def receive(self, frame: browser.ToBrowser) -> None:
         if isinstance(frame, browser.Update):
             for refusal in frame.refusals:
-                self._problems[f"a command was refused: {refusal.code}"] += 1
-                if (due := self.awaited.pop(refusal.n, None)) is not None:
-                    self.missed.append(due)
+                self._refused(refusal)
             for shown in frame.events:
                 self._see(_decode_event(shown.event))
         elif isinstance(frame, browser.Snapshot):
@@ -96,7 +109,12 @@ class Game:
         elif isinstance(frame, browser.Error) and not self.ended.is_set():
             self._problems[f"the socket reported an error: {frame.code}"] += 1
 
-    def _see(self, event: _Event) -> None:
+    def _refused(self, refusal: Refusal) -> None:
+        self._problems[f"a command was refused: {refusal.code}"] += 1
+        if (due := self.awaited.pop(refusal.n, None)) is not None:
+            self.missed.append(due)
+
+    def _see(self, event: SeenEvent) -> None:
         if event.type == "instructed":
             self._instructed(event, perf_counter())
         elif event.type == "ended":
@@ -104,7 +122,7 @@ class Game:
                 self._problems[f"a game ended as {event.outcome}"] += 1
             self.ended.set()
 
-    def _instructed(self, instruction: _Event, now: float) -> None:
+    def _instructed(self, instruction: SeenEvent, now: float) -> None:
         assert self.socket
         self.socket.do(Display(instruction.number))
         self.greeted.set()

@@ -13,11 +13,14 @@ from pathlib import Path
 
 import aio_pika
 import httpx
+from msgspec import structs
 from prometheus_client.parser import text_string_to_metric_families
 from redis.asyncio import Redis
 from redis.exceptions import RedisError, ResponseError
 from sqlalchemy import func, select
 
+from give import NlgSystem
+from give_cli.bench.system import Answerer, PoseAnswerer
 from give_cli.output import tell
 from give_cli.platform import SERVICES
 from give_cli.running import child
@@ -29,10 +32,10 @@ from give_runtime.settings import Settings, without_secrets
 from give_runtime.studyfile import resolve
 from give_runtime.wipe import wipe
 from give_schemas.errors import UserError
+from give_schemas.hunt import HuntOptions
 from give_schemas.study import StudyFile, TimeLimits
 
 PATIENCE = 60
-SYSTEM = "give_cli.bench.system:Answerer"
 STUDY = StudyFile(
     id="bench",
     title="Benchmark",
@@ -64,8 +67,9 @@ class Installation:
     def pids(self) -> dict[str, int]:
         return {name: process.pid for name, process in self._processes.items()}
 
-    async def start(self, stack: AsyncExitStack, games: int, worlds: int) -> None:
-        await studies.apply(self._db, resolve(STUDY))
+    async def start(self, stack: AsyncExitStack, games: int, worlds: int, system: type[NlgSystem]) -> None:
+        options = HuntOptions("free" if issubclass(system, PoseAnswerer) else "grid")
+        await studies.apply(self._db, resolve(structs.replace(STUDY, hunt=options)))
         env = os.environ | {
             "GIVE_NAMESPACE": self.settings.namespace,
             "GIVE_MAX_EPISODES": str(games),
@@ -86,7 +90,15 @@ class Installation:
             await spawn(name, "serve", name.partition(".")[0], "--port", 0)
         for name in services:
             await self._require(name, self._ready)
-        await spawn("worker", "worker", SYSTEM, "--capacity", games)
+        await spawn(
+            "worker",
+            "worker",
+            f"{system.__module__}:{system.__name__}",
+            "--name",
+            *STUDY.systems,
+            "--capacity",
+            games,
+        )
         await self._require("worker", lambda _: self._metric("nlg-gateway", "give_workers"))
 
     def check_alive(self) -> None:
@@ -146,7 +158,7 @@ class Installation:
 
 @asynccontextmanager
 async def throwaway_installation(
-    servers: Settings, games: int, worlds: int = 1
+    servers: Settings, games: int, worlds: int = 1, system: type[NlgSystem] = Answerer
 ) -> AsyncIterator[Installation]:
     """Ready for `games` players. Afterwards nothing of it is left."""
     logs.configure(level="warning", readable=True)
@@ -166,7 +178,7 @@ async def throwaway_installation(
         http = await stack.enter_async_context(httpx.AsyncClient(trust_env=False, timeout=PATIENCE))
         installation = Installation(settings, db, http)
         installation.redis_durable = durable
-        await installation.start(stack, games, worlds)
+        await installation.start(stack, games, worlds, system)
         yield installation
 
 

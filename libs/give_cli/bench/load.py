@@ -10,6 +10,7 @@ from time import perf_counter
 
 from give_cli.bench.client import TurnedAwayError
 from give_cli.bench.game import Game
+from give_cli.bench.roaming import RoamingGame
 from give_cli.bench.usage import Meter
 from give_cli.output import tell
 from give_runtime.logs import describe
@@ -24,10 +25,24 @@ PROGRESS_SECONDS = 10
 
 
 class Load:
-    def __init__(self, url: str, study: str, games: int, seconds: float, arrival_seconds: float) -> None:
+    """`answer_every` asks for free movement, with a system that answers one in so many poses."""
+
+    def __init__(
+        self,
+        url: str,
+        study: str,
+        games: int,
+        seconds: float,
+        arrival_seconds: float,
+        answer_every: int | None = None,
+    ) -> None:
+        self.answer_every = answer_every
         self.seconds, self.arrival_seconds = seconds, arrival_seconds
         self.problems = Counter[str]()
-        self.games = [Game(self.problems) for _ in range(games)]
+        self.games = [
+            RoamingGame(self.problems, seed, answer_every) if answer_every else Game(self.problems)
+            for seed in range(games)
+        ]
         self.arrivals: list[float] = []
         """Seconds to the first instruction. A player who got none counts with the time waited, or more."""
         self.failed_arrivals = self.waiting = 0
@@ -44,7 +59,7 @@ class Load:
                 arriving = group.create_task(self._arrive_all(start))
                 await self._play(start, meter)
                 arriving.cancel()
-            await _until(lambda: not any(game.awaited and game.connected for game in self.games))
+            await _until(lambda: not any(game.expecting and game.connected for game in self.games))
             self.gave_up = perf_counter()
             for game in self.games:
                 game.quit()
@@ -80,11 +95,12 @@ class Load:
             self.arrivals.append(max(FAILED_ARRIVAL_SECONDS, perf_counter() - due))
 
     async def _play(self, start: float, meter: Meter) -> None:
-        """Each second has one slot for each game. Those who have arrived play while the others arrive."""
-        size, measured = len(self.games), 0
-        wanted = round(self.seconds * size)
+        """The games take the slots in turn. Those who have arrived play while the others arrive."""
+        size, rate, measured = len(self.games), self.games[0].rate, 0
+        per_second = size * rate
+        wanted = round(self.seconds * per_second)
         for slot in count():
-            due = start + slot / size
+            due = start + slot / per_second
             await _sleep_until(due)
             if measured == wanted:
                 break
@@ -92,13 +108,14 @@ class Load:
                 if not measured:
                     self.began = due
                     meter.start()
-                elif measured % (PROGRESS_SECONDS * size) == 0:
+                elif measured % (PROGRESS_SECONDS * per_second) == 0:
                     answered = sum(len(game.round_trips) for game in self.games)
-                    tell(f"{measured // size} s: {answered:,} of {measured:,} actions answered.")
+                    actions = measured // (self.answer_every or 1)
+                    tell(f"{measured // per_second} s: {answered:,} of {actions:,} actions answered.")
                 measured += 1
             self.games[slot % size].act(due if measuring else None)
-            second, index = divmod(slot + size // 2, size)
-            if (second + index) % PING_SECONDS == 0 and (socket := self.games[index].socket):
+            turn, index = divmod(slot + size // 2, size)
+            if (turn + index) % (PING_SECONDS * rate) == 0 and (socket := self.games[index].socket):
                 socket.ping()
         meter.stop()
 

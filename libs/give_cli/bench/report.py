@@ -7,10 +7,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+from give_cli.bench.game import RoundTrip
 from give_cli.bench.installation import Installation
 from give_cli.bench.load import ANSWER_PATIENCE, Load
 from give_cli.bench.usage import Meter
 from give_schemas.errors import UserError
+from give_schemas.hunt import Movement
 
 
 class ProcessUsage(Struct):
@@ -18,12 +20,26 @@ class ProcessUsage(Struct):
     memory_mb_at_start: float
     memory_mb: float
     shards: int | None = None
+    cpu_ms_per_pose: float | None = None
+
+
+class Poses(Struct):
+    """In free movement: from each pose to the world's confirmation of it."""
+
+    count: int
+    unconfirmed: int
+    per_s: float
+    per_instruction: int
+    p50_ms: float
+    p99_ms: float
+    max_ms: float
 
 
 class Report(Struct, kw_only=True):
     form: Literal["deployed", "embedded"]
     redis_durable: bool | None
     cores: int | None
+    movement: Movement
     games: int
     seconds: float
     actions: int
@@ -33,6 +49,7 @@ class Report(Struct, kw_only=True):
     p90_ms: float
     p99_ms: float
     max_ms: float
+    poses: Poses | None
     events_emitted: int
     events_stored: int
     arrival_seconds: float
@@ -50,33 +67,59 @@ def percentile_ms(seconds: Sequence[float], percent: int) -> float:
     return round(sorted(seconds)[math.ceil(len(seconds) * percent / 100) - 1] * 1000, 2)
 
 
+def _latencies(load: Load, trips: list[RoundTrip], lost: list[float]) -> list[float]:
+    waited = (max(load.gave_up - due, ANSWER_PATIENCE) for due in lost)
+    return sorted([*(trip.answered - trip.due for trip in trips), *waited])
+
+
+def _per_second(load: Load, trips: list[RoundTrip]) -> float:
+    return round(len(trips) / max([load.seconds, *(trip.answered - load.began for trip in trips)]), 1)
+
+
+def _poses(load: Load) -> Poses | None:
+    if load.answer_every is None:
+        return None
+    trips = [trip for game in load.games for trip in game.confirmations]
+    lost = [due for game in load.games for due in game.unconfirmed()]
+    latencies = _latencies(load, trips, lost)
+    times = (percentile_ms(latencies, percent) for percent in (50, 99, 100))
+    return Poses(len(latencies), len(lost), _per_second(load, trips), load.answer_every, *times)
+
+
 def summarise(installation: Installation, load: Load, meter: Meter, emitted: int, stored: int) -> Report:
     trips = [trip for game in load.games for trip in game.round_trips]
-    lost = [max(load.gave_up - due, ANSWER_PATIENCE) for game in load.games for due in game.unanswered()]
-    latencies = sorted([*(trip.answered - trip.due for trip in trips), *lost])
+    lost = [due for game in load.games for due in game.unanswered()]
+    latencies = _latencies(load, trips, lost)
     if not latencies:
         raise UserError("no player was given a game, so there is nothing to measure.")
-    elapsed = max([load.seconds, *(trip.answered - load.began for trip in trips)])
+    poses = _poses(load)
+    confirmed = poses.count - poses.unconfirmed if poses else 0
     processes = {}
     for name, last in meter.last.items():
         first = meter.first[name]
-        cpu = round((last.cpu_seconds - first.cpu_seconds) * 1000 / len(trips), 3) if trips else None
+        cpu_ms = (last.cpu_seconds - first.cpu_seconds) * 1000
         processes[name] = ProcessUsage(
-            cpu, round(first.memory_mb, 1), round(last.memory_mb, 1), installation.shards.get(name)
+            round(cpu_ms / len(trips), 3) if trips else None,
+            round(first.memory_mb, 1),
+            round(last.memory_mb, 1),
+            installation.shards.get(name),
+            round(cpu_ms / confirmed, 3) if confirmed else None,
         )
     return Report(
         form="deployed" if installation.settings.deployed else "embedded",
         redis_durable=installation.redis_durable,
         cores=len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count(),
+        movement="free" if poses else "grid",
         games=len(load.games),
         seconds=load.seconds,
         actions=len(latencies),
         unanswered=len(lost),
-        round_trips_per_s=round(len(trips) / elapsed, 1),
+        round_trips_per_s=_per_second(load, trips),
         p50_ms=percentile_ms(latencies, 50),
         p90_ms=percentile_ms(latencies, 90),
         p99_ms=percentile_ms(latencies, 99),
         max_ms=percentile_ms(latencies, 100),
+        poses=poses,
         events_emitted=emitted,
         events_stored=stored,
         arrival_seconds=load.arrival_seconds,
@@ -90,6 +133,14 @@ def summarise(installation: Installation, load: Load, meter: Meter, emitted: int
     )
 
 
+def _pose_rows(p: Poses) -> dict[str, str]:
+    return {
+        "Poses": f"{p.per_s:,.1f} a second, {p.per_instruction} to each instruction",
+        "Unconfirmed poses": f"{p.unconfirmed:,} of {p.count:,}",
+        "Pose to confirmation": f"median {p.p50_ms:,.1f} ms, p99 {p.p99_ms:,.1f}, longest {p.max_ms:,.1f}",
+    }
+
+
 def print_table(r: Report) -> None:
     durability = {True: "durable", False: "NOT durable", None: "of unknown durability"}[r.redis_durable]
     rows = {
@@ -100,6 +151,7 @@ def print_table(r: Report) -> None:
         "Action to instruction": (
             f"median {r.p50_ms:,.1f} ms, p90 {r.p90_ms:,.1f}, p99 {r.p99_ms:,.1f}, longest {r.max_ms:,.1f}"
         ),
+        **(_pose_rows(r.poses) if r.poses else {}),
         "Arrivals": (
             f"{r.games:,} in {r.arrival_seconds:g} s, {r.failed_arrivals:,} failed, "
             f"{r.still_waiting:,} still waiting at the end"
@@ -110,7 +162,9 @@ def print_table(r: Report) -> None:
     }
     for label, value in rows.items():
         print(f"{label:<24}{value}")
-    print(f"\n{'Process':<16}{'CPU ms a round trip':>20}{'MB at start':>14}{'MB at end':>12}")
+    unit = "CPU ms a pose" if r.poses else "CPU ms a round trip"
+    print(f"\n{'Process':<16}{unit:>20}{'MB at start':>14}{'MB at end':>12}")
     for name, usage in r.processes.items():
-        cpu = "-" if usage.cpu_ms_per_round_trip is None else f"{usage.cpu_ms_per_round_trip:.2f}"
+        ms = usage.cpu_ms_per_pose if r.poses else usage.cpu_ms_per_round_trip
+        cpu = "-" if ms is None else f"{ms:.2f}"
         print(f"{name:<16}{cpu:>20}{usage.memory_mb_at_start:>14.0f}{usage.memory_mb:>12.0f}")
