@@ -44,10 +44,10 @@ class Panels(Struct):
 
 
 class Game:
-    def __init__(self, context: Context, edge: Edge, world: hunt.World, worker: Presence) -> None:
+    def __init__(self, context: Context, edge: Edge, config: hunt.HuntConfig, worker: Presence) -> None:
         self.id = new_id("e")
-        self._context, self._edge, self._world, self._worker = context, edge, world, worker
-        self._transcript = Transcript(world)
+        self._context, self._edge, self._config, self._worker = context, edge, config, worker
+        self._transcript = Transcript(config)
         self._reading = asyncio.Lock()
         self._planned: tuple[World | None, list[Action], str] = None, [], ""
 
@@ -55,11 +55,11 @@ class Game:
         worker = self._worker
         started = Started(
             task="hunt",
-            config=msgspec.Raw(msgspec.json.encode(hunt.HuntConfig(self._world))),
+            config=msgspec.Raw(msgspec.json.encode(self._config)),
             seed=secrets.randbits(48),
             platform_version=PLATFORM_VERSION,
             limits=Limits(SECONDS, SECONDS),
-            material=self._world.name,
+            material=self._config.world.name,
             system=SystemRef(worker.system, worker.version, worker.worker),
             participation=AUTHOR,
             run="play",
@@ -92,7 +92,7 @@ class Game:
                 episode=self.id,
                 seconds=SECONDS,
                 version=self._worker.version,
-                world=None if known else self._world,
+                world=None if known else self._config.world,
                 situation=now.situation,
                 code_progress=now.code_progress,
                 plan=[] if ended else self._planned[1],

@@ -24,6 +24,7 @@ from give_runtime.loops import together
 from give_runtime.web import make_app
 from give_runtime.worlds import load_world
 from give_schemas.errors import UserError
+from give_schemas.hunt import HuntConfig, HuntOptions
 
 
 class State(Struct):
@@ -39,9 +40,10 @@ class State(Struct):
 class PlayService(Service):
     name = "play"
 
-    def __init__(self, context: Context, sources: Sources, *, threads: bool) -> None:
+    def __init__(self, context: Context, sources: Sources, options: HuntOptions, *, threads: bool) -> None:
         super().__init__(context)
         self._sources = sources
+        self._options = options
         self._threads = threads
         self._closing = False
         self._edge = Edge(context, self.name)
@@ -96,14 +98,14 @@ class PlayService(Service):
         sources = self._sources
         name = f"play-{sources.name}"[:48]  # So that no study in the same data folder draws it.
         try:
-            world = load_world(sources.world)
+            config = HuntConfig(load_world(sources.world), options=self._options)
             async with serve(
                 self.context, sources.system, name, self._output, threads=self._threads
             ) as worker:
                 # One that is stuck in a loop has dropped out, and the next session replaces it.
                 while worker.worker in [each.worker for each in await self.context.live.workers()]:
                     self._restart.clear()
-                    game = Game(self.context, self._edge, world, worker)
+                    game = Game(self.context, self._edge, config, worker)
                     await game.start()
                     self._game = game
                     await self._restart.wait()

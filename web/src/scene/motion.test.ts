@@ -43,3 +43,19 @@ test("a slider that is sent back turns round where it is", () => {
   while (slider.advance(0.25));
   expect(shown).toEqual([0, 0.5, 0.25, 0]);
 });
+
+test.each([0.5, 1, 4])("the poses of a free walk are passed at an even speed, at pace %d", (pace) => {
+  const walk = new Walk({ x: 0, y: 0, heading: 10 });
+  walk.pace = pace;
+  const period = 12 / pace;
+  const strides = [];
+  for (let frame = 0, sent = 0; sent < 30; frame++) {
+    // Every third pose is 0.1 s late.
+    if (frame >= (sent + (sent % 3 === 1 ? 0.5 : 0)) * period)
+      walk.go({ x: 0, y: 0.4 * ++sent, heading: 10 }, true);
+    const before = walk.pose.y;
+    walk.advance(1 / 60);
+    if (sent > 3) strides.push(walk.pose.y - before);
+  }
+  for (const stride of strides) expect(stride).toBeCloseTo(0.4 / period, 3);
+});

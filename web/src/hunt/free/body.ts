@@ -1,4 +1,4 @@
-/** Mirrors `give_tasks.hunt.body`. Both are tested against the cases in `cases.json`. */
+/** Mirrors `give_tasks.hunt.body`. Both are tested against `tests/support/movement-cases.json`. */
 
 import type { Point, Side, Tile } from "../../protocol/hunt";
 

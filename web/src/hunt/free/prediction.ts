@@ -94,7 +94,7 @@ export class FreePrediction {
   /** What the body is touching, in front (1) or behind (-1). */
   touching(drive: number): Obstacle | null {
     const { x, y, heading } = this.pose;
-    const [length, course] = [drive * 1.2 * RADIUS, (heading * Math.PI) / 180];
+    const [length, course] = [drive * 1.5 * RADIUS, (heading * Math.PI) / 180];
     const [edge] = crossings([x, y], [x + length * Math.sin(course), y + length * Math.cos(course)]);
     return edge ? this.floor.obstacle({ tile: edge[0], wall: edge[1] }, this.confirmed) : null;
   }
