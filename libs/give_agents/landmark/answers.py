@@ -55,6 +55,11 @@ def answer(question: Question, world: World, routes: Routes, target: str) -> Ans
     return Answer(_STOCK[question.kind])
 
 
+def reworded(text: str) -> str:
+    """The same answer twice running must look new on the screen."""
+    return "I said:" if text == AGAIN else f"{AGAIN} {text}"
+
+
 def _judge_button(question: Question, world: World, target: str) -> Answer | None:
     wanted = world.layout.buttons.get(target)
     if wanted and question.colour not in (None, wanted.colour):
@@ -120,8 +125,6 @@ def _judge_way(question: Question, world: World, routes: Routes) -> Answer | Non
 
 
 def _locate(question: Question, world: World, routes: Routes, target: str) -> Answer:
-    if question.about == "me":
-        return Answer(f"You're in the {world.room.name}.")
     if question.about not in (None, "trophy", "door"):
         pieces = [world.relation(piece) for piece in world.objects(question.about, room=world.room)]
         if not pieces:
@@ -129,7 +132,7 @@ def _locate(question: Question, world: World, routes: Routes, target: str) -> An
         nearest = min(pieces, key=lambda relation: relation.distance)
         return Answer(f"There is a {question.about} {_bearing(nearest)}.", lead=True)
     if question.about == "trophy" and target != TROPHY:
-        return Answer("The trophy is waiting, but a button comes first.")
+        return Answer("The trophy is waiting, but we have to start with a button.")
     if stance_in(world) == routes.goal:
         return Answer("", simplify=True)
     thing = world.object(target)

@@ -18,7 +18,7 @@ class Question(NamedTuple):
     turn: int = 0
     """Of `this_way`, in quarters: -1, 0, 1 or 2."""
     about: str | None = None
-    """A kind of furniture, `trophy`, `door`, or `me`."""
+    """A kind of furniture, `trophy` or `door`."""
 
 
 _SPELLINGS = {
@@ -105,8 +105,6 @@ def _way(said: str) -> Question:
 
 
 def _subject(said: str) -> str | None:
-    if _find("where am i|where are we", said):
-        return "me"
     return "trophy" if _find("trophy|the safe", said) else _find("|".join(get_args(LandmarkKind)), said)
 
 

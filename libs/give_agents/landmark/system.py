@@ -7,7 +7,7 @@ from give import Action, Direction, Orientation, Position, Updates, Utterance, W
 from give.geometry import TROPHY, Tile
 from give_agents.guide import REMINDERS, Guide, alarm_buttons, source_version
 from give_agents.landmark import wording
-from give_agents.landmark.answers import AGAIN, answer
+from give_agents.landmark.answers import answer, reworded
 from give_agents.landmark.choice import Use, Walk, choose, stance_in
 from give_agents.landmark.pointing import arrow_for
 from give_agents.landmark.questions import understand
@@ -132,8 +132,7 @@ class Landmark(Guide):
             return
         self.notice_activity()
         self._lead |= reply.lead
-        repeated = reply.text != AGAIN and self.said.startswith(reply.text)
-        await self._instruct(f"{AGAIN} {reply.text}" if repeated else reply.text)
+        await self._instruct(reworded(reply.text) if self.said.startswith(reply.text) else reply.text)
 
     async def remind(self, opening: str) -> None:
         # A player who is idle once may have looked away. One who stops half-way, or stays idle, is lost.

@@ -15,7 +15,7 @@ from give_schemas.base import Command, Event
 from give_schemas.episode import Ended, Quit
 from give_tasks.hunt.geometry import layout, opposite, side_of, tile_of
 from give_tasks.hunt.reach import within_reach
-from give_tasks.hunt.talking import SECONDS_EACH
+from give_tasks.hunt.talking import may_say, rested_after
 
 FRAME = 0.02
 """Seconds from an instruction's arrival to its display."""
@@ -57,7 +57,7 @@ class Driver:
         self._things: dict[str, Seen] = {}
         self._floor: dict[hunt.Tile, Floor] = {}
         self._answer_due = now
-        self._may_talk_at = now if view.options.talk and not view.lesson else math.inf
+        self._rested_at = now if view.options.talk and not view.lesson else math.inf
         self.wake_at: float | None = now + FRAME
         """Later than the time of the last call, or None once the game is over."""
         self._show(view.situation)
@@ -121,7 +121,7 @@ class Driver:
                 self._reach,
                 arrow=arrow,
                 highlight=highlight,
-                may_talk=now >= self._may_talk_at,
+                may_talk=may_say(self._rested_at, now),
             )
         )
         if self.wake_at is None:
@@ -131,8 +131,8 @@ class Driver:
             self._strides, self._pause_ends = deque(walks), self.wake_at
             commands.append(self._stride(now))
         elif decision.deed == "say":
-            if now >= self._may_talk_at and (text := decision.text.strip()[: hunt.MAX_UTTERANCE_CHARS]):
-                self._may_talk_at = now + SECONDS_EACH
+            if may_say(self._rested_at, now) and (text := decision.text.strip()[: hunt.MAX_UTTERANCE_CHARS]):
+                self._rested_at = rested_after(self._rested_at, now)
                 commands.append(hunt.Say(text))
         elif command := self._command(decision):
             commands.append(command)
