@@ -41,7 +41,8 @@ def describe(
 ) -> Description | None:
     """Return the simplest description that singles the target out, if there is one.
 
-    There always is one for a player who stands in front of the target. Give `pose` for one who is off the grid.
+    There always is one for a player who stands in front of the target.
+    Give `pose` for one who is off the grid.
     """
     pose = pose or pose_at(*stance)
     seen = [layout.buttons[name] for name in visible if name in layout.buttons and name != target.id]

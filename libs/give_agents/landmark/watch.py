@@ -4,14 +4,14 @@ import math
 from typing import NamedTuple
 
 from give import World
-from give.geometry import SIDES, Tile, bearing, neighbour, offset, pose_at, tiles_entered, turn_between
+from give.geometry import SIDES, Point, Tile, bearing, neighbour, offset, pose_at, tiles_entered, turn_between
 from give_agents.landmark import wording
 from give_agents.landmark.choice import Use, Walk, stance_in
 from give_agents.landmark.references import on_wall
 from give_agents.landmark.routes import Routes, Stance
 
 POSE_SECONDS = 0.2
-CALL_SECONDS, ALARM_SECONDS = 0.45, 0.65
+CALL_SECONDS, ALARM_SECONDS, LATEST_ALARM_SECONDS = 0.45, 1.2, 0.65
 """How long before the player would reach the place to stop, or an armed tile, they are told to stop."""
 STILL_SECONDS = 0.35
 """A player who has not moved for this long is at rest."""
@@ -123,13 +123,20 @@ class Watch:
     def _remaining(self, tile: Tile) -> int:
         return min(self._routes.distance(Stance(tile, side)) for side in SIDES)
 
-    def _alarm_ahead(self, world: World, velocity: tuple[float, float]) -> Tile | None:
-        """Return the armed tile that the player will soon enter, whether forwards or backwards."""
+    def _alarm_ahead(self, world: World, velocity: Point) -> Tile | None:
+        """Return the armed tile to stop for. A player whose route leads right up to it is let come nearer."""
+        crossing = self._crossing(world, velocity, ALARM_SECONDS)
+        if crossing and self._remaining(crossing[0]) <= self._remaining(world.tile):
+            crossing = self._crossing(world, velocity, LATEST_ALARM_SECONDS)
+        return crossing[1] if crossing else None
+
+    def _crossing(self, world: World, velocity: Point, seconds: float) -> tuple[Tile, Tile] | None:
+        """Return the last safe tile and the armed one, if the player will pass between them in this time."""
         x, y, here = world.pose.x, world.pose.y, world.tile
-        for tile in tiles_entered((x, y), (x + ALARM_SECONDS * velocity[0], y + ALARM_SECONDS * velocity[1])):
+        for tile in tiles_entered((x, y), (x + seconds * velocity[0], y + seconds * velocity[1])):
             if not any(self._routes.passable(Stance(here, s)) for s in SIDES if neighbour(here, s) == tile):
                 return None
             if tile in self._routes.armed:
-                return tile
+                return here, tile
             here = tile
         return None

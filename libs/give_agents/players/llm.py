@@ -124,7 +124,7 @@ def read_moves(answer: str, buttons: list[str]) -> list[Decision]:
 def _describe(view: View, thing: Seen, buttons: list[str]) -> str:
     dx, dy = thing.tile[0] - view.tile[0], thing.tile[1] - view.tile[1]
     ahead, right = (dx * x + dy * y for x, y in (VECTORS[view.facing], VECTORS[rotated(view.facing, 1)]))
-    is_in_reach = (thing.tile, thing.wall) == (view.tile, view.facing)
+    is_in_reach = thing.id in view.reach or (thing.tile, thing.wall) == (view.tile, view.facing)
     place = "within reach" if is_in_reach else place_in_words(ahead, right)
     walls = {rotated(view.facing, -1): ", on the left wall", rotated(view.facing, 1): ", on the right wall"}
     place += walls.get(thing.wall, "") if thing.wall else ""

@@ -61,7 +61,6 @@ def load_worlds(arguments: Sequence[str]) -> list[World]:
 class Simulation:
     systems: Mapping[str, str | None]
     worlds: Sequence[World]
-    options: HuntOptions
     player: str
     player_class: type[Player]
     games: int
@@ -70,6 +69,7 @@ class Simulation:
     limits: Limits
     concurrency: int | None
     threads: bool
+    options: HuntOptions = field(default_factory=HuntOptions)
     summary: Summary | None = None
     """There is one once `play` has ended, even if it was cut short, unless it never began."""
     _unparsed: dict[str, Counter[str]] = field(default_factory=dict)
