@@ -15,12 +15,16 @@ FOLDER = Path(__file__).resolve().parents[1] / "schemas/json"
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 _DEEDS = hunt.Moved | hunt.Turned | hunt.Pressed | hunt.Taken | hunt.AlarmSounded | hunt.HelpRequested
+_OPTIONAL = hunt.Walked | hunt.Said | hunt.PointerRefused
 _TEACHING = language.Presented | language.FollowedUp | language.Rewarded
 SCHEMAS: dict[str, tuple[str, Any]] = {
     "from-worker": ("A batch from a worker", worker.Batch[worker.FromWorker]),
     "to-worker": ("A batch to a worker", worker.Batch[worker.ToWorker]),
     "hunt-view": ("begin.view in a hunt", hunt.SystemView),
-    "hunt-event": ("happened.event in a hunt", hunt.Status | _DEEDS | episode.Woken | episode.Ended),
+    "hunt-event": (
+        "happened.event in a hunt",
+        hunt.Status | _DEEDS | _OPTIONAL | episode.Woken | episode.Ended,
+    ),
     "hunt-command": ("act.command in a hunt", hunt.Instruct | episode.Note),
     "dialog-view": ("begin.view in a dialog", dialog.DialogView),
     "dialog-event": ("happened.event in a dialog", dialog.Said | episode.Woken | episode.Ended),

@@ -43,6 +43,8 @@ class Hello(Message, frozen=True, tag="hello"):
     capacity: Annotated[int, Meta(ge=0, le=MAX_CAPACITY)]
     episodes: Annotated[dict[Id, Count], Meta(max_length=MAX_CAPACITY)] = {}
     """The episodes in progress, each with the last `seq` received."""
+    exact_poses: bool = False
+    """The hunt: the worker understands free movement. If not, such games are told in the grid's terms."""
 
 
 class Act(Message, frozen=True, tag="act"):

@@ -11,7 +11,7 @@ from give._picture import Picture
 from give._system import System
 from give_schemas.entailment import Decision
 from give_schemas.errors import UserError
-from give_schemas.hunt import Effect, PointerRefused, Pose, Room
+from give_schemas.hunt import Effect, HuntOptions, PointerRefused, Pose, Room
 from give_tasks.hunt.facts import Fact
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "Fact",
     "Gap",
     "Goodbye",
+    "HuntOptions",
     "Judgement",
     "LanguageSystem",
     "NlgSystem",

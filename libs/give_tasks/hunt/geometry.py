@@ -58,6 +58,11 @@ def offset(pose: Pose, point: tuple[float, float]) -> tuple[float, float]:
     return x * dy - y * dx, x * dx + y * dy
 
 
+def snapped(pose: Pose) -> Pose:
+    """The nearest pose of the grid."""
+    return pose_at(tile_of(pose), side_of(pose.heading))
+
+
 def rotated(side: Side, quarters: int) -> Side:
     """The side that lies this many quarter turns clockwise. Left is -1."""
     return SIDES[(SIDES.index(side) + quarters) % 4]

@@ -30,7 +30,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     over: bool = False
     rested_at: float = 0.0
     """When the player may again say a whole burst of things."""
-    walked_until: float = 0.0
+    walked_until: float = -SLACK_SECONDS
     """Free movement: when the ground covered so far would have been covered at full speed."""
 
     @property

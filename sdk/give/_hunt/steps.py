@@ -7,11 +7,6 @@ from give_schemas.hunt import Pose, Side, Walked
 from give_tasks.hunt.geometry import SIDES, neighbour, opposite, pose_at, rotated, side_of, tile_of
 
 
-def snapped(pose: Pose) -> Pose:
-    """The nearest pose of the grid."""
-    return pose_at(tile_of(pose), side_of(pose.heading))
-
-
 def steps(start: Pose, walked: Walked) -> Iterator[tuple[Direction, Pose]]:
     """Moves that lead from the grid pose nearest the start to the one nearest the end, by the same tiles.
 

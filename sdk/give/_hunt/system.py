@@ -8,14 +8,14 @@ from functools import lru_cache
 import msgspec
 
 from give._hunt import pointing
-from give._hunt.steps import snapped, steps
+from give._hunt.steps import steps
 from give._hunt.values import Action, Direction, Orientation, Position, Updates, Utterance
 from give._hunt.world import World
 from give._system import System
 from give_schemas import hunt
 from give_schemas.base import Event
 from give_tasks.hunt.body import shows_on_grid
-from give_tasks.hunt.geometry import tile_of
+from give_tasks.hunt.geometry import snapped, tile_of
 from give_tasks.hunt.mechanics import mechanics
 
 

@@ -40,7 +40,7 @@ class Worker:
         check_system(system)
         self.id = id or secrets.token_hex(8)
         self._system, self._name, self._link, self._threads = system, name, link, threads
-        self._session = Session(Hello(self.id, name, system.task, system.version, capacity))
+        self._session = Session(Hello(self.id, name, system.task, system.version, capacity, exact_poses=True))
         self._episodes: dict[str, Runner | None] = {}
         """Those that the platform has not ended. None for one that could not start."""
         self._unfinished: set[asyncio.Future[None]] = set()

@@ -8,6 +8,7 @@ from prometheus_client import Histogram
 
 from give_nlg_gateway.budget import Budget
 from give_nlg_gateway.codec import Codec
+from give_nlg_gateway.grid import GridTelling
 from give_runtime.harness import LATENCY_BUCKETS
 from give_runtime.link import Link, Listener
 from give_schemas.base import Refusal
@@ -144,6 +145,7 @@ class _Seat:
         self._episode = episode
         self._failed = False
         self._asked: tuple[int, int, float] | None = None
+        self._grid = GridTelling() if session.hello.task == "hunt" and not session.hello.exact_poses else None
         self.link = attach(episode, self, after)
 
     def receive(self, message: Act | Done | Failed) -> None:
@@ -171,7 +173,9 @@ class _Seat:
             self._fail("The worker had spoken in this episode, and then no longer knew it.")
             return
         self._session.budget.earn(1)
-        view = self._session.line.codec.outward(snapshot.view)
+        view = self._session.line.codec.outward(
+            self._grid.view(snapshot.view) if self._grid else snapshot.view
+        )
         self._session.say(
             Begin(
                 self._episode, snapshot.task, snapshot.seq, snapshot.at, snapshot.seed, snapshot.clock, view
@@ -186,7 +190,8 @@ class _Seat:
             session.budget.earn(len(events))
             self._asked = (events[0].seq, events[-1].seq, time.monotonic())
         for event in events:
-            session.say(Happened(self._episode, event.seq, event.at, session.line.codec.outward(event.event)))
+            told = self._grid.event(event.event) if self._grid else event.event
+            session.say(Happened(self._episode, event.seq, event.at, session.line.codec.outward(told)))
 
     def closed(self, code: str) -> None:
         del self._session.seats[self._episode]

@@ -196,7 +196,7 @@ def test_a_client_twice_as_fast_goes_at_the_usual_speed():
         start = game.at
         game.walk((3, 0) if n // 40 % 2 == 0 else (0, 0), after=0.025)
         covered += math.dist(start, game.at)
-    assert 0.95 * SPEED * 10 < covered <= SPEED * 10 + 0.002
+    assert 0.95 * SPEED * 10 < covered <= SPEED * (10 + SLACK_SECONDS)
 
 
 def test_delay_and_jitter_never_cut_an_honest_walk_short():
