@@ -138,3 +138,41 @@ async def test_the_view_answers_clicks_shows_changes_and_then_rests(show):
     assert await page.evaluate("now => h.play(now)", to_builtins(turned)) == 0
     await page.emulate_media(reduced_motion="reduce")
     assert await page.evaluate("now => h.play(now)", to_builtins(AT_FOUR_BUTTONS)) == 1
+
+
+async def test_pointers_are_hidden_by_walls_cover_no_button_and_come_to_rest(show):
+    page = await show(CLASSIC.scene, AT_FOUR_BUTTONS)
+    await page.emulate_media(reduced_motion="reduce")
+    changed = """([now, pointers]) => {
+        h.view.setPointers();
+        const plain = h.pixels(now);
+        h.view.setPointers(pointers);
+        const pixels = h.pixels(now);
+        const face = rgb => rgb >> 16 < 80 && Math.max(rgb >> 8 & 255, rgb & 255) > 160;
+        const differing = plain.filter((rgb, n) => rgb !== pixels[n]);
+        return [differing.length, differing.filter(face).length];
+    }"""
+
+    async def pixels(situation, **pointers):
+        """How many pixels the pointers change: in all, and on green and blue buttons."""
+        return await page.evaluate(changed, to_builtins([situation, pointers]))
+
+    everywhere, on_buttons = await pixels(AT_FOUR_BUTTONS, highlight="b3")
+    assert everywhere > 1000 and on_buttons == 0
+    behind_the_door = {"arrow": Pose(6, 6, 90)}
+    at_the_door = Situation(Pose(6, 4, 0))
+    assert (await pixels(at_the_door, **behind_the_door))[0] == 0
+    assert (await pixels(replace(at_the_door, open_doors=("d1",)), **behind_the_door))[0] > 500
+    assert (await pixels(Situation(Pose(6, 3, 90)), highlight="b2"))[0] == 0, "a wall is in the way"
+    at_the_safe = Situation(Pose(0, 6, 270))
+    assert (await pixels(at_the_safe, highlight="trophy"))[0] == 0, "it must not give the safe away"
+    assert (await pixels(replace(at_the_safe, picture_aside=True, safe_open=True), highlight="trophy"))[
+        0
+    ] > 1000
+
+    frames = """async id => {
+        const start = await h.rest();
+        h.view.setPointers({highlight: id});
+        return await h.rest() - start;
+    }"""
+    assert await page.evaluate(frames, "picture") == 1
