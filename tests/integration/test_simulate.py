@@ -20,6 +20,7 @@ from give_runtime.live.redis import RedisStore
 from give_runtime.settings import Settings
 from give_schemas.episode import Limits
 from give_schemas.errors import UserError
+from give_schemas.hunt import HuntOptions
 from tests.support.platform import ROOT, until
 from tests.support.player import Player
 
@@ -71,6 +72,18 @@ async def test_a_seed_gives_the_same_logs_on_either_form_at_any_concurrency(tmp_
     assert others == [first, first]
     assert len({str(log) for log in first.values()}) == 3
     assert all("moved" in str(log) for log in first.values())
+
+
+async def test_a_seed_fixes_the_poses_of_free_movement(tmp_path):
+    settings, options = Settings(data=tmp_path), HuntOptions("free", arrows=True)
+    systems = {"one": "landmark", "other": "landmark"}
+    summary = await play(settings, systems=systems, options=options, games=1)
+    async with open_database(settings) as db:
+        episodes = await db.rows(select(tables.episodes).filter_by(run=summary.run))
+        one, other = [[(r.at, bytes(r.data)) for r in (await read_log(db, e.id))[1:]] for e in episodes]
+    assert one == other
+    assert sum(b'"walked"' in data for _, data in one) > 10
+    assert summary.options == options
 
 
 async def test_a_faulty_system_loses_only_its_own_games(tmp_path, monkeypatch):

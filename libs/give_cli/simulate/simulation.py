@@ -102,7 +102,9 @@ class Simulation:
             finally:
                 unparsed = self._list_unparsed()
                 await close_run(db, run, {"unparsed": unparsed}, finished=finished)
-                self.summary = await summarise(db, terms, self.seed, list(hosts), worlds, unparsed, finished)
+                self.summary = await summarise(
+                    db, terms, self.seed, self.options, list(hosts), worlds, unparsed, finished
+                )
 
     def _jobs(self) -> Iterator[Job]:
         """Round the worlds, so that a run which is cut short has about as many games in each."""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import asdict
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -11,6 +12,7 @@ from rich.table import Table
 from give_runtime.db.database import Database
 from give_runtime.runs import tally
 from give_runtime.runs.runner import Terms
+from give_schemas.hunt import HuntOptions
 
 MOST_SHOWN = 10
 MOST_WORLDS = 6
@@ -46,6 +48,7 @@ class Summary(Score):
     player: str
     seed: int
     clock: str
+    options: HuntOptions
     systems: dict[str, SystemScore]
     failures: list[Failure]
     unparsed: list[Unparsed]
@@ -55,6 +58,7 @@ async def summarise(
     db: Database,
     terms: Terms,
     seed: int,
+    options: HuntOptions,
     systems: Sequence[str],
     worlds: Sequence[str],
     unparsed: list[Unparsed],
@@ -69,9 +73,8 @@ async def summarise(
     }
     causes = await tally.failures(db, terms.run)
     failures = [Failure(*key, causes[key]) for key in sorted(causes, key=lambda key: (-causes[key], key))]
-    return Summary(
-        *_score(counts), terms.run, finished, terms.player, seed, terms.clock, scores, failures, unparsed
-    )
+    how = terms.player, seed, terms.clock, options
+    return Summary(*_score(counts), terms.run, finished, *how, scores, failures, unparsed)
 
 
 def _score(counts: Mapping[tuple[str, str, str], int], *prefix: str) -> tuple[int, int, dict[str, int]]:
@@ -85,6 +88,10 @@ def _score(counts: Mapping[tuple[str, str, str], int], *prefix: str) -> tuple[in
 def show(summary: Summary, report_options: str) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     print(f"\nSimulated games: the {summary.player} player, seed {summary.seed}, {summary.clock} clock.")
+    options = summary.options
+    chosen = ["free movement"] * (options.movement == "free")
+    if chosen := chosen + [name for name, value in asdict(options).items() if value is True]:
+        print(f"With {', '.join(chosen)}.")
     if not summary.finished:
         print("The run was cut short. These are the games that had finished.")
     console.print(_table(summary))
