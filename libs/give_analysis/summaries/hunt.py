@@ -22,6 +22,8 @@ from give_tasks.hunt.mechanics import mechanics
 _ACTIONS = (hunt.Moved, hunt.Turned, hunt.Walked, hunt.Pressed, hunt.Taken)
 _QUESTIONS = (hunt.HelpRequested, hunt.Said)
 _READ = frozenset(map(tag_of, (*_ACTIONS, *_QUESTIONS, hunt.Instructed, hunt.PointerRefused, hunt.Displayed)))
+_STILL_SECONDS = 0.5
+"""In free movement, a player has stopped once no walk has been logged for this long."""
 
 Log = list[tuple[Record, Event]]
 
@@ -103,15 +105,18 @@ def _reactions(timeline: Timeline, log: Log, shown: dict[int, hunt.Instructed]) 
     times: list[float] = []
     superseded = 0
     waiting: Record | None = None
+    walked_at, moving = float("-inf"), False
     for record, event in log:
+        if isinstance(event, hunt.Walked):
+            walked_at = record.at
         if record.seq in shown:
             superseded += waiting is not None
-            waiting = record
+            waiting, moving = record, record.at - walked_at < _STILL_SECONDS
         elif isinstance(event, _QUESTIONS):
             waiting = None
         elif waiting and isinstance(event, _ACTIONS):
             start, end = (waiting.client_at, record.client_at) if person else (waiting.at, record.at)
-            timed = timeline.undisturbed("participant", waiting.seq, record.seq)
+            timed = not moving and timeline.undisturbed("participant", waiting.seq, record.seq)
             if timed and start is not None and end is not None and 0 <= end - start <= longest:
                 times.append(end - start)
             waiting = None

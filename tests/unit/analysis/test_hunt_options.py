@@ -49,6 +49,12 @@ def test_a_free_game_counts_the_way_walked_and_the_tiles_entered():
     assert summary.options == {"movement": "free"}
 
 
+def test_an_instruction_shown_in_mid_walk_has_no_reaction_time():
+    game = Script(WORLD, options=FREE).do(1, Walk(80)).say(1.1).do(1.2, Walk(70)).say(2).do(5, Walk(60))
+    summary = summarise(game.log_until_quit())
+    assert (summary.values["reaction_seconds"], summary.parts["superseded"]) == (3, (0, 2))
+
+
 def test_a_free_trail_spreads_a_walk_over_the_squares_that_it_crosses():
     game = Script(WORLD, options=FREE).do(2.25, Walk(90, ((0.5, 0.0),))).do(3, AskForHelp())
     game.emit(4, Disconnected("participant")).emit(9, Connected("participant"))

@@ -46,6 +46,7 @@ export interface StudyFile {
   task: Task;
   systems: (string | Endpoint)[];
   worlds: (string | { text: string })[];
+  givers: { system: string } | null;
   dialog: { systems_each: number | null } | null;
   rating: { items: string; questions: ItemDraft[] } | null;
   before: (string | QuestionnaireDraft)[];

@@ -31,7 +31,13 @@ const TEXTS: Section = {
 };
 const SECTIONS: Section[] = [
   TEXTS,
-  { path: "systems", label: "Systems", Content: Systems, keys: ["systems"], tasks: ["hunt", "dialog"] },
+  {
+    path: "systems",
+    label: "Systems",
+    Content: Systems,
+    keys: ["systems", "givers"],
+    tasks: ["hunt", "dialog"],
+  },
   { path: "worlds", label: "Worlds", Content: Worlds, keys: ["worlds"], tasks: ["hunt"] },
   { path: "options", label: "Game options", Content: GameOptions, keys: ["hunt"], tasks: ["hunt"] },
   { path: "chats", label: "Chats", Content: Chats, keys: ["dialog"], tasks: ["dialog"] },

@@ -1,12 +1,13 @@
 import { Button } from "../../design";
 import { type Endpoint, systemName } from "../../protocol/study";
 import { CheckConnection, Presence } from "../studies/Connections";
-import { Field, Form, Panel } from "../ui";
+import { Badge, Field, Form, Panel } from "../ui";
 import { Amount, Arrange, Text } from "./controls";
 import { freshName, useEditing, useSetting } from "./draft";
+import { Givers } from "./Givers";
 
 export function Systems() {
-  const { file, options } = useEditing();
+  const { file, options, set: setAt } = useEditing();
   const [systems, set, error] = useSetting<(string | Endpoint)[]>(["systems"]);
   const names = systems.map(systemName);
   const offered = options.systems.filter(
@@ -18,11 +19,20 @@ export function Systems() {
     const name = freshName(`${file.id.slice(0, 36)}-llm`, names);
     set([...systems, { name, url: "", protocol: "openai", capacity: 20, llm: { model: "" } }]);
   };
+  const addGivers = () => {
+    const system = freshName("human", names);
+    set([...systems, system]);
+    setAt(["givers"], { system });
+  };
   return (
     <Panel title="Systems" help="The programs that are compared. Participants never learn their names.">
-      {systems.map((system, index) => (
-        <System key={index} system={system} index={index} />
-      ))}
+      {systems.map((system, index) =>
+        system === file.givers?.system ? (
+          <People key={index} name={system} />
+        ) : (
+          <System key={index} system={system} index={index} />
+        ),
+      )}
       {error && <p class="field-error">{error}</p>}
       <Form
         inline
@@ -44,8 +54,33 @@ export function Systems() {
       <div class="row">
         {file.task === "dialog" && <Button onClick={addServer}>Add a DialPort server</Button>}
         <Button onClick={addModel}>Add a language model</Button>
+        {file.task === "hunt" && !file.givers && <Button onClick={addGivers}>Add human givers</Button>}
       </div>
     </Panel>
+  );
+}
+
+function People({ name }: { name: string }) {
+  const { file, set } = useEditing();
+  function remove() {
+    set(
+      ["systems"],
+      file.systems.filter((system) => system !== name),
+    );
+    set(["givers"], null);
+  }
+  return (
+    <div class="box stack">
+      <div class="row spread">
+        <h3>
+          {name} <Badge>People</Badge>
+        </h3>
+        <Button kind="quiet" aria-label={`Remove ${name}`} onClick={remove}>
+          Remove
+        </Button>
+      </div>
+      <Givers />
+    </div>
   );
 }
 

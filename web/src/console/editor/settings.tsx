@@ -1,10 +1,11 @@
 /** The plain settings of a study. */
 
 import { Notice } from "../../design";
+import type { Trail } from "../../protocol/console";
 import { Panel } from "../ui";
 import { EXITS, FLAGS } from "../words";
 import { Amount, Lines, Select, Switch, Text, Ticks } from "./controls";
-import { useEditing } from "./draft";
+import { useEditing, useSetting } from "./draft";
 
 export function Texts() {
   return (
@@ -78,56 +79,68 @@ export function Assignment() {
   );
 }
 
+/** Where people come from and return to. `root` is the trail of their recruitment settings. */
+export function Sources({ root, who, onClosed }: { root: Trail; who: string; onClosed?: () => void }) {
+  const { file, set } = useEditing();
+  const at = (name: string) => [...root, name];
+  const [platform] = useSetting<string>(at("platform"));
+  function choose(chosen: string) {
+    set(at("platform"), chosen);
+    if (chosen === "open") set(at("exclude_studies"), []);
+    else onClosed?.();
+  }
+  return (
+    <>
+      <div class="columns">
+        <Select
+          at={at("platform")}
+          label={`${who} come from`}
+          onChosen={choose}
+          choices={[
+            ["open", "An open link"],
+            ["prolific", "Prolific"],
+            ["custom", "Another platform"],
+          ]}
+        />
+        {platform !== "open" && (
+          <>
+            <Text
+              at={at("id_parameter")}
+              label="Parameter with the person's id"
+              placeholder={platform === "prolific" ? "PROLIFIC_PID" : undefined}
+            />
+            <Amount
+              at={at("bonus")}
+              label="Bonus"
+              help={file.task === "hunt" ? "For a game won." : "For work with no flag."}
+            />
+            <Lines at={at("parameters")} label="Other parameters to keep" />
+            <Lines
+              at={at("exclude_studies")}
+              label="Turn away those who did"
+              help="Earlier studies' ids, one on each line."
+            />
+          </>
+        )}
+      </div>
+      <Text
+        at={at("redirect")}
+        label="Address to return to"
+        placeholder={platform === "prolific" ? "Prolific's own" : "None"}
+        help="{code}, {exit} and any kept {PARAMETER} are filled in."
+      />
+    </>
+  );
+}
+
 export function Recruitment() {
   const { study, file, set } = useEditing();
   const at = (...names: string[]) => ["recruitment", ...names];
   const { platform } = file.recruitment;
-  function choose(chosen: string) {
-    set(at("platform"), chosen);
-    if (chosen === "open") set(at("exclude_studies"), []);
-    else set(["may_repeat"], false);
-  }
   return (
     <>
       <Panel title="Recruitment" help="The link to give out is under Run.">
-        <div class="columns">
-          <Select
-            at={at("platform")}
-            label="People come from"
-            onChosen={choose}
-            choices={[
-              ["open", "An open link"],
-              ["prolific", "Prolific"],
-              ["custom", "Another platform"],
-            ]}
-          />
-          {platform !== "open" && (
-            <>
-              <Text
-                at={at("id_parameter")}
-                label="Parameter with the person's id"
-                placeholder={platform === "prolific" ? "PROLIFIC_PID" : undefined}
-              />
-              <Amount
-                at={at("bonus")}
-                label="Bonus"
-                help={file.task === "hunt" ? "For a game won." : "For work with no flag."}
-              />
-              <Lines at={at("parameters")} label="Other parameters to keep" />
-              <Lines
-                at={at("exclude_studies")}
-                label="Turn away those who did"
-                help="Earlier studies' ids, one on each line."
-              />
-            </>
-          )}
-        </div>
-        <Text
-          at={at("redirect")}
-          label="Address to return to"
-          placeholder={platform === "prolific" ? "Prolific's own" : "None"}
-          help="{code}, {exit} and any kept {PARAMETER} are filled in."
-        />
+        <Sources root={at()} who="People" onClosed={() => set(["may_repeat"], false)} />
         {platform === "open" && <Switch at={["may_repeat"]} label="Offer another go at the end" />}
       </Panel>
       <Panel title="Codes" help="Leave a code empty to use the one that is made for this study.">
