@@ -8,15 +8,15 @@ from give_runtime.db.database import open_database
 from give_runtime.settings import Settings
 from give_schemas.episode import Noted
 from give_schemas.errors import UserError
-from give_schemas.hunt import AskForHelp, Instruct
+from give_schemas.hunt import AskForHelp, HuntOptions, Instruct, Say
 from tests.browser.participant import Participant
 from tests.support.hunts import Play
 from tests.support.stored import store_episode, store_events
 
 
 async def test_a_game_is_played_back_and_followed_to_its_end(browser, tmp_path):
-    game = Play("classic")
-    game.do(Instruct("Walk <b>on</b>."))
+    game = Play("classic", options=HuntOptions(talk=True))
+    game.do(Instruct("Walk <b>on</b>."), Say("<i>where</i>?", confidence=0.8))
     game.log.append((Noted("planned", {"steps": 3}), 0.0))
     for number, action in enumerate(game.plan(), 1):
         game.now = number / 4
@@ -47,6 +47,8 @@ async def test_a_game_is_played_back_and_followed_to_its_end(browser, tmp_path):
                 await expect(facts).to_contain_text(fact)
             await expect(sight).to_contain_text("Walk <b>on</b>.")
             await expect(page.get_by_label("Transcript")).to_contain_text("planned steps=3")
+            said = "Player: <i>where</i>? spoken, confidence 0.80"
+            await expect(page.get_by_label("Transcript")).to_contain_text(said)
             opening = await sight.locator("canvas").screenshot()
 
             await viewer.click("Asked for help")

@@ -20,7 +20,7 @@ _STOCK = {
     "thanks": "No problem.",
     "hello": "Hello!",
     "safe": "I'll keep you clear of the alarm.",
-    "unknown": "Sorry, I only understand short questions, such as “which one?” or “where?”.",
+    "unknown": "Sorry, I only understand short questions, like “Which one?” or “Where?”",
 }
 DEAD_AHEAD = 0.2
 """A button this near the middle of the screen, whose edges are at -1 and 1, is being looked at."""

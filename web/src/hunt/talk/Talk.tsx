@@ -72,7 +72,7 @@ export function Talk({ session, episode }: { session: Session; episode: string }
           autocomplete="off"
           aria-label="Message to your guide"
           aria-keyshortcuts="T"
-          placeholder={draft.listening ? "Listening…" : "Ask your guide, such as “Which one?”"}
+          placeholder={draft.listening ? "Listening…" : "Ask your guide…"}
           enterkeyhint="send"
           maxLength={MAX_UTTERANCE_CHARS}
           disabled={over}

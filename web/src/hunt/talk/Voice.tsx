@@ -1,3 +1,4 @@
+import "./talk.css";
 import { useEffect, useState } from "preact/hooks";
 import { Button, Icon } from "../../design";
 import { canSpeak, hush, speak } from "../../dialog/speech";
@@ -19,7 +20,14 @@ export function Voice({ session }: { session: Session }) {
     setOn(!on);
   }
   return canSpeak ? (
-    <Button kind="quiet" aria-label="Voice" aria-pressed={on} onMouseDown={leaveFocus} onClick={toggle}>
+    <Button
+      kind="quiet"
+      class="voice"
+      aria-label="Voice"
+      aria-pressed={on}
+      onMouseDown={leaveFocus}
+      onClick={toggle}
+    >
       <Icon name={on ? "voice-on" : "voice-off"} />
       <span class="when-roomy">Voice</span>
     </Button>
