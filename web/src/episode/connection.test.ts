@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Connection, PATIENCE_MS, PING_MS } from "./connection";
+import { Connection } from "./connection";
 import { FakeServer } from "./fake-socket";
+import { PATIENCE_MS, PING_MS } from "./line";
 
 const WAVE = { type: "wave" };
 

@@ -1,6 +1,7 @@
 /** The socket of one episode, for any task. It numbers commands, notices a dead line and reconnects. */
 
 import type { FromBrowser, Outcome, Refusal, SharedCommand, Shown, ToBrowser } from "../protocol/episode";
+import { dial, Line } from "./line";
 import { Outbox } from "./outbox";
 
 export interface Ticket {
@@ -22,37 +23,30 @@ export interface Listener<View, Event> {
   status(status: Status): void;
 }
 
-export const PING_MS = 1_000;
-export const PATIENCE_MS = 3_000;
-const FIRST_RETRY_MS = 250;
-const LAST_RETRY_MS = 2_000;
-
-function dial(): WebSocket {
-  return new WebSocket(new URL("api/episode", document.baseURI).href.replace(/^http/, "ws"));
-}
-
 export class Connection<View, Event extends { type: string }, Command> {
   status: Status = "connecting";
   outcome: Outcome | null = null;
   /** The episode's clock at the latest snapshot or event. */
   at = 0;
-  private socket: WebSocket | null = null;
-  private heartbeat?: ReturnType<typeof setInterval>;
-  private timeout?: ReturnType<typeof setTimeout>;
   private hasSnapshot = false;
   private quitting = false;
-  private failures = 0;
   private n = 0;
   private seq = 0;
   private roundTrips: number[] = [];
   private readonly outbox: Outbox<Command>;
+  private readonly line: Line<FromBrowser<Command>, ToBrowser<View, Event>>;
 
   constructor(
-    private readonly ticket: Ticket,
+    { token, episode }: Ticket,
     private readonly listener: Listener<View, Event>,
-    private readonly connect: () => WebSocket = dial,
+    connect = () => dial("api/episode"),
   ) {
-    this.outbox = new Outbox(ticket.episode);
+    this.line = new Line(connect, {
+      opened: () => this.line.write({ type: "enter", token, episode }),
+      received: (frame) => this.receive(frame),
+      dropped: () => this.finish("reconnecting"),
+    });
+    this.outbox = new Outbox(episode);
   }
 
   /** What was given to `deliver`, and the server has yet to apply or refuse. */
@@ -63,30 +57,12 @@ export class Connection<View, Event extends { type: string }, Command> {
   open(): void {
     this.close();
     if (this.status === "replaced") this.become("connecting");
-    const socket = this.connect();
-    this.socket = socket;
-    // Dialling takes several round trips, which on a very slow line need more time.
-    this.expectAnswer(this.failures > 3 ? 2 * PATIENCE_MS : PATIENCE_MS);
-    socket.onopen = () => {
-      this.stopTimeout();
-      this.write({ type: "enter", token: this.ticket.token, episode: this.ticket.episode });
-      this.heartbeat = setInterval(() => this.ping(), PING_MS);
-    };
-    socket.onmessage = ({ data }) => {
-      this.stopTimeout();
-      this.receive(JSON.parse(data));
-    };
-    socket.onclose = () => this.retry();
+    this.line.open();
   }
 
   close(): void {
-    clearInterval(this.heartbeat);
-    this.stopTimeout();
     this.hasSnapshot = false;
-    if (!this.socket) return;
-    this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
-    this.socket.close();
-    this.socket = null;
+    this.line.close();
   }
 
   /** Gives the command's number, or `null` if it was not sent. Nothing is queued: a late move is a wrong one. */
@@ -118,7 +94,7 @@ export class Connection<View, Event extends { type: string }, Command> {
         this.seq = frame.seq;
         this.at = frame.at;
         this.hasSnapshot = true;
-        this.failures = 0;
+        this.line.admitted();
         this.outbox.resume(frame.key ?? 0);
         this.flush();
         this.listener.snapshot(frame.view);
@@ -140,7 +116,7 @@ export class Connection<View, Event extends { type: string }, Command> {
         if (!frame.fatal) console.warn(`The server refused a frame: ${frame.reason}`);
         else if (frame.code === "replaced") this.finish("replaced");
         else if (frame.code === "over" || frame.code === "unauthorised") this.finish("gone");
-        else this.retry();
+        else this.line.retry();
     }
   }
 
@@ -159,34 +135,12 @@ export class Connection<View, Event extends { type: string }, Command> {
   }
 
   private number(command: Command | SharedCommand, key?: number): number {
-    this.write({ type: "do", n: ++this.n, command, client_at: Date.now() / 1000, key });
+    this.line.write({ type: "do", n: ++this.n, command, client_at: Date.now() / 1000, key });
     return this.n;
   }
 
   private flush(): void {
     if (this.hasSnapshot) this.outbox.flush((command, key) => this.number(command, key));
-  }
-
-  private ping(): void {
-    this.write({ type: "ping", t: performance.now() });
-    this.expectAnswer();
-  }
-
-  /** A line can die without closing, as when a phone leaves its wireless network. */
-  private expectAnswer(ms = PATIENCE_MS): void {
-    this.timeout ??= setTimeout(() => this.retry(), ms);
-  }
-
-  private stopTimeout(): void {
-    clearTimeout(this.timeout);
-    this.timeout = undefined;
-  }
-
-  private retry(): void {
-    this.finish("reconnecting");
-    // The random share keeps a thousand browsers from returning at the same moment.
-    const delay = Math.min(LAST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.failures++) * (1 - Math.random() / 2);
-    this.timeout = setTimeout(() => this.open(), delay);
   }
 
   private finish(status: Status): void {
@@ -199,9 +153,5 @@ export class Connection<View, Event extends { type: string }, Command> {
     if (status === this.status) return;
     this.status = status;
     this.listener.status(status);
-  }
-
-  private write(frame: FromBrowser<Command>): void {
-    this.socket?.send(JSON.stringify(frame));
   }
 }

@@ -20,7 +20,7 @@ const TUNES: Partial<Record<Cue["kind"], Tone[]>> = {
 
 let context: AudioContext | undefined;
 
-export function play({ kind }: Cue): void {
+export function play({ kind }: Pick<Cue, "kind">): void {
   const tune = TUNES[kind];
   if (!tune || !("AudioContext" in window)) return;
   context ??= new AudioContext();

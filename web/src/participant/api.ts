@@ -46,7 +46,7 @@ async function attempt<Result>(path: string, token: string | null, body?: object
   }
 }
 
-async function call<Result>(path: string, token: string | null, body?: object): Promise<Result> {
+export async function call<Result>(path: string, token: string | null, body?: object): Promise<Result> {
   for (let tries = 0; ; tries++) {
     const result = await attempt<Result>(path, token, body);
     if (!(result instanceof Failure)) return result;

@@ -76,7 +76,7 @@ export interface StudyDetails extends StudyRow {
   next_statuses: Status[];
   plan: Analysis | null;
   pins: Record<string, string>;
-  links: Record<Mode, string>;
+  links: Record<Mode, string> & Record<"giver" | "giver_pilot", string | null>;
   codes: Record<string, string>;
   collaborators: string[];
   may_manage: boolean;

@@ -3,14 +3,16 @@ import { createView, type View, webglAvailable } from "../scene";
 import type { Timeline } from "./timeline";
 
 interface SightProps {
-  timeline: Timeline;
+  timeline: Pick<Timeline, "world" | "frames" | "frame">;
   index: number;
   jumped: boolean;
   speed: number;
+  /** Called with the id of an object that is clicked. */
+  onPick?: (id: string) => void;
 }
 
 /** What the player saw, with the last two instructions. */
-export function Sight({ timeline, index, jumped, speed }: SightProps) {
+export function Sight({ timeline, index, jumped, speed, onPick }: SightProps) {
   const holder = useRef<HTMLDivElement>(null);
   const view = useRef<View | null>(null);
   const shown = useRef(index);
@@ -40,6 +42,11 @@ export function Sight({ timeline, index, jumped, speed }: SightProps) {
 
   useLayoutEffect(() => view.current?.setPace(speed), [speed]);
 
+  function pick({ clientX, clientY }: PointerEvent) {
+    const id = onPick && view.current?.pick(clientX, clientY);
+    if (id) onPick(id);
+  }
+
   return (
     <section class="replay-sight dark" aria-label="The player's view">
       <div class="replay-caption">
@@ -48,7 +55,7 @@ export function Sight({ timeline, index, jumped, speed }: SightProps) {
         </p>
         <p dir="auto">{instructions.at(-1)}</p>
       </div>
-      <div ref={holder} class="replay-view">
+      <div ref={holder} class="replay-view" onPointerUp={pick}>
         {!drawing && <p class="soft">This browser cannot draw the 3D view. The map still works.</p>}
       </div>
     </section>

@@ -67,7 +67,7 @@ export const OUTCOMES: Record<Outcome, string> = {
   platform_failed: "Platform failed",
 };
 
-export class Timeline {
+export class Timeline<Start extends Pick<Started, "config"> = Started> {
   readonly world: World;
   readonly frames: Frame[];
   readonly entries: Entry[] = [];
@@ -77,17 +77,20 @@ export class Timeline {
   private seq = 1;
   private readonly away = new Set<string>();
 
-  constructor(readonly started: Started) {
+  constructor(
+    readonly started: Start,
+    codeProgress = 0,
+  ) {
     this.world = started.config.world;
     const situation = this.world.start;
     this.trail = [situation.pose];
     this.frames = [
-      { at: 0, event: null, situation, codeProgress: 0, instructions: [], refersTo: null, walked: 1 },
+      { at: 0, event: null, situation, codeProgress, instructions: [], refersTo: null, walked: 1 },
     ];
   }
 
   /** Takes in those of the log's records that are new. */
-  read(records: readonly LogRecord[]): void {
+  read(records: readonly Pick<LogRecord, "seq" | "at" | "data">[]): void {
     for (const { seq, at, data } of records) {
       if (seq <= this.seq) continue;
       this.seq = seq;

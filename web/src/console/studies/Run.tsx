@@ -9,6 +9,7 @@ import { storedDraft } from "../editor/draft";
 import { Copyable, Failure, Panel, Table } from "../ui";
 import { EXITS, FLAGS } from "../words";
 import { Presence } from "./Connections";
+import { Givers } from "./Givers";
 
 interface Props {
   study: StudyDetails;
@@ -102,6 +103,7 @@ export function Run({ study, onChange }: Props) {
           ]}
         />
       </Panel>
+      {study.file.givers && study.status !== "closed" && <Givers study={study} />}
       <Panel
         title="Completion codes"
         help="Each way out has its own code. Enter them at your recruitment platform."

@@ -8,8 +8,8 @@ export function Consent({
   page,
   participation: { reply, busy, failure },
 }: {
-  page: PageOf<"consent">;
-  participation: Participation;
+  page: Pick<PageOf<"consent">, "text" | "withdrawal">;
+  participation: Pick<Participation, "reply" | "busy" | "failure">;
 }) {
   const [declining, setDeclining] = useState(false);
   function decline(confirmed: boolean) {

@@ -5,7 +5,7 @@ import type { Exit, PageOf } from "../../protocol/pages";
 import { Copy } from "../Copy";
 import { WithdrawalLink } from "./Withdrawal";
 
-const EXITS: Record<Exit, Verdict> = {
+export const EXITS: Record<Exit, Verdict> = {
   completed: { icon: "check", title: "Thank you for taking part", text: "Everything is saved." },
   waited_too_long: {
     icon: "clock",
@@ -44,7 +44,7 @@ const EXITS: Record<Exit, Verdict> = {
   },
 };
 
-function Completion({ code, page: { exit, redirect } }: { code: string; page: PageOf<"final"> }) {
+export function Completion({ code, exit, redirect }: { code: string; exit: Exit; redirect: string | null }) {
   return (
     <div class="completion stack">
       <p>{exit === "completed" ? "Your completion code" : "Your code"}</p>
@@ -79,7 +79,7 @@ export function Final({ page, children }: { page: PageOf<"final">; children: Com
   return (
     <Message key="saved" {...verdict}>
       <p>{text}</p>
-      {page.code ? <Completion code={page.code} page={page} /> : <p class="soft">You can close this page.</p>}
+      {page.code ? <Completion {...page} code={page.code} /> : <p class="soft">You can close this page.</p>}
       {children}
       <WithdrawalLink secret={page.withdrawal} />
     </Message>

@@ -1,0 +1,30 @@
+import { Button } from "../../design";
+import type { StudyDetails } from "../../protocol/console";
+import { absolute, api, useAction } from "../api";
+import { Copyable, Failure, Panel } from "../ui";
+
+/** The ways in for the people who give a study's instructions. */
+export function Givers({ study: { id, links, status } }: { study: StudyDetails }) {
+  const action = useAction();
+  async function enter() {
+    const { link } = await api<{ link: string }>("POST", `studies/${id}/giver`);
+    location.assign(absolute(link));
+  }
+  return (
+    <Panel
+      title="Human instruction givers"
+      help="A giver guides one player at a time. Players are sent to a person only while one is in the waiting room."
+      aside={
+        <Button kind="primary" busy={action.busy} onClick={() => action.run(enter)}>
+          Give instructions
+        </Button>
+      }
+    >
+      <Failure problem={action.problem} />
+      {links.giver && <Copyable label="Givers' link" text={absolute(links.giver)} />}
+      {links.giver_pilot && status !== "draft" && (
+        <Copyable label="Givers' pilot link" text={absolute(links.giver_pilot)} />
+      )}
+    </Panel>
+  );
+}

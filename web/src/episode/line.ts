@@ -1,0 +1,87 @@
+/** A socket that notices when it has died, and dials again. */
+
+export const PING_MS = 1_000;
+export const PATIENCE_MS = 3_000;
+const FIRST_RETRY_MS = 250;
+const LAST_RETRY_MS = 2_000;
+
+export interface Owner<Down> {
+  /** Each new socket must begin with a frame that says who is calling. */
+  opened(): void;
+  received(frame: Down): void;
+  dropped(): void;
+}
+
+export const dial = (path: string) =>
+  new WebSocket(new URL(path, document.baseURI).href.replace(/^http/, "ws"));
+
+export class Line<Up, Down> {
+  private socket: WebSocket | null = null;
+  private heartbeat?: ReturnType<typeof setInterval>;
+  private timeout?: ReturnType<typeof setTimeout>;
+  private failures = 0;
+
+  constructor(
+    private readonly connect: () => WebSocket,
+    private readonly owner: Owner<Down>,
+  ) {}
+
+  open(): void {
+    this.close();
+    const socket = this.connect();
+    this.socket = socket;
+    // Dialling takes several round trips, which on a very slow line need more time.
+    this.expectAnswer(this.failures > 3 ? 2 * PATIENCE_MS : PATIENCE_MS);
+    socket.onopen = () => {
+      this.stopTimeout();
+      this.owner.opened();
+      this.heartbeat = setInterval(() => this.ping(), PING_MS);
+    };
+    socket.onmessage = ({ data }) => {
+      this.stopTimeout();
+      this.owner.received(JSON.parse(data));
+    };
+    socket.onclose = () => this.retry();
+  }
+
+  close(): void {
+    clearInterval(this.heartbeat);
+    this.stopTimeout();
+    if (!this.socket) return;
+    this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
+    this.socket.close();
+    this.socket = null;
+  }
+
+  /** The server has let us in, so the next retry can be quick again. */
+  admitted(): void {
+    this.failures = 0;
+  }
+
+  retry(): void {
+    this.close();
+    this.owner.dropped();
+    // The random share keeps a thousand browsers from returning at the same moment.
+    const delay = Math.min(LAST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.failures++) * (1 - Math.random() / 2);
+    this.timeout = setTimeout(() => this.open(), delay);
+  }
+
+  write(frame: Up | { type: "ping"; t: number }): void {
+    this.socket?.send(JSON.stringify(frame));
+  }
+
+  private ping(): void {
+    this.write({ type: "ping", t: performance.now() });
+    this.expectAnswer();
+  }
+
+  /** A line can die without closing, as when a phone leaves its wireless network. */
+  private expectAnswer(ms = PATIENCE_MS): void {
+    this.timeout ??= setTimeout(() => this.retry(), ms);
+  }
+
+  private stopTimeout(): void {
+    clearTimeout(this.timeout);
+    this.timeout = undefined;
+  }
+}

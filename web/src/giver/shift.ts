@@ -1,0 +1,133 @@
+/** All that a giver's page knows, kept up to date over one socket. */
+
+import { dial, Line } from "../episode/line";
+import { Outbox } from "../episode/outbox";
+import type { Choice, FromGiver, Instruct, Opening, Standing, Step, ToGiver } from "../protocol/giver";
+import { type Started, Timeline } from "../replay/timeline";
+
+/** `replaced`: another tab has the desk, until `open` is called again. */
+export type Status = "connecting" | "live" | "reconnecting" | "replaced" | "unauthorised";
+
+export interface Game {
+  opening: Opening;
+  timeline: Timeline<Pick<Started, "config">>;
+  outbox: Outbox<Instruct>;
+  /** Null until the first has come. */
+  plan: Step[] | null;
+  /** Why the latest instruction was not delivered. */
+  refusal: string;
+}
+
+export class Shift {
+  status: Status = "connecting";
+  standing: Standing | null = null;
+  game: Game | null = null;
+  /** The game has been opened on this socket, so it takes instructions. */
+  private seated = false;
+  private n = 0;
+  private readonly line: Line<FromGiver, ToGiver>;
+
+  constructor(
+    token: string,
+    private readonly onChange: () => void,
+    connect = () => dial("api/giver"),
+  ) {
+    this.line = new Line(connect, {
+      opened: () => this.line.write({ type: "enter", token }),
+      received: (frame) => {
+        if (frame.type === "pong") return;
+        this.receive(frame);
+        onChange();
+      },
+      dropped: () => this.stop("reconnecting"),
+    });
+  }
+
+  open(): void {
+    this.stop("connecting");
+    this.line.open();
+  }
+
+  close(): void {
+    this.line.close();
+  }
+
+  choose(choice: Choice): void {
+    if (this.status === "live") this.line.write(choice);
+  }
+
+  /** It is delivered exactly once, even after a drop or a reload. */
+  instruct(command: Instruct): void {
+    if (!this.game) return;
+    this.game.refusal = "";
+    this.game.outbox.add(command);
+    this.flush();
+    this.onChange();
+  }
+
+  private receive(frame: ToGiver): void {
+    const { game } = this;
+    switch (frame.type) {
+      case "standing":
+        this.line.admitted();
+        this.status = "live";
+        this.standing = frame;
+        if (frame.stage === "game" && frame.episode === game?.opening.episode) break;
+        game?.outbox.clear();
+        this.game = null;
+        if (frame.stage === "final") this.line.close();
+        break;
+      case "opening":
+        this.begin(frame);
+        break;
+      case "plan":
+        if (game) game.plan = frame.steps;
+        break;
+      case "update":
+        if (!game) break;
+        game.timeline.read(
+          (frame.events ?? [])
+            .filter(({ seq }) => seq > game.opening.seq)
+            .map(({ seq, at, event }) => ({ seq, at, data: event })),
+        );
+        game.outbox.acknowledge(frame.acked ?? 0);
+        game.refusal = frame.refusals?.at(-1)?.reason ?? game.refusal;
+        break;
+      case "link":
+        this.status = frame.healthy ? "live" : "reconnecting";
+        break;
+      case "error":
+        if (!frame.fatal) console.warn(`The server refused a frame: ${frame.reason}`);
+        else if (frame.code === "replaced" || frame.code === "unauthorised") this.stop(frame.code);
+        else this.line.retry();
+    }
+  }
+
+  private begin(opening: Opening): void {
+    const { episode, view, conversation } = opening;
+    const world = { ...view.world, start: view.situation };
+    const timeline = new Timeline({ config: { world } }, view.code_progress);
+    timeline.read(conversation.map(({ seq, at, event }) => ({ seq, at, data: event })));
+    const before = this.game?.opening.episode === episode ? this.game : null;
+    const outbox = before?.outbox ?? new Outbox<Instruct>(`giver:${episode}`);
+    outbox.resume(opening.key);
+    this.game = { opening, timeline, outbox, plan: before?.plan ?? null, refusal: "" };
+    this.seated = true;
+    this.flush();
+  }
+
+  private flush(): void {
+    if (!this.seated) return;
+    this.game?.outbox.flush((command, key) => {
+      this.line.write({ type: "do", n: ++this.n, key, command });
+      return this.n;
+    });
+  }
+
+  private stop(status: Status): void {
+    this.line.close();
+    this.seated = false;
+    this.status = status;
+    this.onChange();
+  }
+}
