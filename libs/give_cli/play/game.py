@@ -34,6 +34,8 @@ class Panels(Struct):
     """Left out if the page has it already."""
     situation: hunt.Situation
     code_progress: int
+    instruction: hunt.Instructed | None
+    """The latest, for its pointers."""
     plan: list[Action]
     no_plan: str
     """Why there is none, if the planner gave up."""
@@ -95,6 +97,7 @@ class Game:
                 world=None if known else self._config.world,
                 situation=now.situation,
                 code_progress=now.code_progress,
+                instruction=transcript.instruction,
                 plan=[] if ended else self._planned[1],
                 no_plan=self._planned[2],
                 entries=transcript.entries[entries if known else 0 :],

@@ -28,7 +28,8 @@ _ROUTINE = ("handle_pose", "handle_tile_change")
 
 
 def _pose(position: Position, orientation: Orientation) -> str:
-    return f"({position.x:g}, {position.y:g}) {orientation}"
+    facing = f"{orientation.degrees:.0f}°" if orientation.degrees % 90 else orientation
+    return f"({round(position.x, 2):g}, {round(position.y, 2):g}) {facing}"
 
 
 class _Listener(NlgSystem):
@@ -79,6 +80,7 @@ class Transcript:
         self.entries: list[Entry] = []
         self.seq = 0
         self.ended: Ended | None = None
+        self.instruction: Instructed | None = None
         self._status: Status | None = None
         self._listener = _Listener()
         view = SystemView(config.world, config.world.start, options=config.options)
@@ -93,6 +95,7 @@ class Transcript:
         self.seq = seq = record.seq
         event, at = rules_of(NlgSystem.task).event(record), record.at
         if isinstance(event, Instructed):
+            self.instruction = event
             extras = {"refers_to": event.refers_to, "arrow": event.arrow, "highlight": event.highlight}
             detail = ", ".join(f"{name}={value}" for name, value in extras.items() if value)
             self._add(Entry(seq, at, "send", event.text, detail, record.cause))

@@ -160,6 +160,17 @@ describe("instructions", () => {
     expect(numbers()).toEqual([3, 4]);
   });
 
+  test("pointers come with their instruction, return after a reconnection, and go with the next", () => {
+    const { session, answer, reconnect } = game();
+    const pointers = { arrow: at(2), highlight: "b1" };
+    answer(0, [{ ...instructed(1), highlight: "b2" }]);
+    expect(session.instructions.at(-1)?.highlight).toBe("b2");
+    reconnect({ instructions: [instructed(1), { ...instructed(2), ...pointers }] });
+    expect(session.instructions.at(-1)).toMatchObject(pointers);
+    answer(0, [instructed(3)]);
+    expect(session.instructions.at(-1)).toMatchObject({ arrow: undefined, highlight: undefined });
+  });
+
   test("each is reported as displayed once, and again only if that report was lost", () => {
     const { server, session, answer, reconnect } = game();
     answer(0, [1, 2, 3].map(instructed));

@@ -3,7 +3,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { World } from "../hunt/map";
 import type { Outcome } from "../protocol/episode";
-import type { Pose, Situation } from "../protocol/hunt";
+import type { Instruction, Pose, Situation } from "../protocol/hunt";
 
 const POLL_MS = 150;
 const RETRY_MS = 1_000;
@@ -31,6 +31,7 @@ export interface Panels {
   world: World;
   situation: Situation;
   code_progress: number;
+  instruction: Instruction | null;
   plan: Action[];
   no_plan: string;
   entries: Entry[];

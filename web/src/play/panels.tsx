@@ -21,6 +21,7 @@ export function MapPanel({ game }: { game: Panels | null }) {
         effects={world.effects}
         route={[pose, ...plan.slice(0, next + 1).map((action) => action.after)]}
         marked={plan[next]?.target}
+        pointers={game.instruction ?? undefined}
       />
       <Wiring world={world} codeProgress={game.code_progress} />
     </Panel>
