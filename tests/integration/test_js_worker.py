@@ -27,7 +27,9 @@ async def test_the_javascript_worker_guides_a_win_and_its_traffic_fits_the_schem
         )
     try:
         await until(lambda: node.returncode is not None or '"welcome"' in trace.read_text())
-        await deployed.give("simulate", "--system", "javascript", "--world", "classic", "--games", 1)
+        game = ("simulate", "--system", "javascript", "--games", 1)
+        await deployed.give(*game, "--world", "classic")
+        await deployed.give(*game, "--world", "tutorial", "--movement", "free")
         node.terminate()
         await until(lambda: node.returncode is not None)
     finally:
@@ -45,6 +47,7 @@ async def test_the_javascript_worker_guides_a_win_and_its_traffic_fits_the_schem
         assert payloads
         for payload in payloads:
             validator(f"hunt-{part}").validate(payload)
-    assert found["event"][-1] == {"type": "ended", "outcome": "won"}
+    assert [event["outcome"] for event in found["event"] if event["type"] == "ended"] == ["won", "won"]
+    assert any(event["type"] == "walked" for event in found["event"])
     assert not any(each.get("refusals") for each in messages)
     assert messages[-1] == {"type": "goodbye"}
