@@ -1,15 +1,21 @@
 """Lists for approving payments and bonuses. docs/quality.md gives the rules."""
 
 import re
+from collections import defaultdict
 from decimal import ROUND_HALF_UP, Decimal
 from io import BytesIO
 from typing import Literal, NamedTuple
 
+from sqlalchemy import select
+
 from give_analysis.export.columns import Column, Table, Values
 from give_analysis.export.formats import CsvWriter
 from give_analysis.people import Person, load_people
+from give_analysis.scope import find_scope
 from give_analysis.stored import read_versions
+from give_runtime.db import givers, studies, tables
 from give_runtime.db.database import Database
+from give_schemas import giver
 from give_schemas.study import Mode, StudyFile
 
 ListKind = Literal["approve", "bonus", "csv"]
@@ -51,8 +57,34 @@ async def load_payments(db: Database, study: str, mode: Mode = "live") -> list[P
     return [_payment(person, versions[person.study_version].file) for person in people]
 
 
-async def payment_list(db: Database, study: str, kind: ListKind = "csv", mode: Mode = "live") -> str:
-    return as_list(await load_payments(db, study, mode), kind)
+async def load_giver_payments(db: Database, study: str, mode: Mode = "live") -> list[Payment]:
+    """Of recruited givers, who are a job of their own at the recruitment platform."""
+    await find_scope(db, study)
+    query = tables.givers.select().filter_by(study=study, mode=mode, account=None).order_by("created_at")
+    games = select(tables.episodes.c.worker, tables.episodes.c.outcome).filter_by(study=study)
+    outcomes: defaultdict[str, list[str | None]] = defaultdict(list)
+    for game in await db.rows(games.filter_by(system_version=giver.VERSION)):
+        if game.outcome != "system_failed":  # That failure is the giver's own.
+            outcomes[game.worker].append(game.outcome)
+    files: dict[int, StudyFile | None] = {}
+    payments = []
+    for row in await db.rows(query):
+        if row.study_version not in files:
+            seen = await studies.load(db, study, row.study_version)
+            files[row.study_version] = seen and givers.terms(seen.file)
+        if file := files[row.study_version]:
+            person = Person(
+                row.id, row.study_version, row.created_at, "", row.exit, row.seen_at - row.created_at
+            )
+            person.outcomes, person.recruit_id = outcomes[row.id], row.recruit_id
+            payments.append(_payment(person, file))
+    return payments
+
+
+async def payment_list(
+    db: Database, study: str, kind: ListKind = "csv", mode: Mode = "live", *, of_givers: bool = False
+) -> str:
+    return as_list(await (load_giver_payments if of_givers else load_payments)(db, study, mode), kind)
 
 
 def as_list(payments: list[Payment], kind: ListKind) -> str:

@@ -19,6 +19,7 @@ def payments(
     *,
     kind: Annotated[Literal["csv", "approve", "bonus"], Parameter(name="--list")] = "csv",
     pilot: Annotated[bool, Parameter(negative="")] = False,
+    givers: Annotated[bool, Parameter(negative="")] = False,
     data: DataFolder = DEFAULT_DATA,
 ) -> None:
     """Print who is to be paid, and their bonuses.
@@ -31,14 +32,18 @@ def payments(
         `approve` and `bonus` can be pasted into Prolific's bulk boxes. `csv` has everybody, with reasons.
     pilot
         List the pilot's participants instead.
+    givers
+        List the recruited instruction givers instead of the players.
     """
-    from give_analysis.payments import Payment, as_list, load_payments
+    from give_analysis.payments import Payment, as_list, load_giver_payments, load_payments
     from give_runtime.db.database import open_database
 
     async def load() -> list[Payment]:
         async with open_database(Settings.from_environment(data), create=False) as db:
             try:
-                return await load_payments(db, study, "pilot" if pilot else "live")
+                return await (load_giver_payments if givers else load_payments)(
+                    db, study, "pilot" if pilot else "live"
+                )
             except SQLAlchemyError as error:
                 raise UserError(f"there is no list, since the database failed: {describe(error)}") from None
 

@@ -9,16 +9,17 @@ from cyclopts import App
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder, run
 from give_runtime import erasure, yamlfile
-from give_runtime.db import studies, systems, tables
+from give_runtime.db import givers, studies, systems, tables
 from give_runtime.db.database import Database, open_database
 from give_runtime.files import read_text
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_runtime.studyfile import TEMPLATES, read_study, templates
 from give_runtime.yamlfile import Document
 from give_schemas.errors import FieldError, UserError
-from give_schemas.study import Status, StudyFile
+from give_schemas.study import Mode, Status, StudyFile
 
 T = TypeVar("T")
+GIVER_PATHS: dict[str, Mode] = {"givers_path": "live", "pilot_givers_path": "pilot"}
 
 app = App(name="study", help="Write, check, launch and close studies.")
 app.command("give_cli.payments:payments", name="payments", help="List whom to approve, and their bonuses.")
@@ -71,7 +72,7 @@ def apply(
             await (studies.save if draft else studies.apply)(db, study)
         except FieldError as error:
             raise Document(read_text(file), str(file), StudyFile).error(error.trail, str(error)) from None
-        for name in sorted(set(study.file.system_names) - (await systems.admitted(db)).keys()):
+        for name in sorted(set(study.file.program_names) - (await systems.admitted(db)).keys()):
             tell(f"Note: no worker for {name} has been started or admitted yet.")
         return await _state(db, study.file.id)
 
@@ -86,6 +87,10 @@ async def _state(db: Database, id: str) -> dict[str, object]:
         for mode in studies.TRIAL_MODES
         if studies.admits(entry.status, mode)
     }
+    study = await studies.load(db, id)
+    for name, mode in GIVER_PATHS.items():
+        if study and studies.admits(entry.status, mode) and (link := await givers.link(db, study.file, mode)):
+            links[name] = f"/{link}"
     return {"id": id, "version": entry.version, "status": entry.status, "path": f"/s/{id}", **links}
 
 
@@ -97,9 +102,9 @@ def _print_state(state: dict[str, object], json: bool) -> None:
         str(state["status"]), state["status"]
     )
     print(f"Version {state['version']} of {state['id']} is {where}")
-    for mode in studies.TRIAL_MODES:
-        if path := state.get(f"{mode}_path"):
-            print(f"  {mode}: {path}")
+    for name in (*studies.TRIAL_MODES, "givers", "pilot_givers"):
+        if path := state.get(f"{name}_path"):
+            print(f"  {name.replace('_', ' ')}: {path}")
 
 
 def _add_status_command(name: str, status: Status, help: str) -> None:
@@ -170,13 +175,16 @@ def erase(study: str, person: str, /, *, data: DataFolder = DEFAULT_DATA, json: 
     Parameters
     ----------
     person
-        A participation's id, or the person's id at the recruitment platform.
+        A participation's or a giver's id, or the person's id at the recruitment platform.
     """
 
     async def erase_all(db: Database) -> list[str]:
         own = await db.rows(tables.participations.select().filter_by(study=study, id=person))
         recruited = await db.rows(tables.recruits.select().filter_by(study=study, recruit_id=person))
         ids = [row.id for row in own] or [row.participation for row in recruited]
+        giver = tables.givers.c
+        named = (giver.id == person) | (giver.recruit_id == person)
+        ids += [row.id for row in await db.rows(tables.givers.select().where(giver.study == study, named))]
         return [id for id in ids if await erasure.erase(db, id)]
 
     if not (erased := _using(data, erase_all)):

@@ -15,7 +15,7 @@ from sqlalchemy import URL, make_url, select, text
 from give_runtime import erasure
 from give_runtime.bus.rabbit import dead_queue, log_queue
 from give_runtime.db.database import Database
-from give_runtime.db.tables import participations, tombstones
+from give_runtime.db.tables import givers, participations, tombstones
 from give_runtime.live.redis import RedisStore
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
@@ -111,7 +111,10 @@ async def _erase_again(db: Database, more: Sequence[Tombstone] = ()) -> int:
         people = list(await connection.scalars(returned))
         for participation in people:
             await erasure.scrub(db, connection, participation)
-    return len(people)
+        erased = select(givers.c.id).where(givers.c.id.in_(select(tombstones.c.participation)))
+        for giver in (others := list(await connection.scalars(erased))):
+            await erasure.scrub_giver(db, connection, giver)
+    return len(people) + len(others)
 
 
 async def _forget_live_state(settings: Settings) -> None:

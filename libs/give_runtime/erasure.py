@@ -16,11 +16,13 @@ from give_runtime.db.tables import (
     dead_letters,
     episodes,
     erased_episodes,
+    givers,
     participations,
     tombstones,
 )
 from give_schemas.bus import Cancel, shard_of
 
+WITHDRAWAL_SECRET = "withdrawal links"
 SETTLING_SECONDS = 60.0
 """For this long after an erasure, what was being written meanwhile is looked for and deleted again."""
 
@@ -39,7 +41,7 @@ async def erase(db: Database, participation: str, reason: Reason = "researcher")
 async def erase_in(db: Database, connection: AsyncConnection, participation: str, reason: Reason) -> bool:
     person = (await connection.execute(select(participations).filter_by(id=participation))).first()
     if person is None:
-        return False
+        return await _erase_giver(db, connection, participation, reason)
     condition = await connection.scalar(
         select(assignments.c.condition).filter_by(participation=participation)
     )
@@ -48,6 +50,34 @@ async def erase_in(db: Database, connection: AsyncConnection, participation: str
     await connection.execute(db.insert(tombstones).on_conflict_do_nothing(), stone | details)
     await scrub(db, connection, participation)
     return True
+
+
+async def _erase_giver(db: Database, connection: AsyncConnection, id: str, reason: Reason) -> bool:
+    if (study := await connection.scalar(select(givers.c.study).filter_by(id=id))) is None:
+        return False
+    # A mode of its own keeps them out of the counts of participants.
+    stone = {
+        "participation": id,
+        "study": study,
+        "mode": "giver",
+        "reason": reason,
+        "created_at": time.time(),
+    }
+    await connection.execute(db.insert(tombstones).on_conflict_do_nothing(), stone)
+    await scrub_giver(db, connection, id)
+    return True
+
+
+async def scrub_giver(db: Database, connection: AsyncConnection, id: str) -> None:
+    """Their words are all through their games, so those go whole. The players keep their participations."""
+    study = await connection.scalar(select(givers.c.study).filter_by(id=id))
+    if theirs := list(await connection.scalars(select(episodes.c.id).filter_by(study=study, worker=id))):
+        players = select(episodes.c.participation).where(episodes.c.id.in_(theirs))
+        lost = assignments.update().where(assignments.c.participation.in_(players))
+        await connection.execute(lost.values(status="dropped"))
+        await _erase_events(db, connection, theirs)
+        await connection.execute(episodes.delete().where(episodes.c.id.in_(theirs)))
+    await connection.execute(givers.delete().filter_by(id=id))
 
 
 async def scrub(db: Database, connection: AsyncConnection, participation: str) -> None:

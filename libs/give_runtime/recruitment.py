@@ -38,6 +38,11 @@ def link_query(file: StudyFile) -> str:
     return f"?{query}" if query else ""
 
 
+def has_codes(recruitment: Recruitment) -> bool:
+    """An open link has none, unless the study gives codes or a redirect."""
+    return recruitment.platform != "open" or bool(recruitment.codes or recruitment.redirect)
+
+
 async def codes(db: Database, file: StudyFile, mode: Mode = "live") -> dict[Exit, str]:
     """The code of every way out."""
     secret = await db.secret(SECRET)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit
 
+from msgspec.structs import replace
+
 from give_schemas.errors import FieldError
 from give_schemas.questionnaire import Item, Likert, MultipleChoice, Preference, SingleChoice
 from give_schemas.study import Endpoint, Study, StudyFile
@@ -15,7 +17,7 @@ Trail = tuple[str | int, ...]
 
 
 def check_settings(file: StudyFile) -> None:
-    for trail, message in (*_task_mistakes(file), *_recruitment_mistakes(file)):
+    for trail, message in (*_task_mistakes(file), *_recruitment_mistakes(file), *_giver_mistakes(file)):
         raise FieldError(trail, message)
     require_distinct("systems", file.system_names)
 
@@ -76,6 +78,20 @@ def _recruitment_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
     for exit, code in recruitment.codes.items():
         if exit != "completed" and code == completed:
             yield ("recruitment", "codes", exit), "this would give away the code for completing the study"
+
+
+def _giver_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
+    if (givers := file.givers) is None:
+        return
+    if file.task != "hunt":
+        yield ("givers",), f"a {file.task} study has no use for this; is `task` right?"
+    if givers.system not in file.systems:
+        yield ("givers",), f"add '{givers.system}' to `systems`, as a plain name: it stands for the givers"
+    if terms := givers.recruitment:
+        if "key" in (terms.id_parameter, *terms.parameters):
+            yield ("givers", "recruitment"), "the givers' link has a parameter `key` of its own"
+        for trail, message in _recruitment_mistakes(replace(file, recruitment=terms, may_repeat=False)):
+            yield ("givers", *trail), message
 
 
 def _is_web_address(url: str) -> bool:

@@ -227,6 +227,13 @@ class Links(Struct):
     live: str
     pilot: str
     preview: str
+    giver: str | None = None
+    giver_pilot: str | None = None
+    """These two are for recruited instruction givers."""
+
+
+class GiverLink(Struct):
+    link: str
 
 
 class StudyDetails(StudyRow):
@@ -239,6 +246,8 @@ class StudyDetails(StudyRow):
     links: Links
     codes: dict[str, str]
     """The code for each way out."""
+    giver_codes: dict[str, str]
+    """Likewise for recruited givers."""
     collaborators: list[str]
     may_manage: bool
     """Whether the caller may change the collaborators and delete the draft."""

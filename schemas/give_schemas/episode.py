@@ -32,6 +32,8 @@ class SystemRef(Struct, frozen=True, omit_defaults=True):
     worker: str
     giver: str | None = None
     """If a person gives the instructions: an id that is the same in all their games, and names nobody."""
+    away_seconds: float | None = None
+    """How long that person may be disconnected."""
 
 
 class Limits(Struct, frozen=True):

@@ -214,6 +214,11 @@ class StudyFile(Section, frozen=True, kw_only=True):
         return self.hunt if isinstance(self.hunt, tuple) else (self.hunt or HuntOptions(),)
 
     @property
+    def program_names(self) -> tuple[str, ...]:
+        """The systems that are not people."""
+        return tuple(name for name in self.system_names if not (self.givers and name == self.givers.system))
+
+    @property
     def system_names(self) -> tuple[str, ...]:
         return tuple(each if isinstance(each, str) else each.name for each in self.systems)
 

@@ -166,7 +166,7 @@ async def _register_endpoints(
     for index, system in enumerate(file.systems):
         name = system if isinstance(system, str) else system.name
         known = (await connection.execute(select(systems).filter_by(name=name))).first()
-        if known and known.task != file.task:
+        if known and known.task != file.task and name in file.program_names:
             raise FieldError(("systems", index), f"{name} is a system for the task {known.task}")
         if not isinstance(system, Endpoint):
             continue
@@ -205,7 +205,7 @@ async def _pin_present(
 ) -> None:
     present = {(worker.system, worker.version) for worker in workers if worker.capacity}
     pinned = await pins(connection, file.id)
-    for name in file.system_names if file.assignment.pin_versions else ():
+    for name in file.program_names if file.assignment.pin_versions else ():
         found = sorted(version for system, version in present if system == name and name not in pinned)
         if len(found) > 1:
             raise UserError(

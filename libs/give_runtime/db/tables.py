@@ -249,11 +249,41 @@ recruits = Table(
     metadata,
     Column("study", Text, primary_key=True),
     Column("mode", Text, primary_key=True),
-    # The recruitment platform's id for the person. No other table holds it.
+    # The recruitment platform's id for the person. Only `givers` holds others.
     Column("recruit_id", Text, primary_key=True),
     Column("participation", Text, nullable=False, unique=True),
     # JSON: the link's other parameters.
     Column("parameters", Text, nullable=False),
+)
+
+# People who give instructions.
+givers = Table(
+    "givers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("study", Text, nullable=False),
+    Column("study_version", Integer, nullable=False),
+    Column("mode", Text, nullable=False),
+    # Who they are: a member, a recruit, or neither on an open link. The log has only `id`.
+    Column("account", Text),
+    Column("recruit_id", Text),
+    # JSON: the link's other parameters.
+    Column("parameters", Text),
+    Column("created_at", Double, nullable=False),
+    Column("consented_at", Double),
+    # Their newest socket, while it is open, and when its matchmaker last vouched for it.
+    Column("socket", Text),
+    Column("seen_at", Double, nullable=False),
+    # Set while they are in the waiting room.
+    Column("ready_at", Double),
+    # Their latest episode, the system's name in it, and its outcome once they have been told.
+    Column("game", Text),
+    Column("system", Text),
+    Column("outcome", Text),
+    Column("games", Integer, nullable=False),
+    Column("exit", Text),
+    Index("givers_by_account", "study", "mode", "account", unique=True),
+    Index("givers_by_recruit", "study", "mode", "recruit_id", unique=True),
 )
 
 uploads = Table(

@@ -10,7 +10,8 @@ from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter, RawBo
 from give_console import access, accounts, drafts, overview, systems
 from give_console.access import Call, missing
 from give_runtime import studyfile, yamlfile
-from give_runtime.db import studies, tables
+from give_runtime.db import givers, studies, tables
+from give_runtime.tokens import Tokens
 from give_runtime.web import ProblemError
 from give_runtime.worlds import evaluation_worlds
 from give_schemas import console as api
@@ -125,9 +126,22 @@ async def check_system(request: Call, name: FromPath[str]) -> api.Connection:
     file = (await request.study()).file
     if name not in file.system_names:
         raise missing("system in this study")
+    if name not in file.program_names:
+        return await systems.check_givers(request, file)
     async with request.db.read() as connection:
         pins = await studies.pins(connection, file.id)
     return await systems.check(request, file.systems[file.system_names.index(name)], pins.get(name))
+
+
+@post("/giver", status_code=200)
+async def become_giver(request: Call) -> api.GiverLink:
+    """The caller's own link for giving instructions. It works for as long as they are in the study."""
+    db, entry = request.db, request.entry
+    if (await request.study()).file.givers is None:
+        raise UserError(f"{entry.id} has no human givers: add `givers` to it.")
+    id = await givers.enrol_member(db, entry.id, entry.version, request.account.name)
+    token = Tokens(await db.secret(givers.TOKEN_SECRET)).issue(id)
+    return api.GiverLink(f"{request.root and request.root + '/'}g/{entry.id}#{token}")
 
 
 @put("/collaborators/{name:str}")
@@ -171,6 +185,7 @@ OF_STUDY = [
     delete_study,
     change_status,
     check_system,
+    become_giver,
     add_collaborator,
     remove_collaborator,
 ]

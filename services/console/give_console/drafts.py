@@ -52,7 +52,7 @@ async def check_systems(request: Call, file: StudyFile, entry: studies.Entry | N
     """
     db, owner = request.db, entry.owner if entry else request.account.name
     members = {None, owner, *(await access.collaborators(db, entry.id) if entry else ())}
-    query = select(tables.systems).where(tables.systems.c.name.in_(file.system_names))
+    query = select(tables.systems).where(tables.systems.c.name.in_(file.program_names))
     known = {row.name: row for row in await db.rows(query)}
     entrants = await store.entrants(db, entry.id) if entry else {}
     for index, (name, system) in enumerate(zip(file.system_names, file.systems, strict=True)):
@@ -81,7 +81,19 @@ async def is_in_a_study(db: Database, system: str, *conditions: ColumnElement[bo
 
 async def check_exclusions(request: Call, file: StudyFile, last: StudyFile | None) -> None:
     """Excluding a study tells who took part in it. What another editor has excluded may stay."""
-    kept = last.recruitment.exclude_studies if last else ()
-    for index, other in enumerate(file.recruitment.exclude_studies):
+    kept = _exclusions(last).values() if last else ()
+    for trail, other in _exclusions(file).items():
         if other not in kept and not await access.may_see(request.db, request.account, other):
-            raise FieldError(("recruitment", "exclude_studies", index), f"you have no study named {other}")
+            raise FieldError(trail, f"you have no study named {other}")
+
+
+def _exclusions(file: StudyFile) -> dict[tuple[str | int, ...], str]:
+    sections = {
+        ("recruitment",): file.recruitment,
+        ("givers", "recruitment"): file.givers and file.givers.recruitment,
+    }
+    return {
+        (*trail, "exclude_studies", index): other
+        for trail, terms in sections.items()
+        for index, other in enumerate(terms.exclude_studies if terms else ())
+    }

@@ -30,6 +30,7 @@ class Job(msgspec.Struct, frozen=True):
     recruitment_ids: bool = False
     runs: tuple[str, ...] = ()
     """In place of a study."""
+    givers: bool = False
 
 
 class Order(msgspec.Struct, frozen=True):

@@ -8,7 +8,7 @@ from sqlalchemy import Row, Select, func, select
 
 from give_console import access
 from give_console.access import Call
-from give_runtime.db import studies, tables
+from give_runtime.db import givers, studies, tables
 from give_schemas import console as api
 from give_schemas.study import Study
 
@@ -60,7 +60,8 @@ async def details(request: Call, id: str, version: int | None = None) -> api.Stu
         raise access.missing("version of the study")
     async with db.read() as connection:
         pins = await studies.pins(connection, id)
-    page = f"{request.root and request.root + '/'}s/{id}"
+    root, terms = request.root and request.root + "/", givers.terms(study.file)
+    page = f"{root}s/{id}"
     query = recruitment.link_query(study.file)
     fields = _fields(row)
     fields["version"] = version or row.version
@@ -75,8 +76,13 @@ async def details(request: Call, id: str, version: int | None = None) -> api.Stu
             live=page + query,
             pilot=f"{page}?pilot={await studies.link_key(db, id, 'pilot')}",
             preview=f"{page}?preview={await studies.link_key(db, id, 'preview')}",
+            giver=terms and f"{root}{await givers.link(db, study.file, 'live')}",
+            giver_pilot=terms and f"{root}{await givers.link(db, study.file, 'pilot')}",
         ),
         codes={str(exit): code for exit, code in (await recruitment.codes(db, study.file)).items()},
+        giver_codes={str(e): code for e, code in (await recruitment.codes(db, terms)).items()}
+        if terms
+        else {},
         collaborators=await access.collaborators(db, id),
         may_manage=access.may_manage(request.account, entry),
         measures=measures(study),

@@ -60,8 +60,11 @@ async def payments(
     request: Call,
     list: FromQuery[Literal["all", "approve", "bonus"]] = "all",
     mode: FromQuery[Counted] = "live",
+    givers: FromQuery[bool] = False,
 ) -> Stream:
-    return await download(request, Job("payments", request.entry.id, mode, list), f"payments-{list}", "csv")
+    """With `givers`, the list of recruited instruction givers instead of the players'."""
+    job = Job("payments", request.entry.id, mode, list, givers=givers)
+    return await download(request, job, f"{'giver-' * givers}payments-{list}", "csv")
 
 
 ROUTES = [report, export, payments]

@@ -6,6 +6,7 @@ import msgspec
 from sqlalchemy import select
 
 from give_console.access import Call
+from give_runtime.db import givers
 from give_runtime.db.tables import systems
 from give_schemas.bus import Presence
 from give_schemas.console import Connection, SystemOption
@@ -35,7 +36,8 @@ async def on_offer(request: Call) -> list[SystemOption]:
 
 
 async def of_study(request: Call, file: StudyFile) -> list[SystemOption]:
-    workers = await request.console.context.live.workers()
+    programs = [w for w in await request.console.context.live.workers() if w.system in file.program_names]
+    workers = programs + await givers.present(request.db, file)
     urls = {each.name: each.url for each in file.systems if isinstance(each, Endpoint)}
     return [_option(name, file.task, urls.get(name), workers) for name in file.system_names]
 
@@ -57,6 +59,13 @@ async def check(request: Call, system: str | Endpoint, pinned: str | None) -> Co
     if not found.capacity:
         return Connection(False, f"{system} is connected, but takes no new episodes.", details)
     return Connection(True, f"{system} is connected.", details)
+
+
+async def check_givers(request: Call, file: StudyFile) -> Connection:
+    if count := len(await givers.present(request.db, file)):
+        return Connection(True, f"People who are ready or in a game: {count}.", [])
+    advice = "Give instructions yourself from the study's page, or send out the givers' link."
+    return Connection(False, "Nobody is ready to give instructions.", [advice])
 
 
 async def _ask_gateway(request: Call, system: Endpoint) -> Connection:

@@ -54,7 +54,7 @@ async def _payments(db: Database, job: Job) -> bytes:
     from give_analysis.payments import payment_list
 
     kind: Any = "csv" if job.format == "all" else job.format
-    return (await payment_list(db, job.study, kind=kind, mode=job.mode)).encode()
+    return (await payment_list(db, job.study, kind=kind, mode=job.mode, of_givers=job.givers)).encode()
 
 
 async def _flags(db: Database, job: Job) -> bytes:

@@ -12,10 +12,10 @@ from give_matchmaker.admission import Admission, Applicant
 from give_matchmaker.catalogue import Catalogue, Course
 from give_matchmaker.metrics import EXITS
 from give_matchmaker.places import finish
-from give_matchmaker.whereabouts import Place, episodes_had, form_for, letter
+from give_matchmaker.whereabouts import Place, episodes_had, form_for, letter, outcome_of
 from give_runtime.context import Context
 from give_runtime.db import tables
-from give_runtime.db.tables import episodes, participations, steps
+from give_runtime.db.tables import participations, steps
 from give_runtime.web import ProblemError
 from give_schemas.base import Outcome
 from give_schemas.browser import Reply
@@ -73,7 +73,7 @@ class Journeys:
                 if waited.step == place.step:
                     return waited
                 place = waited
-            elif (outcome := await self._outcome(place.episode)) is None:
+            elif (outcome := await outcome_of(self._live, self._db, place.episode)) is None:
                 return place
             elif step.kind == "episode":
                 place = await self._move(place, outcome=outcome)
@@ -130,12 +130,6 @@ class Journeys:
             for row in rows
             if (row.questionnaire, row.item) in closed and place.course.steps[row.step].kind == "before"
         }
-
-    async def _outcome(self, episode: str) -> Outcome | None:
-        if marker := (await self._live.markers([episode])).get(episode):
-            return marker.outcome
-        row = await self._db.row(select(episodes.c.outcome).filter_by(id=episode))
-        return row.outcome if row else "platform_failed"
 
     async def _move(
         self,

@@ -24,7 +24,7 @@ async def describe_studies(db: Database, catalogue: Catalogue) -> None:
                 EXITS.labels(entry.id, exit)
         if entry.status == "open":
             file = (await catalogue.version(entry.id, entry.version)).study.file
-            needed += [(entry.id, name) for name in file.system_names]
+            needed += [(entry.id, name) for name in file.program_names]
     NEEDED.clear()
     for labels in needed:
         NEEDED.labels(*labels).set(1)

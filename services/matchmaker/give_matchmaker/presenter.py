@@ -7,12 +7,12 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import select
 
-from give_matchmaker.tokens import Tokens
 from give_matchmaker.whereabouts import Place, episodes_had, form_for, letter
 from give_runtime import recruitment
 from give_runtime.db.database import Database
 from give_runtime.db.episodes import read_log
 from give_runtime.db.tables import episodes, recruits
+from give_runtime.tokens import Tokens
 from give_schemas import browser
 from give_schemas.questionnaire import Preference
 from give_tasks.registry import replay, rules_of
@@ -96,7 +96,7 @@ class Presenter:
             withdrawal=self._withdrawals.issue(place.id),
             **shared,
         )
-        if not page.saving and (terms.platform != "open" or terms.codes or terms.redirect):
+        if not page.saving and recruitment.has_codes(terms):
             page.code = recruitment.code(self._code_secret, file, exit, place.mode)
             if place.mode != "preview":
                 page.redirect = recruitment.redirect(terms, exit, page.code, await self._parameters(place))

@@ -3,7 +3,7 @@
 import hmac
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import msgspec
 from sqlalchemy import select
@@ -16,7 +16,7 @@ from give_runtime import recruitment
 from give_runtime.db import studies
 from give_runtime.db.database import Database
 from give_runtime.db.episodes import new_id
-from give_runtime.db.tables import participations, recruits, tombstones
+from give_runtime.db.tables import givers, participations, recruits, tombstones
 from give_runtime.web import ProblemError
 from give_schemas.study import Exit, Mode, Status, StudyFile
 
@@ -31,6 +31,10 @@ SHUT: dict[Status, tuple[str, str]] = {
     "closed": ("closed", "It takes no more participants. Thank you for your interest."),
 }
 NOT_OPEN = ("not_open", "It takes no participants yet. Please try the same link again later.")
+MISSING_ID = (
+    "It does not say who you are, so your work could not be credited to you. "
+    "Please go back to the site that sent you here, and open the study from there."
+)
 
 
 class Reception:
@@ -46,7 +50,7 @@ class Reception:
         course, status = current
         file = course.study.file
         mode = await self._mode(study, parameters)
-        recruit = _recruit(file, parameters) if mode != "preview" else None
+        recruit = recruit_in(file, parameters) if mode != "preview" else None
         if place := await (
             self._of_recruit(study, mode, recruit) if recruit else self._of(holder, file, mode)
         ):
@@ -54,12 +58,7 @@ class Reception:
         if not studies.admits(status, mode):
             raise ProblemError(403, *SHUT.get(status, NOT_OPEN))
         if recruit is None and mode == "live" and file.recruitment.platform != "open":
-            raise ProblemError(
-                422,
-                "missing_id",
-                "It does not say who you are, so your work could not be credited to you. "
-                "Please go back to the site that sent you here, and open the study from there.",
-            )
+            raise ProblemError(422, "missing_id", MISSING_ID)
         return await self._begin(course, mode, recruit, parameters)
 
     async def _mode(self, study: str, parameters: Mapping[str, str]) -> Mode:
@@ -94,7 +93,7 @@ class Reception:
     ) -> Place:
         file, now = course.study.file, time.time()
         exit: Exit | None = None
-        if recruit and await self._excluded(file, recruit):
+        if recruit and await self._excluded(file, mode, recruit):
             exit = "not_eligible"
         elif await self._journeys.full(course, mode):
             exit = "study_full"
@@ -102,12 +101,10 @@ class Reception:
         shared = {"study": file.id, "mode": mode}
         async with self._db.write() as connection:
             if recruit:
-                names = recruitment.other_parameters(file.recruitment)
-                kept = {name: parameters[name][:MAX_PARAMETER_CHARS] for name in names if name in parameters}
                 claim = self._db.insert(recruits).values(
                     recruit_id=recruit,
                     participation=place.id,
-                    parameters=msgspec.json.encode(kept).decode(),
+                    parameters=msgspec.json.encode(kept_parameters(file, parameters)).decode(),
                     **shared,
                 )
                 await connection.execute(claim.on_conflict_do_nothing())
@@ -125,18 +122,34 @@ class Reception:
                 EXITS.labels(file.id, exit).inc()
         return place
 
-    async def _excluded(self, file: StudyFile, recruit: str) -> bool:
-        if not file.recruitment.exclude_studies:
-            return False
-        query = (
-            select(participations.c.exit)
-            .join(recruits, recruits.c.participation == participations.c.id)
-            .where(recruits.c.study.in_(file.recruitment.exclude_studies), recruits.c.recruit_id == recruit)
-        )
-        return any(row.exit not in TURNED_AWAY for row in await self._db.rows(query))
+    async def _excluded(self, file: StudyFile, mode: Mode, recruit: str) -> bool:
+        """One who has given this study's instructions knows its worlds."""
+        gave = select(givers.c.exit).filter_by(study=file.id, recruit_id=recruit)
+        rows = await self._db.rows(gave) if file.givers and mode == "live" else ()
+        if any(row.exit not in TURNED_AWAY for row in rows):
+            return True
+        return await took_part(self._db, recruit, file.recruitment.exclude_studies)
 
 
-def _recruit(file: StudyFile, parameters: Mapping[str, str]) -> str | None:
+async def took_part(db: Database, recruit: str, among: Collection[str]) -> bool:
+    """In any of these studies, as a participant or as a giver."""
+    if not among:
+        return False
+    query = (
+        select(participations.c.exit)
+        .join(recruits, recruits.c.participation == participations.c.id)
+        .where(recruits.c.study.in_(among), recruits.c.recruit_id == recruit)
+        .union_all(select(givers.c.exit).where(givers.c.study.in_(among), givers.c.recruit_id == recruit))
+    )
+    return any(row.exit not in TURNED_AWAY for row in await db.rows(query))
+
+
+def kept_parameters(file: StudyFile, parameters: Mapping[str, str]) -> dict[str, str]:
+    names = recruitment.other_parameters(file.recruitment)
+    return {name: parameters[name][:MAX_PARAMETER_CHARS] for name in names if name in parameters}
+
+
+def recruit_in(file: StudyFile, parameters: Mapping[str, str]) -> str | None:
     name = recruitment.id_parameter(file.recruitment)
     id = parameters.get(name, "").strip() if name else ""
     usable = 0 < len(id) <= MAX_ID_CHARS and id.isprintable()

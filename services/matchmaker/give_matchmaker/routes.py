@@ -6,22 +6,26 @@ from litestar import Litestar, Request, Response, get, post
 from litestar.response import Redirect
 
 from give_matchmaker.catalogue import Catalogue
+from give_matchmaker.givers import arrival
 from give_matchmaker.journey import Journeys
 from give_matchmaker.presenter import Presenter
 from give_matchmaker.reception import Reception
-from give_matchmaker.tokens import Tokens
 from give_matchmaker.whereabouts import Place
 from give_runtime import pages, recruitment
+from give_runtime.db import givers
 from give_runtime.db.database import Database
-from give_runtime.erasure import erase
+from give_runtime.erasure import WITHDRAWAL_SECRET, erase
+from give_runtime.tokens import Tokens
 from give_runtime.web import ProblemError, make_app, read_body
 from give_schemas.browser import MAX_REQUEST_BYTES, Join, Joined, Page, Reply, Withdraw
+from give_schemas.giver import Admitted
 
 AnyRequest = Request[Any, Any, Any]
 
 
 async def participant_app(db: Database, catalogue: Catalogue, journeys: Journeys, tokens: Tokens) -> Litestar:
-    withdrawals = Tokens(await db.secret("withdrawal links"))
+    withdrawals = Tokens(await db.secret(WITHDRAWAL_SECRET))
+    giver_tokens = Tokens(await db.secret(givers.TOKEN_SECRET))
     presenter = Presenter(db, withdrawals, await db.secret(recruitment.SECRET))
     reception = Reception(db, catalogue, journeys)
 
@@ -51,6 +55,17 @@ async def participant_app(db: Database, catalogue: Catalogue, journeys: Journeys
         place = await reception.receive(study, tokens.holder(asked.token or ""), asked.parameters)
         return Joined(tokens.issue(place.id), await show(place))
 
+    @get("/g/{study:str}")
+    async def giver_page(request: AnyRequest) -> Response[str]:
+        return pages.page("giver", request)
+
+    @post("/api/studies/{study:str}/givers", status_code=200)
+    async def join_as_giver(study: str, request: AnyRequest) -> Admitted:
+        asked = await read_body(request, Join)
+        holder = giver_tokens.holder(asked.token or "")
+        id = await arrival.receive(db, catalogue, study, holder, asked.parameters)
+        return Admitted(giver_tokens.issue(id))
+
     @get("/api/page")
     async def current_page(request: AnyRequest) -> Page:
         return await show(await signed_in(request))
@@ -66,5 +81,15 @@ async def participant_app(db: Database, catalogue: Catalogue, journeys: Journeys
         await erase(db, holder, "withdrawn")
         return {"erased": True}
 
-    handlers = [home, study_page, join, current_page, next_page, withdraw, pages.assets]
+    handlers = [
+        home,
+        study_page,
+        join,
+        giver_page,
+        join_as_giver,
+        current_page,
+        next_page,
+        withdraw,
+        pages.assets,
+    ]
     return make_app(handlers, MAX_REQUEST_BYTES)

@@ -16,7 +16,7 @@ from give_matchmaker import places
 from give_matchmaker.allocation import Allocation, Ledger
 from give_matchmaker.catalogue import Course
 from give_matchmaker.designs import Prepared
-from give_runtime.db import studies
+from give_runtime.db import givers, studies
 from give_runtime.db.database import Database
 from give_runtime.db.episodes import new_id, record_episodes
 from give_runtime.db.tables import assignments, item_allocations, participations
@@ -57,6 +57,7 @@ class Seating:
         self._load = load
         self._ledgers: dict[tuple[str, Mode], Ledger] = {}
         self._pins: dict[str, dict[str, str]] = {}
+        self._givers: dict[tuple[str, Mode], list[Presence]] = {}
         self._stuck: dict[tuple[Course, Mode], bool] = {}
         """Where newcomers get nothing in this round, and whether that is because the study is full."""
         self._assignments: list[dict[str, object]] = []
@@ -113,6 +114,8 @@ class Seating:
                 await connection.execute(table.insert(), rows)
         if new := {id: started for id, (started, _) in self.episodes.items()}:
             await record_episodes(connection, new)
+            people = {id: each.system for id, each in new.items() if each.system and each.system.giver}
+            await givers.pair(connection, people)
             await connection.execute(
                 participations.update().filter_by(id=bindparam("who")).values(episode=bindparam("new")),
                 [{"who": started.participation, "new": id} for id, started in new.items()],
@@ -137,12 +140,23 @@ class Seating:
             and load[worker.system, worker.worker] < worker.capacity
         ]
         free.sort(key=lambda worker: load[worker.system, worker.worker] / worker.capacity, reverse=True)
-        return {worker.system: worker for worker in free}
+        found = {worker.system: worker for worker in free}
+        if file.givers:
+            found.pop(file.givers.system, None)  # A program of that name is not a person.
+            if giver := await self._free_giver(file, mode):
+                found[giver.system] = giver
+        return found
+
+    async def _free_giver(self, file: StudyFile, mode: Mode) -> Presence | None:
+        if (file.id, mode) not in self._givers:
+            self._givers[file.id, mode] = await givers.waiting(self._connection, file, mode)
+        waiting = self._givers[file.id, mode]
+        return next((each for each in waiting if not self._load[each.system, each.worker]), None)
 
     async def _take(self, worker: Presence, file: StudyFile, mode: Mode) -> None:
         self._load[worker.system, worker.worker] += 1
         pins = await self._pinned(file, mode)
-        if pins is not None and worker.system not in pins:
+        if pins is not None and worker.system not in pins and worker.system in file.program_names:
             await studies.pin(self._db, self._connection, file.id, worker.system, worker.version)
             pins[worker.system] = worker.version
 
@@ -170,7 +184,7 @@ class Seating:
             limits=Limits(seconds, limits.away_seconds),
             purpose="evaluation" if allocation else "tutorial",
             material=material,
-            system=SystemRef(worker.system, worker.version, worker.worker) if worker else None,
+            system=_system(file, worker) if worker else None,
             eligible=allocation.eligible if allocation else (),
             participation=applicant.participation,
             study=file.id,
@@ -179,3 +193,11 @@ class Seating:
         id = new_id("e")
         self.episodes[id] = started, worker.gateway if worker else ""
         return id
+
+
+def _system(file: StudyFile, worker: Presence) -> SystemRef:
+    if file.givers and worker.system == file.givers.system:
+        return SystemRef(
+            worker.system, worker.version, worker.worker, worker.worker, file.givers.away_seconds
+        )
+    return SystemRef(worker.system, worker.version, worker.worker)

@@ -3,6 +3,8 @@
 from give_matchmaker.admission import Admission
 from give_matchmaker.batches import settle_batches
 from give_matchmaker.catalogue import Catalogue
+from give_matchmaker.givers.desks import POLL_SECONDS, Desks
+from give_matchmaker.givers.standing import Herald
 from give_matchmaker.journey import Journeys
 from give_matchmaker.metrics import describe_studies
 from give_matchmaker.places import drop_absent
@@ -10,13 +12,16 @@ from give_matchmaker.routes import participant_app
 from give_matchmaker.socket import EpisodeSockets
 from give_matchmaker.strain import Strain
 from give_matchmaker.sweeper import Sweeper
-from give_matchmaker.tokens import Tokens
+from give_runtime import recruitment
 from give_runtime.asgi import App, Scope
 from give_runtime.context import Context
+from give_runtime.db import givers
 from give_runtime.edge import Edge
+from give_runtime.erasure import WITHDRAWAL_SECRET
 from give_runtime.harness import Service
 from give_runtime.loops import repeat, together
 from give_runtime.pages import require_pages
+from give_runtime.tokens import Tokens
 
 
 class MatchmakerService(Service):
@@ -31,10 +36,15 @@ class MatchmakerService(Service):
         self._catalogue = Catalogue(context.db)
         self._sweeper = Sweeper(context, self._edge)
         self._sockets: EpisodeSockets
+        self._desks: Desks
         self._http: App
 
     async def prepare(self) -> None:
-        tokens = Tokens(await self.context.db.secret("participant tokens"))
+        secret = self.context.db.secret
+        herald = Herald(Tokens(await secret(WITHDRAWAL_SECRET)), await secret(recruitment.SECRET))
+        theirs = Tokens(await secret(givers.TOKEN_SECRET))
+        self._desks = Desks(self.context, self._edge, self._catalogue, theirs, herald)
+        tokens = Tokens(await secret("participant tokens"))
         self._sockets = EpisodeSockets(self._edge, tokens, self._strain)
         journeys = Journeys(self.context, self._catalogue, self._admission)
         self._http = await participant_app(self.context.db, self._catalogue, journeys, tokens)
@@ -45,6 +55,8 @@ class MatchmakerService(Service):
     def route(self, scope: Scope) -> App | None:
         if scope["type"] == "http":
             return self._http
+        if scope["path"] == "/api/giver":
+            return self._desks
         return self._sockets if scope["path"] == "/api/episode" else None
 
     async def run(self) -> None:
@@ -57,4 +69,6 @@ class MatchmakerService(Service):
             repeat("take back unrated items", 1, lambda: settle_batches(self.context.db)),
             repeat("describe the studies", 2, lambda: describe_studies(self.context.db, self._catalogue)),
             repeat("report on the sockets", 0.5, self._sockets.report_health),
+            repeat("report on the givers' sockets", 0.5, self._desks.report_health),
+            repeat("move givers on", POLL_SECONDS, self._desks.poll),
         )

@@ -5,31 +5,23 @@ import time
 from collections import deque
 
 import msgspec
-from prometheus_client import Counter, Gauge, Histogram
+from prometheus_client import Gauge, Histogram
 
+from give_matchmaker.frames import ENTER_SECONDS, REFUSED, SERVICE_RESTART, Frames
 from give_matchmaker.strain import Strain
-from give_matchmaker.tokens import Tokens
 from give_runtime.asgi import Receive, Scope, Send, Socket, accept, turn_away
 from give_runtime.edge import Edge
 from give_runtime.harness import LATENCY_BUCKETS
 from give_runtime.link import Link
+from give_runtime.tokens import Tokens
 from give_schemas import browser
 from give_schemas.base import Refusal
-from give_schemas.browser import MAX_FRAME_BYTES, Do, Enter, Error, FromBrowser, Ping, Pong, Shown, Snapshot
+from give_schemas.browser import Do, Enter, Error, FromBrowser, Ping, Pong, Shown, Snapshot
 from give_schemas.bus import Attached, Projected
 
-ENTER_SECONDS = 10
-FRAMES_PER_SECOND = 60
-FRAME_BURST = 200
-"""Well above the rules' own limit, which refuses single commands. Past this one the socket is closed."""
-MAX_UNACKED = 256
 MAX_UNSENT_BYTES = 1 << 20
-SERVICE_RESTART = 1012
 
 SOCKETS = Gauge("give_participant_sockets", "Participants who are connected to an episode here.")
-REFUSED = Counter("give_participant_refusals", "Frames and commands that were refused.", ["code"])
-for _code in ("malformed", "out_of_order", "too_fast", "too_large"):
-    REFUSED.labels(_code)
 ROUND_TRIP = Histogram(
     "give_command_seconds",
     "From a participant's command arriving until its result leaves.",
@@ -42,8 +34,7 @@ CLOSED = {
     "unauthorised": "This game is not yours, or your link has expired.",
 }
 
-_decode = msgspec.json.Decoder(FromBrowser).decode
-_encode = msgspec.json.Encoder().encode
+_DECODER = msgspec.json.Decoder(FromBrowser)
 
 
 class EpisodeSockets:
@@ -85,43 +76,25 @@ class EpisodeSockets:
                 visitor.closed("cut_off")
 
 
-class _Visitor:
+class _Visitor(Frames[FromBrowser]):
     link: Link
 
     def __init__(self, socket: Socket, strain: Strain) -> None:
+        super().__init__(socket, _DECODER)
         self._strain = strain
-        self._socket = socket
         self._healthy = True
-        self._paid_until = 0.0
-        self._numbered = -1
         self._untold = self._untold_before = 0
         self._unanswered: deque[tuple[int, float]] = deque()
 
     async def serve(self) -> None:
         while frame := await self.read():
             if isinstance(frame, Do):
-                self._do(frame)
+                if self.forward(frame, self.link):
+                    self._unanswered.append((frame.n, time.monotonic()))
             elif isinstance(frame, Ping):
-                self._say(Pong(frame.t))
+                self.say(Pong(frame.t))
             else:
-                self._refuse("malformed", "This socket has entered an episode already.")
-
-    async def read(self) -> FromBrowser | None:
-        """The next frame that can be read, or None once the socket is closing."""
-        while not self._socket.closing and (data := await self._socket.receive()) is not None:
-            now = time.monotonic()
-            self._paid_until = max(self._paid_until, now) + 1 / FRAMES_PER_SECOND
-            if self._paid_until - now > FRAME_BURST / FRAMES_PER_SECOND:
-                self._refuse("too_fast", f"Send {FRAMES_PER_SECOND} frames a second at most.", fatal=True)
-            elif len(data := data.encode() if isinstance(data, str) else data) > MAX_FRAME_BYTES:
-                self._refuse("too_large", f"A frame may have {MAX_FRAME_BYTES:,} bytes at most.", fatal=True)
-            else:
-                try:
-                    frame: FromBrowser = _decode(data.decode())
-                    return frame
-                except (ValueError, RecursionError) as error:
-                    self._refuse("malformed", f"Not a frame of this protocol: {error}"[:300])
-        return None
+                self.refuse("malformed", "This socket has entered an episode already.")
 
     def report_health(self) -> None:
         if self._untold and self._untold == self._untold_before:
@@ -129,10 +102,10 @@ class _Visitor:
         self._untold_before = self._untold
         if (healthy := self.link.healthy and not self.link.halted) != self._healthy:
             self._healthy = healthy
-            self._say(browser.Link(self._healthy))
+            self.say(browser.Link(self._healthy))
 
     def attached(self, snapshot: Attached) -> None:
-        self._say(Snapshot(snapshot.seq, snapshot.at, snapshot.view, snapshot.key))
+        self.say(Snapshot(snapshot.seq, snapshot.at, snapshot.view, snapshot.key))
 
     def updated(self, events: list[Projected], acked: int | None, refusals: list[Refusal]) -> None:
         while acked is not None and self._unanswered and self._unanswered[0][0] <= acked:
@@ -147,29 +120,10 @@ class _Visitor:
             self._tell(events, refusals)
 
     def _tell(self, events: list[Projected], refusals: list[Refusal]) -> None:
-        self._say(browser.Update([Shown(e.seq, e.at, e.event) for e in events], self._untold, refusals))
+        self.say(browser.Update([Shown(e.seq, e.at, e.event) for e in events], self._untold, refusals))
         self._untold = 0
 
     def closed(self, code: str) -> None:
         if code in CLOSED:
-            self._say(Error(code, CLOSED[code], fatal=True))
-        self._socket.close()
-
-    def _do(self, frame: Do) -> None:
-        if frame.n <= self._numbered:
-            self._refuse("out_of_order", f"`n` must rise, and has been {self._numbered} already.")
-        elif self.link.backlog >= MAX_UNACKED:
-            self._refuse("too_fast", f"{MAX_UNACKED} commands are waiting for an answer.", fatal=True)
-        else:
-            self._numbered = frame.n
-            self._unanswered.append((frame.n, time.monotonic()))
-            self.link.command(frame.n, str(frame.command, "utf-8"), key=frame.key, client_at=frame.client_at)
-
-    def _refuse(self, code: str, reason: str, *, fatal: bool = False) -> None:
-        REFUSED.labels(code).inc()
-        self._say(Error(code, reason, fatal))
-        if fatal:
-            self._socket.close()
-
-    def _say(self, frame: browser.ToBrowser) -> None:
-        self._socket.send(_encode(frame).decode())
+            self.say(Error(code, CLOSED[code], fatal=True))
+        self.socket.close()

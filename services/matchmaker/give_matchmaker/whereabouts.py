@@ -9,7 +9,8 @@ from sqlalchemy import select
 
 from give_matchmaker.catalogue import Course, Step
 from give_runtime.db.database import Database
-from give_runtime.db.tables import steps
+from give_runtime.db.tables import episodes, steps
+from give_runtime.live.base import LiveStore
 from give_schemas.base import Outcome
 from give_schemas.questionnaire import Preference, Questionnaire
 from give_schemas.study import Exit, Mode
@@ -42,6 +43,14 @@ class Place:
 def letter(turn: int) -> str:
     """A to Z, then AA, as a spreadsheet's columns."""
     return (letter(turn // 26 - 1) if turn >= 26 else "") + chr(ord("A") + turn % 26)
+
+
+async def outcome_of(live: LiveStore, db: Database, episode: str) -> Outcome | None:
+    """None while it runs."""
+    if marker := (await live.markers([episode])).get(episode):
+        return marker.outcome
+    row = await db.row(select(episodes.c.outcome).filter_by(id=episode))
+    return row.outcome if row else "platform_failed"
 
 
 async def episodes_had(db: Database, place: Place) -> Had:

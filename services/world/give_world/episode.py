@@ -246,16 +246,25 @@ class Episode:
             return self.heard[role] + (SILENT_SIMULATION_SECONDS if self.simulated else SILENT_EDGE_SECONDS)
         if role == "participant":
             return seat.left_at + self.started.limits.away_seconds
+        if (patience := self._giver_patience(seat)) is not None:
+            return seat.left_at + patience
         bridge = self.started.system and self.started.system.worker.startswith(BRIDGE_PREFIX)
         # One that has never attached may only be waiting behind a crowd of arrivals.
         return seat.left_at + (BRIDGE_ABSENT_SECONDS if bridge and seat.epoch else SYSTEM_ABSENT_SECONDS)
+
+    def _giver_patience(self, seat: Seat) -> float | None:
+        """Of the system's seat, if a person had it and went of their own accord."""
+        system = self.started.system
+        return system.away_seconds if system and seat.epoch and not seat.outage else None
 
     def _give_up_on(self, role: Role, seat: Seat, wall: float) -> None:
         if seat.connected:
             self.lose(role, self.heard[role], wall)
             return
         self._end_halt(wall)
-        if role == "system" or seat.outage or self.started.player != "person":
+        if role == "system" and (patience := self._giver_patience(seat)) is not None:
+            self.emit(Ended("system_failed", f"The giver was away for {patience:g} s."), wall)
+        elif role == "system" or seat.outage or self.started.player != "person":
             self.emit(Ended("platform_failed", f"The platform could not connect the {role}."), wall)
         else:
             self.emit(Ended("abandoned"), wall)

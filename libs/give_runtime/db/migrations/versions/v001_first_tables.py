@@ -183,6 +183,28 @@ def upgrade() -> None:
         Column("parameters", Text, nullable=False),
     )
     op.create_table(
+        "givers",
+        Column("id", Text, primary_key=True),
+        Column("study", Text, nullable=False),
+        Column("study_version", Integer, nullable=False),
+        Column("mode", Text, nullable=False),
+        Column("account", Text),
+        Column("recruit_id", Text),
+        Column("parameters", Text),
+        Column("created_at", Double, nullable=False),
+        Column("consented_at", Double),
+        Column("socket", Text),
+        Column("seen_at", Double, nullable=False),
+        Column("ready_at", Double),
+        Column("game", Text),
+        Column("system", Text),
+        Column("outcome", Text),
+        Column("games", Integer, nullable=False),
+        Column("exit", Text),
+        Index("givers_by_account", "study", "mode", "account", unique=True),
+        Index("givers_by_recruit", "study", "mode", "recruit_id", unique=True),
+    )
+    op.create_table(
         "uploads",
         Column("digest", Text, primary_key=True),
         Column("data", Text, nullable=False),

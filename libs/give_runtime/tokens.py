@@ -1,4 +1,4 @@
-"""A participant's token: their participation's id, signed. Checking one needs no database."""
+"""A participant's or a giver's token: their random id, signed. Checking one needs no database."""
 
 import hmac
 

@@ -1,0 +1,52 @@
+"""Who has opened the recruited givers' link."""
+
+import hmac
+from collections.abc import Mapping
+
+import msgspec
+
+from give_matchmaker import reception
+from give_matchmaker.catalogue import Catalogue
+from give_runtime.db import givers, studies, tables
+from give_runtime.db.database import Database
+from give_runtime.web import ProblemError
+from give_schemas.study import Mode, StudyFile
+
+MODES: tuple[Mode, ...] = ("live", "pilot")
+
+
+async def receive(
+    db: Database, catalogue: Catalogue, study: str, holder: str | None, parameters: Mapping[str, str]
+) -> str:
+    """The giver's id. `holder` is the giver whose token the browser has."""
+    if (current := await catalogue.current(study)) is None:
+        raise ProblemError(404, "no_such_study", "Please check that you have the whole link.")
+    course, status = current
+    known = await givers.find(db, holder) if holder else None
+    if known and known.study == study and known.account and "key" not in parameters:
+        return str(known.id)
+    terms = givers.terms(course.study.file)
+    if terms is None or (mode := await _mode(db, terms, parameters.get("key", ""))) is None:
+        raise ProblemError(403, "bad_link", "Please check that you have the whole link.")
+    if recruit := reception.recruit_in(terms, parameters):
+        query = tables.givers.select().filter_by(study=study, mode=mode, recruit_id=recruit)
+        if row := await db.row(query):
+            return str(row.id)
+    elif known and (known.study, known.mode, known.recruit_id, known.account) == (study, mode, None, None):
+        return str(known.id)
+    if not studies.admits(status, mode):
+        raise ProblemError(403, *reception.SHUT.get(status, reception.NOT_OPEN))
+    if recruit is None and mode == "live" and terms.recruitment.platform != "open":
+        raise ProblemError(422, "missing_id", reception.MISSING_ID)
+    excluded = (*terms.recruitment.exclude_studies, *([study] if mode == "live" else []))
+    played = recruit and await reception.took_part(db, recruit, excluded)
+    kept = msgspec.json.encode(reception.kept_parameters(terms, parameters)).decode()
+    exit = "not_eligible" if played else None
+    return await givers.enrol(db, study, course.version, mode, recruit_id=recruit, parameters=kept, exit=exit)
+
+
+async def _mode(db: Database, terms: StudyFile, key: str) -> Mode | None:
+    for mode in MODES:
+        if hmac.compare_digest(key.encode(), (await studies.link_key(db, terms.id, mode)).encode()):
+            return mode
+    return None

@@ -1,0 +1,226 @@
+"""Givers' sockets. Each follows its giver's row in the database, and holds the system's seat in a game."""
+
+import asyncio
+import secrets
+import time
+
+import msgspec
+from msgspec.structs import replace
+from prometheus_client import Gauge
+
+from give_matchmaker.catalogue import Catalogue
+from give_matchmaker.frames import ENTER_SECONDS, SERVICE_RESTART, Frames
+from give_matchmaker.givers import standing
+from give_matchmaker.givers.game import Game
+from give_matchmaker.givers.standing import Change, Herald
+from give_matchmaker.whereabouts import outcome_of
+from give_runtime.asgi import Receive, Scope, Send, accept, turn_away
+from give_runtime.context import Context
+from give_runtime.db import givers, tables
+from give_runtime.db.givers import Giver
+from give_runtime.edge import Edge
+from give_runtime.logs import tolerating
+from give_runtime.loops import Background
+from give_runtime.tokens import Tokens
+from give_schemas.browser import Do, Error, Link, Ping, Pong
+from give_schemas.bus import system_holder
+from give_schemas.giver import Consent, Enter, Finish, FromGiver, Ready, Rest, Standing
+from give_schemas.study import StudyFile
+
+POLL_SECONDS = 0.25
+VOUCH_SECONDS = 1.0
+MAX_UNSENT_BYTES = 4 << 20
+
+CLOSED = {
+    "replaced": "This page has been opened in another tab.",
+    "unauthorised": "Please open your link again.",
+}
+
+GIVERS = Gauge("give_giver_sockets", "People who are connected here to give instructions.")
+
+_DECODER = msgspec.json.Decoder(FromGiver)
+
+
+class Desks:
+    def __init__(
+        self, context: Context, edge: Edge, catalogue: Catalogue, tokens: Tokens, herald: Herald
+    ) -> None:
+        self.context = context
+        self.edge = edge
+        self.catalogue = catalogue
+        self.herald = herald
+        self._tokens = tokens
+        self._desks: set[_Desk] = set()
+        self._vouched_at = 0.0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if not await self.edge.welcoming():
+            await turn_away(receive, send, 503)
+            return
+        async with accept(receive, send, MAX_UNSENT_BYTES) as socket:
+            frames = Frames[FromGiver](socket, _DECODER)
+            try:
+                enter = await asyncio.wait_for(frames.read(), ENTER_SECONDS)
+            except TimeoutError:
+                enter = None
+            if not isinstance(enter, Enter) or (id := self._tokens.holder(enter.token)) is None:
+                frames.say(Error("unauthorised", CLOSED["unauthorised"], fatal=True))
+                return
+            desk = _Desk(self, id, frames)
+            try:
+                with tolerating("serve a giver"):
+                    await desk.sit_down()
+                    self._desks.add(desk)
+                    await desk.serve()
+            finally:
+                self._desks.discard(desk)
+                await desk.get_up(outage=socket.close_code == SERVICE_RESTART or self.edge.inbox.recovering)
+
+    async def report_health(self) -> None:
+        GIVERS.set(len(self._desks))
+        for desk in self._desks:
+            desk.report_health()
+
+    async def poll(self) -> None:
+        """Vouch for those who are here, and see who has been paired, replaced or kept waiting too long."""
+        if not (desks := list(self._desks)):
+            return
+        db, giver, now = self.context.db, tables.givers.c, time.time()
+        ours = giver.id.in_({desk.id for desk in desks})
+        if now - self._vouched_at >= VOUCH_SECONDS:
+            self._vouched_at = now
+            here = giver.socket.in_([desk.socket_id for desk in desks])
+            # Admission locks these rows too, in another order.
+            async with db.write(lock="admission") as connection:
+                await connection.execute(tables.givers.update().where(ours, here).values(seen_at=now))
+        rows = {row.id: row for row in await db.rows(givers.admitted().where(ours))}
+        for desk in desks:
+            with tolerating("move a giver on"):
+                if desk.has_news(rows.get(desk.id)):
+                    await desk.advance()
+
+
+class _Desk:
+    def __init__(self, desks: Desks, id: str, frames: Frames[FromGiver]) -> None:
+        self.id = id
+        self.socket_id = secrets.token_hex(8)
+        self._desks = desks
+        self._db = desks.context.db
+        self._frames = frames
+        self._turn = asyncio.Lock()
+        self._relays = Background()
+        self._known: tuple[Giver, StudyFile] | None = None
+        self._told: Standing | None = None
+        self._game: Game | None = None
+        self._healthy = True
+
+    async def sit_down(self) -> None:
+        """The newest socket is the giver's. One who was away for long must say again that they are ready."""
+        change: Change = {"socket": self.socket_id, "seen_at": time.time()}
+        if known := await self._read():
+            giver, file = known
+            if file.givers and time.time() - giver.seen_at > file.givers.away_seconds:
+                change["ready_at"] = None
+        await givers.change(self._db, self.id, change)
+        await self.advance()
+
+    async def get_up(self, *, outage: bool) -> None:
+        self._frames.socket.close()
+        if self._game:
+            self._game.link.detach(outage=outage)
+        await self._relays.close()
+        with tolerating("note that a giver has gone"):
+            await givers.change(self._db, self.id, {"socket": None}, socket=self.socket_id)
+
+    async def serve(self) -> None:
+        frames = self._frames
+        while frame := await frames.read():
+            match frame:
+                case Ping():
+                    frames.say(Pong(frame.t))
+                case Do() if self._game and self._game.link.open:
+                    frames.forward(frame, self._game.link)
+                case Do():
+                    frames.refuse("no_game", "No game is in progress.")
+                case Enter():
+                    frames.refuse("malformed", "This socket has been entered already.")
+                case _:
+                    await self.advance(frame)
+
+    def report_health(self) -> None:
+        link = self._game and self._game.link
+        if (healthy := not link or (link.healthy and not link.halted) or not link.attached) != self._healthy:
+            self._healthy = healthy
+            self._frames.say(Link(healthy))
+        if self._desks.edge.cut_off:
+            self._frames.socket.close()
+
+    def has_news(self, giver: Giver | None) -> bool:
+        if giver is None or self._known is None or giver.socket != self.socket_id:
+            return True
+        before, file = self._known
+        assert file.givers
+        changed = any(getattr(giver, name) != getattr(before, name) for name in ("game", "exit", "outcome"))
+        unseated = standing.is_playing(giver) and self._game is None
+        return changed or unseated or bool(standing.while_waiting(giver, file.givers, time.time()))
+
+    async def advance(self, request: Consent | Ready | Rest | Finish | None = None) -> None:
+        async with self._turn:
+            while not self._frames.socket.closing:
+                known = self._known = await self._read()
+                if known is None or known[0].socket != self.socket_id:
+                    self._close("replaced" if known else "unauthorised")
+                    return
+                giver, file = known
+                if change := await self._change(giver, file, request):
+                    # If admission has paired them meanwhile, this changes nothing and is thought out anew.
+                    unmoved = {"game": giver.game, "outcome": giver.outcome, "socket": self.socket_id}
+                    await givers.change(self._db, self.id, change, **unmoved)
+                else:
+                    self._show(giver, file)
+                    return
+
+    async def _read(self) -> tuple[Giver, StudyFile] | None:
+        if (giver := await givers.find(self._db, self.id)) is None:
+            return None
+        file = (await self._desks.catalogue.version(giver.study, giver.study_version)).study.file
+        return (giver, file) if file.givers else None
+
+    async def _change(
+        self, giver: Giver, file: StudyFile, request: Consent | Ready | Rest | Finish | None
+    ) -> Change:
+        settings, context, now = file.givers, self._desks.context, time.time()
+        assert settings
+        unseated = standing.is_playing(giver) and self._game is None
+        if unseated and (outcome := await outcome_of(context.live, self._db, giver.game)):
+            return standing.on_outcome(giver, settings, outcome)
+        asked = standing.on_request(giver, settings, request, now) if request else {}
+        return asked or standing.while_waiting(giver, settings, now)
+
+    def _show(self, giver: Giver, file: StudyFile) -> None:
+        if self._frames.socket.closing:
+            return
+        told = self._desks.herald.standing(giver, file, time.time())
+        if replace(told, seconds_left=None) != self._told:
+            self._told = replace(told, seconds_left=None)
+            self._frames.say(told)
+        if standing.is_playing(giver) and self._game is None:
+            holder = system_holder(giver.system, self.id)
+            self._game = Game(self._desks.edge, giver.game, holder, self._frames)
+            self._relays.spawn(self._relay(self._game))
+        if giver.exit and self._game:
+            self._game.link.abort("system_failed", "The giver left the game.")
+
+    async def _relay(self, game: Game) -> None:
+        with tolerating("relay a game to its giver"):
+            await game.relay()
+            if game.ending in CLOSED:
+                self._close(game.ending)
+            else:
+                self._game = None
+            return
+        self._frames.socket.close()  # The page dials again, and gets the game afresh.
+
+    def _close(self, code: str) -> None:
+        self._frames.say(Error(code, CLOSED[code], fatal=True))
+        self._frames.socket.close()
