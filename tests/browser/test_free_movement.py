@@ -56,7 +56,9 @@ async def test_a_participant_wins_by_holding_keys_and_sliding_along_a_wall(deplo
     url = await deployed.study("browser-free", ["stepwise"], worlds=[str(world)], hunt={"movement": "free"})
     async with visit(browser, url) as participant:
         page = participant.page
-        await participant.click("Start")
+        async with page.expect_websocket() as opening:
+            await participant.click("Start")
+        socket = await opening.value
         await expect(participant.instruction).to_be_visible()
 
         await page.get_by_role("button", name="Walk forward").hover()
@@ -65,10 +67,11 @@ async def test_a_participant_wins_by_holding_keys_and_sliding_along_a_wall(deplo
         await page.mouse.up()
 
         await hold(page, "ArrowLeft", until=BUTTON)
-        await participant.press("Space")
+        async with socket.expect_event("framereceived", lambda frame: '"pressed"' in frame):
+            await participant.press("Space")
         # The button leaves the player's reach while they still face the door at a slant.
         await hold(page, "ArrowRight", until=f".targets:not(:has({BUTTON}))")
-        await hold(page, "KeyW", until=TROPHY)
+        await hold(page, "KeyW", until=f"{TROPHY}, .hint:not(:empty)")  # Or until stuck in the far corner.
         await hold(page, "KeyD", until=TROPHY)
         await participant.press("Space")
         await participant.sees("You won!")

@@ -63,7 +63,8 @@ export function listenToKeys(session: Session, home: HTMLElement): () => void {
     if (intent.type === "use" && intent.index === undefined && within("button, a, summary")) return;
     event.preventDefault();
     if (intent.type === "move" || intent.type === "turn") {
-      if (event.repeat && event.timeStamp - lastMove < REPEAT_MS) return;
+      // In free movement, a player who has been stopped must press again.
+      if (event.repeat && (session.roaming || event.timeStamp - lastMove < REPEAT_MS)) return;
       lastMove = event.timeStamp;
       home.focus({ preventScroll: true });
       if (session.roaming) session.roaming.held.hold(event.code, intent);

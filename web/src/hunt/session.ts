@@ -162,6 +162,8 @@ export class Session {
         this.lesson = event;
         return;
       case "alarm_sounded":
+        // The practice puts the player back, and a held key would set the alarm off again.
+        this.roaming?.held.releaseAll();
         return { kind: "alarm" };
       case "taken":
         return { kind: "trophy" };

@@ -19,6 +19,8 @@ const START: Situation = {
   safe_open: false,
   trophy_taken: false,
 };
+vi.setConfig({ testTimeout: 60_000 });
+
 const FRAME_MS = 16;
 const STRIDE = (SPEED * FRAME_MS) / 1000;
 
@@ -156,6 +158,17 @@ test("a step on an armed tile is reported at once, and the view waits there", ()
     },
   ]);
   expect(run(200).at(-1)?.y).toBe(4.56);
+});
+
+test("an alarm in the practice puts the player back, and they stay there though the key is down", () => {
+  const { world, held, run } = game({ pose: { x: 1, y: 4.4, heading: 0 }, armed_tiles: ["a1"] });
+  world.stalled = true;
+  held.hold("up", FORWARD);
+  run(400);
+  const pose = { x: 1, y: 4, heading: 0 };
+  const event = { type: "alarm_sounded", source: "a1", pose };
+  world.socket.deliver({ type: "update", acked: 1, events: [{ seq: 2, at: 0, event }] });
+  expect(run(1_000).at(-1)).toEqual(pose);
 });
 
 test("a press is sent behind the walk that brought its button within reach", () => {

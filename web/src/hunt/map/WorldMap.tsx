@@ -136,7 +136,8 @@ export function WorldMap({
       <path
         class="map-player"
         d="M0,-12L9,10L0,5L-9,10z"
-        transform={`translate(${centre([pose.x, pose.y])}) rotate(${pose.heading})`}
+        transform={`rotate(${pose.heading})`}
+        style={{ translate: `${centre([pose.x, pose.y]).join("px ")}px` }}
       />
     </svg>
   );
