@@ -59,7 +59,7 @@ async def test_a_game_is_played_back_and_followed_to_its_end(browser, tmp_path):
             await expect(sight).to_contain_text("Try again.")
 
             await page.get_by_label("Speed").select_option("16")
-            await viewer.click("Play")
+            await page.get_by_role("button", name="Play", exact=True).click()
             await store_events(db, "e1", game.log[shown:], after=shown + 1)
             await expect(facts).to_contain_text("Won")
             await expect(page.locator("[aria-current]")).to_contain_text("Won")

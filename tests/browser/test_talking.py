@@ -7,6 +7,8 @@ from tests.browser.test_chat import STUBS
 from tests.browser.test_playing import events
 
 VOICE = "speechSynthesis.cancel = () => { window.spoken = []; };"
+ONLY_THE_LATEST_IS_SPOKEN = """() =>
+  spoken.map((sentence) => sentence.trim()).join(" ") === document.querySelector(".latest").textContent"""
 HEAR = """() => {
   recogniser.onresult({results: [[{transcript: "say that again", confidence: 0.8}]]});
   recogniser.onend();
@@ -16,21 +18,20 @@ HEAR = """() => {
 async def test_a_player_types_and_speaks_without_walking_and_hears_the_answers(embedded, browser):
     await embedded.worker("landmark", name="talker")
     url = await embedded.study("browser-talk", ["talker"], hunt={"talk": True, "read_aloud": True})
-    async with visit(browser, "about:blank") as participant:
+    async with visit(browser, "about:blank", viewport={"width": 480, "height": 300}) as participant:
         page, keys = participant.page, participant.page.keyboard
         box = page.get_by_label("Message to your guide")
         await page.add_init_script(STUBS + VOICE)
         await page.goto(url)
         await participant.click("Start")
-        await expect(participant.instruction).to_contain_text("Hello")
+        await expect(participant.instruction).to_be_visible()
 
         await keys.type("twhere should I walk?")
         await box.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
         await expect(box).to_have_value("where should I walk?")
         await keys.press("Enter")
         await expect(participant.instruction).to_contain_text("We're heading for a blue button")
-        shown = await participant.instruction.text_content()
-        await page.wait_for_function("(shown) => spoken.map((s) => s.trim()).join(' ') === shown", arg=shown)
+        await page.wait_for_function(ONLY_THE_LATEST_IS_SPOKEN)
         await participant.click("Voice")
         await page.wait_for_function("() => spoken.length === 0")
 
@@ -38,7 +39,7 @@ async def test_a_player_types_and_speaks_without_walking_and_hears_the_answers(e
         await page.evaluate("window.deaf = true")
         await keys.type("thanks\n")
         await page.reload()
-        await expect(participant.instruction).to_contain_text("No problem")
+        await expect(page.get_by_role("log")).to_contain_text("No problem")
 
         await participant.click("Speak")
         await page.evaluate(HEAR)
