@@ -20,8 +20,7 @@ def pointers(
         elif not all(map(isfinite, (arrow.x, arrow.y, arrow.heading))) or tile_of(arrow) not in layout.tiles:
             reason = f"The arrow ({arrow.x:g}, {arrow.y:g}, heading {arrow.heading:g}) is not on the floor."
             refused.append(hunt.PointerRefused(number, "arrow", "off_floor", reason))
-        # In the middle of its tile it can reach through no wall.
-        arrow = None if refused else hunt.Pose(*map(float, tile_of(arrow)), round(arrow.heading, 1) % 360)
+        arrow = None if refused else _centred(arrow)
     if highlight is not None and not (options.highlights and highlight in layout.places):
         if options.highlights:
             reason = f"The highlight is on {highlight[:_LONGEST_QUOTED_ID]!r}, but no object has that id."
@@ -31,6 +30,12 @@ def pointers(
             refused.append(hunt.PointerRefused(number, "highlight", "not_allowed", reason))
         highlight = None
     return arrow, highlight, refused
+
+
+def _centred(arrow: hunt.Pose) -> hunt.Pose:
+    """In the middle of its tile, an arrow can reach through no wall."""
+    x, y = tile_of(arrow)
+    return hunt.Pose(float(x), float(y), round(arrow.heading, 1) % 360.0)
 
 
 def for_player(event: hunt.Instructed) -> hunt.Instructed:
