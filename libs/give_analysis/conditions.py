@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from give_runtime.conditions import option_label
+from give_runtime.conditions import options_label
 
 
 class Condition(NamedTuple):
@@ -26,7 +26,7 @@ def condition_labels(conditions: Iterable[Condition]) -> dict[Condition, str]:
     for condition in distinct:
         system, version, player, options = condition
         notes = [f"simulated {player}"] if mixed and player != "person" else []
-        notes += [option_label(name, value) for name, value in options if (name, value) not in common]
+        notes += filter(None, [options_label(option for option in options if option not in common)])
         label = f"{system}@{version}" if len(versions[system]) > 1 else system
         labels[condition] = f"{label} ({', '.join(notes)})" if notes else label
     return labels

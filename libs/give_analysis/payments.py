@@ -71,7 +71,7 @@ async def load_giver_payments(db: Database, study: str, mode: Mode = "live") -> 
     for row in await db.rows(query):
         if row.study_version not in files:
             seen = await studies.load(db, study, row.study_version)
-            files[row.study_version] = seen and givers.terms(seen.file)
+            files[row.study_version] = givers.terms(seen.file) if seen else None
         if file := files[row.study_version]:
             person = Person(
                 row.id, row.study_version, row.created_at, "", row.exit, row.seen_at - row.created_at

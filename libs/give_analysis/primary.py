@@ -1,8 +1,11 @@
 """The measures that a study may name as its primary one. This module imports no numerical library."""
 
+from collections.abc import Sequence
+
 from give_analysis.measures import Measure
 from give_analysis.questions import Question, questions_of
 from give_analysis.summaries import SUMMARISERS
+from give_schemas.hunt import HuntOptions
 from give_schemas.questionnaire import Item, Likert, OpenEnded, Slider
 from give_schemas.study import Study
 
@@ -20,12 +23,24 @@ def primary_choices(study: Study) -> list[Measure]:
         return [_about_items(item) for item in closed or asked or rating.questions]
     questions = [q for q in dict.fromkeys(questions_of({1: study}).values()) if q.rates]
     choices = [*task_choices(study.file.task), *(m for question in questions for m in question.measures())]
+    if study.file.task == "hunt":
+        choices = [measure for measure in choices if measure.id not in _never_taken(study.file.variants)]
     if study.file.task == "dialog":
         scales = [question for question in questions if isinstance(question.item, Likert | Slider)]
         ranked = [q for q in scales if q.item.id == "overall"] + scales + questions
         first = next((m for question in ranked for m in question.measures()), None)
         choices.sort(key=lambda measure: measure != first)
     return choices
+
+
+def _never_taken(variants: Sequence[HuntOptions]) -> set[str]:
+    """The measures of options that no variant has."""
+    offered = {
+        ("distance",): any(each.movement == "free" for each in variants),
+        ("utterances", "spoken", "answer_seconds"): any(each.talk for each in variants),
+        ("pointed", "pointers_refused"): any(each.arrows or each.highlights for each in variants),
+    }
+    return {id for ids, on in offered.items() if not on for id in ids}
 
 
 def _about_items(item: Item) -> Measure:

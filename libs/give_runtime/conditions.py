@@ -1,7 +1,7 @@
 """The conditions of a study: what a participant can be assigned to."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from math import comb
 from typing import NamedTuple
@@ -47,8 +47,10 @@ def chosen(options: HuntOptions) -> dict[str, str]:
     }
 
 
-def option_label(name: str, value: str) -> str:
-    return name.replace("_", " ") if value == "on" else f"{name} {value}"
+def options_label(options: Iterable[tuple[str, str]]) -> str:
+    """Few words, since they must fit beside a plot."""
+    words = (name.replace("_", " ") if value == "on" else f"{name} {value}" for name, value in options)
+    return ", ".join(words).replace("arrows, highlights", "pointing")
 
 
 def shared_tutorial(file: StudyFile) -> HuntOptions | None:
@@ -75,11 +77,11 @@ def _name(systems: Sequence[str], material: str, file: StudyFile, variant: HuntO
     if file.task != "hunt":
         return met or material
     own = [
-        option_label(*option)
+        option
         for option in sorted(chosen(variant or HuntOptions()).items())
         if not all(option in chosen(other).items() for other in file.variants)
     ]
-    return " / ".join(filter(None, (met, material, ", ".join(own))))
+    return " / ".join(filter(None, (met, material, options_label(own))))
 
 
 def _sets(systems: Sequence[str], size: int) -> list[tuple[str, ...]]:

@@ -51,7 +51,7 @@ async def test_games_under_different_options_are_never_pooled(db, tmp_path):
 
     assert {name: (s.games, s.successes, s.left_out) for name, s in report.systems.items()} == {
         "guide": (1, 1, {}),
-        "guide (arrows, highlights)": (2, 1, {"running": 1}),
+        "guide (pointing)": (2, 1, {"running": 1}),
         "guide (movement free)": (1, 0, {"running": 1}),
     }
     assert "Players could talk back. " in report.methods[0]
@@ -61,7 +61,7 @@ async def test_games_under_different_options_are_never_pooled(db, tmp_path):
     rows = await exported(db, run, tmp_path, "episodes")
     assert {(r["condition"], r["movement"], r["talk"], r["arrows"], r["read_aloud"]) for r in rows} == {
         ("guide", "grid", True, False, False),
-        ("guide (arrows, highlights)", "grid", True, True, False),
+        ("guide (pointing)", "grid", True, True, False),
         ("guide (movement free)", "free", True, False, False),
     }
 

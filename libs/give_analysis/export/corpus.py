@@ -59,7 +59,9 @@ def corpus_rows(episode: Values, events: Sequence[Values], last_seq: int) -> Ite
     """`episode` is the row of the episodes table. A log that cannot be read gives no rows."""
     rules = rules_of("hunt")
     records = [
-        Record(e["episode"], e["seq"], e["type"], round(e["at"], 3), e["wall"], msgspec.Raw(e["data"]), e["v"])
+        Record(
+            e["episode"], e["seq"], e["type"], round(e["at"], 3), e["wall"], msgspec.Raw(e["data"]), e["v"]
+        )
         for e in events
     ]
     try:

@@ -21,7 +21,9 @@ def _design(report: Report, dataset: Dataset, run: Run | None, of_task: Sequence
     what = f"evaluated {count(len(systems), 'system')} ({listed(systems, 20)}) on" if systems else "ran"
     where = f", in {count(len(report.materials), material)} ({listed(report.materials)})"
     yield f"We {what} the {report.task} task of give-platform{where * bool(report.materials)}."
-    if versions := [f"{s.system} {s.version}" for s in report.systems.values() if s.version]:
+    if versions := [
+        f"{s.system} {s.version}" for s in report.systems.values() if s.version not in ("", "person")
+    ]:
         yield f"The versions were {listed(dict.fromkeys(versions), 20)}."
     if run and run.inputs:
         yield f"The items came from {listed(run.inputs, 20)}."

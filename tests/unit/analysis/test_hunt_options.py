@@ -5,10 +5,12 @@ import json
 import msgspec
 
 from give_analysis.export.corpus import CORPUS, READ, corpus_rows
+from give_analysis.primary import primary_choices
 from give_analysis.summaries import summarise
 from give_analysis.summaries.hunt_trail import trail_of
 from give_schemas.episode import Connected, Disconnected
 from give_schemas.hunt import AskForHelp, Display, HuntOptions, Pose, Press, Say, Take, Walk
+from give_schemas.study import Study, StudyFile
 from tests.support.hunts import FORWARD, LEFT
 from tests.support.scripts import Script
 from tests.unit.analysis.test_summaries import WORLD
@@ -88,6 +90,13 @@ def test_pointers_are_counted_as_shown_or_as_refused():
     assert parts(arrows=True, highlights=True) == ((2, 4), (1, 4))
     assert parts(arrows=True) == ((1, 4), (3, 4))
     assert parts() == (None, (4, 4))
+
+
+def test_a_study_cannot_lead_with_the_measure_of_an_option_that_it_lacks():
+    study = Study(file=StudyFile(id="s", title="S", hunt=(HuntOptions(), FREE)), materials=())
+    assert {"distance", "utterances", "pointed"} & {each.id for each in primary_choices(study)} == {
+        "distance"
+    }
 
 
 def test_the_corpus_gives_an_instruction_what_followed_its_showing():

@@ -54,7 +54,7 @@ def design(dataset: Dataset) -> Iterator[str]:
             )
     if givers := givers_of(dataset):
         people = len({each.giver for each in givers})
-        names = listed(dict.fromkeys(each.condition for each in givers))
+        names = listed(dict.fromkeys(dataset.conditions[each.condition].system for each in givers))
         yield f"The instructions of {names} were typed by {count(people, 'human giver')}."
         if any(game.cluster for game in dataset.games):
             yield "Games that shared a giver were analysed as one cluster."
@@ -63,10 +63,9 @@ def design(dataset: Dataset) -> Iterator[str]:
 def cautions(givers: list[Giver]) -> Iterator[str]:
     people = len({each.giver for each in givers})
     if 0 < people < MIN_GIVERS:
-        names = listed(dict.fromkeys(each.condition for each in givers))
         yield (
-            f"The games of {names} were led by only {count(people, 'human giver')}. Intervals and tests "
-            "treat the games as independent, "
+            f"The study had only {count(people, 'human giver')}. Intervals and tests "
+            "treat their games as independent, "
             f"so they hold for {'that person' if people == 1 else 'those people'} "
             f"and not for people in general, which takes at least {MIN_GIVERS} givers."
         )

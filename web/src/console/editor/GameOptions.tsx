@@ -68,7 +68,7 @@ function Choices({ at }: { at: Trail }) {
         <Switch at={[...at, "read_aloud"]} label="Reading aloud" help="The browser speaks instructions." />
       </div>
       <div class="columns">
-        <Switch at={[...at, "arrows"]} label="Arrows" help="A system may put one on the floor." />
+        <Switch at={[...at, "arrows"]} label="Arrows" help="A system may show the way." />
         <Switch at={[...at, "highlights"]} label="Highlights" help="A system may mark an object." />
       </div>
     </>

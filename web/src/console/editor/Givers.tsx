@@ -16,7 +16,7 @@ export function Givers() {
       </p>
       <Text at={at("instructions")} label="What givers are told" rows={3} optional />
       <div class="columns">
-        <Amount at={at("away_seconds")} label="Seconds for a giver to reconnect" placeholder="45" />
+        <Amount at={at("away_seconds")} label="Seconds to reconnect" placeholder="45" />
       </div>
       <label class="tick">
         <input
