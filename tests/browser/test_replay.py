@@ -64,7 +64,7 @@ async def test_a_game_is_played_back_and_followed_to_its_end(browser, tmp_path):
             await expect(facts).to_contain_text("Won")
             await expect(page.locator("[aria-current]")).to_contain_text("Won")
             await stands_at(end)
-            await expect(page.get_by_role("button", name="Play")).to_be_visible()
+            await expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
 
             await page.keyboard.press("Home")
             await stands_at(game.world.start.pose)

@@ -64,7 +64,8 @@ def _judge_button(question: Question, world: World, target: str) -> Answer | Non
     wanted = world.layout.buttons.get(target)
     if wanted and question.colour not in (None, wanted.colour):
         return Answer(NO)
-    if not wanted and stance_in(world) == world.layout.places[TROPHY] and question == Question("this_one"):
+    safe = world.layout.scene.safe
+    if not wanted and stance_in(world) == (safe.tile, safe.wall) and question == Question("this_one"):
         return Answer(YES)
     meant = _meant(question, world, wanted)
     if meant == [wanted]:
