@@ -103,12 +103,12 @@ async def test_a_study_comes_out_whole_in_every_format(db, tmp_path):
     steps = sum(getattr(event, "direction", "") in ("forward", "backward") for event, _ in game.log)
     for format in ("jsonl", "parquet", "csv"):
         done = await export(db, Scope("pilot"), format, out)
-        assert done.rows == {"episodes": 4, "events": len(log), "answers": 4, "participations": 4}
+        assert done.rows == {"episodes": 4, "events": len(log), "answers": 4, "participations": 4, "corpus": 4}
         files = {table: read(out / f"{table}.{format}") for table in done.rows}
         columns = [(table, name) for table, rows in files.items() for name in rows[0]]
         assert pick(read(out / "dictionary.csv"), "table", "column") == columns
         assert len(set(columns)) == len(columns)
-        episodes, events, answers, people = files.values()
+        episodes, events, answers, people, corpus = files.values()
         assert pick(people, "reached") == [("final",), ("after",), ("episode",), ("introduction",)]
         if format == "csv":
             assert pick(episodes[:2], "counted", "success", "seconds") == [
@@ -130,6 +130,7 @@ async def test_a_study_comes_out_whole_in_every_format(db, tmp_path):
             verbatim if format == "parquet" else [*map(json.loads, verbatim)]
         )
         assert events[1]["text"] == TEXT
+        assert ("e1", TEXT) in pick(corpus, "episode", "text")
         presses = [(e.button, *astuple(e.situation.pose)) for e, _ in game.log if isinstance(e, Pressed)]
         assert pick([row for row in events if row["button"]], "button", "x", "y", "heading") == presses
         assert pick(answers, "question", "condition", "number", "text") == [
@@ -168,7 +169,7 @@ async def test_the_command_exports_the_latest_run_and_an_interruption_changes_no
         printed = json.loads((await process.communicate())[0])
         assert (printed["scope"]["run"], printed["rows"]["episodes"]) == ("r1", 1)
         before = {path.name: path.read_bytes() for path in out.iterdir()}
-        assert len(before) == 5
+        assert len(before) == 6
 
         for format in ("jsonl", "parquet"):
             task = asyncio.create_task(
