@@ -66,7 +66,7 @@ def corpus_rows(episode: Values, events: Sequence[Values], last_seq: int) -> Ite
     ]
     try:
         config = rules.config(bytes(msgspec.json.decode(records[0].data, type=Started).config))
-        log: Log = [(record, rules.event(record)) for record in records[1:]]
+        log: Log = [(record, event) for record in records[1:] if (event := rules.event(record))]
     except msgspec.DecodeError:
         return
     shared = {
@@ -109,7 +109,7 @@ def _align(config: hunt.HuntConfig, log: Log, last_seq: int, *, simulated: bool)
 def _sight(state: State) -> dict[str, Any]:
     scene, situation = state.config.world.scene, state.situation
     room = next((room.id for room in scene.rooms if tile_of(situation.pose) in room.tiles), None)
-    seen = {"room": room, "visible": visible_objects(scene, situation), "actions": []}
+    seen: dict[str, Any] = {"room": room, "visible": visible_objects(scene, situation), "actions": []}
     return msgspec.structs.asdict(situation.pose) | seen
 
 

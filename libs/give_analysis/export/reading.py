@@ -64,8 +64,8 @@ async def _episodes(db: Database, dataset: Dataset, games: Mapping[str, Game]) -
                     if event["episode"] in hunts and event["type"] in READ:
                         logs[event["episode"]].append(event)
                 yield "events", [event_row(e | {"simulated": simulated[e["episode"]]}) for e in part]
-            for id, own in logs.items():
-                yield "corpus", list(corpus_rows(hunts[id], own, heads[id]))
+            for id, kept in logs.items():
+                yield "corpus", list(corpus_rows(hunts[id], kept, heads[id]))
 
 
 def _together(rows: Sequence[Values]) -> Iterator[list[str]]:

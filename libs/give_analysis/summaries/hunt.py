@@ -21,7 +21,8 @@ from give_tasks.hunt.mechanics import mechanics
 
 _ACTIONS = (hunt.Moved, hunt.Turned, hunt.Walked, hunt.Pressed, hunt.Taken)
 _QUESTIONS = (hunt.HelpRequested, hunt.Said)
-_READ = frozenset(map(tag_of, (*_ACTIONS, *_QUESTIONS, hunt.Instructed, hunt.PointerRefused, hunt.Displayed)))
+_GUIDANCE = (hunt.Instructed, hunt.PointerRefused, hunt.Displayed)
+_READ = frozenset(tag_of(kind) for kind in (*_ACTIONS, *_QUESTIONS, *_GUIDANCE))
 _STILL_SECONDS = 0.5
 """In free movement, a player has stopped once no walk has been logged for this long."""
 
@@ -71,7 +72,7 @@ class HuntSummariser(Summariser[hunt.World]):
             parts=references.parts() | {"superseded": (superseded, len(shown))} | shares,
             confounds=timeline.confounds,
             options=chosen(config.options),
-            giver=timeline.started.system and timeline.started.system.giver,
+            giver=timeline.started.system.giver if timeline.started.system else None,
             detail=Raw(msgspec.json.encode(follow(timeline, log, config))),
         )
 

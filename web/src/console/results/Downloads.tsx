@@ -29,6 +29,15 @@ export function Downloads({ study, mode, modes }: TabProps) {
   const [ids, setIds] = useState(false);
   const at = (route: string, query: string) => `studies/${study.id}/${route}?mode=${mode}&${query}`;
   const tables = (format: string) => at("export", `format=${format}&recruitment_ids=${ids}`);
+  const payments = (title: string, givers: boolean) => (
+    <Panel title={title} help="The first two lists can be pasted into Prolific.">
+      <div class="row">
+        <Download path={at("payments", `list=approve&givers=${givers}`)}>Ids to approve</Download>
+        <Download path={at("payments", `list=bonus&givers=${givers}`)}>Bonuses</Download>
+        <Download path={at("payments", `list=all&givers=${givers}`)}>Everybody, as CSV</Download>
+      </div>
+    </Panel>
+  );
   return (
     <>
       <Panel title="Report" help="Comparisons with intervals, plots and methods, on one page." aside={modes}>
@@ -50,7 +59,7 @@ export function Downloads({ study, mode, modes }: TabProps) {
       </Panel>
       <Panel
         title="Export"
-        help="Episodes, events, answers and participations, with a data dictionary, in a zip file."
+        help="Episodes, events, answers, participations and a hunt's corpus, with a data dictionary, in a zip file."
       >
         <div class="row">
           <Download path={tables("csv")}>CSV</Download>
@@ -59,13 +68,8 @@ export function Downloads({ study, mode, modes }: TabProps) {
         </div>
         <Tick label="Include recruitment ids, which identify people" value={ids} onChange={setIds} />
       </Panel>
-      <Panel title="Payments" help="The first two lists can be pasted into Prolific.">
-        <div class="row">
-          <Download path={at("payments", "list=approve")}>Ids to approve</Download>
-          <Download path={at("payments", "list=bonus")}>Bonuses</Download>
-          <Download path={at("payments", "list=all")}>Everybody, as CSV</Download>
-        </div>
-      </Panel>
+      {payments("Payments", false)}
+      {study.links.giver && payments("Givers' payments", true)}
     </>
   );
 }
