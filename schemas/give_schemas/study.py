@@ -151,6 +151,8 @@ class Givers(Section, frozen=True):
     """How long a recruit waits for each player."""
     away_seconds: Annotated[float, Meta(gt=0, le=600)] = 45
     """How long a giver may be disconnected from a game."""
+    silent_seconds: Seconds = 180
+    """How long they may leave a player without a word, from the start or the player's next action."""
 
 
 class Device(Section, frozen=True):

@@ -8,6 +8,7 @@ from tests.support.console import signed_in
 from tests.support.givers import Giver, study_with_givers
 from tests.support.platform import until
 from tests.support.player import Player
+from tests.support.throwaway import free_port
 
 PROLIFIC = {"platform": "prolific", "bonus": 0.5}
 
@@ -108,6 +109,41 @@ async def test_a_giver_has_one_player_at_a_time_and_either_may_leave(platform):
         standing = await desk.stage("idle")
         assert (standing["last_outcome"], standing["games"]) == ("system_failed", 1)
         assert (await desk.ask("finish", "final"))["exit"] == "completed"
+
+
+async def test_a_giver_who_leaves_the_page_open_and_says_nothing_loses_the_game(embedded):
+    link = await study_with_givers(embedded, "unattended", givers={"silent_seconds": 0.1})
+    player = Player(embedded.url)
+    async with (await Giver(embedded.url).join(link)).sit() as desk:
+        await desk.ask("ready", "waiting")
+        await player.arrive("unattended")
+        async with player.enter():
+            ended = await desk.event("ended")
+    assert (ended["outcome"], ended["detail"]) == ("system_failed", "The giver was silent for 0.1 s.")
+
+
+async def test_a_giver_goes_on_at_another_matchmaker_when_theirs_is_killed(deployed):
+    port = free_port()
+    other, url = deployed.spawn("serve", "matchmaker", "--port", port), f"http://127.0.0.1:{port}"
+    link = await study_with_givers(deployed, "moving")
+    giver, player = await Giver(deployed.url).join(link), Player(deployed.url)
+
+    async def ready():
+        return (await deployed.get(f"{url}/readyz")).is_success
+
+    await until(ready)
+    async with giver.sit(url) as desk:
+        await desk.ask("ready", "waiting")
+        await player.arrive("moving")
+        async with player.enter() as game:
+            await desk.frame("opening")
+            await desk.instruct(1, "Wait")
+            other.kill()
+            async with giver.sit() as again:
+                assert (await again.frame("opening"))["conversation"][0]["event"]["text"] == "Wait"
+                await again.instruct(2, "Go")
+                assert (await game.event("instructed", 2))["text"] == "Go"
+                await game.do({"type": "quit"})
 
 
 async def test_a_recruit_waits_only_so_long(embedded):

@@ -76,7 +76,7 @@ def say(text, to="both"):
     return encode(Say(text, to)).decode()
 
 
-def start(episode, *, seconds=1200, away=120, clock="real", task="chatter", **config):
+def start(episode, *, seconds=1200, away=120, clock="real", task="chatter", giver_away=None, **config):
     started = Started(
         task=task,
         config=Raw(encode(Config(**config))),
@@ -84,7 +84,7 @@ def start(episode, *, seconds=1200, away=120, clock="real", task="chatter", **co
         platform_version="0",
         limits=Limits(seconds, away),
         clock=clock,
-        system=SystemRef("guide", "1", "w1"),
+        system=SystemRef("guide", "1", "w1", away_seconds=giver_away),
         participation="p1",
     )
     return Start(episode, Raw(encode(started)))

@@ -76,8 +76,8 @@ async def details(request: Call, id: str, version: int | None = None) -> api.Stu
             live=page + query,
             pilot=f"{page}?pilot={await studies.link_key(db, id, 'pilot')}",
             preview=f"{page}?preview={await studies.link_key(db, id, 'preview')}",
-            giver=terms and f"{root}{await givers.link(db, study.file, 'live')}",
-            giver_pilot=terms and f"{root}{await givers.link(db, study.file, 'pilot')}",
+            giver=f"{root}{await givers.link(db, study.file, 'live')}" if terms else None,
+            giver_pilot=f"{root}{await givers.link(db, study.file, 'pilot')}" if terms else None,
         ),
         codes={str(exit): code for exit, code in (await recruitment.codes(db, study.file)).items()},
         giver_codes={str(e): code for e, code in (await recruitment.codes(db, terms)).items()}

@@ -11,7 +11,7 @@ from give_schemas.study import Exit
 
 ARRIVALS = Counter("give_arrivals", "Participations begun.", ["study"])
 EXITS = Counter("give_exits", "Participations finished, by the way out.", ["study", "exit"])
-NEEDED = Gauge("give_study_systems", "1 for each system of each open study.", ["study", "system"])
+NEEDED = Gauge("give_study_systems", "1 for each program that an open study needs.", ["study", "system"])
 
 
 async def describe_studies(db: Database, catalogue: Catalogue) -> None:

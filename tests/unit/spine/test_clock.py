@@ -73,6 +73,16 @@ def test_an_empty_seat_ends_the_episode(role, outage, seconds, outcome):
     assert game.ends_after(seconds) == outcome
 
 
+@pytest.mark.parametrize(
+    ("outage", "seconds", "outcome"),
+    [(False, 100, "system_failed"), (True, SYSTEM_ABSENT_SECONDS, "platform_failed")],
+)
+def test_a_human_giver_is_blamed_only_for_their_own_absence(outage, seconds, outcome):
+    game = Game(giver_away=100)
+    game.leave("system", outage=outage)
+    assert game.ends_after(seconds) == outcome
+
+
 def test_a_participant_who_never_comes_has_abandoned():
     assert Game(["system"], away=30).ends_after(30) == "abandoned"
 

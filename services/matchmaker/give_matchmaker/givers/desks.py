@@ -66,15 +66,17 @@ class Desks:
             if not isinstance(enter, Enter) or (id := self._tokens.holder(enter.token)) is None:
                 frames.say(Error("unauthorised", CLOSED["unauthorised"], fatal=True))
                 return
-            desk = _Desk(self, id, frames)
+            desk, served = _Desk(self, id, frames), False
             try:
                 with tolerating("serve a giver"):
                     await desk.sit_down()
                     self._desks.add(desk)
                     await desk.serve()
+                    served = True
             finally:
                 self._desks.discard(desk)
-                await desk.get_up(outage=socket.close_code == SERVICE_RESTART or self.edge.inbox.recovering)
+                troubled = not served or self.edge.inbox.recovering
+                await desk.get_up(outage=socket.close_code == SERVICE_RESTART or troubled)
 
     async def report_health(self) -> None:
         GIVERS.set(len(self._desks))
@@ -206,7 +208,8 @@ class _Desk:
             self._frames.say(told)
         if standing.is_playing(giver) and self._game is None:
             holder = system_holder(giver.system, self.id)
-            self._game = Game(self._desks.edge, giver.game, holder, self._frames)
+            assert file.givers
+            self._game = Game(self._desks.edge, giver.game, holder, self._frames, file.givers.silent_seconds)
             self._relays.spawn(self._relay(self._game))
         if giver.exit and self._game:
             self._game.link.abort("system_failed", "The giver left the game.")
@@ -219,6 +222,7 @@ class _Desk:
             else:
                 self._game = None
             return
+        game.link.detach(outage=True)
         self._frames.socket.close()  # The page dials again, and gets the game afresh.
 
     def _close(self, code: str) -> None:

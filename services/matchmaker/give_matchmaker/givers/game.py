@@ -10,7 +10,7 @@ from give import World
 from give_matchmaker.frames import Frames
 from give_runtime.edge import Edge
 from give_schemas import hunt
-from give_schemas.base import Refusal, tag_of
+from give_schemas.base import Refusal
 from give_schemas.browser import Shown, Update
 from give_schemas.bus import Attached, Projected
 from give_schemas.episode import Started
@@ -21,13 +21,16 @@ MAX_STEPS = 200
 RECORDS_AT_ONCE = 2_000
 MAX_UNSENT = 1_000
 """Updates that may gather while the log is being read. Past that the socket is closed."""
-CONVERSATION = {tag_of(each) for each in (hunt.Instructed(1, ""), hunt.Said(""), hunt.HelpRequested())}
+CONVERSATION = ("instructed", "said", "help_requested")
+NOT_ACTIONS = ("status", "pointer_refused")
 
 
 class Game:
     """It listens to the link, which may not wait; `relay` does whatever takes time."""
 
-    def __init__(self, edge: Edge, episode: str, holder: str, frames: Frames[FromGiver]) -> None:
+    def __init__(
+        self, edge: Edge, episode: str, holder: str, frames: Frames[FromGiver], patience: float
+    ) -> None:
         self.episode = episode
         self.ending: str | None = None
         """The code with which the link has closed."""
@@ -36,13 +39,28 @@ class Game:
         self._unsent: deque[Attached | Update] = deque()
         self._news = asyncio.Event()
         self._plan: Plan | None = None
+        self._patience = patience
+        self._unanswered_since: float | None = None
         self.link = edge.attach(episode, "system", holder, self)
 
     def attached(self, snapshot: Attached) -> None:
+        self._unanswered_since = None if snapshot.key else snapshot.at
         self._put(snapshot)
 
     def updated(self, events: list[Projected], acked: int | None, refusals: list[Refusal]) -> None:
         self._put(Update([Shown(each.seq, each.at, each.event) for each in events], acked or 0, refusals))
+        if acked is not None:
+            self._unanswered_since = None
+        for event in events:
+            self._mind_silence(event)
+
+    def _mind_silence(self, event: Projected) -> None:
+        """For one who has walked off and left the page open. A status comes each second of the game."""
+        if self._unanswered_since is None:
+            self._unanswered_since = None if event.type in NOT_ACTIONS else event.at
+        elif event.at - self._unanswered_since > self._patience:
+            self._unanswered_since = None
+            self.link.abort("system_failed", f"The giver was silent for {self._patience:g} s.")
 
     def closed(self, code: str) -> None:
         self.ending = code
