@@ -44,9 +44,11 @@ export class Outbox<Command> {
     this.keep(this.entries);
   }
 
-  acknowledge(acked: number): void {
-    const open = this.entries.filter(({ n }) => n === undefined || n > acked);
-    if (open.length < this.entries.length) this.keep(open);
+  /** Gives the entries that this settles. */
+  acknowledge(acked: number): Entry<Command>[] {
+    const settled = this.entries.filter(({ n }) => n !== undefined && n <= acked);
+    if (settled.length) this.keep(this.entries.filter((entry) => !settled.includes(entry)));
+    return settled;
   }
 
   clear(): void {

@@ -39,7 +39,7 @@ export function Composer({ game: { opening, refusal }, pointers, onPointers, onS
   );
   return (
     <form class="desk-composer" onSubmit={send}>
-      {refusal && <Notice problem>{`The player did not get that. ${refusal}`}</Notice>}
+      {refusal && <Notice problem>{refusal}</Notice>}
       {(arrow || highlight) && (
         <p class="row soft">
           Sent with your text:

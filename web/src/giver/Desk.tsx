@@ -1,6 +1,6 @@
 import "../replay/replay.css";
 import { useEffect, useState } from "preact/hooks";
-import { Button, Confirm, Countdown, Notice } from "../design";
+import { Button, Confirm, Countdown } from "../design";
 import { play } from "../hunt/sound";
 import type { Standing } from "../protocol/giver";
 import type { Pointers } from "../protocol/hunt";
@@ -19,7 +19,7 @@ function useSummons({ timeline }: Game, title: string) {
   useEffect(() => {
     document.title = waiting ? `● The player is waiting · ${title}` : title;
     if (waiting) play({ kind: last ? "instruction" : "trophy" });
-  }, [waiting, last?.at]);
+  }, [waiting, waiting && last?.at]);
 }
 
 /** Where a giver sits during a game. */
@@ -28,9 +28,6 @@ export function Desk({ shift, standing, game }: { shift: Shift; standing: Standi
   const [pointers, setPointers] = useState<Pointers>({});
   const [leaving, setLeaving] = useState(false);
   useSummons(game, standing.title);
-  const presence = timeline.frames
-    .map(({ event }) => event)
-    .filter((event) => event && "role" in event && event.role === "participant");
 
   function send(text: string) {
     shift.instruct({ type: "instruct", text, ...pointers });
@@ -73,9 +70,6 @@ export function Desk({ shift, standing, game }: { shift: Shift; standing: Standi
           />
           <Conversation game={game} />
           <LineNotice shift={shift} />
-          {presence.at(-1)?.type === "disconnected" && (
-            <Notice>The player has lost their connection. Please wait: they may come back.</Notice>
-          )}
           <Composer game={game} pointers={pointers} onPointers={setPointers} onSend={send} />
         </div>
         <div class="desk-side">
@@ -85,7 +79,7 @@ export function Desk({ shift, standing, game }: { shift: Shift; standing: Standi
       </main>
       {leaving && (
         <Confirm question="Leave in the middle of the game?" yes="Yes, leave" no="Go on" onAnswer={leave}>
-          The player cannot finish without you, and you will be given no more games.
+          The player cannot finish without you.{standing.recruited && " You will be given no more games."}
         </Confirm>
       )}
     </div>

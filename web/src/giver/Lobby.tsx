@@ -96,6 +96,7 @@ function Farewell({ standing: { exit, code, redirect, withdrawal, last_outcome }
   const { text, ...verdict } = {
     ...EXITS[way],
     ...(way === "waited_too_long" && { title: "No player came" }),
+    ...(way === "study_full" && { title: "This study has ended", text: "Thank you for your time." }),
     ...(way === "left" && { text: "Thank you for your time." }),
   };
   return (

@@ -102,6 +102,15 @@ test("after a drop, only the instructions that did not arrive are sent again", (
   expect(shift.game?.timeline.frames.at(-1)).toMatchObject({ instructions: ["one"], codeProgress: 2 });
 });
 
+test("an instruction joins the conversation once it is acknowledged, unless it was refused", () => {
+  const { server, shift } = seated();
+  for (const text of ["one", "two", "three"]) shift.instruct({ type: "instruct", text });
+  server.socket.deliver({ type: "update", acked: 2, refusals: [{ n: 2, code: "x", reason: "Too fast." }] });
+  expect(shift.game?.timeline.entries.map(({ text }) => text)).toEqual(["one"]);
+  expect(shift.game?.refusal).toBe("The player did not get “two”. Too fast.");
+  expect(shift.game?.outbox.commands).toMatchObject([{ text: "three" }]);
+});
+
 test("a tab that is replaced does not take the desk back by itself", () => {
   const { server, shift } = seated();
   server.socket.deliver({ type: "error", code: "replaced", reason: "", fatal: true });

@@ -6,7 +6,7 @@ import { afterClick } from "./pointing";
 import type { Game } from "./shift";
 import { legsOf } from "./words";
 
-const LEGS_SHOWN = 3;
+const LEGS_SHOWN = 2;
 const LINES_SHOWN = 200;
 
 const latest = ({ timeline }: Game) => timeline.frame(timeline.frames.length - 1);
@@ -49,9 +49,7 @@ export function MapPanel({ game, pointers, onPointers }: MapProps) {
           pointers={pointers.arrow || pointers.highlight ? pointers : shown}
         />
       </div>
-      <p class="desk-legend">
-        Black arrowhead: the player. Blue line: the way. Orange: closed doors and alarms that are on.
-      </p>
+      <p class="desk-legend">Black: the player. Blue line: the way. Orange: shut doors and alarms.</p>
       <Wiring world={world} codeProgress={codeProgress} />
     </Panel>
   );
@@ -60,9 +58,11 @@ export function MapPanel({ game, pointers, onPointers }: MapProps) {
 export function NextSteps({ game }: { game: Game }) {
   const { world, options } = game.opening.view;
   const legs = legsOf(world, latest(game).situation.pose, game.plan ?? [], options.movement === "free");
+  // A very long plan is cut short.
+  const whole = game.plan?.at(-1)?.kind === "take";
   const empty = game.plan ? "There is no safe way to the trophy from here." : "Finding the way…";
   return (
-    <Panel title="Next steps" empty={empty} aside={legs.length > 1 && `Buttons to go: ${legs.length - 1}`}>
+    <Panel title="Next steps" empty={empty} aside={whole && `Buttons to go: ${legs.length - 1}`}>
       {legs.length > 0 && (
         <ol class="desk-legs">
           {legs.slice(0, LEGS_SHOWN).map(({ way, goal, why }) => (

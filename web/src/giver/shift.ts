@@ -85,13 +85,17 @@ export class Shift {
         break;
       case "update":
         if (!game) break;
+        // A system is not told its own instructions, so each is added once it is acknowledged.
+        for (const { n, command } of game.outbox.acknowledge(frame.acked ?? 0)) {
+          const refusal = frame.refusals?.find((each) => each.n === n);
+          if (refusal) game.refusal = `The player did not get “${command.text}”. ${refusal.reason}`;
+          else game.timeline.add({ ...command, type: "instructed" });
+        }
         game.timeline.read(
           (frame.events ?? [])
             .filter(({ seq }) => seq > game.opening.seq)
             .map(({ seq, at, event }) => ({ seq, at, data: event })),
         );
-        game.outbox.acknowledge(frame.acked ?? 0);
-        game.refusal = frame.refusals?.at(-1)?.reason ?? game.refusal;
         break;
       case "link":
         this.status = frame.healthy ? "live" : "reconnecting";

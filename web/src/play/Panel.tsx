@@ -28,6 +28,8 @@ export function Panel({ title, aside, empty, follow = false, children }: Props) 
       <div
         ref={body}
         class="panel-body"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must be able to do that
+        tabIndex={0}
         onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
           atEnd.current = scrollHeight - scrollTop - clientHeight < 24;
         }}

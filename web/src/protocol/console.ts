@@ -78,6 +78,7 @@ export interface StudyDetails extends StudyRow {
   pins: Record<string, string>;
   links: Record<Mode, string> & Record<"giver" | "giver_pilot", string | null>;
   codes: Record<string, string>;
+  giver_codes: Record<string, string>;
   collaborators: string[];
   may_manage: boolean;
   measures: MeasureOption[];

@@ -94,13 +94,16 @@ export class Timeline<Start extends Pick<Started, "config"> = Started> {
     for (const { seq, at, data } of records) {
       if (seq <= this.seq) continue;
       this.seq = seq;
-      this.seconds = Math.max(this.seconds, at);
-      const event = data as Logged;
-      const [change, entry] = [this.change(event), this.describe(event)];
-      if (!change && !entry) continue;
-      if (entry) this.entries.push({ ...entry, frame: this.frames.length, at: this.seconds });
-      this.frames.push({ ...this.frame(this.frames.length - 1), ...change, at: this.seconds, event });
+      this.add(data as Logged, at);
     }
+  }
+
+  add(event: Logged, at = this.seconds): void {
+    this.seconds = Math.max(this.seconds, at);
+    const [change, entry] = [this.change(event), this.describe(event)];
+    if (!change && !entry) return;
+    if (entry) this.entries.push({ ...entry, frame: this.frames.length, at: this.seconds });
+    this.frames.push({ ...this.frame(this.frames.length - 1), ...change, at: this.seconds, event });
   }
 
   frame(index: number): Frame {

@@ -2,9 +2,10 @@ import { Button } from "../../design";
 import type { StudyDetails } from "../../protocol/console";
 import { absolute, api, useAction } from "../api";
 import { Copyable, Failure, Panel } from "../ui";
+import { Codes } from "./Codes";
 
 /** The ways in for the people who give a study's instructions. */
-export function Givers({ study: { id, links, status } }: { study: StudyDetails }) {
+export function Givers({ study: { id, links, status, giver_codes } }: { study: StudyDetails }) {
   const action = useAction();
   async function enter() {
     const { link } = await api<{ link: string }>("POST", `studies/${id}/giver`);
@@ -25,6 +26,7 @@ export function Givers({ study: { id, links, status } }: { study: StudyDetails }
       {links.giver_pilot && status !== "draft" && (
         <Copyable label="Givers' pilot link" text={absolute(links.giver_pilot)} />
       )}
+      {links.giver && <Codes label="Givers' completion codes" codes={giver_codes} />}
     </Panel>
   );
 }

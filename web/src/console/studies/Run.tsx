@@ -7,7 +7,8 @@ import { type Status, systemName } from "../../protocol/study";
 import { absolute, api, useAction, useLoad } from "../api";
 import { storedDraft } from "../editor/draft";
 import { Copyable, Failure, Panel, Table } from "../ui";
-import { EXITS, FLAGS } from "../words";
+import { FLAGS } from "../words";
+import { Codes } from "./Codes";
 import { Presence } from "./Connections";
 import { Givers } from "./Givers";
 
@@ -108,15 +109,7 @@ export function Run({ study, onChange }: Props) {
         title="Completion codes"
         help="Each way out has its own code. Enter them at your recruitment platform."
       >
-        <Table
-          label="Completion codes"
-          rows={Object.entries(study.codes)}
-          empty="This study shows no codes."
-          columns={[
-            { label: "Way out", cell: ([exit]) => EXITS[exit] ?? exit },
-            { label: "Code", cell: ([, code]) => <code>{code}</code> },
-          ]}
-        />
+        <Codes label="Completion codes" codes={study.codes} />
       </Panel>
       {asking === "open" && (
         <Confirm question="Launch the study?" yes="Launch" no="Not yet" onAnswer={answer}>
