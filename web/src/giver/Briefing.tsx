@@ -23,8 +23,8 @@ export function Briefing({ instructions }: { instructions: string }) {
         </li>
       </ol>
       <p>
-        Write only about the game. Do not say whether you are a person or a program, and give or ask for no
-        personal details.
+        Stay with the player: a long silence ends the game. Write only about the game. Do not say whether you
+        are a person or a program, and give or ask for no personal details.
       </p>
       <Paragraphs text={instructions} />
     </>

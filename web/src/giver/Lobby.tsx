@@ -27,7 +27,7 @@ const ENDINGS: Record<Outcome, Verdict> = {
   system_failed: {
     icon: "warning",
     title: "The game ended without you",
-    text: "You left it, or were disconnected for too long.",
+    text: "You left it, or were silent or disconnected for too long.",
     problem: true,
   },
 };
