@@ -134,5 +134,5 @@ def _after(view: hunt.SystemView, events: list[Shown]) -> hunt.SystemView:
 
 
 def _plan(view: hunt.SystemView) -> Plan:
-    actions = World(view.world, view.situation, view.code_progress).plan()
+    actions = World(view.world, view.situation, view.code_progress).plan(allow_backward=False)
     return Plan([Step(each.kind, each.target, each.after) for each in actions[:MAX_STEPS]])
