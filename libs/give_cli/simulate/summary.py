@@ -73,8 +73,18 @@ async def summarise(
     }
     causes = await tally.failures(db, terms.run)
     failures = [Failure(*key, causes[key]) for key in sorted(causes, key=lambda key: (-causes[key], key))]
-    how = terms.player, seed, terms.clock, options
-    return Summary(*_score(counts), terms.run, finished, *how, scores, failures, unparsed)
+    return Summary(
+        *_score(counts),
+        terms.run,
+        finished,
+        terms.player,
+        seed,
+        terms.clock,
+        options,
+        scores,
+        failures,
+        unparsed,
+    )
 
 
 def _score(counts: Mapping[tuple[str, str, str], int], *prefix: str) -> tuple[int, int, dict[str, int]]:
