@@ -20,6 +20,7 @@ button b1 blue 0,1 west: move picture
 safe 0,1 north
 code b1
 """
+COMPOSING_ENTER = "new KeyboardEvent('keydown', {key: 'Enter', isComposing: true, cancelable: true})"
 
 
 def panel(giver, name):
@@ -66,6 +67,8 @@ async def test_a_recruited_giver_guides_a_player_to_a_win_although_both_reload(e
         await panel(giver, "Conversation").to_contain_text("which one?")
 
         await box.fill("Press this one.")
+        # The Enter that ends a composition is cancelled, so it cannot submit the form.
+        assert not await box.evaluate(f"(box) => box.dispatchEvent({COMPOSING_ENTER})")
         await desk.reload()
         await expect(box).to_have_value("Press this one.")
         await expect(desk.get_by_role("log").locator("p")).to_have_text(
