@@ -158,7 +158,7 @@ class Givers(Section, frozen=True):
 class Device(Section, frozen=True):
     min_width: Annotated[int, Meta(ge=0, le=4_000)] = 0
     """Of the screen, in CSS pixels."""
-    touch_only: bool = True
+    allow_touch_only: bool = True
     """Whether a device with no mouse or trackpad may take part."""
 
 

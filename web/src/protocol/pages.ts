@@ -31,7 +31,7 @@ export type Mode = "live" | "pilot" | "preview";
 
 export interface Device {
   min_width: number;
-  touch_only: boolean;
+  allow_touch_only: boolean;
 }
 
 export interface Met {

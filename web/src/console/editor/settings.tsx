@@ -187,7 +187,7 @@ export function Limits() {
             help="In pixels. Phones have about 400."
           />
         </div>
-        <Switch at={["device", "touch_only"]} label="Allow devices with no mouse or trackpad" />
+        <Switch at={["device", "allow_touch_only"]} label="Allow devices with no mouse or trackpad" />
       </Panel>
     </>
   );

@@ -20,7 +20,7 @@ export function adviceFor({ device: task }: TaskPages, study?: Device): Componen
       </p>
     );
   }
-  if (study && !study.touch_only && !matchMedia("(any-pointer: fine)").matches) {
+  if (study && !study.allow_touch_only && !matchMedia("(any-pointer: fine)").matches) {
     return <p>The study needs a mouse or a trackpad. Please open the same link on a computer.</p>;
   }
   return null;
