@@ -136,22 +136,22 @@ def _add_endpoint(
 
 
 @app.command
-def check(url: str, /, *, timeout: float = 30, json: JsonFlag = False) -> None:
+def check(url: str, /, *, timeout_seconds: float = 30, json: JsonFlag = False) -> None:
     """Hold a short conversation with a DialPort server, and say what is wrong with it.
 
     Parameters
     ----------
     url
         What comes before /init, such as http://localhost:3000.
-    timeout
+    timeout_seconds
         How many seconds each reply may take.
     """
     from give import dialport
 
-    if not 0 < timeout <= 3_600:
-        raise UserError(f"--timeout must be more than 0 and at most 3600 seconds, not {timeout:g}.")
+    if not 0 < timeout_seconds <= 3_600:
+        raise UserError(f"--timeout-seconds must be more than 0 and at most 3600, not {timeout_seconds:g}.")
     policy = dialport.AddressPolicy.from_environment(deployed=Settings.from_environment().deployed)
-    result = run(dialport.check(url, policy, seconds=timeout))
+    result = run(dialport.check(url, policy, seconds=timeout_seconds))
     if json:
         print_json(msgspec.to_builtins(result))
     else:
