@@ -33,8 +33,8 @@ def _rounds(summary: Summary) -> Iterator[Values]:
 
 
 def _decisions(summary: Summary) -> Iterator[Values]:
-    mark = summary.values.get("accuracy")
-    yield asdict(entailment.detail_of(summary)) | {"right": None if mark is None else bool(mark)}
+    mark, detail = summary.values.get("accuracy"), entailment.detail_of(summary)
+    yield asdict(detail) | {"application": detail.task, "right": None if mark is None else bool(mark)}
 
 
 def _questions(summary: Summary) -> Iterator[Values]:
@@ -53,7 +53,7 @@ _ROUNDS = (
     Column("bleu_out", "number", "The BLEU of the draft."),
 )
 _DECISIONS = (
-    Column("task", "text", "The application from which the pair comes, such as QA."),
+    Column("application", "text", "The application from which the pair comes, such as QA."),
     Column("length", "text", "The pair's length, as its file gives it."),
     Column("ways", "integer", "How many labels the key tells apart: 2 or 3."),
     Column("gold", "text", "YES, NO (contradicted) or UNKNOWN; in a two-way key, YES or NOT_ENTAILED."),
