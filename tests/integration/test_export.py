@@ -103,7 +103,13 @@ async def test_a_study_comes_out_whole_in_every_format(db, tmp_path):
     steps = sum(getattr(event, "direction", "") in ("forward", "backward") for event, _ in game.log)
     for format in ("jsonl", "parquet", "csv"):
         done = await export(db, Scope("pilot"), format, out)
-        assert done.rows == {"episodes": 4, "events": len(log), "answers": 4, "participations": 4, "corpus": 4}
+        assert done.rows == {
+            "episodes": 4,
+            "events": len(log),
+            "answers": 4,
+            "participations": 4,
+            "corpus": 4,
+        }
         files = {table: read(out / f"{table}.{format}") for table in done.rows}
         columns = [(table, name) for table, rows in files.items() for name in rows[0]]
         assert pick(read(out / "dictionary.csv"), "table", "column") == columns
