@@ -7,6 +7,7 @@ from cyclopts import App
 from give_cli.local import running_address, with_database
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder
+from give_cli.runs.options import Switch
 from give_console import accounts
 from give_runtime.db.database import Database
 from give_runtime.settings import DEFAULT_DATA, Settings
@@ -24,7 +25,7 @@ def _existing(name: str, data: Path) -> Account:
 
 @app.command
 def add(
-    name: str, /, *, admin: bool = False, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False
+    name: str, /, *, admin: Switch = False, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False
 ) -> None:
     """Make an account, and print the one-time link at which its holder chooses a password.
 

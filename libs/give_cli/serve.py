@@ -26,7 +26,7 @@ def serve(
     port: int | None = None,
     host: str = "127.0.0.1",
     data: DataFolder = DEFAULT_DATA,
-    leave_with_parent: Annotated[bool, Parameter(show=False)] = False,
+    leave_with_parent: Annotated[bool, Parameter(negative="", show=False)] = False,
 ) -> None:
     """Run one service, or all of them, with /healthz, /readyz and /metrics.
 

@@ -8,6 +8,7 @@ from cyclopts import App
 
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder, run
+from give_cli.runs.options import Switch
 from give_runtime import erasure, yamlfile
 from give_runtime.db import givers, studies, systems, tables
 from give_runtime.db.database import Database, open_database
@@ -56,7 +57,7 @@ def check(file: Path, /, *, json: JsonFlag = False) -> None:
 
 @app.command
 def apply(
-    file: Path, /, *, draft: bool = False, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False
+    file: Path, /, *, draft: Switch = False, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False
 ) -> None:
     """Store a study and launch it. Those who have begun an earlier version go on with that one.
 

@@ -7,6 +7,7 @@ from give_cli.bench.system import Answerer, EveryPoseAnswerer, PoseAnswerer
 from give_cli.bench.usage import Meter
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import run
+from give_cli.runs.options import Switch
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
 from give_schemas.hunt import Movement
@@ -24,7 +25,7 @@ def bench(
     arrival_seconds: float | None = None,
     replicas: int = 1,
     movement: Movement = "grid",
-    answer_every_pose: bool = False,
+    answer_every_pose: Switch = False,
     json: JsonFlag = False,
 ) -> None:
     """Start the services and measure them under load.

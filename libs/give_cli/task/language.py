@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from give_analysis.summaries.language import LanguageTally
+from give_cli.runs.options import Switch
 from give_cli.task.plugin import Item, Plugin
 from give_schemas.errors import UserError
 from give_schemas.language import DEFAULT_STEPS, MAX_STEPS, MIN_STEPS, Form, LanguageConfig, LessonKind
@@ -32,7 +33,7 @@ class LanguagePlugin(Plugin):
     form: Form = "simplified"
     lesson: LessonKind = "generated"
     steps: int = DEFAULT_STEPS
-    draw: bool = False
+    draw: Switch = False
 
     task = "language"
     partner = "teacher"
