@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 import yaml
 
-from give_schemas.errors import FieldError, UserError
+from give_schemas.errors import FieldError, UserError, later_format
 from give_schemas.study import LLM_KEY_PREFIX
 
 MAX_VALUES = 100_000
@@ -76,6 +76,17 @@ class Document(Generic[T]):
             return self._mapping(node, trail, kinds)
         return self._scalar(node.value, trail, kinds)
 
+    def _check_format(self, node: yaml.MappingNode, fields: list[msgspec.inspect.Field]) -> None:
+        """A later format is named as the cause, and not the first setting that is new in it."""
+        kind = next((field.type for field in fields if field.encode_name == "format"), None)
+        if not (isinstance(kind, msgspec.inspect.IntType) and kind.le):
+            return
+        for key, value in node.value:
+            text = value.value if key.value == "format" and isinstance(value, yaml.ScalarNode) else ""
+            if re.fullmatch("[0-9]{1,9}", text) and int(text) > kind.le:
+                self._lines["format",] = key.start_mark.line + 1
+                raise self.error(("format",), later_format(int(text), kind.le))
+
     def _scalar(self, text: str, trail: Trail, kinds: list[msgspec.inspect.Type]) -> str | bool:
         try:  # JSON writes some characters as a pair of escapes.
             text = text.encode("utf-16", "surrogatepass").decode("utf-16")
@@ -99,6 +110,8 @@ class Document(Generic[T]):
         values = [kind.value_type for kind in kinds if isinstance(kind, msgspec.inspect.DictType)]
         result: dict[str, Any] = {}
         seen = set()
+        if not trail:
+            self._check_format(node, fields)
         for key, value in node.value:
             name = key.value[:200] if isinstance(key, yaml.ScalarNode) else "?"
             self._lines[(*trail, name)] = key.start_mark.line + 1

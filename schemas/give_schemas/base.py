@@ -7,6 +7,11 @@ from msgspec import Meta, Struct
 FORMAT_VERSION = 1
 """Carried by every envelope. Formats only grow, so readers accept any later number too."""
 
+STUDY_FORMAT = 1
+WORLD_FORMAT = 1
+EXPORT_FORMAT = 1
+"""The newest format of each kind of file. A file that names none has the first."""
+
 MAX_TEXT_CHARS = 2_000
 MAX_COMMAND_CHARS = 16_384
 MAX_DEPTH = 32

@@ -15,3 +15,8 @@ class FieldError(UserError):
 
 class UnreachableError(UserError):
     """A server does not answer. Trying again later may work."""
+
+
+def later_format(number: int, newest: int) -> str:
+    """Why a file from a later version is refused."""
+    return f"the file has format {number}, and this version reads up to {newest}: upgrade give-platform"

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Raw, Struct
 
-from give_schemas.base import Name, Text
+from give_schemas.base import STUDY_FORMAT, Name, Text
 from give_schemas.hunt import HuntOptions
 from give_schemas.questionnaire import Item, Questionnaire
 
@@ -180,6 +180,7 @@ class Analysis(Section, frozen=True):
 
 
 class StudyFile(Section, frozen=True, kw_only=True):
+    format: Annotated[int, Meta(ge=1, le=STUDY_FORMAT)] = 1
     id: Name
     title: Text
     task: Literal["hunt", "dialog", "rating"] = "hunt"

@@ -3,9 +3,10 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from importlib.metadata import version
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from give_analysis.dataset import load_dataset, note_look
 from give_analysis.export.automatic import TASK_TABLES
@@ -20,6 +21,7 @@ from give_analysis.export.reading import batches
 from give_analysis.export.staging import staged
 from give_analysis.scope import Scope
 from give_runtime.db.database import Database
+from give_schemas.base import EXPORT_FORMAT
 
 __all__ = ["Exported", "Format", "export"]
 
@@ -30,9 +32,20 @@ class Exported(Struct, frozen=True):
     task: str
     simulated: bool
     files: dict[str, str]
-    """The path of each table, and of the dictionary."""
+    """The path of each table, of the dictionary and of the manifest."""
     rows: dict[str, int]
     warnings: list[str]
+
+
+class Manifest(Struct, frozen=True):
+    """What an export says of itself."""
+
+    format: int
+    platform_version: str
+    task: str
+    scope: Scope
+    rows: dict[str, int]
+    """By the name of each table's file."""
 
 
 async def export(
@@ -55,7 +68,8 @@ async def export(
         tables = (episodes_table(dataset), EVENTS, ANSWERS, PARTICIPATIONS, *[RECRUITS] * recruitment_ids)
         tables += (RATINGS,) * (dataset.task == "rating") + (CORPUS,) * (dataset.task == "hunt")
         tables += (own.table,) if (own := TASK_TABLES.get(dataset.task)) else ()
-        names = {table.name: f"{table.name}.{format}" for table in tables} | {"dictionary": "dictionary.csv"}
+        names = {table.name: f"{table.name}.{format}" for table in tables}
+        names |= {"dictionary": "dictionary.csv", "manifest": "manifest.json"}
         writers = {
             table.name: stack.enter_context(closing(WRITERS[format](create(names[table.name]), table)))
             for table in tables
@@ -65,6 +79,9 @@ async def export(
             writers[name].write(rows)
             progress(writers["events"].rows)
             await asyncio.sleep(0)  # A cancellation that came meanwhile lands here, and not in a query.
+        counts = {names[name]: writer.rows for name, writer in writers.items()}
+        manifest = Manifest(EXPORT_FORMAT, version("give-platform"), dataset.task, scope, counts)
+        create(names["manifest"]).write(json.format(json.encode(manifest)) + b"\n")
         await note_look(db, dataset, by)
     warnings = [] if recruitment_ids else _earlier_ids(folder)
     return Exported(

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Literal, get_args
 
 from give_schemas import hunt
+from give_schemas.base import WORLD_FORMAT
+from give_schemas.errors import later_format
 from give_schemas.hunt import PICTURE, SAFE, TROPHY, Side, Slot, Tile
 from give_tasks.hunt.facts import PLAYER
 from give_tasks.hunt.geometry import SIDES, both_faces, neighbour, pose_at, tile_of
@@ -41,6 +43,8 @@ def parse(text: str, source: str = "world") -> hunt.World:
         line = Line(source, number, raw.strip())
         if row := ROW.fullmatch(line.text):
             rows.append((line, int(row[1]), row[2]))
+        elif line.optional(("format",)):
+            _check_format(line, first=not (rows or statements))
         elif line.words:
             statements.append((line.choice("a kind of line", _Reader.STATEMENTS), line))
     if not rows:
@@ -54,6 +58,16 @@ def parse(text: str, source: str = "world") -> hunt.World:
         _Reader.STATEMENTS[keyword](reader, line)
         line.finish()
     return reader.world()
+
+
+def _check_format(line: Line, *, first: bool) -> None:
+    """It comes first, so that a later format is named as the cause, and not a line that is new in it."""
+    number = int(line.matching("a format's number, such as 1", "[1-9][0-9]{0,8}"))
+    if number > WORLD_FORMAT:
+        line.fail(later_format(number, WORLD_FORMAT))
+    if not first:
+        line.fail("the 'format' line must come before all others")
+    line.finish()
 
 
 class _Reader:

@@ -1,5 +1,6 @@
 """From a `World` to the text of its file."""
 
+from give_schemas.base import WORLD_FORMAT
 from give_schemas.hunt import Button, Side, Tile, World
 from give_tasks.hunt.geometry import side_of, tile_of
 from give_tasks.hunt.worldfile.floorplan import write_rows
@@ -20,7 +21,7 @@ def format(world: World) -> str:
         state = "armed" if alarm.id in start.armed_tiles else "disarmed"
         places.append(f"alarm {alarm.id} {_at(alarm.tile)} {state}")
     paragraphs = [
-        heading,
+        [f"format {WORLD_FORMAT}", *heading],
         write_rows(scene.rooms),
         [f"room {room.id} {room.name}" for room in scene.rooms if room.name != f"room {room.id}"],
         places,
