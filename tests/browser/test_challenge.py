@@ -5,7 +5,7 @@ from playwright.async_api import expect
 from give_agents.stepwise import Stepwise
 from tests.browser.participant import visit
 from tests.browser.researcher import Researcher, sign_up
-from tests.integration.test_challenge import WORLD, serving
+from tests.support.challenges import WORLD, serving
 from tests.support.console import signed_in
 
 

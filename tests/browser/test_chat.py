@@ -5,25 +5,11 @@ import json
 from playwright.async_api import expect
 
 from give_cli.replay import serve_replay
+from tests.browser.samples import STUBS
 from tests.support.axe import PHONE, check_page
 
 MARKUP = "I like <b>tea</b> &amp; <img src=x>"
 
-STUBS = """
-window.SpeechRecognition = class {
-  start() { window.recogniser = this; }
-  abort() {}
-};
-window.spoken = [];
-speechSynthesis.speak = (utterance) => window.spoken.push(utterance.text);
-window.WebSocket = class extends WebSocket {
-  constructor(url) {
-    super(url);
-    this.addEventListener("message", (event) => window.deaf && event.stopImmediatePropagation());
-  }
-  send(frame) { if (!window.mute) super.send(frame); }
-};
-"""
 HEAR = """() => {
   recogniser.onresult({results: [[{transcript: "I feel fine", confidence: 0.8}]]});
   recogniser.onend();

@@ -3,7 +3,7 @@
 from playwright.async_api import expect
 
 from tests.browser.researcher import sign_up
-from tests.integration.test_entailment_challenge import GOLD, PAIRS, lines, run_file
+from tests.support.rte import GOLD, PAIRS, lines, run_file
 
 
 async def choose(person, label, name, text):

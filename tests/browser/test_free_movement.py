@@ -5,7 +5,7 @@ from playwright.async_api import expect
 from give_tasks.hunt.body import RADIUS
 from give_tasks.registry import replay
 from tests.browser.participant import visit
-from tests.browser.test_playing import events
+from tests.support.platform import events
 
 CORRIDOR = """
 world corridor

@@ -7,9 +7,9 @@ from playwright.async_api import expect
 from give_runtime.db import tables
 from tests.browser.participant import visit
 from tests.browser.researcher import sign_up
-from tests.browser.test_playing import events
 from tests.support.axe import check_page
 from tests.support.givers import study_with_givers
+from tests.support.platform import events
 
 CLOSET = """
 world closet

@@ -5,9 +5,8 @@ import json
 from playwright.async_api import expect
 
 from tests.browser.participant import Participant, visit
+from tests.browser.samples import EVERY_KIND, MARKUP
 from tests.support.chromium import open_browser
-
-MARKUP = '<img src="x"><b>Go</b> &amp; <script>document.title = "ran"</script>'
 
 GUIDE = f"""
 from give import NlgSystem
@@ -32,18 +31,6 @@ BREAKABLE_LINE = """() => {
     }
   };
 }"""
-
-EVERY_KIND = {
-    "id": "kinds",
-    "title": "Every kind",
-    "items": [
-        {"id": "scale", "kind": "likert", "text": MARKUP},
-        {"id": "warmth", "kind": "slider", "text": "How warm?", "min": 0, "max": 10},
-        {"id": "one", "kind": "single", "text": "Which one?", "choices": ["Tea", "Coffee"]},
-        {"id": "some", "kind": "multiple", "text": "With what?", "choices": ["Milk", "Sugar", "Lemon"]},
-        {"id": "why", "kind": "text", "text": "Why?"},
-    ],
-}
 
 
 async def test_a_game_shows_markup_as_text_and_outlives_a_drop_and_a_second_tab(embedded, browser, tmp_path):

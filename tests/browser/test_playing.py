@@ -9,12 +9,9 @@ from give_schemas.hunt import Pose
 from give_tasks.hunt.planner import plan
 from give_tasks.registry import replay
 from tests.browser.participant import visit
+from tests.support.platform import events
 
 PHONE = {"viewport": {"width": 360, "height": 680}, "is_mobile": True, "has_touch": True}
-
-
-def events(log, *types):
-    return [json.loads(bytes(record.data)) for record in log if record.type in types]
 
 
 async def test_a_participant_wins_by_the_instructions_on_the_screen_despite_a_reload(deployed, browser):

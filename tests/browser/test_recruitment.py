@@ -5,7 +5,7 @@ from playwright.async_api import expect
 from give_runtime import recruitment
 from give_runtime.db import studies
 from tests.browser.participant import Participant, visit
-from tests.browser.test_pages import EVERY_KIND
+from tests.browser.samples import EVERY_KIND
 from tests.support.axe import PHONE, check_page
 
 OPTIONAL = EVERY_KIND | {"items": [item | {"required": False} for item in EVERY_KIND["items"]]}

@@ -3,8 +3,8 @@
 from playwright.async_api import expect
 
 from tests.browser.participant import visit
-from tests.browser.test_chat import STUBS
-from tests.browser.test_playing import events
+from tests.browser.samples import STUBS
+from tests.support.platform import events
 
 VOICE = "speechSynthesis.cancel = () => { window.spoken = []; };"
 ONLY_THE_LATEST_IS_SPOKEN = """() =>

@@ -7,19 +7,16 @@ import signal
 import sys
 from collections import Counter
 from contextlib import asynccontextmanager, closing
-from itertools import islice
 from subprocess import PIPE
 
 import pytest
 from sqlalchemy import select
 
-from give_cli.runs.workers import name_systems
 from give_cli.task.command import Options, run_task
 from give_cli.task.cowrite import CowritePlugin
 from give_cli.task.entailment import EntailmentPlugin
 from give_cli.task.language import LanguagePlugin
 from give_cli.task.plugin import Item
-from give_cli.task.session import Session
 from give_cli.task.spool import Spool
 from give_runtime.context import open_context
 from give_runtime.db import systems, tables
@@ -31,20 +28,11 @@ from give_schemas.errors import UserError
 from tests.support.dialport import http, stub_server
 from tests.support.json_schema import validator
 from tests.support.platform import ROOT, until
+from tests.support.task_sessions import play
 from tests.support.throwaway import free_port
 
 SYSTEMS = ROOT / "tests/support/examinees.py"
 TAPPED = {"keywords": "cowrite", "overlap": "entailment", "associative": "language"}
-
-
-async def play(settings, plugin, *names, input=None, limit=None, **changes):
-    plain = {"seed": 3, "resume": False, "patience": 60, "concurrency": None, "threads": False, "port": None}
-    with closing(Spool()) as spool:
-        spool.fill(islice(plugin.items(input, plain["seed"], limit), limit), "test")
-        asked = {"systems": name_systems(names), "input": input, "limit": limit}
-        session = Session(plugin=plugin, spool=spool, **asked, **plain | changes)
-        await session.play(settings)
-    return session.result
 
 
 def write_pairs(path, labels):

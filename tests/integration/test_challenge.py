@@ -1,30 +1,17 @@
 """Hosting a challenge, through the console's API."""
 
 import asyncio
-from contextlib import asynccontextmanager
 from urllib.parse import parse_qsl, urlsplit
 
 from give import NlgSystem
-from give._worker.websocket import WebSocketLink
-from give._worker.worker import Worker
 from give_agents.stepwise import Stepwise
 from give_runtime.db import systems
 from give_schemas.challenge import MAX_SYSTEMS
+from tests.support.challenges import WORLD, ok, serving
 from tests.support.console import join_team, new_team, signed_in
 from tests.support.platform import until
 from tests.support.player import Player
 
-WORLD = """world {}
-
- 1 | 1 1
- 0 | 1 1
-#    0
-
-start 0,0 north
-button b1 blue 0,0 west: move picture
-safe 0,1 north
-code b1
-"""
 RULES = {
     "title": "The cup",
     "public_worlds": [{"text": WORLD.format("porch")}],
@@ -45,34 +32,6 @@ class Stuck(NlgSystem):
 
     async def connection_established(self):
         await asyncio.Future()
-
-
-async def ok(request):
-    response = await request
-    assert response.is_success, response.text
-    return response.json() if response.content else None
-
-
-@asynccontextmanager
-async def serving(platform, member, team, access, system):
-    async def versions():
-        return (await ok(member.get(f"teams/{team}")))["systems"][0]["versions"]
-
-    async def connected():
-        return system.version in await versions()
-
-    async def gone():
-        return system.version not in await versions()
-
-    worker = Worker(system, access["name"], WebSocketLink(platform.gateway_url, access["token"]), capacity=8)
-    running = asyncio.create_task(worker.run())
-    try:
-        await until(connected)
-        yield
-    finally:
-        running.cancel()
-        await asyncio.gather(running, return_exceptions=True)
-    await until(gone)
 
 
 async def ended(member, team, run):

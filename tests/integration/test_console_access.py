@@ -7,21 +7,14 @@ import pytest
 
 from give_cli import account as account_command
 from give_console import accounts
-from give_console.app import console_app
-from give_console.openapi import operations
 from give_runtime.db import tables
 from tests.support.console import anonymous, new_team, signed_in, welcome_link
+from tests.support.routes import ROUTES, call
 
 PASSWORD = "correct horse battery"
 OPEN = {("POST", f"/api/{name}") for name in ("session", "link", "redeem", "invitation", "join")}
 PERSONAL = ("/api/session", "/api/password", "/api/tokens", "/api/openapi.json", "/api/teams")
 PAGES = {("GET", "/"), ("GET", "/{rest}"), ("GET", "/assets/{name}")}
-ROUTES = {(method, path) for method, path, _ in operations(console_app(None))}
-
-
-async def call(client, method, path, **names):
-    filled = re.sub(r"\{(\w+)}", lambda found: names.get(found[1], "x"), path)
-    return await client.request(method, filled.removeprefix("/api/"), json={})
 
 
 async def redeemed(platform, name):

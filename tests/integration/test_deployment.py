@@ -11,8 +11,8 @@ from give_cli.platform import SERVICES
 from give_runtime.erasure import erase
 from give_runtime.live.redis import RedisStore
 from tests.integration.monitoring_checks import *  # noqa: F403
-from tests.integration.test_erasure import ASKED, take_part, traces
 from tests.support.composed import WORKERS, Container, Proxy, compose_config, configure, services_of
+from tests.support.erasure import ASKED, take_part, traces
 from tests.support.platform import ROOT, until
 from tests.support.throwaway import free_port
 

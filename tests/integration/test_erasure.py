@@ -1,32 +1,11 @@
 """An erased participant is gone from every store, and stays gone."""
 
 import msgspec
-from sqlalchemy import select
 
 from give_logger.store import Storable, keep_dead_letters, store
-from give_runtime.db import tables
 from give_runtime.erasure import erase
+from tests.support.erasure import ASKED, take_part, traces
 from tests.support.platform import until
-from tests.support.player import Player
-
-ASKED = {"id": "who", "title": "You", "items": [{"id": "name", "kind": "text", "text": "Name?"}]}
-
-
-async def traces(db, *words):
-    """The tables in which any of the words stands."""
-    found = set()
-    for table in tables.metadata.tables.values():
-        text = str(await db.rows(select(table)))
-        found |= {table.name for word in words if word in text}
-    return found
-
-
-async def take_part(platform, name):
-    player = Player(platform.url)
-    await player.join("erasing")
-    await player.reply()
-    await player.reply({"name": name})
-    return player, (await player.wait())["episode"]
 
 
 async def test_erasure_ends_a_running_game_and_leaves_only_a_tombstone(platform):

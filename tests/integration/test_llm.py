@@ -6,7 +6,7 @@ from give_cli import system
 from give_cli.llm import LlmOptions
 from give_runtime.db import systems
 from give_schemas.errors import UserError
-from tests.integration.test_dialport_gateway import logged, open_study, talk
+from tests.support.chats import logged, open_study, talk
 from tests.support.dialport import http
 from tests.support.llm import KEY, model_server, parrot
 from tests.support.platform import until

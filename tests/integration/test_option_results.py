@@ -13,10 +13,8 @@ from give_runtime.db.episodes import new_id, record_episodes
 from give_runtime.settings import Settings
 from give_schemas.episode import SystemRef
 from give_schemas.hunt import HuntOptions, Walk
-from tests.integration.test_report import blocks
-from tests.support.scripts import Script
-from tests.support.studies import store_scripts
-from tests.unit.analysis.test_summaries import WORLD
+from tests.support.scripts import WORLD, Script
+from tests.support.studies import blocks, store_scripts
 
 
 @pytest.fixture(scope="module")

@@ -22,10 +22,10 @@ from give_runtime.bus.rabbit import hello_queue, inbox_exchange, log_queue
 from give_runtime.db import studies, systems
 from give_schemas.errors import UserError
 from give_schemas.worker import system_exchange, worker_queue
-from tests.integration.test_worker import answer_to_a_turn, game
 from tests.support.console import signed_in
 from tests.support.left_out import leave_out
 from tests.support.platform import PATIENCE, run_platform, until
+from tests.support.player import answer_to_a_turn, game
 from tests.support.servers import fresh_namespace
 from tests.support.systems import Echo
 from tests.support.throwaway import RabbitMQ, Unavailable

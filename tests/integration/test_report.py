@@ -16,7 +16,6 @@ from give_analysis.report.blocks import Cell, Plot, Table
 from give_analysis.report.build import build, load
 from give_analysis.report.latex import MAX_LINES, escape, to_latex
 from give_analysis.report.model import Request
-from give_analysis.report.sections import lay_out
 from give_analysis.report.tasks.hunt import MAX_SECONDS, MAX_WORLDS, heat_of
 from give_analysis.report.terminal import print_report
 from give_analysis.scope import Scope
@@ -28,7 +27,7 @@ from give_runtime.settings import Settings
 from give_schemas.errors import UserError
 from give_tasks.hunt.generate import generate
 from tests.support.scripts import Script
-from tests.support.studies import build_study, store_scripts
+from tests.support.studies import blocks, build_study, store_scripts
 
 ODD = r"_[red]<b>$\x{$ 5%&"
 
@@ -73,10 +72,6 @@ def printed(report, width=100):
     console = Console(file=StringIO(), width=width)
     print_report(report, console)
     return console.file.getvalue()
-
-
-def blocks(report):
-    return {b.id: b for section in lay_out(report) for b in section.blocks if not isinstance(b, str)}
 
 
 class Page(HTMLParser):

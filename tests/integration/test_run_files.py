@@ -12,7 +12,7 @@ from give_runtime.entailment import sample_pairs, write_run
 from give_runtime.settings import Settings
 from give_schemas.entailment import Response, Run
 from give_schemas.errors import UserError
-from tests.integration.test_automatic_tasks import play
+from tests.support.task_sessions import play
 
 
 async def test_a_played_run_file_is_written_out_as_it_was(tmp_path, monkeypatch):

@@ -11,8 +11,8 @@ from give_analysis.scope import find_scope
 from give_runtime.db.database import open_database
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
-from tests.integration.test_console_access import ROUTES, call
 from tests.support.console import signed_in
+from tests.support.routes import ROUTES, call
 from tests.support.task_runs import decisions, lesson, store_run, story
 
 KEY = "yyynnuuyyy"

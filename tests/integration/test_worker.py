@@ -11,24 +11,8 @@ from give._worker.websocket import WebSocketLink
 from give._worker.worker import Worker
 from give_schemas.errors import UserError
 from tests.support.platform import until
-from tests.support.player import Player
+from tests.support.player import HELP, QUIT, answer_to_a_turn, game
 from tests.support.systems import Echo
-
-LEFT, HELP, QUIT = {"type": "turn", "direction": "left"}, {"type": "ask_for_help"}, {"type": "quit"}
-
-
-@asynccontextmanager
-async def game(platform, study):
-    player = Player(platform.url)
-    await player.arrive(study)
-    async with player.enter() as socket:
-        yield socket
-
-
-async def answer_to_a_turn(socket):
-    count = len(socket.events("instructed")) + 1
-    assert await socket.do(LEFT) is None
-    return (await socket.event("instructed", count))["text"]
 
 
 async def test_an_exception_ends_one_game_and_a_stopped_worker_finishes_the_other(platform):

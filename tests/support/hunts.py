@@ -1,13 +1,17 @@
 """Small random worlds, and a game to play in them without any service."""
 
+import math
+
 from hypothesis import strategies as st
 
 from give_runtime.worlds import load_world
+from give_schemas import hunt
 from give_schemas.episode import Ended
-from give_schemas.hunt import HuntConfig, Move, Press, Take, Turn
+from give_schemas.hunt import HuntConfig, HuntOptions, Move, Press, Take, Turn, Walk
 from give_tasks.hunt import planner, worldfile
 from give_tasks.hunt.geometry import side_of, tile_of
 from give_tasks.hunt.rules import Hunt
+from give_tasks.hunt.waypoints import waypoints
 from give_tasks.task import RefusedError
 
 HUNT = Hunt()
@@ -33,6 +37,22 @@ _EFFECTS = [
     "toggle a1",
     "move picture",
 ]
+HALL = """
+world hall
+2 | a a a a b b
+1 | a a a a b b
+0 | a a a a b b
+start 0,0 north
+door d1 3,0 east open
+alarm a1 2,2 armed
+safe 5,2 north
+button b1 red 3,0 south: toggle d1
+button b2 blue 2,2 north: move picture
+button b3 green 0,1 west: disarm a1
+button b4 white 4,0 south
+code b4
+"""
+OUT = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
 
 
 @st.composite
@@ -103,3 +123,38 @@ def actions_at(state):
     pose = state.situation.pose
     buttons = state.mechanics.layout.buttons_on(tile_of(pose), side_of(pose.heading))
     return [FORWARD, BACKWARD, LEFT, RIGHT, Take(), *(Press(button.id) for button in buttons)]
+
+
+class Roam(Play):
+    def __init__(self, world=None, **config):
+        super().__init__(world or worldfile.parse(HALL), options=HuntOptions(movement="free"), **config)
+
+    @property
+    def pose(self):
+        return self.state.situation.pose
+
+    @property
+    def at(self):
+        return self.pose.x, self.pose.y
+
+    @property
+    def instruction(self):
+        return self.state.progress.instructions[-1].text
+
+    def walk(self, *path, heading=0.0, after=1.0):
+        self.now += after
+        return self.do(Walk(heading, path))
+
+    def go(self, *points, heading=0.0):
+        for point in points:
+            for _ in range(math.ceil(math.dist(self.at, point) / 0.4)):
+                if not self.outcome:
+                    self.walk(point, heading=heading, after=0.2)
+
+    def use_next(self):
+        """Go by the waypoints to the plan's next press or take, and do it."""
+        use = next(action for action in self.plan() if isinstance(action, Press | Take))
+        wall = self.state.mechanics.layout.places[getattr(use, "button", hunt.TROPHY)].wall
+        self.go(*waypoints(self.world, self.state.situation, self.state.code_progress))
+        self.walk(heading=90.0 * list(OUT).index(wall))
+        self.do(use)

@@ -173,3 +173,7 @@ async def run_platform(folder, servers=None, namespace=None, *, apart=True):
             platform.start(service)
         await platform.ready()
         yield platform
+
+
+def events(log, *types):
+    return [json.loads(bytes(record.data)) for record in log if record.type in types]

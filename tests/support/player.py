@@ -9,6 +9,8 @@ from websockets.asyncio.client import connect
 
 from tests.support.platform import PATIENCE
 
+LEFT, HELP, QUIT = {"type": "turn", "direction": "left"}, {"type": "ask_for_help"}, {"type": "quit"}
+
 
 class Player:
     def __init__(self, url):
@@ -110,3 +112,17 @@ class EpisodeSocket:
         while len(self.events(kind)) < count:
             await self.frame("update")
         return self.events(kind)[count - 1]
+
+
+@asynccontextmanager
+async def game(platform, study):
+    player = Player(platform.url)
+    await player.arrive(study)
+    async with player.enter() as socket:
+        yield socket
+
+
+async def answer_to_a_turn(socket):
+    count = len(socket.events("instructed")) + 1
+    assert await socket.do(LEFT) is None
+    return (await socket.event("instructed", count))["text"]

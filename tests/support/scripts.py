@@ -6,10 +6,26 @@ from msgspec import Raw
 from give_schemas.base import FORMAT_VERSION, tag_of
 from give_schemas.episode import Connected, Ended, Record, Started, SystemRef, Tick
 from give_schemas.hunt import Display, HuntOptions, Instruct
+from give_tasks.hunt import worldfile
 from tests.support.hunts import HUNT, Play
 
 encode = msgspec.json.encode
 WALL, BROWSER = 1_700_000_000, 1_600_000_000
+# All the buttons are at the middle tile. b1 may come before, within or after the code.
+WORLD = worldfile.parse("""
+world corridor
+0 | a a b
+start 0,0 east
+door d1 1,0 east open
+safe 2,0 east
+button b1 red 1,0 north: move picture
+button b2 blue 1,0 north
+button b3 green 1,0 north
+button b4 yellow 1,0 north
+button b5 white 1,0 south: alarm
+button b6 purple 1,0 south: close d1
+code b2 b3
+""")
 
 
 class Script:

@@ -6,6 +6,7 @@ import time
 import msgspec
 from msgspec.structs import replace
 
+from give_analysis.report.sections import lay_out
 from give_analysis.summaries import SUMMARISERS, summarise
 from give_runtime.db import studies, tables
 from give_runtime.db.episodes import new_id, record_episodes
@@ -143,3 +144,7 @@ def _answers(rng, person, step, questionnaire, episode, liking):
         else:
             value = rng.choice(item.choices if isinstance(item, SingleChoice) else COMMENTS)
         yield shared | {"item": item.id, "position": position, "value": _text(value)}
+
+
+def blocks(report):
+    return {b.id: b for section in lay_out(report) for b in section.blocks if not isinstance(b, str)}

@@ -7,7 +7,19 @@ from msgspec import Raw, Struct
 
 from give_runtime.live.base import Lease, Saved
 from give_schemas.base import Command, Event, tag_of
-from give_schemas.bus import SHARDS, Projected, Start, ToEdge, ToWorld, shard_of
+from give_schemas.bus import (
+    SHARDS,
+    Attach,
+    Detach,
+    Do,
+    Poll,
+    Projected,
+    Start,
+    ToEdge,
+    ToWorld,
+    Update,
+    shard_of,
+)
 from give_schemas.episode import Limits, Record, Started, SystemRef, Tick
 from give_tasks.registry import rules_of
 from give_tasks.task import RefusedError, Task
@@ -141,3 +153,39 @@ class Table:
     def events(self, episode, kind=Event):
         events = map(rules_of("chatter").event, self.logs[episode])
         return [event for event in events if isinstance(event, kind)]
+
+
+class Game(Table):
+    def __init__(self, roles=tuple(HOLDERS), wall=1000.0, **settings):
+        super().__init__(wall)
+        self.roles = list(roles)
+        self.sent = dict.fromkeys(HOLDERS, 0)
+        self.run(start("e", **settings), *(Attach("e", role, 2, role, HOLDERS[role]) for role in roles))
+
+    @property
+    def outcome(self):
+        return self.markers["e"].outcome if "e" in self.markers else None
+
+    def order(self, kind, role, *fields, **named):
+        self.sent[role] += 1
+        return kind("e", role, 2, role, self.sent[role], 0, *fields, **named)
+
+    def say(self, *texts, after=0, **named):
+        """Returns the codes of the participant's refusals so far."""
+        mail = self.run(*(self.order(Do, "participant", say(text), **named) for text in texts), after=after)
+        (update,) = [each for each in mail if isinstance(each, Update) and each.role == "participant"]
+        return [refusal.code for refusal in update.refusals]
+
+    def wait(self, seconds):
+        for _ in range(int(seconds)):
+            self.run(*(Poll("e", role, 2, role, 0) for role in self.roles), after=1)
+
+    def leave(self, role, *, outage=False):
+        self.roles.remove(role)
+        self.run(Detach("e", role, 2, role, outage))
+
+    def ends_after(self, seconds):
+        self.wait(seconds - 1)
+        assert self.outcome is None
+        self.wait(1)
+        return self.outcome

@@ -37,3 +37,16 @@ async def eventually(look):
             if found := await look():
                 return found
             await asyncio.sleep(0.01)
+
+
+async def take(queue, count=1):
+    async with asyncio.timeout(20):
+        return [await queue.get() for _ in range(count)]
+
+
+def into(queue):
+    async def handle(bodies):
+        for body in bodies:
+            queue.put_nowait(body)
+
+    return handle

@@ -2,20 +2,7 @@ import asyncio
 
 from give_runtime.bus.mail import MAX_LIST_BYTES, Inbox, Outbox, encode
 from give_runtime.context import open_context
-from tests.integration.contracts.helpers import deployed, eventually, running
-
-
-async def take(queue, count=1):
-    async with asyncio.timeout(20):
-        return [await queue.get() for _ in range(count)]
-
-
-def into(queue):
-    async def handle(bodies):
-        for body in bodies:
-            queue.put_nowait(body)
-
-    return handle
+from tests.integration.contracts.helpers import deployed, eventually, into, running, take
 
 
 async def test_a_message_reaches_its_own_inbox_alone(context):

@@ -16,8 +16,7 @@ from give_runtime.db.database import open_database
 from give_runtime.db.episodes import read_log, record_episodes
 from give_runtime.settings import Settings
 from give_schemas.episode import Started
-from tests.integration.contracts.helpers import deployed, running
-from tests.integration.contracts.test_bus import into, take
+from tests.integration.contracts.helpers import deployed, into, running, take
 
 STARTED = Started(task="hunt", config=msgspec.Raw(b"{}"), seed=0, platform_version="1")
 

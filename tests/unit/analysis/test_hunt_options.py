@@ -12,8 +12,7 @@ from give_schemas.episode import Connected, Disconnected
 from give_schemas.hunt import AskForHelp, Display, HuntOptions, Pose, Press, Say, Take, Walk
 from give_schemas.study import Study, StudyFile
 from tests.support.hunts import FORWARD, LEFT
-from tests.support.scripts import Script
-from tests.unit.analysis.test_summaries import WORLD
+from tests.support.scripts import WORLD, Script
 
 FREE = HuntOptions(movement="free")
 

@@ -10,26 +10,9 @@ from give_analysis.summaries import Confounds, hunt_references, summarise
 from give_analysis.summaries.hunt_trail import Trail, trail_of
 from give_schemas.episode import Conditions, Connected, Disconnected, Observed, Stalled
 from give_schemas.hunt import AskForHelp, Display, Press, Take
-from give_tasks.hunt import worldfile
 from give_tasks.hunt.planner import TooComplexError
 from tests.support.hunts import BACKWARD, FORWARD, LEFT, RIGHT
-from tests.support.scripts import Script
-
-# All the buttons are at the middle tile. b1 may come before, within or after the code.
-WORLD = worldfile.parse("""
-world corridor
-0 | a a b
-start 0,0 east
-door d1 1,0 east open
-safe 2,0 east
-button b1 red 1,0 north: move picture
-button b2 blue 1,0 north
-button b3 green 1,0 north
-button b4 yellow 1,0 north
-button b5 white 1,0 south: alarm
-button b6 purple 1,0 south: close d1
-code b2 b3
-""")
+from tests.support.scripts import WORLD, Script
 
 
 def at_the_buttons():

@@ -12,64 +12,12 @@ from hypothesis import strategies as st
 
 from give_schemas import hunt
 from give_schemas.episode import Tick
-from give_schemas.hunt import HuntOptions, Pose, Press, Take, Walk
+from give_schemas.hunt import Pose, Press, Walk
 from give_tasks.hunt import roaming, worldfile
 from give_tasks.hunt.body import RADIUS, SLACK_SECONDS, SPEED
 from give_tasks.hunt.waypoints import waypoints
 from give_tasks.task import RefusedError
-from tests.support.hunts import FORWARD, HUNT, Play, small_worlds
-
-HALL = """
-world hall
-2 | a a a a b b
-1 | a a a a b b
-0 | a a a a b b
-start 0,0 north
-door d1 3,0 east open
-alarm a1 2,2 armed
-safe 5,2 north
-button b1 red 3,0 south: toggle d1
-button b2 blue 2,2 north: move picture
-button b3 green 0,1 west: disarm a1
-button b4 white 4,0 south
-code b4
-"""
-OUT = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
-
-
-class Roam(Play):
-    def __init__(self, world=None, **config):
-        super().__init__(world or worldfile.parse(HALL), options=HuntOptions(movement="free"), **config)
-
-    @property
-    def pose(self):
-        return self.state.situation.pose
-
-    @property
-    def at(self):
-        return self.pose.x, self.pose.y
-
-    @property
-    def instruction(self):
-        return self.state.progress.instructions[-1].text
-
-    def walk(self, *path, heading=0.0, after=1.0):
-        self.now += after
-        return self.do(Walk(heading, path))
-
-    def go(self, *points, heading=0.0):
-        for point in points:
-            for _ in range(math.ceil(math.dist(self.at, point) / 0.4)):
-                if not self.outcome:
-                    self.walk(point, heading=heading, after=0.2)
-
-    def use_next(self):
-        """Go by the waypoints to the plan's next press or take, and do it."""
-        use = next(action for action in self.plan() if isinstance(action, Press | Take))
-        wall = self.state.mechanics.layout.places[getattr(use, "button", hunt.TROPHY)].wall
-        self.go(*waypoints(self.world, self.state.situation, self.state.code_progress))
-        self.walk(heading=90.0 * list(OUT).index(wall))
-        self.do(use)
+from tests.support.hunts import FORWARD, HALL, HUNT, OUT, Play, Roam, small_worlds
 
 
 def solid_edges(scene, open_doors):

@@ -9,7 +9,7 @@ from give import NlgSystem, Pose
 from give.testing import Game, parse_world
 from give_agents.stepwise import Stepwise
 from give_schemas.hunt import HuntOptions
-from tests.unit.hunt.test_free_movement import HALL
+from tests.support.hunts import HALL
 
 FREE = HuntOptions(movement="free")
 Simple = run_path(str(Path(__file__).parents[3] / "examples/simple.py"))["Simple"]

@@ -2,46 +2,10 @@
 
 import pytest
 
-from give_schemas.bus import Attach, Bury, Denied, Detach, Do, Over, Poll, Ready, Update
+from give_schemas.bus import Attach, Bury, Denied, Over, Ready
 from give_schemas.episode import Disconnected, Ended, Stalled, Woken
 from give_world.episode import SILENT_EDGE_SECONDS, SYSTEM_ABSENT_SECONDS
-from tests.support.table import HOLDERS, Beat, Said, Table, say, start
-
-
-class Game(Table):
-    def __init__(self, roles=tuple(HOLDERS), wall=1000.0, **settings):
-        super().__init__(wall)
-        self.roles = list(roles)
-        self.sent = dict.fromkeys(HOLDERS, 0)
-        self.run(start("e", **settings), *(Attach("e", role, 2, role, HOLDERS[role]) for role in roles))
-
-    @property
-    def outcome(self):
-        return self.markers["e"].outcome if "e" in self.markers else None
-
-    def order(self, kind, role, *fields, **named):
-        self.sent[role] += 1
-        return kind("e", role, 2, role, self.sent[role], 0, *fields, **named)
-
-    def say(self, *texts, after=0, **named):
-        """Returns the codes of the participant's refusals so far."""
-        mail = self.run(*(self.order(Do, "participant", say(text), **named) for text in texts), after=after)
-        (update,) = [each for each in mail if isinstance(each, Update) and each.role == "participant"]
-        return [refusal.code for refusal in update.refusals]
-
-    def wait(self, seconds):
-        for _ in range(int(seconds)):
-            self.run(*(Poll("e", role, 2, role, 0) for role in self.roles), after=1)
-
-    def leave(self, role, *, outage=False):
-        self.roles.remove(role)
-        self.run(Detach("e", role, 2, role, outage))
-
-    def ends_after(self, seconds):
-        self.wait(seconds - 1)
-        assert self.outcome is None
-        self.wait(1)
-        return self.outcome
+from tests.support.table import HOLDERS, Beat, Game, Said, Table, start
 
 
 def test_the_clock_starts_once_every_role_is_there():

@@ -6,8 +6,7 @@ import msgspec
 
 from give_nlg_gateway.grid import GridTelling
 from give_schemas.hunt import AskForHelp, Press
-from tests.support.hunts import HUNT
-from tests.unit.hunt.test_free_movement import Roam
+from tests.support.hunts import HUNT, Roam
 
 
 def test_every_pose_is_on_the_grid_and_walks_become_moves_and_turns():

@@ -4,8 +4,7 @@ from prometheus_client import REGISTRY
 
 from give_schemas.bus import Abort, Bury, Do, Presence
 from give_world.metrics import UNKNOWN, Census, Kind
-from tests.support.table import say
-from tests.unit.spine.test_clock import Game
+from tests.support.table import Game, say
 
 KIND = Kind("chatter", "evaluation", "person", "guide")
 

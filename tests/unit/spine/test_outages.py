@@ -12,8 +12,7 @@ from give_runtime.settings import Settings
 from give_schemas.bus import BRIDGE_PREFIX, Attach, Bury, Denied, Detach, Over, Poll, Update
 from give_schemas.episode import Disconnected, Stalled
 from give_world.episode import BRIDGE_ABSENT_SECONDS, SILENT_EDGE_SECONDS
-from tests.support.table import HOLDERS, Beat, Table, start
-from tests.unit.spine.test_clock import Game
+from tests.support.table import HOLDERS, Beat, Game, Table, start
 
 
 def come_back(game, role, inbox="elsewhere"):
