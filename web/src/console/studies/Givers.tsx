@@ -2,11 +2,14 @@ import { Button } from "../../design";
 import type { StudyDetails } from "../../protocol/console";
 import { absolute, api, useAction } from "../api";
 import { Copyable, Failure, Panel } from "../ui";
+import { EXITS } from "../words";
 import { Codes } from "./Codes";
 
 /** The ways in for the people who give a study's instructions. */
 export function Givers({ study: { id, links, status, giver_codes } }: { study: StudyDetails }) {
   const action = useAction();
+  // Givers meet no check of their device or their attention.
+  const { unsuitable_device, failed_checks, ...codes } = giver_codes;
   async function enter() {
     const { link } = await api<{ link: string }>("POST", `studies/${id}/giver`);
     location.assign(absolute(link));
@@ -26,7 +29,13 @@ export function Givers({ study: { id, links, status, giver_codes } }: { study: S
       {links.giver_pilot && status !== "draft" && (
         <Copyable label="Givers' pilot link" text={absolute(links.giver_pilot)} />
       )}
-      {links.giver && <Codes label="Givers' completion codes" codes={giver_codes} />}
+      {links.giver && (
+        <Codes
+          label="Givers' completion codes"
+          codes={codes}
+          exits={{ ...EXITS, left: "Left before a game" }}
+        />
+      )}
     </Panel>
   );
 }

@@ -32,7 +32,8 @@ export function Run({ study, onChange }: Props) {
   const [asking, setAsking] = useState<Status>();
   const names = study.file.systems.map(systemName);
   const find = (name: string) => systems?.find((system) => system.name === name);
-  const missing = systems ? names.filter((name) => !find(name)?.capacity) : [];
+  const people = study.file.givers?.system;
+  const missing = systems ? names.filter((name) => name !== people && !find(name)?.capacity) : [];
 
   const change = (status: Status) =>
     action.run(() =>
@@ -98,19 +99,23 @@ export function Run({ study, onChange }: Props) {
           rows={names}
           columns={[
             { label: "System", cell: (name) => name },
-            { label: "Now", cell: (name) => systems && <Presence system={find(name)} /> },
+            {
+              label: "Now",
+              cell: (name) =>
+                name === people ? "People: see below" : systems && <Presence system={find(name)} />,
+            },
             { label: "Connected version", cell: (name) => find(name)?.versions.join(", ") || "–" },
             { label: "Pinned version", cell: (name) => study.pins[name] ?? "–" },
           ]}
         />
       </Panel>
-      {study.file.givers && study.status !== "closed" && <Givers study={study} />}
       <Panel
         title="Completion codes"
         help="Each way out has its own code. Enter them at your recruitment platform."
       >
         <Codes label="Completion codes" codes={study.codes} />
       </Panel>
+      {study.file.givers && study.status !== "closed" && <Givers study={study} />}
       {asking === "open" && (
         <Confirm question="Launch the study?" yes="Launch" no="Not yet" onAnswer={answer}>
           <Frozen study={study} missing={missing} />
