@@ -1,31 +1,22 @@
 """The routes that follow a study while it runs."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 from litestar import delete, get
-from litestar.params import FromPath, FromQuery, QueryParameter
+from litestar.params import FromPath, FromQuery
 from sqlalchemy import Select, func, select
 
 from give_console import systems
 from give_console.access import Call, missing
 from give_console.jobs import Job
-from give_runtime.db.episodes import read_log
+from give_console.listing import Limit, Offset, count_rows, episode_filters, records_after
 from give_runtime.db.progress import count_items, progress
 from give_runtime.db.tables import answers, assignments, episodes, participations, recruits, tombstones
 from give_runtime.erasure import erase
 from give_schemas import console as api
 from give_schemas.episode import Record
 from give_schemas.study import Mode, RatingSettings
-
-Offset = Annotated[int, QueryParameter(ge=0, lt=2**31)]
-Limit = Annotated[int, QueryParameter(ge=1, le=1_000)]
-MAX_RECORDS = 5_000
-
-
-async def count_rows(request: Call, query: Select[*tuple[Any, ...]]) -> int:
-    ((count,),) = await request.db.rows(select(func.count()).select_from(query.subquery()))
-    return int(count)
 
 
 def _episodes(request: Call) -> Select[*tuple[Any, ...]]:
@@ -83,10 +74,9 @@ async def list_episodes(
     limit: Limit = 50,
 ) -> api.Episodes:
     """The latest first. `outcome` may be `running`. With a `participation`, `mode` is ignored."""
-    wanted = {"system": system, "material": material, "outcome": outcome, "participation": participation}
-    filters: dict[str, str | None] = {name: value for name, value in wanted.items() if value}
+    filters = episode_filters(system=system, material=material, outcome=outcome, participation=participation)
     query = _episodes(request) if participation else _in_mode(request, mode)
-    query = query.filter_by(**filters | ({"outcome": None} if outcome == "running" else {}))
+    query = query.filter_by(**filters)
     rows = await request.db.rows(
         query.order_by(episodes.c.created_at.desc(), "id").offset(offset).limit(limit)
     )
@@ -109,11 +99,6 @@ async def read_records(request: Call, episode: FromPath[str], after: Offset = 0)
     """The events after a `seq`, 5,000 at most and with no gap. Ask again until an `ended` has come."""
     await _episode(request, episode)
     return await records_after(request, episode, after)
-
-
-async def records_after(request: Call, episode: str, after: int) -> list[Record]:
-    records = await read_log(request.db, episode, after=after, upto=min(after + MAX_RECORDS, 2**31 - 1))
-    return [record for seq, record in enumerate(records, after + 1) if record.seq == seq]
 
 
 @get("/participants")

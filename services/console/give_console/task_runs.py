@@ -16,7 +16,7 @@ from give_analysis.summaries import store
 from give_analysis.transcripts import TRANSCRIBERS, read_transcript
 from give_console.access import Call, missing
 from give_console.jobs import Job
-from give_console.monitoring import Limit, Offset, count_rows, records_after
+from give_console.listing import Limit, Offset, count_rows, episode_filters, records_after
 from give_console.results import download
 from give_runtime.db.runs import ALIVE_SECONDS
 from give_runtime.db.tables import episodes, runs, summaries
@@ -86,10 +86,9 @@ async def list_task_episodes(
 ) -> api.RunEpisodes:
     """By item and then by system. `item` is an item's whole id, and `outcome` may be `running`."""
     task, episode = (await _find(request, run)).task, episodes.c
-    wanted = {"run": run, "system": system, "material": item, "outcome": outcome}
-    filters: dict[str, str | None] = {name: value for name, value in wanted.items() if value}
+    filters = episode_filters(run=run, system=system, material=item, outcome=outcome)
     query = select(episode.id, episode.material, episode.system, episode.outcome)
-    query = query.filter_by(**filters | ({"outcome": None} if outcome == "running" else {}))
+    query = query.filter_by(**filters)
     order = func.length(episode.material), episode.material, episode.system, episode.id
     rows = await request.db.rows(query.order_by(*order).offset(offset).limit(limit))
     stored = await request.db.rows(select(summaries).where(summaries.c.episode.in_([r.id for r in rows])))

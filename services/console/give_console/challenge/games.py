@@ -10,7 +10,7 @@ from sqlalchemy import Row, Select, case, select
 from give_console.access import Call, missing
 from give_console.challenge import store
 from give_console.challenge.guards import team_of
-from give_console.monitoring import Limit, Offset, count_rows, records_after
+from give_console.listing import Limit, Offset, count_rows, episode_filters, records_after
 from give_runtime.db.tables import episodes, events, participations, studies, team_runs, team_systems
 from give_schemas import challenge as api
 from give_schemas.console import EpisodeRow
@@ -49,9 +49,8 @@ async def list_games(
     limit: Limit = 50,
 ) -> api.Games:
     """The latest first. `outcome` may be `running`."""
-    wanted = {"kind": kind, "run": run, "system": system, "outcome": outcome}
-    filters: dict[str, str | None] = {name: value for name, value in wanted.items() if value}
-    query = _own(team_of(request)).filter_by(**filters | ({"outcome": None} if outcome == "running" else {}))
+    filters = episode_filters(kind=kind, run=run, system=system, outcome=outcome)
+    query = _own(team_of(request)).filter_by(**filters)
     latest = query.order_by(query.selected_columns.created_at.desc(), "id").offset(offset).limit(limit)
     return api.Games(await count_rows(request, query), [_game(row) for row in await request.db.rows(latest)])
 
