@@ -10,7 +10,7 @@ from give_analysis.measures import CONFOUNDS
 from give_analysis.scope import AUTOMATIC
 from give_analysis.stored import Episode, Episodes
 from give_analysis.summaries import Summariser, Summary
-from give_schemas.hunt import Answer
+from give_schemas.questionnaire import Answer
 
 NO_SYSTEM = "none"
 MIN_GIVERS = 5

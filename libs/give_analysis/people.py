@@ -15,8 +15,7 @@ from give_analysis.stored import Episodes, read_episodes, read_versions
 from give_analysis.summaries import Summary
 from give_runtime.db import tables
 from give_runtime.db.database import Database
-from give_schemas.hunt import Answer
-from give_schemas.questionnaire import Likert
+from give_schemas.questionnaire import Answer, Likert
 from give_schemas.study import Flag, Mode, Study
 
 _decode_answer = msgspec.json.Decoder(Answer).decode

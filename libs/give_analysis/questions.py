@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, cast
 
 from give_analysis.measures import Kind, Measure
-from give_schemas.hunt import Answer
 from give_schemas.questionnaire import (
+    Answer,
     Direction,
     Item,
     Likert,

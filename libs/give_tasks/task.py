@@ -7,7 +7,7 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 from msgspec import Struct
 
 from give_schemas.base import Command, Event, Role
-from give_schemas.hunt import Answer
+from give_schemas.questionnaire import Answer
 
 C = TypeVar("C", bound=Struct)
 S = TypeVar("S")

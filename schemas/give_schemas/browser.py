@@ -18,8 +18,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Raw, Struct
 
 from give_schemas.base import Outcome, Refusal
-from give_schemas.hunt import Answer
-from give_schemas.questionnaire import Questionnaire
+from give_schemas.questionnaire import Answer, Questionnaire
 from give_schemas.study import Device, Exit, Mode
 
 MAX_FRAME_BYTES = 16_384

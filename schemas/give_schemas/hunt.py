@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from give_schemas.base import Command, Event, Text
+from give_schemas.questionnaire import Answer
 
 Tile = tuple[int, int]
 Side = Literal["north", "east", "south", "west"]
@@ -26,8 +27,6 @@ Movement = Literal["grid", "free"]
 Coordinate = Annotated[float, Meta(ge=-10_000, le=10_000)]
 MAX_WAYPOINTS = 32
 MAX_UTTERANCE_CHARS = 200
-
-Answer = str | float | list[str] | None
 
 
 class Pose(Struct, frozen=True):

@@ -6,6 +6,8 @@ from msgspec import Meta, Struct
 
 from give_schemas.base import Name, Text
 
+Answer = str | float | list[str] | None
+"""What a participant gave for one item; None if it was left out."""
 Choices = Annotated[tuple[Text, ...], Meta(min_length=2, max_length=300)]
 Direction = Literal["higher", "lower", "middle", "neither"]
 """Which values are the better ones."""

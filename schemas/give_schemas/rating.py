@@ -5,8 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from give_schemas.base import Command, Event
-from give_schemas.hunt import Answer
-from give_schemas.questionnaire import Item
+from give_schemas.questionnaire import Answer, Item
 
 LETTERS = "ABCDE"
 """The neutral names of an item's alternatives, of which there can be this many."""

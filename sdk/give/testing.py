@@ -23,6 +23,7 @@ from give_schemas.entailment import EntailmentConfig, Pair
 from give_schemas.episode import Ended, Limits, Note, Quit, Tick, Woken
 from give_schemas.errors import UserError
 from give_schemas.language import LanguageConfig
+from give_schemas.questionnaire import Answer
 from give_tasks.hunt import worldfile
 from give_tasks.hunt.body import REPORT_SECONDS, SPEED
 from give_tasks.hunt.rules import Hunt
@@ -93,7 +94,7 @@ class Game(Table[S]):
         world: str | Path | hunt.World = "classic",
         *,
         seed: int = 0,
-        player_answers: Mapping[str, hunt.Answer] | None = None,
+        player_answers: Mapping[str, Answer] | None = None,
         options: hunt.HuntOptions | None = None,
         timeout: float = 30,
     ) -> None:

@@ -15,8 +15,7 @@ from give_analysis.report.model import BY_MATERIAL, Breakdown, Estimate, Need, P
 from give_analysis.report.wording import is_share
 from give_analysis.statistics import Comparison, Interval, Observation
 from give_schemas.errors import UserError
-from give_schemas.hunt import Answer
-from give_schemas.questionnaire import Item, Likert, MultipleChoice, OpenEnded, SingleChoice, Slider
+from give_schemas.questionnaire import Answer, Item, Likert, MultipleChoice, OpenEnded, SingleChoice, Slider
 
 if TYPE_CHECKING:
     from give_analysis.report.tasks import TaskReport

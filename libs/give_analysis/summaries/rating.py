@@ -10,8 +10,7 @@ from give_analysis.measures import Measure
 from give_analysis.summaries.base import Conduct, Summariser, Summary, middle
 from give_analysis.summaries.timeline import Timeline
 from give_schemas.episode import Started
-from give_schemas.hunt import Answer
-from give_schemas.questionnaire import Item, Likert
+from give_schemas.questionnaire import Answer, Item, Likert
 from give_schemas.rating import Purpose, RatingConfig, RatingItem
 from give_tasks.rating.judging import agree, gold_keys, in_file_order
 

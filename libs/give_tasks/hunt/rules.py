@@ -7,6 +7,7 @@ import msgspec
 from give_schemas import hunt
 from give_schemas.base import Command, Event, Role, tag_of
 from give_schemas.episode import Ended, Tick
+from give_schemas.questionnaire import Answer
 from give_tasks.hunt import tutorial
 from give_tasks.hunt.actions import act
 from give_tasks.hunt.body import shows_on_grid
@@ -52,7 +53,7 @@ class Hunt(Task[hunt.HuntConfig, State]):
     }
     events = (*_DEEDS, hunt.Instructed, hunt.PointerRefused, hunt.Displayed, hunt.Status, hunt.LessonAdvanced)
 
-    def for_participant(self, config: hunt.HuntConfig, answers: Mapping[str, hunt.Answer]) -> hunt.HuntConfig:
+    def for_participant(self, config: hunt.HuntConfig, answers: Mapping[str, Answer]) -> hunt.HuntConfig:
         return msgspec.structs.replace(config, player_answers=dict(answers))
 
     def start(self, config: hunt.HuntConfig, seed: int) -> State:

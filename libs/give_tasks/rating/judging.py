@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from give_schemas.hunt import Answer
-from give_schemas.questionnaire import Item, Likert, MultipleChoice, OpenEnded, Preference, Slider
+from give_schemas.questionnaire import Answer, Item, Likert, MultipleChoice, OpenEnded, Preference, Slider
 from give_schemas.rating import LETTERS, TIE, RatingItem, Showing
 
 Key = Callable[[Answer], bool]

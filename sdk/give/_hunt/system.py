@@ -14,6 +14,7 @@ from give._hunt.world import World
 from give._system import System
 from give_schemas import hunt
 from give_schemas.base import Event
+from give_schemas.questionnaire import Answer
 from give_tasks.hunt.body import shows_on_grid
 from give_tasks.hunt.geometry import snapped, tile_of
 from give_tasks.hunt.mechanics import mechanics
@@ -25,7 +26,7 @@ class _View(msgspec.Struct):
     world: msgspec.Raw
     situation: hunt.Situation
     code_progress: int = 0
-    player_answers: dict[str, hunt.Answer] = {}
+    player_answers: dict[str, Answer] = {}
     options: hunt.HuntOptions = hunt.HuntOptions()
 
 
@@ -93,7 +94,7 @@ class NlgSystem(System):
         return self._give_options
 
     @property
-    def player_answers(self) -> dict[str, hunt.Answer]:
+    def player_answers(self) -> dict[str, Answer]:
         """What the player answered before the game, by the id of the question. Any may be missing."""
         return self._give_answers
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from give_runtime.web import ProblemError
-from give_schemas.hunt import Answer
 from give_schemas.questionnaire import (
+    Answer,
     Item,
     Likert,
     MultipleChoice,

@@ -19,8 +19,7 @@ from give_runtime.db.tables import participations, steps
 from give_runtime.web import ProblemError
 from give_schemas.base import Outcome
 from give_schemas.browser import Reply
-from give_schemas.hunt import Answer
-from give_schemas.questionnaire import OpenEnded
+from give_schemas.questionnaire import Answer, OpenEnded
 from give_schemas.study import Exit, Mode
 
 

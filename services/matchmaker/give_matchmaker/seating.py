@@ -22,7 +22,8 @@ from give_runtime.db.episodes import new_id, record_episodes
 from give_runtime.db.tables import assignments, item_allocations, participations
 from give_schemas.bus import Presence
 from give_schemas.episode import Limits, Started, SystemRef
-from give_schemas.hunt import Answer, HuntOptions
+from give_schemas.hunt import HuntOptions
+from give_schemas.questionnaire import Answer
 from give_schemas.study import Mode, Status, StudyFile
 from give_tasks.registry import rules_of
 

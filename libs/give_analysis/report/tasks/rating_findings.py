@@ -16,8 +16,7 @@ from give_analysis.statistics.ranking import Ranking
 from give_analysis.statistics.results import Gap, Interval
 from give_analysis.summaries.rating import Judgement, fingerprint, worksheet_of
 from give_runtime.items import decode_items
-from give_schemas.hunt import Answer
-from give_schemas.questionnaire import Item, Likert, MultipleChoice, Preference, SingleChoice, Slider
+from give_schemas.questionnaire import Answer, Item, Likert, MultipleChoice, Preference, SingleChoice, Slider
 from give_schemas.rating import LETTERS, TIE
 
 ALL = "all items"
