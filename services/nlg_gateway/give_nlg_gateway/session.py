@@ -8,7 +8,6 @@ from prometheus_client import Histogram
 
 from give_nlg_gateway.budget import Budget
 from give_nlg_gateway.codec import Codec
-from give_nlg_gateway.grid import GridTelling
 from give_runtime.harness import LATENCY_BUCKETS
 from give_runtime.link import Link, Listener
 from give_schemas.base import Refusal
@@ -27,6 +26,7 @@ from give_schemas.worker import (
     Reset,
     ToWorker,
 )
+from give_tasks.hunt.grid_telling import GridTelling
 
 MAX_UNACKED = 2_000
 """A worker with more commands than this in flight for one episode loses the episode."""

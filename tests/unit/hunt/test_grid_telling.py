@@ -4,8 +4,8 @@ import json
 
 import msgspec
 
-from give_nlg_gateway.grid import GridTelling
 from give_schemas.hunt import AskForHelp, Press
+from give_tasks.hunt.grid_telling import GridTelling
 from tests.support.hunts import HUNT, Roam
 
 
