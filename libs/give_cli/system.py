@@ -49,8 +49,8 @@ def add(
     task
         By default hunt, or dialog for a DialPort server.
     url
-        The address of a DialPort server, or with --model of an OpenAI-compatible one. The gateway calls it,
-        so it needs no worker and no token.
+        The address of a DialPort server, of an HTTP server for an automatic --task, or with --model of an
+        OpenAI-compatible one. The gateway calls it, so it needs no worker and no token.
     capacity
         With --url, how many episodes the server may be given at once. By default 20.
     key_variable
@@ -101,7 +101,7 @@ def add(
 def _add_endpoint(
     name: str, task: str, url: str, capacity: int | None, options: dict[str, str], data: Path, json: bool
 ) -> None:
-    from give._http.caller import shown
+    from give._http.caller import parse_url, shown
     from give.dialport import base_url
 
     address = shown(base_url(url))
@@ -114,7 +114,11 @@ def _add_endpoint(
         version = llm_system(task, Client(url, settings)).version
         model = {"protocol": "openai", "llm": settings}
     elif task != "dialog":
-        raise UserError(f"a DialPort server is a system for the task dialog, not {task}.")
+        from give._http.answers import answering_server
+        from give.dialport import AddressPolicy
+
+        answering_server(url, AddressPolicy.from_environment(deployed=False), task)  # It refuses other tasks.
+        address = shown(parse_url(url))
     try:
         limit = {} if capacity is None else {"capacity": capacity}
         endpoint = msgspec.convert({"name": name, "url": url, **limit, **model}, Endpoint)
@@ -132,7 +136,8 @@ def _add_endpoint(
     elif options:
         print(f"The gateway will call {name} at {address}, as version {version}.")
     else:
-        print(f"The gateway will call {name} at {address}. `give system check ADDRESS` tries it.")
+        trial = "give system check ADDRESS" if task == "dialog" else f"give task run {task} --system {name}"
+        print(f"The gateway will call {name} at {address}. `{trial}` tries it.")
 
 
 @app.command

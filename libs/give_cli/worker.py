@@ -82,8 +82,8 @@ def worker(
 
     remote = "://" in system
     options = model.given(url=base_url)
-    if system != LLM and (options or (task and not remote)):
-        raise UserError("--task, --base-url, --model and their like go only with `give worker llm`")
+    if system != LLM and options:
+        raise UserError("--base-url, --model and their like go only with `give worker llm`")
     if system == LLM and dialport is not None:
         raise UserError("--dialport serves a class: derive one from give.llm.LlmDialog")
     if remote and dialport is not None:
@@ -115,6 +115,8 @@ def worker(
         else:
             bridge = llm.bridge(task or "hunt", options)
     loaded = bridge.system if bridge else load_prepared(system)
+    if task and loaded.task != task:
+        raise UserError(f"{system} is a system for the task {loaded.task}, not {task}")
     if private:
         capacity = 0
     _set_up_logging(served_as, quiet=bool(private))

@@ -140,7 +140,10 @@ async def test_failures_are_the_systems_own_and_servers_and_late_workers_play_to
     late = ("worker", "majority", "--name", "late", "--url", f"http://127.0.0.1:{port}", f"--token={token}")
     answers = {"/good": http({"type": "decide", "decision": "UNKNOWN"}), "/bad": http({"decision": "YES"})}
     async with stub_server(answers) as server, python("-m", "give_cli", *late):
-        names = (f"{SYSTEMS}:Erratic", f"good={server.url}/good", f"bad={server.url}/bad", "late")
+        add = ("system", "add", "good", "--url", f"{server.url}/good", "--task", "entailment")
+        async with python("-m", "give_cli", *add, "--data", tmp_path) as adding:
+            assert await adding.wait() == 0
+        names = (f"{SYSTEMS}:Erratic", "good", f"bad={server.url}/bad", "late")
         options = {"input": pairs, "patience": 3, "port": port, "concurrency": 6}
         result = await play(settings, EntailmentPlugin(), *names, **options)
 

@@ -157,6 +157,15 @@ async def test_a_system_that_cannot_be_imported_fails_with_the_cause(tmp_path, c
     assert "broken.py:2: ModuleNotFoundError" in capfd.readouterr().err
 
 
+async def test_a_class_for_another_task_is_refused_and_leaves_its_name_free(tmp_path, capfd):
+    (file := tmp_path / "chat.py").write_text("import give\nclass Chat(give.DialogSystem):\n    pass\n")
+    with pytest.raises(UserError, match="could not be started"):
+        await play(settings := Settings(data=tmp_path), systems={"chat": f"{file}:Chat"})
+    assert "Chat is a system for the task dialog, not hunt" in capfd.readouterr().err
+    async with open_database(settings) as db:
+        assert not await db.rows(select(tables.systems))
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

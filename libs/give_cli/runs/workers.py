@@ -24,6 +24,7 @@ from give_schemas.errors import UserError
 
 FROZEN_SECONDS = 12.0
 """Out of the gateway's sight, which takes 4 s of silence. By then the gateway has given up on it too."""
+REACH_SECONDS = 15.0
 LOOK_SECONDS = 0.1
 NOT_INHERITED = ("GIVE_URL", "GIVE_TOKEN", "GIVE_REDIS_URL", "GIVE_DATABASE_URL")
 
@@ -68,6 +69,8 @@ class OwnWorker:
         self._env = env
         self._present: Presence | None = None
         self._failure: Exception | None = None
+        self._on_trial = False
+        """Whether this run has registered the name, and no worker has connected under it yet."""
 
     async def worker(self) -> Presence | None:
         if self._failure:
@@ -82,6 +85,11 @@ class OwnWorker:
         except Exception as error:
             self._failure = error
 
+    async def tidy(self) -> None:
+        """A class that was refused must not keep its name from the task that it is meant for."""
+        if self._on_trial:
+            await systems.forget(self._stage.context.db, self._name)
+
     async def _environment(self, task: str) -> dict[str, str]:
         settings, db = self._stage.context.settings, self._stage.context.db
         if self._spec in BUILT_IN and (own := load_system(self._spec, task).task) != task:
@@ -90,7 +98,9 @@ class OwnWorker:
             if task == "hunt":
                 raise UserError("a server cannot play the hunt: write a worker instead")
             await check_reachable(self._spec)
-        await systems.register(db, self._name, (await systems.admitted(db)).get(self._name, task))
+        known = await systems.find(db, self._name)
+        self._on_trial = known is None
+        await systems.register(db, self._name, known.task if known else task)
         env = {key: value for key, value in os.environ.items() if key not in NOT_INHERITED} | dict(self._env)
         env.setdefault("PYTHONHASHSEED", "0")  # So that a system which walks through a set repeats too.
         if settings.deployed:
@@ -101,19 +111,16 @@ class OwnWorker:
     async def _serve(self, env: Mapping[str, str], task: str) -> None:
         """One process's life."""
         id, live = RUN_PREFIX + secrets.token_hex(8), self._stage.context.live
-        options = ("--name", self._name, "--private", id, *["--threads"] * self._threads)
-        if self._spec == LLM or "://" in self._spec:
-            options += ("--task", task)
+        options = ("--name", self._name, "--task", task, "--private", id, *["--threads"] * self._threads)
         came, absent = False, 0.0
         async with child("worker", self._spec, *options, env=env) as process:
             try:
                 while process.returncode is None and absent < FROZEN_SECONDS:
                     await asyncio.sleep(LOOK_SECONDS)
                     found = next((each for each in await live.workers() if each.worker == id), None)
-                    if found and found.task != task:
-                        raise UserError(f"{self._spec} is a system for the task {found.task}, not {task}")
                     self._present = found
-                    came = came or bool(self._present)
+                    if found:
+                        came, self._on_trial = True, False
                     is_missed = came and not self._present and await live.has_gateway()
                     absent = absent + LOOK_SECONDS if is_missed else 0
             finally:
@@ -133,6 +140,18 @@ async def _wait_for_worker(stage: Stage, name: str, task: str) -> None:
     if (await systems.admitted(stage.context.db)).get(name) != task:
         raise UserError(f"{name!r} is no system for {task}. Add it: give system add {name} --task {task}")
     tell(f"Waiting for a worker of {name} at {stage.url}")
+    await _arrival(stage, name, task)
+
+
+async def _wait_for_server(stage: Stage, name: str, task: str) -> None:
+    """A gateway that has only just started has yet to reach the servers that it calls."""
+    try:
+        await asyncio.wait_for(_arrival(stage, name, task), REACH_SECONDS)
+    except TimeoutError:
+        raise UserError(f"the server of {name} has not answered the gateway in {REACH_SECONDS:g} s") from None
+
+
+async def _arrival(stage: Stage, name: str, task: str) -> None:
     while not await Connected(stage.context.live, name, task).worker():  # noqa: ASYNC110 - presence is polled
         await asyncio.sleep(LOOK_SECONDS)
 
@@ -156,11 +175,16 @@ async def host_systems(
                 hosts[name] = own = OwnWorker(stage, name, spec, env or {}, threads=threads)
                 background.spawn(own.keep(task))
                 continue
-            if wait:
+            known = await systems.find(stage.context.db, name)
+            if known and known.endpoint and known.task == task and not known.revoked_at:
+                await _wait_for_server(stage, name, task)
+            elif wait:
                 await _wait_for_worker(stage, name, task)
             hosts[name] = Connected(stage.context.live, name, task)
             if not await hosts[name].worker():
-                if (await systems.admitted(stage.context.db)).get(name) == task:
+                if known and not known.revoked_at:
+                    if known.task != task:
+                        raise UserError(f"{name} is a system for the task {known.task}, not {task}")
                     raise UserError(f"{name} has no worker that this run can reach")
                 connected = ", or a connected system's name" if stage.context.settings.deployed else ""
                 raise UserError(
@@ -173,3 +197,6 @@ async def host_systems(
         yield hosts
     finally:
         await background.close()
+        for host in hosts.values():
+            if isinstance(host, OwnWorker):
+                await host.tidy()

@@ -28,7 +28,6 @@ class Database:
         self.postgres = settings.deployed
         self._namespace = settings.namespace
         self._engine = _postgres(settings) if self.postgres else _sqlite(settings.data / "give.db")
-        self._reader = self._engine.execution_options(isolation_level="AUTOCOMMIT")
         self._one_writer = asyncio.Lock()
 
     async def rows(self, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
@@ -38,9 +37,12 @@ class Database:
     async def row(self, query: Executable) -> Row[*tuple[Any, ...]] | None:
         return next(iter(await self.rows(query)), None)
 
-    def read(self) -> AsyncConnection:
-        """A connection with no transaction, for `async with`."""
-        return self._reader.connect()
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[AsyncConnection]:
+        """A connection with no transaction."""
+        async with self._engine.connect() as connection:
+            # Not on the engine: a task cancelled while that sets it never returns its connection.
+            yield await connection.execution_options(isolation_level="AUTOCOMMIT")
 
     @asynccontextmanager
     async def write(self, lock: str | None = None) -> AsyncIterator[AsyncConnection]:

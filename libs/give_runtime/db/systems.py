@@ -38,6 +38,13 @@ async def register(db: Database, name: str, task: str, *, reinstate: bool = Fals
             await connection.execute(system_tokens.delete().filter_by(system=name))
 
 
+async def forget(db: Database, name: str) -> None:
+    """Take back the registration of a system that never connected."""
+    async with db.write() as connection:
+        await connection.execute(system_tokens.delete().filter_by(system=name))
+        await connection.execute(systems.delete().filter_by(name=name))
+
+
 async def issue_token(db: Database, name: str, *, local: bool = False) -> str:
     """A new token, of which only the digest is kept. Workers beside the database share a `local` one."""
     token = "give_" + secrets.token_urlsafe(32)

@@ -142,3 +142,14 @@ async def test_a_wipe_spares_another_namespace(servers):
                     assert await context.live.unknown([id]) == ([id] if settings is doomed else [])
         finally:
             await wipe(doomed)
+
+
+async def test_a_reader_that_is_cancelled_at_any_step_returns_its_connection(context):
+    for steps in range(1, 12):
+        await context.db.rows(select(tables.systems))  # So that a connection waits in the pool.
+        reading = asyncio.create_task(context.db.rows(select(tables.systems)))
+        for _ in range(steps):
+            await asyncio.sleep(0)
+        reading.cancel()
+        await asyncio.wait([reading])
+        assert context.db._engine.pool.checkedout() == 0

@@ -17,6 +17,12 @@ export function Givers() {
       <Text at={at("instructions")} label="What givers are told" rows={3} optional />
       <div class="columns">
         <Amount at={at("away_seconds")} label="Seconds to reconnect" placeholder="45" />
+        <Amount
+          at={at("silent_seconds")}
+          label="Seconds of silence allowed"
+          placeholder="180"
+          help="Then the game counts as the giver's failure."
+        />
       </div>
       <label class="tick">
         <input
