@@ -14,7 +14,7 @@ from give_cli.dialport import check_reachable
 from give_cli.output import tell
 from give_cli.running import child
 from give_cli.runs.stage import Stage
-from give_cli.systems import BUILT_IN, LLM, load_system, system_name
+from give_cli.systems import BUILT_IN, load_system, system_name
 from give_runtime.db import systems
 from give_runtime.loops import Background
 from give_runtime.runs.hosts import Connected, Host
