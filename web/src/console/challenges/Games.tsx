@@ -3,8 +3,7 @@ import type { Game, GameKind, Team } from "../../protocol/challenge";
 import { useLoad } from "../api";
 import { Log } from "../results/EpisodePage";
 import { Outcome, STATES } from "../results/Episodes";
-import { Choice, usePages } from "../results/parts";
-import { Await, Panel, Table } from "../ui";
+import { Await, Choice, Panel, Table, usePages } from "../ui";
 import { when } from "../words";
 
 const KINDS: Record<GameKind, string> = {

@@ -4,9 +4,8 @@ import { useState } from "preact/hooks";
 import { Notice } from "../../design";
 import type { Challenge } from "../../protocol/challenge";
 import { api, useAction } from "../api";
-import { Facts } from "../results/parts";
 import { StatusBadge } from "../studies/StatusBadge";
-import { Badge, Failure, Field, Panel } from "../ui";
+import { Badge, Facts, Failure, Field, Panel } from "../ui";
 import { Ask, RankingPanel } from "./parts";
 
 export function Phases({ challenge, onChange }: { challenge: Challenge; onChange: () => void }) {

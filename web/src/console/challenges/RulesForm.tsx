@@ -7,10 +7,9 @@ import type { Challenge, ChallengeTask, Qualifying, Rules, World } from "../../p
 import type { Options } from "../../protocol/console";
 import { api, useAction, useLoad } from "../api";
 import { FilePicker } from "../editor/controls";
-import { Choice, Tick } from "../results/parts";
 import { navigate } from "../router";
 import { readText } from "../text-file";
-import { Failure, Field, Panel } from "../ui";
+import { Choice, Failure, Field, Panel, Tick } from "../ui";
 import { slug, worldName } from "../words";
 import { Deadline } from "./entailment/parts";
 import { CHALLENGE_TASKS, NAME_PATTERN, PLAYERS } from "./parts";

@@ -5,8 +5,7 @@ import { Button, Notice } from "../../design";
 import type { Run, Tally, Team } from "../../protocol/challenge";
 import { OUTCOMES } from "../../replay/timeline";
 import { absolute, api, useAction, useLoad } from "../api";
-import { Choice } from "../results/parts";
-import { Await, Badge, Copyable, Failure, Panel, Table } from "../ui";
+import { Await, Badge, Choice, Copyable, Failure, Panel, Table } from "../ui";
 import { when } from "../words";
 import { PLAYERS, rule } from "./parts";
 

@@ -1,29 +1,7 @@
 import { useState } from "preact/hooks";
-import { Button, Notice } from "../../design";
-import { request, useAction } from "../api";
-import { Failure, Panel } from "../ui";
-import { type TabProps, Tick } from "./parts";
-
-async function save(path: string) {
-  const response = await request("GET", path);
-  const link = document.createElement("a");
-  link.download = /filename="(.+)"/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? "";
-  link.href = URL.createObjectURL(await response.blob());
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-export function Download({ path, children }: { path: string; children: string }) {
-  const action = useAction();
-  return (
-    <>
-      <Button busy={action.busy} onClick={() => action.run(() => save(path))}>
-        {action.busy ? "Preparing…" : children}
-      </Button>
-      <Failure problem={action.problem} />
-    </>
-  );
-}
+import { Notice } from "../../design";
+import { Download, Panel, ReportLinks, Tick } from "../ui";
+import type { TabProps } from "./tab";
 
 export function Downloads({ study, mode, modes }: TabProps) {
   const [ids, setIds] = useState(false);
@@ -44,18 +22,7 @@ export function Downloads({ study, mode, modes }: TabProps) {
         {mode === "live" && study.status !== "closed" && (
           <Notice>The study is not closed, so a report is recorded as an interim look.</Notice>
         )}
-        <div class="row">
-          <a
-            class="button button-primary"
-            href={`api/${at("report", "format=html")}`}
-            target="_blank"
-            rel="noopener"
-          >
-            Open the report
-          </a>
-          <Download path={at("report", "format=html")}>Save as HTML</Download>
-          <Download path={at("report", "format=json")}>Save as JSON</Download>
-        </div>
+        <ReportLinks at={(format) => at("report", `format=${format}`)} />
       </Panel>
       <Panel
         title="Export"

@@ -4,10 +4,9 @@ import { Loading, Notice } from "../../design";
 import type { EpisodeRow, StudyDetails } from "../../protocol/console";
 import type { ReplayProps } from "../../replay";
 import { useLoad } from "../api";
-import { Await, Failure, Panel } from "../ui";
+import { Await, Facts, Failure, Panel } from "../ui";
 import { when } from "../words";
 import { Outcome } from "./Episodes";
-import { Facts } from "./parts";
 import { useRecords } from "./records";
 
 type Viewer = ComponentType<ReplayProps>;

@@ -2,9 +2,9 @@ import { useState } from "preact/hooks";
 import type { EpisodeRow, Episodes } from "../../protocol/console";
 import { OUTCOMES } from "../../replay/timeline";
 import { useLoad } from "../api";
-import { Await, Badge, type Column, Panel, Table } from "../ui";
+import { Await, Badge, Choice, type Column, Panel, Table, usePages } from "../ui";
 import { when } from "../words";
-import { Choice, type TabProps, usePages } from "./parts";
+import type { TabProps } from "./tab";
 
 export const STATES: Record<string, string> = { running: "Running", ...OUTCOMES };
 

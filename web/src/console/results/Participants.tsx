@@ -2,9 +2,9 @@ import { useState } from "preact/hooks";
 import { Button } from "../../design";
 import type { ParticipantRow, Participants } from "../../protocol/console";
 import { useLoad } from "../api";
-import { Await, Badge, type Column, Field, Panel, Table } from "../ui";
+import { Await, Badge, type Column, Field, Panel, Table, Tick, usePages } from "../ui";
 import { EXITS, FLAGS, when } from "../words";
-import { type TabProps, Tick, usePages } from "./parts";
+import type { TabProps } from "./tab";
 
 const RECRUITED: Column<ParticipantRow> = { label: "Recruitment id", cell: (row) => row.recruit_id };
 const COLUMNS: Column<ParticipantRow>[] = [

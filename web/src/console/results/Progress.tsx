@@ -1,9 +1,9 @@
 import type { ConditionProgress, Progress } from "../../protocol/console";
 import { useLoad } from "../api";
 import { Presence } from "../studies/Connections";
-import { Await, type Column, Panel, Table } from "../ui";
+import { Await, type Column, Facts, Panel, Table } from "../ui";
 import { EXITS } from "../words";
-import { Facts, type TabProps } from "./parts";
+import type { TabProps } from "./tab";
 
 function Filled({ label, done, of }: { label: string; done: number; of: number }) {
   return (

@@ -1,5 +1,6 @@
 /** The tabs that follow a study once it runs. */
 
+import { Choice } from "../ui";
 import "./results.css";
 import { useState } from "preact/hooks";
 import type { StudyDetails } from "../../protocol/console";
@@ -10,7 +11,6 @@ import { EpisodeList } from "./Episodes";
 import { ParticipantPage } from "./ParticipantPage";
 import { ParticipantList } from "./Participants";
 import { ProgressPage } from "./Progress";
-import { Choice } from "./parts";
 
 export const RESULT_TABS = [
   { path: "progress", label: "Progress" },

@@ -2,8 +2,7 @@ import { useCallback, useState } from "preact/hooks";
 import type { RunEpisodes, TaskRun, Transcript } from "../../protocol/task-runs";
 import { Exchanges } from "../../transcripts/Exchanges";
 import { api, useLoad } from "../api";
-import { Choice, usePages } from "../results/parts";
-import { Await, Badge, Field, Panel, Table, Tabs } from "../ui";
+import { Await, Badge, Choice, Field, Panel, Table, Tabs, usePages } from "../ui";
 
 const OUTCOMES: Record<string, string> = {
   completed: "Completed",

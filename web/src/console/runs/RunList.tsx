@@ -3,8 +3,7 @@ import { Heading } from "../../design";
 import type { TaskRun, TaskRuns } from "../../protocol/task-runs";
 import { AUTOMATIC_TASKS } from "../../transcripts/Exchanges";
 import { useLoad } from "../api";
-import { Choice, usePages } from "../results/parts";
-import { Await, Table } from "../ui";
+import { Await, Choice, Table, usePages } from "../ui";
 import { when } from "../words";
 import { done, outOf, RunStatus, systemsOf } from "./parts";
 

@@ -2,9 +2,7 @@ import { useState } from "preact/hooks";
 import { Button, Notice } from "../../design";
 import type { Comparison, Figures, TaskRun, TaskRuns } from "../../protocol/task-runs";
 import { useLoad } from "../api";
-import { Download } from "../results/Downloads";
-import { Tick } from "../results/parts";
-import { Await, Panel } from "../ui";
+import { Await, Download, Panel, ReportLinks, Tick } from "../ui";
 import { when } from "../words";
 import { done, systemsOf } from "./parts";
 
@@ -88,18 +86,7 @@ export function RunResults({ run }: { run: TaskRun }) {
   return (
     <>
       <Panel title="Report and export" help="The report adds plots, methods and sample transcripts.">
-        <div class="row">
-          <a
-            class="button button-primary"
-            href={`api/${at("report", "html")}`}
-            target="_blank"
-            rel="noopener"
-          >
-            Open the report
-          </a>
-          <Download path={at("report", "html")}>Save as HTML</Download>
-          <Download path={at("report", "json")}>Save as JSON</Download>
-        </div>
+        <ReportLinks at={(format) => at("report", format)} />
         <div class="row">
           <Download path={at("export", "csv")}>Export CSV</Download>
           <Download path={at("export", "jsonl")}>Export JSON Lines</Download>

@@ -1,8 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Entry, Figure, Leaderboard } from "../../../protocol/submissions";
 import { useLoad } from "../../api";
-import { Choice } from "../../results/parts";
-import { Await, Panel, Table } from "../../ui";
+import { Await, Choice, Panel, Table } from "../../ui";
 import { count } from "../../words";
 import { JUSTIFICATIONS } from "./parts";
 

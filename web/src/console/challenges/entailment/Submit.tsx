@@ -5,9 +5,8 @@ import { Button, Notice, Paragraphs } from "../../../design";
 import type { Team } from "../../../protocol/challenge";
 import type { Receipt, Submission } from "../../../protocol/submissions";
 import { ApiError, api, useAction, useLoad } from "../../api";
-import { Facts } from "../../results/parts";
 import { navigate } from "../../router";
-import { Await, Failure, Field, Panel } from "../../ui";
+import { Await, Facts, Failure, Field, Panel } from "../../ui";
 import { exactly, packed, size } from "./parts";
 import { ReceiptPanel } from "./Receipts";
 
