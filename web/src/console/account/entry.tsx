@@ -1,10 +1,10 @@
 /** The two ways in: a password, and a one-time link. */
 
-import { useEffect, useState } from "preact/hooks";
-import { Heading, Loading, Message } from "../../design";
-import type { Account, Problem } from "../../protocol/console";
-import { api, problemOf } from "../api";
+import { Heading } from "../../design";
+import type { Account } from "../../protocol/console";
+import { api } from "../api";
 import { Field, Form } from "../ui";
+import { NewName, useLinkKey } from "./link";
 
 interface Props {
   onEnter: (account: Account) => void;
@@ -52,23 +52,8 @@ export function SignIn({ onEnter }: Props) {
 }
 
 export function Welcome({ onEnter }: Props) {
-  const key = location.hash.slice(1);
-  const [link, setLink] = useState<{ name: string | null }>();
-  const [problem, setProblem] = useState<Problem>();
-  useEffect(() => {
-    api<{ name: string | null }>("POST", "link", { key }).then(setLink, (error) =>
-      setProblem(problemOf(error)),
-    );
-  }, [key]);
-
-  if (problem)
-    return (
-      <Message icon="warning" title="This link does not work" problem>
-        <p>{problem.reason}</p>
-        <a href=".">Go to the console</a>
-      </Message>
-    );
-  if (!link) return <Loading />;
+  const { key, found: link, instead } = useLinkKey<{ name: string | null }>("link");
+  if (!link) return instead;
   return (
     <>
       <Heading>{link.name ? `Welcome, ${link.name}` : "Make the first account"}</Heading>
@@ -82,19 +67,7 @@ export function Welcome({ onEnter }: Props) {
           }).then(onEnter)
         }
       >
-        {!link.name && (
-          <Field label="Name" help="A short name or an email address, with no spaces.">
-            {(control) => (
-              <input
-                {...control}
-                name="name"
-                autocomplete="username"
-                pattern="[A-Za-z0-9][A-Za-z0-9_.+@\-]*"
-                required
-              />
-            )}
-          </Field>
-        )}
+        {!link.name && <NewName />}
         <NewPassword label="Choose a password" />
       </Form>
     </>

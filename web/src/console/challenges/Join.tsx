@@ -1,7 +1,7 @@
-import { useEffect, useState } from "preact/hooks";
-import { Heading, Loading, Message } from "../../design";
-import type { Account, Problem } from "../../protocol/console";
-import { api, problemOf } from "../api";
+import { Heading } from "../../design";
+import type { Account } from "../../protocol/console";
+import { NewName, useLinkKey } from "../account/link";
+import { api } from "../api";
 import { Field, Form } from "../ui";
 
 interface Invitation {
@@ -11,23 +11,8 @@ interface Invitation {
 
 /** Where a team's invitation leads. */
 export function Join({ account, onEnter }: { account: Account | null; onEnter: (who: Account) => void }) {
-  const key = location.hash.slice(1);
-  const [invitation, setInvitation] = useState<Invitation>();
-  const [problem, setProblem] = useState<Problem>();
-  useEffect(() => {
-    api<Invitation>("POST", "invitation", { key }).then(setInvitation, (error) =>
-      setProblem(problemOf(error)),
-    );
-  }, [key]);
-
-  if (problem)
-    return (
-      <Message icon="warning" title="This invitation does not work" problem>
-        <p>{problem.reason}</p>
-        <a href=".">Go to the console</a>
-      </Message>
-    );
-  if (!invitation) return <Loading />;
+  const { key, found: invitation, instead } = useLinkKey<Invitation>("invitation");
+  if (!invitation) return instead;
   const join = (value: (name: string) => string) =>
     api<Account>("POST", "join", { key, name: value("name").trim(), password: value("password") }).then(
       onEnter,
@@ -40,18 +25,7 @@ export function Join({ account, onEnter }: { account: Account | null; onEnter: (
         or give those of your account if you have one here.
       </p>
       <Form submit="Join the team" onSubmit={join}>
-        <Field label="Name" help="A short name or an email address, with no spaces.">
-          {(control) => (
-            <input
-              {...control}
-              name="name"
-              autocomplete="username"
-              pattern="[A-Za-z0-9][A-Za-z0-9_.+@\-]*"
-              defaultValue={account?.name}
-              required
-            />
-          )}
-        </Field>
+        <NewName suggested={account?.name} />
         <Field label="Password" help="At least 10 characters.">
           {(control) => <input {...control} name="password" type="password" minLength={10} required />}
         </Field>
