@@ -12,9 +12,8 @@ import {
   type Tile,
   TROPHY,
 } from "../protocol/hunt";
+import { beyond, edgeKey, SIDES } from "../scene/compass";
 
-const SIDES = ["north", "east", "south", "west"] as const;
-export const VECTORS: Record<Side, Tile> = { north: [0, 1], east: [1, 0], south: [0, -1], west: [-1, 0] };
 const READING_ORDER: Slot[] = [
   "top-left",
   "top",
@@ -36,10 +35,7 @@ export interface Target {
 }
 
 const tileOf = (pose: Pose): Tile => [Math.round(pose.x), Math.round(pose.y)];
-const beyond = ({ tile, wall }: Edge): Tile => [tile[0] + VECTORS[wall][0], tile[1] + VECTORS[wall][1]];
 const sameFace = (a: Edge, b: Edge) => a.wall === b.wall && String(a.tile) === String(b.tile);
-/** The same for both faces of an edge. */
-const edgeKey = (edge: Edge) => [String(edge.tile), String(beyond(edge))].sort().join("|");
 
 function faced(pose: Pose, quarterTurns = 0): Edge {
   return { tile: tileOf(pose), wall: SIDES[(Math.round(pose.heading / 90) + quarterTurns) % 4] as Side };

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { Wiring, WorldMap } from "../hunt/map";
+import { SIDES } from "../scene/compass";
 import type { Action, Entry, Panels } from "./api";
 import { Panel } from "./Panel";
 
@@ -11,7 +12,7 @@ export function MapPanel({ game }: { game: Panels | null }) {
   const { world, situation, plan } = game;
   const { pose } = situation;
   const next = plan.findIndex((action) => action.target);
-  const facing = ["north", "east", "south", "west"][pose.heading / 90] ?? `${Math.round(pose.heading)}°`;
+  const facing = SIDES[pose.heading / 90] ?? `${Math.round(pose.heading)}°`;
   const place = [pose.x, pose.y].map((value) => Number(value.toFixed(1))).join(", ");
   return (
     <Panel title="Map" empty={NO_GAME} aside={`(${place}) facing ${facing}`}>

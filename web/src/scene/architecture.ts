@@ -11,9 +11,10 @@ import {
   Vector3,
 } from "three";
 import type { Room, Tile } from "../protocol/hunt";
+import { SIDES } from "./compass";
 import { DOOR_HEIGHT, LINTEL, POST, WALL_HEIGHT } from "./dimensions";
 import { bevel, paint, rect } from "./paint";
-import { type Plan, SIDES, wallFrame } from "./plan";
+import { type Plan, wallFrame } from "./plan";
 import { Solids } from "./solids";
 import { chooseThemes, type Theme } from "./themes";
 

@@ -2,25 +2,13 @@
 
 import { Matrix4 } from "three";
 import type { Edge, Pose, Scene, Side, Tile } from "../protocol/hunt";
+import { beyond, edgeKey, VECTORS } from "./compass";
 import { PULL_BACK } from "./dimensions";
-
-export const OUTWARDS: Record<Side, Tile> = { north: [0, 1], east: [1, 0], south: [0, -1], west: [-1, 0] };
-export const SIDES = Object.keys(OUTWARDS) as Side[];
-
-export function beyond({ tile, wall }: Edge): Tile {
-  return [tile[0] + OUTWARDS[wall][0], tile[1] + OUTWARDS[wall][1]];
-}
 
 /** From a wall's own axes (x to the right, y up, z out of the wall) to the world's. */
 export function wallFrame({ tile, wall }: Edge): Matrix4 {
-  const [dx, dy] = OUTWARDS[wall];
+  const [dx, dy] = VECTORS[wall];
   return new Matrix4().makeRotationY(-Math.atan2(dx, dy)).setPosition(tile[0] + dx / 2, 0, -tile[1] - dy / 2);
-}
-
-/** The same for both sides of an edge. */
-function edgeKey(edge: Edge): string {
-  const [x, y] = beyond(edge);
-  return `${edge.tile[0] + x},${edge.tile[1] + y}`;
 }
 
 export class Plan {

@@ -3,8 +3,9 @@
  * is as vivid as a button. A wall is painted 100 by 150 and a floor tile 100 by 100.
  */
 
+import { beyond } from "./compass";
 import { bevel, blend, disc, grain, type Pen, rect, seeded, shape } from "./paint";
-import { beyond, type Plan } from "./plan";
+import type { Plan } from "./plan";
 
 export interface Theme {
   wall(pen: Pen): void;

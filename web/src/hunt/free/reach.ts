@@ -1,8 +1,9 @@
 /** Mirrors `give_tasks.hunt.reach`: what a player who walks freely can press or take. */
 
 import { type Edge, type Point, type Situation, TROPHY } from "../../protocol/hunt";
+import { VECTORS } from "../../scene/compass";
 import { FRAME, PULL_BACK } from "../../scene/dimensions";
-import { type Floor, inReadingOrder, onOffer, type Target, VECTORS } from "../floor";
+import { type Floor, inReadingOrder, onOffer, type Target } from "../floor";
 import { crossings, distance, REACH, tileAt } from "./body";
 
 /** How far to the right of straight ahead the middle of a wall lies, or null if it is out of reach. */
