@@ -6,6 +6,7 @@ from pathlib import Path
 
 from give import NlgSystem, Orientation, Pose, Position, World
 from give.geometry import Button, Layout
+from give_agents.walls import cell
 
 IDLE_SECONDS = 10.0
 """A player who does nothing about an instruction is reminded after this long, then after twice as long."""
@@ -86,12 +87,6 @@ def source_version(files: Iterable[Path]) -> str:
 
 def alarm_buttons(world: World) -> set[str]:
     return {effect.button for effect in world.definition.effects if effect.kind == "alarm"}
-
-
-def cell(button: Button) -> tuple[int, int]:
-    """Return a button's column and row on its wall, each from -1 to 1."""
-    slot = button.slot
-    return ("right" in slot) - ("left" in slot), ("top" in slot) - ("bottom" in slot)
 
 
 def twins_of(button: Button, layout: Layout) -> list[Button]:

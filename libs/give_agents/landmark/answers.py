@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from give import Relation, World
 from give.geometry import TROPHY, Button
-from give_agents.guide import cell
 from give_agents.landmark.choice import stance_in
 from give_agents.landmark.questions import Question
 from give_agents.landmark.routes import Routes
+from give_agents.walls import cell
 
 YES, NO = "Yes, that's it.", "No, not that one."
 THAT_WAY, NOT_THAT_WAY = "Yes.", "No, not that way."

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from give import Pose
 from give.geometry import PICTURE, VECTORS, Button, Layout, Side, Tile, offset, pose_at, rotated, side_of
-from give_agents.guide import button_noun, cell, twins_of
+from give_agents.guide import button_noun, twins_of
 from give_agents.landmark.routes import Stance
+from give_agents.walls import EYE_BEHIND, cell, on_wall, point_of
 
 NEAR = 1.25
 """Within this distance, one thing is next to another."""
@@ -23,8 +24,6 @@ CLEARLY_ASIDE = math.radians(8)
 """The lead in bearing that makes a button the leftmost or the rightmost."""
 FURTHEST, WIDEST, FLATTEST = 8.0, math.radians(40), math.radians(8)
 """What is further away, nearer the view's edge, or seen more nearly edge on, is hard to make out."""
-SLOT_SPACING, EYE_BEHIND = 0.125, 0.42
-"""A side slot's distance from the middle of its wall, and the eye's behind the player."""
 WALL_NAMES = {-1: "on the left wall", 0: "on the wall facing you", 1: "on the right wall"}
 
 Point = tuple[float, float]
@@ -90,15 +89,6 @@ def unique_furniture(layout: Layout, visible: Collection[str]) -> Iterator[tuple
             yield piece.kind, Stance(piece.tile, piece.wall)
 
 
-def on_wall(tile: Tile, wall: Side, along: float = 0) -> Point:
-    dx, dy = VECTORS[wall]
-    return tile[0] + dx / 2 + along * dy, tile[1] + dy / 2 - along * dx
-
-
-def _point(button: Button) -> Point:
-    return on_wall(button.tile, button.wall, SLOT_SPACING * cell(button)[0])
-
-
 def _from_eye(pose: Pose, point: Point) -> Point:
     """Return how far to the right of the eye, and how far ahead of it, a point lies."""
     right, ahead = offset(pose, point)
@@ -113,7 +103,7 @@ def _by_landmark(
         landmarks.append(("picture", Stance(layout.scene.safe.tile, layout.scene.safe.wall)))
     for name, place in landmarks:
         point = on_wall(*place)
-        if math.dist(point, _point(target)) > NEAR or not in_plain_view(*place, pose):
+        if math.dist(point, point_of(target)) > NEAR or not in_plain_view(*place, pose):
             continue
         if layout.room_at(place.tile) is not layout.room_at(target.tile):
             continue
@@ -121,7 +111,7 @@ def _by_landmark(
             if all(rival.tile != place.tile for rival in rivals):
                 return f"above the {name}"
             continue
-        if all(math.dist(point, _point(rival)) >= FAR for rival in rivals):
+        if all(math.dist(point, point_of(rival)) >= FAR for rival in rivals):
             return f"next to the {name}"
         right = place.offset(target.tile)[0]
         same_wall = all(b.wall == place.facing and place.offset(b.tile)[1] == 0 for b in (target, *rivals))
@@ -138,7 +128,7 @@ def _by_neighbour(target: Button, rivals: list[Button], layout: Layout, seen: li
         if anchor not in seen or (column != its_column and row != its_row):
             continue
         alike = [button for button in around if button.colour == anchor.colour]
-        if any(math.dist(_point(rival), _point(button)) < FAR for rival in rivals for button in alike):
+        if any(math.dist(point_of(rival), point_of(button)) < FAR for rival in rivals for button in alike):
             continue
         relation = "next to" if row == its_row else "above" if row > its_row else "below"
         return f"{relation} {'the' if len(alike) == 1 else 'a'} {anchor.colour} one"
@@ -147,8 +137,8 @@ def _by_neighbour(target: Button, rivals: list[Button], layout: Layout, seen: li
 
 def _by_viewpoint(target: Button, rivals: list[Button], pose: Pose) -> str | None:
     def leads(measure: Callable[[float, float], float], margin: float) -> bool:
-        own = measure(*_from_eye(pose, _point(target)))
-        return all(measure(*_from_eye(pose, _point(rival))) - own >= margin for rival in rivals)
+        own = measure(*_from_eye(pose, point_of(target)))
+        return all(measure(*_from_eye(pose, point_of(rival))) - own >= margin for rival in rivals)
 
     noun = f"{target.colour} button"
     if all(rival.wall != target.wall for rival in rivals):

@@ -12,8 +12,9 @@ from give import Pose, World
 from give.geometry import HEADINGS, SIDES, TROPHY, bearing, neighbour, pose_at, turn_between
 from give_agents.landmark import wording
 from give_agents.landmark.choice import Use, Walk, refer, stance_in
-from give_agents.landmark.references import on_wall, unique_furniture
+from give_agents.landmark.references import unique_furniture
 from give_agents.landmark.routes import Leg, Routes, Stance
+from give_agents.walls import on_wall
 
 WELL_IN_VIEW, MAYBE_IN_VIEW = 32.0, 65.0
 """Degrees from straight ahead. The view itself ends at 44."""

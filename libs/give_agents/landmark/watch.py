@@ -7,8 +7,8 @@ from give import World
 from give.geometry import SIDES, Point, Tile, bearing, neighbour, offset, pose_at, tiles_entered, turn_between
 from give_agents.landmark import wording
 from give_agents.landmark.choice import Use, Walk, stance_in
-from give_agents.landmark.references import on_wall
 from give_agents.landmark.routes import Routes, Stance
+from give_agents.walls import on_wall
 
 POSE_SECONDS = 0.2
 CALL_SECONDS, ALARM_SECONDS, LATEST_ALARM_SECONDS = 0.45, 1.2, 0.65

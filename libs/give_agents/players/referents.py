@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Mapping
 from give.geometry import SIDES, VECTORS, Tile, neighbour, offset, opposite, pose_at, rotated
 from give.players import Floor, Seen, View
 from give_agents.players.meaning import Description, Relation
+from give_agents.walls import EYE_BEHIND, cell, point_of
 
 NEAR = 1.5
 """Within this distance, one thing is next to another."""
 SAME_DISTANCE, SAME_BEARING = 0.5, 0.05
 """Smaller differences, in tiles and in radians, do not make one thing the nearer or the more to the left."""
-SLOT_SPACING, EYE_BEHIND = 0.125, 0.42
 
 
 class Scope:
@@ -68,10 +68,10 @@ class Scope:
 
     def _offset(self, thing: Seen) -> tuple[float, float]:
         """Return how far to the player's right, and how far ahead, something is."""
-        return offset(self.view.pose, _point(thing))
+        return offset(self.view.pose, point_of(thing))
 
     def _is_in_line(self, thing: Seen) -> bool:
-        return abs(offset(pose_at(self.view.tile, self.view.facing), _point(thing))[0]) < 0.4
+        return abs(offset(pose_at(self.view.tile, self.view.facing), point_of(thing))[0]) < 0.4
 
     def _bearing(self, thing: Seen) -> float:
         right, ahead = self._offset(thing)
@@ -82,9 +82,9 @@ class Scope:
         if end in ("near", "far"):
             measure, margin = lambda thing: math.hypot(*self._offset(thing)), SAME_DISTANCE
         elif end in ("top", "bottom"):
-            measure, margin = lambda thing: -_cell(thing)[1], 0.5
+            measure, margin = lambda thing: -cell(thing)[1], 0.5
         elif len({(thing.tile, thing.wall) for thing in found}) == 1:
-            measure, margin = lambda thing: _cell(thing)[0], 0.5
+            measure, margin = lambda thing: cell(thing)[0], 0.5
         else:
             measure, margin = self._bearing, SAME_BEARING
         values = sorted(map(measure, found), reverse=end in ("far", "bottom", "right"))
@@ -126,7 +126,7 @@ class Scope:
         elif name in ("above", "below"):
             sign = 1 if name == "above" else -1
             pairs = [(t, a) for t, a in pairs if _together(t, a) and sign * (_height(t) - _height(a)) > 0]
-            pairs = [(t, a) for t, a in pairs if _cell(t)[0] == _cell(a)[0] or not a.slot] or pairs
+            pairs = [(t, a) for t, a in pairs if cell(t)[0] == cell(a)[0] or not a.slot] or pairs
         else:
             if name != "near":
                 pairs = [pair for pair in pairs if self._beside(*pair) * (1 if name == "right" else -1) > 0]
@@ -170,29 +170,18 @@ def _is_corner(floor: Floor) -> bool:
     return any(rotated(side, 1) in floor.walls for side in floor.walls)
 
 
-def _cell(thing: Seen) -> tuple[int, int]:
-    slot = thing.slot or ""
-    return ("right" in slot) - ("left" in slot), ("top" in slot) - ("bottom" in slot)
-
-
 def _height(thing: Seen) -> int:
     """Furniture is lower than every button."""
-    return _cell(thing)[1] if thing.slot or thing.kind in ("picture", "safe") else -2
-
-
-def _point(thing: Seen) -> tuple[float, float]:
-    dx, dy = VECTORS[thing.wall] if thing.wall else (0, 0)
-    along = SLOT_SPACING * _cell(thing)[0]
-    return thing.tile[0] + dx / 2 + along * dy, thing.tile[1] + dy / 2 - along * dx
+    return cell(thing)[1] if thing.slot or thing.kind in ("picture", "safe") else -2
 
 
 def _apart(one: Seen, other: Seen) -> float:
-    return math.dist(_point(one), _point(other))
+    return math.dist(point_of(one), point_of(other))
 
 
 def _along(thing: Seen, anchor: Seen) -> float:
     """Return how far to the right of its anchor something is, for someone who faces the anchor's wall."""
-    (x, y), (ax, ay), (dx, dy) = _point(thing), _point(anchor), VECTORS[anchor.wall or "north"]
+    (x, y), (ax, ay), (dx, dy) = point_of(thing), point_of(anchor), VECTORS[anchor.wall or "north"]
     return (x - ax) * dy - (y - ay) * dx
 
 

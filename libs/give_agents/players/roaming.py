@@ -22,6 +22,7 @@ from give.players import LONGEST_STRIDE, WIDEST_STRIDE, Seen, View
 from give_agents.players.following import Follower, LostError, Move, Stride
 from give_agents.players.meaning import Description, Turn, Walk
 from give_agents.players.ways import way_to
+from give_agents.walls import on_wall
 
 TURN_ERROR, VEER = 5.0, 2.0
 """The standard deviations, in degrees, of where a turn ends and of the heading of each stride."""
@@ -62,7 +63,7 @@ class Roamer(Follower):
         for stride in self._swing(360 * turning):
             if thing := self._pick(what):
                 self._last = thing
-                yield from self._look_at(_middle(thing))
+                yield from self._look_at(on_wall(thing.tile, thing.wall))
                 return
             yield stride
         raise LostError
@@ -135,11 +136,6 @@ def _clamped(value: float, middle: int) -> float:
 
 def _apart(view: View, point: Point) -> float:
     return math.dist((view.pose.x, view.pose.y), point)
-
-
-def _middle(thing: Seen) -> Point:
-    dx, dy = VECTORS[thing.wall] if thing.wall else (0, 0)
-    return thing.tile[0] + dx / 2, thing.tile[1] + dy / 2
 
 
 def _tiles_to(view: View, goal: Tile) -> list[Tile]:
