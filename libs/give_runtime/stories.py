@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from give_runtime.items.rows import field_name, parse_cell, stream_rows
+from give_runtime.items.rows import field_name, named_fields, parse_cell, stream_rows
 from give_schemas.cowrite import MAX_SENTENCE_CHARS, MAX_SENTENCES, MAX_SLOTS, Story
 from give_schemas.errors import UserError
 from give_tasks.cowrite.words import split_words
@@ -28,17 +28,13 @@ _BREAK = re.compile(
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 
 
-class _Fault(Exception):
-    """What is wrong with a row."""
-
-
 def read_stories(path: str | Path) -> Iterator[Story]:
     """Any fault is a `UserError` with the line and the cause. A story without an id gets its number."""
     number = 0
     for number, (place, value) in enumerate(stream_rows(path, _is_header, _NEEDS), 1):
         try:
             yield _story(value, number)
-        except _Fault as fault:
+        except ValueError as fault:
             raise UserError(f"{place}: {fault}") from None
     if not number:
         raise UserError(f"{path}: the file has no stories")
@@ -56,18 +52,14 @@ def _is_header(names: list[str]) -> bool:
 
 def _story(value: Any, number: int) -> Story:
     if not isinstance(value, dict | list):
-        raise _Fault('a story is an object such as {"id": "a", "sentences": ["One.", "Two."]}')
-    row = (
-        {_key(name): cell for name, cell in value.items()}
-        if isinstance(value, dict)
-        else {"sentences": value}
-    )
+        raise ValueError('a story is an object such as {"id": "a", "sentences": ["One.", "Two."]}')
+    row = named_fields(value, _key) if isinstance(value, dict) else {"sentences": value}
     sentences = tuple(_sentence(text, index) for index, text in enumerate(_texts(row), 1))
     if not 2 <= len(sentences) <= MAX_SENTENCES:
-        raise _Fault(f"a story needs 2 to {MAX_SENTENCES} sentences, but this has {len(sentences)}")
+        raise ValueError(f"a story needs 2 to {MAX_SENTENCES} sentences, but this has {len(sentences)}")
     id = next((row[key] for key in _IDS if row.get(key)), "")
     if not isinstance(id, str) or len(id := id.strip()) > MAX_ID_CHARS or not id.isprintable():
-        raise _Fault(f"the id must be a number or one line of up to {MAX_ID_CHARS} characters")
+        raise ValueError(f"the id must be a number or one line of up to {MAX_ID_CHARS} characters")
     return Story(id or str(number), sentences)
 
 
@@ -83,29 +75,29 @@ def _texts(row: dict[str, Any]) -> list[Any]:
     if isinstance(whole, str):
         return _BREAK.split(whole.strip())
     if not isinstance(whole, list):
-        raise _Fault(f"a story needs `sentences`, `text`, or {_NEEDS}")
+        raise ValueError(f"a story needs `sentences`, `text`, or {_NEEDS}")
     return whole
 
 
 def _right_ending(row: dict[str, Any]) -> Any:
     if "answerrightending" not in row:
-        raise _Fault("`AnswerRightEnding` is missing, so the story's true ending is unknown")
+        raise ValueError("`AnswerRightEnding` is missing, so the story's true ending is unknown")
     answer = str(row["answerrightending"]).strip()
     if not (found := re.fullmatch(r"([12])(?:[.,]0+)?", answer)):
-        raise _Fault(f"`AnswerRightEnding` must be 1 or 2, not {answer[:40]!r}")
+        raise ValueError(f"`AnswerRightEnding` must be 1 or 2, not {answer[:40]!r}")
     return row.get(_ENDINGS[int(found[1]) - 1])
 
 
 def _sentence(text: Any, index: int) -> str:
     if text in (None, ""):
-        raise _Fault(f"sentence {index} is missing")
+        raise ValueError(f"sentence {index} is missing")
     if not isinstance(text, str) or _NOT_TEXT.search(text):
-        raise _Fault(f"sentence {index} is not text")
+        raise ValueError(f"sentence {index} is not text")
     sentence = " ".join(text.split())
     if len(sentence) > MAX_SENTENCE_CHARS:
-        raise _Fault(f"sentence {index} is longer than the limit of {MAX_SENTENCE_CHARS:,} characters")
+        raise ValueError(f"sentence {index} is longer than the limit of {MAX_SENTENCE_CHARS:,} characters")
     if not (words := split_words(sentence)):
-        raise _Fault(f"sentence {index} has no words")
+        raise ValueError(f"sentence {index} has no words")
     if len(words) > MAX_SLOTS:
-        raise _Fault(f"sentence {index} has more than the limit of {MAX_SLOTS} words")
+        raise ValueError(f"sentence {index} has more than the limit of {MAX_SLOTS} words")
     return sentence

@@ -9,12 +9,22 @@ from typing import Any, Generic, TypeVar
 import msgspec
 import yaml
 
+from give_schemas.decoding import CONTROL
 from give_schemas.errors import FieldError, UserError, later_format
 from give_schemas.study import LLM_KEY_PREFIX
 
-MAX_VALUES = 100_000
-"""After aliases have been expanded."""
+MAX_VALUES = 20_000
+MAX_CHARS = 4_000_000
+"""Both are counted with aliases expanded."""
 MAX_DEPTH = 20
+
+_TOO_MUCH = (
+    f"a file may hold {MAX_VALUES:,} values of {MAX_CHARS:,} characters in all, "
+    f"nested {MAX_DEPTH} deep, at most"
+)
+_NULL = ("", "~", "null")
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_CURLY_QUOTED = re.compile(r"[“„][^“”]*[“”]?|‘[^’]*’?")
 
 T = TypeVar("T")
 Trail = tuple[str | int, ...]
@@ -37,7 +47,7 @@ class Document(Generic[T]):
     def __init__(self, text: str, source: str, kind: type[T]) -> None:
         self._source = source
         self._lines: dict[Trail, int] = {(): 1}
-        self._count = 0
+        self._count = self._chars = 0
         root = _compose(text, source)
         if root is None:
             raise UserError(f"{source}: the file is empty")
@@ -64,17 +74,23 @@ class Document(Generic[T]):
     def _plain(self, node: yaml.Node, trail: Trail, kinds: list[msgspec.inspect.Type]) -> Any:
         self._lines.setdefault(trail, node.start_mark.line + 1)
         self._count += 1
-        if self._count > MAX_VALUES or len(trail) > MAX_DEPTH:
-            raise self.error(
-                trail, f"a file may hold {MAX_VALUES:,} values, nested {MAX_DEPTH} deep, at most"
-            )
+        self._chars += len(node.value) if isinstance(node, yaml.ScalarNode) else 0
+        if self._count > MAX_VALUES or self._chars > MAX_CHARS or len(trail) > MAX_DEPTH:
+            raise self.error(trail, _TOO_MUCH)
         kinds = [each for kind in kinds for each in _alternatives(kind)]
         if isinstance(node, yaml.SequenceNode):
             inner = [kind.item_type for kind in kinds if isinstance(kind, msgspec.inspect.CollectionType)]
+            inner = kinds if _is_free(kinds) else inner
             return [self._plain(item, (*trail, index), inner) for index, item in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, trail, kinds)
-        return self._scalar(node.value, trail, kinds)
+        assert isinstance(node, yaml.ScalarNode)
+        text = self._text(node, trail)
+        return (
+            self._free(text, trail)
+            if _is_free(kinds) and not node.style
+            else self._scalar(text, trail, kinds)
+        )
 
     def _check_format(self, node: yaml.MappingNode, fields: list[msgspec.inspect.Field]) -> None:
         """A later format is named as the cause, and not the first setting that is new in it."""
@@ -87,12 +103,30 @@ class Document(Generic[T]):
                 self._lines["format",] = key.start_mark.line + 1
                 raise self.error(("format",), later_format(int(text), kind.le))
 
-    def _scalar(self, text: str, trail: Trail, kinds: list[msgspec.inspect.Type]) -> str | bool:
+    def _text(self, node: yaml.ScalarNode, trail: Trail) -> str:
+        text: str = node.value
+        if not node.style and _CURLY_QUOTED.fullmatch(text):
+            cause = 'curly quotation marks do not quote: write "text", or "“text”" to keep them'
+            raise self.error(trail, cause)
+        if control := CONTROL.search(text):
+            raise self.error(trail, f"this is not text (it has the control code {control[0]!r})")
         try:  # JSON writes some characters as a pair of escapes.
-            text = text.encode("utf-16", "surrogatepass").decode("utf-16")
+            return text.encode("utf-16", "surrogatepass").decode("utf-16")
         except UnicodeDecodeError:
             raise self.error(trail, "this escape is half of a character") from None
+
+    def _free(self, text: str, trail: Trail) -> str | float | None:
+        """Where any JSON may stand, an unquoted value is what it looks like."""
+        if not _NUMBER.fullmatch(text):
+            return None if text in _NULL else {"true": True, "false": False}.get(text.lower(), text)
+        if len(text) > 40 or not _finite(text):
+            raise self.error(trail, "number out of range")
+        return int(text) if text.lstrip("+-").isdigit() else float(text)
+
+    def _scalar(self, text: str, trail: Trail, kinds: list[msgspec.inspect.Type]) -> str | bool:
         match kinds:
+            case [msgspec.inspect.IntType()] if not _finite(text) or re.fullmatch(r"\d+\.000", text):
+                raise self.error(trail, f"expected a whole number, such as 1000, got {text[:60]!r}")
             case [msgspec.inspect.BoolType()]:
                 return {"yes": True, "on": True, "no": False, "off": False}.get(text.lower(), text)
             case [msgspec.inspect.LiteralType(values=values)] if text not in map(str, values):
@@ -108,21 +142,24 @@ class Document(Generic[T]):
         fields = [field for struct in structs for field in struct.fields]
         known = {field.encode_name for field in fields} | {struct.tag_field or "" for struct in structs}
         values = [kind.value_type for kind in kinds if isinstance(kind, msgspec.inspect.DictType)]
+        values = kinds if _is_free(kinds) else values
         result: dict[str, Any] = {}
         seen = set()
         if not trail:
             self._check_format(node, fields)
         for key, value in node.value:
-            name = key.value[:200] if isinstance(key, yaml.ScalarNode) else "?"
+            if not isinstance(key, yaml.ScalarNode) or len(key.value) > 200:
+                raise self.error(trail, "what stands before a colon must be a short name")
+            name = self._text(key, trail)
             self._lines[(*trail, name)] = key.start_mark.line + 1
             if name in seen:
                 raise self.error((*trail, name), "this is given twice")
             seen.add(name)
             if structs and name not in known:
                 raise self.error((*trail, name), f"there is no such setting; {_hint(name, known - {''})}")
-            if not (
-                isinstance(value, yaml.ScalarNode) and not value.style and value.value in ("", "~", "null")
-            ):
+            blank = isinstance(value, yaml.ScalarNode) and not value.style and value.value in _NULL
+            self._count += blank
+            if not blank or _is_free(values):
                 inner = values + [field.type for field in fields if field.encode_name == name]
                 if tags := tuple(str(struct.tag) for struct in structs if struct.tag_field == name):
                     inner = [msgspec.inspect.LiteralType(tags)]
@@ -130,9 +167,24 @@ class Document(Generic[T]):
         return result
 
 
+class _Loader(yaml.BaseLoader):
+    """Stops reading at the limit, since PyYAML takes many seconds over megabytes of small values."""
+
+    def __init__(self, text: str, source: str) -> None:
+        super().__init__(text)
+        self._source = source
+        self._nodes = 0
+
+    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+        self._nodes += 1
+        if self._nodes > 2 * MAX_VALUES:  # Keys are nodes too.
+            raise UserError(f"{self._source}, line {self.line + 1}: {_TOO_MUCH}")
+        return super().compose_node(parent, index)
+
+
 def _compose(text: str, source: str) -> yaml.Node | None:
     try:
-        loader = yaml.BaseLoader(text)
+        loader = _Loader(text, source)
     except yaml.reader.ReaderError as error:
         line, problem = text.count("\n", 0, error.position), f"it has the code U+{error.character:04X}"
     else:
@@ -155,6 +207,8 @@ def _advice(problem: str, nearby: list[str]) -> str:
         return "; use spaces, not tabs"
     if any(re.search(r"(^ *|[:-])\xa0", line) for line in nearby):
         return "; here or on the line above is a no-break space, which must be an ordinary one"
+    if problem.endswith("but got '?'"):
+        return "; within brackets, put text that has a question mark in quotes"
     if problem.startswith("mapping values"):
         return "; check the indentation, and put text that has a colon in quotes"
     return ""
@@ -173,7 +227,13 @@ def _finite(text: str) -> bool:
         return False
 
 
+def _is_free(kinds: list[msgspec.inspect.Type]) -> bool:
+    return any(isinstance(kind, msgspec.inspect.AnyType) for kind in kinds)
+
+
 def _alternatives(kind: msgspec.inspect.Type) -> list[msgspec.inspect.Type]:
+    if isinstance(kind, msgspec.inspect.NoneType):
+        return []
     if isinstance(kind, msgspec.inspect.UnionType):
         return [each for inner in kind.types for each in _alternatives(inner)]
     return _alternatives(kind.type) if isinstance(kind, msgspec.inspect.Metadata) else [kind]
@@ -191,7 +251,11 @@ def _in_plain_words(message: str) -> str:
         return f"this must have at {'least' if size[2] == '>' else 'most'} {int(size[3]):,} {unit}"
     words = {"array": "a list", "object": "a set of `key: value` lines", "str": "text", "float": "a number"}
     words |= {"int": "a whole number", "bool": "true or false"}
-    message = re.sub(r"`(\w+)`", lambda found: words.get(found[1], found[0]), message)
+    message = re.sub(
+        r"`([\w |]+)`",
+        lambda found: " or ".join(words.get(each, f"`{each}`") for each in found[1].split(" | ")),
+        message.replace(" | null`", "`"),
+    )
     message = re.sub(r"Object missing required field (.+)", r"\1 is missing", message)
     return message[0].lower() + message[1:].replace("enum ", "")
 
@@ -200,6 +264,8 @@ class _Dumper(yaml.SafeDumper):
     def text(self, text: str) -> yaml.Node:
         # Outside double quotes, PyYAML does not read Unicode's line breaks back as they were.
         style = '"' if re.search("[\x85\u2028\u2029]", text) else "|" if "\n" in text else None
+        if _NUMBER.fullmatch(text) or _CURLY_QUOTED.fullmatch(text) or text.lower() in ("true", "false"):
+            style = style or "'"
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
     def number(self, number: float) -> yaml.Node:

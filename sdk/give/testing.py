@@ -10,6 +10,7 @@ import msgspec
 
 from give._chat import Chat
 from give._cowrite import missing_sentence
+from give._files import read_text
 from give._hunt.system import NlgSystem
 from give._hunt.values import Action
 from give._hunt.world import World
@@ -27,6 +28,7 @@ from give_schemas.questionnaire import Answer
 from give_tasks.hunt import worldfile
 from give_tasks.hunt.body import REPORT_SECONDS, SPEED
 from give_tasks.hunt.rules import Hunt
+from give_tasks.hunt.worldfile.reader import MAX_CHARS
 from give_tasks.task import RefusedError
 
 __all__ = [
@@ -65,18 +67,19 @@ def parse_world(text: str) -> hunt.World:
 
 
 def load_world(name_or_path: str | Path) -> hunt.World:
-    """Read a built-in world, or a world file in UTF-8."""
+    """Read a built-in world, or a world file."""
     # The built-in worlds are read as data: the SDK runs none of the platform's code.
     platform = find_spec("give_runtime")
     folder = Path(platform.origin).parent / "worlds" if platform and platform.origin else None
     built_in = {path.stem: path for path in folder.glob("*.world")} if folder else {}
     path = built_in.get(str(name_or_path), Path(name_or_path))
     try:
-        return worldfile.parse(path.read_text("utf-8-sig"), str(path))
-    except OSError as error:
-        raise UserError(f"{path}: {error.strerror}. Built in are: {', '.join(sorted(built_in))}") from None
-    except UnicodeDecodeError:
-        raise UserError(f"{path}: save the file as UTF-8") from None
+        text = read_text(path, MAX_CHARS, "a world")
+    except UserError as error:
+        if path.suffix:
+            raise
+        raise UserError(f"{error}. Built in are: {', '.join(sorted(built_in))}") from None
+    return worldfile.parse(text, str(path))
 
 
 class Game(Table[S]):

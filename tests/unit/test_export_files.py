@@ -2,6 +2,7 @@
 
 import csv
 import io
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,8 @@ import pytest
 from give_analysis.export.columns import Column, Table
 from give_analysis.export.formats import CUT, EXCEL_CELL, CsvWriter
 from give_analysis.export.staging import staged
+from give_analysis.payments import Payment, as_list
+from give_analysis.people import Person
 from give_schemas.errors import UserError
 
 
@@ -21,12 +24,30 @@ def through_csv(text):
     return cell, list(writer.warnings())
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "- left", "@SUM(A1)", "\tx", " \n=1", "'=1", "＝1"])
+@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "- left", "@SUM(A1)", "\tx", " =1", "'=1", "＝1"])
 def test_a_formula_stays_text(text):
     assert through_csv(text) == ("'" + text, [])
 
 
-@pytest.mark.parametrize("text", ["-5", "-1.5e-07", "'tis", 'a "b", c', "é\n右\r\n", "a=b"])
+@pytest.mark.parametrize("text", ["a;¦=1+1", 'a;¦"=1', "a\n¦ +SUM(A1)", "a;¦-cmd|x", "a;¦'=1;¦@A(1)"])
+def test_a_formula_stays_text_where_semicolons_and_lines_begin_cells(text):
+    assert through_csv(text.replace("¦", "")) == (text.replace("¦", "'"), [])
+
+
+def test_no_payment_list_holds_a_formula_or_an_extra_payee():
+    payments = []
+    for id in ("=1+1", "@A1", "-1", "a,9\nb", "plain"):
+        person = Person("p", 1, 0.0, "", "completed", 60.0)
+        person.recruit_id = id
+        payments.append(Payment(person, True, "completed", Decimal(1)))
+    assert (as_list(payments, "approve"), as_list(payments, "bonus")) == ("plain\n", "plain,1\n")
+    _, *rows = csv.reader(io.StringIO(as_list(payments, "csv"), newline=""))
+    assert [row[0] for row in rows] == ["'=1+1", "'@A1", "-1", "a,9\nb", "plain"]
+
+
+@pytest.mark.parametrize(
+    "text", ["ok ;-)", "a\n- b\n- c", "-5", "-1.5e-07", "'tis", 'a "b", c', "é\n右\r\n", "a=b"]
+)
 def test_other_text_is_unchanged(text):
     assert through_csv(text) == (text, [])
 

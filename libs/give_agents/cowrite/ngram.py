@@ -10,6 +10,7 @@ from give_agents.cowrite.search import search
 from give_agents.cowrite.trigrams import Trigrams
 
 TRAINING_VARIABLE = "GIVE_NGRAM_TEXT"
+MAX_TRAINING_CHARS = 100_000_000
 """It names a UTF-8 file with one sentence a line, which is then learnt in place of the built-in stories."""
 BUILT_IN_TRAINING = Path(__file__).with_name("training.txt")
 
@@ -40,9 +41,14 @@ def _training_file() -> Path:
 def _train(path: Path) -> tuple[Trigrams, str]:
     """The model, and a hash of what it has learnt."""
     try:
-        text = path.read_text("utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_TRAINING_CHARS + 1)
     except (OSError, UnicodeDecodeError) as error:
         raise UserError(f"{TRAINING_VARIABLE}: {path} cannot be read as UTF-8 text: {error}") from None
+    if "\0" in text:
+        raise UserError(f"{TRAINING_VARIABLE}: {path} is not UTF-8 text")
+    if len(text) > MAX_TRAINING_CHARS:
+        raise UserError(f"{TRAINING_VARIABLE}: {path} has more than {MAX_TRAINING_CHARS:,} characters")
     sentences = [line for line in text.split("\n") if Gap.words(line)]
     if not sentences:
         raise UserError(f"{TRAINING_VARIABLE}: {path} has no sentences")

@@ -22,6 +22,8 @@ ROW_GROUP_BYTES = 16 << 20
 
 # Apostrophes that are already there count too, so that taking one off again is always right.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@＝＋－＠])")
+# Where a spreadsheet expects semicolons, it begins a cell at each, and at each line, whatever the quoting.
+_INNER_FORMULA = re.compile(r"""(?<=[;\r\n])(?=['" \t]*(?:=|[-+@][^;\r\n]*[(|]))""")
 _NEGATIVE = re.compile(r"-[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 
 
@@ -82,6 +84,8 @@ class CsvWriter(Writer):
     def _text(self, text: str) -> str:
         if _FORMULA.match(text) and not _NEGATIVE.fullmatch(text):
             text = "'" + text
+        if ";" in text or "\n" in text or "\r" in text:
+            text = _INNER_FORMULA.sub("'", text)
         if len(text) > EXCEL_CELL // 2 and len(units := text.encode("utf-16-le")) > 2 * EXCEL_CELL:
             text = units[: 2 * (EXCEL_CELL - len(CUT))].decode("utf-16-le", "ignore") + CUT
             self._cut += 1

@@ -1,13 +1,14 @@
 """The layouts of pair files and keys: RTE's XML, tables with a header, and `id label` lines."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from html.entities import html5
+from itertools import chain, islice
 from typing import NamedTuple
 from xml.parsers import expat
 
 from give_runtime.entailment.labels import meaning_of
-from give_runtime.items.rows import field_name, read_rows
+from give_runtime.items.rows import field_name, named_fields, read_header, read_rows, repeats_header
 from give_schemas.errors import UserError
 
 _NAMES = {
@@ -19,6 +20,7 @@ _NAMES = {
     "length": ("length",),
 }
 _HEADER_LINES = 10
+_XML_CHUNK = 1 << 20
 
 
 class Entry(NamedTuple):
@@ -33,20 +35,28 @@ class Entry(NamedTuple):
     length: str
 
 
-def read_entries(text: str, source: str) -> list[Entry]:
-    """The content decides the layout."""
+def read_entries(text: str, source: str, most: int) -> list[Entry]:
+    """The content decides the layout. Reading stops at the pair that is one too many."""
+    entries = list(islice(_entries(text, source), most + 1))
+    if len(entries) > most:
+        raise UserError(f"{entries[most].place}: a file may have {most:,} pairs at most")
+    return entries
+
+
+def _entries(text: str, source: str) -> Iterator[Entry]:
     if text.lstrip().startswith("<"):
         return _Xml(source).read(text)
     if text.lstrip().startswith(("{", "[")):
-        return list(_rows(text, source))
-    lines = text.split("\n")
-    filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip(" \t,;")]
-    for at, (_, line) in enumerate(filled[:_HEADER_LINES]):
-        if "\t" in line and _is_header(header := [field_name(cell) for cell in line.split("\t")]):
-            return list(_tabbed(header, filled[at + 1 :], source))
+        return _rows(text, source)
+    filled = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(" \t,;"))
+    top = list(islice(filled, _HEADER_LINES))
+    for at, (number, line) in enumerate(top):
+        if "\t" in line and _is_header([field_name(cell) for cell in line[:10_000].split("\t")]):
+            header = read_header(line.split("\t"), f"{source}, line {number}")
+            return _tabbed(header, chain(top[at + 1 :], filled), source)
         if any(_is_header([field_name(cell) for cell in line[:10_000].split(mark)]) for mark in ",;|"):
-            return list(_rows(text, source))
-    return list(_key_lines(filled, source))
+            return _rows(text, source)
+    return _key_lines(chain(top, filled), source)
 
 
 def _entry(place: str, fields: Mapping[str, object]) -> Entry:
@@ -68,10 +78,14 @@ def _rows(text: str, source: str) -> Iterator[Entry]:
     for place, value in read_rows(text, source, _is_header):
         if not isinstance(value, dict):
             raise UserError(f"{place}: a pair must be an object with `text` and `hypothesis`")
-        yield _entry(place, {field_name(name): cell for name, cell in value.items()})
+        try:
+            fields = named_fields(value)
+        except ValueError as error:
+            raise UserError(f"{place}: {error}") from None
+        yield _entry(place, fields)
 
 
-def _tabbed(header: list[str], lines: list[tuple[int, str]], source: str) -> Iterator[Entry]:
+def _tabbed(header: list[str], lines: Iterable[tuple[int, str]], source: str) -> Iterator[Entry]:
     """GLUE does not quote its cells, and some have a lone quotation mark, which would derail a CSV reader."""
     for number, line in lines:
         place, cells = f"{source}, line {number}", line.split("\t")
@@ -79,7 +93,7 @@ def _tabbed(header: list[str], lines: list[tuple[int, str]], source: str) -> Ite
             raise UserError(f"{place}: there are {len(cells)} cells, but {len(header)} columns")
         if len(cells) < len(header) and cells[-1].startswith('"') and cells[-1].count('"') % 2:
             raise UserError(f"{place}: a cell runs on to the next line; give each pair one line")
-        if [field_name(cell[:99]) for cell in cells] != header:
+        if not repeats_header(cells, header):
             yield _entry(place, dict(zip(header, map(_unquoted, cells), strict=False)))
 
 
@@ -90,7 +104,7 @@ def _unquoted(cell: str) -> str:
     return inner.replace('""', '"') if quoted else cell
 
 
-def _key_lines(lines: list[tuple[int, str]], source: str) -> Iterator[Entry]:
+def _key_lines(lines: Iterable[tuple[int, str]], source: str) -> Iterator[Entry]:
     for at, (number, line) in enumerate(lines):
         place, words = f"{source}, line {number}", re.findall(r'[^\s,;"]+', line)
         if not words or line.lstrip().startswith("#"):
@@ -128,11 +142,14 @@ class _Xml:
         parser.EntityDeclHandler = self._declared
         parser.SkippedEntityHandler = self._undeclared
 
-    def read(self, text: str) -> list[Entry]:
+    def read(self, text: str) -> Iterator[Entry]:
         body = text.lstrip()
         self._skipped = text.count("\n", 0, len(text) - len(body))
         try:
-            self._parser.Parse(body, True)
+            for at in range(0, len(body), _XML_CHUNK):
+                self._parser.Parse(body[at : at + _XML_CHUNK], at + _XML_CHUNK >= len(body))
+                yield from self._entries
+                self._entries.clear()
         except expat.ExpatError as error:
             cause = expat.ErrorString(error.code)
             hint = "; in a text, write & as &amp; and < as &lt;" if "invalid token" in cause else ""
@@ -140,7 +157,6 @@ class _Xml:
                 f"{self._source}, line {error.lineno + self._skipped}, column {error.offset + 1}: "
                 f"this is not XML: {cause}{hint}"
             ) from None
-        return self._entries
 
     @property
     def _here(self) -> str:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from give_runtime.entailment.formats import Entry, read_entries
 from give_runtime.entailment.labels import Written, resolve
-from give_runtime.files import decode_text
+from give_schemas.decoding import decode_text
 from give_schemas.entailment import Pair, PairSet, Ways
 from give_schemas.errors import UserError
 
@@ -90,11 +90,9 @@ def sample_pairs() -> PairSet:
 def _entries(data: bytes, source: str) -> list[Entry]:
     if len(data) > MAX_FILE_BYTES:
         raise UserError(f"{source}: the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
-    entries = read_entries(decode_text(data, source), source)
+    entries = read_entries(decode_text(data, source), source, MAX_PAIRS)
     if not entries:
         raise UserError(f"{source}: there are no pairs in it")
-    if len(entries) > MAX_PAIRS:
-        raise UserError(f"{entries[MAX_PAIRS].place}: a file may have {MAX_PAIRS:,} pairs at most")
     return entries
 
 

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from give_runtime.entailment.pairs import MAX_FILE_BYTES
+from give_runtime.entailment.pairs import MAX_FILE_BYTES, MAX_PAIRS
 from give_schemas.entailment import DECISIONS, Decision, Fault, Response, Run
 
 MAX_TAG_CHARS = 12
@@ -109,6 +109,8 @@ class _Reader:
         for number, line in enumerate(lines, 1):
             if len(self.faults) >= MAX_FAULTS:
                 return self._fault(number, f"after {MAX_FAULTS:,} faults, the rest is not checked")
+            if self._any_ids and len(self._ids) > MAX_PAIRS:
+                return self._fault(number - 1, f"a file may have {MAX_PAIRS:,} pairs at most")
             if odd := _NOT_ASCII.search(line):
                 what = "a byte" if odd[0] == "\ufffd" else f"{odd[0]!r} (U+{ord(odd[0]):04X})"
                 self._fault(number, f"{what} in column {odd.start() + 1} is not ASCII")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from give_runtime.items.rows import field_name, parse_cell
+from give_runtime.items.rows import named_fields, parse_cell
 from give_schemas.rating import Turn
 
 USER, COMPUTER = "User", "Computer"
@@ -51,22 +51,22 @@ def _transcript(lines: list[str]) -> list[Turn]:
     matches = [_LINE.match(line.strip().replace("\n", "\0")) for line in lines]
     named = {match[1].lower() for match in matches if match}
     usual = named.intersection(_USERS) and named.intersection(_COMPUTERS)
-    turns: list[Turn] = []
+    turns: list[tuple[str, list[str]]] = []
     for line, match in zip(lines, matches, strict=True):
         if match and (not usual or match[1].lower() in (*_USERS, *_COMPUTERS)):
-            turns.append(Turn(match[1], match[2].replace("\0", "\n")))
+            turns.append((match[1], [match[2].replace("\0", "\n")]))
         elif turns:
-            turns[-1] = Turn(turns[-1].speaker, f"{turns[-1].text}\n{line}")
+            turns[-1][1].append(line)
         elif line.strip():
             raise ValueError("the dialog's first line names no speaker, as 'User: Hello' does")
-    return turns
+    return [Turn(speaker, "\n".join(said)) for speaker, said in turns]
 
 
 def _turns(value: Any, number: int) -> Iterator[Turn]:
     if isinstance(value, list) and len(value) == 2 and all(isinstance(each, str) for each in value):
         yield Turn(*value)
         return
-    fields = {field_name(key): each for key, each in value.items()} if isinstance(value, dict) else {}
+    fields = named_fields(value) if isinstance(value, dict) else {}
     speaker = _first(fields, SPEAKER)
     if isinstance(speaker, str) and speaker.strip() and fields.keys() & _WORDS:
         words = _first(fields, _WORDS)

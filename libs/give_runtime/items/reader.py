@@ -7,14 +7,16 @@ from typing import Any
 
 import msgspec
 
-from give_runtime.files import decode_text
 from give_runtime.items.dialogs import SPEAKER, read_dialog
-from give_runtime.items.rows import Row, field_name, parse_cell, read_rows
+from give_runtime.items.rows import Row, named_fields, parse_cell, read_rows
+from give_schemas.decoding import decode_text
 from give_schemas.errors import UserError
 from give_schemas.rating import LETTERS, Output, Passage, RatingItem
 
 MAX_BYTES = 20_000_000
 MAX_ITEMS = 50_000
+MAX_ROWS = 500_000
+"""More than items, since a row may be one turn of a dialog."""
 MAX_ITEM_BYTES = 40_000
 MAX_NAME_CHARS = 200
 
@@ -72,8 +74,8 @@ def _fields(value: Any) -> Fields:
     if not isinstance(value, dict):
         value = {"text" if isinstance(value, str) else "dialog": value}
     return {
-        field_name(key): each
-        for key, each in value.items()
+        name: each
+        for name, each in named_fields(value).items()
         if (each.strip() if isinstance(each, str) else each not in (None, [], {}))
     }
 
@@ -81,8 +83,10 @@ def _fields(value: Any) -> Fields:
 def _joined_turns(rows: Iterable[Row]) -> Iterator[Row]:
     """Rows with a speaker are turns, and those that share an id are one dialog."""
     dialogs: dict[str, Row] = {}
-    for row in rows:
+    for count, row in enumerate(rows):
         with _at(row):
+            if count == MAX_ROWS:
+                raise ValueError(f"a file may have {MAX_ROWS:,} rows at most")
             fields = _fields(row.value)
             speaker = next((fields[name] for name in SPEAKER[:2] if name in fields), None)
             # Beside `dialog_id`, `id` would be the turn's own.

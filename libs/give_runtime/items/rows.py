@@ -13,11 +13,30 @@ from typing import Any, NamedTuple
 from give_runtime.files import read_lines, read_text
 from give_schemas.errors import UserError
 
+MAX_COLUMNS = 1_000
+
 _TITLE_LINES = 10
 _HEAD_LINES = 50
 _ONE_LINE_OBJECTS = re.compile(r"\s*\{.*\}[ \t]*\n\s*\S")
 _SPACE = re.compile(r"\s*")
-_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
+
+
+class _RepeatedKey(ValueError):
+    """Most JSON readers keep the last of the two in silence, which would lose an item."""
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise _RepeatedKey(f"the key {key[:60]!r} is there twice in one object")
+        fields[key] = value
+    return fields
+
+
+_DECODER = json.JSONDecoder(
+    strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None, object_pairs_hook=_object
+)
 
 
 class Row(NamedTuple):
@@ -29,7 +48,20 @@ class Row(NamedTuple):
 
 def field_name(header: str) -> str:
     """One spelling for `System A`, `system-a` and `systemA`."""
+    if header.isalnum() and header.islower():
+        return header
     return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).lower()))
+
+
+def named_fields(value: dict[str, Any], name_of: Callable[[str], str] = field_name) -> dict[str, Any]:
+    """An object under the usual spelling of its keys. Two that then clash are a `ValueError`."""
+    fields: dict[str, Any] = {}
+    for key, each in value.items():
+        if key.startswith("_") and key.lstrip("_") in value:  # Such as MongoDB's `_id` beside `id`.
+            continue
+        if (name := name_of(key)) and fields.setdefault(name, each) != each:
+            raise ValueError(f"two fields are named {name[:60]!r}")
+    return fields
 
 
 def read_rows(text: str, source: str, is_header: Callable[[list[str]], bool]) -> Iterator[Row]:
@@ -82,7 +114,8 @@ def _json_rows(text: str, source: str) -> Iterator[Row]:
         elif whole and all(isinstance(value, dict | list) for value in whole.values()) and len(whole) > 2:
             for id, value in whole.items():
                 fields = value if isinstance(value, dict) else {"dialog": value}
-                yield Row(f"{source}, item {id[:60]!r}", {"id": id, **fields})
+                has_id = "id" in map(field_name, fields)
+                yield Row(f"{source}, item {id[:60]!r}", fields if has_id else {"id": id, **fields})
             return
     if isinstance(whole, list):
         yield from (Row(f"{source}, item {number}", value) for number, value in enumerate(whole, 1))
@@ -107,6 +140,8 @@ def _json_values(text: str, source: str, first_line: int = 1) -> Iterator[Row]:
             raise UserError(
                 f"{source}, line {at}, column {error.colno}: this is not JSON{began} ({cause})"
             ) from None
+        except _RepeatedKey as error:
+            raise UserError(f"{source}, line {line}: {error}") from None
         except RecursionError:
             raise UserError(f"{source}, line {line}: this is nested too deeply") from None
         yield Row(f"{source}, line {line}", value)
@@ -131,16 +166,30 @@ def _csv_rows(lines: Iterable[str], source: str, delimiter: str, skipped: int, u
             return
         line = skipped + reader.line_num
         if not header:
-            header = [field_name(cell) for cell in cells]
-            if twice := next((name for name in header if name and header.count(name) > 1), None):
-                raise UserError(f"{place}: two columns are named '{twice}'")
-        elif any(cell.strip() for cell in cells) and [field_name(cell[:99]) for cell in cells] != header:
+            header = read_header(cells, place)
+        elif any(cell.strip() for cell in cells) and not repeats_header(cells, header):
             if any(cell.strip() for cell in cells[len(header) :]):
                 raise UserError(
                     f"{place}: there are {len(cells)} cells, but {len(header)} columns; "
                     f"put quotation marks round a text that contains {delimiter!r}"
                 )
             yield Row(place, {name: cell for name, cell in zip_longest(header, cells, fillvalue="") if name})
+
+
+def read_header(cells: list[str], place: str) -> list[str]:
+    """The columns' names, of which a blank one is passed over."""
+    if len(cells) > MAX_COLUMNS:
+        raise UserError(f"{place}: a table may have {MAX_COLUMNS:,} columns at most")
+    header = [field_name(cell) for cell in cells]
+    if twice := next((name for name in header if name and header.count(name) > 1), None):
+        raise UserError(f"{place}: two columns are named {twice[:60]!r}")
+    return header
+
+
+def repeats_header(cells: list[str], header: list[str]) -> bool:
+    """As happens where files were joined."""
+    pairs = zip(cells, header, strict=True)
+    return len(cells) == len(header) and all(field_name(cell[:99]) == name for cell, name in pairs)
 
 
 def _find_header(

@@ -21,10 +21,9 @@ from give_tasks.hunt.walking import FAR, Barriers, Floor
 
 Plan = tuple[Move | Turn | Press | Take, ...]
 
-MAX_EFFORT = 30_000_000
-"""Where the search gives up. A unit is one entry of a table of distances, and a press counts as 30."""
+MAX_EFFORT = 8_000_000
+"""Where the search gives up. A unit is the work for one entry of a table of distances."""
 
-_PRESS_EFFORT = 30
 _REMEMBERED_POSITIONS = 20_000
 
 _Position = tuple[int, Barriers, bool, bool, int]
@@ -32,6 +31,11 @@ _Position = tuple[int, Barriers, bool, bool, int]
 
 class TooComplexError(UserError):
     """The world's buttons can be combined in too many ways to search."""
+
+
+def press_effort(world: World) -> int:
+    """What trying a press costs. It grows with the doors and alarm tiles, whose states are copied."""
+    return 30 + len(world.scene.doors) + len(world.start.armed_tiles)
 
 
 def plan(
@@ -103,7 +107,7 @@ class _Planner:
         queue: list[tuple[int, tuple[int, ...], int, Situation, int]] = [(0, (), 0, situation, progress)]
         seen: set[tuple[Situation, int]] = set()
         tables: set[tuple[int, Barriers]] = set()
-        presses = 0
+        presses, per_press = 0, press_effort(self._mechanics.world)
         while queue:
             _, stops, cost, situation, progress = heappop(queue)
             if stops and stops[-1] == self._safe:
@@ -126,10 +130,10 @@ class _Planner:
                 if not alarm and (after, code) != (there, progress) and (after, code) not in seen:
                     least = total + self._least_left(stop, after, code)
                     heappush(queue, (least, (*stops, stop), total, after, code))
-            if presses * _PRESS_EFFORT + len(tables) * self.floor.size > MAX_EFFORT:
+            if presses * per_press + len(tables) * self.floor.effort > MAX_EFFORT:
                 raise TooComplexError(
                     f"the world '{self._mechanics.world.name}' has too many combinations of doors, "
-                    "alarm tiles and buttons to plan in"
+                    "alarm tiles and buttons to plan in; have fewer buttons that close, arm or toggle"
                 )
         return None
 

@@ -11,10 +11,8 @@ from msgspec.structs import replace
 from give_schemas.hunt import SAFE, Situation, World
 from give_tasks.hunt.geometry import pose_at
 from give_tasks.hunt.mechanics import mechanics
-from give_tasks.hunt.planner import MAX_EFFORT, TooComplexError
+from give_tasks.hunt.planner import MAX_EFFORT, TooComplexError, press_effort
 from give_tasks.hunt.walking import FAR, Barriers, Floor
-
-_PRESS_EFFORT = 30
 
 
 class _Position(NamedTuple):
@@ -68,7 +66,7 @@ class _Survey:
             for button, pose in self._buttons.items():
                 if button not in here.reach:
                     continue
-                self._effort += _PRESS_EFFORT
+                self._effort += press_effort(self._world)
                 before = replace(here.situation, pose=pose)
                 after, progress, alarm = self._wiring.press(before, here.code_progress, button)
                 if alarm:
@@ -86,7 +84,7 @@ class _Survey:
     def _reach(self, spot: int, situation: Situation) -> frozenset[str]:
         barriers = situation.open_doors, situation.armed_tiles
         if (reach := self._reaches.get((spot, barriers))) is None:
-            self._effort += self._floor.size
+            self._effort += self._floor.effort
             distances = self._floor.distances(spot, barriers)
             reach = frozenset(name for name, other in self._spots.items() if distances[other] < FAR)
             self._reaches.update({(self._spots[name], barriers): reach for name in reach})

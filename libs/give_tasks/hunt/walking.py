@@ -25,6 +25,8 @@ class Floor:
         self._allow_backward = allow_backward
         self._tiles = {tile: 4 * number for number, tile in enumerate(layout.tiles)}
         self.size = 4 * len(self._tiles)
+        self.effort = self.size + 10 * (len(layout.doors) + 4 * len(layout.alarm_tiles))
+        """What a table of distances costs, in the units of the planner's limit."""
         self._left = [spot - 1 if spot % 4 else spot + 3 for spot in range(self.size)]
         self._right = [left ^ 2 for left in self._left]
         self._unbarred = [

@@ -1,12 +1,12 @@
 """Where a model's address, settings and key come from."""
 
 import os
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
 
+from give._files import read_text
 from give._http.policy import AddressPolicy
 from give._llm.client import Client, base_url
 from give_schemas.errors import UserError
@@ -29,24 +29,8 @@ _RANGES = {
 
 
 def read_prompt(path: Path) -> str:
-    try:
-        with path.expanduser().open("rb") as file:
-            data = file.read(4 * MAX_PROMPT_CHARS + 8)
-    except OSError as error:
-        raise UserError(f"{path}: {error.strerror}") from None
-    too_long = UserError(f"{path}: a prompt may have {MAX_PROMPT_CHARS:,} characters at most")
-    if len(data) > 4 * MAX_PROMPT_CHARS:
-        raise too_long
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise UserError(f"{path}:{line}: save the file as UTF-8") from None
-    text = re.sub(r"\r\n?", "\n", text).strip()
-    if not text or "\0" in text:
-        raise UserError(f"{path}: the prompt is empty, or is not text")
-    if len(text) > MAX_PROMPT_CHARS:
-        raise too_long
+    if not (text := read_text(path, MAX_PROMPT_CHARS, "a prompt").strip()):
+        raise UserError(f"{path}: the prompt is empty")
     return text
 
 
@@ -59,7 +43,7 @@ def make_settings(values: Mapping[str, str], prefix: str | None = None) -> LlmSe
         if "extra" in values:
             fields["extra"] = msgspec.json.decode(values["extra"], type=dict)
         return msgspec.convert(fields, LlmSettings, strict=False)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         name = next((name for name in _RANGES if f"$.{name}" in str(error)), "extra")
         variable = f" (or {prefix}{name.upper()})" if prefix else ""
         raise UserError(f"--{name.replace('_', '-')}{variable} must be {_RANGES[name]}") from None

@@ -123,11 +123,11 @@ def test_settings_have_no_default_endpoint_and_name_their_mistakes(monkeypatch, 
         from_environment()
     monkeypatch.setenv("GIVE_LLM_URL", "http://127.0.0.1:1/v1")
     monkeypatch.setenv("GIVE_LLM_MODEL", "tiny")
-    (prompt := tmp_path / "prompt.txt").write_bytes(b"One\ncaf\xe9")
+    (prompt := tmp_path / "prompt.txt").write_bytes(b"Caf\xc3\xa9\ncaf\xe9")
     for options, message in [
         ({"temperature": "warm"}, "GIVE_LLM_TEMPERATURE.* from 0 to 2"),
         ({"extra": "[]"}, "JSON object"),
-        ({"prompt": str(prompt)}, "prompt.txt:2: save the file as UTF-8"),
+        ({"prompt": str(prompt)}, "prompt.txt, line 2: .* save the file as UTF-8"),
         ({"prompt": str(tmp_path / "none")}, "No such file"),
         ({"key": "two\nlines"}, "copy it again"),
     ]:

@@ -15,6 +15,7 @@ from give_schemas.browser import Shown, Update
 from give_schemas.bus import Attached, Projected
 from give_schemas.episode import Started
 from give_schemas.giver import FromGiver, Opening, Plan, Step
+from give_tasks.hunt.planner import TooComplexError
 
 MAX_CONVERSATION = 200
 MAX_STEPS = 200
@@ -134,5 +135,8 @@ def _after(view: hunt.SystemView, events: list[Shown]) -> hunt.SystemView:
 
 
 def _plan(view: hunt.SystemView) -> Plan:
-    actions = World(view.world, view.situation, view.code_progress).plan(allow_backward=False)
+    try:
+        actions = World(view.world, view.situation, view.code_progress).plan(allow_backward=False)
+    except TooComplexError:  # The giver can go on without advice.
+        actions = []
     return Plan([Step(each.kind, each.target, each.after) for each in actions[:MAX_STEPS]])
