@@ -32,7 +32,7 @@ def run(work: Coroutine[Any, Any, T], *, stoppable: bool = False) -> T:
     else:
         from uvloop import new_event_loop as new_loop
 
-        _allow_many_sockets()
+    allow_many_files()
     try:
         with asyncio.Runner(loop_factory=new_loop) as runner:
             return runner.run(main())
@@ -40,13 +40,15 @@ def run(work: Coroutine[Any, Any, T], *, stoppable: bool = False) -> T:
         sys.exit(0 if stoppable else 130)
 
 
-def _allow_many_sockets() -> None:
-    import resource
+def allow_many_files() -> None:
+    """Each socket holds a descriptor, and each thread's event loop a few."""
+    if sys.platform != "win32":
+        import resource
 
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):
-        wanted = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            wanted = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 @asynccontextmanager

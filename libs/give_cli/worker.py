@@ -1,13 +1,8 @@
 """`give worker`: serve a system to a running platform."""
 
 import asyncio
-import logging
 import os
-import re
-import signal
 import sys
-import threading
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,15 +10,15 @@ import msgspec
 from cyclopts import Parameter
 
 from give_cli import llm
-from give_cli.output import tell
+from give_cli.running import allow_many_files, run
 from give_cli.systems import LLM, load_prepared, system_name
+from give_cli.worker_process import obey_signals, set_up_logging, watch_parent
 from give_schemas.base import Name
 from give_schemas.errors import UserError
 from give_schemas.worker import MAX_CAPACITY
 
 if TYPE_CHECKING:
     from give._worker.link import Link
-    from give._worker.worker import Worker
 
 
 def worker(
@@ -119,18 +114,18 @@ def worker(
         raise UserError(f"{system} is a system for the task {loaded.task}, not {task}")
     if private:
         capacity = 0
-    _set_up_logging(served_as, quiet=bool(private))
+    set_up_logging(served_as, quiet=bool(private))
     if threads:
-        _allow_more_files()
+        allow_many_files()
 
     async def serve() -> None:
         link = await _link(served_as, loaded.task, url, token, ca_file, data)
         serving = Worker(
             loaded, served_as, link, capacity=0 if bridge else capacity, threads=threads, id=private
         )
-        _obey_signals(serving)
+        obey_signals(serving)
         if leave_with_parent:
-            _watch_parent(serving)
+            watch_parent(serving)
         await (bridge.serve(serving, capacity, bridging.report) if bridge else serving.run())
 
     if sys.platform == "win32":
@@ -143,10 +138,9 @@ def worker(
 
 def _serve_dialport(system: str, name: str, host: str, port: int, capacity: int) -> None:
     from give_cli import dialport
-    from give_cli.running import run
 
     loaded = load_prepared(system)
-    _set_up_logging(name, quiet=False)
+    set_up_logging(name, quiet=False)
     run(dialport.serve(loaded, host, port, capacity), stoppable=True)
 
 
@@ -169,78 +163,3 @@ async def _link(
 
         url, token = await local_credentials(data, name, task)
     return WebSocketLink(url, token, ca_file=ca_file)
-
-
-class _FirstTimeOnly(logging.Filter):
-    """A run's thousand episodes may all have the same fault. Their logs hold each one."""
-
-    MOST = 20
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._seen: set[str] = set()
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        text = re.sub(r"^Episode \w+", "", record.getMessage())
-        if text in self._seen or len(self._seen) >= self.MOST:
-            return False
-        self._seen.add(text)
-        return True
-
-
-def _set_up_logging(name: str, *, quiet: bool) -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter(f"%(asctime)s {name}: %(message)s", "%H:%M:%S"))
-    log = logging.getLogger("give")
-    log.addHandler(handler)
-    log.setLevel(logging.WARNING if quiet else logging.INFO)
-    if quiet:
-        handler.addFilter(_FirstTimeOnly())
-    log.propagate = False
-    for library in ("aiormq", "aio_pika", "websockets"):  # The worker reports a lost connection itself, once.
-        logging.getLogger(library).setLevel(logging.CRITICAL)
-
-
-def _allow_more_files() -> None:
-    """Each thread's event loop holds a few descriptors."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65_536)), hard))
-
-
-def _obey_signals(serving: "Worker") -> None:
-    loop, count = asyncio.get_running_loop(), 0
-
-    def stop() -> None:
-        if serving.running:
-            tell(f"Finishing the episodes in progress ({serving.running}). Ctrl-C again ends them now.")
-        serving.stop()
-
-    def handle(*_: object) -> None:
-        nonlocal count
-        count += 1
-        if count > 2:
-            os._exit(130)  # A blocking call is keeping the event loop from running.
-        with suppress(RuntimeError):
-            loop.call_soon_threadsafe(stop if count == 1 else serving.leave)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, handle)
-
-
-def _watch_parent(serving: "Worker") -> None:
-    loop = asyncio.get_running_loop()
-
-    def watch() -> None:
-        with suppress(OSError):
-            while os.read(0, 1024):
-                pass
-        with suppress(RuntimeError):
-            loop.call_soon_threadsafe(serving.leave)
-        threading.Event().wait(10)
-        os._exit(1)  # A blocking call must not leave an orphan behind.
-
-    threading.Thread(target=watch, name="parent", daemon=True).start()
