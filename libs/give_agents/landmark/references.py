@@ -9,7 +9,19 @@ from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from give import Pose
-from give.geometry import PICTURE, VECTORS, Button, Layout, Side, Tile, offset, pose_at, rotated, side_of
+from give.geometry import (
+    PICTURE,
+    VECTORS,
+    Button,
+    Layout,
+    Point,
+    Side,
+    Tile,
+    offset,
+    pose_at,
+    rotated,
+    side_of,
+)
 from give_agents.guide import button_noun, twins_of
 from give_agents.landmark.routes import Stance
 from give_agents.walls import EYE_BEHIND, cell, on_wall, point_of
@@ -25,8 +37,6 @@ CLEARLY_ASIDE = math.radians(8)
 FURTHEST, WIDEST, FLATTEST = 8.0, math.radians(40), math.radians(8)
 """What is further away, nearer the view's edge, or seen more nearly edge on, is hard to make out."""
 WALL_NAMES = {-1: "on the left wall", 0: "on the wall facing you", 1: "on the right wall"}
-
-Point = tuple[float, float]
 
 
 class Description(NamedTuple):
