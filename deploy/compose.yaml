@@ -105,6 +105,7 @@ services:
     command: [give, serve, console, --host, 0.0.0.0, --port, "8004"]
     environment:
       <<: *settings
+      GIVE_PROXIES: ${GIVE_PROXIES:-1}
       GIVE_SMTP_URL: ${GIVE_SMTP_URL:-}
       GIVE_MAIL_FROM: ${GIVE_MAIL_FROM:-}
     networks: [inside, outside]

@@ -5,6 +5,7 @@ from io import TextIOWrapper
 
 from cyclopts import App
 
+from give_runtime.terminal import inert
 from give_schemas.errors import UserError
 
 app = App(name="give", help="Evaluate language systems by what they achieve in live interaction.")
@@ -42,6 +43,6 @@ def main() -> None:
     try:
         app()
     except UserError as error:
-        sys.exit(f"give: {error}")
+        sys.exit(inert(f"give: {error}"))
     except KeyboardInterrupt:
         sys.exit(130)

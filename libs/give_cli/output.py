@@ -6,12 +6,14 @@ from typing import Annotated
 import msgspec
 from cyclopts import Parameter
 
+from give_runtime.terminal import inert
+
 JsonFlag = Annotated[bool, Parameter(name="--json", negative="", help="Print one JSON object.")]
 
 
 def print_json(result: object) -> None:
-    print(msgspec.json.encode(result).decode(), flush=True)
+    print(inert(msgspec.json.encode(result).decode()), flush=True)
 
 
 def tell(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(inert(message), file=sys.stderr, flush=True)

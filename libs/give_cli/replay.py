@@ -19,6 +19,7 @@ from give_runtime import logs, pages
 from give_runtime.db.database import Database, open_database
 from give_runtime.db.episodes import read_log
 from give_runtime.db.tables import episodes, events
+from give_runtime.front import guarded, local_only
 from give_runtime.harness import QuietServer, listen
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_runtime.web import make_app
@@ -76,7 +77,11 @@ async def serve_replay(db: Database, episode: str, port: int = 0) -> AsyncIterat
     pages.require_pages()
     with listen("127.0.0.1", port) as listener:
         config = uvicorn.Config(
-            _routes(db, episode), lifespan="off", ws="none", log_config=None, timeout_graceful_shutdown=1
+            guarded(local_only(_routes(db, episode))),
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            timeout_graceful_shutdown=1,
         )
         server = QuietServer(config)
         serving = asyncio.create_task(server.serve([listener]))
@@ -92,13 +97,13 @@ def _routes(db: Database, episode: str) -> Litestar:
     async def page(request: Request[Any, Any, Any]) -> Response[str]:
         return pages.page("replay", request)
 
-    @get("/log", response_headers={"cache-control": "no-store"})
+    @get("/log")
     async def log(after: Count = 0) -> list[Record]:
         """Up to the first gap, which the logger has yet to fill."""
         records = await read_log(db, episode, after=after)
         return [record for seq, record in enumerate(records, after + 1) if record.seq == seq]
 
-    @get("/transcript", response_headers={"cache-control": "no-store"})
+    @get("/transcript")
     async def transcript(
         offset: Count = 0, limit: Annotated[int, Parameter(ge=1, le=200)] = 50
     ) -> Transcript:

@@ -15,6 +15,7 @@ from give_runtime import credentials
 from give_runtime.db import systems, tables
 from give_runtime.db.database import open_database
 from give_runtime.settings import DEFAULT_DATA, Settings
+from give_runtime.terminal import inert
 from give_schemas.base import Name
 from give_schemas.errors import UserError
 from give_schemas.study import Endpoint
@@ -170,13 +171,14 @@ def _print_check(result: "Check") -> None:
         if step.sent is not None:
             print(f"  you:    {step.sent}")
         if step.reply is not None:
-            print(f"  system: {step.reply or '(nothing)'}  [{step.path}, {step.seconds:.2f} s]")
+            print(inert(f"  system: {step.reply or '(nothing)'}  [{step.path}, {step.seconds:.2f} s]"))
     for warning in result.warnings:
-        print(f"Warning: {warning}")
+        print(inert(f"Warning: {warning}"))
     if result.ok:
-        print(f"{result.url} works." + (f" It reports version {result.version}." if result.version else ""))
+        version = f" It reports version {result.version}." if result.version else ""
+        print(inert(f"{result.url} works.{version}"))
     else:
-        print(f"{result.url or 'This'} does not work: {result.problem}")
+        print(inert(f"{result.url or 'This'} does not work: {result.problem}"))
 
 
 @app.command(name="list")

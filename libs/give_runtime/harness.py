@@ -15,6 +15,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, Gauge, Histogram, generate_la
 
 from give_runtime.asgi import App, Receive, Scope, Send, reply
 from give_runtime.context import Context
+from give_runtime.front import guarded
+from give_runtime.httpprotocol import HttpProtocol
 from give_runtime.logs import log
 from give_runtime.wsprotocol import WebSocketProtocol
 from give_schemas.errors import UserError
@@ -90,7 +92,7 @@ class Harness:
         for service in self._services:
             await service.prepare()
         config = uvicorn.Config(
-            self._answer,
+            guarded(self._answer, self._services[0].context.settings.public_url),
             interface="asgi3",
             lifespan="off",
             log_config=None,
@@ -99,6 +101,7 @@ class Harness:
             proxy_headers=False,
             timeout_keep_alive=65,
             timeout_graceful_shutdown=3,
+            http=HttpProtocol,
             ws=WebSocketProtocol,
             ws_per_message_deflate=False,
             ws_max_size=max(service.max_frame_bytes for service in self._services),

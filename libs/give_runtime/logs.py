@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 import structlog
 
+from give_runtime.terminal import inert
 from give_schemas.errors import UserError
 
 log: structlog.stdlib.BoundLogger = structlog.get_logger()
@@ -29,11 +30,16 @@ def configure(*, level: str = "info", readable: bool = False) -> None:
         structlog.processors.TimeStamper(fmt="%H:%M:%S" if readable else "iso", utc=not readable),
         structlog.processors.format_exc_info,
     ]
-    render: structlog.typing.Processor = (
+    renderer = (
         structlog.dev.ConsoleRenderer(colors=False, exception_formatter=structlog.dev.plain_traceback)
         if readable
         else structlog.processors.JSONRenderer()
     )
+
+    def render(logger: object, method: str, entry: structlog.typing.EventDict) -> str:
+        """Further lines are indented, so that none can pass for an entry."""
+        return inert(str(renderer(logger, method, entry))).replace("\n", "\n  ")
+
     structlog.configure(
         processors=[*shared, render],
         wrapper_class=structlog.make_filtering_bound_logger(number),

@@ -32,6 +32,8 @@ class Settings:
     """Newcomers wait, too, while a crowd's commands take this long on average."""
     public_url: str = ""
     """The platform's root as people reach it, with no final slash. Links are made from it."""
+    proxies: int = 0
+    """How many proxies in a row stand before the console, each adding to `X-Forwarded-For`."""
     public_amqp_url: str = ""
     """The broker's scheme, host and port as teams reach it. Without it they get no broker accounts."""
     amqp_management_url: str = field(default="", repr=False)
@@ -63,6 +65,7 @@ class Settings:
             max_episodes=_whole("GIVE_MAX_EPISODES", cls.max_episodes),
             slow_ms=max(1, _whole("GIVE_SLOW_MS", cls.slow_ms)),
             public_url=_public_url(),
+            proxies=_whole("GIVE_PROXIES", cls.proxies),
             public_amqp_url=_address(
                 "GIVE_PUBLIC_AMQP_URL", r"amqps?://[^\s/?#@]+", "amqps://example.org:5671"
             ),

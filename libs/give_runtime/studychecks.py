@@ -12,6 +12,10 @@ from give_schemas.study import Endpoint, Study, StudyFile
 
 MAX_CHATS = 5
 PROLIFIC_PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
+NO_PASSWORD = (
+    "a study is shared and kept for good, so this may hold no password. "
+    "Add the server with `give system add NAME --url ADDRESS`, and put only its name here"
+)
 
 Trail = tuple[str | int, ...]
 
@@ -36,6 +40,8 @@ def _task_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
             yield ("systems", index), "`protocol: openai` and `llm`, which names the model, go together"
         elif isinstance(system, Endpoint) and system.llm and set(system.url) & set("@?#"):
             yield ("systems", index, "url"), "this may hold no password and no query: use `key_variable`"
+        elif isinstance(system, Endpoint) and "@" in urlsplit(system.url).netloc:
+            yield ("systems", index, "url"), NO_PASSWORD
         elif isinstance(system, Endpoint) and system.protocol == "dialport" and file.task != "dialog":
             yield ("systems", index), "a DialPort server can take part only in a dialog study"
     if file.hunt and file.task != "hunt":

@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 import msgspec
 from litestar import Litestar, Request, Response
-from litestar.datastructures import ResponseHeader
 from litestar.exceptions import HTTPException
 from litestar.types import ControllerRouterHandler
 from sqlalchemy.exc import SQLAlchemyError
@@ -35,7 +34,6 @@ def make_app(handlers: Sequence[ControllerRouterHandler], max_request_bytes: int
         handlers,
         exception_handlers={Exception: explain},
         request_max_body_size=max_request_bytes,
-        response_headers=[ResponseHeader(name="x-content-type-options", value="nosniff")],
         logging_config=None,
         openapi_config=None,
     )

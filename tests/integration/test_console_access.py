@@ -6,7 +6,7 @@ import time
 import pytest
 
 from give_cli import account as account_command
-from give_console import accounts
+from give_console import accounts, attempts
 from give_runtime.db import tables
 from tests.support.console import anonymous, new_team, signed_in, welcome_link
 from tests.support.routes import ROUTES, call
@@ -77,7 +77,9 @@ async def test_every_route_refuses_other_organisers_and_other_teams(embedded):
 
 async def test_a_link_works_once_and_a_session_only_from_the_consoles_own_pages(platform):
     browser, key, response = await redeemed(platform, "Linked@Example.org")
-    assert "HttpOnly; SameSite=Strict" in response.headers["set-cookie"]
+    cookies = response.headers.get_list("set-cookie")
+    assert len(cookies) == 2
+    assert all("HttpOnly" in each and "SameSite=strict" in each and "Path" not in each for each in cookies)
     assert (await browser.get("session")).json()["name"] == "linked@example.org"
     again = await anonymous(platform).post("redeem", json={"key": key, "password": PASSWORD})
     assert again.status_code == 410
@@ -101,11 +103,15 @@ async def test_guessing_is_cut_off_and_a_new_password_ends_other_sessions(embedd
     assert (await second.put("password", json={"current": PASSWORD, "password": PASSWORD * 2})).is_success
     assert [(await each.get("session")).status_code for each in (first, second)] == [401, 200]
 
-    attempts = accounts.Attempts(embedded.db, await embedded.db.secret("sign-in attempts"))
-    for _ in range(accounts.MAX_ATTEMPTS - 1):
-        await attempts.allow("guessed")
+    counter = attempts.Attempts(embedded.db, await embedded.db.secret("sign-in attempts"))
+    for _ in range(attempts.MAX_PER_VISITOR - 1):
+        await counter.take(counter.allowances("guessed", None, "127.0.0.1", ""))
     wrong, right = ({"name": "guessed", "password": PASSWORD * n} for n in (1, 2))
     assert [(await first.post("session", json=each)).status_code for each in (wrong, right)] == [401, 429]
+    disguised = await first.post("session", json=right, headers={"x-forwarded-for": "192.0.2.1"})
+    assert disguised.status_code == 429
+    assert (await second.delete("session")).is_success
+    assert (await second.post("session", json=right)).status_code == 200, "its owner's browser still gets in"
     async with embedded.db.write() as connection:
         await connection.execute(tables.sign_in_attempts.update().values(since=time.time() - 901))
     assert (await first.post("session", json=right)).status_code == 200

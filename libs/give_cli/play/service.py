@@ -18,6 +18,7 @@ from give_runtime import pages
 from give_runtime.asgi import App, Scope
 from give_runtime.context import Context
 from give_runtime.edge import Edge
+from give_runtime.front import local_only
 from give_runtime.harness import Service
 from give_runtime.loops import together
 from give_runtime.tokens import Tokens
@@ -53,7 +54,7 @@ class PlayService(Service):
         self._output = Output()
         self._restart = asyncio.Event()
         self._session: asyncio.Task[None] | None = None
-        self._app = self._routes()
+        self._app = local_only(self._routes())
 
     async def prepare(self) -> None:
         self._token = Tokens(await self.context.db.secret("participant tokens")).issue(AUTHOR)

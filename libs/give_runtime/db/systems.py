@@ -109,10 +109,10 @@ async def set_endpoint(db: Database, endpoint: Endpoint) -> None:
         await connection.execute(systems.update().filter_by(name=endpoint.name).values(endpoint=data))
 
 
-async def endpoints(db: Database) -> dict[str, Endpoint]:
-    """Of the systems that the gateway calls, and that have not been revoked."""
+async def endpoints(db: Database) -> dict[str, tuple[Endpoint, str | None]]:
+    """Of the systems that the gateway calls, and that have not been revoked, each with its owner."""
     rows = await db.rows(select(systems).filter_by(revoked_at=None).where(systems.c.endpoint.is_not(None)))
-    return {row.name: msgspec.json.decode(row.endpoint, type=Endpoint) for row in rows}
+    return {row.name: (msgspec.json.decode(row.endpoint, type=Endpoint), row.owner) for row in rows}
 
 
 async def admitted(db: Database) -> dict[str, str]:

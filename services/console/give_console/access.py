@@ -8,6 +8,7 @@ from litestar.connection import ASGIConnection
 from sqlalchemy import ColumnElement, select
 
 from give_console import accounts
+from give_console.attempts import Attempts
 from give_console.challenge.entailment.outbox import Outbox
 from give_console.challenge.simulations import Simulations
 from give_console.jobs import Jobs
@@ -31,7 +32,7 @@ class Console:
     """What every request shares."""
 
     context: Context
-    attempts: accounts.Attempts
+    attempts: Attempts
     passwords: Passwords
     jobs: Jobs
     reading: Turns

@@ -1,7 +1,6 @@
 """Accounts, and the sessions, API tokens and one-time links that stand for them. Only digests are stored."""
 
 import hashlib
-import hmac
 import secrets
 import time
 from typing import Any, Literal
@@ -11,7 +10,7 @@ from sqlalchemy import ColumnElement, Row, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_runtime.db.database import Database
-from give_runtime.db.tables import accounts, credentials, sign_in_attempts
+from give_runtime.db.tables import accounts, credentials
 from give_schemas.console import Account, AccountName, IssuedToken, OneTimeLink, Token
 from give_schemas.errors import FieldError, UserError
 
@@ -20,9 +19,6 @@ Kind = Literal["session", "token", "link"]
 SESSION_SECONDS = 14 * 86_400
 LINK_SECONDS = 3 * 86_400
 MAX_TOKENS = 50
-MAX_ATTEMPTS = 10
-ATTEMPT_SECONDS = 900
-"""A name may be tried `MAX_ATTEMPTS` times in this long."""
 
 _ID_CHARS = 16
 
@@ -179,32 +175,6 @@ async def _set_password(connection: AsyncConnection, name: str, password: str) -
     await connection.execute(
         credentials.delete().filter_by(account=name).where(credentials.c.kind != "token")
     )
-
-
-class Attempts:
-    """Counts the guesses at each name's password, whether or not there is such an account."""
-
-    def __init__(self, db: Database, secret: str) -> None:
-        self._db, self._secret = db, secret.encode()
-
-    def _key(self, name: str) -> str:
-        return hmac.digest(self._secret, name.lower().encode(), "sha256").hex()
-
-    async def allow(self, name: str) -> bool:
-        """Counted before the password is looked at, so that guesses sent together gain nothing."""
-        table, now = sign_in_attempts, time.time()
-        more = {"attempts": table.c.attempts + 1}
-        count = self._db.insert(table).on_conflict_do_update(index_elements=["digest"], set_=more)
-        async with self._db.write(lock="attempts") as connection:
-            await connection.execute(table.delete().where(table.c.since < now - ATTEMPT_SECONDS))
-            row = {"digest": self._key(name), "attempts": 1, "since": now}
-            return bool(
-                await connection.scalar(count.values(row).returning(table.c.attempts <= MAX_ATTEMPTS))
-            )
-
-    async def forgive(self, name: str) -> None:
-        async with self._db.write(lock="attempts") as connection:
-            await connection.execute(sign_in_attempts.delete().filter_by(digest=self._key(name)))
 
 
 async def forget_expired(db: Database) -> None:

@@ -27,7 +27,10 @@ SMALL_REQUEST_BYTES = 16_384
 async def page(request: Call) -> Response[str]:
     if request.scope["path"].startswith("/api/"):
         raise access.missing("route")
-    return pages.page("console", request)
+    response = pages.page("console", request)
+    # Not on the participants' pages: a link in a recruitment site's sandboxed frame could not open them.
+    response.set_header("cross-origin-opener-policy", "same-origin")
+    return response
 
 
 @get("/openapi.json")
@@ -78,7 +81,6 @@ def console_app(console: Console | None) -> Litestar:
             Router("/", route_handlers=private, guards=[access.signed_in]),
         ],
         guards=[access.same_site],
-        response_headers={"cache-control": "no-store", "x-content-type-options": "nosniff"},
     )
     return Litestar(
         [api, page, pages.assets],

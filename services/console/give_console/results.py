@@ -13,7 +13,8 @@ from give_console.jobs import Job
 Counted = Literal["live", "pilot"]
 
 REPORT_POLICY = (
-    "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'"
+    "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'self'"
 )
 """The report is one file with its styles and plots. It needs no script, and gets none."""
 MEDIA = {"html": "text/html", "json": "application/json", "zip": "application/zip", "csv": "text/csv"}

@@ -3,6 +3,7 @@
 from give_console import accounts
 from give_console.access import Console
 from give_console.app import console_app
+from give_console.attempts import Attempts
 from give_console.challenge.entailment.outbox import Outbox
 from give_console.challenge.simulations import Simulations
 from give_console.jobs import Jobs
@@ -26,14 +27,16 @@ class ConsoleService(Service):
         require_pages()
         self._trouble: str | None = None
         self._app: App
+        self._attempts: Attempts
         self._simulations = Simulations(context)
         self._outbox = Outbox(context)
 
     async def prepare(self) -> None:
         db = self.context.db
+        self._attempts = Attempts(db, await db.secret("sign-in attempts"))
         console = Console(
             self.context,
-            accounts.Attempts(db, await db.secret("sign-in attempts")),
+            self._attempts,
             Passwords(),
             Jobs(self.context.settings),
             reading=Turns(at_once=1, waiting=16),
@@ -70,6 +73,7 @@ class ConsoleService(Service):
     async def _tidy(self) -> None:
         try:
             await accounts.forget_expired(self.context.db)
+            await self._attempts.forget_old()
         except Exception as error:
             self._trouble = f"the database is not answering: {describe(error)}"
             raise

@@ -1,28 +1,37 @@
 """The routes for signing in, passwords, tokens and accounts."""
 
 from litestar import Response, delete, get, post, put
+from litestar.datastructures import Cookie
 from litestar.params import FromPath, JSONBody
 
 from give_console import accounts
 from give_console.access import COOKIE, Call, missing
+from give_console.attempts import WINDOW_SECONDS, visitor_address
 from give_runtime.web import ProblemError
 from give_schemas import console as api
 
+MARK_COOKIE = "give_browser"
+MARK_SECONDS = 365 * 86_400
 
-def _cookie(request: Call, value: str, seconds: int) -> dict[str, str]:
+
+def _cookie(request: Call, name: str, value: str, seconds: int) -> Cookie:
     """With no `Path`, a browser keeps it to the API's own folder, wherever a proxy has put that."""
     headers = request.headers
     secure = headers.get("x-forwarded-proto") == "https" or headers.get("origin", "").startswith("https:")
-    return {
-        "set-cookie": f"{COOKIE}={value}; Max-Age={seconds}; HttpOnly; SameSite=Strict{'; Secure' * secure}"
-    }
+    return Cookie(
+        key=name, value=value, path="", max_age=seconds, secure=secure, httponly=True, samesite="strict"
+    )
 
 
 async def welcome(request: Call, name: str) -> Response[api.Account]:
-    await request.console.attempts.forgive(name)
     account = await _existing(request, name)
     secret = await accounts.start_session(request.db, account.name)
-    return Response(account, headers=_cookie(request, secret, accounts.SESSION_SECONDS))
+    mark = request.console.attempts.mark(name, await accounts.password_of(request.db, name))
+    cookies = [
+        _cookie(request, COOKIE, secret, accounts.SESSION_SECONDS),
+        _cookie(request, MARK_COOKIE, mark, MARK_SECONDS),
+    ]
+    return Response(account, cookies=cookies)
 
 
 async def _existing(request: Call, name: str) -> api.Account:
@@ -32,12 +41,21 @@ async def _existing(request: Call, name: str) -> api.Account:
 
 
 async def is_right(request: Call, name: str, password: str) -> bool:
-    if not await request.console.attempts.allow(name):
-        wait = accounts.ATTEMPT_SECONDS // 60
+    console, stored = request.console, await accounts.password_of(request.db, name)
+    address = visitor_address(
+        request.client.host if request.client else "",
+        ",".join(request.headers.getall("x-forwarded-for", [])),
+        console.context.settings.proxies,
+    )
+    allowances = console.attempts.allowances(name, stored, address, request.cookies.get(MARK_COOKIE, ""))
+    if not await console.attempts.take(allowances):
+        wait = WINDOW_SECONDS // 60
         raise ProblemError(
             429, "too_many_attempts", f"Too many wrong passwords. Try again in {wait} minutes."
         )
-    return await request.console.passwords.matches(password, await accounts.password_of(request.db, name))
+    if right := await console.passwords.matches(password, stored):
+        await console.attempts.give_back(allowances)
+    return right
 
 
 def expired() -> ProblemError:
@@ -78,7 +96,7 @@ async def current_account(request: Call) -> api.Account:
 @delete("/session")
 async def sign_out(request: Call) -> Response[None]:
     await accounts.end_session(request.db, request.cookies.get(COOKIE, ""))
-    return Response(None, headers=_cookie(request, "", 0))
+    return Response(None, cookies=[_cookie(request, COOKIE, "", 0)])
 
 
 @put("/password")

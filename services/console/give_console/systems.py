@@ -8,6 +8,7 @@ from sqlalchemy import select
 from give_console.access import Call
 from give_runtime.db import givers
 from give_runtime.db.tables import systems
+from give_runtime.settings import without_secrets
 from give_schemas.bus import Presence
 from give_schemas.console import Connection, SystemOption
 from give_schemas.study import Endpoint, StudyFile
@@ -22,7 +23,7 @@ def _option(name: str, task: str, url: str | None, workers: Sequence[Presence]) 
 
 
 async def on_offer(request: Call) -> list[SystemOption]:
-    """The caller's systems and those with no owner. An address may hold a key, so only its owner sees it."""
+    """The caller's systems and those with no owner. Only its owner sees an address, without its secrets."""
     account, workers = request.account, await request.console.context.live.workers()
     query = select(systems).filter_by(revoked_at=None).order_by("name")
     found = []
@@ -30,7 +31,7 @@ async def on_offer(request: Call) -> list[SystemOption]:
         query.where((systems.c.owner == account.name) | systems.c.owner.is_(None))
     ):
         shown = row.endpoint and (row.owner or account.admin)
-        url = msgspec.json.decode(row.endpoint, type=Endpoint).url if shown else None
+        url = without_secrets(msgspec.json.decode(row.endpoint, type=Endpoint).url) if shown else None
         found.append(_option(row.name, row.task, url, workers))
     return found
 
@@ -77,6 +78,7 @@ async def _ask_gateway(request: Call, system: Endpoint) -> Connection:
     advice = [
         "After a change, check again in a few seconds.",
         "Check the address and the model's name, and that the key is meant for this very address.",
+        "The operator must have allowed the system's owner to use that key.",
         "The gateway's log gives the cause.",
     ]
     return Connection(False, f"{system.name} has not answered the gateway.", advice)

@@ -1,6 +1,7 @@
 """Systems that the gateway calls over HTTP. Each gets a worker inside this process."""
 
 import asyncio
+import os
 import secrets
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
@@ -14,9 +15,17 @@ from give_runtime.logs import describe, log
 from give_runtime.loops import Background
 from give_schemas.bus import BRIDGE_PREFIX
 from give_schemas.errors import UserError
-from give_schemas.study import Endpoint
+from give_schemas.study import LLM_KEY_PREFIX, Endpoint
 
 RESTART_SECONDS = 5.0
+
+
+def check_spender(endpoint: Endpoint, owner: str | None) -> None:
+    """A key's name is no secret, so the operator says whose systems may use it. Their own have no owner."""
+    if owner and endpoint.llm and (key := endpoint.llm.key_variable):
+        variable = f"GIVE_LLM_ACCOUNTS_{key.removeprefix(LLM_KEY_PREFIX)}"
+        if not {owner, "*"} & set(os.environ.get(variable, "").lower().replace(",", " ").split()):
+            raise UserError(f"{owner} may not use {key}: the operator can add that account to {variable}")
 
 
 class _MemoryLine:
@@ -54,23 +63,24 @@ class Bridges:
         self._serving: dict[str, tuple[Endpoint, Worker | None]] = {}
         self._tasks = Background()
 
-    def serve(self, endpoints: Mapping[str, Endpoint]) -> None:
+    def serve(self, endpoints: Mapping[str, tuple[Endpoint, str | None]]) -> None:
         """When an endpoint changes, the episodes in progress finish at the old one."""
         for name, (endpoint, worker) in list(self._serving.items()):
-            if endpoints.get(name) != endpoint:
+            if name not in endpoints or endpoints[name][0] != endpoint:
                 del self._serving[name]
                 if worker:
                     worker.stop()
         for name in endpoints.keys() - self._serving.keys():
-            self._start(name, endpoints[name])
+            self._start(name, *endpoints[name])
 
     async def close(self) -> None:
         await self._tasks.close()
 
-    def _start(self, name: str, endpoint: Endpoint) -> None:
+    def _start(self, name: str, endpoint: Endpoint, owner: str | None) -> None:
         from give._worker.bridge import bridge_to
 
         try:
+            check_spender(endpoint, owner)
             bridge = bridge_to(endpoint, self._policy, self._workers.tasks[name])
         except UserError as error:
             log.warning("cannot call a system", system=name, why=str(error))

@@ -10,7 +10,7 @@ from give_nlg_gateway.budget import Budget
 from give_nlg_gateway.codec import Codec
 from give_runtime.harness import LATENCY_BUCKETS
 from give_runtime.link import Link, Listener
-from give_schemas.base import Refusal
+from give_schemas.base import MAX_COMMAND_CHARS, Refusal
 from give_schemas.bus import Attached, Projected
 from give_schemas.worker import (
     HEARTBEAT_SECONDS,
@@ -162,6 +162,7 @@ class _Seat:
                 self._session.response.observe(time.monotonic() - self._asked[2])
                 self._asked = None
             command = self._session.line.codec.inward(message.command)
+            command = command[: MAX_COMMAND_CHARS + 1]  # Enough for the rules to refuse it.
             self.link.command(message.n, command, key=message.n, cause=message.cause)
 
     def _fail(self, detail: str) -> None:
