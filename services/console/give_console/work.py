@@ -87,12 +87,12 @@ async def work(order: Order, out: BinaryIO) -> None:
         else:
             makers = {
                 "report": _report,
+                "comparison": _report,
                 "payments": _payments,
                 "flags": _flags,
                 "ranking": _ranking,
                 "leaderboard": _leaderboard,
             }
-            makers["comparison"] = _report
             out.write(await makers[job.kind](db, job))
 
 
