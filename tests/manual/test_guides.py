@@ -1,0 +1,135 @@
+"""The README and the guides lead to what they promise, by their own files and commands."""
+
+import csv
+import os
+import re
+import shutil
+
+import httpx
+import msgspec
+
+from tests.manual.pages import DOCS, GUIDES
+from tests.manual.reader import reading
+from tests.support.platform import until
+from tests.support.player import Player
+from tests.support.tutorial import TUTORIAL_COMMANDS
+from tests.support.wheel import ROOT
+
+
+def guide(name):
+    return DOCS / "guides" / f"{name}.md"
+
+
+def test_every_guide_is_followed():
+    assert [page.stem for page in GUIDES if f"test_{page.stem.replace('-', '_')}" not in globals()] == []
+
+
+async def test_the_readme(tmp_path):
+    async with reading(ROOT / "README.md", tmp_path) as reader:
+        printed = await reader.follow()
+    assert re.findall(r"(\w+) +classic +2 +2", printed) == ["landmark", "stepwise"]
+
+
+async def test_write_a_system(tmp_path):
+    async with reading(guide("write-a-system"), tmp_path) as reader:
+        assert "Traceback" not in await reader.follow("3. Test it")
+        await reader.stop()
+        assert "won after" in await reader.follow("4. Compare it")
+        printed = await reader.follow()
+    assert re.search(r"mine +classic +3 +3", printed)
+    assert "mine" in (tmp_path / "report.html").read_text()
+
+
+async def take_part(player):
+    """Agree, finish the tutorial, give the game up, and give each question its first answer."""
+    episodes = [msgspec.to_builtins(TUTORIAL_COMMANDS), [{"type": "quit"}]]
+    for _ in range(15):
+        if (page := await player.wait())["page"] == "final":
+            return
+        if page["page"] == "episode":
+            async with player.enter() as socket:
+                await socket.play(episodes.pop(0))
+            await until(lambda: moved_on(player, page))
+        else:
+            items = page.get("questionnaire", {}).get("items", ())
+            answers = {i["id"]: i.get("choices", [1])[0] for i in items if i["kind"] != "text"}
+            await player.reply(answers, agree=True)
+    raise AssertionError(f"the study did not end: {page}")
+
+
+async def moved_on(player, page):
+    return (await player.refresh())["step"] != page["step"]
+
+
+async def test_run_a_study(tmp_path):
+    async with reading(guide("run-a-study"), tmp_path) as reader:
+        printed = await reader.follow("5. Close it, and take the results")
+        assert "preview: " in printed and "pilot: " in printed
+        player = Player(reader.url)
+        await player.join("first", PROLIFIC_PID="recruit-1")
+        await take_part(player)
+        printed = await reader.follow()
+    print(printed)
+    assert "recruit-1" in printed.splitlines() and "/console/welcome#" in printed
+    episodes = csv.DictReader((tmp_path / "results/episodes.csv").read_text("utf-8-sig").splitlines())
+    assert sorted(row["outcome"] for row in episodes) == ["cancelled", "completed"]
+
+
+async def test_host_a_challenge(tmp_path):
+    """What the guide does in the console is done through its API. tests/browser presses the buttons."""
+    async with (
+        reading(guide("host-a-challenge"), tmp_path) as reader,
+        httpx.AsyncClient(
+            base_url=f"{reader.url}/console/api/",
+            headers={"x-give-console": "1"},
+            trust_env=False,
+            timeout=60,
+        ) as console,
+    ):
+
+        async def call(method, path, **body):
+            response = await console.request(method, path, json=body or None)
+            assert response.is_success, response.text
+            return response.json()
+
+        key = re.search(r"welcome#(\S+)", await reader.follow("4. Each team qualifies"))[1]
+        await call("POST", "redeem", key=key, password="correct horse battery")
+        unseen = {"text": (tmp_path / "unseen.world").read_text()}
+        worlds = {"public_worlds": ["classic"], "private_worlds": [unseen]}
+        await call("POST", "challenges", id="cup", title="Cup", qualifying={"games": 1}, **worlds)
+        team = f"teams/{(await call('POST', 'challenges/cup/teams', name='Owls'))['team']['id']}"
+        reader.env["TOKEN"] = (await call("POST", f"{team}/systems", name="owl"))["token"]
+        await reader.follow()
+
+        async def admitted():
+            return (await call("GET", team))["systems"][0]["admitted"]
+
+        await call("POST", f"{team}/runs", system="owl", kind="qualifying")
+        await until(admitted)
+        await call("POST", "challenges/cup/evaluation", study="final")
+        for status in ("open", "closed"):
+            await call("PUT", "studies/final/status", status=status)
+        await call("POST", "challenges/cup/release")
+        assert [each["system"] for each in (await call("GET", f"{team}/ranking"))["standings"]] == ["owl"]
+
+
+async def test_deploy_and_operate(tmp_path):
+    """The `docker` commands are not run. test_reference.py checks what they name."""
+    (tmp_path / "deploy").mkdir()
+    shutil.copy(ROOT / "deploy/configure.sh", tmp_path / "deploy")
+    async with reading(guide("deploy-and-operate"), tmp_path) as reader:
+        await reader.follow()
+    assert "GRAFANA_PASSWORD=" in (tmp_path / "deploy/.env").read_text()
+    assert (tmp_path / "deploy/llm.env").exists()
+
+
+async def test_add_a_task(tmp_path):
+    """In a copy of the source, which comes before the installed one."""
+    folders = ("schemas", "libs", "sdk")
+    for folder in folders:
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    path = os.pathsep.join(str(tmp_path / folder) for folder in folders)
+    async with reading(guide("add-a-task"), tmp_path, PYTHONPATH=path) as reader:
+        printed = await reader.follow()
+    assert re.search(r"accuracy +0\.750", printed)
+    assert "mouses" in (tmp_path / "report.html").read_text()
