@@ -1,6 +1,5 @@
 """The systems that may connect, and their tokens."""
 
-import hashlib
 import secrets
 import time
 from collections.abc import Mapping
@@ -11,12 +10,9 @@ from sqlalchemy import Row, select
 
 from give_runtime.db.database import Database
 from give_runtime.db.tables import system_tokens, systems
+from give_runtime.tokens import digest
 from give_schemas.errors import UserError
 from give_schemas.study import Endpoint
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 async def find(db: Database, name: str) -> Row[Any] | None:
@@ -49,9 +45,9 @@ async def issue_token(db: Database, name: str, *, local: bool = False) -> str:
     """A new token, of which only the digest is kept. Workers beside the database share a `local` one."""
     token = "give_" + secrets.token_urlsafe(32)
     if local and (known := await find(db, name)):
-        token = "give_" + _digest(f"{await db.secret('workers')}:{name}:{known.created_at}")
+        token = "give_" + digest(f"{await db.secret('workers')}:{name}:{known.created_at}")
     async with db.write() as connection:
-        row = {"digest": _digest(token), "system": name, "created_at": time.time()}
+        row = {"digest": digest(token), "system": name, "created_at": time.time()}
         await connection.execute(db.insert(system_tokens).on_conflict_do_nothing(), row)
     return token
 
@@ -59,7 +55,7 @@ async def issue_token(db: Database, name: str, *, local: bool = False) -> str:
 async def accept_token(db: Database, name: str, token: str) -> None:
     """Let in a token that was made elsewhere."""
     async with db.write() as connection:
-        row = {"digest": _digest(token), "system": name, "created_at": time.time()}
+        row = {"digest": digest(token), "system": name, "created_at": time.time()}
         await connection.execute(db.insert(system_tokens).on_conflict_do_nothing(), row)
 
 
@@ -89,7 +85,7 @@ class Tokens:
         return cls({row.digest: row.system for row in await db.rows(select(system_tokens))})
 
     def system_of(self, token: str) -> str | None:
-        return self._systems.get(_digest(token))
+        return self._systems.get(digest(token))
 
 
 async def note_account(db: Database, name: str, *, exists: bool) -> None:
@@ -98,7 +94,7 @@ async def note_account(db: Database, name: str, *, exists: bool) -> None:
 
 
 async def system_of(db: Database, token: str) -> str | None:
-    row = await db.row(select(system_tokens.c.system).filter_by(digest=_digest(token)))
+    row = await db.row(select(system_tokens.c.system).filter_by(digest=digest(token)))
     return row.system if row else None
 
 

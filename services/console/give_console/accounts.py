@@ -1,6 +1,5 @@
 """Accounts, and the sessions, API tokens and one-time links that stand for them. Only digests are stored."""
 
-import hashlib
 import secrets
 import time
 from typing import Any, Literal
@@ -11,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_runtime.db.database import Database
 from give_runtime.db.tables import accounts, credentials
+from give_runtime.tokens import digest
 from give_schemas.console import Account, AccountName, IssuedToken, OneTimeLink, Token
 from give_schemas.errors import FieldError, UserError
 
@@ -21,10 +21,6 @@ LINK_SECONDS = 3 * 86_400
 MAX_TOKENS = 50
 
 _ID_CHARS = 16
-
-
-def digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def _account(row: Row[*tuple[Any, ...]]) -> Account:

@@ -14,6 +14,7 @@ from give_console.challenge import store
 from give_console.challenge.guards import team_of
 from give_runtime.db import tables
 from give_runtime.db.tables import team_invitations, team_members
+from give_runtime.tokens import digest
 from give_runtime.web import ProblemError
 from give_schemas import challenge as api
 from give_schemas.console import Account, LinkKey, OneTimeLink
@@ -24,7 +25,7 @@ INVITATION_SECONDS = 14 * 86_400
 
 def _good(key: str) -> ColumnElement[bool]:
     link = team_invitations.c
-    return (link.digest == accounts.digest(key)) & (link.expires_at > time.time())
+    return (link.digest == digest(key)) & (link.expires_at > time.time())
 
 
 async def issue_invitation(connection: AsyncConnection, team: str, root: str) -> OneTimeLink:
@@ -35,7 +36,7 @@ async def issue_invitation(connection: AsyncConnection, team: str, root: str) ->
     if places >= api.MAX_MEMBERS:
         raise UserError(f"a team may have {api.MAX_MEMBERS} members, counting its unused invitations.")
     key, expires_at = secrets.token_urlsafe(32), time.time() + INVITATION_SECONDS
-    row = {"digest": accounts.digest(key), "team": team, "expires_at": expires_at}
+    row = {"digest": digest(key), "team": team, "expires_at": expires_at}
     await connection.execute(team_invitations.insert(), row)
     return OneTimeLink(f"{root and root + '/'}console/join#{key}", expires_at)
 
