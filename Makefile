@@ -5,13 +5,14 @@ BIN := $(VENV)/bin
 MODELS := .venv-models
 WEB := $(BIN)/python scripts/web.py
 INSTALL ?= $(BIN)/uv pip install --quiet --python $(BIN)/python --build-constraints constraints.txt
-JOBS ?= 2
+# One more than a small machine has cores, as installing and testing both spend much time waiting.
+JOBS ?= 3
 CHECKS := check-types check-web check-style check-imports
 MAKEFLAGS += --no-print-directory
 # The tests start many processes, and each would compile every library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help demo test test-models lint format web bench faults constraints schemas dev node web-packages example-packages system-packages test-web $(CHECKS)
+.PHONY: help demo test test-models lint format web bench faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web $(CHECKS)
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -20,14 +21,13 @@ demo: $(VENV)/.installed ## Open a playable game
 	$(BIN)/give demo $(ARGS)
 
 test: ## Run every check and every test
-	@$(MAKE) -j$(JOBS) system-packages dev
-	@$(MAKE) -j$(JOBS) --keep-going $(CHECKS) test-web example-packages
-	$(BIN)/pytest -n $(JOBS) --dist loadfile $(ARGS)
+	@$(MAKE) -j$(JOBS) --keep-going system-packages dev $(CHECKS) test-web example-packages
+	$(BIN)/pytest -n $(JOBS) --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-models: $(MODELS)/.installed ## Test the pretrained baselines, which are downloaded
 	$(MODELS)/bin/pytest tests/models $(ARGS)
 
-lint: dev ## Check style, types and import rules
+lint: ## Check style, types and import rules
 	@$(MAKE) -j$(JOBS) --keep-going $(CHECKS)
 
 format: $(VENV)/.installed-dev web-packages ## Reformat, and mend what the linters can
@@ -52,22 +52,25 @@ constraints: | $(BIN)/uv ## Pin new dependencies; with ARGS=--upgrade, refresh e
 schemas: $(VENV)/.installed ## Generate the worker protocol's JSON Schemas
 	$(BIN)/python scripts/json_schema.py
 
+fixtures: dev web ## Record this version's formats, which every later one must keep
+	$(BIN)/python -m tests.formats.make $(ARGS)
+
 dev: $(VENV)/.installed-dev ## Install the tools for development
 
-check-style:
+check-style: dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 
-check-types:
+check-types: dev
 	$(BIN)/mypy
 
-check-imports:
+check-imports: dev
 	$(BIN)/lint-imports --no-logo
 
-check-web:
+check-web: web-packages
 	$(WEB) run check
 
-test-web:
+test-web: web-packages
 	$(WEB) run test
 
 system-packages:

@@ -8,8 +8,8 @@ have() {
 }
 
 missing=
-[ -n "${CHROMIUM_PATH:-}" ] || have chromium chromium-browser google-chrome google-chrome-stable ||
-    missing="$missing chromium"
+[ -n "${CHROMIUM_PATH:-}" ] || have chromium-headless-shell chromium chromium-browser google-chrome google-chrome-stable ||
+    missing="$missing chromium-headless-shell"
 have javac || missing="$missing default-jdk-headless"
 have promtool || missing="$missing prometheus"
 have caddy || missing="$missing caddy"

@@ -22,6 +22,7 @@ def pytest_configure(config):
         return
     # Left in the environment, these would turn every embedded test into a deployed one.
     named = {name: os.environ.pop(name) for name in list(os.environ) if name.startswith("GIVE_")}
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # On small matrices, more threads only spin.
     folder = tempfile.mkdtemp(prefix="give-tests-")
     config.stash[RUN] = {"folder": folder, "owner": os.getpid(), "named": named}
     config.add_cleanup(lambda: keeper.release(Path(folder)))

@@ -9,7 +9,8 @@ from playwright.async_api import Browser, async_playwright
 
 from tests.support.left_out import leave_out
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+"""The first is the quickest, as it builds no browser window around each page."""
 FLAGS = [
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",

@@ -47,6 +47,8 @@ class Process:
                 stderr=output,
                 env=env,
                 cwd=ROOT,
+                # Linux shares the cores out by session, so other tests cannot starve its low-priority jobs.
+                start_new_session=True,
             )
 
     @property

@@ -6,6 +6,7 @@ It keeps its address and data across `stop`, `kill` and `restart`, so faults can
 
 import os
 import pwd
+import random
 import shutil
 import signal
 import socket
@@ -22,7 +23,9 @@ import psutil
 
 START_SECONDS = 120
 STOP_SECONDS = 30
-_handed_out: set[int] = set()
+PORTS = range(21_000, 31_000)
+"""Below those that the system gives to outgoing connections, and to whoever asks for port 0."""
+_claims: list[socket.socket] = []
 
 
 class Unavailable(Exception):
@@ -30,14 +33,20 @@ class Unavailable(Exception):
 
 
 def free_port() -> int:
-    """A loopback port that is free now, and that this process has not been given before."""
-    while True:
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port: int = probe.getsockname()[1]
-        if port not in _handed_out:
-            _handed_out.add(port)
+    """A loopback port that no other test is given while this process lives, even when its server is down."""
+    for port in random.SystemRandom().sample(PORTS, 100):
+        claim = socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            # The claim is on another number, because Caddy listens for UDP on the port itself.
+            claim.bind(("127.0.0.1", port - len(PORTS)))
+            with socket.socket() as probe:
+                probe.bind(("127.0.0.1", port))
+        except OSError:
+            claim.close()
+        else:
+            _claims.append(claim)
             return port
+    raise Unavailable("no loopback port is free")
 
 
 def find_program(name: str, *patterns: str) -> str:
