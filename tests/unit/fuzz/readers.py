@@ -64,6 +64,7 @@ systems:
 dialog: {min_turns: 1, max_turns: 5}
 before:
   - id: about
+    title: About you
     items:
       - {id: drink, kind: single, text: "Tea?", choices: [Yes, No], expected: [Yes]}
 recruitment:

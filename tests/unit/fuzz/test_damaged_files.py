@@ -1,6 +1,6 @@
 """Whatever a file holds, a reader gives a result or a `UserError` that names the file.
 
-GIVE_FUZZ_CASES sets how many damaged copies of each sample are tried.
+FUZZ_CASES sets how many damaged copies of each sample are tried.
 """
 
 import os
@@ -13,7 +13,7 @@ import pytest
 from give import UserError
 from tests.unit.fuzz.readers import READERS
 
-CASES = int(os.environ.get("GIVE_FUZZ_CASES", 150))
+CASES = int(os.environ.get("FUZZ_CASES", 400))
 PIECES = [
     *("NaN", ".nan", "1e999", "-Infinity", "-1", "0", "1.5", "9" * 5_000, "٣", "²", "null", "true", "~"),
     *("\0", "\\0", "\\u0000", "\\ud800", '"\\udfff"', "\ud800", "&#0;", "&#xD800;", "\ufeff", "\uffff"),
