@@ -86,9 +86,9 @@ def platform(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 async def composed(tmp_path_factory, servers, installed_wheel):
-    """What deploy/compose.yaml runs, behind Caddy. Only tests/integration/test_deployment.py uses it."""
+    """What deploy/compose.yaml runs, behind Caddy."""
     with fresh_namespace(servers) as name:
         async with run_composed(tmp_path_factory.mktemp("composed"), installed_wheel, servers, name) as it:
             yield it
