@@ -1,14 +1,13 @@
 """Somebody who follows a page: saves its files, and types its commands into a shell."""
 
-import asyncio
 import os
 import re
 import signal
-import subprocess
 import sys
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
+from tests.manual import shell
 from tests.manual.pages import read
 from tests.support.platform import until
 from tests.support.throwaway import free_port
@@ -28,6 +27,7 @@ class Reader:
         self.env = os.environ | {"PATH": path, "BROWSER": "true", "COLUMNS": "120"} | env
         self.blocks = list(read(page).blocks)
         self.processes = []
+        self.source_changed = False
 
     async def follow(self, until_heading=None):
         """Go on to that heading, or to the end. Returns what the commands printed."""
@@ -47,6 +47,7 @@ class Reader:
 
     def _patch(self, diff):
         """Each part names a file. Lines are added after the unchanged line before them, or at the top."""
+        self.source_changed = True
         for part in diff.split("\n\n"):
             first, *changes = part.splitlines()
             file = self.folder / first.removeprefix(" # ")
@@ -66,31 +67,21 @@ class Reader:
         command = command.replace("http://127.0.0.1:8000", self.url)
         command = re.sub(r"^give serve all$", rf"\g<0> --port {self.port}", command)
         log = self.folder / f".output-{len(self.processes)}"
-        with log.open("w") as output:
-            process = await asyncio.create_subprocess_shell(
-                command,
-                cwd=self.folder,
-                env=self.env,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-            )
+        process = shell.start(command, self.folder, self.env, log, fresh=self.source_changed)
         self.processes.append(process)
-        if ready := next((words for start, words in LASTING.items() if start in command), None):
-            await until(lambda: ready in log.read_text() or process.returncode is not None)
-            assert process.returncode is None, f"{command}\n{log.read_text()}"
-        else:
-            assert await process.wait() == 0, f"{command}\n{log.read_text()}"
+        ready = next((words for start, words in LASTING.items() if start in command), None)
+        await until(lambda: not process.is_alive() or (ready and ready in log.read_text()), 150)
+        assert process.exitcode == (None if ready else 0), f"{command}\n{log.read_text()}"
         return log.read_text()
 
-    async def stop(self):
+    def stop(self):
         """End what is still running. Its children leave with it."""
         for process in self.processes:
-            if process.returncode is None:
+            if process.is_alive():
                 with suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
-                await process.wait()
+                process.kill()
+                process.join()
 
 
 @asynccontextmanager
@@ -100,4 +91,4 @@ async def reading(page, folder, **env):
         yield reader
         assert not reader.blocks, "the test stopped before the end of the page"
     finally:
-        await reader.stop()
+        reader.stop()

@@ -33,7 +33,7 @@ async def test_the_readme(tmp_path):
 async def test_write_a_system(tmp_path):
     async with reading(guide("write-a-system"), tmp_path) as reader:
         assert "Traceback" not in await reader.follow("3. Test it")
-        await reader.stop()
+        reader.stop()
         assert "won after" in await reader.follow("4. Compare it")
         printed = await reader.follow()
     assert re.search(r"mine +classic +3 +3", printed)
