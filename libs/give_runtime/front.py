@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from give_runtime.asgi import App, Receive, Scope, Send, header, reply, turn_away
+from give_runtime.logs import warn_rarely
 from give_schemas.browser import Problem
 
 MAX_ADDRESS_BYTES = 16_384
@@ -69,6 +70,11 @@ def _refusal(scope: Scope, public_host: str) -> tuple[int, Problem] | None:
     if _CONTROL.search(scope["path"]):
         return 400, Problem("malformed", "The address holds a control character.")
     if scope.get("method") not in ("GET", "HEAD") and _is_foreign(scope, public_host):
+        warn_rarely(
+            "refused another site's page",
+            origin=header(scope, b"origin")[:200],
+            advice="If it is yours, set GIVE_PUBLIC_URL or have the proxy pass on Host.",
+        )
         return 403, Problem("cross_site", "This request came from another site's page.")
     return None
 

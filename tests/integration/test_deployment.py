@@ -2,12 +2,15 @@
 
 import asyncio
 import re
+import ssl
 import stat
 import subprocess
 
+import httpx
 import pytest
 
 from give_cli.platform import SERVICES
+from give_console.attempts import Attempts
 from give_runtime.erasure import erase
 from give_runtime.live.redis import RedisStore
 from tests.integration.monitoring_checks import *  # noqa: F403
@@ -71,6 +74,24 @@ async def test_the_health_checks_pass(composed):
     assert (
         await composed.get(composed.mapped(composed.config["caddy"]["healthcheck"]["test"][-1]))
     ).is_success
+
+
+async def test_a_guess_counts_against_the_visitors_own_address(composed):
+    trusting = ssl.create_default_context(cafile=composed.proxy.ca_file)
+    visitor = httpx.AsyncHTTPTransport(verify=trusting, local_address="127.0.0.2")
+    headers = {
+        "x-give-console": "1",
+        "x-forwarded-for": "192.0.2.1",
+        "origin": composed.proxy.root.rpartition("/")[0],
+    }
+    async with httpx.AsyncClient(transport=visitor, headers=headers, trust_env=False, timeout=30) as client:
+        guess = {"name": "nobody", "password": "a wrong password"}
+        assert (
+            await client.post(f"{composed.proxy.root}/console/api/session", json=guess)
+        ).status_code == 401
+    attempts = Attempts(composed.db, await composed.db.secret("sign-in attempts"))
+    counted = {row.digest for row in await composed.rows("sign_in_attempts")}
+    assert counted >= attempts.allowances("nobody", None, "127.0.0.2", "").keys()
 
 
 async def test_a_game_is_won_through_the_proxy_under_a_sub_path(composed):

@@ -21,6 +21,7 @@ from give_schemas.errors import FieldError, UserError
 
 SMALL_REQUEST_BYTES = 16_384
 """All that is read from somebody who has not signed in."""
+MAX_REASON_CHARS = 2_000
 
 
 @get(["/", "/{rest:path}"])
@@ -93,12 +94,18 @@ def console_app(console: Console | None) -> Litestar:
     )
 
 
+def _abridged(reason: str) -> str:
+    """It may quote the request. The cause stands before or after that."""
+    half = MAX_REASON_CHARS // 2
+    return reason if len(reason) <= MAX_REASON_CHARS else f"{reason[: half - 1]}…{reason[-half:]}"
+
+
 def _explain(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     if isinstance(error, StaleError):
         return Response(Problem("stale", str(error)), status_code=409)
     if isinstance(error, UserError):
         trail = error.trail if isinstance(error, FieldError) else None
-        return Response(Problem("invalid", str(error), trail), status_code=422)
+        return Response(Problem("invalid", _abridged(str(error)), trail), status_code=422)
     if isinstance(error, ValidationException) and isinstance(error.extra, list):
         faults = "; ".join(f"{each.get('key', 'the request')}: {each['message']}" for each in error.extra)
         return Response(Problem("malformed", faults[:300]), status_code=400)

@@ -1,4 +1,4 @@
-"""Browsers' frames, workers' batches and servers' replies are understood or refused, and raise nothing else."""
+"""Browsers' frames, workers' batches and servers' replies are understood or cleanly refused."""
 
 import asyncio
 import json
@@ -13,9 +13,11 @@ import pytest
 from msgspec import inspect
 
 from give._dialport.client import _read_reply, _text_of
+from give._dialport.server import DialPortApp, _Request
 from give._http.answers import _answer_in
 from give._http.caller import CallError, Response
 from give._llm.client import Client, _Reply
+from give_agents.reflective import Reflective
 from give_matchmaker.frames import Frames
 from give_nlg_gateway.codec import JSON, MSGPACK, ProtocolError
 from give_runtime.link import Link
@@ -103,6 +105,17 @@ async def test_the_gateway_does_not_carry_an_oversized_command_whole():
         "guide", gateway.workers._sessions["guide", "w"].line, as_json(Batch("s", 2, "w", [act]))
     )
     assert [len(order.command) for order in orders(gateway.links["e"])] == [MAX_COMMAND_CHARS + 1]
+
+
+async def test_the_sdks_dialport_server_answers_or_refuses():
+    random, app, kind, statuses = Random(4), DialPortApp(Reflective, 100), inspect.type_info(_Request), set()
+    async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://server") as client:
+        for _ in range(CASES // 5):
+            body = damaged(as_json(value_for(kind, random, {"session": ["s"]}, hostility=0.3)), random)
+            response = await client.post(random.choice(["/init", "/next", "/next", "/end"]), content=body)
+            statuses.add(response.status_code)
+    await app.close()
+    assert {200, 400} <= statuses <= {200, 400, 404}
 
 
 class DialPortReply(msgspec.Struct):
