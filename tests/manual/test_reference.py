@@ -84,7 +84,7 @@ def test_the_page_of_commands_has_every_command_and_option():
 
 def test_the_page_of_settings_has_every_variable():
     files = [file for folder in SOURCES for file in (ROOT / folder).rglob("*.py")]
-    quoted = re.findall(r'"(GIVE_[A-Z0-9_]+)"', "".join(file.read_text() for file in files))
+    quoted = re.findall(r'"(GIVE_[A-Z0-9_]+)["{]', "".join(file.read_text() for file in files))
     composed = re.findall(r"GIVE_[A-Z0-9_]+", (ROOT / "deploy/compose.yaml").read_text())
     listed = {span.removesuffix("…") for span in read(DOCS / "settings.md").spans if span.startswith("GIVE_")}
     used = {*quoted, *composed}
