@@ -175,7 +175,7 @@ class _Loader(yaml.BaseLoader):
         self._source = source
         self._nodes = 0
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
         self._nodes += 1
         if self._nodes > 2 * MAX_VALUES:  # Keys are nodes too.
             raise UserError(f"{self._source}, line {self.line + 1}: {_TOO_MUCH}")

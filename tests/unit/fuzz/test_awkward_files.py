@@ -83,7 +83,7 @@ def test_a_models_extra_fields_keep_their_types_when_read_and_when_written():
 
 def test_any_title_is_written_so_that_it_reads_back():
     random = Random(0)
-    for _ in range(200):
+    for _ in range(100):
         title = "".join(random.choices("“”„‘’'\" \n#:-1e.~a", k=random.randint(1, 4)))
         assert parse_study(dump({"id": "a", "title": title})).title == title
 

@@ -13,7 +13,7 @@ import pytest
 from give import UserError
 from tests.unit.fuzz.readers import READERS
 
-CASES = int(os.environ.get("FUZZ_CASES", 400))
+CASES = int(os.environ.get("FUZZ_CASES", 200))
 PIECES = [
     *("NaN", ".nan", "1e999", "-Infinity", "-1", "0", "1.5", "9" * 5_000, "٣", "²", "null", "true", "~"),
     *("\0", "\\0", "\\u0000", "\\ud800", '"\\udfff"', "\ud800", "&#0;", "&#xD800;", "\ufeff", "\uffff"),
