@@ -1,6 +1,7 @@
 """The `give` command. Each subcommand's module is imported only when it runs."""
 
 import sys
+from difflib import get_close_matches
 from io import TextIOWrapper
 
 from cyclopts import App
@@ -36,11 +37,20 @@ for _name, (_target, _help) in COMMANDS.items():
     app.command(f"give_cli.{_target}", name=_name, help=_help)
 
 
+def check_command(word: str) -> None:
+    """Left to cyclopts, a slip of the finger would import every command's module."""
+    if word not in COMMANDS and not word.startswith("-"):
+        close = "".join(f" Did you mean {name}?" for name in get_close_matches(word, COMMANDS, 1))
+        raise UserError(f"there is no command {word!r}.{close} `give --help` lists them.")
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):  # Whatever the locale, users' text must come out whole.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
+        if sys.argv[1:]:
+            check_command(sys.argv[1])
         app()
     except UserError as error:
         sys.exit(inert(f"give: {error}"))
