@@ -38,7 +38,8 @@ def parse(text: str, source: str = "world") -> hunt.World:
     """Raises `WorldFileError`, which names `source`. The world may still be impossible to win."""
     if len(text) > MAX_CHARS:
         raise WorldFileError(source, None, f"the file has more than {MAX_CHARS:,} characters")
-    rows, statements = [], []
+    rows: list[tuple[Line, int, str]] = []
+    statements: list[tuple[str, Line]] = []
     for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
         line = Line(source, number, raw.strip())
         if row := ROW.fullmatch(line.text):
