@@ -22,10 +22,14 @@ from give_runtime.front import MAX_ADDRESS_BYTES
 from give_runtime.httpprotocol import MAX_HEAD_BYTES
 from give_runtime.studyfile import templates
 from give_schemas.browser import Join, Reply, Withdraw
+from give_schemas.episode import Observe
+from give_schemas.hunt import Display, Move, Say
 from give_schemas.study import StudyFile
 from tests.integration.test_entailment_challenge import Cup, packed
 from tests.support.console import signed_in
 from tests.support.hostile import NUMBERS, TEXTS, as_json, damaged, value_for
+from tests.support.platform import until
+from tests.support.player import Player
 from tests.support.rte import PAIRS, run_file
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 1))
@@ -131,6 +135,23 @@ async def test_no_request_from_a_participant_is_a_server_error(deployed):
             responses.append(await browser.post("api/page", content=body, headers=headers))
     assert not faults(responses), "\n".join(faults(responses))
     assert {200, 400, 422} <= {each.status_code for each in responses}
+
+
+async def test_a_game_of_hostile_frames_is_logged_whole(deployed):
+    random, player = Random(3), Player(deployed.url)
+    await deployed.study("hostile-game", ["stepwise"], hunt={"talk": True})
+    episode = await player.arrive("hostile-game")
+    async with player.enter("\0\u202e{x}", snapshot=False), player.enter() as socket:
+        assert await socket.do({"type": "say", "text": "a\0b\x1b[2J"}) is None
+        for _ in range(40):
+            socket.n += 1
+            command = value_for(Say | Move | Display | Observe, random, hostility=0.3)
+            frame = as_json({"type": "do", "n": socket.n, "command": command})
+            await socket.connection.send(damaged(frame, random))
+        await socket.play([{"type": "quit"}])
+    log = await deployed.log(episode)
+    assert msgspec.json.decode(log[-1].data)["outcome"] == "cancelled"
+    await until(lambda: deployed.rows("summaries", episode=episode))
 
 
 async def test_every_answer_has_a_strict_policy(embedded):

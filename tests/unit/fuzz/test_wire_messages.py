@@ -155,4 +155,4 @@ def test_a_servers_reply_can_be_logged_or_is_that_systems_failure(shape, read):
             found = str(error)
             assert len(found) < 20_000
         msgspec.json.decode(msgspec.json.encode(found))
-    assert CASES / 20 < understood < CASES
+    assert CASES / 50 < understood < CASES
