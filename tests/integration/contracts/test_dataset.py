@@ -100,7 +100,7 @@ def test_a_label_names_only_the_options_that_differ():
         Condition("a", "1", "person", (shared,)),
         Condition("a", "1", "person", (("pointing", "on"), shared)),
     ]
-    assert sorted(condition_labels(pair).values()) == ["a", "a (pointing on)"]
+    assert sorted(condition_labels(pair).values()) == ["a", "a (pointing)"]
 
 
 async def test_ratings_become_measures_and_a_reworded_item_is_kept_apart(db):
