@@ -1,7 +1,6 @@
 """An entailment challenge, through the console's API."""
 
 import asyncio
-import base64
 import hashlib
 import json
 import time
@@ -12,49 +11,11 @@ from give_analysis.report.build import study_report
 from give_runtime.db import tables
 from give_runtime.entailment import read_key, read_pairs
 from give_schemas.submissions import MAX_DAILY_SUBMISSIONS
-from tests.support.console import new_team, signed_in
+from tests.support.console import new_team
 from tests.support.platform import run_platform, until
 from tests.support.player import Player
-from tests.support.rte import GOLD, PAIRS, lines, run_file
+from tests.support.rte import GOLD, PAIRS, Cup, run_file
 from tests.support.smtp import mail_server
-
-
-def packed(text, name="file"):
-    return {"name": name, "content": base64.b64encode(text.encode()).decode()}
-
-
-class Cup:
-    """A challenge whose teams' pages its organiser uses, unless a test names a member's browser."""
-
-    @classmethod
-    async def open(cls, platform, id):
-        self = cls()
-        self.host, self.id, self.path = await signed_in(platform, f"{id}-host"), id, f"challenges/{id}"
-        body = {
-            "id": id,
-            "task": "entailment",
-            "title": "Cup",
-            "submissions": {"deadline": time.time() + 3600},
-        }
-        assert (await self.host.post("challenges", json=body)).status_code == 201
-        assert (await self.upload()).status_code == 200
-        return self
-
-    async def upload(self, pairs=PAIRS, labels=GOLD, **more):
-        body = {"pairs": packed(pairs, "pairs.xml"), "key": labels and packed(lines(labels), "key.txt")}
-        return await self.host.put(f"{self.path}/test-set", json=body | more)
-
-    async def team(self, name):
-        return (await self.host.post(f"{self.path}/teams", json={"name": name})).json()["team"]["id"]
-
-    async def close(self, at=None):
-        rules = {"title": "Closed cup", "submissions": {"deadline": at or time.time()}}
-        return await self.host.put(self.path, json=rules)
-
-    async def submit(self, team, tag, text=None, by=None, **more):
-        form = {"organisation": "Owl Institute", "contact": "owl@example.org", "description": "Rules."}
-        form |= {"tag": tag, "automatic_decisions": True, "file": packed(text or run_file())}
-        return await (by or self.host).post(f"teams/{team}/submissions", json=form | more)
 
 
 def faults(response):

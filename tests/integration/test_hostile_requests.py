@@ -25,12 +25,11 @@ from give_schemas.browser import Join, Reply, Withdraw
 from give_schemas.episode import Observe
 from give_schemas.hunt import Display, Move, Say
 from give_schemas.study import StudyFile
-from tests.integration.test_entailment_challenge import Cup, packed
 from tests.support.console import signed_in
 from tests.support.hostile import NUMBERS, TEXTS, as_json, damaged, value_for
 from tests.support.platform import until
 from tests.support.player import Player
-from tests.support.rte import PAIRS, run_file
+from tests.support.rte import PAIRS, Cup, packed, run_file
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 1))
 PARAMETERS = [*(quote(str(each), safe="") for each in (*TEXTS, *NUMBERS)), "%ff", "%ed%a0%80", "%", "inf"]
@@ -191,6 +190,8 @@ async def test_a_socket_opens_only_for_the_platforms_own_pages(embedded, path):
 
 async def test_an_endless_address_or_header_is_cut_off(embedded):
     assert (await embedded.get(f"{embedded.url}/s/x?{'a' * MAX_ADDRESS_BYTES}")).status_code == 414
+    async with client(embedded.url, x="a" * MAX_HEAD_BYTES) as browser:
+        assert (await browser.get("healthz")).status_code == 400
     reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(embedded.url).port)
     writer.write(b"GET / HTTP/1.1\r\nX: ".ljust(MAX_HEAD_BYTES + 1, b"a"))
     assert b"headers may have" in await reader.read()

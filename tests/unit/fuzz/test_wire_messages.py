@@ -28,8 +28,8 @@ from give_schemas.giver import FromGiver
 from give_schemas.study import LlmSettings
 from give_schemas.worker import Act, Batch, FromWorker, Hello
 from give_tasks.registry import rules_of
+from tests.support.gateway import Gateway
 from tests.support.hostile import ANYTHING, as_json, as_msgpack, damaged, value_for
-from tests.unit.spine.test_gateway_faults import Gateway
 
 CASES = 500 * int(os.environ.get("FUZZ_ROUNDS", 1))
 
