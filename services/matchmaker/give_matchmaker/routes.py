@@ -3,6 +3,7 @@
 from typing import Any
 
 from litestar import Litestar, Request, Response, get, post
+from litestar.params import FromPath
 from litestar.response import Redirect
 
 from give_matchmaker.catalogue import Catalogue
@@ -50,7 +51,7 @@ async def participant_app(db: Database, catalogue: Catalogue, journeys: Journeys
         return pages.page("participant", request)
 
     @post("/api/studies/{study:str}/join", status_code=200)
-    async def join(study: str, request: AnyRequest) -> Joined:
+    async def join(study: FromPath[str], request: AnyRequest) -> Joined:
         asked = await read_body(request, Join)
         place = await reception.receive(study, tokens.holder(asked.token or ""), asked.parameters)
         return Joined(tokens.issue(place.id), await show(place))
@@ -60,7 +61,7 @@ async def participant_app(db: Database, catalogue: Catalogue, journeys: Journeys
         return pages.page("giver", request)
 
     @post("/api/studies/{study:str}/givers", status_code=200)
-    async def join_as_giver(study: str, request: AnyRequest) -> Admitted:
+    async def join_as_giver(study: FromPath[str], request: AnyRequest) -> Admitted:
         asked = await read_body(request, Join)
         holder = giver_tokens.holder(asked.token or "")
         id = await arrival.receive(db, catalogue, study, holder, asked.parameters)
