@@ -4,13 +4,13 @@ from pathlib import Path
 
 from cyclopts import App
 
-from give_cli.local import running_address, with_database
+from give_cli.local import link_root, with_database
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder
 from give_cli.runs.options import Switch
 from give_console import accounts
 from give_runtime.db.database import Database
-from give_runtime.settings import DEFAULT_DATA, Settings
+from give_runtime.settings import DEFAULT_DATA
 from give_schemas.console import Account
 from give_schemas.errors import UserError
 
@@ -47,8 +47,7 @@ def add(
 @app.command
 def link(name: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
     """Print a one-time link that sets a new password. It admits a disabled account again."""
-    account, settings = _existing(name, data), Settings.from_environment(data)
-    root = settings.public_url or (not settings.deployed and running_address(settings)) or ""
+    account, root = _existing(name, data), link_root(data)
     with_database(data, lambda db: accounts.change(db, account.name, admin=account.admin, disabled=False))
     made = with_database(data, lambda db: accounts.issue_link(db, account.name, root))
     if json:

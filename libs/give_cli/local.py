@@ -40,6 +40,12 @@ def running_address(settings: Settings) -> str | None:
         return str(json.loads(address_file(settings).read_text())["url"])
 
 
+def link_root(data: Path) -> str:
+    """What goes in front of a path to make a link, or nothing if the platform's address is unknown."""
+    settings = Settings.from_environment(data)
+    return settings.public_url or (not settings.deployed and running_address(settings)) or ""
+
+
 async def register_system(name: str, task: str) -> None:
     async with open_database(Settings.from_environment()) as db:
         await systems.register(db, name, task)

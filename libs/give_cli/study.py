@@ -2,14 +2,15 @@
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cyclopts import App
 
+from give_cli.local import link_root
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder, run
 from give_cli.runs.options import Switch
-from give_runtime import erasure, yamlfile
+from give_runtime import erasure, recruitment, yamlfile
 from give_runtime.db import givers, studies, systems, tables
 from give_runtime.db.database import Database, open_database
 from give_runtime.files import read_text
@@ -77,35 +78,45 @@ def apply(
             tell(f"Note: no worker for {name} has been started or admitted yet.")
         return await _state(db, study.file.id)
 
-    _print_state(_using(data, store, create=True), json)
+    _print_state(_using(data, store, create=True), data, json)
 
 
 async def _state(db: Database, id: str) -> dict[str, object]:
-    entry = await studies.get(db, id)
+    entry, study = await studies.get(db, id), await studies.load(db, id)
     assert entry
+    assert study
     links = {
         f"{mode}_path": f"/s/{id}?{mode}={await studies.link_key(db, id, mode)}"
         for mode in studies.TRIAL_MODES
         if studies.admits(entry.status, mode)
     }
-    study = await studies.load(db, id)
     for name, mode in GIVER_PATHS.items():
-        if study and studies.admits(entry.status, mode) and (link := await givers.link(db, study.file, mode)):
+        if studies.admits(entry.status, mode) and (link := await givers.link(db, study.file, mode)):
             links[name] = f"/{link}"
-    return {"id": id, "version": entry.version, "status": entry.status, "path": f"/s/{id}", **links}
+    codes = {
+        name: await recruitment.codes(db, file)
+        for name, file in {"codes": study.file, "giver_codes": givers.terms(study.file)}.items()
+        if file and recruitment.has_codes(file.recruitment)
+    }
+    path = f"/s/{id}{recruitment.link_query(study.file)}"
+    return {"id": id, "version": entry.version, "status": entry.status, "path": path, **links, **codes}
 
 
-def _print_state(state: dict[str, object], json: bool) -> None:
+def _print_state(state: dict[str, Any], data: Path, json: bool) -> None:
     if json:
         print_json(state)
         return
-    where = {"open": f"open at {state['path']}", "draft": "a draft"}.get(
-        str(state["status"]), state["status"]
-    )
+    root, status = link_root(data), state["status"]
+    where = {"open": f"open at {root}{state['path']}", "draft": "a draft"}.get(status, status)
     print(f"Version {state['version']} of {state['id']} is {where}")
     for name in (*studies.TRIAL_MODES, "givers", "pilot_givers"):
         if path := state.get(f"{name}_path"):
-            print(f"  {name.replace('_', ' ')}: {path}")
+            print(f"  {name.replace('_', ' ')}: {root}{path}")
+    for name, whose in {"codes": "Completion codes", "giver_codes": "Givers' completion codes"}.items():
+        if name in state and status not in ("paused", "closed"):
+            print(f"{whose}, for the recruitment platform:")
+            for exit, code in state[name].items():
+                print(f"  {exit:18} {code}")
 
 
 def _add_status_command(name: str, status: Status, help: str) -> None:
@@ -114,7 +125,7 @@ def _add_status_command(name: str, status: Status, help: str) -> None:
             await studies.set_status(db, study, status)
             return await _state(db, study)
 
-        _print_state(_using(data, change), json)
+        _print_state(_using(data, change), data, json)
 
     app.command(command, name=name, help=help)
 

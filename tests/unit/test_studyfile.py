@@ -124,6 +124,15 @@ def test_a_world_is_found_beside_the_study_and_copied_into_it(file, tmp_path):
     assert beside.materials == read_study(file(HEAD)).materials
 
 
+def test_a_launch_prints_the_whole_link_and_the_codes(file, give_study, tmp_path, monkeypatch):
+    monkeypatch.setenv("GIVE_PUBLIC_URL", "https://lab.example.org/give")
+    study = file(HEAD + "recruitment: {platform: prolific, codes: {completed: WELL-DONE}}")
+    printed = give_study("apply", study, "--data", tmp_path / "data")
+    assert "open at https://lab.example.org/give/s/pilot?PROLIFIC_PID={{%PROLIFIC_PID%}}&" in printed
+    assert "preview: https://lab.example.org/give/s/pilot?preview=" in printed
+    assert re.search(r"completed +WELL-DONE\n +no_consent +[A-Z2-7]{8}\n", printed)
+
+
 def test_showing_a_study_from_a_missing_folder_makes_no_folder(give_study, tmp_path):
     with pytest.raises(UserError, match="no data in"):
         give_study("show", "other", "--data", tmp_path / "typo")
