@@ -12,17 +12,14 @@ import sys
 from give_cli.main import main
 
 FORKS = multiprocessing.get_context("forkserver")
+SHARED = ("serve", "study", "report", "worker", "export", "simulate", "play", "account")
 FORKS.set_forkserver_preload(
     [
         __name__,
         "pytest",
-        "give_cli.serve",
-        "give_cli.study",
-        "give_cli.report",
-        "give_cli.worker",
-        "give_cli.export",
         "give_console.service",
         "give_analysis.report.build",
+        *(f"give_cli.{name}" for name in SHARED),
     ]
 )
 

@@ -76,7 +76,7 @@ async def test_run_a_study(tmp_path):
 
 
 async def test_host_a_challenge(tmp_path):
-    """What the guide does in the console is done through its API. tests/browser presses the buttons."""
+    """As far as its last command. tests/browser/test_challenge.py takes the steps in the console."""
     async with (
         reading(guide("host-a-challenge"), tmp_path) as reader,
         httpx.AsyncClient(
@@ -96,21 +96,10 @@ async def test_host_a_challenge(tmp_path):
         await call("POST", "redeem", key=key, password="correct horse battery")
         unseen = {"text": (tmp_path / "unseen.world").read_text()}
         worlds = {"public_worlds": ["classic"], "private_worlds": [unseen]}
-        await call("POST", "challenges", id="cup", title="Cup", qualifying={"games": 1}, **worlds)
+        await call("POST", "challenges", id="cup", title="Cup", **worlds)
         team = f"teams/{(await call('POST', 'challenges/cup/teams', name='Owls'))['team']['id']}"
         reader.env["TOKEN"] = (await call("POST", f"{team}/systems", name="owl"))["token"]
-        await reader.follow()
-
-        async def admitted():
-            return (await call("GET", team))["systems"][0]["admitted"]
-
-        await call("POST", f"{team}/runs", system="owl", kind="qualifying")
-        await until(admitted)
-        await call("POST", "challenges/cup/evaluation", study="final")
-        for status in ("open", "closed"):
-            await call("PUT", "studies/final/status", status=status)
-        await call("POST", "challenges/cup/release")
-        assert [each["system"] for each in (await call("GET", f"{team}/ranking"))["standings"]] == ["owl"]
+        assert "Serving owl" in await reader.follow()
 
 
 async def test_deploy_and_operate(tmp_path):
