@@ -16,6 +16,8 @@ class HttpProtocol(HttpToolsProtocol):
             self.send_400_response(f"A request's headers may have {MAX_HEAD_BYTES:,} bytes at most.")
 
     def on_headers_complete(self) -> None:
+        if self._room < 0 and sum(len(name) + len(value) for name, value in self.headers) > MAX_HEAD_BYTES:
+            raise ValueError("the headers are too long")  # They came in one piece. uvicorn answers 400.
         self._room = MAX_HEAD_BYTES
         super().on_headers_complete()
 
