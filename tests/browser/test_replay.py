@@ -19,7 +19,7 @@ async def test_a_game_is_played_back_and_followed_to_its_end(browser, tmp_path):
     game.do(Instruct("Walk <b>on</b>."), Say("<i>where</i>?", confidence=0.8))
     game.log.append((Noted("planned", {"steps": 3}), 0.0))
     for number, action in enumerate(game.plan(), 1):
-        game.now = number / 4
+        game.now = number / 4 + 900 * (number > 8)  # A pause that a follower must not sit through twice.
         game.do(action)
         if number == 8:
             game.do(AskForHelp(), Instruct("Try again."))

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Timeline } from "./timeline";
 
 export const SPEEDS = [0.5, 1, 2, 4, 8, 16];
@@ -26,8 +26,13 @@ export function usePlayback(timeline: Timeline, follow: boolean) {
   const over = atEnd && timeline.ended !== null;
   const playing = wanted && !over;
 
+  const waitedAt = useRef<number | null>(null);
   useEffect(() => {
+    const waited = waitedAt.current === cursor.time;
+    waitedAt.current = playing && atEnd ? cursor.time : null;
     if (!playing || atEnd) return;
+    // The pause before the new events has been sat through once. Playing it too would fall behind the game.
+    if (waited) setCursor(cursorAt(timeline.frames[cursor.index + 1]?.at ?? timeline.seconds, false));
     let last = performance.now();
     let request = requestAnimationFrame(function tick() {
       const now = performance.now();
