@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import errno
 import gc
 import socket
 import time
@@ -56,8 +57,9 @@ def listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family, backlog=2_048)
     except (OSError, OverflowError) as error:
+        cause = "it is in use" if getattr(error, "errno", None) == errno.EADDRINUSE else error
         raise UserError(
-            f"cannot listen on {host} port {port}: {error}. Choose another with --port."
+            f"cannot listen on {host} port {port}: {cause}. Choose another with --port."
         ) from None
 
 

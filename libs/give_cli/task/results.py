@@ -89,4 +89,6 @@ def show(result: Result, plugin: Plugin, scope: str) -> None:
 
 
 def _number(value: float | None) -> str:
-    return "–" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:,.3f}"
+    if value is None:
+        return "–"
+    return f"{value:,.0f}" if isinstance(value, int) or abs(value) >= 1_000 else f"{value:.3f}"
