@@ -175,7 +175,7 @@ async def test_the_command_exports_the_latest_run_and_an_interruption_changes_no
         printed = json.loads((await process.communicate())[0])
         assert (printed["scope"]["run"], printed["rows"]["episodes"]) == ("r1", 1)
         before = {path.name: path.read_bytes() for path in out.iterdir()}
-        assert len(before) == 6
+        assert len(before) == 7
 
         for format in ("jsonl", "parquet"):
             task = asyncio.create_task(
