@@ -12,7 +12,7 @@ MAKEFLAGS += --no-print-directory
 # The tests start many processes, and each would compile every library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help demo test test-models lint format web bench faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web $(CHECKS)
+.PHONY: help demo test test-models lint format web bench faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web bytecode $(CHECKS)
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -21,7 +21,7 @@ demo: $(VENV)/.installed ## Open a playable game
 	$(BIN)/give demo $(ARGS)
 
 test: ## Run every check and every test
-	@$(MAKE) -j$(JOBS) --keep-going system-packages dev $(CHECKS) test-web example-packages
+	@$(MAKE) -j$(JOBS) --keep-going system-packages dev $(CHECKS) test-web example-packages bytecode
 	$(BIN)/pytest -n $(JOBS) --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-models: $(MODELS)/.installed ## Test the pretrained baselines, which are downloaded
@@ -72,6 +72,10 @@ check-web: web-packages
 
 test-web: web-packages
 	$(WEB) run test
+
+# Compiles the tests and what they import, once and beside mypy. The tests themselves report any error.
+bytecode: dev
+	@$(BIN)/pytest --collect-only >/dev/null || true
 
 system-packages:
 	@scripts/system-packages.sh

@@ -120,7 +120,7 @@ async def test_a_slow_system_is_late_only_on_the_real_clock(tmp_path):
 
 async def test_a_run_keeps_apart_from_a_live_study_and_stops_cleanly(platform):
     await platform.study("beside", ["beside"])
-    options = ("--system", "beside=landmark", "--world", "classic", "--games", "9999", "--concurrency", "2")
+    options = ("--system", "beside=landmark", "--world", "tutorial", "--games", "9999", "--concurrency", "2")
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", "give_cli", "simulate", *options, "--json", "--data", platform.settings.data),
         env=platform.env,

@@ -14,6 +14,7 @@ NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chro
 FLAGS = [
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
+    "--disable-gpu-compositing",  # Otherwise the emulated GPU paints whole pages too, which is slow.
     "--disable-quic",
     "--no-first-run",
     "--disable-background-networking",

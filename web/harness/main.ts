@@ -69,7 +69,11 @@ class Harness {
   shares(situation: Situation): Record<string, number> {
     const pixels = this.pixels(situation);
     const counts = new Map<number, number>();
-    for (const code of pixels) if (code) counts.set(code, (counts.get(code) ?? 0) + 1);
+    for (let start = 0, end = 1; start < pixels.length; start = end++) {
+      const code = pixels[start] as number;
+      while (pixels[end] === code) end++;
+      counts.set(code, (counts.get(code) ?? 0) + end - start);
+    }
     const ids = [...this.view.stage.objects.keys()];
     return Object.fromEntries(ids.map((id, index) => [id, (counts.get(codeOf(index)) ?? 0) / pixels.length]));
   }
