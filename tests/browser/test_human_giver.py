@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import expect
 
-from give_runtime.db import tables
+from give_runtime.db import studies, tables
 from tests.browser.participant import visit
 from tests.browser.researcher import sign_up
 from tests.support.axe import check_page
@@ -114,6 +114,12 @@ async def test_a_researcher_goes_from_the_console_to_the_waiting_room(embedded, 
         page = researcher.page
         await page.goto(f"{embedded.console_url}studies/browser-member/run")
         await expect(page.get_by_label("Givers' link")).to_have_value(link)
+        await researcher.open("Design", "Systems")
+        await researcher.fill(Seconds_of_silence_allowed="90")
+        await page.get_by_role("button", name="Save", exact=True).click()
+        await researcher.reads("Version 2 is saved")
+        assert (await studies.load(embedded.db, "browser-member")).file.givers.silent_seconds == 90
+        await researcher.open("Run")
         await researcher.click("Give instructions")
         await researcher.click("I am ready")
         await researcher.reads("You are in the waiting room")
