@@ -63,18 +63,24 @@ def warn_rarely(event: str, **details: object) -> None:
 
 
 @contextmanager
-def tolerating(activity: str) -> Iterator[None]:
-    """Log a failure and go on. Only for work that is tried again."""
+def heeding_cancellation() -> Iterator[None]:
+    """A client library may lose a cancellation, or turn it into an error. A loop would then never stop."""
     task = asyncio.current_task()
     assert task
     cancellations = task.cancelling()
-    try:
-        yield
-    except Exception as error:
-        warn_rarely(f"could not {activity}", error=describe(error))
-    # A client library may lose a cancellation, or turn it into an error. The loop would then never stop.
+    yield
     if task.cancelling() > cancellations:
         raise asyncio.CancelledError
+
+
+@contextmanager
+def tolerating(activity: str) -> Iterator[None]:
+    """Log a failure and go on. Only for work that is tried again."""
+    with heeding_cancellation():
+        try:
+            yield
+        except Exception as error:
+            warn_rarely(f"could not {activity}", error=describe(error))
 
 
 def describe(error: BaseException) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from give_runtime.logs import heeding_cancellation
 from give_schemas.base import Outcome, Role
 from give_schemas.bus import Presence
 
@@ -119,20 +120,22 @@ class LiveStore(ABC):
 
     async def workers(self) -> list[Presence]:
         found: dict[tuple[str, str], Presence] = {}
-        announcements = {
-            gateway: msgspec.json.decode(data, type=_Announcement)
-            for gateway, data in (await self._gateways()).items()
-        }
-        for gateway, announcement in sorted(announcements.items(), key=lambda item: item[1].at):
-            if time.time() - announcement.at < PRESENCE_SECONDS:
-                found |= {(worker.system, worker.worker): worker for worker in announcement.workers}
-            else:
-                await self._set_gateway(gateway, None)
+        with heeding_cancellation():  # Commands poll this until they are cancelled.
+            announcements = {
+                gateway: msgspec.json.decode(data, type=_Announcement)
+                for gateway, data in (await self._gateways()).items()
+            }
+            for gateway, announcement in sorted(announcements.items(), key=lambda item: item[1].at):
+                if time.time() - announcement.at < PRESENCE_SECONDS:
+                    found |= {(worker.system, worker.worker): worker for worker in announcement.workers}
+                else:
+                    await self._set_gateway(gateway, None)
         return list(found.values())
 
     async def has_gateway(self) -> bool:
-        await self.workers()  # Forgets those that have fallen silent.
-        return bool(await self._gateways())
+        with heeding_cancellation():
+            await self.workers()  # Forgets those that have fallen silent.
+            return bool(await self._gateways())
 
     @abstractmethod
     async def _set_gateway(self, gateway: str, announcement: bytes | None) -> None: ...

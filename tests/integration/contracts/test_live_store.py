@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from give_runtime.context import open_context
@@ -111,3 +113,21 @@ async def test_a_silent_owner_loses_its_shards_and_its_successor_knows_since_whe
     with pytest.raises(FencedError):
         await shared.commit(fenced(old, id, states={id: b"stale"}))
     assert await shared.lease("frozen", 1240) == {}
+
+
+async def test_polling_for_workers_can_be_cancelled_at_any_moment(context):
+    """On Python 3.11, the Redis client loses a cancellation that comes just as a command has been sent."""
+
+    async def poll(enough):
+        while not enough.is_set():
+            await context.live.has_gateway()
+            await asyncio.sleep(0)
+
+    for turns in range(30):
+        task = asyncio.create_task(poll(enough := asyncio.Event()))
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        task.cancel()
+        enough.set()
+        await asyncio.wait([task])
+        assert task.cancelled(), turns
