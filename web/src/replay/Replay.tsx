@@ -81,6 +81,11 @@ function Game({
   const playback = usePlayback(timeline, follow);
   const { index, jumped, speed } = playback;
 
+  // Under the console's headings, most of the view would begin below the window's edge.
+  useEffect(() => {
+    root.current?.scrollIntoView({ block: "nearest" });
+  }, []);
+
   const latest = useRef(playback);
   latest.current = playback;
   useEffect(() => {
