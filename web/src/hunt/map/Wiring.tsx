@@ -6,7 +6,9 @@ import type { World } from "./world";
 export function Wiring({ world, codeProgress }: { world: World; codeProgress: number }) {
   const chip = (id: string) => {
     const colour = world.scene.buttons.find((button) => button.id === id)?.colour ?? "white";
-    const { fill, ink } = COLOUR_CUES[colour];
+    const { fill } = COLOUR_CUES[colour];
+    // White suits green's large shape, but is too faint on it for small text.
+    const { ink } = COLOUR_CUES[colour === "green" ? "white" : colour];
     return (
       <span class="wiring-button" title={colour} style={{ background: fill, color: ink }}>
         {id}
