@@ -1,4 +1,4 @@
-"""Simulated participants who reconnect as web/src/episode/connection.ts does, and record what they see."""
+"""Simulated participants who reconnect as web/src/episode/line.ts does, and record what they see."""
 
 import asyncio
 import json
@@ -18,7 +18,7 @@ from tests.support.platform import ROOT
 PAGE = {
     name: int(value) / 1000
     for name, value in re.findall(
-        r"const (\w+)_MS = ([\d_]+);", (ROOT / "web/src/episode/connection.ts").read_text()
+        r"const (\w+)_MS = ([\d_]+);", (ROOT / "web/src/episode/line.ts").read_text()
     )
 }
 """The page's own time-outs, in seconds."""

@@ -82,7 +82,7 @@ async def test_a_guess_counts_against_the_visitors_own_address(composed):
     headers = {
         "x-give-console": "1",
         "x-forwarded-for": "192.0.2.1",
-        "origin": composed.proxy.root.rpartition("/")[0],
+        "origin": "/".join(composed.proxy.root.split("/")[:3]),
     }
     async with httpx.AsyncClient(transport=visitor, headers=headers, trust_env=False, timeout=30) as client:
         guess = {"name": "nobody", "password": "a wrong password"}
