@@ -50,8 +50,8 @@ class Admission:
         self._news = asyncio.Event()
         self._full = WeakKeyDictionary[Course, tuple[bool, float]]()
 
-    async def ask(self, applicant: Applicant, seconds_left: float) -> None:
-        """Wait until the participation has an episode or is refused, or until it is time to ask again.
+    async def ask(self, applicant: Applicant, seconds_left: float) -> bool:
+        """Wait until the participation has an episode or is refused. False means: ask again.
 
         Only those who are asking right now are admitted, so that closed tabs are soon passed over. A crowd
         asks less often, and not in step, or its asking would slow the running episodes.
@@ -63,6 +63,7 @@ class Admission:
         self._news.set()
         try:
             await wait_for_news(applicant.decided, seconds)
+            return applicant not in self._waiting
         finally:
             self._waiting.discard(applicant)
 

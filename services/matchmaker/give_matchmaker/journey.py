@@ -100,10 +100,10 @@ class Journeys:
     async def _wait(self, place: Place) -> Place:
         shared = await self._shared_answers(place) if place.here.kind == "episode" else {}
         applicant = Applicant(place.id, place.course, place.step, place.step_at, shared, place.mode)
-        await self._admission.ask(applicant, place.seconds_left)
+        decided = await self._admission.ask(applicant, place.seconds_left)
         if applicant.episode:
             return replace(place, episode=applicant.episode)
-        if not applicant.decided.is_set() and place.seconds_left > 0:
+        if not decided and place.seconds_left > 0:
             return place  # Whatever another tab has done meanwhile, the next request finds.
         place = await self.require(place.id)
         if place.episode or place.step != applicant.step:
