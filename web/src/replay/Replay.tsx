@@ -27,8 +27,9 @@ export function Replay({ records, follow = false }: ReplayProps) {
 
 function Facts({ episode, timeline: { started, ended, world } }: { episode: string; timeline: Timeline }) {
   const { system, player } = started;
+  const version = system?.version === "person" ? "(a person)" : system?.version;
   const facts = {
-    System: system ? `${system.name} ${system.version}` : "none (tutorial)",
+    System: system ? `${system.name} ${version}` : "none (tutorial)",
     World: started.material || world.name,
     Outcome: ended ? (OUTCOMES[ended.outcome] ?? ended.outcome) : "Not ended yet",
     Player: player === "person" ? "A person" : <mark>{`Simulated: ${player}`}</mark>,
