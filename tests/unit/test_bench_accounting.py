@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import msgspec
 
 from give_cli.bench.game import Game
+from give_cli.bench.load import turn_order
 from give_cli.bench.roaming import RoamingGame
 from give_schemas.base import Refusal
 from give_schemas.browser import Shown, Update
@@ -57,3 +58,10 @@ def test_in_free_movement_every_pose_is_accounted_for_and_each_fifth_is_an_actio
     assert [trip.due for trip in game.confirmations] == list(range(1, 99))
     assert [trip.due for trip in game.round_trips] == list(range(5, 96, 5))
     assert (game.unconfirmed(), game.unanswered()) == ([99.0, 100.0], [100.0])
+
+
+def test_the_first_to_be_admitted_act_all_through_the_second():
+    order = turn_order(2_500)
+    assert sorted(order) == list(range(2_500))
+    tenths = Counter(slot // 250 for slot, arrival in enumerate(order) if arrival < 500)
+    assert all(48 <= tenths[tenth] <= 52 for tenth in range(10))

@@ -97,6 +97,7 @@ class Load:
     async def _play(self, start: float, meter: Meter) -> None:
         """The games take the slots in turn. Those who have arrived play while the others arrive."""
         size, rate, measured = len(self.games), self.games[0].rate, 0
+        games = [self.games[index] for index in turn_order(size)]
         per_second = size * rate
         wanted = round(self.seconds * per_second)
         for slot in count():
@@ -113,11 +114,17 @@ class Load:
                     actions = measured // (self.answer_every or 1)
                     tell(f"{measured // per_second} s: {answered:,} of {actions:,} actions answered.")
                 measured += 1
-            self.games[slot % size].act(due if measuring else None)
+            games[slot % size].act(due if measuring else None)
             turn, index = divmod(slot + size // 2, size)
-            if (turn + index) % (PING_SECONDS * rate) == 0 and (socket := self.games[index].socket):
+            if (turn + index) % (PING_SECONDS * rate) == 0 and (socket := games[index].socket):
                 socket.ping()
         meter.stop()
+
+
+def turn_order(size: int) -> list[int]:
+    """Who acts when in each second. However many have got in so far, they are spread over all of it."""
+    golden = (math.sqrt(5) - 1) / 2
+    return sorted(range(size), key=lambda arrival: arrival * golden % 1)
 
 
 async def _sleep_until(due: float) -> None:
