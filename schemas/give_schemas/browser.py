@@ -5,7 +5,7 @@ Addresses are relative to the page's `<base>`, so the platform works under any p
 
 - `POST api/studies/STUDY/join` with `Join` gives `Joined`. The browser keeps the token.
 - `GET api/page` gives the current `Page`. While waiting, it answers as soon as there is news, or after
-  2 to 12 seconds.
+  2 to 13 seconds, or up to 50 with `?patient`.
 - `POST api/page` with `Reply` gives the next `Page`. A reply to a past step changes nothing.
 - `POST api/withdraw` with `Withdraw` erases a participation. The page that asks first is `withdraw#KEY`.
 - `api/episode` is a WebSocket of JSON text frames. The first frame is `Enter`.

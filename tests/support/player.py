@@ -32,7 +32,8 @@ class Player:
         return self.page
 
     async def refresh(self):
-        self.page = (await self.request("GET", "api/page")).raise_for_status().json()
+        path = "api/page?patient" if self.page and self.page["page"] == "waiting" else "api/page"
+        self.page = (await self.request("GET", path)).raise_for_status().json()
         return self.page
 
     async def reply(self, answers=None, **more):

@@ -1,10 +1,11 @@
 """Past its capacity the platform makes newcomers wait."""
 
+import asyncio
 from types import SimpleNamespace
 
 import pytest
 
-from give_matchmaker.admission import SPARE_CANDIDATES, Applicant, candidates
+from give_matchmaker.admission import SPARE_CANDIDATES, Admission, Applicant, candidates
 from give_matchmaker.catalogue import Course, Step
 from give_matchmaker.strain import Strain
 from give_runtime.bus import pace
@@ -57,3 +58,15 @@ def test_only_the_head_of_a_crowd_is_looked_up_but_no_line_hides_another():
     last = Applicant("elsewhere", quiet, 0, 9_000, {})
     chosen = candidates({*crowd, *midway, last}, room=3)
     assert chosen == [*midway, *crowd[: 3 + SPARE_CANDIDATES], last]
+
+
+async def test_a_patient_page_in_a_crowd_leaves_the_line_when_it_hangs_up():
+    admission, course = Admission(SimpleNamespace(db=None), None, None), Course(None, 1, (Step("episode"),))
+    admission._waiting |= {Applicant(f"new{n}", course, 0, n, {}) for n in range(2_000)}
+    leaver, closed = Applicant("leaver", course, 0, 0, {}), asyncio.Event()
+    asking = asyncio.create_task(admission.ask(leaver, 600, closed.wait))
+    await asyncio.sleep(0)
+    assert leaver in admission._waiting
+    closed.set()
+    assert await asyncio.wait_for(asking, 20) is False  # It would be held for 37 s at least.
+    assert leaver not in admission._waiting

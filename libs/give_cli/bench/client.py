@@ -63,13 +63,13 @@ class Visitor:
             if isinstance(page, browser.IntroductionPage):
                 page = await self.page(browser.Reply(page.step))
             while isinstance(page, browser.WaitingPage):
-                page = await self.page()
+                page = await self.page(query="?patient")
         if not isinstance(page, browser.EpisodePage):
             raise TurnedAwayError(f"the study showed a {type(page).__name__} instead of an episode")
         return page.episode
 
-    async def page(self, reply: browser.Reply | None = None) -> browser.Page:
-        return await self.request("/api/page", cast("type[browser.Page]", browser.Page), reply)
+    async def page(self, reply: browser.Reply | None = None, query: str = "") -> browser.Page:
+        return await self.request(f"/api/page{query}", cast("type[browser.Page]", browser.Page), reply)
 
     async def request(self, path: str, answer: type[T], content: object = None) -> T:
         """POST the content, or GET if there is none."""

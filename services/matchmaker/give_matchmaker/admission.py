@@ -4,7 +4,7 @@ import asyncio
 import random
 import time
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from weakref import WeakKeyDictionary
 
 from prometheus_client import Gauge
@@ -25,7 +25,7 @@ from give_runtime.logs import tolerating
 from give_runtime.loops import wait_for_news
 from give_schemas.study import Mode
 
-__all__ = ["Admission", "Applicant"]
+__all__ = ["Admission", "Applicant", "HangUp"]
 
 MAX_BACKLOG = 200_000
 """Admission stops while this many events are waiting for the logger."""
@@ -35,7 +35,12 @@ SPARE_CANDIDATES = 50
 """Considered beyond those that there is room for, in case some at the head of a queue cannot be seated."""
 POLL_SECONDS = (2.0, 13.0)
 """The page gives a request up after 15 s."""
+PATIENT_POLL_SECONDS = 50.0
+"""For a page that says that it will wait. Proxies commonly give up after a minute."""
 POLLS_PER_SECOND = 25
+
+HangUp = Callable[[], Awaitable[None]]
+"""Returns when a patient page has closed its connection."""
 
 WAITING = Gauge("give_participants_waiting", "Participants who are waiting for an episode here.")
 
@@ -50,13 +55,17 @@ class Admission:
         self._news = asyncio.Event()
         self._full = WeakKeyDictionary[Course, tuple[bool, float]]()
 
-    async def ask(self, applicant: Applicant, seconds_left: float) -> bool:
+    async def ask(self, applicant: Applicant, seconds_left: float, hang_up: HangUp | None = None) -> bool:
         """Wait until the participation has an episode or is refused. False means: ask again.
 
         Only those who are asking right now are admitted, so that closed tabs are soon passed over. A crowd
         asks less often, and not in step, or its asking would slow the running episodes.
         """
         shortest, longest = POLL_SECONDS
+        watch = None
+        if hang_up:
+            longest, watch = PATIENT_POLL_SECONDS, asyncio.ensure_future(hang_up())
+            watch.add_done_callback(lambda _: applicant.decided.set())
         spaced = min(longest, len(self._waiting) / POLLS_PER_SECOND) * random.uniform(0.75, 1)
         seconds = max(shortest, min(spaced, seconds_left))
         self._waiting.add(applicant)
@@ -66,6 +75,8 @@ class Admission:
             return applicant not in self._waiting
         finally:
             self._waiting.discard(applicant)
+            if watch:
+                watch.cancel()
 
     async def is_full(self, course: Course, mode: Mode) -> bool:
         """Whether a newcomer has no hope of a place. The answer can be a second old."""

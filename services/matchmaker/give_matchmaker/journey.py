@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_matchmaker import answers
-from give_matchmaker.admission import Admission, Applicant
+from give_matchmaker.admission import Admission, Applicant, HangUp
 from give_matchmaker.catalogue import Catalogue, Course
 from give_matchmaker.metrics import EXITS
 from give_matchmaker.places import finish
@@ -59,7 +59,7 @@ class Journeys:
             return await self._move(place) if skips else place
         return await (self._answer(place, reply) if place.here.form else self._move(place))
 
-    async def settle(self, place: Place) -> Place:
+    async def settle(self, place: Place, hang_up: HangUp | None = None) -> Place:
         """Move past an ended episode and needless questions, and into an episode if there is room."""
         while True:
             step = place.here
@@ -68,7 +68,7 @@ class Journeys:
             elif step.kind not in ("tutorial", "episode"):
                 return place
             elif place.episode is None:
-                waited = await self._wait(place)
+                waited = await self._wait(place, hang_up)
                 if waited.step == place.step:
                     return waited
                 place = waited
@@ -97,10 +97,10 @@ class Journeys:
         about = had.get(place.here.index) if about_one else None
         return await self._move(place, given=given, about=about, failed=failed, exit=exit)
 
-    async def _wait(self, place: Place) -> Place:
+    async def _wait(self, place: Place, hang_up: HangUp | None) -> Place:
         shared = await self._shared_answers(place) if place.here.kind == "episode" else {}
         applicant = Applicant(place.id, place.course, place.step, place.step_at, shared, place.mode)
-        decided = await self._admission.ask(applicant, place.seconds_left)
+        decided = await self._admission.ask(applicant, place.seconds_left, hang_up)
         if applicant.episode:
             return replace(place, episode=applicant.episode)
         if not decided and place.seconds_left > 0:

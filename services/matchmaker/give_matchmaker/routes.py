@@ -6,6 +6,7 @@ from litestar import Litestar, Request, Response, get, post
 from litestar.params import FromPath
 from litestar.response import Redirect
 
+from give_matchmaker.admission import HangUp
 from give_matchmaker.catalogue import Catalogue
 from give_matchmaker.givers import arrival
 from give_matchmaker.journey import Journeys
@@ -30,8 +31,8 @@ async def participant_app(db: Database, catalogue: Catalogue, journeys: Journeys
     presenter = Presenter(db, withdrawals, await db.secret(recruitment.SECRET))
     reception = Reception(db, catalogue, journeys)
 
-    async def show(place: Place) -> Page:
-        return await presenter.page(await journeys.settle(place))
+    async def show(place: Place, hang_up: HangUp | None = None) -> Page:
+        return await presenter.page(await journeys.settle(place, hang_up))
 
     async def signed_in(request: AnyRequest) -> Place:
         holder = tokens.holder(request.headers.get("authorization", "").removeprefix("Bearer "))
@@ -69,7 +70,14 @@ async def participant_app(db: Database, catalogue: Catalogue, journeys: Journeys
 
     @get("/api/page")
     async def current_page(request: AnyRequest) -> Page:
-        return await show(await signed_in(request))
+        """With `?patient`, a crowd's requests are held for longer, and one that hangs up leaves the line."""
+
+        async def hang_up() -> None:
+            while (await request.receive())["type"] != "http.disconnect":
+                pass
+
+        patient = b"patient" in request.scope["query_string"].split(b"&")
+        return await show(await signed_in(request), hang_up if patient else None)
 
     @post("/api/page", status_code=200)
     async def next_page(request: AnyRequest) -> Page:

@@ -4,6 +4,9 @@ import type { Joined, Page, Problem, Reply } from "../protocol/pages";
 
 const PAUSES_MS = [500, 1_500, 3_000];
 const TIMEOUT_MS = 15_000;
+/** The server holds a waiting page's request for up to 50 s when there is a crowd. */
+const PATIENT_PAGE = "api/page?patient";
+const PATIENT_TIMEOUT_MS = 55_000;
 
 const UNREACHABLE: Problem = {
   code: "unreachable",
@@ -36,7 +39,7 @@ async function attempt<Result>(path: string, token: string | null, body?: object
       },
       body: JSON.stringify(body),
       cache: "no-store",
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: AbortSignal.timeout(path === PATIENT_PAGE ? PATIENT_TIMEOUT_MS : TIMEOUT_MS),
     });
     // What is not JSON comes from a proxy, and counts as no answer.
     const content = await response.json();
@@ -61,6 +64,7 @@ export const join = (study: string, token: string | null, parameters: Record<str
 
 export const withdraw = (key: string) => call<unknown>("api/withdraw", null, { key });
 
-export const currentPage = (token: string) => call<Page>("api/page", token);
+export const currentPage = (token: string, waiting: boolean) =>
+  call<Page>(waiting ? PATIENT_PAGE : "api/page", token);
 
 export const sendReply = (token: string, reply: Reply) => call<Page>("api/page", token, reply);

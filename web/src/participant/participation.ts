@@ -63,7 +63,7 @@ export function useParticipation(study: string): Participation {
   }
 
   async function ask({ token, page: before }: Joined) {
-    const page = await currentPage(token);
+    const page = await currentPage(token, before.page === "waiting");
     // An episode that is handed out again is entered again, but not in a tight loop.
     if (episodeOf(page) && episodeOf(page) === episodeOf(before)) await pause(1_000);
     return { token, page };
