@@ -1,8 +1,10 @@
 """The platform as its users get it: a wheel, installed in an environment of its own."""
 
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,9 +48,20 @@ def install(folder: Path) -> InstalledWheel:
                 _uv(*command, "--offline")
             except RuntimeError:
                 _uv(*command)
+            _share_bytecode(venv)
             done.touch()
     [wheel] = folder.glob("*.whl")
     return InstalledWheel(wheel, venv / "bin")
+
+
+def _share_bytecode(venv: Path) -> None:
+    """Spares every process compiling the same libraries again. Python ignores a file that is out of date."""
+    ours, [theirs] = Path(sysconfig.get_path("purelib")), venv.glob("lib/*/site-packages")
+    for compiled in ours.rglob("__pycache__/*.pyc"):
+        copy = theirs / compiled.relative_to(ours)
+        if copy.parent.parent.is_dir():
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copyfile(compiled, copy)
 
 
 def _uv(*arguments: object) -> None:
