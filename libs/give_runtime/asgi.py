@@ -1,10 +1,11 @@
 """The little of ASGI that the services use directly: plain replies, and sockets on the hot path."""
 
 import asyncio
-from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, MutableMapping
 from contextlib import asynccontextmanager, suppress
 from typing import Any
+
+from give_runtime.wsprotocol import EXTENSION, WebSocketProtocol
 
 Scope = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Any]]
@@ -36,14 +37,13 @@ def header(scope: Scope, name: bytes) -> str:
 class Socket:
     """An accepted WebSocket whose `send` never waits. A peer that stops reading is cut off."""
 
-    def __init__(self, receive: Receive, send: Send, max_unsent: int) -> None:
+    def __init__(self, wire: WebSocketProtocol, receive: Receive, max_unsent: int) -> None:
         self.closing = False
         self.close_code = 1006
+        self._wire = wire
         self._receive = receive
-        self._send = send
-        self._room = max_unsent
-        self._unsent: deque[str | bytes] = deque()
-        self._news = asyncio.Event()
+        self._max_unsent = max_unsent
+        self._closed = asyncio.Event()
         self._patience = asyncio.timeout(None)
 
     async def receive(self) -> str | bytes | None:
@@ -55,52 +55,58 @@ class Socket:
         frame: str | bytes | None = message.get("text")
         return message.get("bytes") if frame is None else frame
 
+    async def listen(self, take: Callable[[bytes], None]) -> None:
+        """Pass on every frame until the socket is closed. It is the cheaper way, as no task need wake."""
+
+        def take_while_open(frame: bytes) -> None:
+            if not self.closing:
+                take(frame)
+
+        self._wire.listener = take_while_open
+        try:
+            while (frame := await self.receive()) is not None:
+                take(frame.encode() if isinstance(frame, str) else frame)
+        finally:
+            self._wire.listener = None
+
     def send(self, frame: str | bytes) -> None:
         if self.closing:
             return
-        if self._room < 0:
-            self._unsent.clear()
+        if self._wire.transport.get_write_buffer_size() > self._max_unsent:
             self.close()
-            return
-        self._room -= len(frame)
-        self._unsent.append(frame)
-        self._news.set()
+            self._wire.transport.abort()
+        else:
+            self._wire.write(frame)
 
     def close(self) -> None:
         """Close once what has been sent is on its way."""
         if not self.closing:
             self.closing = True
-            self._news.set()
+            self._closed.set()
             with suppress(RuntimeError):  # The handler has already left.
                 self._patience.reschedule(asyncio.get_running_loop().time() + 2)
 
-    async def _write(self) -> None:
+    async def _say_goodbye(self, send: Send) -> None:
+        await self._closed.wait()
         # The server raises if the peer has gone, which `receive` finds out too.
         with suppress(OSError, RuntimeError):
-            while not self.closing or self._unsent:
-                await self._news.wait()
-                self._news.clear()
-                while self._unsent:
-                    frame = self._unsent.popleft()
-                    await self._send(
-                        {"type": "websocket.send", "text" if isinstance(frame, str) else "bytes": frame}
-                    )
-                    self._room += len(frame)
-            await self._send({"type": "websocket.close", "code": 1000})
+            await send({"type": "websocket.close", "code": 1000})
 
 
 @asynccontextmanager
-async def accept(receive: Receive, send: Send, max_unsent: int = MAX_UNSENT_BYTES) -> AsyncIterator[Socket]:
+async def accept(
+    scope: Scope, receive: Receive, send: Send, max_unsent: int = MAX_UNSENT_BYTES
+) -> AsyncIterator[Socket]:
     await receive()
     await send({"type": "websocket.accept"})
-    socket = Socket(receive, send, max_unsent)
-    writer = asyncio.create_task(socket._write())
+    socket = Socket(scope["extensions"][EXTENSION]["protocol"], receive, max_unsent)
+    goodbye = asyncio.create_task(socket._say_goodbye(send))
     try:
         with suppress(TimeoutError):
             async with socket._patience:
                 yield socket
                 socket.close()
-                await writer
+                await goodbye
     finally:
         socket.closing = True
-        writer.cancel()
+        goodbye.cancel()

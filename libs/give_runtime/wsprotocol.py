@@ -1,14 +1,41 @@
-"""uvicorn's WebSockets, with two system calls fewer for each frame."""
+"""uvicorn's WebSockets, with a way past ASGI's queues and tasks, which cost more than a frame's own work."""
+
+from collections.abc import Callable
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.http11 import Request
+from websockets.protocol import State
+
+EXTENSION = "give.wire"
+"""Under this name a scope's `extensions` hold its protocol, as `{"protocol": ...}`."""
 
 
 class WebSocketProtocol(WebSocketsSansIOProtocol):
-    def send_receive_event_to_app(self) -> None:
-        """uvicorn stops reading after every frame. It need do so only when one is waiting already."""
-        if self.read_paused or not self.queue.empty():
-            super().send_receive_event_to_app()
+    listener: Callable[[bytes], None] | None = None
+    """Takes each message as it arrives, undecoded, unless older ones are still waiting for `receive`."""
+
+    def write(self, frame: str | bytes) -> None:
+        """Send at once. What the peer has not taken yet stays in the transport's buffer."""
+        if self.conn.state is not State.OPEN or self.transport.is_closing():
             return
-        self.read_paused = True
-        super().send_receive_event_to_app()
-        self.read_paused = False
+        if isinstance(frame, str):
+            self.conn.send_text(frame.encode())
+        else:
+            self.conn.send_binary(frame)
+        self.transport.write(b"".join(self.conn.data_to_send()))
+
+    def handle_connect(self, event: Request) -> None:
+        super().handle_connect(event)
+        if not self.close_sent:
+            self.scope["extensions"][EXTENSION] = {"protocol": self}
+
+    def send_receive_event_to_app(self) -> None:
+        if self.read_paused or self.close_sent or not self.queue.empty():
+            super().send_receive_event_to_app()
+        elif self.listener:
+            parts, self.frames = self.frames, []
+            self.listener(b"".join(parts))
+        else:  # uvicorn stops reading after every frame. It need do so only when one is waiting already.
+            self.read_paused = True
+            super().send_receive_event_to_app()
+            self.read_paused = False

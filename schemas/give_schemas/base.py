@@ -1,5 +1,6 @@
 """The two kinds of thing that happen in an episode, and the limits that every task shares."""
 
+from functools import cache
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -47,4 +48,9 @@ class Refusal(Struct, frozen=True):
 
 
 def tag_of(message: Command | Event | type[Command] | type[Event]) -> str:
-    return str(message.__struct_config__.tag)
+    return _tag(message if isinstance(message, type) else type(message))
+
+
+@cache
+def _tag(kind: type[Command] | type[Event]) -> str:
+    return str(kind.__struct_config__.tag)

@@ -118,7 +118,7 @@ class Player:
         self._actions.clear()
         async with asyncio.timeout(PAGE["PATIENCE"] * (2 if self._failures > 3 else 1)):
             self._socket = await self._dial()
-        ping_at, act_at = time.time() + PAGE["PING"], time.time() + self.random.random()
+        act_at = time.time() + self.random.random()
         with closing(self._socket) as socket:
             while not socket.closed.is_set() and self.status != "over":
                 now = time.time()
@@ -128,14 +128,13 @@ class Player:
                 hearing = not self.deaf or now > self.deaf[1]
                 if hearing and self._asked_at and now - self._asked_at > PAGE["PATIENCE"]:
                     return
-                if now >= ping_at:
-                    socket.ping()
-                    ping_at, self._asked_at = now + PAGE["PING"], self._asked_at or now
+                if socket.ping_if_due():
+                    self._asked_at = self._asked_at or now
                 if now >= act_at:
                     act_at = now + self.random.uniform(0.8, 1.2)
                     if self.status == "live":
                         self._act(now)
-                await asyncio.sleep(max(0.001, min(0.25, ping_at - now, act_at - now)))
+                await asyncio.sleep(max(0.001, min(0.2, act_at - now)))
 
     def _act(self, now):
         if now - self._began > self.lifetime:

@@ -89,9 +89,12 @@ async def test_quotas_end_exactly_filled_though_one_condition_loses_three_in_ten
         await asyncio.gather(*(take_part() for _ in range(400)))
 
     final = await counts(site, "lossy")
-    assert final == {condition: (0, 76, assigned - 76) for condition, assigned in seen.items()}
+    # On a busy machine a game can be abandoned before its page is seen. That is one more drop-out.
+    games = Counter(f"{game.system} / {game.material}" for game in await site.rows("episodes", study="lossy"))
+    assert games >= seen
+    assert final == {condition: (0, 76, assigned - 76) for condition, assigned in games.items()}
     assert len(final) == 4 and final[lossy][2] >= exits["vanished"] >= 33
-    assert exits["study_full"] == 400 - seen.total() > 0
+    assert exits["study_full"] == 400 - games.total() > 0
 
     async def all_stored():
         return not await site.rows("episodes", study="lossy", complete=False)
@@ -100,7 +103,7 @@ async def test_quotas_end_exactly_filled_though_one_condition_loses_three_in_ten
     flow = (await load(site.db, Scope("lossy")))[0].flow
     assert (flow.arrivals, flow.unassigned) == (400, {"study_full": exits["study_full"]})
     lost = {label: arm.outcomes.get("abandoned", 0) for label, arm in flow.arms.items()}
-    assert sum(lost.values()) == seen.total() - 4 * 76
+    assert sum(lost.values()) == games.total() - 4 * 76
     assert sum(count for label, count in lost.items() if "quota-b" in label) >= exits["vanished"]
 
 

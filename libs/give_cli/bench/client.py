@@ -19,6 +19,9 @@ from give_schemas.base import Command
 
 T = TypeVar("T")
 
+PING_SECONDS, MEASURE_SECONDS = 1, 5
+"""As in web/src/episode/line.ts."""
+
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(browser.ToBrowser).decode
 
@@ -132,6 +135,7 @@ class EpisodeSocket(asyncio.Protocol):
         self._receive = receive
         self._message = b""
         self._n = 0
+        self._quiet_since = self._pinged_at = time.perf_counter()
 
     def do(self, command: Command, key: int | None = None) -> int:
         """Send a command, and return the number by which acknowledgements and refusals name it."""
@@ -139,8 +143,13 @@ class EpisodeSocket(asyncio.Protocol):
         self.send(browser.Do(self._n, msgspec.Raw(_encode(command)), time.time(), key))
         return self._n
 
-    def ping(self) -> None:
-        self.send(browser.Ping(time.perf_counter() * 1000))
+    def ping_if_due(self) -> bool:
+        """Ping as the page does: on a quiet line, and now and then on a busy one."""
+        now = time.perf_counter()
+        if due := now >= min(self._quiet_since + PING_SECONDS, self._pinged_at + MEASURE_SECONDS):
+            self._quiet_since = self._pinged_at = now
+            self.send(browser.Ping(now * 1000))
+        return due
 
     def send(self, frame: browser.FromBrowser) -> None:
         if self._wire.state is State.OPEN:
@@ -170,6 +179,7 @@ class EpisodeSocket(asyncio.Protocol):
                 self._message += event.data
                 if event.fin:
                     message, self._message = self._message, b""
+                    self._quiet_since = time.perf_counter()
                     self._receive(_decode(message))
         self._flush()
 

@@ -20,7 +20,6 @@ ADMISSION_SECONDS = 15
 FAILED_ARRIVAL_SECONDS = 60
 ANSWER_PATIENCE = 10
 WARM_UP_SECONDS = 1
-PING_SECONDS = 1
 PROGRESS_SECONDS = 10
 
 
@@ -114,10 +113,10 @@ class Load:
                     actions = measured // (self.answer_every or 1)
                     tell(f"{measured // per_second} s: {answered:,} of {actions:,} actions answered.")
                 measured += 1
-            games[slot % size].act(due if measuring else None)
-            turn, index = divmod(slot + size // 2, size)
-            if (turn + index) % (PING_SECONDS * rate) == 0 and (socket := games[index].socket):
-                socket.ping()
+            game = games[slot % size]
+            if game.socket:  # Just before an action, a line has been quiet for longest.
+                game.socket.ping_if_due()
+            game.act(due if measuring else None)
         meter.stop()
 
 

@@ -1,29 +1,21 @@
 #!lua
--- Write one batch if every fence still holds. ARGV is a run of sections, each led by its length.
+-- Write one batch if every fence still holds.
 -- The first line makes a full Redis refuse the script as a whole, not in the middle.
 local prefix, marker_seconds = ARGV[1], ARGV[2]
-local i = 3
-local function section(width, each)
-  local count = tonumber(ARGV[i])
-  i = i + 1
-  for _ = 1, count do
-    if each(ARGV[i], ARGV[i + 1], ARGV[i + 2]) == false then return false end
-    i = i + width
-  end
-  return true
-end
+local fences, started, states, ended, events = unpack(cmsgpack.unpack(ARGV[3]))
 
-if not section(2, function(shard, fence) return redis.call('HGET', prefix .. 'leases', shard) == fence end) then
-  return 0
+for shard, fence in pairs(fences) do
+  if redis.call('HGET', prefix .. 'leases', shard) ~= fence then return 0 end
 end
-section(3, function(shard, episode, data) redis.call('HSET', prefix .. 'started:' .. shard, episode, data) end)
-section(3, function(shard, episode, data) redis.call('HSET', prefix .. 'states:' .. shard, episode, data) end)
-section(3, function(shard, episode, data)
-  redis.call('HDEL', prefix .. 'started:' .. shard, episode)
-  redis.call('HDEL', prefix .. 'states:' .. shard, episode)
-  redis.call('SET', prefix .. 'ended:' .. episode, data, 'EX', marker_seconds)
-end)
-for first = i, #ARGV, 2000 do
-  redis.call('HSET', prefix .. 'pending', unpack(ARGV, first, math.min(first + 1999, #ARGV)))
+-- Each entry is a shard, an episode and its data.
+for _, each in ipairs(started) do redis.call('HSET', prefix .. 'started:' .. each[1], each[2], each[3]) end
+for _, each in ipairs(states) do redis.call('HSET', prefix .. 'states:' .. each[1], each[2], each[3]) end
+for _, each in ipairs(ended) do
+  redis.call('HDEL', prefix .. 'started:' .. each[1], each[2])
+  redis.call('HDEL', prefix .. 'states:' .. each[1], each[2])
+  redis.call('SET', prefix .. 'ended:' .. each[2], each[3], 'EX', marker_seconds)
+end
+for first = 1, #events, 2000 do
+  redis.call('HSET', prefix .. 'pending', unpack(events, first, math.min(first + 1999, #events)))
 end
 return 1

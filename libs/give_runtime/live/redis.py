@@ -79,15 +79,16 @@ class RedisStore(LiveStore):
         return [Saved(episode.decode(), started[episode], state) for episode, state in states.items()]
 
     async def commit(self, commit: Commit) -> None:
-        arguments: list[Any] = [self._prefix, MARKER_SECONDS, len(commit.fences)]
-        arguments += chain.from_iterable(commit.fences.items())
+        # The client would spend longer on thousands of arguments than the script spends unpacking one.
         ended = {episode: msgspec.json.encode(marker) for episode, marker in commit.ended.items()}
-        for section in (commit.started, commit.states, ended):
-            arguments.append(len(section))
-            for episode, data in section.items():
-                arguments += (shard_of(episode), episode, data)
-        arguments += chain.from_iterable(commit.events.items())
-        if not await self._commit([], arguments):
+        sections = [
+            [(str(shard_of(episode)), episode, data.decode()) for episode, data in section.items()]
+            for section in (commit.started, commit.states, ended)
+        ]
+        fences = {str(shard): fence for shard, fence in commit.fences.items()}
+        events = list(chain.from_iterable((key, data.decode()) for key, data in commit.events.items()))
+        packed = msgspec.msgpack.encode((fences, *sections, events))
+        if not await self._commit([], [self._prefix, MARKER_SECONDS, packed]):
             raise FencedError
 
     async def markers(self, episodes: Sequence[str]) -> dict[str, Marker]:

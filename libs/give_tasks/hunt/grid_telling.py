@@ -16,15 +16,19 @@ class GridTelling:
 
     def __init__(self) -> None:
         self._pose: hunt.Pose | None = None
+        self._on_grid = False
+        """Known only from a view, which a resumed game does not get."""
 
     def view(self, data: msgspec.Raw) -> msgspec.Raw:
         view = msgspec.json.decode(data, type=hunt.SystemView)
-        self._pose = snapped(view.situation.pose)
+        self._pose, self._on_grid = snapped(view.situation.pose), view.options.movement != "free"
         if self._pose == view.situation.pose:
             return data
         return _raw(replace(view, situation=replace(view.situation, pose=self._pose)))
 
     def event(self, data: msgspec.Raw) -> msgspec.Raw:
+        if self._on_grid:
+            return data
         try:
             event: _Placed = _decode_event(data)
         except msgspec.ValidationError:

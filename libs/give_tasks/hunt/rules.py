@@ -30,6 +30,8 @@ _DEEDS = (
     hunt.HelpRequested,
     hunt.Said,
 )
+_FOR_SYSTEM = frozenset((*_DEEDS, hunt.Status, hunt.PointerRefused))
+_FOR_PLAYER = frozenset((*_DEEDS, hunt.Instructed, hunt.LessonAdvanced))
 _decode_progress = msgspec.json.Decoder(Progress).decode
 
 
@@ -79,7 +81,7 @@ class Hunt(Task[hunt.HuntConfig, State]):
             case hunt.Display(number):
                 if not 1 <= number <= state.progress.instruction_count:
                     raise RefusedError("unknown_instruction", "No instruction has that number.")
-                events = [hunt.Displayed(number)]
+                return state, [hunt.Displayed(number)]
             case hunt.AskForHelp():
                 events = [hunt.HelpRequested()]
                 if state.config.tutorial:
@@ -113,12 +115,12 @@ class Hunt(Task[hunt.HuntConfig, State]):
 
     def project(self, event: Event, role: Role) -> Event | None:
         if role == "system":
-            return event if isinstance(event, (hunt.Status, hunt.PointerRefused, *_DEEDS)) else None
+            return event if type(event) in _FOR_SYSTEM else None
+        if type(event) not in _FOR_PLAYER:
+            return None
         if isinstance(event, hunt.Instructed):
             return for_player(event)
-        if isinstance(event, hunt.Pressed):
-            return hunt.Pressed(event.button, event.situation)
-        return event if isinstance(event, (*_DEEDS, hunt.LessonAdvanced)) else None
+        return hunt.Pressed(event.button, event.situation) if isinstance(event, hunt.Pressed) else event
 
 
 def _state(config: hunt.HuntConfig, progress: Progress) -> State:

@@ -36,17 +36,23 @@ class Frames(Generic[F]):
     async def read(self) -> F | None:
         """The next frame that can be read, or None once the socket is closing."""
         while not self.socket.closing and (data := await self.socket.receive()) is not None:
-            now = time.monotonic()
-            self._paid_until = max(self._paid_until, now) + 1 / FRAMES_PER_SECOND
-            if self._paid_until - now > FRAME_BURST / FRAMES_PER_SECOND:
-                self.refuse("too_fast", f"Send {FRAMES_PER_SECOND} frames a second at most.", fatal=True)
-            elif len(data := data.encode() if isinstance(data, str) else data) > MAX_FRAME_BYTES:
-                self.refuse("too_large", f"A frame may have {MAX_FRAME_BYTES:,} bytes at most.", fatal=True)
-            else:
-                try:
-                    return self._decode(data.decode())
-                except (ValueError, RecursionError) as error:
-                    self.refuse("malformed", f"Not a frame of this protocol: {error}"[:300])
+            if frame := self.parse(data.encode() if isinstance(data, str) else data):
+                return frame
+        return None
+
+    def parse(self, data: bytes) -> F | None:
+        """None if it has been refused."""
+        now = time.monotonic()
+        self._paid_until = max(self._paid_until, now) + 1 / FRAMES_PER_SECOND
+        if self._paid_until - now > FRAME_BURST / FRAMES_PER_SECOND:
+            self.refuse("too_fast", f"Send {FRAMES_PER_SECOND} frames a second at most.", fatal=True)
+        elif len(data) > MAX_FRAME_BYTES:
+            self.refuse("too_large", f"A frame may have {MAX_FRAME_BYTES:,} bytes at most.", fatal=True)
+        else:
+            try:
+                return self._decode(data.decode())
+            except (ValueError, RecursionError) as error:
+                self.refuse("malformed", f"Not a frame of this protocol: {error}"[:300])
         return None
 
     def forward(self, frame: Do, link: Link) -> bool:

@@ -48,7 +48,7 @@ class EpisodeSockets:
         if not await self._edge.welcoming():
             await turn_away(receive, send, 503)
             return
-        async with accept(receive, send, MAX_UNSENT_BYTES) as socket:
+        async with accept(scope, receive, send, MAX_UNSENT_BYTES) as socket:
             visitor = _Visitor(socket, self._strain)
             try:
                 enter = await asyncio.wait_for(visitor.read(), ENTER_SECONDS)
@@ -60,7 +60,7 @@ class EpisodeSockets:
             link = visitor.link = self._edge.attach(enter.episode, "participant", holder, visitor)
             self._visitors.add(visitor)
             try:
-                await visitor.serve()
+                await socket.listen(visitor.take)
             finally:
                 self._visitors.discard(visitor)
                 # A page that left while this replica was frozen or cut off was looking for another.
@@ -86,15 +86,15 @@ class _Visitor(Frames[FromBrowser]):
         self._untold = self._untold_before = 0
         self._unanswered: deque[tuple[int, float]] = deque()
 
-    async def serve(self) -> None:
-        while frame := await self.read():
-            if isinstance(frame, Do):
-                if self.forward(frame, self.link):
-                    self._unanswered.append((frame.n, time.monotonic()))
-            elif isinstance(frame, Ping):
-                self.say(Pong(frame.t))
-            else:
-                self.refuse("malformed", "This socket has entered an episode already.")
+    def take(self, data: bytes) -> None:
+        frame = self.parse(data)
+        if isinstance(frame, Do):
+            if self.forward(frame, self.link):
+                self._unanswered.append((frame.n, time.monotonic()))
+        elif isinstance(frame, Ping):
+            self.say(Pong(frame.t))
+        elif frame:
+            self.refuse("malformed", "This socket has entered an episode already.")
 
     def report_health(self) -> None:
         if self._untold and self._untold == self._untold_before:

@@ -89,7 +89,7 @@ class SocketDoor:
         if system is None:
             await turn_away(receive, send, status)
             return
-        async with accept(receive, send) as socket:
+        async with accept(scope, receive, send) as socket:
             await self._serve(_SocketLine(socket, system, token), socket)
 
     async def _serve(self, line: _SocketLine, socket: Socket) -> None:

@@ -30,7 +30,8 @@ SYSTEM_ABSENT_SECONDS = 45.0
 """A gateway reports a failed worker well before this, so a longer absence is the platform's fault."""
 BRIDGE_ABSENT_SECONDS = 5.0
 """No other gateway can take over from a worker that runs inside one."""
-SILENT_EDGE_SECONDS = 4.0
+SILENT_EDGE_SECONDS = 3.0
+"""Shorter than a worker's wait for a silent gateway, so that its players are told before it has moved on."""
 SILENT_SIMULATION_SECONDS = 8.0
 """A simulated clock loses nothing by waiting, and its log should not depend on the machine's load."""
 MAX_WAKES = 1_000
@@ -52,6 +53,7 @@ class Episode:
         self.task = self.rules.task
         self.simulated = first.clock == "simulated"
         self.automatic = "participant" not in self.task.roles
+        self._limit = first.limits.seconds
         self.outcome: Outcome | None = None
         self.records: list[Record] = []
         self.news: dict[Role, tuple[int, list[Projected]]] = {}
@@ -86,13 +88,14 @@ class Episode:
         if self.simulated or progress.origin is None:
             return progress.at
         elapsed = round(((progress.halted_at or wall) - progress.origin) * 1e6) / 1e6
-        return min(max(progress.at, elapsed), self.started.limits.seconds)
+        at = elapsed if elapsed > progress.at else progress.at
+        return at if at < self._limit else self._limit
 
     def halted_seconds(self, wall: float) -> float:
         return max(0, wall - (self.progress.halted_at or wall))
 
     def out_of_time(self, wall: float) -> bool:
-        return self.now(wall) >= self.started.limits.seconds
+        return self.now(wall) >= self._limit
 
     def owe(self, role: Role) -> list[Projected]:
         if role not in self.news:
@@ -141,9 +144,12 @@ class Episode:
             return
         if role == "participant":
             self._actions.append((seqs, wall))
-        elif cause and (action := next((a for a in reversed(self._actions) if cause in a[0]), None)):
-            self._actions.remove(action)
-            self.answered.append(action[1])
+        elif cause:
+            for age, (theirs, acted) in enumerate(reversed(self._actions), 1):
+                if cause in theirs:
+                    del self._actions[-age]
+                    self.answered.append(acted)
+                    return
 
     def leave(self, role: Role, wall: float) -> None:
         """The role went of its own accord, even if its edge's silence has been taken for an outage."""
@@ -223,7 +229,7 @@ class Episode:
             self._meet_deadline(wall)
 
     def _next_deadline(self) -> float:
-        deadline, limit = self.task.deadline(self.state), self.started.limits.seconds
+        deadline, limit = self.task.deadline(self.state), self._limit
         if self.automatic:
             limit = min(limit, self.progress.asked_at + self.started.limits.away_seconds)
         return limit if deadline is None else min(deadline, limit)

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Connection } from "./connection";
 import { FakeServer } from "./fake-socket";
-import { PATIENCE_MS, PING_MS } from "./line";
+import { MEASURE_MS, PATIENCE_MS, PING_MS } from "./line";
 
 const WAVE = { type: "wave" };
 
@@ -83,6 +83,17 @@ test("answered pings keep the line and measure the round trip", () => {
   }
   expect(server.sockets).toHaveLength(1);
   expect([connection.takeRoundTrip(), connection.takeRoundTrip()]).toEqual([40, null]);
+});
+
+test("a busy line is pinged only to measure it, and given up as soon after it falls silent", () => {
+  const { server, connection } = entered();
+  for (let ms = 0; ms < 2 * MEASURE_MS; ms += PING_MS / 2) {
+    vi.advanceTimersByTime(PING_MS / 2);
+    server.socket.deliver({ type: "update" });
+  }
+  expect(server.socket.sent.filter(({ type }) => type === "ping")).toHaveLength(2);
+  vi.advanceTimersByTime(PING_MS + PATIENCE_MS);
+  expect(connection.status).toBe("reconnecting");
 });
 
 test("an unhealthy link pauses play on the same socket", () => {

@@ -1,6 +1,9 @@
 /** A socket that notices when it has died, and dials again. */
 
+/** A line is pinged when it has been quiet for this long. */
 export const PING_MS = 1_000;
+/** A busy line needs no ping to show that it lives, but one now and then measures its delay. */
+export const MEASURE_MS = 5_000;
 export const PATIENCE_MS = 3_000;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 2_000;
@@ -17,9 +20,10 @@ export const dial = (path: string) =>
 
 export class Line<Up, Down> {
   private socket: WebSocket | null = null;
-  private heartbeat?: ReturnType<typeof setInterval>;
+  private heartbeat?: ReturnType<typeof setTimeout>;
   private timeout?: ReturnType<typeof setTimeout>;
   private failures = 0;
+  private pingedAt = 0;
 
   constructor(
     private readonly connect: () => WebSocket,
@@ -35,17 +39,19 @@ export class Line<Up, Down> {
     socket.onopen = () => {
       this.stopTimeout();
       this.owner.opened();
-      this.heartbeat = setInterval(() => this.ping(), PING_MS);
+      this.pingedAt = performance.now();
+      this.pingSoon();
     };
     socket.onmessage = ({ data }) => {
       this.stopTimeout();
+      this.pingSoon();
       this.owner.received(JSON.parse(data));
     };
     socket.onclose = () => this.retry();
   }
 
   close(): void {
-    clearInterval(this.heartbeat);
+    clearTimeout(this.heartbeat);
     this.stopTimeout();
     if (!this.socket) return;
     this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
@@ -71,8 +77,16 @@ export class Line<Up, Down> {
   }
 
   private ping(): void {
-    this.write({ type: "ping", t: performance.now() });
+    this.pingedAt = performance.now();
+    this.write({ type: "ping", t: this.pingedAt });
     this.expectAnswer();
+    this.pingSoon();
+  }
+
+  private pingSoon(): void {
+    clearTimeout(this.heartbeat);
+    const delay = Math.min(PING_MS, this.pingedAt + MEASURE_MS - performance.now());
+    this.heartbeat = setTimeout(() => this.ping(), delay);
   }
 
   /** A line can die without closing, as when a phone leaves its wireless network. */

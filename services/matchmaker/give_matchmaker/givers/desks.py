@@ -57,7 +57,7 @@ class Desks:
         if not await self.edge.welcoming():
             await turn_away(receive, send, 503)
             return
-        async with accept(receive, send, MAX_UNSENT_BYTES) as socket:
+        async with accept(scope, receive, send, MAX_UNSENT_BYTES) as socket:
             frames = Frames[FromGiver](socket, _DECODER)
             try:
                 enter = await asyncio.wait_for(frames.read(), ENTER_SECONDS)
