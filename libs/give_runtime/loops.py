@@ -42,9 +42,13 @@ class Background:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
+    async def finish(self, seconds: float) -> None:
+        """Wait for the present tasks, but no longer than `seconds`."""
+        if self._tasks and seconds:
+            await asyncio.wait(self._tasks, timeout=seconds)
+
     async def close(self, grace: float = 0) -> None:
-        if self._tasks and grace:
-            await asyncio.wait(self._tasks, timeout=grace)
+        await self.finish(grace)
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)

@@ -54,6 +54,10 @@ class Outbox:
         else:
             DROPPED.labels("full").inc()
 
+    async def flush(self, seconds: float) -> None:
+        """Wait until what has been put has left, but no longer than `seconds`."""
+        await self._senders.finish(seconds)
+
     async def close(self) -> None:
         await self._senders.close(grace=1)
 

@@ -102,6 +102,8 @@ class WorldService(Service):
             self._outbox.put(inbox, message)
         for event in result.commit.events.values():
             self._log.put("", event)
+        # Sending takes several rounds of the event loop, and the next turn would hold them up.
+        await self._outbox.flush(self.context.bus.rest_seconds)
         # Everything downstream arrives in step with these turns, and so needs no pause of its own.
         await asyncio.sleep(max(0, self._pace.after(len(messages)) - (time.time() - wall)))
 
