@@ -20,6 +20,8 @@ from give_schemas.browser import Do, Enter, Error, FromBrowser, Ping, Pong, Show
 from give_schemas.bus import Attached, Projected
 
 MAX_UNSENT_BYTES = 1 << 20
+BARE_ACK_REPORTS = 3
+"""A bare acknowledgement, as of a `display`, waits for so many reports for an event to travel with."""
 
 SOCKETS = Gauge("give_participant_sockets", "Participants who are connected to an episode here.")
 ROUND_TRIP = Histogram(
@@ -83,7 +85,7 @@ class _Visitor(Frames[FromBrowser]):
         super().__init__(socket, _DECODER)
         self._strain = strain
         self._healthy = True
-        self._untold = self._untold_before = 0
+        self._untold = self._untold_reports = 0
         self._unanswered: deque[tuple[int, float]] = deque()
 
     def take(self, data: bytes) -> None:
@@ -97,9 +99,10 @@ class _Visitor(Frames[FromBrowser]):
             self.refuse("malformed", "This socket has entered an episode already.")
 
     def report_health(self) -> None:
-        if self._untold and self._untold == self._untold_before:
-            self._tell([], [])
-        self._untold_before = self._untold
+        if self._untold:
+            self._untold_reports += 1
+            if self._untold_reports >= BARE_ACK_REPORTS:
+                self._tell([], [])
         if (healthy := self.link.healthy and not self.link.halted) != self._healthy:
             self._healthy = healthy
             self.say(browser.Link(self._healthy))
@@ -115,13 +118,12 @@ class _Visitor(Frames[FromBrowser]):
         for refusal in refusals:
             REFUSED.labels(refusal.code).inc()
         self._untold = acked or self._untold
-        # A bare acknowledgement, as of a `display`, can wait for the next frame or report.
         if events or refusals:
             self._tell(events, refusals)
 
     def _tell(self, events: list[Projected], refusals: list[Refusal]) -> None:
         self.say(browser.Update([Shown(e.seq, e.at, e.event) for e in events], self._untold, refusals))
-        self._untold = 0
+        self._untold = self._untold_reports = 0
 
     def closed(self, code: str) -> None:
         if code in CLOSED:
