@@ -1,6 +1,7 @@
 """`give worker`: serve a system to a running platform."""
 
 import asyncio
+import gc
 import os
 import sys
 from pathlib import Path
@@ -120,6 +121,7 @@ def worker(
 
     async def serve() -> None:
         link = await _link(served_as, loaded.task, url, token, ca_file, data)
+        gc.freeze()  # Or a collection would go through every library, and pause every episode.
         serving = Worker(
             loaded, served_as, link, capacity=0 if bridge else capacity, threads=threads, id=private
         )

@@ -3,8 +3,11 @@
 import asyncio
 import gc
 import math
+import os
+import sys
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from time import perf_counter
 
@@ -52,6 +55,7 @@ class Load:
     async def run(self, meter: Meter) -> None:
         tell(f"Players are arriving: {len(self.games)} in {self.arrival_seconds:g} s.")
         gc.disable()  # A pause in this process would be blamed on the platform.
+        _wait_for_turns()
         start = perf_counter()
         try:
             async with asyncio.TaskGroup() as group:
@@ -124,6 +128,13 @@ def turn_order(size: int) -> list[int]:
     """Who acts when in each second. However many have got in so far, they are spread over all of it."""
     golden = (math.sqrt(5) - 1) / 2
     return sorted(range(size), key=lambda arrival: arrival * golden % 1)
+
+
+def _wait_for_turns() -> None:
+    """Otherwise each frame wakes this process in the sender's place, which no remote browser does."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 async def _sleep_until(due: float) -> None:

@@ -131,7 +131,7 @@ def _state(config: hunt.HuntConfig, progress: Progress) -> State:
 
 def _respond(state: State, deeds: list[Event], now: float) -> tuple[State, list[Event]]:
     """Follow what the player did, if anything, with a status and the outcome, or with the tutor's words."""
-    state = state.after(deeds, now)
+    state = state.after(deeds, now) if deeds else state
     if state.config.tutorial:
         response = tutorial.respond(state, deeds)
     elif deeds and isinstance(deeds[-1], hunt.Walked) and not shows_on_grid(deeds[-1]):

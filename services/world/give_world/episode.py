@@ -1,5 +1,6 @@
 """One running episode: its log, its clock and its rules. It does no I/O, and is told the time."""
 
+import math
 from collections import deque
 
 import msgspec
@@ -38,6 +39,8 @@ MAX_WAKES = 1_000
 """For one role in one simulated second. A role that wants more is keeping the clock from running."""
 MAX_TIMED_ACTIONS = 64
 """An answer to an older action than these is not timed."""
+ROUNDING_SECONDS = 1e-6
+"""The clock is rounded, and so can reach a deadline this much early."""
 
 _encode = msgspec.json.Encoder().encode
 _TICK = Tick()
@@ -92,10 +95,7 @@ class Episode:
         return at if at < self._limit else self._limit
 
     def halted_seconds(self, wall: float) -> float:
-        return max(0, wall - (self.progress.halted_at or wall))
-
-    def out_of_time(self, wall: float) -> bool:
-        return self.now(wall) >= self._limit
+        return max(0, wall - self.progress.halted_at) if self.progress.halted_at else 0
 
     def owe(self, role: Role) -> list[Projected]:
         if role not in self.news:
@@ -107,18 +107,16 @@ class Episode:
     ) -> None:
         progress = self.progress
         tag, data = tag_of(event), Raw(_encode(event))  # If this fails, no `seq` has been used up.
-        progress.seq += 1
-        progress.at, progress.wall = self.now(wall), wall
-        self.records.append(
-            Record(self.id, progress.seq, tag, progress.at, wall, data, FORMAT_VERSION, client_at, cause)
-        )
+        seq, at = progress.seq + 1, self.now(wall)
+        progress.seq, progress.at, progress.wall = seq, at, wall
+        self.records.append(Record(self.id, seq, tag, at, wall, data, FORMAT_VERSION, client_at, cause))
         for role, seat in self.seats.items():
             if (shown := self.rules.shown(event, role)) is not None:
                 copy = (tag, data) if shown is event else (tag_of(shown), Raw(_encode(shown)))
-                self.owe(role).append(Projected(progress.seq, progress.at, *copy))
-                seat.told = progress.seq
+                self.owe(role).append(Projected(seq, at, *copy))
+                seat.told = seq
                 if self.automatic:
-                    progress.asked_at = progress.at
+                    progress.asked_at = at
         if isinstance(event, Ended):
             self.outcome = event.outcome
 
@@ -207,17 +205,27 @@ class Episode:
             self.emit(Stalled(round(seconds, 3)), wall)
             metrics.STALLS.inc()
 
-    def due(self) -> float:
-        """The Unix time by which `advance` should be called again."""
-        due = min(self._patience_ends(role, seat) for role, seat in self.seats.items())
-        if self.progress.origin is None or self.progress.halted_at:
-            return due
-        if self.simulated:
-            return min(due, self.progress.wall + self.started.limits.away_seconds)
-        return min(due, self.progress.origin + self._next_deadline())
+    def _due(self) -> float:
+        progress = self.progress
+        if progress.origin is None or progress.halted_at:
+            due = math.inf
+        elif self.simulated:
+            due = progress.wall + self.started.limits.away_seconds
+        else:
+            due = progress.origin + self._next_deadline()
+        for role, seat in self.seats.items():
+            if (ends := self._patience_ends(role, seat)) < due:
+                due = ends
+        return due
 
-    def advance(self, wall: float) -> None:
-        """Do whatever has come due."""
+    def advance(self, wall: float) -> float:
+        """Do whatever has come due, and return the Unix time by which to call again."""
+        if self.simulated or (due := self._due()) <= wall + ROUNDING_SECONDS:
+            self._catch_up(wall)
+            return math.inf if self.outcome else self._due()
+        return due
+
+    def _catch_up(self, wall: float) -> None:
         for role, seat in self.seats.items():
             if self.outcome is None and wall >= self._patience_ends(role, seat):
                 self._give_up_on(role, seat, wall)
@@ -235,7 +243,7 @@ class Episode:
         return limit if deadline is None else min(deadline, limit)
 
     def _meet_deadline(self, wall: float) -> None:
-        if self.out_of_time(wall):
+        if self.now(wall) >= self._limit:
             self.emit(Ended("timed_out"), wall)
             return
         seq, patience = self.progress.seq, self.started.limits.away_seconds

@@ -129,7 +129,7 @@ class Host:
         return result
 
     def _receive(self, episode: Episode, message: ToWorld, wall: float, result: Result) -> None:
-        if episode.outcome or isinstance(message, Start | Bury):
+        if episode.outcome or isinstance(message, (Start, Bury)):
             return
         changed = True
         try:
@@ -177,11 +177,10 @@ class Host:
     def _settle(self, episode: Episode, changed: bool, wall: float, result: Result) -> None:
         id, commit = episode.id, result.commit
         try:
-            episode.advance(wall)
             if episode.outcome is None:
-                self._due[id] = episode.due()
-                if changed or episode.records:
-                    commit.states[id] = episode.save()
+                self._due[id] = episode.advance(wall)
+            if episode.outcome is None and (changed or episode.records):
+                commit.states[id] = episode.save()
         except Exception as error:
             _crash(episode, error, wall)
         for record in episode.records:

@@ -104,9 +104,9 @@ def _do(episode: Episode, seat: Seat, message: Do, wall: float) -> None:
             return
         seat.key = message.key
     try:
-        if episode.out_of_time(wall):
+        if (now := episode.now(wall)) >= episode.started.limits.seconds:
             raise RefusedError("ended", "The time is up.")
-        _charge(episode, message.role, seat, wall)
+        _charge(episode, message.role, seat, now + episode.halted_seconds(wall))
         command = episode.rules.command(message.role, message.command)
         # The log's column is 32 bits wide, and no event can answer one that has yet to happen.
         cause = message.cause if message.cause and 0 < message.cause <= episode.progress.seq else None
@@ -121,8 +121,8 @@ def _do(episode: Episode, seat: Seat, message: Do, wall: float) -> None:
         ]
 
 
-def _charge(episode: Episode, role: Role, seat: Seat, wall: float) -> None:
-    rate, now = episode.task.rates[role], episode.now(wall) + episode.halted_seconds(wall)
+def _charge(episode: Episode, role: Role, seat: Seat, now: float) -> None:
+    rate = episode.task.rates[role]
     paid_until = max(seat.paid_until, now) + 1 / rate.per_second
     if paid_until - now > rate.burst / rate.per_second + 1e-6:
         raise RefusedError("too_fast", f"A {role} may send {rate.per_second:g} commands a second at most.")
