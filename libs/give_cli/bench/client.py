@@ -1,6 +1,7 @@
 """The participant's side of `give_schemas.browser`, cheap enough for thousands in one process."""
 
 import asyncio
+import random
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -14,6 +15,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 from websockets.uri import parse_uri
 
+from give_runtime.wsframes import Sorter, text_frame
 from give_schemas import browser
 from give_schemas.base import Command
 
@@ -133,6 +135,7 @@ class EpisodeSocket(asyncio.Protocol):
         self.closed = asyncio.Event()
         self._wire = ClientProtocol(parse_uri(url), max_size=None)
         self._receive = receive
+        self._sorter = Sorter(self._take, self._parse, masked=False)
         self._message = b""
         self._n = 0
         self._quiet_since = self._pinged_at = time.perf_counter()
@@ -152,9 +155,8 @@ class EpisodeSocket(asyncio.Protocol):
         return due
 
     def send(self, frame: browser.FromBrowser) -> None:
-        if self._wire.state is State.OPEN:
-            self._wire.send_text(_encode(frame))
-            self._flush()
+        if self._wire.state is State.OPEN and not self._transport.is_closing():
+            self._transport.write(text_frame(_encode(frame), random.randbytes(4)))
 
     def close(self) -> None:
         if self._wire.state is State.OPEN:
@@ -168,6 +170,17 @@ class EpisodeSocket(asyncio.Protocol):
         self._flush()
 
     def data_received(self, data: bytes) -> None:
+        if self._wire.state is State.CONNECTING:  # The server says nothing more until it is spoken to.
+            self._parse(data)
+        else:
+            self._sorter.feed(data)
+
+    def _take(self, message: bytes) -> bool:
+        self._quiet_since = time.perf_counter()
+        self._receive(_decode(message))
+        return True
+
+    def _parse(self, data: bytes) -> None:
         self._wire.receive_data(data)
         for event in self._wire.events_received():
             if not isinstance(event, Frame):
@@ -179,8 +192,7 @@ class EpisodeSocket(asyncio.Protocol):
                 self._message += event.data
                 if event.fin:
                     message, self._message = self._message, b""
-                    self._quiet_since = time.perf_counter()
-                    self._receive(_decode(message))
+                    self._take(message)
         self._flush()
 
     def connection_lost(self, error: Exception | None) -> None:
