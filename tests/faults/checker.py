@@ -18,6 +18,7 @@ from give_schemas.episode import Record
 from give_tasks.registry import replay
 
 STEPS = {0: (0, 1), 90: (1, 0), 180: (0, -1), 270: (-1, 0)}
+IN_FLIGHT_SECONDS = 0.5
 
 
 @dataclass
@@ -199,12 +200,23 @@ def _workers(id, log, workers):
         yield f"invented: no worker said {text!r}"
 
 
+def _cut_off(at, staged):
+    """Whether a fault stood between players and the world service. Whoever leaves then may be its victim."""
+    return any(
+        each.name.endswith(("-matchmaker", "-rabbitmq", "rolling-restart"))
+        and each.began - IN_FLIGHT_SECONDS < at < each.ended
+        for each in staged
+    )
+
+
 def _ending(episode, log, player, seen):
     end = log[-1]
     right = {player.intent} if player and player.intent else set()
     for worker, since, to in seen.doomed:
         if worker == episode["worker"] and since < end["wall"] and episode["created_at"] < to:
             right.add("system_failed")
+    if player and player.intent == "abandoned" and _cut_off(player.finished_at, seen.staged):
+        right.add("platform_failed")
     if end["event"]["outcome"] not in right:
         during = [staged.name for staged in seen.staged if staged.began < end["wall"]][-1:]
         yield f"wrong ending: {end['data'][:200]} in {during}, not {sorted(right) or 'playing on'}"

@@ -94,6 +94,16 @@ async def test_with_a_system_missing_the_visitor_waits_up_to_a_limit(platform):
     assert not await platform.rows("episodes", study="short")
 
 
+async def come_and_go(platform, study):
+    """The id of a game that nobody enters, and that may be over before any page names it."""
+    player = Player(platform.url)
+    await player.join(study)
+    await player.reply()
+    await player.wait()
+    (game,) = await platform.rows("episodes", study=study)
+    return game.id
+
+
 async def test_a_study_may_draw_among_the_systems_that_are_there(platform):
     await platform.study(
         "skipping",
@@ -101,7 +111,7 @@ async def test_a_study_may_draw_among_the_systems_that_are_there(platform):
         assignment={"when_unavailable": "skip"},
         limits={"away_seconds": 0.3},
     )
-    episode = await Player(platform.url).arrive("skipping")
+    episode = await come_and_go(platform, "skipping")
     first, *_, last = (msgspec.json.decode(record.data) for record in await platform.log(episode))
     assert (first["eligible"], last["outcome"]) == (["stepwise"], "abandoned")
 
@@ -161,7 +171,7 @@ async def test_bad_commands_are_refused_and_change_nothing(platform):
 
 async def test_every_service_has_health_metrics_and_json_logs(platform):
     await platform.study("logs", ["stepwise"], limits={"away_seconds": 0.1})
-    episode = await Player(platform.url).arrive("logs")
+    episode = await come_and_go(platform, "logs")
     await platform.log(episode)
     for url in platform.urls.values():
         assert (await platform.get(f"{url}/healthz")).is_success
