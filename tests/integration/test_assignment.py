@@ -200,24 +200,24 @@ async def test_two_matchmakers_share_one_sequence(deployed):
 
     async def come(url):
         with closing(Visitor(url)) as visitor:
-            return await arrive(visitor, "shared")
+            return await arrive(visitor, "two-doors")
 
     try:
         await start_workers(deployed)
         await until(ready)
         await deployed.study(
-            "shared", SYSTEMS, worlds=WORLDS, assignment={"quota": 12}, limits={"away_seconds": 2}
+            "two-doors", SYSTEMS, worlds=WORLDS, assignment={"quota": 12}, limits={"away_seconds": 2}
         )
         async with asyncio.timeout(PATIENCE):
             await asyncio.gather(*(come(url) for url in urls * 30))
     finally:
         other.kill()
-    rows = sorted(await deployed.rows("assignments", study="shared"), key=lambda row: row.number)
-    study = await studies.load(deployed.db, "shared")
+    rows = sorted(await deployed.rows("assignments", study="two-doors"), key=lambda row: row.number)
+    study = await studies.load(deployed.db, "two-doors")
     alone, ledger = Design(study.file.assignment, conditions(study)), Ledger()
     expected = [alone.draw(ledger, "live", SYSTEMS) for _ in range(48)]
     assert [(row.number, row.condition) for row in rows] == [(a.number, a.condition) for a in expected]
-    games = {game.participation: [game.system] for game in await deployed.rows("episodes", study="shared")}
+    games = {game.participation: [game.system] for game in await deployed.rows("episodes", study="two-doors")}
     assert games == {row.participation: json.loads(row.systems) for row in rows}
 
 

@@ -2,12 +2,15 @@
 
 import asyncio
 import secrets
+import sqlite3
+import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 from zlib import crc32
 
+import aiosqlite
 from sqlalchemy import URL, Connection, Executable, Row, Table, event, inspect, make_url, select, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, DisconnectionError
@@ -21,6 +24,8 @@ from give_schemas.errors import UnreachableError, UserError
 MIGRATIONS = Path(__file__).with_name("migrations")
 PASSING_STATES = ("08", "53", "57")
 """PostgreSQL's classes of error for a lost connection, a lack of resources and a restart."""
+SQLITE_PRAGMAS = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
+SQLITE_PATIENCE_SECONDS = 30
 
 
 class Database:
@@ -140,16 +145,26 @@ def _sqlite(path: Path) -> AsyncEngine:
     except OSError as error:
         raise UserError(f"cannot use {path.parent} as the data folder: {error.strerror}") from None
     url = URL.create("sqlite+aiosqlite", database=str(path))
-    engine = create_async_engine(url, hide_parameters=True, connect_args={"timeout": 30})
+    engine = create_async_engine(url, hide_parameters=True, connect_args={"timeout": SQLITE_PATIENCE_SECONDS})
 
     @event.listens_for(engine.sync_engine, "connect")
     def prepare(connection: Any, _: object) -> None:
-        cursor = connection.cursor()
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
-            cursor.execute(f"PRAGMA {pragma}")
-        cursor.close()
+        connection.run_async(_set_pragmas)
 
     return engine
+
+
+async def _set_pragmas(connection: aiosqlite.Connection) -> None:
+    """SQLite's own time-out does not cover a new file's change of journal, which two processes may try."""
+    deadline = time.monotonic() + SQLITE_PATIENCE_SECONDS
+    while True:
+        try:
+            await connection.executescript(SQLITE_PRAGMAS)
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+        await asyncio.sleep(0.02)
 
 
 def _upgrade(connection: Connection) -> None:
