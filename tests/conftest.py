@@ -1,15 +1,19 @@
 """Real servers for the tests that ask for them, and none for those that do not."""
 
+import gc
 import os
 import tempfile
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
 
+from give_cli.main import GC_THRESHOLDS
 from tests.support import keeper, left_out, wheel
 from tests.support.composed import run_composed
 from tests.support.platform import run_platform
 from tests.support.servers import fresh_namespace
+from tests.support.shared import Shared, in_order_of_need
 from tests.support.throwaway import Unavailable
 
 collect_ignore = ["models"]  # They have `make test-models`.
@@ -17,6 +21,7 @@ RUN = pytest.StashKey[dict]()
 
 
 def pytest_configure(config):
+    gc.set_threshold(*GC_THRESHOLDS)
     if hasattr(config, "workerinput"):
         config.stash[RUN] = config.workerinput["give_run"]
         return
@@ -26,6 +31,10 @@ def pytest_configure(config):
     folder = tempfile.mkdtemp(prefix="give-tests-")
     config.stash[RUN] = {"folder": folder, "owner": os.getpid(), "named": named}
     config.add_cleanup(lambda: keeper.release(Path(folder)))
+
+
+def pytest_collection_modifyitems(items):
+    items[:] = in_order_of_need(items)
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -65,20 +74,42 @@ def installed_wheel(pytestconfig):
 
 
 @pytest.fixture(scope="session")
-async def embedded(tmp_path_factory):
-    """The embedded form with a `stepwise` worker. It is shared: use names of your own."""
-    async with run_platform(tmp_path_factory.mktemp("embedded")) as platform:
-        await platform.worker("stepwise")
-        yield platform
+async def shared(request):
+    platforms = Shared(request.session.items)
+    yield platforms
+    await platforms.stop_needless()
 
 
-@pytest.fixture(scope="session")
-async def deployed(tmp_path_factory, servers):
-    """Like `embedded`, on real servers, with each service in its own process."""
-    with fresh_namespace(servers) as name:
-        async with run_platform(tmp_path_factory.mktemp("deployed"), servers, name) as platform:
+@pytest.fixture(scope="module", autouse=True)
+async def _no_idle_platforms(request, shared):
+    await shared.stop_needless(request.path)
+
+
+@pytest.fixture(scope="module")
+async def embedded(tmp_path_factory, shared):
+    """The embedded form with a `stepwise` worker. Files share it: use names of your own."""
+
+    @asynccontextmanager
+    async def start():
+        async with run_platform(tmp_path_factory.mktemp("embedded")) as platform:
             await platform.worker("stepwise")
             yield platform
+
+    return await shared.get("embedded", start)
+
+
+@pytest.fixture(scope="module")
+async def deployed(tmp_path_factory, servers, shared):
+    """Like `embedded`, on real servers, with each service in its own process."""
+
+    @asynccontextmanager
+    async def start():
+        with fresh_namespace(servers) as name:
+            async with run_platform(tmp_path_factory.mktemp("deployed"), servers, name) as platform:
+                await platform.worker("stepwise")
+                yield platform
+
+    return await shared.get("deployed", start)
 
 
 @pytest.fixture(params=["embedded", "deployed"])

@@ -1,5 +1,6 @@
 """The `give` command. Each subcommand's module is imported only when it runs."""
 
+import gc
 import sys
 from difflib import get_close_matches
 from io import TextIOWrapper
@@ -10,6 +11,9 @@ from give_runtime.terminal import inert
 from give_schemas.errors import UserError
 
 app = App(name="give", help="Evaluate language systems by what they achieve in live interaction.")
+
+GC_THRESHOLDS = (20_000, 20, 20)
+"""With Python's own, collections take a third of the time to start, and later pause running games."""
 
 COMMANDS = {
     "demo": ("demo:demo", "Run the whole platform with baseline systems, and open a game."),
@@ -45,6 +49,7 @@ def check_command(word: str) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(*GC_THRESHOLDS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):  # Whatever the locale, users' text must come out whole.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -114,7 +114,6 @@ class Harness:
         serving = asyncio.create_task(server.serve([self._listener]))
         # Collections of a large heap would pause every game.
         gc.freeze()
-        gc.set_threshold(20_000, 20, 20)
         failure: Exception | None = None
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(work) for work in (_watch_loop(), *map(_run, self._services))]

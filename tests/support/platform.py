@@ -28,12 +28,13 @@ PATIENCE = 60
 
 async def until(condition, seconds=PATIENCE):
     """Wait for a condition, which may be async, and return its value."""
+    pause = 0.02
     async with asyncio.timeout(seconds):
         while True:
             value = condition()
             if value := await value if inspect.isawaitable(value) else value:
                 return value
-            await asyncio.sleep(0.03)
+            await asyncio.sleep(pause := min(0.2, pause + 0.01))
 
 
 class Process:

@@ -46,8 +46,10 @@ class Database:
     async def read(self) -> AsyncIterator[AsyncConnection]:
         """A connection with no transaction."""
         async with self._engine.connect() as connection:
-            # Not on the engine: a task cancelled while that sets it never returns its connection.
-            yield await connection.execution_options(isolation_level="AUTOCOMMIT")
+            if self.postgres:  # SQLite's driver begins no transaction for reading.
+                # Not on the engine: a task cancelled while that sets it never returns its connection.
+                await connection.execution_options(isolation_level="AUTOCOMMIT")
+            yield connection
 
     @asynccontextmanager
     async def write(self, lock: str | None = None) -> AsyncIterator[AsyncConnection]:
