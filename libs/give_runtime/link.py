@@ -23,7 +23,7 @@ from give_schemas.bus import (
 
 RESEND_SECONDS = 1.0
 POLL_SECONDS = 1.5
-UNHEALTHY_SECONDS = 2.5
+UNHEALTHY_SECONDS = 2.0
 GIVE_UP_SECONDS = 600.0
 """Nobody answers for an episode that never existed."""
 MAX_HELD = 64

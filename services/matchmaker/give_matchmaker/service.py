@@ -9,7 +9,7 @@ from give_matchmaker.journey import Journeys
 from give_matchmaker.metrics import describe_studies
 from give_matchmaker.places import drop_absent
 from give_matchmaker.routes import participant_app
-from give_matchmaker.socket import EpisodeSockets
+from give_matchmaker.socket import REPORT_SECONDS, EpisodeSockets
 from give_matchmaker.strain import Strain
 from give_matchmaker.sweeper import Sweeper
 from give_runtime import recruitment
@@ -68,7 +68,7 @@ class MatchmakerService(Service):
             repeat("look for drop-outs", 1, lambda: drop_absent(self.context.db, self._catalogue)),
             repeat("take back unrated items", 1, lambda: settle_batches(self.context.db)),
             repeat("describe the studies", 2, lambda: describe_studies(self.context.db, self._catalogue)),
-            repeat("report on the sockets", 0.5, self._sockets.report_health),
+            repeat("report on the sockets", REPORT_SECONDS, self._sockets.report_health),
             repeat("report on the givers' sockets", 0.5, self._desks.report_health),
             repeat("move givers on", POLL_SECONDS, self._desks.poll),
         )

@@ -20,7 +20,8 @@ from give_schemas.browser import Do, Enter, Error, FromBrowser, Ping, Pong, Show
 from give_schemas.bus import Attached, Projected
 
 MAX_UNSENT_BYTES = 1 << 20
-BARE_ACK_REPORTS = 3
+REPORT_SECONDS = 0.25
+BARE_ACK_REPORTS = 6
 """A bare acknowledgement, as of a `display`, waits for so many reports for an event to travel with."""
 
 SOCKETS = Gauge("give_participant_sockets", "Participants who are connected to an episode here.")

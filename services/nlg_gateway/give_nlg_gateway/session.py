@@ -73,6 +73,8 @@ class Session:
         """A batch was missed. Nothing more counts until the worker opens a new session."""
         self.heard_at = self.sent_at = time.monotonic()
         self.seats: dict[str, _Seat] = {}
+        self.promised: set[str] = set()
+        """Episodes that were assigned to the worker while it was out of reach. They fail if it does."""
         self.response = RESPONSE.labels(hello.system)
         self._attach = attach
         self._flush_soon = flush_soon
@@ -80,6 +82,7 @@ class Session:
         self._unsent: list[ToWorker] = []
 
     def take(self, episode: str, after: int | None = None) -> None:
+        self.promised.discard(episode)
         if episode not in self.seats:
             self.seats[episode] = _Seat(self, episode, self._attach, after)
 
@@ -114,6 +117,8 @@ class Session:
 
     def fail_all(self, detail: str) -> None:
         """The links stay until their episodes have ended."""
+        for episode in list(self.promised):
+            self.take(episode)
         for seat in self.seats.values():
             seat.link.abort("system_failed", detail)
         self.capacity, self.broken = 0, True

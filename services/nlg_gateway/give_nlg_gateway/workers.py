@@ -72,9 +72,12 @@ class Workers:
                 self._dismiss(session, f"The worker was rejected: {error}")
 
     def invite(self, invite: Invite) -> None:
-        session = self._sessions.get((invite.system, invite.worker))
+        if (session := self._sessions.get((invite.system, invite.worker))) is None:
+            return
         # After a freeze, invitations are old: the episode may be under way at another gateway.
-        if session and not (session.broken or _is_silent(session) or self._edge.inbox.recovering):
+        if session.broken or _is_silent(session) or self._edge.inbox.recovering:
+            session.promised.add(invite.episode)
+        else:
             session.take(invite.episode)
 
     def line_closed(self, line: Line) -> None:

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from give_schemas.bus import Denied, Detach, Invite, Presence
+from give_runtime.link import RESEND_SECONDS
+from give_schemas.bus import Abort, Denied, Detach, Invite, Presence
 from tests.support.gateway import Gateway
 
 
@@ -42,3 +43,13 @@ async def test_invitations_that_waited_through_a_freeze_are_ignored(recovering):
     gateway.inbox.recovering = recovering
     gateway.workers.invite(Invite("new", "guide", "w"))
     assert ("new" in gateway.links) != recovering
+
+
+async def test_a_game_given_to_a_worker_that_has_just_died_fails_with_it():
+    gateway = Gateway()
+    gateway.silence()
+    gateway.workers.invite(Invite("new", "guide", "w"))
+    assert "new" not in gateway.links
+    gateway.workers.tick(1000)
+    gateway.links["new"].tick(RESEND_SECONDS)
+    assert [each.outcome for each in gateway.sent if type(each) is Abort] == ["system_failed"]
