@@ -190,7 +190,9 @@ class Player:
             self._pose = event.get("pose", self._pose)
             if event["type"] == "instructed":
                 self._do({"type": "display", "number": event["number"]})
-                if self._actions and event["number"] > 1:
+                if event["number"] == 1:  # A system hears nothing of what came before its first view.
+                    self._actions.clear()
+                elif self._actions:
                     self.answers.append((self._actions.popleft(), time.time()))
             elif event["type"] == "ended":
                 self.outcome = event["outcome"]
