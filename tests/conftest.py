@@ -74,19 +74,19 @@ def installed_wheel(pytestconfig):
 
 
 @pytest.fixture(scope="session")
-async def shared(request):
+async def shared_platforms(request):
     platforms = Shared(request.session.items)
     yield platforms
     await platforms.stop_needless()
 
 
 @pytest.fixture(scope="module", autouse=True)
-async def _no_idle_platforms(request, shared):
-    await shared.stop_needless(request.path)
+async def _no_idle_platforms(request, shared_platforms):
+    await shared_platforms.stop_needless(request.path)
 
 
 @pytest.fixture(scope="module")
-async def embedded(tmp_path_factory, shared):
+async def embedded(tmp_path_factory, shared_platforms):
     """The embedded form with a `stepwise` worker. Files share it: use names of your own."""
 
     @asynccontextmanager
@@ -95,11 +95,11 @@ async def embedded(tmp_path_factory, shared):
             await platform.worker("stepwise")
             yield platform
 
-    return await shared.get("embedded", start)
+    return await shared_platforms.get("embedded", start)
 
 
 @pytest.fixture(scope="module")
-async def deployed(tmp_path_factory, servers, shared):
+async def deployed(tmp_path_factory, servers, shared_platforms):
     """Like `embedded`, on real servers, with each service in its own process."""
 
     @asynccontextmanager
@@ -109,7 +109,7 @@ async def deployed(tmp_path_factory, servers, shared):
                 await platform.worker("stepwise")
                 yield platform
 
-    return await shared.get("deployed", start)
+    return await shared_platforms.get("deployed", start)
 
 
 @pytest.fixture(params=["embedded", "deployed"])
