@@ -171,6 +171,8 @@ services:
       - "yes"
       - --appendfsync
       - always
+      - --auto-aof-rewrite-min-size
+      - 16mb
       - --maxmemory-policy
       - noeviction
       - --save

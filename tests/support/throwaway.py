@@ -158,7 +158,10 @@ class Server(ABC):
 class Redis(Server):
     url_pattern = "redis://127.0.0.1:{}/0"
     greeting, answer = b"PING\r\n", b"+PONG"
-    durability = ("--appendonly", "yes", "--appendfsync", "always", "--maxmemory-policy", "noeviction")
+    durability = (
+        *("--appendonly", "yes", "--appendfsync", "always", "--maxmemory-policy", "noeviction"),
+        *("--auto-aof-rewrite-min-size", "16mb"),
+    )
 
     def _launch(self) -> subprocess.Popen[bytes]:
         address = ("--bind", "127.0.0.1", "--port", self.port)
