@@ -110,3 +110,5 @@ async def accept(
     finally:
         socket.closing = True
         goodbye.cancel()
+        if socket._patience.expired():  # An orderly close would keep the backlog until the peer took it.
+            socket._wire.transport.abort()
