@@ -1,7 +1,7 @@
 """A short cut for the common WebSocket frame: whole, text and under 64 kB.
 
-`websockets` still deals with the handshake and with every other frame. Its general parser and writer cost
-more than all the rest that is done with a command.
+`websockets` still deals with the handshake and with every other frame. Its general parser and writer are
+a noticeable share of what a frame costs the matchmaker and the load generator.
 """
 
 from collections.abc import Callable

@@ -4,6 +4,7 @@ started when first needed and stopped after the last file that needs them.
 
 from collections import defaultdict
 from contextlib import AsyncExitStack
+from itertools import dropwhile
 
 FORMS = ("deployed", "embedded")
 
@@ -25,10 +26,7 @@ def in_order_of_need(items):
 
 class Shared:
     def __init__(self, items):
-        self._last = {
-            form: index for index, needed in enumerate(forms_by_file(items).values()) for form in needed
-        }
-        self._files = list(dict.fromkeys(item.path for item in items))
+        self._forms = forms_by_file(items)
         self._running = {}
 
     async def get(self, form, start):
@@ -38,6 +36,7 @@ class Shared:
         return self._running[form][0]
 
     async def stop_needless(self, next_file=None):
-        position = self._files.index(next_file) if next_file else len(self._files)
-        for form in [form for form in self._running if self._last.get(form, -1) < position]:
+        to_come = dropwhile(lambda file: file != next_file, self._forms)
+        needed = {form for file in to_come for form in self._forms[file]}
+        for form in [form for form in self._running if form not in needed]:
             await self._running.pop(form)[1].aclose()
