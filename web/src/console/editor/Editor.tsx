@@ -1,5 +1,5 @@
 import type { FunctionComponent } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Button, Confirm, Notice } from "../../design";
 import type { Options, Problem, StudyDetails, Trail } from "../../protocol/console";
 import type { Task } from "../../protocol/study";
@@ -79,7 +79,8 @@ export function Editor({ study, section, onChange }: Props) {
   const homeOf = (found: Problem) => sections.find(({ keys }) => keys.includes(String(found.trail?.[0])));
   const faulty = problem && homeOf(problem);
 
-  useEffect(() => {
+  // An ordinary effect waits for the next frame, and a reload before it would lose the last change.
+  useLayoutEffect(() => {
     storeDraft(study.id, draft);
     if (!draft) return;
     const warn = (event: Event) => event.preventDefault();
