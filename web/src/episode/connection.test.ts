@@ -87,11 +87,13 @@ test("answered pings keep the line and measure the round trip", () => {
 
 test("a busy line is pinged only to measure it, and given up as soon after it falls silent", () => {
   const { server, connection } = entered();
+  const opened = performance.now();
   for (let ms = 0; ms < 2 * MEASURE_MS; ms += PING_MS / 2) {
     vi.advanceTimersByTime(PING_MS / 2);
     server.socket.deliver({ type: "update" });
   }
   expect(server.socket.sent.filter(({ type }) => type === "ping")).toHaveLength(2);
+  expect(server.socket.sent[1]).toEqual({ type: "ping", t: opened + PING_MS });
   vi.advanceTimersByTime(PING_MS + PATIENCE_MS);
   expect(connection.status).toBe("reconnecting");
 });

@@ -39,7 +39,8 @@ export class Line<Up, Down> {
     socket.onopen = () => {
       this.stopTimeout();
       this.owner.opened();
-      this.pingedAt = performance.now();
+      // The first ping comes early even on a busy line, in time for the first report of conditions.
+      this.pingedAt = performance.now() + PING_MS - MEASURE_MS;
       this.pingSoon();
     };
     socket.onmessage = ({ data }) => {
