@@ -17,6 +17,10 @@ from sqlalchemy import (
     text,
 )
 
+from give_runtime.db.account_tables import accounts as accounts
+from give_runtime.db.account_tables import collaborators as collaborators
+from give_runtime.db.account_tables import credentials as credentials
+from give_runtime.db.account_tables import sign_in_attempts as sign_in_attempts
 from give_runtime.db.challenge_tables import challenges as challenges
 from give_runtime.db.challenge_tables import evaluations as evaluations
 from give_runtime.db.challenge_tables import submissions as submissions
@@ -27,6 +31,17 @@ from give_runtime.db.challenge_tables import team_systems as team_systems
 from give_runtime.db.challenge_tables import teams as teams
 from give_runtime.db.challenge_tables import test_sets as test_sets
 from give_runtime.db.metadata import metadata as metadata
+from give_runtime.db.people_tables import answers as answers
+from give_runtime.db.people_tables import assignments as assignments
+from give_runtime.db.people_tables import erased_episodes as erased_episodes
+from give_runtime.db.people_tables import givers as givers
+from give_runtime.db.people_tables import kept_outcomes as kept_outcomes
+from give_runtime.db.people_tables import participations as participations
+from give_runtime.db.people_tables import recruits as recruits
+from give_runtime.db.people_tables import steps as steps
+from give_runtime.db.people_tables import tombstones as tombstones
+from give_runtime.db.system_tables import system_tokens as system_tokens
+from give_runtime.db.system_tables import systems as systems
 
 secrets = Table(
     "secrets",
@@ -56,76 +71,6 @@ study_versions = Table(
     Column("version", Integer, primary_key=True),
     Column("data", Text, nullable=False),
     Column("created_at", Double, nullable=False),
-)
-
-systems = Table(
-    "systems",
-    metadata,
-    Column("name", Text, primary_key=True),
-    Column("task", Text, nullable=False),
-    Column("created_at", Double, nullable=False),
-    Column("revoked_at", Double),
-    Column("owner", Text),
-    # JSON, for a system that the gateway calls: its `Endpoint`.
-    Column("endpoint", Text),
-    # True while the broker may have an account for it.
-    Column("broker_account", Boolean),
-)
-
-system_tokens = Table(
-    "system_tokens",
-    metadata,
-    Column("digest", Text, primary_key=True),
-    Column("system", Text, nullable=False),
-    Column("created_at", Double, nullable=False),
-)
-
-participations = Table(
-    "participations",
-    metadata,
-    Column("id", Text, primary_key=True),
-    Column("study", Text, nullable=False),
-    Column("study_version", Integer, nullable=False),
-    Column("created_at", Double, nullable=False),
-    Column("step", Integer, nullable=False),
-    Column("step_at", Double, nullable=False),
-    # The episode of the current step, once there is one.
-    Column("episode", Text),
-    Column("last_outcome", Text),
-    Column("exit", Text),
-    Column("mode", Text, nullable=False, server_default="live"),
-    Column("consented_at", Double),
-    Index("participations_by_study", "study"),
-)
-
-answers = Table(
-    "answers",
-    metadata,
-    Column("participation", Text, primary_key=True),
-    Column("step", Integer, primary_key=True),
-    Column("item", Text, primary_key=True),
-    Column("questionnaire", Text, nullable=False),
-    # Where the item stood on the page, from 0.
-    Column("position", Integer, nullable=False),
-    Column("value", Text, nullable=False),
-    # The episode that the answer is about, if it came after one.
-    Column("episode", Text),
-    Column("created_at", Double, nullable=False),
-)
-
-# Each step that a participant has finished, and how long it took on the server's clock.
-steps = Table(
-    "steps",
-    metadata,
-    Column("participation", Text, primary_key=True),
-    Column("step", Integer, primary_key=True),
-    Column("page", Text, nullable=False),
-    Column("questionnaire", Text),
-    Column("answered", Integer, nullable=False),
-    Column("failed_checks", Integer, nullable=False),
-    Column("seconds", Double, nullable=False),
-    # Of an episode's step; empty if it never took place.
-    Column("episode", Text),
 )
 
 runs = Table(
@@ -209,28 +154,6 @@ dead_letters = Table(
     Column("body", LargeBinary, nullable=False),
 )
 
-assignments = Table(
-    "assignments",
-    metadata,
-    Column("participation", Text, primary_key=True),
-    Column("study", Text, nullable=False),
-    Column("study_version", Integer, nullable=False),
-    Column("mode", Text, nullable=False),
-    # Counts the study's assignments in this mode, from 0.
-    Column("number", Integer, nullable=False),
-    Column("condition", Text, nullable=False),
-    # JSON: the systems in the order in which they are met, and the material.
-    Column("systems", Text, nullable=False),
-    Column("material", Text, nullable=False),
-    # active, completed or dropped
-    Column("status", Text, nullable=False),
-    Column("created_at", Double, nullable=False),
-    Column("block", Integer, nullable=False, server_default="0"),
-    # JSON: the systems that the draw could have given.
-    Column("eligible", Text, nullable=False, server_default="[]"),
-    Index("assignments_by_study", "study", "mode"),
-)
-
 # Who has been given which item. One that is left unrated loses its row.
 item_allocations = Table(
     "item_allocations",
@@ -242,48 +165,6 @@ item_allocations = Table(
     Column("episode", Text, nullable=False),
     Column("rated", Boolean, nullable=False),
     Index("item_allocations_by_study", "study", "mode"),
-)
-
-recruits = Table(
-    "recruits",
-    metadata,
-    Column("study", Text, primary_key=True),
-    Column("mode", Text, primary_key=True),
-    # The recruitment platform's id for the person. Only `givers` holds others.
-    Column("recruit_id", Text, primary_key=True),
-    Column("participation", Text, nullable=False, unique=True),
-    # JSON: the link's other parameters.
-    Column("parameters", Text, nullable=False),
-)
-
-# People who give instructions.
-givers = Table(
-    "givers",
-    metadata,
-    Column("id", Text, primary_key=True),
-    Column("study", Text, nullable=False),
-    Column("study_version", Integer, nullable=False),
-    Column("mode", Text, nullable=False),
-    # Who they are: a member, a recruit, or neither on an open link. The log has only `id`.
-    Column("account", Text),
-    Column("recruit_id", Text),
-    # JSON: the link's other parameters.
-    Column("parameters", Text),
-    Column("created_at", Double, nullable=False),
-    Column("consented_at", Double),
-    # Their newest socket, while it is open, and when its matchmaker last vouched for it.
-    Column("socket", Text),
-    Column("seen_at", Double, nullable=False),
-    # Set while they are in the waiting room.
-    Column("ready_at", Double),
-    # Their latest episode, the system's name in it, and its outcome once they have been told.
-    Column("game", Text),
-    Column("system", Text),
-    Column("outcome", Text),
-    Column("games", Integer, nullable=False),
-    Column("exit", Text),
-    Index("givers_by_account", "study", "mode", "account", unique=True),
-    Index("givers_by_recruit", "study", "mode", "recruit_id", unique=True),
 )
 
 uploads = Table(
@@ -303,18 +184,6 @@ study_pins = Table(
     Column("version", Text, nullable=False),
 )
 
-tombstones = Table(
-    "tombstones",
-    metadata,
-    Column("participation", Text, primary_key=True),
-    Column("study", Text, nullable=False),
-    Column("mode", Text, nullable=False),
-    Column("condition", Text),
-    # researcher or withdrawn
-    Column("reason", Text, nullable=False),
-    Column("created_at", Double, nullable=False),
-)
-
 # Each time that results were seen before the sample was complete. The same data make one look.
 looks = Table(
     "looks",
@@ -324,55 +193,4 @@ looks = Table(
     Column("participants", Integer, primary_key=True),
     Column("account", Text),
     Column("created_at", Double, nullable=False),
-)
-
-erased_episodes = Table(
-    "erased_episodes",
-    metadata,
-    Column("episode", Text, primary_key=True),
-    # Nothing more can be on its way to the database, but for what the logger filters out.
-    Column("settled", Boolean, nullable=False),
-    Column("created_at", Double, nullable=False),
-)
-
-accounts = Table(
-    "accounts",
-    metadata,
-    Column("name", Text, primary_key=True),
-    # A hash, with its method and salt. Empty until the invitation is taken up.
-    Column("password", Text),
-    Column("admin", Boolean, nullable=False),
-    Column("disabled", Boolean, nullable=False),
-    # False for an account that a team's invitation made.
-    Column("researcher", Boolean, nullable=False),
-    Column("created_at", Double, nullable=False),
-)
-
-credentials = Table(
-    "credentials",
-    metadata,
-    Column("digest", Text, primary_key=True),
-    # session, token or link
-    Column("kind", Text, nullable=False),
-    # Empty in the link that makes the first account.
-    Column("account", Text),
-    Column("label", Text, nullable=False),
-    Column("created_at", Double, nullable=False),
-    Column("expires_at", Double),
-)
-
-sign_in_attempts = Table(
-    "sign_in_attempts",
-    metadata,
-    # Of the name that was typed, which might be a password in the wrong box.
-    Column("digest", Text, primary_key=True),
-    Column("attempts", Integer, nullable=False),
-    Column("since", Double, nullable=False),
-)
-
-collaborators = Table(
-    "collaborators",
-    metadata,
-    Column("study", Text, primary_key=True),
-    Column("account", Text, primary_key=True),
 )
