@@ -31,6 +31,8 @@ from give_runtime.db.challenge_tables import team_systems as team_systems
 from give_runtime.db.challenge_tables import teams as teams
 from give_runtime.db.challenge_tables import test_sets as test_sets
 from give_runtime.db.metadata import metadata as metadata
+from give_runtime.db.payment_tables import decisions as decisions
+from give_runtime.db.payment_tables import payouts as payouts
 from give_runtime.db.people_tables import answers as answers
 from give_runtime.db.people_tables import assignments as assignments
 from give_runtime.db.people_tables import erased_episodes as erased_episodes
