@@ -19,6 +19,7 @@ caller's is a 404, like one that does not exist.
     POST   accounts                             NewAccount -> OneTimeLink     (administrators)
     POST   accounts/{name}/link                 -> OneTimeLink, for a reset   (administrators)
     PUT    accounts/{name}                      AccountChange -> Account      (administrators)
+    `give_schemas.ownership` has the routes that transfer work and remove accounts.
 
     GET    options                              -> Options
     POST   uploads?name=FILE                    the file's bytes -> Upload
@@ -79,6 +80,8 @@ class Account(Struct):
     state: Literal["invited", "active", "disabled"]
     researcher: bool = True
     """False for a team account, which has only its teams. See `give_schemas.challenge`."""
+    id: str = ""
+    """Owns the account's work. A later account of the same name has another id."""
 
 
 class SignIn(Struct):
@@ -114,6 +117,8 @@ class NewAccount(Struct):
 class AccountChange(Struct):
     admin: bool
     disabled: bool
+    researcher: bool | None = None
+    """True promotes a team account, as `admin` does. No account becomes a team account again."""
 
 
 class OneTimeLink(Struct):
