@@ -1,6 +1,9 @@
-"""The tables of accounts and who may see what. Import them from `tables`, whose rules they follow."""
+"""The tables of accounts and who may see what. Import them from `tables`, whose rules they follow.
 
-from sqlalchemy import Boolean, Column, Double, Integer, Table, Text
+An `owner` or `account` column that gives a right holds an account's `id`, since a name can be taken again.
+"""
+
+from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text
 
 from give_runtime.db.metadata import metadata
 
@@ -15,7 +18,13 @@ accounts = Table(
     # False for an account that a team's invitation made.
     Column("researcher", Boolean, nullable=False),
     Column("created_at", Double, nullable=False),
+    # Random, and like no name. An account from release 0.1.0 has its name as its id.
+    Column("id", Text, nullable=False, server_default=""),
+    Index("accounts_by_id", "id", unique=True),
 )
+
+# The names of researchers' accounts that have been removed.
+former_names = Table("former_names", metadata, Column("name", Text, primary_key=True))
 
 credentials = Table(
     "credentials",

@@ -15,7 +15,7 @@ from give_console.jobs import Jobs
 from give_console.passwords import Passwords
 from give_console.turns import Turns
 from give_runtime.context import Context
-from give_runtime.db import studies, tables
+from give_runtime.db import owners, studies, tables
 from give_runtime.db.database import Database
 from give_runtime.web import ProblemError
 from give_schemas.console import Account
@@ -79,8 +79,8 @@ def missing(what: str) -> ProblemError:
 def visible_to(account: Account) -> ColumnElement[bool]:
     """The condition on `studies`. Even an administrator sees another's study only when invited."""
     study = tables.studies.c
-    shared = study.id.in_(select(tables.collaborators.c.study).filter_by(account=account.name))
-    theirs = study.owner.is_not_distinct_from(account.name) | shared
+    shared = study.id.in_(select(tables.collaborators.c.study).filter_by(account=account.id))
+    theirs = study.owner.is_not_distinct_from(account.id) | shared
     return theirs | study.owner.is_(None) if account.admin else theirs
 
 
@@ -89,12 +89,19 @@ async def may_see(db: Database, account: Account, study: str) -> bool:
 
 
 def may_manage(account: Account, entry: studies.Entry) -> bool:
-    return entry.owner == account.name if entry.owner else account.admin
+    return entry.owner == account.id if entry.owner else account.admin
 
 
 async def collaborators(db: Database, study: str) -> list[str]:
-    rows = await db.rows(select(tables.collaborators).filter_by(study=study).order_by("account"))
-    return [row.account for row in rows]
+    """The ids of a study's collaborators."""
+    return [row.account for row in await db.rows(select(tables.collaborators).filter_by(study=study))]
+
+
+async def collaborator_names(db: Database, study: str) -> list[str]:
+    query = select(owners.name_of(tables.collaborators.c.account)).where(
+        tables.collaborators.c.study == study
+    )
+    return sorted(name for (name,) in await db.rows(query))
 
 
 def _bearer(connection: Connection) -> str | None:

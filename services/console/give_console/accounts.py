@@ -28,7 +28,8 @@ def _account(row: Row[*tuple[Any, ...]]) -> Account:
         row.name,
         row.admin,
         "disabled" if row.disabled else "active" if row.password else "invited",
-        researcher=row.researcher or row.admin,
+        researcher=row.researcher,
+        id=row.id,
     )
 
 
@@ -45,6 +46,12 @@ async def find(db: Database, name: str) -> Account | None:
     return _account(row) if (row := await _row(db, name)) else None
 
 
+async def _id_of(connection: AsyncConnection, name: str) -> str:
+    if id := await connection.scalar(select(accounts.c.id).filter_by(name=name)):
+        return str(id)
+    raise UserError(f"there is no account named {name!r}.")
+
+
 async def everyone(db: Database) -> list[Account]:
     return [_account(row) for row in await db.rows(select(accounts).order_by("name"))]
 
@@ -56,53 +63,56 @@ async def password_of(db: Database, name: str) -> str | None:
 
 async def holder(db: Database, kind: Kind, secret: str) -> Account | None:
     query = (
-        select(accounts).filter_by(disabled=False).join(credentials, credentials.c.account == accounts.c.name)
+        select(accounts).filter_by(disabled=False).join(credentials, credentials.c.account == accounts.c.id)
     )
     return _account(row) if (row := await db.row(query.where(_valid(kind, secret)))) else None
 
 
-async def add(db: Database, name: str, *, admin: bool = False) -> None:
-    """It cannot be used until a one-time link has given it a password."""
+async def add(db: Database, name: str, *, admin: bool = False) -> str:
+    """Make an account, and return its id. It cannot be used until a one-time link has given it a password."""
     async with db.write(lock="accounts") as connection:
-        await add_in(db, connection, name.lower(), admin)
+        return await add_in(db, connection, name.lower(), admin)
 
 
 async def add_in(
     db: Database, connection: AsyncConnection, name: str, admin: bool, team_password: str | None = None
-) -> None:
-    """With the hash of a `team_password`, it is a team account."""
+) -> str:
+    """Make an account, and return its id. With the hash of a `team_password`, it is a team account."""
     try:
         msgspec.convert(name, AccountName)
     except msgspec.ValidationError:
         raise FieldError(("name",), "an account's name has up to 100 letters, digits and _.+@-") from None
-    row = {"name": name, "admin": admin, "disabled": False, "created_at": time.time()}
+    id = name
+    row = {"id": id, "name": name, "admin": admin, "disabled": False, "created_at": time.time()}
     row |= {"researcher": team_password is None, "password": team_password}
     new = db.insert(accounts).on_conflict_do_nothing().returning(accounts.c.name)
     if not await connection.scalar(new, row):
         raise FieldError(("name",), f"there is an account named {name} already")
+    return id
 
 
-async def change(db: Database, name: str, *, admin: bool, disabled: bool) -> None:
+async def change(db: Database, name: str, *, admin: bool, disabled: bool, promote: bool = False) -> None:
+    """`admin` and `promote` each make a team account a researcher's, for good."""
+    values = {"admin": admin, "disabled": disabled} | ({"researcher": True} if admin or promote else {})
     async with db.write(lock="accounts") as connection:
-        await connection.execute(
-            accounts.update().filter_by(name=name).values(admin=admin, disabled=disabled)
-        )
+        id = await _id_of(connection, name)
+        await connection.execute(accounts.update().filter_by(id=id).values(values))
         if disabled:
-            await connection.execute(credentials.delete().filter_by(account=name))
+            await connection.execute(credentials.delete().filter_by(account=id))
 
 
 async def _issue(
-    connection: AsyncConnection, kind: Kind, name: str | None, seconds: float | None, label: str = ""
+    connection: AsyncConnection, kind: Kind, id: str | None, seconds: float | None, label: str = ""
 ) -> str:
     secret, now = ("give_api_" if kind == "token" else "") + secrets.token_urlsafe(32), time.time()
-    row = {"digest": digest(secret), "kind": kind, "account": name, "label": label, "created_at": now}
+    row = {"digest": digest(secret), "kind": kind, "account": id, "label": label, "created_at": now}
     await connection.execute(credentials.insert(), row | {"expires_at": seconds and now + seconds})
     return secret
 
 
 async def start_session(db: Database, name: str) -> str:
     async with db.write() as connection:
-        return await _issue(connection, "session", name, SESSION_SECONDS)
+        return await _issue(connection, "session", await _id_of(connection, name), SESSION_SECONDS)
 
 
 async def end_session(db: Database, secret: str) -> None:
@@ -116,17 +126,23 @@ async def issue_token(db: Database, name: str, label: str) -> IssuedToken:
     if not label.isprintable():
         raise FieldError(("label",), "a label is one line of text")
     async with db.write() as connection:
-        secret = await _issue(connection, "token", name, None, label)
+        secret = await _issue(connection, "token", await _id_of(connection, name), None, label)
     return IssuedToken(digest(secret)[:_ID_CHARS], label, time.time(), secret)
 
 
+def _tokens_of(name: str) -> ColumnElement[bool]:
+    return (credentials.c.kind == "token") & credentials.c.account.in_(
+        select(accounts.c.id).filter_by(name=name)
+    )
+
+
 async def tokens(db: Database, name: str) -> list[Token]:
-    rows = await db.rows(select(credentials).filter_by(kind="token", account=name).order_by("created_at"))
+    rows = await db.rows(select(credentials).where(_tokens_of(name)).order_by("created_at"))
     return [Token(row.digest[:_ID_CHARS], row.label, row.created_at) for row in rows]
 
 
 async def revoke_token(db: Database, name: str, id: str) -> bool:
-    query = credentials.delete().filter_by(kind="token", account=name)
+    query = credentials.delete().where(_tokens_of(name))
     async with db.write() as connection:
         done = await connection.execute(query.where(func.substr(credentials.c.digest, 1, _ID_CHARS) == id))
     return bool(done.rowcount)
@@ -135,15 +151,17 @@ async def revoke_token(db: Database, name: str, id: str) -> bool:
 async def issue_link(db: Database, name: str | None, root: str = "") -> OneTimeLink:
     """It sets an account's password, or with no name makes the first account. Earlier ones stop working."""
     async with db.write(lock="accounts") as connection:
-        await connection.execute(credentials.delete().filter_by(kind="link", account=name))
-        key = await _issue(connection, "link", name, LINK_SECONDS)
+        id = None if name is None else await _id_of(connection, name)
+        await connection.execute(credentials.delete().filter_by(kind="link", account=id))
+        key = await _issue(connection, "link", id, LINK_SECONDS)
     return OneTimeLink(f"{root and root + '/'}console/welcome#{key}", time.time() + LINK_SECONDS)
 
 
 async def read_link(db: Database, key: str) -> tuple[bool, str | None]:
     """Whether a link is still good, and whose it is."""
-    row = await db.row(select(credentials.c.account).where(_valid("link", key)))
-    return row is not None, row.account if row else None
+    links = credentials.outerjoin(accounts, credentials.c.account == accounts.c.id)
+    row = await db.row(select(accounts.c.name).select_from(links).where(_valid("link", key)))
+    return row is not None, row.name if row else None
 
 
 async def redeem(db: Database, key: str, password: str, chosen_name: str | None) -> str | None:
@@ -152,25 +170,24 @@ async def redeem(db: Database, key: str, password: str, chosen_name: str | None)
         taken = credentials.delete().where(_valid("link", key)).returning(credentials.c.account)
         if (link := (await connection.execute(taken)).first()) is None:
             return None
-        if not (name := link.account or (chosen_name or "").lower()):
-            raise FieldError(("name",), "Choose a name for the account.")
-        if link.account is None:
-            await add_in(db, connection, name, admin=True)
-        await _set_password(connection, name, password)
+        if (id := link.account) is None:
+            if not chosen_name:
+                raise FieldError(("name",), "Choose a name for the account.")
+            id = await add_in(db, connection, chosen_name.lower(), admin=True)
+        await _set_password(connection, id, password)
         await connection.execute(credentials.delete().filter_by(kind="link", account=None))
-    return str(name)
+        name: str | None = await connection.scalar(select(accounts.c.name).filter_by(id=id))
+    return name
 
 
 async def set_password(db: Database, name: str, password: str) -> None:
     async with db.write(lock="accounts") as connection:
-        await _set_password(connection, name, password)
+        await _set_password(connection, await _id_of(connection, name), password)
 
 
-async def _set_password(connection: AsyncConnection, name: str, password: str) -> None:
-    await connection.execute(accounts.update().filter_by(name=name).values(password=password))
-    await connection.execute(
-        credentials.delete().filter_by(account=name).where(credentials.c.kind != "token")
-    )
+async def _set_password(connection: AsyncConnection, id: str, password: str) -> None:
+    await connection.execute(accounts.update().filter_by(id=id).values(password=password))
+    await connection.execute(credentials.delete().filter_by(account=id).where(credentials.c.kind != "token"))
 
 
 async def forget_expired(db: Database) -> None:

@@ -9,6 +9,7 @@ from give_console.access import COOKIE, Call, missing
 from give_console.attempts import WINDOW_SECONDS, visitor_address
 from give_runtime.web import ProblemError
 from give_schemas import console as api
+from give_schemas.errors import FieldError
 
 MARK_COOKIE = "give_browser"
 MARK_SECONDS = 365 * 86_400
@@ -24,7 +25,7 @@ def _cookie(request: Call, name: str, value: str, seconds: int) -> Cookie:
 
 
 async def welcome(request: Call, name: str) -> Response[api.Account]:
-    account = await _existing(request, name)
+    account = await existing(request, name)
     secret = await accounts.start_session(request.db, account.name)
     mark = request.console.attempts.mark(name, await accounts.password_of(request.db, name))
     cookies = [
@@ -34,7 +35,7 @@ async def welcome(request: Call, name: str) -> Response[api.Account]:
     return Response(account, cookies=cookies)
 
 
-async def _existing(request: Call, name: str) -> api.Account:
+async def existing(request: Call, name: str) -> api.Account:
     if account := await accounts.find(request.db, name):
         return account
     raise missing("account")
@@ -139,7 +140,7 @@ async def invite(request: Call, data: JSONBody[api.NewAccount]) -> api.OneTimeLi
 
 @post("/accounts/{name:str}/link")
 async def reset_password(request: Call, name: FromPath[str]) -> api.OneTimeLink:
-    account = await _existing(request, name)
+    account = await existing(request, name)
     if account.state == "disabled":
         raise ProblemError(409, "disabled", "This account is disabled. Enable it first.")
     return await accounts.issue_link(request.db, account.name, request.root)
@@ -149,11 +150,15 @@ async def reset_password(request: Call, name: FromPath[str]) -> api.OneTimeLink:
 async def change_account(
     request: Call, name: FromPath[str], data: JSONBody[api.AccountChange]
 ) -> api.Account:
-    account = await _existing(request, name)
-    if account.name == request.account.name:
+    account = await existing(request, name)
+    if account.id == request.account.id:
         raise ProblemError(409, "own_account", "Only another administrator can change your account.")
-    await accounts.change(request.db, account.name, admin=data.admin, disabled=data.disabled)
-    return await _existing(request, name)
+    if data.researcher is False and (account.researcher or data.admin):
+        raise FieldError(("researcher",), "a researcher or an administrator cannot be a team account")
+    await accounts.change(
+        request.db, account.name, admin=data.admin, disabled=data.disabled, promote=bool(data.researcher)
+    )
+    return await existing(request, name)
 
 
 OPEN = [sign_in, inspect_link, redeem_link]

@@ -18,7 +18,7 @@ async def organiser(connection: Connection, _: object) -> None:
     found = await store.find_challenges(
         connection.app.state.console.context.db,
         challenges.c.id == connection.path_params["challenge"],
-        challenges.c.owner == connection.state.account.name,
+        challenges.c.owner == connection.state.account.id,
     )
     if not found:
         raise missing("challenge")
@@ -27,7 +27,7 @@ async def organiser(connection: Connection, _: object) -> None:
 
 async def teammate(connection: Connection, _: object) -> None:
     """Lets the organiser in too, who then sees what the team sees."""
-    account = connection.state.account.name
+    account = connection.state.account.id
     hosted = teams.c.challenge.in_(select(challenges.c.id).filter_by(owner=account))
     found = await store.find_teams(
         connection.app.state.console.context.db,

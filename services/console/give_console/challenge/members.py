@@ -44,12 +44,12 @@ async def issue_invitation(connection: AsyncConnection, team: str, root: str) ->
 async def dismiss(connection: AsyncConnection, **which: str) -> list[str]:
     """End memberships. A team account goes with its last one, so that invitations cannot pile up accounts."""
     ended = team_members.delete().filter_by(**which).returning(team_members.c.account)
-    names, account = list(await connection.scalars(ended)), tables.accounts.c
+    ids, account = list(await connection.scalars(ended)), tables.accounts.c
     idle = tables.accounts.delete().filter_by(researcher=False)
-    idle = idle.where(account.name.in_(names), account.name.not_in(select(team_members.c.account)))
-    gone = list(await connection.scalars(idle.returning(account.name)))
+    idle = idle.where(account.id.in_(ids), account.id.not_in(select(team_members.c.account)))
+    gone = list(await connection.scalars(idle.returning(account.id)))
     await connection.execute(tables.credentials.delete().where(tables.credentials.c.account.in_(gone)))
-    return names
+    return ids
 
 
 async def _inviting(request: Call, key: str) -> store.Team:
@@ -70,16 +70,15 @@ async def join_team(request: Call, data: JSONBody[api.Join]) -> Response[Account
     """Use an invitation up, and sign in."""
     db, name, password = request.db, data.name.lower(), None
     team = await _inviting(request, data.key)
-    if not await accounts.find(db, name):
+    if not (known := await accounts.find(db, name)):
         password = await request.console.passwords.hash(data.password)
     elif not await signin.is_right(request, name, data.password):
         raise ProblemError(403, "wrong_password", "This name is taken. If it is yours, give its password.")
     async with db.write(lock=store.LOCK) as connection:
         if not (await connection.execute(team_invitations.delete().where(_good(data.key)))).rowcount:
             raise signin.expired()
-        if password:
-            await accounts.add_in(db, connection, name, admin=False, team_password=password)
-        row = {"team": team.id, "account": name}
+        id = known.id if known else await accounts.add_in(db, connection, name, False, password)
+        row = {"team": team.id, "account": id}
         await connection.execute(db.insert(team_members).on_conflict_do_nothing(), row)
     return await signin.welcome(request, name)
 
@@ -98,8 +97,9 @@ async def withdraw_invitations(request: Call) -> None:
 
 @delete("/members/{name:str}")
 async def remove_member(request: Call, name: FromPath[str]) -> None:
+    account = await accounts.find(request.db, name)
     async with request.db.write(lock=store.LOCK) as connection:
-        if not await dismiss(connection, team=team_of(request).id, account=name.lower()):
+        if not (account and await dismiss(connection, team=team_of(request).id, account=account.id)):
             raise missing("member")
 
 

@@ -38,13 +38,13 @@ async def _columns(request: Call, task: str, data: api.Rules) -> dict[str, str]:
 
 @get("/challenges")
 async def list_challenges(request: Call) -> list[api.ChallengeRow]:
-    found = await store.find_challenges(request.db, tables.challenges.c.owner == request.account.name)
+    found = await store.find_challenges(request.db, tables.challenges.c.owner == request.account.id)
     return [each.row for each in found]
 
 
 @post("/challenges")
 async def create_challenge(request: Call, data: JSONBody[api.NewChallenge]) -> api.Challenge:
-    row = {"id": data.id, "task": data.task, "owner": request.account.name, "created_at": time.time()}
+    row = {"id": data.id, "task": data.task, "owner": request.account.id, "created_at": time.time()}
     row |= await _columns(request, data.task, data)
     if data.submissions and data.submissions.deadline <= time.time():
         raise FieldError(("submissions", "deadline"), "the deadline has passed already")

@@ -31,6 +31,7 @@ class Challenge:
     id: str
     task: str
     owner: str
+    """The id of the organiser's account."""
     rules: Rules
     public: Worlds
     private: Worlds
@@ -59,7 +60,7 @@ class Team:
 
     @property
     def owner(self) -> str:
-        """Of its systems, and of the studies in which it plays them. No account can have this name."""
+        """Of its systems, and of the studies in which it plays them. No account can have this id."""
         return f"team:{self.id}"
 
 

@@ -29,7 +29,7 @@ AUTHORITIES = ("team", "organiser", "operator")
 
 @get("/teams")
 async def list_teams(request: Call) -> list[api.TeamRow]:
-    found = await store.find_teams(request.db, joined_by(request.account.name))
+    found = await store.find_teams(request.db, joined_by(request.account.id))
     return [api.TeamRow(team.id, team.name, team.challenge.row) for team in found]
 
 
@@ -56,7 +56,7 @@ async def require_own(request: Call, system: str) -> None:
 
 async def _authorities(request: Call, system: str) -> tuple[str, str]:
     """The caller's, and that which is needed to undo the system's revocation."""
-    caller = "organiser" if request.account.name == team_of(request).challenge.owner else "team"
+    caller = "organiser" if request.account.id == team_of(request).challenge.owner else "team"
     query = select(team_systems, systems.c.revoked_at.label("since")).filter_by(system=system)
     (row,) = await request.db.rows(query.where(systems.c.name == team_systems.c.system))
     if row.since is None:

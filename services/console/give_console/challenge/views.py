@@ -9,7 +9,7 @@ from sqlalchemy import select
 from give_console.access import Call
 from give_console.challenge import store
 from give_console.challenge.entailment import records
-from give_runtime.db import studies, tables
+from give_runtime.db import owners, studies, tables
 from give_schemas import challenge as api
 
 
@@ -35,8 +35,9 @@ async def teams(request: Call, found: Sequence[store.Team]) -> list[api.Team]:
         )
         for team in found
     }
-    for row in await db.rows(select(members).where(members.c.team.in_(ids)).order_by("account")):
-        shown[row.team].members.append(row.account)
+    named = select(members.c.team, owners.name_of(members.c.account).label("name"))
+    for row in await db.rows(named.where(members.c.team.in_(ids)).order_by("name")):
+        shown[row.team].members.append(row.name)
     for row in await db.rows(select(links).where(links.c.team.in_(ids), links.c.expires_at > time.time())):
         shown[row.team].invitations += 1
     query = select(*owned.c["system", "team", "admitted"], tables.systems.c.revoked_at).where(
