@@ -8,11 +8,13 @@ from give_cli.local import link_root, with_database
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder
 from give_cli.runs.options import Switch
-from give_console import accounts
+from give_console import accounts, ownership
 from give_runtime.db.database import Database
-from give_runtime.settings import DEFAULT_DATA
+from give_runtime.db.tables import challenges
+from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.console import Account
 from give_schemas.errors import UserError
+from give_schemas.study import LLM_KEY_PREFIX
 
 app = App(name="account", help="Manage the console's accounts.")
 
@@ -70,6 +72,71 @@ def disable(name: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = F
         print(f"{account.name} is disabled.")
 
 
+@app.command
+def work(name: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
+    """Show the studies, challenges and systems that an account owns."""
+    account = _existing(name, data)
+    owned = with_database(data, lambda db: ownership.work_of(db, account))
+    if json:
+        print_json({"name": account.name, "work": owned})
+    else:
+        print(f"{account.name} owns {ownership.describe(owned) or 'nothing'}.")
+
+
+@app.command
+def transfer(name: str, to: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
+    """Give an account's studies, challenges and systems to another researcher.
+
+    Parameters
+    ----------
+    name
+        The account that owns them now.
+    to
+        Their new owner.
+    """
+    account = _existing(name, data)
+    moved = with_database(data, lambda db: ownership.transfer(db, account, to))
+    if json:
+        print_json({"name": account.name, "to": to.lower(), "work": moved})
+    elif text := ownership.describe(moved):
+        print(f"{to.lower()} now owns {text}.")
+    else:
+        print(f"{account.name} owns nothing.")
+    for key in moved.keys:
+        variable = f"GIVE_LLM_ACCOUNTS_{key.removeprefix(LLM_KEY_PREFIX)}"
+        tell(f"The systems that use {key} work only if {variable} lists their new owner.")
+
+
+@app.command
+def remove(name: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
+    """Delete an account that owns nothing, or withdraw its invitation. Its name is free again."""
+    account = _existing(name, data)
+    with_database(data, lambda db: ownership.remove_account(db, account))
+    if json:
+        print_json({"name": account.name, "removed": True})
+    else:
+        print(f"{account.name} is removed.")
+
+
+@app.command
+def remove_challenge(id: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
+    """Delete a challenge with its teams and submissions, and revoke its systems. Its study stays."""
+    from give_console.challenge import removal, store
+
+    async def delete(db: Database) -> None:
+        if not (found := await store.find_challenges(db, challenges.c.id == id)):
+            raise UserError(
+                f"there is no challenge named {id!r}. `give account work NAME` shows an account's."
+            )
+        await removal.remove_challenge(db, Settings.from_environment(data), found[0])
+
+    with_database(data, delete)
+    if json:
+        print_json({"challenge": id, "removed": True})
+    else:
+        print(f"The challenge {id} is removed.")
+
+
 @app.command(name="list")
 def list_accounts(*, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
     """Show the accounts."""
@@ -79,6 +146,6 @@ def list_accounts(*, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) ->
         return
     for account in found:
         role = "administrator" if account.admin else "researcher" if account.researcher else "team"
-        print(f"{account.name:32} {role:14} {account.state}")
+        print(f"{account.name:32} {role:14} {account.state:9} {account.id}")
     if not found:
         print("There are no accounts yet. `give account add NAME` makes one.")

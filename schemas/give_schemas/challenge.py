@@ -12,6 +12,7 @@ the routes of `give_schemas.submissions` in place of those for worlds, systems, 
     POST   challenges                                   NewChallenge -> Challenge
     GET    challenges/{challenge}                       -> Challenge
     PUT    challenges/{challenge}                       Rules -> Challenge; only in development
+    DELETE challenges/{challenge}                       with its teams; not while its study is under way
     POST   challenges/{challenge}/teams                 NewTeam -> InvitedTeam
     DELETE challenges/{challenge}/teams/{team}          revokes its systems; only in development
     POST   challenges/{challenge}/evaluation            NewEvaluation -> Challenge; makes the study, a draft

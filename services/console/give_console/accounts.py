@@ -5,7 +5,7 @@ import time
 from typing import Any, Literal
 
 import msgspec
-from sqlalchemy import ColumnElement, Row, func, select
+from sqlalchemy import ColumnElement, Row, Select, false, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_runtime.db.database import Database
@@ -38,17 +38,21 @@ def _valid(kind: Kind, secret: str) -> ColumnElement[bool]:
     return (credentials.c.digest == digest(secret)) & (credentials.c.kind == kind) & fresh
 
 
-async def _row(db: Database, name: str) -> Row[*tuple[Any, ...]] | None:
-    return await db.row(select(accounts).filter_by(name=name.lower())) if name.isprintable() else None
+def _named(name: str) -> Select[*tuple[Any, ...]]:
+    return select(accounts).where(accounts.c.name == name.lower() if name.isprintable() else false())
 
 
 async def find(db: Database, name: str) -> Account | None:
-    return _account(row) if (row := await _row(db, name)) else None
+    return _account(row) if (row := await db.row(_named(name))) else None
+
+
+async def find_in(connection: AsyncConnection, name: str) -> Account | None:
+    return _account(row) if (row := (await connection.execute(_named(name))).first()) else None
 
 
 async def _id_of(connection: AsyncConnection, name: str) -> str:
-    if id := await connection.scalar(select(accounts.c.id).filter_by(name=name)):
-        return str(id)
+    if account := await find_in(connection, name):
+        return account.id
     raise UserError(f"there is no account named {name!r}.")
 
 
@@ -57,7 +61,7 @@ async def everyone(db: Database) -> list[Account]:
 
 
 async def password_of(db: Database, name: str) -> str | None:
-    row = await _row(db, name)
+    row = await db.row(_named(name))
     return row.password if row and not row.disabled else None
 
 

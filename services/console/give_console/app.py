@@ -8,7 +8,7 @@ from litestar.datastructures import State
 from litestar.exceptions import ValidationException
 from litestar.types import ControllerRouterHandler
 
-from give_console import access, design, monitoring, results, signin, task_runs
+from give_console import access, administration, design, monitoring, results, signin, task_runs
 from give_console.access import Call, Console
 from give_console.challenge import games, guards, members, organising, runs, teams
 from give_console.challenge.entailment import hosting, submitting
@@ -62,7 +62,7 @@ def console_app(console: Console | None) -> Litestar:
         *organising.GENERAL,
         Router("/challenges/{challenge:str}", route_handlers=challenge, guards=[guards.organiser]),
         Router(
-            "/", route_handlers=[*signin.ADMINISTRATION, *task_runs.ROUTES], guards=[access.administrator]
+            "/", route_handlers=[*administration.ROUTES, *task_runs.ROUTES], guards=[access.administrator]
         ),
         Router("/studies/{study:str}", route_handlers=study, guards=[access.member]),
     ]

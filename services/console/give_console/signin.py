@@ -1,4 +1,4 @@
-"""The routes for signing in, passwords, tokens and accounts."""
+"""The routes for signing in, passwords and tokens."""
 
 from litestar import Response, delete, get, post, put
 from litestar.datastructures import Cookie
@@ -9,7 +9,6 @@ from give_console.access import COOKIE, Call, missing
 from give_console.attempts import WINDOW_SECONDS, visitor_address
 from give_runtime.web import ProblemError
 from give_schemas import console as api
-from give_schemas.errors import FieldError
 
 MARK_COOKIE = "give_browser"
 MARK_SECONDS = 365 * 86_400
@@ -127,40 +126,5 @@ async def revoke_token(request: Call, token: FromPath[str]) -> None:
         raise missing("token")
 
 
-@get("/accounts")
-async def list_accounts(request: Call) -> list[api.Account]:
-    return await accounts.everyone(request.db)
-
-
-@post("/accounts")
-async def invite(request: Call, data: JSONBody[api.NewAccount]) -> api.OneTimeLink:
-    await accounts.add(request.db, data.name, admin=data.admin)
-    return await accounts.issue_link(request.db, data.name.lower(), request.root)
-
-
-@post("/accounts/{name:str}/link")
-async def reset_password(request: Call, name: FromPath[str]) -> api.OneTimeLink:
-    account = await existing(request, name)
-    if account.state == "disabled":
-        raise ProblemError(409, "disabled", "This account is disabled. Enable it first.")
-    return await accounts.issue_link(request.db, account.name, request.root)
-
-
-@put("/accounts/{name:str}")
-async def change_account(
-    request: Call, name: FromPath[str], data: JSONBody[api.AccountChange]
-) -> api.Account:
-    account = await existing(request, name)
-    if account.id == request.account.id:
-        raise ProblemError(409, "own_account", "Only another administrator can change your account.")
-    if data.researcher is False and (account.researcher or data.admin):
-        raise FieldError(("researcher",), "a researcher or an administrator cannot be a team account")
-    await accounts.change(
-        request.db, account.name, admin=data.admin, disabled=data.disabled, promote=bool(data.researcher)
-    )
-    return await existing(request, name)
-
-
 OPEN = [sign_in, inspect_link, redeem_link]
 PERSONAL = [current_account, sign_out, change_password, list_tokens, create_token, revoke_token]
-ADMINISTRATION = [list_accounts, invite, reset_password, change_account]

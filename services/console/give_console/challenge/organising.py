@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from give_console.access import Call, missing
-from give_console.challenge import members, store, views, worlds
+from give_console.challenge import members, removal, store, views, worlds
 from give_console.challenge.entailment import hosting, justifications
 from give_console.challenge.guards import challenge_of
 from give_console.jobs import Job
-from give_runtime import credentials, studyfile
+from give_runtime import studyfile
 from give_runtime.db import studies, tables
 from give_runtime.db.episodes import new_id
 from give_runtime.web import ProblemError
@@ -72,6 +72,12 @@ async def change_rules(request: Call, data: JSONBody[api.Rules]) -> api.Challeng
     return await views.challenge(request, challenge.id)
 
 
+@delete("/")
+async def remove_challenge(request: Call) -> None:
+    """Its teams go with it. Refused while people can take part in its study, which stays."""
+    await removal.remove_challenge(request.db, request.console.context.settings, challenge_of(request))
+
+
 @post("/teams")
 async def create_team(request: Call, data: JSONBody[api.NewTeam]) -> api.InvitedTeam:
     team = store.Team(new_id("t"), data.name.strip(), challenge_of(request))
@@ -95,19 +101,10 @@ async def create_team(request: Call, data: JSONBody[api.NewTeam]) -> api.Invited
 @delete("/teams/{team:str}")
 async def remove_team(request: Call, team: FromPath[str]) -> None:
     """Its systems are revoked, and their names stay taken. Its submissions are deleted."""
-    db, challenge = request.db, challenge_of(request)
-    if not await db.row(select(tables.teams).filter_by(id=team, challenge=challenge.id)):
+    own = tables.teams.c.challenge == challenge_of(request).id
+    if not (found := await store.find_teams(request.db, own, tables.teams.c.id == team)):
         raise missing("team")
-    if challenge.study:
-        raise store.too_late(challenge.task)
-    for row in await db.rows(select(tables.team_systems).filter_by(team=team)):
-        await credentials.revoke(db, request.console.context.settings, row.system)
-    async with store.developing(db, challenge) as connection:
-        await members.dismiss(connection, team=team)
-        await connection.execute(tables.team_runs.update().filter_by(team=team).values(stop=True))
-        for table in (tables.team_invitations, tables.team_systems, tables.submissions):
-            await connection.execute(table.delete().filter_by(team=team))
-        await connection.execute(tables.teams.delete().filter_by(id=team))
+    await removal.remove_team(request.db, request.console.context.settings, found[0])
 
 
 @post("/evaluation")
@@ -190,6 +187,7 @@ GENERAL = [list_challenges, create_challenge]
 OF_CHALLENGE = [
     read_challenge,
     change_rules,
+    remove_challenge,
     create_team,
     remove_team,
     begin_evaluation,

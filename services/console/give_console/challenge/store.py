@@ -92,7 +92,9 @@ async def find_challenges(db: Database, *conditions: ColumnElement[bool]) -> lis
 
 async def current(connection: AsyncConnection, challenge: str) -> Challenge:
     """As it is now, for a transaction that holds the `LOCK`."""
-    return _challenge((await connection.execute(_challenges().where(challenges.c.id == challenge))).one())
+    if row := (await connection.execute(_challenges().where(challenges.c.id == challenge))).first():
+        return _challenge(row)
+    raise ProblemError(404, "not_found", "The challenge has been removed.")
 
 
 async def find_teams(db: Database, *conditions: ColumnElement[bool]) -> list[Team]:
