@@ -17,7 +17,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Raw, Struct
 
-from give_schemas.base import Outcome, Refusal
+from give_schemas.base import Outcome, Refusal, Role
 from give_schemas.questionnaire import Answer, Questionnaire
 from give_schemas.study import Device, Exit, Mode
 
@@ -208,6 +208,8 @@ class Link(Frame, tag="link"):
     """Whether the platform behind this socket is answering. While it is not, show "reconnecting"."""
 
     healthy: bool
+    away: tuple[Role, ...] = ()
+    """The other roles that have disconnected or gone silent. A person and a program look the same here."""
 
 
 class Error(Frame, tag="error"):
