@@ -61,6 +61,10 @@ class Link:
         self.attached = False
         self.halted = False
         """The platform has lost the other role's connection."""
+        self.away: tuple[Role, ...] = ()
+        """The other roles that have disconnected or gone silent."""
+        self.silent = False
+        """The owner sets this while it hears nothing from its worker or browser. The next poll says so."""
         self._attach = attach
         self._address = (attach.episode, attach.role, attach.epoch, attach.inbox)
         self._listener = listener
@@ -137,7 +141,7 @@ class Link:
             return
         match message:
             case Update() if self.attached:
-                self._asked_at, self.halted = None, message.halted
+                self._asked_at, self.halted, self.away = None, message.halted, message.away
                 self._update(message)
             case Attached() if not self.attached:
                 self._begin(message)
@@ -164,7 +168,7 @@ class Link:
                 self._resend_from = now
                 self._transmit_all()
         elif now - self._sent_at >= (POLL_SECONDS if self._asked_at is None else RESEND_SECONDS):
-            self._transmit(Poll(*self._address, self._acked))
+            self._transmit(Poll(*self._address, self._acked, self.silent))
 
     def caught_up(self, events: list[Projected], upto: int) -> None:
         if self.open:

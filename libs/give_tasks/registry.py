@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from give_schemas.base import MAX_COMMAND_CHARS, MAX_DEPTH, Command, Event, Role, tag_of
-from give_schemas.episode import SHARED_COMMANDS, SHARED_EVENTS, Ended, Record, Started, Woken
+from give_schemas.episode import ERASED, SHARED_COMMANDS, SHARED_EVENTS, Ended, Record, Started, Woken
 from give_tasks.cowrite.rules import Cowrite
 from give_tasks.dialog.rules import Dialog
 from give_tasks.entailment.rules import Entailment
@@ -73,7 +73,7 @@ class Rules:
             return self.task.project(event, role)
         if isinstance(event, Ended):
             # The detail may hold a traceback, which would tell the participant who the system is.
-            return Ended(event.outcome) if role == "participant" else event
+            return Ended(event.outcome) if role == "participant" and event != ERASED else event
         return event if isinstance(event, Woken) and event.role == role else None
 
 

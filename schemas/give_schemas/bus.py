@@ -9,6 +9,7 @@ from zlib import crc32
 from msgspec import Raw, Struct
 
 from give_schemas.base import ClockKind, Outcome, Refusal, Role
+from give_schemas.episode import ERASED
 
 SHARDS = 64
 RUN_PREFIX = "run-"
@@ -55,8 +56,8 @@ class Bury(Message, tag="bury"):
 class Cancel(Message, tag="cancel"):
     """End an episode from outside its seats."""
 
-    outcome: Outcome = "cancelled"
-    detail: str = "The participant was erased."
+    outcome: Outcome = ERASED.outcome
+    detail: str = ERASED.detail
 
 
 class Addressed(Message):
@@ -86,6 +87,8 @@ class Poll(FromEdge, tag="poll"):
 
     seen: int
     """The last `Update.acked` that it got."""
+    silent: bool = False
+    """The edge has not heard from its worker or browser lately, though it has not given up on it."""
 
 
 class Order(FromEdge):
@@ -148,6 +151,8 @@ class Update(Addressed, tag="update"):
     refusals: list[Refusal] = []
     halted: bool = False
     """The clock stands, because the platform has lost the other role's connection."""
+    away: tuple[Role, ...] = ()
+    """The other roles that have disconnected or gone silent, and may yet come back. The clock runs."""
 
 
 class Over(Addressed, tag="over"):

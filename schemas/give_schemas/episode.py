@@ -138,6 +138,9 @@ class Ended(Event, frozen=True, tag="ended"):
     detail: str = ""
 
 
+ERASED = Ended("cancelled", "The participant was erased.")
+"""How a running episode ends when one of its people withdraws or is erased. It does not say which."""
+
 SHARED_COMMANDS: dict[Role, tuple[type[Command], ...]] = {"participant": (Observe, Quit), "system": (Note,)}
 SHARED_EVENTS: tuple[type[Event], ...] = (
     Started,

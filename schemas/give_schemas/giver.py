@@ -7,7 +7,8 @@ The page is `g/STUDY`. A recruit's link has `?key=KEY`; the console's has a toke
 - `POST api/withdraw` takes a giver's key too.
 
 `Do`, `Ping`, `Pong`, `Update`, `Link` and `Error` are the participants' frames, with the system's commands
-and events. A `Do` needs a `key`, which rises through the game.
+and events. A `Do` needs a `key`, which rises through the game. The fatal `Error` code `withdrawn` says that
+the giver has been erased.
 """
 
 from typing import Annotated, Literal
@@ -46,7 +47,10 @@ class Rest(Frame, tag="rest"):
 
 
 class Finish(Frame, tag="finish"):
-    """Give no more instructions. A game in progress ends as `system_failed`."""
+    """Give no more instructions. A game in progress ends as `system_failed`.
+
+    A recruit who has waited, and for whom no player has come, leaves as `waited_too_long`.
+    """
 
 
 class Standing(Frame, tag="standing", kw_only=True, omit_defaults=False):
@@ -73,6 +77,10 @@ class Standing(Frame, tag="standing", kw_only=True, omit_defaults=False):
     exit: Exit | None = None
     code: str | None = None
     redirect: str | None = None
+    last_erased: bool = False
+    """The last game was stopped because its player withdrew or was erased."""
+    has_waited: bool = False
+    """They have spent time in the waiting room."""
 
 
 class Opening(Frame, tag="opening", omit_defaults=False):
@@ -89,6 +97,8 @@ class Opening(Frame, tag="opening", omit_defaults=False):
     """A `Do` whose key is not above this has been applied."""
     conversation: list[Shown]
     """The latest instructions, utterances and requests for help."""
+    away_seconds: float = 120.0
+    """How long the player may be disconnected."""
 
 
 class Step(Struct, frozen=True):

@@ -80,8 +80,20 @@ async def test_a_recruited_giver_guides_a_player_to_a_win_although_both_reload(e
         await check_page(desk)
         await box.press("Enter")
         await expect(player.instruction).to_have_text("Press this one.")
+        await expect(player.page.locator(".pointed")).to_have_text(
+            "Highlighted: the blue button, in front of you."
+        )
 
-        await player.page.reload()
+        await desk.goto("about:blank")
+        await expect(player.page.get_by_text("Your guide is not connected")).to_be_visible()
+        await player.press("h")
+        await expect(player.page.get_by_text("kept until your guide is back")).to_be_visible()
+        await desk.go_back()
+        await expect(player.page.get_by_text("Your guide is back")).to_be_visible()
+        await player.page.goto("about:blank")
+        await expect(desk.get_by_text("The player is not connected")).to_be_visible()
+        await player.page.go_back()
+        await expect(desk.get_by_text("The player is back")).to_be_visible()
         await expect(player.instruction).to_have_text("Press this one.")
         await player.press("Space")
         await panel(giver, "Next steps").to_contain_text("Turn right, then take the trophy")

@@ -6,14 +6,14 @@ from typing import Any
 from urllib.parse import urlencode
 
 from msgspec.structs import replace
-from sqlalchemy import Row, Select, bindparam, select
+from sqlalchemy import Row, Select, bindparam, case, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_runtime import recruitment
 from give_runtime.db import studies, tables
 from give_runtime.db.database import Database
 from give_runtime.db.episodes import new_id
-from give_runtime.db.tables import accounts, collaborators, givers
+from give_runtime.db.tables import accounts, collaborators, erased_episodes, givers, tombstones
 from give_schemas.bus import Presence
 from give_schemas.episode import SystemRef
 from give_schemas.giver import VERSION
@@ -42,17 +42,34 @@ async def link(db: Database, file: StudyFile, mode: Mode) -> str | None:
 
 
 def admitted() -> Select[*tuple[Any, ...]]:
-    """Recruits, and members for as long as they are members; each with the study's status."""
+    """Recruits, and members for as long as they are members; each with `status` and `game_erased`."""
     study, account = tables.studies.c, givers.c.account
     invited = select(collaborators).filter_by(study=givers.c.study, account=account).exists()
     enabled = select(accounts).filter_by(name=account, disabled=False).exists()
     member = enabled & (study.owner.is_(None) | (study.owner == account) | invited)
-    query = select(givers, study.status).join(tables.studies, study.id == givers.c.study)
+    game_erased = select(erased_episodes).filter_by(episode=givers.c.game).exists().label("game_erased")
+    query = select(givers, study.status, game_erased).join(tables.studies, study.id == givers.c.study)
     return query.where(account.is_(None) | member)
 
 
 async def find(db: Database, id: str) -> Giver | None:
     return await db.row(admitted().where(givers.c.id == id))
+
+
+async def erased(db: Database, id: str) -> bool:
+    """Whether this giver has withdrawn, or been erased by a researcher."""
+    return await db.row(select(tombstones).filter_by(participation=id)) is not None
+
+
+def seen(now: float) -> dict[str, object]:
+    """The values of an update that vouches for a connected giver, and adds up their time in the waiting room.
+
+    A new socket sets `seen_at` alone, so that the time with the page closed is not added.
+    """
+    giver = givers.c
+    since = case((giver.ready_at > giver.seen_at, giver.ready_at), else_=giver.seen_at)
+    added = case((giver.ready_at.is_not(None) & (since < now), now - since), else_=0.0)
+    return {"seen_at": now, "waited": giver.waited + added}
 
 
 async def enrol(db: Database, study: str, version: int, mode: Mode, **who: object) -> str:
@@ -106,7 +123,12 @@ async def present(db: Database, file: StudyFile) -> list[Presence]:
 async def pair(connection: AsyncConnection, games: Mapping[str, SystemRef]) -> None:
     """Take givers out of the waiting room, in the transaction that records their games."""
     if games:
-        new = {"game": bindparam("new"), "system": bindparam("name"), "games": givers.c.games + 1}
+        new: dict[str, object] = {
+            "game": bindparam("new"),
+            "system": bindparam("name"),
+            "games": givers.c.games + 1,
+        }
+        new |= seen(time.time())
         await connection.execute(
             givers.update().filter_by(id=bindparam("who")).values(outcome=None, ready_at=None, **new),
             [{"who": system.giver, "new": game, "name": system.name} for game, system in games.items()],

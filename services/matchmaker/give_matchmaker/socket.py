@@ -8,6 +8,7 @@ import msgspec
 from prometheus_client import Gauge, Histogram
 
 from give_matchmaker.frames import ENTER_SECONDS, REFUSED, SERVICE_RESTART, Frames
+from give_matchmaker.health import Health
 from give_matchmaker.strain import Strain
 from give_runtime.asgi import Receive, Scope, Send, Socket, accept, turn_away
 from give_runtime.edge import Edge
@@ -85,11 +86,12 @@ class _Visitor(Frames[FromBrowser]):
     def __init__(self, socket: Socket, strain: Strain) -> None:
         super().__init__(socket, _DECODER)
         self._strain = strain
-        self._healthy = True
+        self._health = Health(self.say)
         self._untold = self._untold_reports = 0
         self._unanswered: deque[tuple[int, float]] = deque()
 
     def take(self, data: bytes) -> None:
+        self._health.heard()
         frame = self.parse(data)
         if isinstance(frame, Do):
             if self.forward(frame, self.link):
@@ -104,9 +106,7 @@ class _Visitor(Frames[FromBrowser]):
             self._untold_reports += 1
             if self._untold_reports >= BARE_ACK_REPORTS:
                 self._tell([], [])
-        if (healthy := self.link.healthy and not self.link.halted) != self._healthy:
-            self._healthy = healthy
-            self.say(browser.Link(self._healthy))
+        self._health.report(self.link)
 
     def attached(self, snapshot: Attached) -> None:
         self.say(Snapshot(snapshot.seq, snapshot.at, snapshot.view, snapshot.key))

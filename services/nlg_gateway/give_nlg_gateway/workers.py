@@ -125,6 +125,8 @@ class Workers:
         for session in list(self._sessions.values()):
             silence = time.monotonic() - session.heard_at
             listened = min(self._edge.inbox.healthy_seconds, queue_seconds if session.line.route else silence)
+            for seat in session.seats.values():
+                seat.link.silent = silence > SILENCE_SECONDS
             if session.hello.system not in self.tasks:
                 session.say(Rejected("This system has been revoked."))
                 session.flush()

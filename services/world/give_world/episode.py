@@ -77,6 +77,9 @@ class Episode:
             self.records.append(Record(id, 1, "started", 0, wall, Raw(started), FORMAT_VERSION))
         self.seats = self.progress.seats
         self.heard = dict.fromkeys(self.seats, wall)
+        self.silent: set[Role] = set()
+        """The roles whose edges hear nothing from them. Each poll repeats this, so it is not saved."""
+        self.told_away: tuple[Role, ...] = ()
 
     def save(self) -> bytes:
         self.progress.state = Raw(self.task.save(self.state))

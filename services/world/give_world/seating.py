@@ -61,6 +61,8 @@ def receive(episode: Episode, message: Detach | Poll | Do | Ready | Abort, wall:
             episode.leave(role, wall)
         return True
     _hear(episode, role, seat, wall)
+    if isinstance(message, Poll) and message.silent:
+        episode.silent.add(role)
     episode.owe(role)
     if seat.refusals:
         seat.refusals = [refusal for refusal in seat.refusals if refusal.n > message.seen]
@@ -80,16 +82,32 @@ def receive(episode: Episode, message: Detach | Poll | Do | Ready | Abort, wall:
 def updates(episode: Episode) -> Iterator[tuple[str, Update]]:
     """Hand over what each role is owed."""
     halted = episode.progress.halted_at is not None
+    if (away := _away(episode)) != episode.told_away:
+        episode.told_away = away
+        for role in episode.seats:
+            episode.owe(role)
     for role, (told, events) in episode.news.items():
         seat = episode.seats[role]
         if seat.connected:
             update = Update(episode.id, role, seat.epoch, told, seat.acked, events, seat.refusals, halted)
+            update.away = away and tuple(other for other in away if other != role)
             yield seat.inbox, update
     episode.news = {}
 
 
+def _away(episode: Episode) -> tuple[Role, ...]:
+    """The roles that have left a running episode or gone silent. An outage is not their absence."""
+    if episode.progress.origin is None:
+        return ()
+    seats = episode.seats.items()
+    return tuple(
+        role for role, seat in seats if (role in episode.silent if seat.connected else not seat.outage)
+    )
+
+
 def _hear(episode: Episode, role: Role, seat: Seat, wall: float) -> None:
     episode.heard[role] = wall
+    episode.silent.discard(role)
     if not seat.connected:
         seat.connected, seat.outage = True, False
         episode.resume(wall)

@@ -1,10 +1,10 @@
 import "./chat.css";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Button, Confirm, Heading, Icon, Loading, Message, Notice, Paragraphs, Progress } from "../design";
+import { Button, Confirm, Heading, Icon, Message, Notice, Paragraphs, Progress } from "../design";
+import { Absence, Starting } from "../episode/Absence";
 import { reportConditions } from "../episode/conditions";
-import { VERDICTS } from "../episode/outcomes";
+import { type Ending, VERDICTS } from "../episode/outcomes";
 import type { EpisodeProps } from "../episode/task";
-import type { Outcome } from "../protocol/episode";
 import { recall, remember } from "../storage";
 import { Composer } from "./Composer";
 import { Conversation } from "./conversation";
@@ -13,13 +13,14 @@ import { canSpeak, hush, speak } from "./speech";
 
 export const partnerName = (letter?: string | null) => (letter ? `Partner ${letter}` : "Your partner");
 
-const TITLES: Partial<Record<Outcome, string>> = {
+const TITLES: Partial<Record<Ending, string>> = {
   completed: "This chat is over",
   cancelled: "You left this chat",
+  erased: "This chat was stopped",
   system_failed: "Your partner stopped answering",
 };
 
-function Ending({ outcome, onFinished }: { outcome: Outcome; onFinished: () => void }) {
+function Closing({ outcome, onFinished }: { outcome: Ending; onFinished: () => void }) {
   const { title, text, problem } = VERDICTS[outcome];
   const box = useRef<HTMLDivElement>(null);
   // Not the button, or an Enter meant for the next message would skip the partner's last words.
@@ -95,7 +96,8 @@ export function Chat({ ticket, letter, instructions, onFinished }: EpisodeProps)
       </div>
     );
   }
-  if (!view) return <Loading label="Connecting you to your partner…" />;
+  if (!view) return <Starting label="Connecting you to your partner…" who={name} />;
+  const away = connection.away.length > 0;
   const needed = view.min_turns - turns;
   return (
     <div class="chat">
@@ -119,14 +121,18 @@ export function Chat({ ticket, letter, instructions, onFinished }: EpisodeProps)
       </div>
       <footer class="chat-foot">
         {outcome ? (
-          <Ending outcome={outcome} onFinished={onFinished} />
+          <Closing outcome={outcome} onFinished={onFinished} />
         ) : (
           <>
             <p class="chat-typing soft" role="status">
-              {status === "live" && chat.replyDue && `${name} is typing…`}
+              {status === "live" && !away && chat.replyDue && `${name} is typing…`}
               {chat.myTurn && lines.length === 1 && !lines[0]?.text && "Please write first."}
             </p>
-            {status !== "live" && <Notice problem>Reconnecting… Your chat is saved.</Notice>}
+            {status === "live" ? (
+              <Absence away={away} who={name} />
+            ) : (
+              <Notice problem>Reconnecting… Your chat is saved.</Notice>
+            )}
             {chat.problem && <Notice problem>{chat.problem}</Notice>}
             <Composer
               episode={ticket.episode}

@@ -106,6 +106,26 @@ test("an unhealthy link pauses play on the same socket", () => {
   expect([connection.status, server.sockets.length]).toEqual(["live", 1]);
 });
 
+test("play goes on while the other side is away, and a new socket starts with nobody away", () => {
+  const { server, listener, connection } = entered();
+  listener.status.mockClear();
+  server.socket.deliver({ type: "link", healthy: true, away: ["system"] });
+  expect([connection.status, connection.away]).toEqual(["live", ["system"]]);
+  expect(listener.status).toHaveBeenCalledOnce();
+  server.socket.onclose?.();
+  expect(connection.away).toEqual([]);
+});
+
+test.each([
+  [undefined, "cancelled"],
+  ["The participant was erased.", "erased"],
+])("a cancelled episode with the detail %s ends as %s", (detail, ending) => {
+  const { server, connection } = entered();
+  const event = { type: "ended", outcome: "cancelled", detail };
+  server.socket.deliver({ type: "update", events: [{ seq: 5, at: 1, event }] });
+  expect(connection.outcome).toBe(ending);
+});
+
 test.each([
   ["replaced", "replaced", 1],
   ["over", "gone", 1],

@@ -1,8 +1,9 @@
 /** The socket of one episode, for any task. It numbers commands, notices a dead line and reconnects. */
 
-import type { FromBrowser, Outcome, Refusal, SharedCommand, Shown, ToBrowser } from "../protocol/episode";
+import type { Ended, FromBrowser, Refusal, Role, SharedCommand, Shown, ToBrowser } from "../protocol/episode";
 import { dial, Line } from "./line";
 import { Outbox } from "./outbox";
+import { type Ending, endingOf } from "./outcomes";
 
 export interface Ticket {
   token: string;
@@ -20,12 +21,15 @@ export interface Listener<View, Event> {
   snapshot(view: View): void;
   /** Once `events` are applied, every command up to `acked` is accounted for. */
   update(events: Event[], acked: number, refusals: Refusal[]): void;
+  /** The status has changed, or who is `away`. */
   status(status: Status): void;
 }
 
 export class Connection<View, Event extends { type: string }, Command> {
   status: Status = "connecting";
-  outcome: Outcome | null = null;
+  outcome: Ending | null = null;
+  /** The other roles that have disconnected or gone silent. The episode goes on, and they may come back. */
+  away: Role[] = [];
   /** The episode's clock at the latest snapshot or event. */
   at = 0;
   private hasSnapshot = false;
@@ -108,6 +112,7 @@ export class Connection<View, Event extends { type: string }, Command> {
         this.roundTrips = [...this.roundTrips.slice(-30), performance.now() - frame.t];
         break;
       case "link":
+        this.noteAway(frame.away ?? []);
         if (!frame.healthy) this.become("reconnecting");
         else if (this.hasSnapshot) this.become("live");
         if (frame.healthy && this.quitting) this.quit();
@@ -126,12 +131,18 @@ export class Connection<View, Event extends { type: string }, Command> {
       if (seq <= this.seq) continue;
       this.seq = seq;
       this.at = at;
-      if (event.type === "ended" && "outcome" in event) this.outcome = event.outcome;
+      if (event.type === "ended" && "outcome" in event) this.outcome = endingOf(event as Ended);
       else events.push(event as Event);
     }
     this.outbox.acknowledge(acked);
     this.listener.update(events, acked, refusals);
     if (this.outcome) this.finish("ended");
+  }
+
+  private noteAway(away: Role[]): void {
+    if (String(away) === String(this.away)) return;
+    this.away = away;
+    this.listener.status(this.status);
   }
 
   private number(command: Command | SharedCommand, key?: number): number {
@@ -145,6 +156,7 @@ export class Connection<View, Event extends { type: string }, Command> {
 
   private finish(status: Status): void {
     this.close();
+    this.away = [];
     if (status === "ended" || status === "gone") this.outbox.clear();
     this.become(status);
   }

@@ -1,5 +1,5 @@
 import type { IconName } from "../design";
-import type { Outcome } from "../protocol/episode";
+import { type Ended, ERASED, type Outcome } from "../protocol/episode";
 
 export interface Verdict {
   icon: IconName;
@@ -8,12 +8,24 @@ export interface Verdict {
   problem?: boolean;
 }
 
+/** An outcome, or `erased`: the episode was stopped because one of its people withdrew or was erased. */
+export type Ending = Outcome | "erased";
+
+export function endingOf({ outcome, detail }: Ended): Ending {
+  return outcome === "cancelled" && detail === ERASED ? "erased" : outcome;
+}
+
 /** What a participant is told about each way in which an episode ends. */
-export const VERDICTS: Record<Outcome, Verdict> = {
+export const VERDICTS: Record<Ending, Verdict> = {
   won: { icon: "trophy", title: "You won!", text: "Well played." },
   lost: { icon: "warning", title: "The game is lost", text: "Your game counts all the same.", problem: true },
   completed: { icon: "check", title: "That part is done", text: "Thank you." },
   cancelled: { icon: "info", title: "You gave up", text: "That is fine, and it tells us something too." },
+  erased: {
+    icon: "info",
+    title: "This part was stopped",
+    text: "Its record is being erased on request. You did nothing wrong.",
+  },
   abandoned: { icon: "clock", title: "You were away for too long", text: "That part has ended." },
   timed_out: { icon: "clock", title: "Time is up", text: "What you did so far counts all the same." },
   system_failed: {

@@ -20,9 +20,17 @@ function Admitted({ token }: { token: string }) {
   }, []);
   const { standing, game, status } = shift;
   useEffect(() => {
-    if (standing && !game) document.title = standing.title;
-  }, [standing, game]);
+    if (standing && (!game || status === "withdrawn")) document.title = standing.title;
+  }, [standing, game, status]);
 
+  if (status === "withdrawn") {
+    const problem = { code: status, reason: "Your data has been erased. You can close this page." };
+    return (
+      <Shell>
+        <Refused problem={problem} busy={false} onRetry={() => shift.open()} />
+      </Shell>
+    );
+  }
   if (status === "unauthorised") {
     return (
       <Shell>

@@ -1,6 +1,7 @@
 import "../replay/replay.css";
 import { useEffect, useState } from "preact/hooks";
 import { Button, Confirm, Countdown } from "../design";
+import { Absence } from "../episode/Absence";
 import { play } from "../hunt/sound";
 import type { Standing } from "../protocol/giver";
 import type { Pointers } from "../protocol/hunt";
@@ -13,9 +14,9 @@ import { highlighting } from "./pointing";
 import type { Game, Shift } from "./shift";
 
 /** A chime and the tab's title call a giver who is looking elsewhere, whenever the player waits for them. */
-function useSummons({ timeline }: Game, title: string) {
+function useSummons({ timeline }: Game, title: string, playerAway: boolean) {
   const last = timeline.entries.filter(({ kind }) => ["instruction", "said", "help"].includes(kind)).at(-1);
-  const waiting = last?.kind !== "instruction";
+  const waiting = !playerAway && last?.kind !== "instruction";
   useEffect(() => {
     document.title = waiting ? `● The player is waiting · ${title}` : title;
     if (waiting) play({ kind: last ? "instruction" : "trophy" });
@@ -27,7 +28,9 @@ export function Desk({ shift, standing, game }: { shift: Shift; standing: Standi
   const { opening, timeline } = game;
   const [pointers, setPointers] = useState<Pointers>({});
   const [leaving, setLeaving] = useState(false);
-  useSummons(game, standing.title);
+  useSummons(game, standing.title, shift.playerAway);
+
+  const advice = `Please stay. If they are away for ${Math.round(opening.away_seconds)} seconds, the game ends and counts all the same.`;
 
   function send(text: string) {
     shift.instruct({ type: "instruct", text, ...pointers });
@@ -70,6 +73,7 @@ export function Desk({ shift, standing, game }: { shift: Shift; standing: Standi
           />
           <Conversation game={game} />
           <LineNotice shift={shift} />
+          {shift.status === "live" && <Absence away={shift.playerAway} who="The player" advice={advice} />}
           <Composer game={game} pointers={pointers} onPointers={setPointers} onSend={send} />
         </div>
         <div class="desk-side">

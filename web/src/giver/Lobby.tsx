@@ -1,12 +1,11 @@
 /** A giver's pages outside a game. */
 
 import { useState } from "preact/hooks";
-import { Button, Confirm, Countdown, Heading, Loading, Message, Notice, Spinner } from "../design";
-import { VERDICTS, type Verdict } from "../episode/outcomes";
+import { Button, Confirm, Countdown, Heading, Message, Notice, Spinner } from "../design";
+import { type Ending, VERDICTS, type Verdict } from "../episode/outcomes";
 import { Consent } from "../participant/pages/Consent";
 import { Completion, EXITS } from "../participant/pages/Final";
 import { WithdrawalLink } from "../participant/pages/Withdrawal";
-import type { Outcome } from "../protocol/episode";
 import type { Standing } from "../protocol/giver";
 import { Briefing } from "./Briefing";
 import type { Shift } from "./shift";
@@ -17,11 +16,16 @@ interface Props {
 }
 
 const COUNTS = "The game counts all the same.";
-const ENDINGS: Record<Outcome, Verdict> = {
+const ENDINGS: Record<Ending, Verdict> = {
   ...VERDICTS,
   won: { icon: "trophy", title: "The player has the trophy", text: "Well guided." },
   lost: { icon: "warning", title: "The alarm went off", text: COUNTS, problem: true },
   cancelled: { icon: "info", title: "The player gave up", text: COUNTS },
+  erased: {
+    icon: "info",
+    title: "The player is no longer in the study",
+    text: `You did nothing wrong. ${COUNTS}`,
+  },
   abandoned: { icon: "info", title: "The player left", text: "You did nothing wrong." },
   timed_out: { icon: "clock", title: "Time is up", text: COUNTS },
   system_failed: {
@@ -32,13 +36,41 @@ const ENDINGS: Record<Outcome, Verdict> = {
   },
 };
 
-function Onward({ shift, standing: { recruited, games, games_each }, label }: Props & { label: string }) {
+function lastEnding({ last_outcome, last_erased }: Standing): Verdict | null {
+  return last_outcome && ENDINGS[last_erased ? "erased" : last_outcome];
+}
+
+/** A recruit's way out of the study, with their code. */
+function Finish({ shift, standing: { stage, games } }: Props) {
   const [asking, setAsking] = useState(false);
-  const busy = shift.status !== "live";
-  function finish(confirmed: boolean) {
+  function answer(confirmed: boolean) {
     setAsking(false);
     if (confirmed) shift.choose({ type: "finish" });
   }
+  const guided = games > (stage === "game" ? 1 : 0);
+  return (
+    <>
+      <Button busy={shift.status !== "live"} onClick={() => setAsking(true)}>
+        {guided ? "Finish now" : "Leave the study"}
+      </Button>
+      {asking && (
+        <Confirm
+          question={guided ? "Finish now?" : "Leave the study?"}
+          yes={guided ? "Yes, finish" : "Yes, leave"}
+          no="Go back"
+          onAnswer={answer}
+        >
+          Your part in the study ends here, and you cannot start it again.
+          {!guided && " The researchers are told how long you have waited."}
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+function Onward({ label, ...props }: Props & { label: string }) {
+  const { shift, standing } = props;
+  const { recruited, games, games_each, has_waited } = standing;
   return (
     <>
       {games_each !== null && (
@@ -47,26 +79,19 @@ function Onward({ shift, standing: { recruited, games, games_each }, label }: Pr
         </p>
       )}
       <div class="row">
-        <Button kind="primary" busy={busy} onClick={() => shift.choose({ type: "ready" })}>
+        <Button kind="primary" busy={shift.status !== "live"} onClick={() => shift.choose({ type: "ready" })}>
           {label}
         </Button>
-        {recruited && games > 0 && (
-          <Button busy={busy} onClick={() => setAsking(true)}>
-            Finish now
-          </Button>
-        )}
+        {recruited && (games > 0 || has_waited) && <Finish {...props} />}
       </div>
       {!recruited && games > 0 && <p class="soft">To stop, close this page.</p>}
-      {asking && (
-        <Confirm question="Finish now?" yes="Yes, finish" no="Go back" onAnswer={finish}>
-          Your part in the study ends here, and you cannot start it again.
-        </Confirm>
-      )}
     </>
   );
 }
 
-function WaitingRoom({ shift, standing: { seconds_left } }: Props) {
+function WaitingRoom(props: Props) {
+  const { shift, standing } = props;
+  const { seconds_left, recruited } = standing;
   return (
     <Message icon="clock" title="Waiting for a player">
       <p>Please stay near. When a player arrives, a chime sounds and the game begins at once.</p>
@@ -84,14 +109,31 @@ function WaitingRoom({ shift, standing: { seconds_left } }: Props) {
           </span>
         )}
       </p>
-      <Button busy={shift.status !== "live"} onClick={() => shift.choose({ type: "rest" })}>
-        Take a break
-      </Button>
+      <div class="row">
+        <Button busy={shift.status !== "live"} onClick={() => shift.choose({ type: "rest" })}>
+          Take a break
+        </Button>
+        {recruited && <Finish {...props} />}
+      </div>
     </Message>
   );
 }
 
-function Farewell({ standing: { exit, code, redirect, withdrawal, last_outcome } }: Props) {
+/** The giver has been paired, and the player has yet to enter the game. */
+function Paired(props: Props) {
+  return (
+    <Message icon="clock" title="A player is on the way">
+      <p>If they do not arrive, this game ends by itself and counts all the same.</p>
+      <Spinner />
+      {props.standing.recruited && <Finish {...props} />}
+    </Message>
+  );
+}
+
+function Farewell({ standing }: Props) {
+  const { exit, code, redirect, withdrawal } = standing;
+  // Somebody who left before their player arrived has had no game.
+  const last = exit === "waited_too_long" ? null : lastEnding(standing);
   const way = exit ?? "completed";
   const { text, ...verdict } = {
     ...EXITS[way],
@@ -101,7 +143,7 @@ function Farewell({ standing: { exit, code, redirect, withdrawal, last_outcome }
   };
   return (
     <Message {...verdict}>
-      {last_outcome && <Notice>{`Your last game: ${ENDINGS[last_outcome].title.toLowerCase()}.`}</Notice>}
+      {last && <Notice>{`Your last game: ${last.title.toLowerCase()}.`}</Notice>}
       <p>{text}</p>
       {code ? (
         <Completion code={code} exit={way} redirect={redirect} />
@@ -128,7 +170,8 @@ export function Lobby(props: Props) {
         />
       );
     case "idle": {
-      if (!standing.last_outcome) {
+      const last = lastEnding(standing);
+      if (!last) {
         return (
           <>
             <Heading>Guide a player to the trophy</Heading>
@@ -137,7 +180,7 @@ export function Lobby(props: Props) {
           </>
         );
       }
-      const { text, ...verdict } = ENDINGS[standing.last_outcome];
+      const { text, ...verdict } = last;
       return (
         <Message {...verdict}>
           <p>{text}</p>
@@ -148,7 +191,7 @@ export function Lobby(props: Props) {
     case "waiting":
       return <WaitingRoom {...props} />;
     case "game":
-      return <Loading label="A player is on the way…" />;
+      return <Paired {...props} />;
     case "final":
       return <Farewell {...props} />;
   }

@@ -6,7 +6,7 @@ import type { Choice, FromGiver, Instruct, Opening, Standing, Step, ToGiver } fr
 import { type Started, Timeline } from "../replay/timeline";
 
 /** `replaced`: another tab has the desk, until `open` is called again. */
-export type Status = "connecting" | "live" | "reconnecting" | "replaced" | "unauthorised";
+export type Status = "connecting" | "live" | "reconnecting" | "replaced" | "unauthorised" | "withdrawn";
 
 export interface Game {
   opening: Opening;
@@ -22,6 +22,8 @@ export class Shift {
   status: Status = "connecting";
   standing: Standing | null = null;
   game: Game | null = null;
+  /** The player has disconnected or gone silent, and may come back. */
+  playerAway = false;
   /** The game has been opened on this socket, so it takes instructions. */
   private seated = false;
   private n = 0;
@@ -99,10 +101,12 @@ export class Shift {
         break;
       case "link":
         this.status = frame.healthy ? "live" : "reconnecting";
+        this.playerAway = Boolean(frame.away?.length);
         break;
       case "error":
         if (!frame.fatal) console.warn(`The server refused a frame: ${frame.reason}`);
-        else if (frame.code === "replaced" || frame.code === "unauthorised") this.stop(frame.code);
+        else if (frame.code === "replaced" || frame.code === "unauthorised" || frame.code === "withdrawn")
+          this.stop(frame.code);
         else this.line.retry();
     }
   }
@@ -130,7 +134,7 @@ export class Shift {
 
   private stop(status: Status): void {
     this.line.close();
-    this.seated = false;
+    this.seated = this.playerAway = false;
     this.status = status;
     this.onChange();
   }

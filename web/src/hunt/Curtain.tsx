@@ -1,19 +1,19 @@
 import { useEffect, useState } from "preact/hooks";
-import { Button, Loading, Message, Spinner } from "../design";
-import { VERDICTS, type Verdict } from "../episode/outcomes";
-import type { Outcome } from "../protocol/episode";
+import { Button, Message, Spinner } from "../design";
+import { Starting } from "../episode/Absence";
+import { type Ending, VERDICTS, type Verdict } from "../episode/outcomes";
 import type { Session } from "./session";
 
 /** Long enough to see the trophy lifted or the alarm flash. */
 const FINALE_MS = 1_500;
 
-function verdictOf(outcome: Outcome, tutorial: boolean): Verdict {
+function verdictOf(outcome: Ending, tutorial: boolean): Verdict {
   const verdict = VERDICTS[outcome];
   if (tutorial && (outcome === "won" || outcome === "completed")) {
     const text = "In the real game a new guide leads you, and one alarm ends it.";
     return { icon: "check", title: "Practice complete", text };
   }
-  if (tutorial) return { ...verdict, text: "The practice has ended." };
+  if (tutorial && outcome !== "erased") return { ...verdict, text: "The practice has ended." };
   if (outcome === "won") return { ...verdict, text: "You found the trophy." };
   if (outcome === "lost")
     return { ...verdict, title: "The alarm went off", text: `The game is lost. ${verdict.text}` };
@@ -21,12 +21,12 @@ function verdictOf(outcome: Outcome, tutorial: boolean): Verdict {
   return verdict;
 }
 
-function Ending({
+function Finale({
   outcome,
   tutorial,
   onFinished,
 }: {
-  outcome: Outcome;
+  outcome: Ending;
   tutorial: boolean;
   onFinished: () => void;
 }) {
@@ -53,7 +53,7 @@ function Ending({
 export function Curtain({ session, onFinished }: { session: Session; onFinished: () => void }) {
   const { connection, status } = session;
   if (connection.outcome) {
-    return <Ending outcome={connection.outcome} tutorial={session.lesson !== null} onFinished={onFinished} />;
+    return <Finale outcome={connection.outcome} tutorial={session.lesson !== null} onFinished={onFinished} />;
   }
   if (status === "live") return null;
   return (
@@ -71,7 +71,7 @@ export function Curtain({ session, onFinished }: { session: Session; onFinished:
           <p>Your game is saved. Please keep this page open.</p>
         </div>
       ) : (
-        <Loading label="Opening the rooms…" />
+        <Starting label="Opening the rooms…" who="Your guide" />
       )}
     </div>
   );

@@ -1,11 +1,13 @@
 import "./game.css";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Button, Confirm, Countdown, Icon, Progress } from "../design";
+import { Absence } from "../episode/Absence";
 import type { EpisodeProps } from "../episode/task";
 import { recall, remember } from "../storage";
 import { Controls, leaveFocus } from "./Controls";
 import { Curtain } from "./Curtain";
 import { Instructions } from "./Instructions";
+import { describePointers } from "./pointing";
 import { Stage } from "./Stage";
 import { Session } from "./session";
 import { play } from "./sound";
@@ -121,7 +123,11 @@ export function Game({ ticket: { token, episode }, seconds, onFinished }: Episod
         <Instructions instructions={instructions} />
         <div class="stage">
           {prediction && <Stage key={episode} session={session} />}
+          {status === "live" && <Absence away={session.guideAway} who="Your guide" />}
           <Hint session={session} />
+          <p class="pointed" aria-live="polite" aria-atomic="true">
+            {prediction && describePointers(prediction.floor, prediction.situation, instructions.at(-1))}
+          </p>
         </div>
         {session.options?.talk && !lesson && <Talk key={episode} session={session} episode={episode} />}
         <Controls session={session} />

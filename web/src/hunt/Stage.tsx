@@ -5,12 +5,12 @@ import { TROPHY } from "../protocol/hunt";
 import { createView, type View } from "../scene";
 import type { Target } from "./floor";
 import { listenToKeys } from "./keys";
+import { buttonName } from "./pointing";
 import type { Cue, Session } from "./session";
 
-function nameOf({ button }: Target): string {
-  if (!button) return "Take the trophy";
-  const place = button.slot === "centre" ? "" : `, ${button.slot.replace("-", " ")}`;
-  return `Press the ${button.colour} button${place}`;
+function nameOf({ id, button }: Target, highlight?: string | null): string {
+  const action = button ? `Press ${buttonName(button)}` : "Take the trophy";
+  return id === highlight ? `${action}, highlighted` : action;
 }
 
 /** Lays each target's element over its object, which moves with the camera. */
@@ -108,7 +108,7 @@ export function Stage({ session }: { session: Session }) {
             key={target.id}
             type="button"
             value={target.id}
-            aria-label={`${nameOf(target)}, key ${keyFor(index)}`}
+            aria-label={`${nameOf(target, session.instructions.at(-1)?.highlight)}, key ${keyFor(index)}`}
             onClick={() => session.use(target)}
           >
             <kbd class="for-keyboard">{keyFor(index)}</kbd>

@@ -52,6 +52,10 @@ export class Session {
     return this.connection.status;
   }
 
+  get guideAway(): boolean {
+    return this.connection.away.length > 0;
+  }
+
   get targets(): Target[] {
     return (this.status === "live" && this.prediction?.targets) || [];
   }
@@ -86,7 +90,8 @@ export class Session {
   }
 
   askForHelp(): void {
-    if (this.attempt({ type: "ask_for_help" })) this.hint("Your guide has been told.");
+    if (!this.attempt({ type: "ask_for_help" })) return;
+    this.hint(this.guideAway ? "Your request is kept until your guide is back." : "You have asked for help.");
   }
 
   hint(text: string): void {

@@ -10,6 +10,11 @@ export type Outcome =
   | "system_failed"
   | "platform_failed";
 
+export type Role = "participant" | "system";
+
+/** The `detail` of an episode that is `cancelled` because one of its people withdrew or was erased. */
+export const ERASED = "The participant was erased.";
+
 export type InputDevice = "keyboard" | "mouse" | "touch";
 
 export interface Conditions {
@@ -48,5 +53,5 @@ export type ToBrowser<View, Event> =
   | { type: "snapshot"; seq: number; at: number; view: View; key?: number }
   | { type: "update"; events?: Shown<Event>[]; acked?: number; refusals?: Refusal[] }
   | { type: "pong"; t: number }
-  | { type: "link"; healthy: boolean }
+  | { type: "link"; healthy: boolean; away?: Role[] }
   | { type: "error"; code: string; reason: string; fatal?: boolean };

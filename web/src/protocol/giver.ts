@@ -29,6 +29,8 @@ export interface Standing {
   exit: Exit | null;
   code: string | null;
   redirect: string | null;
+  last_erased: boolean;
+  has_waited: boolean;
 }
 
 export interface Opening {
@@ -40,6 +42,7 @@ export interface Opening {
   view: { world: World; situation: Situation; code_progress: number; options: HuntOptions };
   key: number;
   conversation: Shown<HuntEvent>[];
+  away_seconds: number;
 }
 
 export interface Step {

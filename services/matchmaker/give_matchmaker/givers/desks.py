@@ -13,6 +13,7 @@ from give_matchmaker.frames import ENTER_SECONDS, SERVICE_RESTART, Frames
 from give_matchmaker.givers import standing
 from give_matchmaker.givers.game import Game
 from give_matchmaker.givers.standing import Change, Herald
+from give_matchmaker.health import Health
 from give_matchmaker.whereabouts import outcome_of
 from give_runtime.asgi import Receive, Scope, Send, accept, turn_away
 from give_runtime.context import Context
@@ -22,7 +23,7 @@ from give_runtime.edge import Edge
 from give_runtime.logs import tolerating
 from give_runtime.loops import Background
 from give_runtime.tokens import Tokens
-from give_schemas.browser import Do, Error, Link, Ping, Pong
+from give_schemas.browser import Do, Error, Ping, Pong
 from give_schemas.bus import system_holder
 from give_schemas.giver import Consent, Enter, Finish, FromGiver, Ready, Rest, Standing
 from give_schemas.study import StudyFile
@@ -34,6 +35,7 @@ MAX_UNSENT_BYTES = 4 << 20
 CLOSED = {
     "replaced": "This page has been opened in another tab.",
     "unauthorised": "Please open your link again.",
+    "withdrawn": "You are no longer in this study, and your data has been erased.",
 }
 
 GIVERS = Gauge("give_giver_sockets", "People who are connected here to give instructions.")
@@ -94,7 +96,7 @@ class Desks:
             here = giver.socket.in_([desk.socket_id for desk in desks])
             # Admission locks these rows too, in another order.
             async with db.write(lock="admission") as connection:
-                await connection.execute(tables.givers.update().where(ours, here).values(seen_at=now))
+                await connection.execute(tables.givers.update().where(ours, here).values(givers.seen(now)))
         rows = {row.id: row for row in await db.rows(givers.admitted().where(ours))}
         for desk in desks:
             with tolerating("move a giver on"):
@@ -114,7 +116,7 @@ class _Desk:
         self._known: tuple[Giver, StudyFile] | None = None
         self._told: Standing | None = None
         self._game: Game | None = None
-        self._healthy = True
+        self._health = Health(frames.say)
 
     async def sit_down(self) -> None:
         """The newest socket is the giver's. One who was away for long must say again that they are ready."""
@@ -137,6 +139,7 @@ class _Desk:
     async def serve(self) -> None:
         frames = self._frames
         while frame := await frames.read():
+            self._health.heard()
             match frame:
                 case Ping():
                     frames.say(Pong(frame.t))
@@ -150,10 +153,7 @@ class _Desk:
                     await self.advance(frame)
 
     def report_health(self) -> None:
-        link = self._game and self._game.link
-        if (healthy := not link or (link.healthy and not link.halted) or not link.attached) != self._healthy:
-            self._healthy = healthy
-            self._frames.say(Link(healthy))
+        self._health.report(self._game.link if self._game and self._game.link.attached else None)
         if self._desks.edge.cut_off:
             self._frames.socket.close()
 
@@ -170,14 +170,17 @@ class _Desk:
         async with self._turn:
             while not self._frames.socket.closing:
                 known = self._known = await self._read()
-                if known is None or known[0].socket != self.socket_id:
-                    self._close("replaced" if known else "unauthorised")
+                if known is None:
+                    self._close("withdrawn" if await givers.erased(self._db, self.id) else "unauthorised")
+                    return
+                if known[0].socket != self.socket_id:
+                    self._close("replaced")
                     return
                 giver, file = known
                 if change := await self._change(giver, file, request):
                     # If admission has paired them meanwhile, this changes nothing and is thought out anew.
                     unmoved = {"game": giver.game, "outcome": giver.outcome, "socket": self.socket_id}
-                    await givers.change(self._db, self.id, change, **unmoved)
+                    await givers.change(self._db, self.id, givers.seen(time.time()) | change, **unmoved)
                 else:
                     self._show(giver, file)
                     return
@@ -196,6 +199,9 @@ class _Desk:
         unseated = standing.is_playing(giver) and self._game is None
         if unseated and (outcome := await outcome_of(context.live, self._db, giver.game)):
             return standing.on_outcome(giver, settings, outcome)
+        game = self._game
+        if isinstance(request, Finish) and standing.is_playing(giver) and not (game and game.link.attached):
+            return standing.on_player_missing(giver, now - game.paired_at if game else 0)
         asked = standing.on_request(giver, settings, request, now) if request else {}
         return asked or standing.while_waiting(giver, settings, now)
 

@@ -1,6 +1,7 @@
 """One game as its giver is told it: the system's share, with the conversation so far and the plan."""
 
 import asyncio
+import time
 from collections import deque
 
 import msgspec
@@ -13,7 +14,7 @@ from give_schemas import hunt
 from give_schemas.base import Refusal
 from give_schemas.browser import Shown, Update
 from give_schemas.bus import Attached, Projected
-from give_schemas.episode import Started
+from give_schemas.episode import Limits, Started
 from give_schemas.giver import FromGiver, Opening, Plan, Step
 from give_tasks.hunt.planner import TooComplexError
 
@@ -33,6 +34,7 @@ class Game:
         self, edge: Edge, episode: str, holder: str, frames: Frames[FromGiver], patience: float
     ) -> None:
         self.episode = episode
+        self.paired_at = time.time()
         self.ending: str | None = None
         """The code with which the link has closed."""
         self._edge = edge
@@ -57,7 +59,9 @@ class Game:
 
     def _mind_silence(self, event: Projected) -> None:
         """For one who has walked off and left the page open. A status comes each second of the game."""
-        if self._unanswered_since is None:
+        if self.link.away:  # Nobody is waiting for an answer.
+            self._unanswered_since = None
+        elif self._unanswered_since is None:
             self._unanswered_since = None if event.type in NOT_ACTIONS else event.at
         elif event.at - self._unanswered_since > self._patience:
             self._unanswered_since = None
@@ -92,20 +96,19 @@ class Game:
 
     async def _open(self, snapshot: Attached) -> hunt.SystemView:
         conversation: deque[Shown] = deque(maxlen=MAX_CONVERSATION)
-        seconds = 0.0
+        limits = Limits()
         for after in range(0, snapshot.seq, RECORDS_AT_ONCE):
             upto = min(snapshot.seq, after + RECORDS_AT_ONCE)
             for record in await self._edge.read(self.episode, after, upto):
                 if record.seq == 1:
-                    seconds = msgspec.json.decode(record.data, type=Started).limits.seconds
+                    limits = msgspec.json.decode(record.data, type=Started).limits
                 elif record.type in CONVERSATION:
                     conversation.append(Shown(record.seq, record.at, record.data))
         # One stranger is not shown what another has answered.
         view = replace(msgspec.json.decode(snapshot.view, type=hunt.SystemView), player_answers={})
         shown = msgspec.Raw(msgspec.json.encode(view))
-        self._frames.say(
-            Opening(self.episode, snapshot.seq, snapshot.at, seconds, shown, snapshot.key, [*conversation])
-        )
+        game = (self.episode, snapshot.seq, snapshot.at, limits.seconds, shown, snapshot.key)
+        self._frames.say(Opening(*game, [*conversation], limits.away_seconds))
         return view
 
     def _advise(self, plan: Plan) -> None:

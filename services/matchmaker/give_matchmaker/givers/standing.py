@@ -39,8 +39,14 @@ def on_request(giver: Giver, settings: Givers, frame: Consent | Ready | Rest | F
         case Rest(), "waiting":
             return {"ready_at": None}
         case Finish(), _ if not giver.exit:
-            return _leave(giver, "left")
+            waited_in_vain = giver.game is None and (giver.ready_at is not None or giver.waited > 0)
+            return _leave(giver, "waited_too_long" if waited_in_vain else "left")
     return {}
+
+
+def on_player_missing(giver: Giver, seconds: float) -> Change:
+    """The giver finishes after waiting `seconds` for their paired player to enter the game."""
+    return {} if giver.exit else _leave(giver, "waited_too_long") | {"waited": giver.waited + seconds}
 
 
 def on_outcome(giver: Giver, settings: Givers, outcome: Outcome) -> Change:
@@ -86,6 +92,8 @@ class Herald:
             withdrawal=self.withdrawals.issue(giver.id),
             episode=giver.game,
             last_outcome=giver.outcome,
+            last_erased=bool(giver.game_erased) and giver.outcome in ("cancelled", "platform_failed"),
+            has_waited=giver.waited > 0,
             exit=giver.exit if stage == "final" else None,
         )
         if stage == "waiting" and recruited:

@@ -1,0 +1,33 @@
+"""Keeps a page and its episode informed of who is connected, for any role and any task."""
+
+import time
+from collections.abc import Callable
+
+from give_runtime.link import Link
+from give_schemas import browser
+
+SILENT_SECONDS = 8.0
+"""A page pings every 5 s at least, so one that says nothing for this long is asleep or cut off."""
+
+
+class Health:
+    """Sends the page a `Link` frame on each change, and tells the episode when the page is silent."""
+
+    def __init__(self, say: Callable[[browser.Link], None]) -> None:
+        self._say = say
+        self._told = browser.Link(True)
+        self._heard_at = time.monotonic()
+
+    def heard(self) -> None:
+        """Call this for every frame from the page."""
+        self._heard_at = time.monotonic()
+
+    def report(self, link: Link | None) -> None:
+        """Call this several times a second, with None while the page is in no episode."""
+        frame = browser.Link(True)
+        if link:
+            link.silent = time.monotonic() - self._heard_at > SILENT_SECONDS
+            frame = browser.Link(link.healthy and not link.halted, link.away)
+        if frame != self._told:
+            self._told = frame
+            self._say(frame)
