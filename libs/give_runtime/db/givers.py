@@ -45,7 +45,7 @@ def admitted() -> Select[*tuple[Any, ...]]:
     """Recruits, and members for as long as they are members; each with `status` and `game_erased`."""
     study, account = tables.studies.c, givers.c.account
     invited = select(collaborators).filter_by(study=givers.c.study, account=account).exists()
-    enabled = select(accounts).filter_by(name=account, disabled=False).exists()
+    enabled = select(accounts).filter_by(id=account, disabled=False).exists()
     member = enabled & (study.owner.is_(None) | (study.owner == account) | invited)
     game_erased = select(erased_episodes).filter_by(episode=givers.c.game).exists().label("game_erased")
     query = select(givers, study.status, game_erased).join(tables.studies, study.id == givers.c.study)
