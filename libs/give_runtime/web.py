@@ -11,6 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from give_runtime.logs import describe, log, warn_rarely
 from give_schemas.browser import Problem
+from give_schemas.patterns import in_words
 
 T = TypeVar("T")
 
@@ -26,7 +27,9 @@ async def read_body(request: Request[Any, Any, Any], kind: type[T]) -> T:
     try:
         return msgspec.json.decode(await request.body() or b"{}", type=kind)
     except (ValueError, RecursionError) as error:
-        raise ProblemError(400, "malformed", f"The request could not be read: {error}"[:300]) from None
+        raise ProblemError(
+            400, "malformed", f"The request could not be read: {in_words(error)}"[:300]
+        ) from None
 
 
 def make_app(handlers: Sequence[ControllerRouterHandler], max_request_bytes: int) -> Litestar:

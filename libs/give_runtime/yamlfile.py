@@ -11,7 +11,7 @@ import yaml
 
 from give_schemas.decoding import CONTROL
 from give_schemas.errors import FieldError, UserError, later_format
-from give_schemas.study import LLM_KEY_PREFIX
+from give_schemas.patterns import in_words
 
 MAX_VALUES = 20_000
 MAX_CHARS = 4_000_000
@@ -240,10 +240,8 @@ def _alternatives(kind: msgspec.inspect.Type) -> list[msgspec.inspect.Type]:
 
 
 def _in_plain_words(message: str) -> str:
-    if "matching regex" in message and LLM_KEY_PREFIX in message:
-        return f"write a variable's name, such as {LLM_KEY_PREFIX}LAB, and never the key itself"
     if "matching regex" in message:
-        return "a name has up to 48 letters, digits, `-` and `_`, and no spaces"
+        return in_words(message)
     if size := re.fullmatch(r"Expected `(array|str)` of length ([<>])= (\d+)", message):
         unit = "entries" if size[1] == "array" else "characters"
         if size.group(2, 3) == (">", "1"):

@@ -6,6 +6,7 @@ from typing import ClassVar
 import msgspec
 from msgspec import Raw
 
+from give_schemas.patterns import in_words
 from give_schemas.worker import MAX_BATCH_BYTES, Batch, FromWorker, ToWorker
 
 _KNOWN = frozenset(kind.__struct_config__.tag for kind in FromWorker.__args__)
@@ -31,7 +32,7 @@ class Codec(ABC):
         try:
             return self._batch.decode(data.encode() if isinstance(data, str) else data)
         except (ValueError, RecursionError) as error:
-            raise ProtocolError(f"not a batch in {self.content_type}: {error}"[:300]) from None
+            raise ProtocolError(f"not a batch in {self.content_type}: {in_words(error)}"[:300]) from None
 
     def message(self, raw: Raw) -> FromWorker | None:
         """None for a type of message that only a later version knows."""
@@ -43,7 +44,7 @@ class Codec(ABC):
                     raise
                 return None
         except (ValueError, RecursionError) as error:
-            raise ProtocolError(f"not a message of the worker protocol: {error}"[:300]) from None
+            raise ProtocolError(f"not a message of the worker protocol: {in_words(error)}"[:300]) from None
 
     @abstractmethod
     def encode(self, batch: Batch[ToWorker]) -> bytes: ...
