@@ -28,10 +28,14 @@ caller's is a 404, like one that does not exist.
     POST   studies                              NewStudy -> StudyDetails
     GET    studies/{study}?version=             -> StudyDetails
     PUT    studies/{study}                      Save -> StudyDetails; 409 `stale` if saved meanwhile
+    POST   studies/{study}/effects              Save -> Effects; stores nothing
     DELETE studies/{study}                      only before the launch; the owner's right
     GET    studies/{study}/yaml?version=        -> the study's file
     PUT    studies/{study}/status               StatusChange -> StudyDetails
     POST   studies/{study}/systems/{name}/check -> Connection
+    POST   studies/{study}/check-system         SystemDraft -> Connection; stores nothing
+    GET    studies/{study}/readiness            -> Readiness
+    GET    studies/{study}/items?version=       -> ItemsInUse
     PUT    studies/{study}/collaborators/{name} -> Invited; the owner's right
     DELETE studies/{study}/collaborators/{name} the owner's right, or one's own
 
@@ -57,6 +61,7 @@ from msgspec import Meta, Struct
 
 from give_schemas.base import Name, Text
 from give_schemas.questionnaire import Questionnaire
+from give_schemas.rating import RatingItem
 from give_schemas.study import Analysis, Mode, Status, StudyFile
 
 MAX_REQUEST_BYTES = 20 << 20
@@ -149,6 +154,10 @@ class SystemOption(Struct):
     workers: int
     capacity: int
     versions: list[str]
+    pinned: str | None = None
+    """In a study: the only version that its participants get."""
+    usable: int | None = None
+    """The places at workers of that version, or at all if none is pinned."""
 
 
 class MeasureOption(Struct):
@@ -172,6 +181,10 @@ class Upload(Struct):
     """What to put in `rating.items`."""
     count: int
     gold: int
+
+
+class ItemsInUse(Upload):
+    first: list[RatingItem]
 
 
 class Draft(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -199,16 +212,43 @@ class NewStudy(Draft, kw_only=True):
 class Save(Draft, kw_only=True):
     after: Annotated[int, Meta(ge=1)]
     """The version that was edited."""
+    repin: bool = False
+    """Agrees that a launched study takes the new version of each endpoint that this changes."""
+
+
+class Effects(Struct):
+    """What a save would do, in sentences. Both are empty before the launch."""
+
+    notes: list[str]
+    warnings: list[str]
+
+
+class SystemDraft(Struct):
+    system: str | dict[str, Any]
+    """An entry of a study's `systems`."""
+
+
+class Readiness(Struct):
+    version: int
+    status: Status
+    systems: list[SystemOption]
+    alarms: list[str]
+    """As in `StudyRow`."""
 
 
 class StatusChange(Struct):
     status: Status
     """The first `open` is the launch."""
     version: int | None = None
-    """If given, the change is refused as `stale` unless this is the latest version."""
+    """If given, the change is refused as `stale` unless this is the latest version. A pause never is."""
 
 
-class StudyRow(Struct):
+class _Alarmed(Struct, kw_only=True):
+    alarms: list[str] = []
+    """If an open study lacks a system: what happens to newcomers, and then each cause."""
+
+
+class StudyRow(_Alarmed):
     id: str
     title: str
     task: str

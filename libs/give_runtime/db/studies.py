@@ -3,7 +3,7 @@
 import hmac
 import secrets
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import msgspec
@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from sqlalchemy import Row, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_runtime.db import tables
+from give_runtime.db import endpoints, tables
 from give_runtime.db.database import Database
-from give_runtime.db.tables import studies, study_pins, study_versions, systems
+from give_runtime.db.tables import studies, study_pins, study_versions
 from give_schemas.bus import Presence
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import Analysis, Endpoint, Mode, Status, Study, StudyFile
@@ -99,41 +99,113 @@ async def versions(db: Database, id: str) -> dict[int, float]:
     return {row.version: row.created_at for row in await db.rows(query.order_by("version"))}
 
 
-async def save(db: Database, study: Study, owner: str | None = None, *, after: int | None = None) -> int:
+class Repin(NamedTuple):
+    """A system's pinned version, and the one that a change to its endpoint makes it."""
+
+    old: str
+    new: str
+
+
+VersionOf = Callable[[Endpoint, str], str]
+"""The version that the gateway announces for an endpoint in a task."""
+
+
+class _Review(NamedTuple):
+    entry: Entry | None
+    data: str | None
+    """The new version, if anything has changed."""
+    endpoints: list[Endpoint]
+    repins: dict[str, Repin]
+
+
+async def review(db: Database, study: Study, after: int, version_of: VersionOf) -> dict[str, Repin]:
+    """Check a study as `save` would, and store nothing. Returns the pins that saving would move."""
+    await _check_items(db, study)
+    async with db.read() as connection:
+        return (await _review(connection, study, None, after, version_of)).repins
+
+
+async def save(
+    db: Database,
+    study: Study,
+    owner: str | None = None,
+    *,
+    after: int | None = None,
+    version_of: VersionOf | None = None,
+    repin: bool = False,
+) -> int:
     """Store a study, as a draft if it is new. Returns its version, which is new unless nothing has changed.
 
     `after` is the version that was edited, or 0 for a new study; if that is not the latest, nothing is saved.
+    With `version_of`, a change that takes an endpoint off its pinned version needs `repin`, which moves the pin.
     """
     id, now = study.file.id, time.time()
-    if study.file.rating and not study.uploads:
-        from give_runtime import studyitems
-
-        await studyitems.check_stored(db, study.file.rating)
+    await _check_items(db, study)
     async with db.write(lock="studies") as connection:
-        row = (await connection.execute(select(studies).filter_by(id=id))).first()
-        entry, last = (_entry(row), await _load(connection, id)) if row else (None, None)
+        entry, data, in_force, repins = await _review(connection, study, owner, after, version_of)
         version = entry.version if entry else 0
-        if after is not None and after != version:
-            raise StaleError(
-                f"{id} is now at version {version}" if after else f"there is a study named {id} already"
-            )
-        file = _with_seed(study.file, last)
-        data = msgspec.json.encode(replace(study, file=file, uploads={})).decode()
-        changed = last is None or msgspec.json.encode(last).decode() != data
-        if entry and last and changed:
-            await _check_change(connection, entry, last.file, file)
-        await _register_endpoints(connection, db, file, entry.owner if entry else owner)
+        for name, (old, new) in repins.items():
+            if study.file.assignment.pin_versions and not repin:
+                raise FieldError(
+                    ("systems", study.file.system_names.index(name)),
+                    f"this makes {name} version {new}, but the study takes only {old}, so nobody would get it. "
+                    "To take the new version from now on, save with --repin (`repin` in the API).",
+                )
+            await connection.execute(study_pins.update().filter_by(study=id, system=name).values(version=new))
+        for endpoint in in_force:
+            await endpoints.register(connection, endpoint, study.file.task, entry.owner if entry else owner)
         for digest, text in study.uploads.items():
             upload = {"digest": digest, "data": text, "created_at": now}
             await connection.execute(db.insert(tables.uploads).on_conflict_do_nothing(), upload)
-        if changed:
+        if data:
             version += 1
-            new = {"study": id, "version": version, "data": data, "created_at": now}
-            await connection.execute(study_versions.insert(), new)
+            row = {"study": id, "version": version, "data": data, "created_at": now}
+            await connection.execute(study_versions.insert(), row)
         current = {"version": version, "updated_at": now}
         upsert = db.insert(studies).on_conflict_do_update(index_elements=["id"], set_=current)
         await connection.execute(upsert, {"id": id, "status": "draft", "owner": owner, **current})
     return version
+
+
+async def _check_items(db: Database, study: Study) -> None:
+    if study.file.rating and not study.uploads:
+        from give_runtime import studyitems
+
+        await studyitems.check_stored(db, study.file.rating)
+
+
+async def _review(
+    connection: AsyncConnection,
+    study: Study,
+    owner: str | None,
+    after: int | None,
+    version_of: VersionOf | None,
+) -> _Review:
+    id = study.file.id
+    row = (await connection.execute(select(studies).filter_by(id=id))).first()
+    entry, last = (_entry(row), await _load(connection, id)) if row else (None, None)
+    version = entry.version if entry else 0
+    if after is not None and after != version:
+        raise StaleError(
+            f"{id} is now at version {version}" if after else f"there is a study named {id} already"
+        )
+    file = _with_seed(study.file, last)
+    data = msgspec.json.encode(replace(study, file=file, uploads={})).decode()
+    changed = last is None or msgspec.json.encode(last).decode() != data
+    if entry and last and changed:
+        await _check_change(connection, entry, last.file, file)
+    if entry and entry.status == "closed":
+        return _Review(entry, None, [], {})
+    in_force = await endpoints.check(
+        connection, file, last.file if last else None, entry.owner if entry else owner
+    )
+    pinned = await pins(connection, id)
+    repins = {
+        each.name: Repin(pinned[each.name], new)
+        for each in in_force
+        if version_of and each.name in pinned and (new := version_of(each, file.task)) != pinned[each.name]
+    }
+    return _Review(entry, data if changed else None, in_force, repins)
 
 
 class StaleError(UserError):
@@ -158,26 +230,6 @@ async def _check_change(connection: AsyncConnection, entry: Entry, old: StudyFil
     for name in Analysis.__struct_fields__ if entry.plan else ():
         if getattr(new.analysis, name) != getattr(old.analysis, name):
             raise FieldError(("analysis", name), "this was frozen when the study was launched")
-
-
-async def _register_endpoints(
-    connection: AsyncConnection, db: Database, file: StudyFile, owner: str | None
-) -> None:
-    for index, system in enumerate(file.systems):
-        name = system if isinstance(system, str) else system.name
-        known = (await connection.execute(select(systems).filter_by(name=name))).first()
-        if known and known.task != file.task and name in file.program_names:
-            raise FieldError(("systems", index), f"{name} is a system for the task {known.task}")
-        if not isinstance(system, Endpoint):
-            continue
-        endpoint = msgspec.json.encode(system).decode()
-        if known is None:
-            row = {"name": name, "task": file.task, "owner": owner, "created_at": time.time()}
-            await connection.execute(systems.insert(), row | {"endpoint": endpoint})
-        elif known.endpoint != endpoint:
-            if known.owner != owner or known.endpoint is None:
-                raise FieldError(("systems", index, "name"), f"the name {name} is taken by another system")
-            await connection.execute(systems.update().filter_by(name=name).values(endpoint=endpoint))
 
 
 async def set_status(db: Database, id: str, status: Status, workers: Iterable[Presence] = ()) -> None:
@@ -215,9 +267,11 @@ async def _pin_present(
             await pin(db, connection, file.id, name, found[0])
 
 
-async def apply(db: Database, study: Study) -> int:
+async def apply(
+    db: Database, study: Study, *, version_of: VersionOf | None = None, repin: bool = False
+) -> int:
     """Save a study, and launch it unless it has been launched before."""
-    version = await save(db, study)
+    version = await save(db, study, version_of=version_of, repin=repin)
     if (entry := await get(db, study.file.id)) and entry.launched_at is None:
         await set_status(db, entry.id, "open")
     return version

@@ -6,8 +6,9 @@ from typing import Annotated
 import msgspec
 from litestar import Response, delete, get, post, put
 from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter, RawBody
+from msgspec.structs import replace
 
-from give_console import access, accounts, drafts, overview, systems
+from give_console import access, accounts, drafts, effects, overview, readiness, systems
 from give_console.access import Call, missing
 from give_runtime import studyfile, yamlfile
 from give_runtime.db import givers, studies, tables
@@ -16,6 +17,7 @@ from give_runtime.web import ProblemError
 from give_runtime.worlds import evaluation_worlds
 from give_schemas import console as api
 from give_schemas.errors import FieldError, UserError
+from give_schemas.study import Study
 
 Version = Annotated[int | None, QueryParameter(ge=1, lt=2**31)]
 
@@ -85,16 +87,47 @@ async def read_yaml(request: Call, version: Version = None) -> Response[bytes]:
     )
 
 
-@put("/")
-async def save_study(request: Call, data: JSONBody[api.Save]) -> api.StudyDetails:
-    """Makes a new version, unless nothing has changed."""
+async def _edited(request: Call, data: api.Save) -> Study:
     study, entry = await drafts.read(request, data), request.entry
     if study.file.id != entry.id:
         raise FieldError(("id",), f"this must stay {entry.id}. To copy the study, create a new one.")
     await drafts.check_systems(request, study.file, entry)
     await drafts.check_exclusions(request, study.file, (await request.study()).file)
-    await studies.save(request.db, study, after=data.after)
-    return await overview.details(request, entry.id)
+    return study
+
+
+@put("/")
+async def save_study(request: Call, data: JSONBody[api.Save]) -> api.StudyDetails:
+    """Makes a new version, unless nothing has changed."""
+    study = await _edited(request, data)
+    await studies.save(request.db, study, after=data.after, version_of=systems.version_of, repin=data.repin)
+    return await overview.details(request, request.entry.id)
+
+
+@post("/effects", status_code=200)
+async def read_effects(request: Call, data: JSONBody[api.Save]) -> api.Effects:
+    """What saving this would do to a launched study. Nothing is stored."""
+    return await effects.of_saving(request, await _edited(request, data), data.after)
+
+
+@get("/readiness")
+async def read_readiness(request: Call) -> api.Readiness:
+    """The study's systems as they are now, and whether newcomers can be given a place."""
+    entry, study = request.entry, await request.study()
+    found = await systems.of_study(request, study.file)
+    alarms = await readiness.alarms(request, study, found) if entry.status == "open" else []
+    return api.Readiness(entry.version, entry.status, found, alarms)
+
+
+@get("/items")
+async def read_items(request: Call, version: Version = None) -> api.ItemsInUse:
+    """The items of a rating study, in brief."""
+    from give_runtime.items import load_items
+
+    if not (rating := (await request.study(version)).file.rating):
+        raise missing("file of items")
+    items = await load_items(request.db, rating.items)
+    return api.ItemsInUse(rating.items, len(items), sum(bool(item.gold) for item in items), list(items[:3]))
 
 
 def _require_owner(request: Call) -> None:
@@ -112,7 +145,7 @@ async def delete_study(request: Call) -> None:
 @put("/status")
 async def change_status(request: Call, data: JSONBody[api.StatusChange]) -> api.StudyDetails:
     entry = request.entry
-    if data.version not in (None, entry.version):
+    if data.version not in (None, entry.version) and data.status != "paused":
         raise studies.StaleError(f"{entry.id} is now at version {entry.version}")
     if data.status in ("piloting", "open"):
         await drafts.check_systems(request, (await request.study()).file, entry)
@@ -126,11 +159,14 @@ async def check_system(request: Call, name: FromPath[str]) -> api.Connection:
     file = (await request.study()).file
     if name not in file.system_names:
         raise missing("system in this study")
-    if name not in file.program_names:
-        return await systems.check_givers(request, file)
-    async with request.db.read() as connection:
-        pins = await studies.pins(connection, file.id)
-    return await systems.check(request, file.systems[file.system_names.index(name)], pins.get(name))
+    return await systems.check(request, file, name)
+
+
+@post("/check-system", status_code=200)
+async def check_unsaved_system(request: Call, data: JSONBody[api.SystemDraft]) -> api.Connection:
+    """Tries a system as it stands in an editor. Nothing is stored."""
+    alone, saved = await drafts.read_system(request, data.system), (await request.study()).file
+    return await systems.check(request, replace(alone, assignment=saved.assignment), alone.system_names[0])
 
 
 @post("/giver", status_code=200)
@@ -184,7 +220,11 @@ OF_STUDY = [
     save_study,
     delete_study,
     change_status,
+    read_effects,
+    read_readiness,
+    read_items,
     check_system,
+    check_unsaved_system,
     become_giver,
     add_collaborator,
     remove_collaborator,

@@ -3,15 +3,14 @@
 import asyncio
 import json
 
-import msgspec
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, select
 
-from give_console import access
+from give_console import access, systems
 from give_console.access import Call
 from give_console.challenge import store
 from give_runtime import studyfile
-from give_runtime.db import studies, tables
+from give_runtime.db import endpoints, studies, tables
 from give_runtime.db.database import Database
 from give_runtime.yamlfile import Document, LineError
 from give_schemas.console import Draft
@@ -45,6 +44,18 @@ def _read(draft: Draft, changes: dict[str, str]) -> Study:
         raise
 
 
+async def read_system(request: Call, system: object) -> StudyFile:
+    """A study of the request's task that has only this system, which is checked as a save would check it."""
+    saved = (await request.study()).file
+    file = {"id": saved.id, "title": saved.title, "task": saved.task, "systems": [system]}
+    file |= {"worlds": ["classic"]} if saved.task == "hunt" else {}
+    alone = (await read(request, Draft(file=file))).file
+    await check_systems(request, alone, request.entry)
+    async with request.db.read() as connection:
+        await endpoints.check(connection, alone, saved, request.entry.owner)
+    return alone
+
+
 async def check_systems(request: Call, file: StudyFile, entry: studies.Entry | None) -> None:
     """A study uses its members' systems and those with no owner, and never redirects a stranger's study.
 
@@ -59,7 +70,7 @@ async def check_systems(request: Call, file: StudyFile, entry: studies.Entry | N
         row = known.get(name)
         if row and row.owner not in members and name not in entrants:
             raise FieldError(("systems", index), f"{name} belongs to somebody who is not in this study")
-        if not isinstance(system, Endpoint) or (row and row.endpoint == msgspec.json.encode(system).decode()):
+        if not isinstance(system, Endpoint) or system == systems.endpoint_of(row):
             continue
         if await is_in_a_study(db, name, ~access.visible_to(request.account)):
             raise FieldError(
@@ -68,15 +79,8 @@ async def check_systems(request: Call, file: StudyFile, entry: studies.Entry | N
 
 
 async def is_in_a_study(db: Database, system: str, *conditions: ColumnElement[bool]) -> bool:
-    study, version = tables.studies.c, tables.study_versions.c
-    query = select(version.data).where(
-        version.study == study.id,
-        version.version == study.version,
-        version.data.contains(f'"{system}"'),
-        *conditions,
-    )
-    found = (msgspec.json.decode(row.data, type=Study) for row in await db.rows(query))
-    return any(system in each.file.system_names for each in found)
+    async with db.read() as connection:
+        return bool(await endpoints.studies_using(connection, system, *conditions))
 
 
 async def check_exclusions(request: Call, file: StudyFile, last: StudyFile | None) -> None:

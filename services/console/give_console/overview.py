@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import Row, Select, func, select
 
-from give_console import access
+from give_console import access, readiness, systems
 from give_console.access import Call
 from give_runtime.db import givers, studies, tables
 from give_schemas import console as api
@@ -40,7 +40,16 @@ def _fields(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
 
 async def table(request: Call) -> list[api.StudyRow]:
     query = _rows().where(access.visible_to(request.account)).order_by(tables.studies.c.updated_at.desc())
-    return [api.StudyRow(**_fields(row)) for row in await request.db.rows(query)]
+    rows = [api.StudyRow(**_fields(row)) for row in await request.db.rows(query)]
+    for row in rows:
+        row.alarms = await _alarms(request, row)
+    return rows
+
+
+async def _alarms(request: Call, row: api.StudyRow) -> list[str]:
+    if row.status != "open" or not (study := await studies.load(request.db, row.id)):
+        return []
+    return await readiness.alarms(request, study, await systems.of_study(request, study.file))
 
 
 def measures(of: Study | str) -> list[api.MeasureOption]:
@@ -65,7 +74,7 @@ async def details(request: Call, id: str, version: int | None = None) -> api.Stu
     query = recruitment.link_query(study.file)
     fields = _fields(row)
     fields["version"] = version or row.version
-    return api.StudyDetails(
+    found = api.StudyDetails(
         **fields,
         file=study.file,
         versions=[api.Version(*each) for each in (await studies.versions(db, id)).items()],
@@ -87,3 +96,5 @@ async def details(request: Call, id: str, version: int | None = None) -> api.Stu
         may_manage=access.may_manage(request.account, entry),
         measures=measures(study),
     )
+    found.alarms = await _alarms(request, found)
+    return found

@@ -1,12 +1,15 @@
 """Which systems there are, and whether they answer."""
 
+import asyncio
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
-from sqlalchemy import select
+from sqlalchemy import Row, select
 
 from give_console.access import Call
-from give_runtime.db import givers
+from give_runtime.db import givers, studies
+from give_runtime.db.systems import find
 from give_runtime.db.tables import systems
 from give_runtime.settings import without_secrets
 from give_schemas.bus import Presence
@@ -14,12 +17,32 @@ from give_schemas.console import Connection, SystemOption
 from give_schemas.study import Endpoint, StudyFile
 
 CHECK_SECONDS = 20
+NEEDS_KEY = (
+    "Only the gateway has the key, and it calls only what is saved. Save and check again; "
+    "if the study is launched, try the model in a draft study first, under another name."
+)
 
 
-def _option(name: str, task: str, url: str | None, workers: Sequence[Presence]) -> SystemOption:
+def _option(
+    name: str, task: str, url: str | None, workers: Sequence[Presence], pinned: str | None = None
+) -> SystemOption:
     own = [worker for worker in workers if worker.system == name]
     versions = sorted({worker.version for worker in own})
-    return SystemOption(name, task, url, len(own), sum(worker.capacity for worker in own), versions)
+    usable = sum(worker.capacity for worker in own if pinned in (None, worker.version))
+    return SystemOption(
+        name, task, url, len(own), sum(each.capacity for each in own), versions, pinned, usable
+    )
+
+
+def endpoint_of(row: Row[Any] | None) -> Endpoint | None:
+    """What the gateway calls for a row of `systems`."""
+    return msgspec.json.decode(row.endpoint, type=Endpoint) if row and row.endpoint else None
+
+
+def version_of(endpoint: Endpoint, task: str) -> str:
+    from give._worker import bridge
+
+    return bridge.version_of(endpoint, task)
 
 
 async def on_offer(request: Call) -> list[SystemOption]:
@@ -40,48 +63,96 @@ async def of_study(request: Call, file: StudyFile) -> list[SystemOption]:
     programs = [w for w in await request.console.context.live.workers() if w.system in file.program_names]
     workers = programs + await givers.present(request.db, file)
     urls = {each.name: each.url for each in file.systems if isinstance(each, Endpoint)}
-    return [_option(name, file.task, urls.get(name), workers) for name in file.system_names]
+    async with request.db.read() as connection:
+        pins = await studies.pins(connection, file.id) if file.assignment.pin_versions else {}
+    return [_option(name, file.task, urls.get(name), workers, pins.get(name)) for name in file.system_names]
 
 
-async def check(request: Call, system: str | Endpoint, pinned: str | None) -> Connection:
-    if isinstance(system, Endpoint):
-        return await (_ask_gateway if system.llm else _converse)(request, system)
-    found = _option(system, "", None, await request.console.context.live.workers())
-    if not found.workers:
-        advice = f"Start one with `give worker FILE.py:CLASS --name {system}`."
-        return Connection(False, f"No worker for {system} is connected.", [advice])
-    details = [
-        f"Workers: {found.workers}",
-        f"Places: {found.capacity}",
-        f"Version: {', '.join(found.versions)}",
-    ]
-    if pinned is not None and pinned not in found.versions:
-        return Connection(False, f"The study takes only version {pinned}, which is not connected.", details)
-    if not found.capacity:
-        return Connection(False, f"{system} is connected, but takes no new episodes.", details)
-    return Connection(True, f"{system} is connected.", details)
+def obstacle(system: SystemOption, file: StudyFile) -> str | None:
+    """Why the study's participants cannot get this system, if they cannot."""
+    name = system.name
+    if system.usable:
+        return None
+    if name not in file.program_names:
+        return "Nobody is ready to give instructions."
+    if system.capacity:
+        return (
+            f"{name} is connected as version {', '.join(system.versions)}, but the study takes only "
+            f"{system.pinned}. Bring that version back, or stop pinning versions under Assignment."
+        )
+    if system.url:
+        return f"{name} does not answer the gateway."
+    return f"{name} takes no new episodes." if system.workers else f"No worker for {name} is connected."
 
 
-async def check_givers(request: Call, file: StudyFile) -> Connection:
+async def check(request: Call, file: StudyFile, name: str) -> Connection:
+    """Tries one of a study's systems, which need not be saved. Nothing is changed."""
+    if name not in file.program_names:
+        return await _check_givers(request, file)
+    index = file.system_names.index(name)
+    system, found = file.systems[index], (await of_study(request, file))[index]
+    if not isinstance(system, Endpoint):
+        return _of_workers(found, file)
+    in_force = system == endpoint_of(await find(request.db, name))
+    if system.llm and system.llm.key_variable:
+        result = _ask_gateway(found) if in_force else Connection(False, f"{name} was not tried.", [NEEDS_KEY])
+    else:
+        result = await (_ask_model(request, system, file.task) if system.llm else _converse(request, system))
+    if result.ok and found.pinned not in (None, version := version_of(system, file.task)):
+        news = f"It is version {version}, and the study takes only {found.pinned}."
+        if in_force:
+            return Connection(False, f"{name} answers, but nobody gets it.", [news, *result.details])
+        result.details.insert(0, f"{news} Saving will ask whether to take the new one.")
+    return result
+
+
+def _of_workers(found: SystemOption, file: StudyFile) -> Connection:
+    details = [f"Start one with `give worker FILE.py:CLASS --name {found.name}`."]
+    if found.workers:
+        details = [
+            f"Workers: {found.workers}",
+            f"Places: {found.capacity}",
+            f"Version: {', '.join(found.versions)}",
+        ]
+    cause = obstacle(found, file)
+    return Connection(not cause, cause or f"{found.name} is connected.", details)
+
+
+async def _check_givers(request: Call, file: StudyFile) -> Connection:
     if count := len(await givers.present(request.db, file)):
         return Connection(True, f"People who are ready or in a game: {count}.", [])
     advice = "Give instructions yourself from the study's page, or send out the givers' link."
     return Connection(False, "Nobody is ready to give instructions.", [advice])
 
 
-async def _ask_gateway(request: Call, system: Endpoint) -> Connection:
+def _ask_gateway(found: SystemOption) -> Connection:
     """Only the gateway has the keys. It offers places once the model has answered it."""
-    found = _option(system.name, "", None, await request.console.context.live.workers())
     if found.capacity:
         details = [f"Places: {found.capacity}", f"Version: {', '.join(found.versions)}"]
-        return Connection(True, f"{system.name} has answered the gateway.", details)
+        return Connection(True, f"{found.name} has answered the gateway.", details)
     advice = [
         "After a change, check again in a few seconds.",
         "Check the address and the model's name, and that the key is meant for this very address.",
         "The operator must have allowed the system's owner to use that key.",
         "The gateway's log gives the cause.",
     ]
-    return Connection(False, f"{system.name} has not answered the gateway.", advice)
+    return Connection(False, f"{found.name} has not answered the gateway.", advice)
+
+
+async def _ask_model(request: Call, system: Endpoint, task: str) -> Connection:
+    from give._worker.bridge import bridge_to
+    from give.dialport import AddressPolicy
+
+    policy = AddressPolicy.from_environment(deployed=request.console.context.settings.deployed)
+    bridge = bridge_to(system, policy, task)
+    try:
+        async with request.console.calling.take(), asyncio.timeout(CHECK_SECONDS):
+            fault = await bridge.health.try_once()
+    except TimeoutError:
+        return Connection(False, f"{system.name} did not answer within {CHECK_SECONDS} s.", [])
+    if fault:
+        return Connection(False, f"{system.name} did not answer.", [str(fault)])
+    return Connection(True, f"{system.name} has answered.", [f"Version: {bridge.system.version}"])
 
 
 async def _converse(request: Call, system: Endpoint) -> Connection:

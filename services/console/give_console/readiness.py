@@ -1,0 +1,37 @@
+"""Whether an open study can give people a place, and why not."""
+
+from collections.abc import Sequence
+
+from give_console import systems
+from give_console.access import Call
+from give_runtime.conditions import conditions
+from give_runtime.db.progress import progress
+from give_schemas.console import SystemOption
+from give_schemas.study import Study
+
+
+async def alarms(request: Call, study: Study, found: Sequence[SystemOption]) -> list[str]:
+    """What happens to a newcomer and then each cause, or nothing if every condition with room is served."""
+    file = study.file
+    causes = {each.name: cause for each in found if (cause := systems.obstacle(each, file))}
+    if not causes:
+        return []
+    counts_drop_outs = file.assignment.quota_counts == "assigned"
+    full = {
+        each.condition
+        for each in await progress(request.db, study)
+        if each.quota and each.completed + counts_drop_outs * (each.active + each.dropped) >= each.quota
+    }
+    wanted = [each for each in conditions(study) if each.name not in full]
+    blocked = [each for each in wanted if causes.keys() & each.systems]
+    if not blocked:
+        return []
+    if len(blocked) < len(wanted) and file.assignment.when_unavailable == "skip":
+        outcome = f"Newcomers get only {len(wanted) - len(blocked)} of the {len(wanted)} conditions."
+    else:
+        outcome = (
+            f"Nobody can be given a place: newcomers wait {file.limits.waiting_seconds:g} seconds, "
+            "and are then turned away."
+        )
+    needed = {system for each in blocked for system in each.systems}
+    return [outcome, *(cause for name, cause in causes.items() if name in needed)]
