@@ -68,7 +68,7 @@ async def create_study(request: Call, data: JSONBody[api.NewStudy]) -> api.Study
     await drafts.check_systems(request, study.file, None)
     await drafts.check_exclusions(request, study.file, None)
     try:
-        await studies.save(request.db, study, request.account.name, after=0)
+        await studies.save(request.db, study, request.account.id, after=0)
     except studies.StaleError as error:
         raise FieldError(("id",), str(error)) from None
     return await overview.details(request, study.file.id)
@@ -175,7 +175,7 @@ async def become_giver(request: Call) -> api.GiverLink:
     db, entry = request.db, request.entry
     if (await request.study()).file.givers is None:
         raise UserError(f"{entry.id} has no human givers: add `givers` to it.")
-    id = await givers.enrol_member(db, entry.id, entry.version, request.account.name)
+    id = await givers.enrol_member(db, entry.id, entry.version, request.account.id)
     token = Tokens(await db.secret(givers.TOKEN_SECRET)).issue(id)
     return api.GiverLink(f"{request.root and request.root + '/'}g/{entry.id}#{token}")
 
@@ -185,20 +185,22 @@ async def add_collaborator(request: Call, name: FromPath[str]) -> api.Invited:
     """Only an administrator can invite somebody new: whoever holds the link can take the name."""
     _require_owner(request)
     db, name, link = request.db, name.lower(), None
-    if name == request.entry.owner:
-        raise UserError(f"{name} is the study's owner.")
     account = await accounts.find(db, name)
+    if account and account.id == request.entry.owner:
+        raise UserError(f"{name} is the study's owner.")
     if account and not account.researcher:
         raise UserError(f"{name} is a team account, which cannot see a study.")
-    if not account:
+    if account:
+        id = account.id
+    else:
         if not request.account.admin:
             raise ProblemError(
                 422, "no_such_account", "There is no such account. An administrator can make one."
             )
-        await accounts.add(db, name)
+        id = await accounts.add(db, name)
         link = await accounts.issue_link(db, name, request.root)
     async with db.write() as connection:
-        row = {"study": request.entry.id, "account": name}
+        row = {"study": request.entry.id, "account": id}
         await connection.execute(db.insert(tables.collaborators).on_conflict_do_nothing(), row)
     return api.Invited(link)
 
@@ -207,10 +209,11 @@ async def add_collaborator(request: Call, name: FromPath[str]) -> api.Invited:
 async def remove_collaborator(request: Call, name: FromPath[str]) -> None:
     if name.lower() != request.account.name:
         _require_owner(request)
-    async with request.db.write() as connection:
-        await connection.execute(
-            tables.collaborators.delete().filter_by(study=request.entry.id, account=name.lower())
-        )
+    if account := await accounts.find(request.db, name):
+        async with request.db.write() as connection:
+            await connection.execute(
+                tables.collaborators.delete().filter_by(study=request.entry.id, account=account.id)
+            )
 
 
 GENERAL = [options, upload_items, check_study, list_studies, create_study]

@@ -61,7 +61,7 @@ async def check_systems(request: Call, file: StudyFile, entry: studies.Entry | N
 
     A challenge's study may use the admitted systems too.
     """
-    db, owner = request.db, entry.owner if entry else request.account.name
+    db, owner = request.db, entry.owner if entry else request.account.id
     members = {None, owner, *(await access.collaborators(db, entry.id) if entry else ())}
     query = select(tables.systems).where(tables.systems.c.name.in_(file.program_names))
     known = {row.name: row for row in await db.rows(query)}

@@ -8,7 +8,7 @@ from sqlalchemy import Row, Select, func, select
 
 from give_console import access, readiness, systems
 from give_console.access import Call
-from give_runtime.db import givers, studies, tables
+from give_runtime.db import givers, owners, studies, tables
 from give_schemas import console as api
 from give_schemas.study import Study
 
@@ -27,7 +27,8 @@ def _rows() -> Select[*tuple[Any, ...]]:
     people = select(func.count()).where(person.study == study.id, person.mode == "live")
     return select(
         version.data,
-        *study["id", "status", "version", "owner", "updated_at", "launched_at"],
+        *study["id", "status", "version", "updated_at", "launched_at"],
+        owners.name_of(study.owner).label("owner"),
         people.scalar_subquery().label("arrived"),
         people.where(person.exit == "completed").scalar_subquery().label("completed"),
     ).where(version.study == study.id, version.version == study.version)
@@ -92,7 +93,7 @@ async def details(request: Call, id: str, version: int | None = None) -> api.Stu
         giver_codes={str(e): code for e, code in (await recruitment.codes(db, terms)).items()}
         if terms
         else {},
-        collaborators=await access.collaborators(db, id),
+        collaborators=await access.collaborator_names(db, id),
         may_manage=access.may_manage(request.account, entry),
         measures=measures(study),
     )

@@ -51,7 +51,7 @@ async def on_offer(request: Call) -> list[SystemOption]:
     query = select(systems).filter_by(revoked_at=None).order_by("name")
     found = []
     for row in await request.db.rows(
-        query.where((systems.c.owner == account.name) | systems.c.owner.is_(None))
+        query.where((systems.c.owner == account.id) | systems.c.owner.is_(None))
     ):
         shown = row.endpoint and (row.owner or account.admin)
         url = without_secrets(msgspec.json.decode(row.endpoint, type=Endpoint).url) if shown else None
