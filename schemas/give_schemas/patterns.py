@@ -9,7 +9,8 @@ from give_schemas.worker import Id
 
 _KeyVariable = get_type_hints(LlmSettings, include_extras=True)["key_variable"]
 _RULES: dict[Any, str] = {
-    Name: "use up to 48 letters (A to Z), digits, `-` and `_`, with no spaces, and begin with a letter or digit",
+    Name: "use up to 48 letters (A to Z), digits, `-` and `_`, with no spaces, "
+    "and begin with a letter or digit",
     AccountName: "use an email address, or up to 100 letters (A to Z), digits and `_.+@-`, with no spaces, "
     "and begin with a letter or digit",
     Id: "use up to 48 letters (A to Z), digits, `-` and `_`, with no spaces",

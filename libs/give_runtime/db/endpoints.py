@@ -1,4 +1,4 @@
-"""Registers the servers that a study describes. Studies share one by its name, so none may change another's."""
+"""Registers the servers that a study describes. Studies share one by name, so none may change another's."""
 
 import time
 

@@ -137,7 +137,7 @@ async def save(
     """Store a study, as a draft if it is new. Returns its version, which is new unless nothing has changed.
 
     `after` is the version that was edited, or 0 for a new study; if that is not the latest, nothing is saved.
-    With `version_of`, a change that takes an endpoint off its pinned version needs `repin`, which moves the pin.
+    With `version_of`, a change that takes an endpoint off its pinned version needs `repin`.
     """
     id, now = study.file.id, time.time()
     await _check_items(db, study)
@@ -148,8 +148,9 @@ async def save(
             if study.file.assignment.pin_versions and not repin:
                 raise FieldError(
                     ("systems", study.file.system_names.index(name)),
-                    f"this makes {name} version {new}, but the study takes only {old}, so nobody would get it. "
-                    "To take the new version from now on, save with --repin (`repin` in the API).",
+                    f"this makes {name} version {new}, but the study takes only {old}, "
+                    "so nobody would get it. To take the new version from now on, "
+                    "save with --repin (`repin` in the API).",
                 )
             await connection.execute(study_pins.update().filter_by(study=id, system=name).values(version=new))
         for endpoint in in_force:

@@ -78,7 +78,7 @@ def obstacle(system: SystemOption, file: StudyFile) -> str | None:
     if system.capacity:
         return (
             f"{name} is connected as version {', '.join(system.versions)}, but the study takes only "
-            f"{system.pinned}. Bring that version back, or stop pinning versions under Assignment."
+            f"{system.pinned}. Bring that version back, or turn off `pin_versions` (Design, Assignment)."
         )
     if system.url:
         return f"{name} does not answer the gateway."
