@@ -6,10 +6,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Row, select
 
+from give_runtime.db import addresses
 from give_runtime.db.database import Database
-from give_runtime.db.tables import system_tokens, systems
+from give_runtime.db.tables import system_tokens, systems, team_systems
 from give_runtime.tokens import digest
 from give_schemas.errors import UserError
 from give_schemas.study import Endpoint
@@ -100,6 +102,7 @@ async def system_of(db: Database, token: str) -> str | None:
 
 async def set_endpoint(db: Database, endpoint: Endpoint) -> None:
     """Have the gateway call a registered system."""
+    endpoint = replace(endpoint, url=await addresses.hide(db, endpoint.url))
     async with db.write() as connection:
         data = msgspec.json.encode(endpoint).decode()
         await connection.execute(systems.update().filter_by(name=endpoint.name).values(endpoint=data))
@@ -109,6 +112,11 @@ async def endpoints(db: Database) -> dict[str, tuple[Endpoint, str | None]]:
     """Of the systems that the gateway calls, and that have not been revoked, each with its owner."""
     rows = await db.rows(select(systems).filter_by(revoked_at=None).where(systems.c.endpoint.is_not(None)))
     return {row.name: (msgspec.json.decode(row.endpoint, type=Endpoint), row.owner) for row in rows}
+
+
+async def contestants(db: Database) -> set[str]:
+    """The systems that belong to challenges' teams."""
+    return {row.system for row in await db.rows(select(team_systems.c.system))}
 
 
 async def admitted(db: Database) -> dict[str, str]:

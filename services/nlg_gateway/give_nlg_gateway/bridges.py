@@ -6,11 +6,15 @@ import secrets
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 
+from msgspec.structs import replace
+
 from give._http.policy import AddressPolicy
 from give._worker.link import Connection
 from give._worker.worker import Worker
 from give_nlg_gateway.codec import JSON, Codec
 from give_nlg_gateway.workers import Workers
+from give_runtime.db import addresses
+from give_runtime.db.database import Database
 from give_runtime.logs import describe, log
 from give_runtime.loops import Background
 from give_schemas.bus import BRIDGE_PREFIX
@@ -58,12 +62,12 @@ class _MemoryLine:
 
 
 class Bridges:
-    def __init__(self, workers: Workers, policy: AddressPolicy) -> None:
-        self._workers, self._policy = workers, policy
+    def __init__(self, db: Database, workers: Workers, policy: AddressPolicy) -> None:
+        self._db, self._workers, self._policy = db, workers, policy
         self._serving: dict[str, tuple[Endpoint, Worker | None]] = {}
         self._tasks = Background()
 
-    def serve(self, endpoints: Mapping[str, tuple[Endpoint, str | None]]) -> None:
+    async def serve(self, endpoints: Mapping[str, tuple[Endpoint, str | None]]) -> None:
         """When an endpoint changes, the episodes in progress finish at the old one."""
         for name, (endpoint, worker) in list(self._serving.items()):
             if name not in endpoints or endpoints[name][0] != endpoint:
@@ -71,17 +75,20 @@ class Bridges:
                 if worker:
                     worker.stop()
         for name in endpoints.keys() - self._serving.keys():
-            self._start(name, *endpoints[name])
+            await self._start(name, *endpoints[name])
 
     async def close(self) -> None:
         await self._tasks.close()
 
-    def _start(self, name: str, endpoint: Endpoint, owner: str | None) -> None:
+    async def _start(self, name: str, endpoint: Endpoint, owner: str | None) -> None:
         from give._worker.bridge import bridge_to
 
         try:
             check_spender(endpoint, owner)
-            bridge = bridge_to(endpoint, self._policy, self._workers.tasks[name])
+            task = self._workers.tasks.get(name, "")
+            await addresses.adopt_key(self._db)
+            url = await addresses.reveal(self._db, endpoint.url)
+            bridge = bridge_to(replace(endpoint, url=url), self._policy, task)
         except UserError as error:
             log.warning("cannot call a system", system=name, why=str(error))
             self._serving[name] = endpoint, None

@@ -26,7 +26,7 @@ class GatewayService(Service):
         self._workers = Workers(self._edge)
         self._sockets = SocketDoor(context.db, self._workers, self._edge)
         self._bridges = Bridges(
-            self._workers, AddressPolicy.from_environment(deployed=context.settings.deployed)
+            context.db, self._workers, AddressPolicy.from_environment(deployed=context.settings.deployed)
         )
         self._knows_systems = False
         self._queues = None
@@ -74,7 +74,9 @@ class GatewayService(Service):
         if self._workers.tasks is before:  # Otherwise a new worker has just brought fresher news.
             self._workers.tasks = admitted
         endpoints = await systems.endpoints(self.context.db)
-        self._bridges.serve({name: each for name, each in endpoints.items() if name in self._workers.tasks})
+        await self._bridges.serve(
+            {name: each for name, each in endpoints.items() if name in self._workers.tasks}
+        )
         if self._queues:
             await self._queues.serve(admitted)
         self._knows_systems = True
