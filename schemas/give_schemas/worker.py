@@ -21,6 +21,8 @@ MAX_CAPACITY = 10_000
 
 STOPPED = "The worker was stopped."
 """Why the episodes of a worker that says `Goodbye` have ended."""
+OUTAGE = "The model's provider failed"
+"""How the `detail` begins of an episode that a provider's outage has ended as `platform_failed`."""
 WEBSOCKET_PATH = "/worker"
 """Dialled with `Authorization: Bearer TOKEN`. Text frames hold JSON, binary frames msgpack."""
 
@@ -70,6 +72,8 @@ class Failed(Message, frozen=True, tag="failed"):
 
     episode: Id
     error: Annotated[str, Meta(max_length=20_000)]
+    outage: bool = False
+    """The provider of the system's model failed. Outside a challenge, the end is then `platform_failed`."""
 
 
 class Capacity(Message, frozen=True, tag="capacity"):

@@ -164,8 +164,9 @@ class Episode:
         self._backlog.clear()
         if self.outcome is None:
             self._failed = True
-            self._emit(Failed(self.id, text.encode(errors="replace").decode()[-20_000:]))
-            self.end("system_failed")
+            outage = getattr(error, "outage", None) is True  # As a `CallError` says it.
+            self._emit(Failed(self.id, text.encode(errors="replace").decode()[-20_000:], outage))
+            self.end("platform_failed" if outage else "system_failed")
 
     def act(self, command: Command) -> None:
         """Send a command, unless the episode is over."""

@@ -11,9 +11,11 @@ CHAT = "/v1/chat/completions"
 KEY = "sk-test-0123456789abcdefghij"
 
 
-def completion(text):
+def completion(text, finish="stop", **more):
     usage = {"prompt_tokens": 70, "completion_tokens": 7}
-    return http({"choices": [{"message": {"content": text}, "finish_reason": "stop"}], "usage": usage})
+    return http(
+        {"choices": [{"message": {"content": text, **more}, "finish_reason": finish}], "usage": usage}
+    )
 
 
 def parrot(message):

@@ -90,14 +90,16 @@ class LlmPlayer(Player):
         prompt = self.client.settings.prompt or PROMPT
         try:
             answer = await self.client.complete(
-                [Message("system", prompt), Message("user", "\n".join(lines))]
+                [Message("system", prompt), Message("user", "\n".join(lines))], persist=True
             )
         except LlmError as error:
-            if error.code != "empty":
+            if error.code not in ("empty", "filtered"):
                 raise
             deeds = []
         else:
-            deeds = read_moves(answer.text, buttons)
+            # The last move of an answer that was cut off may be unfinished, as in "forward 1" for 12.
+            whole = re.sub(r"[^,;.\n]*\Z", "", answer.text) if answer.truncated else answer.text
+            deeds = read_moves(whole, buttons)
         if not deeds or deeds[0].deed == "help":
             self.unparsed.append(view.instruction)
         return deeds or [Decision("help", PAUSE)]

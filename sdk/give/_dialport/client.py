@@ -59,12 +59,12 @@ async def probe(caller: Caller, url: URL) -> None:
 
 
 class Conversation:
-    """Each call raises `CallError`, and none is ever repeated."""
+    """Each call raises `CallError`, and none that may have arrived is ever repeated."""
 
-    def __init__(self, caller: Caller, url: URL, id: str, *, seconds: float) -> None:
+    def __init__(self, caller: Caller, url: URL, id: str, *, seconds: float, reconnect: bool = False) -> None:
         self.id = id
         self.url = url
-        self._caller, self._seconds = caller, seconds
+        self._caller, self._seconds, self._reconnect = caller, seconds, reconnect
         self._open = False
 
     async def init(self) -> Reply:
@@ -98,9 +98,10 @@ class Conversation:
     ) -> Response:
         # Escaped to ASCII, since servers differ in the character set that they assume.
         body = json.dumps({"sessionID": self.id, **fields, "timeStamp": timestamp()}).encode()
+        url, again = _at(self.url, path), self._reconnect and path != "end"
         try:
             response = await self._caller.request(
-                "POST", _at(self.url, path), body, seconds=seconds, headers=HEADERS, follow=follow
+                "POST", url, body, seconds=seconds, headers=HEADERS, follow=follow, reconnect=again
             )
             if not 200 <= response.status < 300:
                 raise _bad_status(response)

@@ -26,7 +26,9 @@ def dialport_system(address: str, policy: AddressPolicy) -> tuple[type[DialogSys
         version = f"dialport-{hashlib.sha256(shown(url).encode()).hexdigest()[:8]}"
 
         def __init__(self) -> None:
-            self._conversation = Conversation(caller, url, self.episode_id, seconds=self.reply_seconds)
+            self._conversation = Conversation(
+                caller, url, self.episode_id, seconds=self.reply_seconds, reconnect=True
+            )
             self._reported: str | None = None
 
         async def opening(self) -> str | Goodbye:

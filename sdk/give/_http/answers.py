@@ -50,7 +50,13 @@ def answering_server(address: str, policy: AddressPolicy, task: str) -> tuple[ty
             body = {"task": task, "episode": self.episode_id, "view": self._view, "event": event}
             data = msgspec.json.encode(body)
             return await caller.request(
-                "POST", url, data, seconds=seconds, headers=HEADERS, follow=UNHANDLED_REDIRECTS
+                "POST",
+                url,
+                data,
+                seconds=seconds,
+                headers=HEADERS,
+                follow=UNHANDLED_REDIRECTS,
+                reconnect=not self.outcome,
             )
 
     Server.task = task

@@ -9,7 +9,7 @@ import base64
 import socket
 import ssl
 import zlib
-from collections.abc import Awaitable, Callable, Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -24,19 +24,27 @@ MAX_REPLY_BYTES = 256 * 1024
 MAX_REDIRECTS = 5
 CONNECT_SECONDS = 4.0
 """For each of a host's addresses."""
+RECONNECT_SECONDS = (0.25, 0.5, 1.0, 2.0)
+"""The waits before a connection that could not be made is tried again."""
 REDIRECTS = (301, 302, 307, 308)
 UNHANDLED_REDIRECTS = (307, 308)
 """These promise that the request has not been acted on."""
+
+UNSENT = frozenset({"unknown_host", "unreachable", "tls"})
+"""The codes of faults that come before any of the request has left."""
 
 Resolver = Callable[[str, int], Awaitable[list[str]]]
 
 
 class CallError(Exception):
-    """`code` names the kind of fault for programs, and the message explains it to people."""
+    """`code` names the kind of fault for programs, and the message explains it to people.
 
-    def __init__(self, code: str, message: str) -> None:
+    `outage` is true if a model's provider failed, and not the model. The episode then does not count.
+    """
+
+    def __init__(self, code: str, message: str, *, outage: bool = False) -> None:
         super().__init__(message)
-        self.code = code
+        self.code, self.outage = code, outage
 
 
 class Response(NamedTuple):
@@ -82,7 +90,9 @@ class _Guard(httpcore.AsyncNetworkBackend):
     async def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.AsyncNetworkStream:
         try:
             addresses = await self._resolver(host, port)
-        except (OSError, ValueError):
+        except (OSError, ValueError) as error:
+            if isinstance(error, socket.gaierror) and error.errno == socket.EAI_AGAIN:
+                raise CallError("unreachable", f"the name {host} cannot be looked up just now") from None
             raise CallError("unknown_host", f"the host {host} was not found: check its spelling") from None
         allowed = [address for address in addresses if self._policy.allows(host, address)]
         if not allowed:
@@ -122,8 +132,12 @@ class Caller:
         seconds: float,
         headers: Mapping[str, str] = {},
         follow: Collection[int] = REDIRECTS,
+        reconnect: bool = False,
     ) -> Response:
-        """A redirect whose status is in `follow` gets the same method and body."""
+        """A redirect whose status is in `follow` gets the same method and body.
+
+        With `reconnect`, a connection that fails before any of the request has left is tried again.
+        """
         sent = httpx.Headers({"User-Agent": "give-platform", "Accept-Encoding": "identity", **headers})
         if url.userinfo:
             secret = base64.b64encode(f"{url.username}:{url.password}".encode()).decode()
@@ -131,7 +145,8 @@ class Caller:
         try:
             async with asyncio.timeout(seconds):
                 for _ in range(MAX_REDIRECTS + 1):
-                    response = await self._send(method, url, sent, body)
+                    waits = RECONNECT_SECONDS if reconnect else ()
+                    response = await self._connect_and_send(method, url, sent, body, waits)
                     if response.status not in follow or "location" not in response.headers:
                         return response
                     url = _target(response)
@@ -139,25 +154,48 @@ class Caller:
                         sent.pop("Authorization", None)
         except TimeoutError:
             raise CallError("timeout", f"there was no complete reply within {seconds:g} s") from None
-        except (httpcore.ConnectError, ssl.SSLError) as error:
-            reason = f"TLS failed ({str(error) or 'the connection was closed'})"
-            raise CallError("tls", f"{reason}: check the certificate, or use http://") from None
         except (httpcore.NetworkError, httpcore.ProtocolError, OSError) as error:
             reason = str(error)[:200] or "the connection was lost"
             raise CallError("broken", f"the reply broke off, or is not HTTP ({reason})") from None
         raise CallError("redirect", f"there were more than {MAX_REDIRECTS} redirects")
 
+    async def _connect_and_send(
+        self, method: str, url: URL, headers: httpx.Headers, body: bytes | None, waits: Sequence[float]
+    ) -> Response:
+        for wait in waits:
+            try:
+                return await self._send(method, url, headers, body)
+            except CallError as error:
+                if error.code not in UNSENT:
+                    raise
+            await asyncio.sleep(wait)
+        return await self._send(method, url, headers, body)
+
     async def _send(self, method: str, url: URL, headers: httpx.Headers, body: bytes | None) -> Response:
         target = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
         tls = _tls() if url.scheme == "https" else None
-        data = bytearray()
-        async with (
-            httpcore.AsyncConnectionPool(ssl_context=tls, network_backend=self._guard) as pool,
-            pool.stream(method, target, headers=[(b"Host", url.netloc), *headers.raw], content=body) as reply,
-        ):
-            async for chunk in reply.aiter_stream():
-                data += chunk
-                _check_size(data)
+        data, sending = bytearray(), False
+
+        async def trace(event: str, _: object) -> None:
+            nonlocal sending
+            sending = sending or "send_request" in event
+
+        fields = [(b"Host", url.netloc), *headers.raw]
+        try:
+            async with (
+                httpcore.AsyncConnectionPool(ssl_context=tls, network_backend=self._guard) as pool,
+                pool.stream(
+                    method, target, headers=fields, content=body, extensions={"trace": trace}
+                ) as reply,
+            ):
+                async for chunk in reply.aiter_stream():
+                    data += chunk
+                    _check_size(data)
+        except (httpcore.ConnectError, ssl.SSLError) as error:
+            if sending:
+                raise
+            reason = f"TLS failed ({str(error) or 'the connection was closed'})"
+            raise CallError("tls", f"{reason}: check the certificate, or use http://") from None
         received = httpx.Headers(reply.headers)
         return Response(url, reply.status, received, _unpack(bytes(data), received))
 

@@ -4,12 +4,15 @@ import hashlib
 from collections.abc import Callable, Sequence
 from typing import ClassVar
 
+import msgspec
+
 from give._http.caller import CallError
-from give._llm.client import Client, Completion, Message
+from give._llm.client import CUT_OFF, Client, Completion, Message
 from give._system import System
 
 LOGGED_CHARS = 2_000
 """Of an answer that is logged as the model gave it."""
+LOGGED_VALUE_BYTES = 200
 
 
 class _Version:
@@ -25,6 +28,8 @@ class LlmSystem(System):
     default_prompt: ClassVar[str]
     version: ClassVar[str] = _Version()  # type: ignore[assignment]
     """The model's name, and a hash of the prompt."""
+    _give_trial: ClassVar[tuple[Message, ...]]
+    """A conversation like those of the task, with which a server is tried."""
 
     @classmethod
     def prompt(cls) -> str:
@@ -33,27 +38,52 @@ class LlmSystem(System):
     async def ask(
         self, conversation: Callable[[], Sequence[Message]], *, seconds: float | None = None
     ) -> Completion:
-        """Send the prompt, and what `conversation` returns when the limits allow. A failure is logged."""
+        """Send the prompt, and what `conversation` returns when the limits allow. A failure is logged.
+
+        Raises `LlmError`, also for an answer that was cut off at the token limit.
+        """
         try:
-            return await self.client.complete(
-                lambda: [Message("system", self.prompt()), *conversation()], seconds=seconds
+            answer = await self.client.complete(
+                lambda: [Message("system", self.prompt()), *conversation()], seconds=seconds, persist=True
             )
+            return self._give_usable(answer)
         except CallError as error:
-            self.note(f"The request failed: {error}", llm="failed", code=error.code)
-            self._give_doubt(error)
+            figures = {"code": error.code, "outage": error.outage, **self._give_sent()}
+            self.note(f"The request failed: {error}", llm="failed", **figures)
+            if error.code not in ("truncated", "filtered"):  # These concern one request, and not the server.
+                self._give_doubt(error)
             raise
 
     def record(self, completion: Completion, *, dropped: bool = False, **more: object) -> None:
-        """Log an answer's tokens and latency."""
+        """Log an answer's tokens and latency, and the parameters that were sent."""
         figures = completion._asdict()
         text, settings = figures.pop("text"), self.client.settings
-        self.note(
-            f"Dropped, as the player had moved on: {text}" if dropped else f"{settings.model} answered.",
-            llm="dropped" if dropped else "used",
-            temperature=settings.temperature,
-            **figures,
-            **more,
-        )
+        note = f"Dropped, as the player had moved on: {text}" if dropped else f"{settings.model} answered."
+        self.note(note, llm="dropped" if dropped else "used", **self._give_sent() | figures | more)
+
+    def _give_sent(self) -> dict[str, object]:
+        sent = self.client.parameters
+        # A long value, such as a grammar, could take the note past the size of a command.
+        short = {k: v if len(msgspec.json.encode(v)) <= LOGGED_VALUE_BYTES else "…" for k, v in sent.items()}
+        return {"temperature": sent.get("temperature"), "parameters": short}
+
+    @classmethod
+    async def _give_try(cls) -> None:
+        """Raise `CallError` unless a request like an episode's gets an answer that an episode could use."""
+        cls._give_usable(await cls.client.complete([Message("system", cls.prompt()), *cls._give_trial]))
+
+    @classmethod
+    def _give_usable(cls, answer: Completion) -> Completion:
+        if not answer.truncated:
+            return answer
+        if text := cls._give_whole_part(answer.text):
+            return answer._replace(text=text)
+        raise CallError("truncated", f"{cls.client.settings.model}: the answer is not used, as {CUT_OFF}")
+
+    @staticmethod
+    def _give_whole_part(text: str) -> str:
+        """What may be used of an answer that was cut off. A person is shown none of it."""
+        return ""
 
     def _give_doubt(self, error: CallError) -> None:
         """A bridge replaces this, to send nobody else until the server has answered again."""

@@ -2,32 +2,35 @@
 
 import asyncio
 import base64
-import math
 import random
 import re
 import time
 from collections.abc import Callable, Sequence
-from email.utils import parsedate_to_datetime
 from itertools import count
 from typing import Literal, NamedTuple
 
 import msgspec
 from httpx import URL
 
-from give._http.caller import Caller, CallError, Response, parse_url
+from give._http.caller import UNSENT, Caller, CallError, parse_url
 from give._http.policy import AddressPolicy
 from give._llm.limiter import Limiter
+from give._llm.replies import Reply, read_reply, retry_after
 from give_schemas.errors import UserError
 from give_schemas.study import LlmSettings
 
 MAX_ATTEMPTS = 4
 FIRST_BACK_OFF = 0.5
+LONGEST_BACK_OFF = 4.0
 LONGEST_PAUSE = 300.0
 PROBE_SECONDS = 5.0
+CUT_OFF = "it was cut off at the token limit: raise max_tokens"
 KEY_PIECE = 8
 """A word of an error message that shares so many characters in a row with the key is hidden."""
-PASSING = frozenset({"timeout", "unreachable", "broken", "rate_limited", "server_error", "empty"})
-"""The codes of faults that may go away by themselves."""
+RETRIED = UNSENT | {"broken", "rate_limited", "server_error"}
+"""The codes of the provider's faults that may go away by themselves."""
+PASSING = RETRIED | {"timeout", "empty", "truncated", "filtered"}
+"""The codes of faults that the next request may not meet."""
 
 
 class Message(msgspec.Struct, frozen=True):
@@ -49,25 +52,6 @@ class Completion(NamedTuple):
     attempts: int
     truncated: bool
     """Whether `max_tokens` cut the text short."""
-
-
-class _Content(msgspec.Struct):
-    content: str | None = None
-
-
-class _Choice(msgspec.Struct):
-    message: _Content
-    finish_reason: str | None = None
-
-
-class _Usage(msgspec.Struct):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-
-
-class _Reply(msgspec.Struct):
-    choices: tuple[_Choice, ...]
-    usage: _Usage | None = None
 
 
 def base_url(text: str) -> URL:
@@ -94,35 +78,52 @@ class Client:
         self._caller = Caller(policy or AddressPolicy.from_environment(deployed=False))
         self._limiter = Limiter(settings.concurrency, settings.requests_per_minute)
 
+    @property
+    def parameters(self) -> dict[str, object]:
+        """The fields that each request carries beside the model's name and the messages."""
+        settings = self.settings
+        fields = {"temperature": settings.temperature, "max_tokens": settings.max_tokens, **settings.extra}
+        fixed = ("model", "messages", "stream")
+        return {name: value for name, value in fields.items() if value is not None and name not in fixed}
+
     async def complete(
-        self, messages: Sequence[Message] | Callable[[], Sequence[Message]], *, seconds: float | None = None
+        self,
+        messages: Sequence[Message] | Callable[[], Sequence[Message]],
+        *,
+        seconds: float | None = None,
+        persist: bool = False,
     ) -> Completion:
         """Raises `LlmError`. `seconds`, by default `timeout_seconds`, includes all waiting and retrying.
 
         A function in place of the messages is called just before each attempt, so that they are fresh.
+        A provider's passing fault gets four attempts, or with `persist` as many as there is time for.
         """
         seconds = seconds or self.settings.timeout_seconds
-        began = time.monotonic()
-        code, trouble = "timeout", ""
+        began, back_off = time.monotonic(), FIRST_BACK_OFF
+        code, trouble, outage = "timeout", "", False
         try:
             async with asyncio.timeout(seconds):
                 for attempt in count(1):
-                    back_off = FIRST_BACK_OFF * 2 ** (attempt - 1) * random.uniform(0.5, 1)
                     try:
                         async with self._limiter.turn():
                             sent = time.monotonic()
                             body = self._body(messages() if callable(messages) else messages)
-                            response = await self._post(body, seconds, back_off)
-                        return self._read(response, sent - began, time.monotonic() - sent, attempt)
+                            reply = await self._post(body, seconds, back_off)
+                        times = round(time.monotonic() - sent, 3), round(sent - began, 3)
+                        return Completion(*reply[:3], *times, attempt, reply.truncated)
                     except CallError as error:
                         code, trouble = error.code, self._hide(str(error))[:400]
-                    if code not in PASSING - {"empty"} or attempt == MAX_ATTEMPTS:
+                        outage = error.outage or code in RETRIED
+                    if code not in RETRIED or (attempt == MAX_ATTEMPTS and not persist):
                         break
-                    await asyncio.sleep(back_off)
+                    await asyncio.sleep(back_off * random.uniform(0.5, 1))
+                    back_off = min(2 * back_off, LONGEST_BACK_OFF)
         except TimeoutError:
+            if not trouble and self._limiter.paused_until > began:
+                code, trouble, outage = "rate_limited", "the server had asked all requests to wait", True
             trouble = f"there was no answer within {seconds:g} s" + (trouble and f"; before that, {trouble}")
         # Outside the handlers, so that the error has no context that could hold the key.
-        raise CallError(code, f"{self.settings.model} at {self.url}: {trouble}")
+        raise CallError(code, f"{self.settings.model} at {self.url}: {trouble}", outage=outage)
 
     async def ping(self) -> None:
         """Raise `LlmError` unless the server gives any answer at all. No key is sent."""
@@ -133,48 +134,27 @@ class Client:
                 raise CallError(error.code, self._hide(str(error))) from None
 
     def _body(self, messages: Sequence[Message]) -> bytes:
-        settings = self.settings
-        fields = {"temperature": settings.temperature, "max_tokens": settings.max_tokens, **settings.extra}
-        fields |= {"model": settings.model, "messages": list(map(_as_sent, messages)), "stream": False}
-        return msgspec.json.encode({name: value for name, value in fields.items() if value is not None})
+        fields = {"model": self.settings.model, "messages": list(map(_as_sent, messages)), "stream": False}
+        return msgspec.json.encode(self.parameters | fields)
 
-    async def _post(self, body: bytes, seconds: float, back_off: float) -> Response:
+    async def _post(self, body: bytes, seconds: float, back_off: float) -> Reply:
         headers = {"Content-Type": "application/json"}
         if self._key:
             headers["Authorization"] = f"Bearer {self._key}"
         url = self.url.join("chat/completions")
         response = await self._caller.request("POST", url, body, seconds=seconds, headers=headers, follow=())
-        status = response.status
-        if 200 <= status < 300:
-            return response
-        if status in (401, 403):
-            # Servers quote parts of the key here.
-            what = "refuses the key" if self._key else "wants a key"
-            raise CallError("unauthorised", f"the server {what} (status {status})")
-        if 300 <= status < 400:
-            raise CallError("redirect", f"the server redirects (status {status}): use its final address")
-        code = "rate_limited" if status == 429 else "server_error" if status >= 500 else "refused"
-        asked = _retry_after(response.headers.get("retry-after", ""))
-        if code == "rate_limited" or (asked and code == "server_error"):
-            self._limiter.pause(min(asked or back_off, LONGEST_PAUSE))
-        hint = "check the model's name, and whether the address should end in /v1: " * (status == 404)
-        raise CallError(code, f"status {status}: {hint}{_explanation(response.body)}")
-
-    def _read(self, response: Response, waited: float, latency: float, attempts: int) -> Completion:
         try:
-            reply = msgspec.json.decode(response.body, type=_Reply)
-            choice = reply.choices[0]
-        except (ValueError, IndexError, RecursionError):
-            reason = f"the reply is no chat completion: {_explanation(response.body)}"
-            raise CallError("malformed", reason) from None
-        text = (choice.message.content or "").rpartition("</think>")[2].partition("<think>")[0].strip()
+            reply = read_reply(response, has_key=bool(self._key))
+        except CallError as error:
+            asked = retry_after(response)
+            if error.code == "rate_limited" or (asked and error.code in RETRIED):
+                self._limiter.pause(min(asked or back_off, LONGEST_PAUSE))
+            raise
+        if not reply.text:
+            raise CallError("empty", "the answer is empty" + reply.truncated * f", as {CUT_OFF}")
         if len(self._key) >= KEY_PIECE:  # A shorter one is a stand-in, such as "x", and may be any word.
-            text = text.replace(self._key, "[key]")
-        truncated, usage = choice.finish_reason == "length", reply.usage or _Usage()
-        if not text:
-            raise CallError("empty", "the answer is empty" + truncated * ": raise max_tokens")
-        times = round(latency, 3), round(waited, 3)
-        return Completion(text, usage.prompt_tokens, usage.completion_tokens, *times, attempts, truncated)
+            return reply._replace(text=reply.text.replace(self._key, "[key]"))
+        return reply
 
     def _hide(self, text: str) -> str:
         key = self._key
@@ -189,26 +169,3 @@ def _as_sent(message: Message) -> dict[str, object]:
     url = f"data:image/png;base64,{base64.b64encode(message.png).decode()}"
     parts = [{"type": "image_url", "image_url": {"url": url}}, {"type": "text", "text": message.content}]
     return {"role": message.role, "content": parts}
-
-
-def _retry_after(header: str) -> float:
-    """Seconds, from a number or a date. It is 0 for anything else."""
-    try:
-        seconds = float(header)
-    except ValueError:
-        try:
-            seconds = parsedate_to_datetime(header).timestamp() - time.time()
-        except (ValueError, OverflowError):
-            return 0.0
-    return max(seconds, 0.0) if math.isfinite(seconds) else 0.0
-
-
-def _explanation(body: bytes) -> str:
-    try:
-        found = msgspec.json.decode(body)
-    except (ValueError, RecursionError):
-        return body.decode(errors="replace") or "there is no body"
-    for name in ("error", "message", "detail"):
-        if isinstance(found, dict):
-            found = found.get(name, found)
-    return str(found)

@@ -10,6 +10,10 @@ PROMPT = """\
 You are writing a story's missing sentence together with its author. Each [token N] stands for exactly one \
 word, and punctuation is not a word. Keep the words that are already there in their places, and use every \
 keyword. Answer with the whole missing sentence on one line, and nothing else."""
+TRIAL = """\
+Story: Ann was hungry. She [token 1] [token 2]. Then she slept.
+Missing sentence, of 3 words: She [token 1] [token 2].
+Write the missing sentence."""
 
 
 def read_sentence(answer: str) -> str:
@@ -22,6 +26,11 @@ class LlmCowrite(LlmSystem, CowriteSystem):
     """A draft is not repaired, so the measures show how well the model keeps the rules."""
 
     default_prompt = PROMPT
+    _give_trial = (Message("user", TRIAL),)
+
+    @staticmethod
+    def _give_whole_part(text: str) -> str:
+        return text.rpartition("\n")[0].strip()
 
     def describe(self, gap: Gap) -> str:
         """The message that the model gets with its prompt."""

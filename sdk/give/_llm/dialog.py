@@ -20,6 +20,7 @@ class LlmDialog(LlmSystem, DialogSystem):
     """The model speaks first, and ends the conversation by finishing a reply with [END]."""
 
     default_prompt = PROMPT
+    _give_trial = (Message("user", CUE), Message("assistant", "Hello!"), Message("user", "How are you?"))
 
     async def opening(self) -> str | Goodbye:
         return (await self._llm_reply()).removesuffix(END).strip()

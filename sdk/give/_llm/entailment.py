@@ -33,14 +33,24 @@ def read_judgement(answer: str) -> Judgement | None:
     return Judgement(decision, reason if any(map(str.isalnum, reason)) else None)
 
 
+def _question(text: str, hypothesis: str) -> str:
+    return f"Text: {text}\nHypothesis: {hypothesis}\nYES, NO or UNKNOWN?"
+
+
 class LlmEntailment(LlmSystem, EntailmentSystem):
     """An answer without a decision fails the pair. Any default would earn points that the model had not."""
 
     default_prompt = PROMPT
+    _give_trial = (Message("user", _question("Ann has a dog.", "Ann has a pet.")),)
+
+    @staticmethod
+    def _give_whole_part(text: str) -> str:
+        """A decision in capitals stands. Its unfinished reason does not, since raters may be shown that."""
+        judgement = read_judgement(text)
+        return judgement.decision if judgement and judgement.decision in text else ""
 
     async def decide(self, text: str, hypothesis: str) -> Judgement:
-        question = f"Text: {text}\nHypothesis: {hypothesis}\nYES, NO or UNKNOWN?"
-        answer = await self.ask(lambda: [Message("user", question)])
+        answer = await self.ask(lambda: [Message("user", _question(text, hypothesis))])
         self.record(answer, answer=answer.text[:LOGGED_CHARS])
         if judgement := read_judgement(answer.text):
             return judgement

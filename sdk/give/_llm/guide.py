@@ -17,7 +17,7 @@ REMIND_SECONDS = 10.0
 MOST_REMINDERS = 2
 """In a row, so that a player who has walked away costs nothing."""
 MOST_FAILURES = 3
-"""In a row. Then the game ends as `system_failed`."""
+"""In a row. Then the game ends."""
 
 PROMPT = """\
 You guide a player through a house to a trophy. The player can walk, turn and press buttons, and loses by \
@@ -33,6 +33,7 @@ class LlmGuide(LlmSystem, NlgSystem):
     """Override `describe` to change what the model is told."""
 
     default_prompt = PROMPT
+    _give_trial = (Message("user", "The game has just begun.\nThe player must now: turn left."),)
 
     _llm_request: asyncio.Task[None] | None = None
     _llm_way: frozenset[Pose] = frozenset()

@@ -47,9 +47,16 @@ class LlmLanguage(LlmSystem, LanguageSystem):
     """The model is asked only when there is a question, and is then shown the steps that are remembered."""
 
     default_prompt = PROMPT
+    _give_trial = (
+        Message("user", "Step 1\nPicture: ball (centre)\nTeacher: ta?\nTeacher: bo!\nTeacher: ta?"),
+    )
     memory_chars = 12_000
     memory_pictures = 16
     """In the picture-only form."""
+
+    @staticmethod
+    def _give_whole_part(text: str) -> str:
+        return text.rpartition("\n")[0].strip()
 
     async def connection_established(self) -> None:
         self._llm_steps: list[_Step] = []

@@ -17,11 +17,13 @@ class Limiter:
         self._line: list[tuple[asyncio.AbstractEventLoop, asyncio.Event]] = []
         """The first `_places` of these have their turn."""
         self._next_at = 0.0
+        self.paused_until = 0.0
 
     def pause(self, seconds: float) -> None:
         """Let nobody start for this long."""
         with self._lock:
-            self._next_at = max(self._next_at, monotonic() + seconds)
+            self.paused_until = max(self.paused_until, monotonic() + seconds)
+            self._next_at = max(self._next_at, self.paused_until)
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:

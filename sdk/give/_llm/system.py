@@ -5,7 +5,7 @@ from time import monotonic
 from give._http.caller import CallError
 from give._http.health import Health
 from give._llm.base import LlmSystem
-from give._llm.client import Client, Message
+from give._llm.client import Client
 from give._llm.cowrite import LlmCowrite
 from give._llm.dialog import LlmDialog
 from give._llm.entailment import LlmEntailment
@@ -39,11 +39,9 @@ def watched_llm_system(task: str, client: Client) -> tuple[type[LlmSystem], Heal
             await client.ping()
             pinged_at = monotonic()
 
-    async def trial() -> None:
-        await client.complete([Message("user", "Reply with the word OK.")])
-
     def doubt(_: LlmSystem, error: CallError) -> None:
         health.doubt(error)
 
-    health = Health(probe, trial)
-    return type("Llm", (llm_system(task, client),), {"_give_doubt": doubt}), health
+    system = llm_system(task, client)
+    health = Health(probe, system._give_try)
+    return type("Llm", (system,), {"_give_doubt": doubt}), health

@@ -1,7 +1,7 @@
 """One worker's session, whatever carries it: numbered batches out, and its episodes' links."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Protocol
 
 from prometheus_client import Histogram
@@ -10,10 +10,11 @@ from give_nlg_gateway.budget import Budget
 from give_nlg_gateway.codec import Codec
 from give_runtime.harness import LATENCY_BUCKETS
 from give_runtime.link import Link, Listener
-from give_schemas.base import MAX_COMMAND_CHARS, Refusal
+from give_schemas.base import MAX_COMMAND_CHARS, Outcome, Refusal
 from give_schemas.bus import Attached, Projected
 from give_schemas.worker import (
     HEARTBEAT_SECONDS,
+    OUTAGE,
     Acknowledged,
     Act,
     Batch,
@@ -62,7 +63,10 @@ class Session:
         budget: Budget,
         attach: Attach,
         flush_soon: Callable[["Session"], None],
+        contestants: Container[str] = (),
     ):
+        self.contestants = contestants
+        """The systems of challenges' teams, which could drop a bad game by reporting an outage."""
         self.id = id
         self.hello = hello
         self.line = line
@@ -157,7 +161,11 @@ class _Seat:
         if self._failed:
             return
         if isinstance(message, Failed):
-            self._fail(message.error)
+            if message.outage and self._session.hello.system not in self._session.contestants:
+                cause = message.error.rpartition("CallError: ")[2].partition("\n")[0]
+                self._fail(f"{OUTAGE}: {cause}", "platform_failed")
+            else:
+                self._fail(message.error)
         elif self.link.backlog >= MAX_UNACKED:
             self._fail(f"The system had more than {MAX_UNACKED:,} commands in flight.")
         elif isinstance(message, Done):
@@ -170,9 +178,9 @@ class _Seat:
             command = command[: MAX_COMMAND_CHARS + 1]  # Enough for the rules to refuse it.
             self.link.command(message.n, command, key=message.n, cause=message.cause)
 
-    def _fail(self, detail: str) -> None:
+    def _fail(self, detail: str, outcome: Outcome = "system_failed") -> None:
         self._failed = True
-        self.link.abort("system_failed", detail)
+        self.link.abort(outcome, detail)
 
     def attached(self, snapshot: Attached) -> None:
         if snapshot.key:

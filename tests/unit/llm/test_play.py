@@ -11,8 +11,7 @@ from give_agents.players import Careful
 from give_agents.players.llm import LlmPlayer, read_moves
 from give_schemas import hunt
 from give_schemas.worker import Begin
-from tests.support.dialport import http
-from tests.support.llm import CHAT, model_server
+from tests.support.llm import CHAT, completion, model_server
 
 
 def obey(message):
@@ -76,16 +75,16 @@ async def test_an_idle_player_gets_two_reminders_and_help_is_always_answered():
 
 
 async def test_a_game_survives_a_failed_request_but_not_three_in_a_row():
-    async with model_server(lambda _: http(b"Busy", 503)) as server:
+    async with model_server(lambda _: completion("Let me think", "length")) as server:
         async with Game(llm_system("hunt", server.client())) as game:
             server.answer = lambda _: "Go"
             await game.wait(2)
-            assert (game.instruction, [n.data["llm"] for n in game.notes]) == ("Go", ["failed", "used"])
-            server.answer = lambda _: http(b"Busy", 503)
+            assert [n.data.get("code") for n in game.notes] == ["truncated", None]
+            server.answer = lambda _: completion("Let me think", "length")
             await game.ask_for_help()
-            with pytest.raises(LlmError, match="Busy"):
+            with pytest.raises(LlmError, match="raise max_tokens"):
                 await game.wait(3)
-        assert game.outcome == "system_failed"
+        assert (game.outcome, [each.text for each in game.instructions]) == ("system_failed", ["Go"])
 
 
 async def test_a_dialog_sends_its_history_and_can_be_ended_by_the_model():
