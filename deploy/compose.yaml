@@ -72,6 +72,10 @@ services:
   matchmaker:
     <<: *service
     command: [give, serve, matchmaker, --host, 0.0.0.0, --port, "8000"]
+    environment:
+      <<: *settings
+      GIVE_PROXIES: ${GIVE_PROXIES:-1}
+      GIVE_JOINS_PER_HOUR: ${GIVE_JOINS_PER_HOUR:-}
     networks: [inside, outside]
     healthcheck:
       <<: *checks

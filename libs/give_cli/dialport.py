@@ -38,6 +38,7 @@ async def serve(system: type[System], host: str, port: int, capacity: int) -> No
     import uvicorn
 
     from give._dialport.server import DialPortApp
+    from give_runtime.httpprotocol import HttpProtocol
 
     if system.task != "dialog":
         raise UserError(f"--dialport needs a give.DialogSystem, and {system.__name__} is for {system.task}")
@@ -48,7 +49,9 @@ async def serve(system: type[System], host: str, port: int, capacity: int) -> No
     except (OSError, OverflowError) as error:
         raise UserError(f"cannot listen on port {port} of {host}: {error}") from None
     app = DialPortApp(system, capacity)
-    config = uvicorn.Config(app, lifespan="off", ws="none", log_level="warning", timeout_graceful_shutdown=5)
+    config = uvicorn.Config(
+        app, lifespan="off", http=HttpProtocol, ws="none", log_level="warning", timeout_graceful_shutdown=5
+    )
     log.info(
         "Serving DialPort at http://%s:%d", f"[{host}]" if ":" in host else host, listener.getsockname()[1]
     )

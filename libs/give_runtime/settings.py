@@ -33,7 +33,9 @@ class Settings:
     public_url: str = ""
     """The platform's root as people reach it, with no final slash. Links are made from it."""
     proxies: int = 0
-    """How many proxies in a row stand before the console, each adding to `X-Forwarded-For`."""
+    """How many proxies in a row stand before the services, each adding to `X-Forwarded-For`."""
+    joins_per_hour: int = 2_000
+    """How many newcomers a matchmaker takes from one address, at once or in an hour. 0 for no limit."""
     public_amqp_url: str = ""
     """The broker's scheme, host and port as teams reach it. Without it they get no broker accounts."""
     amqp_management_url: str = field(default="", repr=False)
@@ -66,6 +68,7 @@ class Settings:
             slow_ms=max(1, _whole("GIVE_SLOW_MS", cls.slow_ms)),
             public_url=_public_url(),
             proxies=_whole("GIVE_PROXIES", cls.proxies),
+            joins_per_hour=_whole("GIVE_JOINS_PER_HOUR", cls.joins_per_hour),
             public_amqp_url=_address(
                 "GIVE_PUBLIC_AMQP_URL", r"amqps?://[^\s/?#@]+", "amqps://example.org:5671"
             ),

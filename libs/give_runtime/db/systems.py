@@ -11,7 +11,12 @@ from sqlalchemy import Row, select
 
 from give_runtime.db import addresses
 from give_runtime.db.database import Database
+<<<<<<< ours
 from give_runtime.db.tables import system_tokens, systems, team_systems
+=======
+from give_runtime.db.owners import name_in_settings
+from give_runtime.db.tables import system_tokens, systems
+>>>>>>> theirs
 from give_runtime.tokens import digest
 from give_schemas.errors import UserError
 from give_schemas.study import Endpoint
@@ -109,8 +114,12 @@ async def set_endpoint(db: Database, endpoint: Endpoint) -> None:
 
 
 async def endpoints(db: Database) -> dict[str, tuple[Endpoint, str | None]]:
-    """Of the systems that the gateway calls, and that have not been revoked, each with its owner."""
-    rows = await db.rows(select(systems).filter_by(revoked_at=None).where(systems.c.endpoint.is_not(None)))
+    """Of the systems that the gateway calls, and that have not been revoked, each with its owner.
+
+    The owner is named as the `GIVE_LLM_ACCOUNTS_*` variables list it.
+    """
+    query = select(systems.c.name, systems.c.endpoint, name_in_settings(systems.c.owner).label("owner"))
+    rows = await db.rows(query.where(systems.c.revoked_at.is_(None), systems.c.endpoint.is_not(None)))
     return {row.name: (msgspec.json.decode(row.endpoint, type=Endpoint), row.owner) for row in rows}
 
 

@@ -64,13 +64,14 @@ class _MemoryLine:
 class Bridges:
     def __init__(self, db: Database, workers: Workers, policy: AddressPolicy) -> None:
         self._db, self._workers, self._policy = db, workers, policy
-        self._serving: dict[str, tuple[Endpoint, Worker | None]] = {}
+        self._serving: dict[str, tuple[tuple[Endpoint, str | None], Worker | None]] = {}
+        """The endpoint and the owner of each system, and its worker unless it cannot be called."""
         self._tasks = Background()
 
     async def serve(self, endpoints: Mapping[str, tuple[Endpoint, str | None]]) -> None:
-        """When an endpoint changes, the episodes in progress finish at the old one."""
-        for name, (endpoint, worker) in list(self._serving.items()):
-            if name not in endpoints or endpoints[name][0] != endpoint:
+        """When an endpoint or its owner changes, the episodes in progress finish at the old one."""
+        for name, (served, worker) in list(self._serving.items()):
+            if endpoints.get(name) != served:
                 del self._serving[name]
                 if worker:
                     worker.stop()
@@ -91,11 +92,11 @@ class Bridges:
             bridge = bridge_to(replace(endpoint, url=url), self._policy, task)
         except UserError as error:
             log.warning("cannot call a system", system=name, why=str(error))
-            self._serving[name] = endpoint, None
+            self._serving[name] = (endpoint, owner), None
             return
         id = BRIDGE_PREFIX + secrets.token_hex(8)
         worker = Worker(bridge.system, name, _MemoryLine(self._workers), capacity=0, id=id)
-        entry = self._serving[name] = endpoint, worker
+        entry = self._serving[name] = (endpoint, owner), worker
 
         def report(trouble: str | None) -> None:
             if trouble:
