@@ -11,12 +11,8 @@ from sqlalchemy import Row, select
 
 from give_runtime.db import addresses
 from give_runtime.db.database import Database
-<<<<<<< ours
-from give_runtime.db.tables import system_tokens, systems, team_systems
-=======
 from give_runtime.db.owners import name_in_settings
-from give_runtime.db.tables import system_tokens, systems
->>>>>>> theirs
+from give_runtime.db.tables import system_tokens, systems, team_systems
 from give_runtime.tokens import digest
 from give_schemas.errors import UserError
 from give_schemas.study import Endpoint
