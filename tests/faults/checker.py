@@ -94,6 +94,8 @@ async def check(db, seen, only=None):
         if log and log[-1]["type"] == "ended":
             found += _ending(episodes[id], log, player, seen)
         problems += [f"{problem} (episode {id})" for problem in found]
+        if player:
+            problems += [f"{each} (episode {id})" async for each in _person(db, episodes[id], player)]
     letters = [row["body"] for row in await db.fetch("SELECT body FROM dead_letters")]
     for body in seen.poison:
         if not any(letter in body for letter in letters):
@@ -115,7 +117,22 @@ async def _assignments(db, seen):
             yield f"assigned twice: a player was offered {sorted(player.offered)}, not one game of their own"
 
 
+async def _person(db, episode, player):
+    who = episode["participation"]
+    exit = await db.fetchval("SELECT exit FROM participations WHERE id = $1", who)
+    if player.intent != "abandoned" and not exit == player.exit == "completed":
+        yield f"stranded: the player's last page said {player.exit}, and {exit} is stored"
+    rows = await db.fetch("SELECT questionnaire, item, value FROM answers WHERE participation = $1", who)
+    stored = Counter((form, item, json.loads(value)) for form, item, value in rows)
+    given = Counter((form, *answer) for form, answers in player.forms.items() for answer in answers.items())
+    for kind, answers in (("missing", given - stored), ("invented", stored - given)):
+        for answer in answers:
+            yield f"{kind}: the answer {answer} was given {given[answer]} and stored {stored[answer]} times"
+
+
 def _log(episode, log):
+    if not episode["complete"]:
+        yield "stranded: the game is not over, or not all of it is stored"
     seqs, types = [row["seq"] for row in log], [row["type"] for row in log]
     if seqs != list(range(1, len(log) + 1)):
         yield f"gap: {len(log)} events are numbered up to {seqs[-1]}"

@@ -15,6 +15,7 @@ from give_runtime.db import studies
 from give_runtime.db.database import open_database
 from give_runtime.settings import Settings
 from give_runtime.studyfile import resolve
+from give_schemas.questionnaire import Likert, OpenEnded, Questionnaire
 from give_schemas.study import StudyFile, TimeLimits
 from tests.faults.relay import Relay
 from tests.support.platform import ROOT, until
@@ -22,14 +23,21 @@ from tests.support.throwaway import Postgres, RabbitMQ, Redis, free_port
 
 NAMESPACE = "faults"
 SYSTEM = "witness"
+
+
+def questionnaire(id):
+    items = (Likert(id="point", text="Choose a point."), OpenEnded(id="words", text="Write something."))
+    return Questionnaire(id=id, title="Questions", items=items)
+
+
 STUDY = StudyFile(
     id="faults",
     title="Fault run",
     systems=(SYSTEM,),
     worlds=("classic",),
     tutorial=False,
-    before=(),
-    after=(),
+    before=(questionnaire("before"),),
+    after=(questionnaire("after"),),
     limits=TimeLimits(episode_seconds=86_400, away_seconds=45),
 )
 SERVERS = {

@@ -4,6 +4,7 @@ from tests.faults.checker import check
 
 LAST = "(SELECT max(seq) FROM events WHERE episode = $1 AND type = 'instructed')"
 END = "(SELECT max(seq) FROM events WHERE episode = $1)"
+WHO = "(SELECT participation FROM episodes WHERE id = $1)"
 ROW = f"UPDATE episodes SET last_seq = {END} WHERE id = $1"
 
 # The loss and the duplicate leave the numbering whole, so a count of rows would find neither.
@@ -27,9 +28,29 @@ PLANTS = {
         f"""UPDATE events SET data = '{{"type":"ended","outcome":"timed_out"}}'
             WHERE episode = $1 AND seq = {END}""",
     ),
+    "a game without an end": (
+        "stranded",
+        f"DELETE FROM events WHERE episode = $1 AND seq = {END}",
+        "UPDATE episodes SET complete = false, outcome = NULL WHERE id = $1",
+    ),
+    "a person without a way out": ("stranded", f"UPDATE participations SET exit = NULL WHERE id = {WHO}"),
+    "an instruction that nobody gave": (
+        "invented",
+        f"""UPDATE events SET data = (data::jsonb || '{{"text": "Jump."}}')::text
+            WHERE episode = $1 AND seq = {LAST}""",
+    ),
+    "an action that nobody took": (
+        "invented",
+        f"UPDATE events SET client_at = 1 WHERE episode = $1 AND seq = {END}",
+    ),
+    "an answer that nobody gave": (
+        "invented",
+        f"UPDATE answers SET value = '9' WHERE participation = {WHO} AND item = 'point'",
+    ),
+    "a lost answer": ("missing", f"DELETE FROM answers WHERE participation = {WHO} AND item = 'words'"),
     "a second game": (
         "assigned twice",
-        "UPDATE episodes SET participation = (SELECT participation FROM episodes WHERE id = $1)",
+        f"UPDATE episodes SET participation = {WHO}",
     ),
 }
 

@@ -25,6 +25,8 @@ PAGE = {
 HANDSHAKE_SECONDS = 1.5
 """The `response_header_timeout` of deploy/Caddyfile."""
 REQUEST_SECONDS = 10
+THINKING_SECONDS = 1.2
+"""The longest time between two of a player's actions."""
 STEPS = {0: (0, 1), 90: (1, 0), 180: (0, -1), 270: (-1, 0)}
 
 
@@ -41,13 +43,18 @@ class Player:
         """Commands, each known by its `client_at`."""
         self.answers = []
         """For each action that an instruction answered: when it was sent, and when that came."""
+        self.confirmations = []
+        """For each action: when it was sent, and when the platform confirmed it."""
+        self.forms = {}
+        """The answers to each questionnaire. Every attempt sends the same ones."""
+        self.exit = None
         self.warnings = []
         """From when until when the page would have said "reconnecting"."""
         self.deaf = None
         self.intent = self.outcome = self.finished_at = None
         self.status = "connecting"
         self._socket = self._pose = self._asked_at = self._began = None
-        self._waiting, self._actions = {}, deque()
+        self._waiting, self._unconfirmed, self._actions = {}, {}, deque()
         self._n = self._failures = 0
         self._has_snapshot = False
 
@@ -67,6 +74,8 @@ class Player:
                     self._failures += 1
                     await asyncio.sleep(delay * (1 - self.random.random() / 2))
         self.finished_at = time.time()
+        while not self.exit and self.intent != "abandoned":
+            await self._ask_both()
 
     def stop_reading(self, seconds):
         """Keep sending, but take nothing from the socket."""
@@ -74,17 +83,19 @@ class Player:
         self._socket._transport.pause_reading()
 
     async def _arrive(self):
-        while True:
-            # Once there is a token, two tabs ask at once: one at each matchmaker.
-            urls = self.urls if self.token else [self.random.choice(self.urls)]
-            pages = await asyncio.gather(*map(self._ask, urls))
-            if self.offered:
-                self.episode = min(self.offered)
-                return True
-            if any(isinstance(page, browser.FinalPage) for page in pages):
-                return False
-            if not any(pages):
-                await asyncio.sleep(1)
+        while not (self.offered or self.exit):
+            await self._ask_both()
+        self.episode = min(self.offered, default="")
+        return bool(self.offered)
+
+    async def _ask_both(self):
+        """Once there is a token, two tabs ask and answer at once: one at each matchmaker."""
+        urls = self.urls if self.token else [self.random.choice(self.urls)]
+        pages = await asyncio.gather(*map(self._ask, urls))
+        finals = [page for page in pages if isinstance(page, browser.FinalPage)]
+        self.exit = next((page.exit for page in finals if not page.saving), None)
+        if not self.exit and (finals or self.finished_at or not any(pages)):
+            await asyncio.sleep(1)
 
     async def _ask(self, url):
         with suppress(OSError, TurnedAwayError), closing(Visitor(url)) as visitor:
@@ -98,6 +109,10 @@ class Player:
                 page = await visitor.page()
                 if isinstance(page, browser.IntroductionPage):
                     page = await visitor.page(browser.Reply(page.step))
+                if isinstance(page, browser.QuestionnairePage):
+                    answers = {"point": self.random.randint(1, 5), "words": f"{self.random.random()}"}
+                    answers = self.forms.setdefault(page.questionnaire.id, answers)
+                    page = await visitor.page(browser.Reply(page.step, answers))
                 if isinstance(page, browser.EpisodePage):
                     self.offered.add(page.episode)
                 return page
@@ -115,6 +130,7 @@ class Player:
     async def _connect(self):
         self._has_snapshot, self._asked_at = False, None
         self._waiting.clear()
+        self._unconfirmed.clear()
         self._actions.clear()
         async with asyncio.timeout(PAGE["PATIENCE"] * (2 if self._failures > 3 else 1)):
             self._socket = await self._dial()
@@ -131,7 +147,7 @@ class Player:
                 if socket.ping_if_due():
                     self._asked_at = self._asked_at or now
                 if now >= act_at:
-                    act_at = now + self.random.uniform(0.8, 1.2)
+                    act_at = now + self.random.uniform(0.8, THINKING_SECONDS)
                     if self.status == "live":
                         self._act(now)
                 await asyncio.sleep(max(0.001, min(0.2, act_at - now)))
@@ -159,6 +175,8 @@ class Player:
         stamp = round(time.time(), 2) + self._n % 1000 * 1e-5
         self.sent.add(stamp)
         self._waiting[self._n] = stamp
+        if command["type"] != "display":  # Its acknowledgement may wait for an event.
+            self._unconfirmed[self._n] = time.time()
         self._socket.send(browser.Do(self._n, Raw(json.dumps(command).encode()), stamp))
 
     def _receive(self, frame):
@@ -184,6 +202,8 @@ class Player:
         refused = {refusal.n for refusal in update.refusals}
         for n in [n for n in self._waiting if n <= update.acked]:
             (self.refused if n in refused else self.accepted).add(self._waiting.pop(n))
+            if sent := self._unconfirmed.pop(n, None):
+                self.confirmations.append((sent, time.time()))
         for shown in update.events:
             self.shown.append((shown.seq, shown.at, data := bytes(shown.event)))
             event = json.loads(data)
