@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from give_runtime.entailment.labels import meaning_of
-from give_runtime.items.rows import field_name, named_fields, read_header, read_rows, repeats_header
+from give_runtime.items.rows import field_name, named_fields, read_rows
 from give_schemas.errors import UserError
 
 _NAMES = {
@@ -50,12 +50,9 @@ def _entries(text: str, source: str) -> Iterator[Entry]:
         return _rows(text, source)
     filled = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(" \t,;"))
     top = list(islice(filled, _HEADER_LINES))
-    for at, (number, line) in enumerate(top):
-        if "\t" in line and _is_header([field_name(cell) for cell in line[:10_000].split("\t")]):
-            header = read_header(line.split("\t"), f"{source}, line {number}")
-            return _tabbed(header, chain(top[at + 1 :], filled), source)
-        if any(_is_header([field_name(cell) for cell in line[:10_000].split(mark)]) for mark in ",;|"):
-            return _rows(text, source)
+    splits = (line[:10_000].split(mark) for _, line in top for mark in ",;|\t")
+    if any(_is_header([field_name(cell) for cell in cells]) for cells in splits):
+        return _rows(text, source)
     return _key_lines(chain(top, filled), source)
 
 
@@ -75,7 +72,7 @@ def _is_header(names: list[str]) -> bool:
 
 
 def _rows(text: str, source: str) -> Iterator[Entry]:
-    for place, value in read_rows(text, source, _is_header):
+    for place, value in read_rows(text, source, _is_header, "line"):
         if not isinstance(value, dict):
             raise UserError(f"{place}: a pair must be an object with `text` and `hypothesis`")
         try:
@@ -83,25 +80,6 @@ def _rows(text: str, source: str) -> Iterator[Entry]:
         except ValueError as error:
             raise UserError(f"{place}: {error}") from None
         yield _entry(place, fields)
-
-
-def _tabbed(header: list[str], lines: Iterable[tuple[int, str]], source: str) -> Iterator[Entry]:
-    """GLUE does not quote its cells, and some have a lone quotation mark, which would derail a CSV reader."""
-    for number, line in lines:
-        place, cells = f"{source}, line {number}", line.split("\t")
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise UserError(f"{place}: there are {len(cells)} cells, but {len(header)} columns")
-        if len(cells) < len(header) and cells[-1].startswith('"') and cells[-1].count('"') % 2:
-            raise UserError(f"{place}: a cell runs on to the next line; give each pair one line")
-        if not repeats_header(cells, header):
-            yield _entry(place, dict(zip(header, map(_unquoted, cells), strict=False)))
-
-
-def _unquoted(cell: str) -> str:
-    """Undo a spreadsheet's quoting."""
-    inner = cell[1:-1]
-    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in inner.replace('""', "")
-    return inner.replace('""', '"') if quoted else cell
 
 
 def _key_lines(lines: Iterable[tuple[int, str]], source: str) -> Iterator[Entry]:

@@ -1,16 +1,17 @@
-"""A file of JSON, JSON Lines or CSV, as rows that know where they came from."""
+"""The one reader of tables: JSON, JSON Lines, CSV and TSV, as rows that know where they came from."""
 
 import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, islice, zip_longest
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from give_runtime.files import read_lines, read_text
+from give_runtime.items.delimited import Lines, split_records
 from give_schemas.errors import UserError
 
 MAX_COLUMNS = 1_000
@@ -64,12 +65,18 @@ def named_fields(value: dict[str, Any], name_of: Callable[[str], str] = field_na
     return fields
 
 
-def read_rows(text: str, source: str, is_header: Callable[[list[str]], bool]) -> Iterator[Row]:
-    """The content decides the format. In CSV, the rows start after the first that `is_header` accepts."""
+def read_rows(
+    text: str, source: str, is_header: Callable[[list[str]], bool], unit: str = "row"
+) -> Iterator[Row]:
+    """Read a table in the format that its content shows.
+
+    In CSV and TSV, the rows start after the first that `is_header` accepts. Messages count in `unit`, which
+    is `row` or `line`.
+    """
     if _is_json(text, source):
         return _json_rows(text, source)
-    layout = _find_header(text, source, is_header, "a column `text`, `dialog`, or `a` and `b`", "row")
-    return _csv_rows(io.StringIO(text), source, *layout, "row")
+    layout = _find_header(text, source, is_header, "a column `text`, `dialog`, or `a` and `b`", unit)
+    return _csv_rows(lambda: io.StringIO(text), source, *layout, unit)
 
 
 def stream_rows(path: str | Path, is_header: Callable[[list[str]], bool], needs: str) -> Iterator[Row]:
@@ -82,7 +89,7 @@ def stream_rows(path: str | Path, is_header: Callable[[list[str]], bool], needs:
     text = "".join(head)
     if not _is_json(text, source):
         layout = _find_header(text, source, is_header, needs, "line")
-        yield from _csv_rows(chain(head, lines), source, *layout, "line")
+        yield from _csv_rows(lambda: read_lines(path), source, *layout, "line")
     elif not _ONE_LINE_OBJECTS.match(text):
         yield from _json_rows(read_text(path), source)
     else:
@@ -147,27 +154,21 @@ def _json_values(text: str, source: str, first_line: int = 1) -> Iterator[Row]:
         yield Row(f"{source}, line {line}", value)
 
 
-def _csv_rows(lines: Iterable[str], source: str, delimiter: str, skipped: int, unit: str) -> Iterator[Row]:
-    lines = islice(lines, skipped, None)
-    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+def _csv_rows(lines: Lines, source: str, delimiter: str, skipped: int, unit: str) -> Iterator[Row]:
     header: list[str] = []
     number, line = skipped, skipped
-    while True:
+    for cells, read in split_records(lambda: islice(lines(), skipped, None), delimiter, source, skipped + 1):
         number = 1 + (number if unit == "row" else line)
         place = f"{source}, {unit} {number}" + (f" (line {line + 1})" if line + 1 != number else "")
-        try:
-            cells = next(reader, None)
-        except csv.Error as error:
-            cause = "a cell is too long, or " * ("limit" in str(error))
+        if cells is None:
+            cause = "a cell is too long, or " * (sum(map(len, read)) > csv.field_size_limit())
             raise UserError(
                 f'{place}: {cause}a quotation mark is not closed; one inside a quoted cell is written ""'
-            ) from None
-        if cells is None:
-            return
-        line = skipped + reader.line_num
+            )
+        line += len(read)
         if not header:
-            header = read_header(cells, place)
-        elif any(cell.strip() for cell in cells) and not repeats_header(cells, header):
+            header = _read_header(cells, place)
+        elif any(cell.strip() for cell in cells) and not _repeats_header(cells, header):
             if any(cell.strip() for cell in cells[len(header) :]):
                 raise UserError(
                     f"{place}: there are {len(cells)} cells, but {len(header)} columns; "
@@ -176,7 +177,7 @@ def _csv_rows(lines: Iterable[str], source: str, delimiter: str, skipped: int, u
             yield Row(place, {name: cell for name, cell in zip_longest(header, cells, fillvalue="") if name})
 
 
-def read_header(cells: list[str], place: str) -> list[str]:
+def _read_header(cells: list[str], place: str) -> list[str]:
     """The columns' names, of which a blank one is passed over."""
     if len(cells) > MAX_COLUMNS:
         raise UserError(f"{place}: a table may have {MAX_COLUMNS:,} columns at most")
@@ -186,7 +187,7 @@ def read_header(cells: list[str], place: str) -> list[str]:
     return header
 
 
-def repeats_header(cells: list[str], header: list[str]) -> bool:
+def _repeats_header(cells: list[str], header: list[str]) -> bool:
     """As happens where files were joined."""
     pairs = zip(cells, header, strict=True)
     return len(cells) == len(header) and all(field_name(cell[:99]) == name for cell, name in pairs)
@@ -198,8 +199,9 @@ def _find_header(
     """The delimiter, and how many lines, such as a title or Excel's `sep=;`, precede the header."""
     filled = ((index, line) for index, line in enumerate(io.StringIO(text)) if line.strip(" \t\n,;"))
     top = [(index, line[:10_000]) for index, line in islice(filled, _TITLE_LINES)]
+    marks = "\t,;|" if PurePath(source).suffix.lower() == ".tsv" else ",;\t|"  # The first wins a tie.
     for index, line in top:
-        splits = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"}
+        splits = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in marks}
         delimiter = max(splits, key=lambda mark: len(splits[mark]))
         if is_header([field_name(cell) for cell in splits[delimiter]]):
             return delimiter, index

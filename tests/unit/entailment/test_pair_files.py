@@ -103,7 +103,7 @@ def test_a_file_reads_the_same_however_it_is_saved(data):
         ("é YES", "line 1: 'é' cannot be an id in a run file"),
         ("text\thypothesis\na\tb\tc", "line 2: there are 3 cells, but 2 columns"),
         ('{"text": "\\ud800", "hypothesis": "b"}', "line 1: this is not text"),
-        ('text\thypothesis\n"a\nb"\tc', "line 2: a cell runs on to the next line"),
+        ('text\thypothesis\n"a\nb"\tc\n"d\te', "line 4: a quotation mark is not closed"),
         (xml(("YES", "", "NO")), "line 7: the pair has no label"),
         (xml().replace(' id="2"', ""), "line 7: the pair has no id"),
         (xml().replace("<h>It is dry.</h>", ""), "line 7: pair 2 has no hypothesis"),
