@@ -38,6 +38,8 @@ class RatingItem(Struct, frozen=True, omit_defaults=True):
     context: Passage = ""
     gold: dict[str, tuple[str, ...]] = {}
     """The right answers as the file has them, by question id; "" stands for a study's only question."""
+    copy: int = 0
+    """In an episode: how many earlier rows of the file have the same content."""
 
 
 class Showing(Struct, frozen=True):

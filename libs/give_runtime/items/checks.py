@@ -7,6 +7,7 @@ from give_schemas.questionnaire import Preference
 from give_schemas.rating import RatingItem
 from give_schemas.study import RatingSettings
 from give_tasks.rating.judging import gold_keys
+from give_tasks.scales import scale_fault
 
 _ITEMS = ("rating", "items")
 
@@ -18,6 +19,8 @@ def check_items(items: Sequence[RatingItem], settings: RatingSettings) -> None:
         trail = ("rating", "questions", index)
         if any(question.id == earlier.id for earlier in questions[:index]):
             raise FieldError((*trail, "id"), f"'{question.id}' is there twice")
+        if fault := scale_fault(question):
+            raise FieldError((*trail, fault[0]), fault[1])
         if question.expected:
             raise FieldError(
                 (*trail, "expected"), "this is asked of every item: give items gold answers instead"

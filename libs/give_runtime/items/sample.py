@@ -63,7 +63,9 @@ def sample_items(questions: Sequence[Item] = ()) -> tuple[RatingItem, ...]:
     )
     for question in questions:
         if isinstance(question, Likert) and question.better == "higher":
-            gold = {question.id: tuple(str(point + 1) for point in range(len(question.labels) // 2))}
+            low = question.labels[: len(question.labels) // 2]
+            numbered = any(map(str.isdigit, "".join(question.labels)))
+            gold = {question.id: low if numbered else tuple(str(place + 1) for place in range(len(low)))}
             return (*items, RatingItem("check", (Output(_dialog(asked, nonsense)),), gold=gold))
     return items
 
