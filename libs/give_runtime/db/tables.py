@@ -166,6 +166,11 @@ item_allocations = Table(
     Column("mode", Text, nullable=False),
     Column("episode", Text, nullable=False),
     Column("rated", Boolean, nullable=False),
+    # Of the item's content, by which ratings are counted.
+    Column("fingerprint", Text),
+    # Whether the analysis plan leaves the rater out for a flag, and at which of their steps that was judged.
+    Column("flagged", Boolean),
+    Column("judged_step", Integer),
     Index("item_allocations_by_study", "study", "mode"),
 )
 
