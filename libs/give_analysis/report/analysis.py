@@ -132,7 +132,7 @@ class Analysis:
         groups = {name: groups[name] for name in (*order, *groups) if name in groups}
         test = found.interaction
         notes = [*found.caveats, *test.caveats] if len(self._systems) > 1 else []
-        return Breakdown(factor, label, groups, test.p, test.method, notes)
+        return Breakdown(factor, label, groups, test.p, test.method, notes, test.scale)
 
 
 def sample_sizes(measure: Measure, comparison: Comparison, asked: Sequence[float]) -> list[Need]:

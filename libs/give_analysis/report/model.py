@@ -88,6 +88,8 @@ class Breakdown:
     """Of the test that the differences between systems are the same in every group."""
     interaction_method: str
     notes: list[str]
+    interaction_scale: str = ""
+    """The effect size in which those differences are measured."""
 
 
 @dataclass(frozen=True)

@@ -152,7 +152,11 @@ def breakdown(report: Report, result: Result, parts: Breakdown, id: str, most: i
     note = "Exploratory, with 95% intervals."
     if parts.interaction_p is not None:
         p = wording.p_is(parts.interaction_p)
-        note += f" Test of whether the differences between systems vary by group: {p}."
+        note += (
+            f" Test of whether the differences between systems vary by group: {p}. No interaction means the "
+            f"same {parts.interaction_scale} in every group, and not the same difference in "
+            f"{'percentage points' if is_share(result.measure) else 'means'}."
+        )
     note = " ".join([note, *parts.notes])
     if len(groups) > most:
         sign = -1 if result.measure.better == "lower" else 1

@@ -34,6 +34,19 @@ def midranks(values: Floats, groups: Codes) -> Floats:
     return ranks
 
 
+def placements(values: Floats, groups: Codes, in_a: NDArray[np.bool_]) -> Floats:
+    """Each value's rank among the other side's values in its group, which must hold both sides.
+
+    They are shifted so that the sides' means differ as those of `midranks` do. Their spread, unlike that of
+    ranks, gives the error of that difference when the sides' distributions differ (Brunner and Munzel).
+    """
+    side = groups * 2 + in_a
+    size, own = np.bincount(groups)[groups], np.bincount(side)[side]
+    placed = (midranks(values, groups) * size - midranks(values, side) * own) / (size - own)
+    shifted: Floats = placed - (sums(side, placed)[side] / own - 0.5) / 2
+    return shifted
+
+
 def within_cluster_covariance(residuals: Floats, squares: Floats, sizes: Floats, cluster: Codes) -> float:
     """The mean product of the residuals of two trials in one cluster, or 0 if that is negative."""
     trials = sums(cluster, sizes)

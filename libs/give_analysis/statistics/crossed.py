@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from scipy import special
 
 from give_analysis.statistics.comparison import holm
-from give_analysis.statistics.estimates import UNBOUNDED, around, jackknife, t_value, wilson, z_value
+from give_analysis.statistics.estimates import UNBOUNDED, around, jackknife, skew_of_mean, t_interval, t_value, wilson, z_value
 from give_analysis.statistics.ranking import Contest, Ranking, rank
 from give_analysis.statistics.results import Interval
 
@@ -26,8 +26,11 @@ def mean(scores: Sequence[Score], scale: tuple[float, float] = UNBOUNDED) -> Int
     if not scores:
         return Interval()
     value = sum(score.value for score in scores) / len(scores)
-    spread = _spread(scores)
-    return around(value, t_value(ALPHA, spread[1]) * spread[0], scale) if spread else Interval(value)
+    if (spread := _spread(scores)) is None:
+        return Interval(value)
+    values, item = [s.value for s in scores], np.unique([s.item for s in scores], return_inverse=True)[1]
+    skew = skew_of_mean(np.bincount(item, values).astype(float), np.bincount(item).astype(float))
+    return t_interval(value, spread[0], t_value(ALPHA, spread[1]), skew, scale)
 
 
 def share(scores: Sequence[Score]) -> Interval:

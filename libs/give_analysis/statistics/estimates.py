@@ -10,6 +10,9 @@ from give_analysis.statistics.sample import SHARES, Floats, Sample, sums
 
 FEW = 10
 UNBOUNDED = (-math.inf, math.inf)
+_FEWEST_FOR_SKEW = 5
+_SLIGHT_SKEW = 0.2
+"""Cochran's rule: a t interval holds if the sample is over 25 times its squared skewness."""
 
 
 def z_value(alpha: float) -> float:
@@ -30,6 +33,25 @@ def wilson(share: float, n: float, alpha: float) -> tuple[float, float]:
 
 def around(value: float, half: float, scale: tuple[float, float]) -> Interval:
     return Interval(value, min(value, max(value - half, scale[0])), max(value, min(value + half, scale[1])))
+
+
+def skew_of_mean(totals: Floats, sizes: Floats) -> float:
+    """The skewness of the pooled mean of these clusters, or 0 if it is slight or they are too few to tell."""
+    n, residuals = len(sizes), totals - sizes * totals.sum() / sizes.sum()
+    if n < _FEWEST_FOR_SKEW or (squares := float(residuals @ residuals)) == 0:
+        return 0.0
+    skew = float((residuals**3).sum()) / squares**1.5 * math.sqrt(n * (n - 1)) / (n - 2)
+    return skew if abs(skew) > _SLIGHT_SKEW else 0.0
+
+
+def t_interval(value: float, error: float, t: float, skew: float, scale: tuple[float, float]) -> Interval:
+    """A t interval that reaches further on the side of a long tail.
+
+    The extra reach is twice the first term of the t statistic's Edgeworth expansion: a sample that has missed
+    the tail, which is when the interval fails, also shows too little skew.
+    """
+    plain, wide = (around(value, (t + x * (2 * t**2 + 1) / 3) * error, scale) for x in (0, abs(skew)))
+    return Interval(value, (wide if skew < 0 else plain).low, (wide if skew > 0 else plain).high)
 
 
 def jackknife(left_out: Floats) -> float:
@@ -89,7 +111,7 @@ def estimate(name: str, rows: Sample, kind: Kind, alpha: float, scale: tuple[flo
     mean, design_effect = Interval(average), 1.0
     if sd and clusters > 1 and np.ptp(totals / sizes) > 1e-9 * sd:
         variance, df = _mean_variance(totals, sizes)
-        mean = around(average, t_value(alpha, df) * math.sqrt(variance), scale)
+        mean = t_interval(average, math.sqrt(variance), t_value(alpha, df), skew_of_mean(totals, sizes), scale)
         design_effect = max(1.0, variance * n / sd**2) if clusters < n else 1.0
     else:
         caveats.append(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from give_analysis.statistics.contrast import Contrast, midranks, odds_terms
+from give_analysis.statistics.contrast import Contrast, midranks, odds_terms, placements
 from give_analysis.statistics.estimates import (
     FEW,
     UNBOUNDED,
@@ -82,6 +82,8 @@ def _ranks(pair: Pair, contrast: Contrast, settings: Settings) -> Pair:
     chance = min(1.0, max(0.0, 0.5 + shift))
     if error is None:
         return replace(pair, difference=Interval(gap), effect=Interval(chance))
+    # Ranks alone give too small an error when the smaller group is the more varied.
+    error = max(error, contrast.difference(placements(rows.total, rows.stratum, contrast.in_a))[1] or 0)
     # Wilson's form keeps the limits between 0 and 1, and apart when the conditions do not overlap.
     size = chance * (1 - chance) * (z_value(alpha) / (t * error)) ** 2 if error else 0
     return replace(

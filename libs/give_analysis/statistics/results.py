@@ -97,6 +97,8 @@ class Interaction(Struct, frozen=True):
     df: int = 0
     p: float | None = None
     caveats: list[str] = []
+    scale: str = ""
+    """The effect size that is the same at every level if there is no interaction."""
 
 
 class Breakdown(Struct, frozen=True):

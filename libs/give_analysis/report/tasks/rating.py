@@ -10,8 +10,8 @@ from give_analysis.report.preferences import MAX_PAIRS, ranking_blocks
 from give_analysis.report.tasks import rating_findings as figures
 from give_analysis.report.tasks.base import TaskReport
 from give_analysis.report.tasks.rating_findings import Coverage, Finding
-from give_analysis.report.wording import NONE, cell, count, listed, number, p_is, p_value, percent
-from give_analysis.statistics.agreement import Agreement
+from give_analysis.report.wording import cell, count, listed, number, p_is, p_value, percent
+from give_analysis.statistics.agreement import MIN_ITEMS, Agreement
 from give_analysis.statistics.estimates import FEW
 from give_analysis.statistics.results import Gap, Interval
 from give_schemas.questionnaire import Likert, OpenEnded, Preference, Slider
@@ -179,7 +179,7 @@ def _agreement(findings: list[Finding], agreement: dict[str, dict[str, Agreement
         [
             finding.question.text + f" ({choice})" * bool(choice),
             each.level,
-            NONE if each.alpha.value is None else _figure(each.alpha, 2),
+            Cell(number(each.alpha.value, 2), each.note) if each.note else _figure(each.alpha, 2),
             number(each.items, 0),
             number(each.answers, 0),
         ]
@@ -187,8 +187,9 @@ def _agreement(findings: list[Finding], agreement: dict[str, dict[str, Agreement
         for choice, each in agreement[finding.id].items()
     ]
     note = (
-        "1 is perfect agreement, and 0 is what chance gives. The 95% interval is from resampling items. "
-        "Only items with two ratings or more count, and there is no figure if all answers are the same."
+        "1 is perfect agreement, and 0 is what chance gives. The 95% interval is from a Bayesian bootstrap of "
+        f"the items, and holds for these raters. With fewer than {MIN_ITEMS} items it would be unreliable, and is "
+        "left out. Only items with two ratings or more count."
     )
     head = ["Question", "Level", "Alpha", "Items", "Ratings"]
     return Table("agreement", "Krippendorff's alpha.", head, rows, note, labels=2, terminal=True)
