@@ -22,6 +22,7 @@ from give_schemas.console import Upload
 from give_schemas.errors import FieldError, UserError
 from give_schemas.rating import RatingItem
 from give_schemas.study import RatingSettings
+from give_tasks.rating.identity import by_fingerprint
 from give_tasks.rating.rules import rated_items
 from give_tasks.rating.sequence import make_config
 
@@ -65,10 +66,14 @@ async def upload(db: Database, content: bytes, filename: str) -> Upload:
 class Pool:
     def __init__(self, settings: RatingSettings, items: Sequence[RatingItem]) -> None:
         self._settings = settings
-        self._items = {item.id: item for item in items if not item.gold}
+        self._items = by_fingerprint(items)
         self._gold = [item for item in items if item.gold]
         self.ids: Sequence[str] = tuple(self._items)
-        """Of the items that need ratings, which gold items do not."""
+        """The fingerprints of the items that need ratings, which gold items do not."""
+
+    def name(self, fingerprint: str) -> str:
+        """The id that an item has in its file."""
+        return self._items[fingerprint].id
 
     def config(self, chosen: Sequence[str], seed: int) -> bytes:
         """An episode's config: the chosen items, with gold items and repeats among them."""

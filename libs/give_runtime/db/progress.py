@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_runtime.conditions import names
 from give_runtime.db.database import Database
-from give_runtime.db.tables import assignments, item_allocations
+from give_runtime.db.tables import assignments, decisions, item_allocations
 from give_schemas.study import Mode, Study
 
 
@@ -42,7 +42,17 @@ async def count_places(connection: AsyncConnection, study: str, mode: Mode) -> C
 
 
 async def count_items(connection: AsyncConnection, study: str, mode: Mode) -> Counter[tuple[str, bool]]:
-    """Items that were given out, by id and by whether the rating is in."""
-    by = (item_allocations.c.item, item_allocations.c.rated)
-    query = select(*by, func.count()).filter_by(study=study, mode=mode).group_by(*by)
+    """Count the items given out, by fingerprint and by whether the rating is in.
+
+    A rater whom the analysis leaves out does not count, so that their items are given out again.
+    """
+    by = (item_allocations.c.fingerprint, item_allocations.c.rated)
+    left_out = select(decisions.c.participation).where(decisions.c.decision != "approved")
+    query = (
+        select(*by, func.count())
+        .filter_by(study=study, mode=mode)
+        .where(item_allocations.c.flagged.is_not(True))
+        .where(item_allocations.c.participation.not_in(left_out.filter_by(study=study)))
+        .group_by(*by)
+    )
     return Counter({(item, rated): count for item, rated, count in await connection.execute(query)})

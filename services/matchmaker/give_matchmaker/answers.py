@@ -12,6 +12,7 @@ from give_schemas.questionnaire import (
 )
 from give_tasks.answers import AnswerError
 from give_tasks.answers import check as check_answers
+from give_tasks.scales import places
 
 
 def check(
@@ -31,7 +32,7 @@ def failed_checks(questionnaire: Questionnaire, answers: Mapping[str, Answer]) -
 def _passes(item: Item, answer: Answer) -> bool:
     match item, answer:
         case Likert() as scale, int() as number:
-            return scale.labels[number - 1] in item.expected
+            return any(number in places(scale, text) for text in item.expected)
         case MultipleChoice(), list() as chosen:
             return set(chosen) == set(item.expected)
     return answer in item.expected

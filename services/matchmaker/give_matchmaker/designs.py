@@ -1,6 +1,5 @@
 """Each version of a study as allocation sees it, worked out once."""
 
-from collections.abc import Callable, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -13,8 +12,8 @@ from give_runtime.db.database import Database
 
 class Prepared(NamedTuple):
     design: Design
-    config_of_batch: Callable[[Sequence[str], int], bytes] | None = None
-    """In a study of items: an episode's config, from the chosen items and a seed."""
+    pool: studyitems.Pool | None = None
+    """In a study of items."""
 
 
 class Designs:
@@ -34,4 +33,4 @@ class Designs:
 
         pool = await studyitems.pool(self._db, rating)
         design = Design(file.assignment, offered, pool.ids, rating.items_each, rating.ratings_per_item)
-        return Prepared(design, pool.config)
+        return Prepared(design, pool)

@@ -99,13 +99,15 @@ class Seating:
             if (worker := (await self._free(study.file, mode)).get(system)) is None:
                 return False
             await self._take(worker, study.file, mode)
-        if prepared.config_of_batch:
-            config = prepared.config_of_batch(allocation.items, secrets.randbits(48))
+        if pool := prepared.pool:
+            config = pool.config(allocation.items, secrets.randbits(48))
         else:
             config = next(bytes(each.config) for each in study.materials if each.name == allocation.material)
         episode = self._begin(applicant, allocation.material, config, allocation, worker, variant=variant)
         who = {"participation": applicant.participation, "study": study.file.id, "mode": mode}
-        self._items += [who | {"item": item, "episode": episode, "rated": False} for item in allocation.items]
+        if pool:
+            given = who | {"episode": episode, "rated": False}
+            self._items += [given | {"item": pool.name(key), "fingerprint": key} for key in allocation.items]
         return True
 
     async def store(self) -> None:
