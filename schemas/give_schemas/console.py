@@ -317,6 +317,8 @@ class ConditionProgress(Struct):
     completed: int
     dropped: int
     quota: int | None
+    erased: int = 0
+    """They, or the human giver of their game, were erased. These are not among the `dropped`."""
 
 
 class RatingProgress(Struct):

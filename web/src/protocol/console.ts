@@ -97,6 +97,7 @@ export interface ConditionProgress {
   completed: number;
   dropped: number;
   quota: number | null;
+  erased: number;
 }
 
 export interface Progress {
