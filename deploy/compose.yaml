@@ -31,6 +31,7 @@ x-settings: &settings
   GIVE_PUBLIC_URL: https://${GIVE_HOST:?run ./configure.sh}${GIVE_PATH:-}
   GIVE_MAX_EPISODES: ${GIVE_MAX_EPISODES:-2500}
   GIVE_ALLOW_ADDRESSES: ${GIVE_ALLOW_ADDRESSES:-public}
+  GIVE_SECRET_KEY: ${GIVE_SECRET_KEY:-}
   GIVE_LOG_LEVEL: ${GIVE_LOG_LEVEL:-info}
 
 x-service: &service

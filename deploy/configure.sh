@@ -35,6 +35,7 @@ GIVE_PATH=${url#"https://$host"}
 POSTGRES_PASSWORD=$(secret)
 RABBITMQ_PASSWORD=$(secret)
 REDIS_PASSWORD=$(secret)
+GIVE_SECRET_KEY=$(secret)$(secret)
 GRAFANA_PASSWORD=$(secret)
 GRAFANA_SECRET_KEY=$(secret)
 STEPWISE_TOKEN=give_$(secret)

@@ -14,6 +14,7 @@ from give_runtime.db.tables import episodes, events, participations, study_versi
 from give_schemas.episode import Started
 from give_schemas.errors import UserError
 from give_schemas.study import Mode, Study
+from give_schemas.worker import OUTAGE
 
 _REBUILT_AT_ONCE = 200
 
@@ -26,6 +27,8 @@ class Episodes(NamedTuple):
     warnings: list[str]
     options: dict[str, dict[str, str]]
     """Of hunts that have no summary, so that they too are put with the right condition."""
+    outages: frozenset[str] = frozenset()
+    """The episodes that ended as `platform_failed` because a model's provider failed."""
 
 
 async def read_versions(db: Database, id: str, mode: Mode) -> dict[int, Study]:
@@ -69,14 +72,22 @@ async def read_episodes(db: Database, where: ColumnElement[bool]) -> Episodes:
         found |= made.summaries
         failures |= made.failures
     options = await _read_options(db, [row.id for row in rows if row.task == "hunt" and row.id not in found])
+    interrupted = any(row.outcome == "platform_failed" for row in rows)
+    outages = await _read_outages(db, where) if interrupted else frozenset()
     if not failures:
-        return Episodes(rows, found, [], options)
+        return Episodes(rows, found, [], options, outages)
     episode, why = min(failures.items())
     warning = (
         f"The logs of {len(failures)} of the episodes cannot be summarised (the first, {episode}: {why}). "
         "Only their outcomes and answers count."
     )
-    return Episodes(rows, found, [warning], options)
+    return Episodes(rows, found, [warning], options, outages)
+
+
+async def _read_outages(db: Database, where: ColumnElement[bool]) -> frozenset[str]:
+    last = (events.c.episode == episodes.c.id) & (events.c.seq == episodes.c.last_seq)
+    query = select(episodes.c.id).join(events, last).where(where, episodes.c.outcome == "platform_failed")
+    return frozenset(row.id for row in await db.rows(query.where(events.c.data.contains(f'"{OUTAGE}'))))
 
 
 async def _read_options(db: Database, ids: Sequence[str]) -> dict[str, dict[str, str]]:

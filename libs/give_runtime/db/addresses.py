@@ -40,22 +40,25 @@ _ADDRESS = re.compile(r"([^/]*//)(?:([^/?#]*)@)?([^?#]*)(?:\?([^#]*))?(.*)", re.
 _secrets = tables.secrets
 
 
-async def hide(db: Database, url: str) -> str:
-    """The address as it may be stored. The same address always gives the same result. Raises `UserError`."""
-    if not may_hold_credentials(url):
+async def hide(db: Database, url: str, *, store: bool = True) -> str:
+    """The address as it may be stored. The same address always gives the same result. Raises `UserError`.
+
+    Without `store`, a credential that is new stays as it is. The result can be compared with stored ones.
+    """
+    if _swap(url, lambda *_: "") == url:
         return url
     async with db.write(lock=_LOCK) as connection:
-        hidden = await connection.run_sync(hide_in, url)
+        hidden = await connection.run_sync(hide_in, url, store)
         await connection.run_sync(_reveal_in, hidden)  # A reference that cannot work is refused now.
         return hidden
 
 
-async def hide_in_study(db: Database, file: StudyFile) -> StudyFile:
+async def hide_in_study(db: Database, file: StudyFile, *, store: bool = True) -> StudyFile:
     systems = list(file.systems)
     for index, system in enumerate(systems):
         if isinstance(system, Endpoint):
             try:
-                systems[index] = replace(system, url=await hide(db, system.url))
+                systems[index] = replace(system, url=await hide(db, system.url, store=store))
             except UserError as error:
                 raise FieldError(("systems", index, "url"), str(error)) from None
     return replace(file, systems=tuple(systems))
@@ -76,20 +79,18 @@ async def adopt_key(db: Database) -> None:
             await connection.run_sync(_adopt_key_in)
 
 
-def may_hold_credentials(url: str) -> bool:
-    return _swap(url, lambda *_: "") != url
-
-
-def hide_in(connection: Connection, url: str) -> str:
+def hide_in(connection: Connection, url: str, store: bool = True) -> str:
     """`hide`, inside a transaction."""
 
     def reference(server: str, value: str) -> str:
         if _REFERENCE.fullmatch(value):
             return value
-        cipher = _cipher(connection, create=True)
+        cipher = _cipher(connection, create=store)
         for name, known in _stored(connection, cipher).items():
             if known == [server, value]:
                 return name
+        if not store:
+            return value
         name = f"hidden-{secrets.token_hex(6)}"
         token = cipher.encrypt(json.dumps([server, value]).encode()).decode()
         connection.execute(_secrets.insert(), {"name": name, "value": token})
