@@ -43,6 +43,8 @@ class Workers:
     def __init__(self, edge: Edge) -> None:
         self.tasks: Mapping[str, str] = {}
         """The task of each system that is admitted."""
+        self.contestants: set[str] = set()
+        """The systems of challenges' teams. Sessions share this set, so change it in place."""
         self.changed = asyncio.Event()
         self.budgets: defaultdict[str, Budget] = defaultdict(Budget)
         """A door waits on the system's budget before each `receive`."""
@@ -197,6 +199,7 @@ class Workers:
             self.budgets[system],
             lambda episode, listener, after: self._edge.attach(episode, "system", holder, listener, after),
             self._flush_soon,
+            self.contestants,
         )
         session.budget.spend(len(hello.episodes))
         session.say(Welcome(line.route))
