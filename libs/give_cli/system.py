@@ -9,10 +9,10 @@ from cyclopts import App, Parameter
 from sqlalchemy import select
 
 from give_cli.llm import NO_OPTIONS, LlmOptions
-from give_cli.output import JsonFlag, print_json
+from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder, run
 from give_runtime import credentials
-from give_runtime.db import systems, tables
+from give_runtime.db import endpoints, systems, tables
 from give_runtime.db.database import open_database
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_runtime.terminal import inert
@@ -129,6 +129,12 @@ def _add_endpoint(
     async def admit() -> None:
         async with open_database(Settings.from_environment(data)) as db:
             await systems.register(db, name, task, reinstate=True)
+            async with db.read() as connection:
+                if live := await endpoints.studies_using(connection, name, endpoints.LIVE):
+                    tell(
+                        f"Note: {name} is in launched studies ({', '.join(live)}). A new address, model or "
+                        "prompt is a new version, which nobody gets while a study pins the old one."
+                    )
             await systems.set_endpoint(db, endpoint)
 
     run(admit())
