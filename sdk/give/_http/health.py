@@ -31,6 +31,10 @@ class Health:
         if self._loop:
             self._loop.call_soon_threadsafe(self._wake.set)
 
+    async def try_once(self) -> CallError | None:
+        """Run one trial, and return what is wrong."""
+        return await _fault(self._trial)
+
     async def watch(self, report: Callable[[str | None], None]) -> NoReturn:
         """Call `report` with what is wrong, or with None, whenever that changes."""
         self._loop = asyncio.get_running_loop()

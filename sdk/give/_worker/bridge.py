@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from give._http.health import Health
 from give._http.policy import AddressPolicy
 from give._system import System
@@ -46,3 +48,9 @@ def bridge_to(endpoint: Endpoint, policy: AddressPolicy, task: str = "dialog") -
     from give._dialport.system import dialport_system
 
     return Bridge(*dialport_system(endpoint.url, policy))
+
+
+def version_of(endpoint: Endpoint, task: str) -> str:
+    """The version that the gateway will announce for an endpoint. It needs no key, and calls nothing."""
+    keyless = replace(endpoint, llm=endpoint.llm and replace(endpoint.llm, key_variable=""))
+    return bridge_to(keyless, AddressPolicy.from_environment(deployed=True), task).system.version

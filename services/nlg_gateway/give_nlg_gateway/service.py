@@ -73,6 +73,9 @@ class GatewayService(Service):
         admitted = await systems.admitted(self.context.db)
         if self._workers.tasks is before:  # Otherwise a new worker has just brought fresher news.
             self._workers.tasks = admitted
+        contestants = await systems.contestants(self.context.db)
+        self._workers.contestants.clear()
+        self._workers.contestants.update(contestants)
         endpoints = await systems.endpoints(self.context.db)
         await self._bridges.serve(
             {name: each for name, each in endpoints.items() if name in self._workers.tasks}
