@@ -11,7 +11,8 @@ the routes of `give_schemas.submissions` in place of those for worlds, systems, 
     GET    challenges                                   -> [ChallengeRow]
     POST   challenges                                   NewChallenge -> Challenge
     GET    challenges/{challenge}                       -> Challenge
-    PUT    challenges/{challenge}                       Rules -> Challenge; only in development
+    PUT    challenges/{challenge}?after=                Rules -> Challenge; only in development;
+                                                        409 `stale` unless `after` is the `rules_version`
     DELETE challenges/{challenge}                       with its teams; not while its study is under way
     POST   challenges/{challenge}/teams                 NewTeam -> InvitedTeam
     DELETE challenges/{challenge}/teams/{team}          revokes its systems; only in development
@@ -140,6 +141,8 @@ class Challenge(ChallengeRow):
     study: str | None
     study_status: Status | None
     test_set: TestSet | None = None
+    rules_version: str = ""
+    """Changes with the rules. Send it as `after`, and a change made meanwhile is not overwritten."""
 
 
 class NewTeam(Struct):

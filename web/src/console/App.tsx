@@ -4,6 +4,7 @@ import type { TeamRow } from "../protocol/challenge";
 import type { Account } from "../protocol/console";
 import { AccountPage } from "./account/AccountPage";
 import { SignIn, Welcome } from "./account/entry";
+import { PersonPage } from "./account/PersonPage";
 import { api, SIGNED_OUT, useLoad } from "./api";
 import { ChallengePage } from "./challenges/ChallengePage";
 import { Join } from "./challenges/Join";
@@ -97,6 +98,8 @@ function Page({ account, path }: { account: Account; path: string[] }) {
   if (account.admin && area === "runs") return id ? <RunPage key={id} id={id} path={rest} /> : <RunList />;
   if (area === "teams")
     return id ? <TeamPage key={id} id={id} me={account.name} path={rest} /> : <TeamList />;
+  if (account.admin && area === "account" && id)
+    return <PersonPage key={id} name={id} me={account.name} />;
   if (area === "account") return <AccountPage account={account} />;
   return (
     <Message icon="warning" title="There is no such page" problem>

@@ -60,6 +60,7 @@ export interface Team extends TeamRow {
 
 export interface Challenge extends ChallengeRow {
   rules: Rules;
+  rules_version: string;
   public_worlds: string[];
   private_worlds: string[];
   teams: Team[];

@@ -4,7 +4,7 @@ import time
 
 import msgspec
 from litestar import delete, get, post, put
-from litestar.params import FromPath, JSONBody
+from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec.structs import replace
 from sqlalchemy import select
 
@@ -61,11 +61,16 @@ async def read_challenge(request: Call) -> api.Challenge:
 
 
 @put("/")
-async def change_rules(request: Call, data: JSONBody[api.Rules]) -> api.Challenge:
-    """Systems that have been admitted, and runs that have been accepted, stay so."""
+async def change_rules(request: Call, data: JSONBody[api.Rules], after: FromQuery[str] = "") -> api.Challenge:
+    """Systems that have been admitted, and runs that have been accepted, stay so.
+
+    `after` is the `rules_version` that was edited. If the rules have changed since, nothing is saved.
+    """
     challenge = challenge_of(request)
     columns = await _columns(request, challenge.task, data)
     async with store.developing(request.db, challenge) as connection:
+        if after and after != (await store.current(connection, challenge.id)).rules_version:
+            raise studies.StaleError("the rules have changed since you read them")
         if data.submissions:
             await hosting.check_rules(connection, challenge.id, data.submissions)
         await connection.execute(tables.challenges.update().filter_by(id=challenge.id).values(columns))

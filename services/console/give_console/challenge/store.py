@@ -1,5 +1,6 @@
 """Challenges and teams, as they are stored."""
 
+import hashlib
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -46,6 +47,10 @@ class Challenge:
         if self.rules.submissions:
             return "closed" if self.study or time.time() > self.rules.submissions.deadline else "open"
         return "evaluation" if self.study else "development"
+
+    @property
+    def rules_version(self) -> str:
+        return hashlib.sha256(msgspec.json.encode(self.rules)).hexdigest()[:16]
 
     @property
     def row(self) -> ChallengeRow:

@@ -73,4 +73,5 @@ async def challenge(request: Call, id: str) -> api.Challenge:
         study=found.study,
         study_status=entry.status if entry else None,
         test_set=(await records.test_sets(request.db, [id])).get(id),
+        rules_version=found.rules_version,
     )

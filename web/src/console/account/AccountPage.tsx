@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import { Button, Heading, Notice } from "../../design";
-import type { Account, OneTimeLink, Token } from "../../protocol/console";
+import type { Account, Token } from "../../protocol/console";
 import { api, useAction, useLoad } from "../api";
-import { Await, Badge, Copyable, Failure, Field, Form, Panel, Table } from "../ui";
+import { Await, Copyable, Failure, Field, Form, Panel, Table } from "../ui";
 import { when } from "../words";
 import { NewPassword } from "./entry";
-import { Invitation, type Invited } from "./Invitation";
+import { People } from "./People";
 
 export function AccountPage({ account }: { account: Account }) {
   return (
@@ -77,69 +77,6 @@ function Tokens() {
       <Form inline submit="Make a token" onSubmit={issue}>
         <Field label="What it is for">
           {(control) => <input {...control} name="label" maxLength={100} required />}
-        </Field>
-      </Form>
-    </Panel>
-  );
-}
-
-function People({ me }: { me: string }) {
-  const people = useLoad<Account[]>("accounts");
-  const action = useAction();
-  const [invited, setInvited] = useState<Invited>();
-  const path = (person: Account) => `accounts/${encodeURIComponent(person.name)}`;
-  async function link(name: string, to: string, body?: object) {
-    setInvited({ name, link: await api<OneTimeLink>("POST", to, body) });
-    people.reload();
-  }
-  function actions(person: Account) {
-    const now = { admin: person.admin, disabled: person.state === "disabled" };
-    const change = (to: object) => () =>
-      action.run(() => api("PUT", path(person), { ...now, ...to }).then(people.reload));
-    return (
-      <div class="row">
-        <Button onClick={() => action.run(() => link(person.name, `${path(person)}/link`))}>New link</Button>
-        <Button onClick={change({ admin: !now.admin })}>
-          {now.admin ? "Make researcher" : "Make administrator"}
-        </Button>
-        <Button onClick={change({ disabled: !now.disabled })}>{now.disabled ? "Enable" : "Disable"}</Button>
-      </div>
-    );
-  }
-  return (
-    <Panel title="People" help="A study is seen only by its owner and the collaborators whom they invite.">
-      <Await loaded={people}>
-        {(rows) => (
-          <Table
-            label="People"
-            rows={rows}
-            columns={[
-              { label: "Name", cell: (person) => person.name },
-              {
-                label: "Role",
-                cell: (person) =>
-                  person.admin ? "Administrator" : person.researcher ? "Researcher" : "Team member",
-              },
-              {
-                label: "State",
-                cell: (person) => (
-                  <Badge tone={person.state === "active" ? "good" : undefined}>{person.state}</Badge>
-                ),
-              },
-              { label: "Actions", cell: (person) => (person.name === me ? "This is you" : actions(person)) },
-            ]}
-          />
-        )}
-      </Await>
-      <Failure problem={action.problem} />
-      {invited && <Invitation {...invited} />}
-      <Form
-        inline
-        submit="Invite"
-        onSubmit={(value) => link(value("name"), "accounts", { name: value("name").trim() })}
-      >
-        <Field label="Name or email address">
-          {(control) => <input {...control} name="name" required />}
         </Field>
       </Form>
     </Panel>

@@ -9,11 +9,19 @@ import { Field } from "../ui";
 /** Looks up the key in the address. Until something is `found`, the page shows `instead`. */
 export function useLinkKey<T>(kind: "link" | "invitation") {
   const key = location.hash.slice(1);
-  const [found, setFound] = useState<T>();
-  const [problem, setProblem] = useState<Problem>();
+  const [answer, setAnswer] = useState<{ key: string; found?: T; problem?: Problem }>();
   useEffect(() => {
-    api<T>("POST", kind, { key }).then(setFound, (error) => setProblem(problemOf(error)));
+    let wanted = true;
+    api<T>("POST", kind, { key }).then(
+      (found) => wanted && setAnswer({ key, found }),
+      (error) => wanted && setAnswer({ key, problem: problemOf(error) }),
+    );
+    return () => {
+      wanted = false;
+    };
   }, [kind, key]);
+  // Another link, opened in the same tab, changes only the key and does not load the page again.
+  const { found, problem } = answer?.key === key ? answer : {};
   const instead = problem ? (
     <Message icon="warning" title={`This ${kind} does not work`} problem>
       <p>{problem.reason}</p>
@@ -22,7 +30,7 @@ export function useLinkKey<T>(kind: "link" | "invitation") {
   ) : (
     <Loading />
   );
-  return { key, found: problem ? undefined : found, instead };
+  return { key, found, instead };
 }
 
 export function NewName({ suggested }: { suggested?: string | undefined }) {

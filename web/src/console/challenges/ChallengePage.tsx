@@ -6,12 +6,13 @@ import type { Challenge, Team } from "../../protocol/challenge";
 import type { OneTimeLink } from "../../protocol/console";
 import { Invitation, type Invited } from "../account/Invitation";
 import { api, useAction, useLoad } from "../api";
+import { navigate } from "../router";
 import { Await, Failure, Field, Form, Panel, Table, Tabs } from "../ui";
 import { count } from "../words";
 import { RatingStudy, Release, Submissions, TestSetPanel } from "./entailment/Hosting";
 import { Phases } from "./Phases";
-import { Ask, Connected, PhaseBadge, Qualified, rule, tabsOf } from "./parts";
-import { RulesForm } from "./RulesForm";
+import { Ask, Connected, PhaseBadge, Qualified, REMOVAL, rule, tabsOf } from "./parts";
+import { RulesEditor } from "./RulesEditor";
 
 const TABS = {
   hunt: { teams: "Teams", rules: "Rules", phases: "Phases" },
@@ -38,13 +39,15 @@ export function ChallengePage({ id, path }: { id: string; path: string[] }) {
     if (tab === "runs") return <Submissions challenge={challenge} />;
     if (tab === "leaderboard") return <Release {...props} />;
     if (tab === "justifications") return <RatingStudy {...props} />;
+    function show(saved: Challenge) {
+      loaded.set(saved);
+      loaded.reload();
+    }
     return (
-      <RulesForm
-        task={challenge.task}
-        start={challenge.rules}
-        submit={isFixed(challenge) ? undefined : "Save"}
-        onSubmit={(rules) => api("PUT", `challenges/${id}`, rules).then(loaded.reload)}
-      />
+      <>
+        <RulesEditor challenge={challenge} fixed={isFixed(challenge)} onSaved={show} />
+        <Removal id={id} />
+      </>
     );
   }
   return (
@@ -63,6 +66,21 @@ export function ChallengePage({ id, path }: { id: string; path: string[] }) {
         );
       }}
     </Await>
+  );
+}
+
+function Removal({ id }: { id: string }) {
+  const action = useAction();
+  const remove = () => action.run(() => api("DELETE", `challenges/${id}`).then(() => navigate("challenges")));
+  const button = (
+    <Ask verb="Remove" what="the challenge" onYes={remove}>
+      {REMOVAL}
+    </Ask>
+  );
+  return (
+    <Panel title="Remove the challenge" help="This is refused while its study is under way." aside={button}>
+      <Failure problem={action.problem} />
+    </Panel>
   );
 }
 

@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import { Button, Heading, Notice } from "../../design";
 import type { Challenge, ChallengeTask, Qualifying, Rules, World } from "../../protocol/challenge";
 import type { Options } from "../../protocol/console";
-import { api, useAction, useLoad } from "../api";
+import { type Action, api, useAction, useLoad } from "../api";
 import { FilePicker } from "../editor/controls";
 import { navigate } from "../router";
 import { readText } from "../text-file";
@@ -108,19 +108,21 @@ function QualifyingRule({ rule, onChange }: { rule: Qualifying; onChange: (rule:
 
 interface Props {
   task: ChallengeTask;
-  start: Rules;
+  /** Some fields read this only at first: change the form's key to show other rules. */
+  rules: Rules;
+  onChange: (update: (old: Rules) => Rules) => void;
   /** Left out once the rules can no longer change. */
   submit?: string | undefined;
-  onSubmit: (rules: Rules) => Promise<unknown>;
-  besideTitle?: (title: string) => ComponentChildren;
+  action: Action;
+  onSubmit: () => Promise<unknown>;
+  besideTitle?: ComponentChildren;
+  /** Stands above the button. */
+  children?: ComponentChildren;
 }
 
-export function RulesForm({ task, start, submit, onSubmit, besideTitle }: Props) {
+export function RulesForm({ task, rules, onChange, submit, action, onSubmit, besideTitle, children }: Props) {
   const builtIn = useLoad<Options>("options").data?.worlds ?? [];
-  const action = useAction();
-  const [rules, setRules] = useState(start);
-  const [saved, setSaved] = useState<Rules>();
-  const change = (part: Partial<Rules>) => setRules((old) => ({ ...old, ...part }));
+  const change = (part: Partial<Rules>) => onChange((old) => ({ ...old, ...part }));
   const text = (key: "title" | "description") => ({
     value: rules[key],
     dir: "auto" as const,
@@ -131,7 +133,7 @@ export function RulesForm({ task, start, submit, onSubmit, besideTitle }: Props)
       class="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        action.run(() => onSubmit(rules).then(() => setSaved(rules)));
+        action.run(onSubmit);
       }}
     >
       {!submit && <Notice>The rules are fixed, since the challenge has its study or its results.</Notice>}
@@ -139,7 +141,7 @@ export function RulesForm({ task, start, submit, onSubmit, besideTitle }: Props)
         <Panel title="About">
           <div class="columns">
             <Field label="Title">{(control) => <input {...control} {...text("title")} required />}</Field>
-            {besideTitle?.(rules.title)}
+            {besideTitle}
           </div>
           <Field label="Description" help="Every team sees this: give your dates, and whom to write to.">
             {(control) => <textarea {...control} {...text("description")} rows={3} />}
@@ -170,7 +172,7 @@ export function RulesForm({ task, start, submit, onSubmit, besideTitle }: Props)
         )}
       </fieldset>
       <Failure problem={action.problem} />
-      {saved === rules && <Notice>The rules are saved.</Notice>}
+      {children}
       {submit && (
         <div>
           <Button type="submit" kind="primary" busy={action.busy}>
@@ -185,19 +187,21 @@ export function RulesForm({ task, start, submit, onSubmit, besideTitle }: Props)
 export function NewChallenge() {
   const [id, setId] = useState<string>();
   const [task, setTask] = useState<ChallengeTask>("hunt");
-  async function create(rules: Rules) {
+  const [rules, setRules] = useState(FRESH);
+  const action = useAction();
+  async function create() {
     const unused = task === "hunt" ? { submissions: null } : { public_worlds: [], private_worlds: [] };
     const body = { ...rules, ...unused, task, id: id ?? slug(rules.title) };
     const made = await api<Challenge>("POST", "challenges", body);
     navigate(`challenges/${made.id}`);
   }
-  const fields = (title: string) => (
+  const fields = (
     <>
       <Field label="Id" help="Letters, digits, - and _. It cannot change.">
         {(control) => (
           <input
             {...control}
-            value={id ?? slug(title)}
+            value={id ?? slug(rules.title)}
             pattern={NAME_PATTERN}
             required
             onInput={(event) => setId(event.currentTarget.value)}
@@ -212,7 +216,9 @@ export function NewChallenge() {
       <Heading>New challenge</Heading>
       <RulesForm
         task={task}
-        start={FRESH}
+        rules={rules}
+        onChange={setRules}
+        action={action}
         submit="Create the challenge"
         onSubmit={create}
         besideTitle={fields}

@@ -19,6 +19,9 @@ export const CHALLENGE_TASKS = { hunt: "Treasure hunt", entailment: "Entailment"
 export const PLAYERS = { careful: "Careful", noisy: "Noisy: makes mistakes" };
 export const NAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9_\\-]{0,47}";
 
+export const REMOVAL =
+  "Its teams, worlds, test set, submissions and ranking are deleted, and the teams' systems are cut off. Its study stays. This cannot be undone.";
+
 export const percent = (share: number) => `${Number((100 * share).toFixed(1))}%`;
 export const rule = ({ player, games, min_success }: Qualifying) =>
   `To qualify, a system must guide the ${player} simulated player to the trophy in at least ${percent(min_success)} of ${count(games, "game")} in the public worlds.`;
