@@ -146,6 +146,6 @@ def list_accounts(*, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) ->
         return
     for account in found:
         role = "administrator" if account.admin else "researcher" if account.researcher else "team"
-        print(f"{account.name:32} {role:14} {account.state:9} {account.id}")
+        print(f"{account.name:32} {role:14} {account.state}")
     if not found:
         print("There are no accounts yet. `give account add NAME` makes one.")

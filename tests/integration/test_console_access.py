@@ -129,9 +129,10 @@ async def test_revoked_tokens_disabled_accounts_and_old_links_are_refused(platfo
     key = {"key": (await admin.post("accounts/revoker/link")).json()["url"].partition("#")[2]}
     assert (await admin.post("link", json=key)).json() == {"name": "revoker"}
     assert (await anonymous(platform, {"authorization": f"Bearer {key['key']}"}).get("session")).is_error
+    revoker = await accounts.find(platform.db, "revoker")
     async with platform.db.write() as connection:
         await connection.execute(
-            tables.credentials.update().filter_by(account="revoker", kind="link").values(expires_at=1)
+            tables.credentials.update().filter_by(account=revoker.id, kind="link").values(expires_at=1)
         )
     assert (await admin.post("link", json=key)).status_code == 410
     assert (await admin.put("accounts/revoker", json={"admin": False, "disabled": True})).is_success

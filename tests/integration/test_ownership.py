@@ -11,7 +11,11 @@ from tests.support.challenges import WORLD, ok
 from tests.support.console import anonymous, new_team, signed_in
 from tests.support.rte import Cup
 
-MODEL = {"url": "http://127.0.0.1:9/v1", "llm": {"model": "m", "key_variable": "GIVE_LLM_KEY_LEFT"}}
+MODEL = {
+    "url": "http://127.0.0.1:9/v1",
+    "protocol": "openai",
+    "llm": {"model": "m", "key_variable": "GIVE_LLM_KEY_LEFT"},
+}
 
 
 async def ids(client, path):

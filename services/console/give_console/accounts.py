@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Row, Select, false, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_runtime.db.database import Database
+from give_runtime.db.owners import ID_PREFIX
 from give_runtime.db.tables import accounts, credentials
 from give_runtime.tokens import digest
 from give_schemas.console import Account, AccountName, IssuedToken, OneTimeLink, Token
@@ -86,7 +87,7 @@ async def add_in(
         msgspec.convert(name, AccountName)
     except msgspec.ValidationError:
         raise FieldError(("name",), "an account's name has up to 100 letters, digits and _.+@-") from None
-    id = name
+    id = ID_PREFIX + secrets.token_hex(8)
     row = {"id": id, "name": name, "admin": admin, "disabled": False, "created_at": time.time()}
     row |= {"researcher": team_password is None, "password": team_password}
     new = db.insert(accounts).on_conflict_do_nothing().returning(accounts.c.name)

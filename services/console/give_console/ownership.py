@@ -69,5 +69,5 @@ async def remove_account(db: Database, account: Account) -> None:
         for table in (tables.credentials, tables.collaborators, tables.team_members):
             await connection.execute(table.delete().filter_by(account=account.id))
         await connection.execute(tables.accounts.delete().filter_by(id=account.id))
-        if account.researcher and account.state != "invited":
+        if account.researcher:
             await connection.execute(db.insert(former_names).on_conflict_do_nothing(), {"name": account.name})
