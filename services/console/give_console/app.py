@@ -18,6 +18,7 @@ from give_runtime.db.studies import StaleError
 from give_runtime.web import explain
 from give_schemas.console import MAX_REQUEST_BYTES, Problem
 from give_schemas.errors import FieldError, UserError
+from give_schemas.patterns import in_words
 
 SMALL_REQUEST_BYTES = 16_384
 """All that is read from somebody who has not signed in."""
@@ -108,7 +109,7 @@ def _explain(request: Request[Any, Any, Any], error: Exception) -> Response[Any]
         return Response(Problem("invalid", _abridged(str(error)), trail), status_code=422)
     if isinstance(error, ValidationException) and isinstance(error.extra, list):
         faults = "; ".join(f"{each.get('key', 'the request')}: {each['message']}" for each in error.extra)
-        return Response(Problem("malformed", faults[:300]), status_code=400)
+        return Response(Problem("malformed", in_words(faults)[:300]), status_code=400)
     if isinstance(error, RecursionError | UnicodeError):
         return Response(Problem("malformed", "The request could not be read."), status_code=400)
     return explain(request, error)
