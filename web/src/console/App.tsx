@@ -98,8 +98,7 @@ function Page({ account, path }: { account: Account; path: string[] }) {
   if (account.admin && area === "runs") return id ? <RunPage key={id} id={id} path={rest} /> : <RunList />;
   if (area === "teams")
     return id ? <TeamPage key={id} id={id} me={account.name} path={rest} /> : <TeamList />;
-  if (account.admin && area === "account" && id)
-    return <PersonPage key={id} name={id} me={account.name} />;
+  if (account.admin && area === "account" && id) return <PersonPage key={id} name={id} me={account.name} />;
   if (area === "account") return <AccountPage account={account} />;
   return (
     <Message icon="warning" title="There is no such page" problem>

@@ -69,15 +69,18 @@ export function PersonPage({ name, me }: { name: string; me: string }) {
           />
           {work.keys.length > 0 && (
             <Notice>
-              Some of these systems use {work.keys.join(", ")}. Before a transfer, ask the operator to allow the
-              new owner to use that too, or the systems will stop.
+              Some of these systems use {work.keys.join(", ")}. Before a transfer, ask the operator to allow
+              the new owner to use that too, or the systems will stop.
             </Notice>
           )}
           {items.length > 0 && (
             <div class="row inline-form">
               <Choice
                 label="New owner"
-                options={{ "": "Choose…", ...Object.fromEntries(heirs.map((each) => [each.name, each.name])) }}
+                options={{
+                  "": "Choose…",
+                  ...Object.fromEntries(heirs.map((each) => [each.name, each.name])),
+                }}
                 value={to}
                 onChange={setTo}
               />
