@@ -86,7 +86,7 @@ async def test_a_recruited_giver_guides_a_player_to_a_win_although_both_reload(e
 
         await desk.goto("about:blank")
         await expect(player.page.get_by_text("Your guide is not connected")).to_be_visible()
-        await player.press("h")
+        await player.click("Help")
         await expect(player.page.get_by_text("kept until your guide is back")).to_be_visible()
         await desk.go_back()
         await expect(player.page.get_by_text("Your guide is back")).to_be_visible()

@@ -1,6 +1,6 @@
 import "./chat.css";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Button, Confirm, Heading, Icon, Message, Notice, Paragraphs, Progress } from "../design";
+import { Button, Confirm, Countdown, Heading, Icon, Message, Notice, Paragraphs, Progress } from "../design";
 import { Absence, Starting } from "../episode/Absence";
 import { reportConditions } from "../episode/conditions";
 import { type Ending, VERDICTS } from "../episode/outcomes";
@@ -55,7 +55,7 @@ function ReadAloud({ chat }: { chat: Conversation }) {
   );
 }
 
-export function Chat({ ticket, letter, instructions, onFinished }: EpisodeProps) {
+export function Chat({ ticket, seconds, letter, instructions, onFinished }: EpisodeProps) {
   const [, redraw] = useState({});
   const [leaving, setLeaving] = useState(false);
   const chat = useMemo(() => new Conversation(ticket, () => redraw({})), []);
@@ -124,10 +124,15 @@ export function Chat({ ticket, letter, instructions, onFinished }: EpisodeProps)
           <Closing outcome={outcome} onFinished={onFinished} />
         ) : (
           <>
-            <p class="chat-typing soft" role="status">
-              {status === "live" && !away && chat.replyDue && `${name} is typing…`}
-              {chat.myTurn && lines.length === 1 && !lines[0]?.text && "Please write first."}
-            </p>
+            <div class="chat-status soft">
+              <p class="chat-typing" role="status">
+                {status === "live" && !away && chat.replyDue && `${name} is typing…`}
+                {chat.myTurn && lines.length === 1 && !lines[0]?.text && "Please write first."}
+              </p>
+              <span>
+                <Countdown seconds={seconds - connection.at} running={status === "live"} /> left
+              </span>
+            </div>
             {status === "live" ? (
               <Absence away={away} who={name} />
             ) : (

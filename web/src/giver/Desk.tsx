@@ -83,7 +83,8 @@ export function Desk({ shift, standing, game }: { shift: Shift; standing: Standi
       </main>
       {leaving && (
         <Confirm question="Leave in the middle of the game?" yes="Yes, leave" no="Go on" onAnswer={leave}>
-          The player cannot finish without you.{standing.recruited && " You will be given no more games."}
+          The player cannot finish without you.
+          {standing.recruited && " This game will not count, and you will be given no more."}
         </Confirm>
       )}
     </div>

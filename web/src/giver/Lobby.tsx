@@ -85,6 +85,7 @@ function Onward({ label, ...props }: Props & { label: string }) {
         {recruited && (games > 0 || has_waited) && <Finish {...props} />}
       </div>
       {!recruited && games > 0 && <p class="soft">To stop, close this page.</p>}
+      <WithdrawalLink secret={standing.withdrawal} />
     </>
   );
 }

@@ -92,7 +92,7 @@ export function Conversation({ game: { timeline, outbox, opening } }: { game: Ga
   return (
     <Panel
       title="Conversation"
-      empty="A player has arrived, and is waiting for your first instruction."
+      empty="A player has arrived. Send them your first instruction."
       aside={opening.view.options.talk ? "The player can write back." : "The player cannot write back."}
       follow
     >

@@ -13,6 +13,7 @@ function verdictOf(outcome: Ending, tutorial: boolean): Verdict {
     const text = "In the real game a new guide leads you, and one alarm ends it.";
     return { icon: "check", title: "Practice complete", text };
   }
+  if (tutorial && outcome === "abandoned") return { ...verdict, text: "The practice will start again." };
   if (tutorial && outcome !== "erased") return { ...verdict, text: "The practice has ended." };
   if (outcome === "won") return { ...verdict, text: "You found the trophy." };
   if (outcome === "lost")
