@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import expect
 
+from give_console import accounts
 from give_runtime.db import studies, tables
 from tests.browser.participant import visit
 from tests.browser.researcher import sign_up
@@ -119,9 +120,10 @@ async def test_a_recruited_giver_guides_a_player_to_a_win_although_both_reload(e
 async def test_a_researcher_goes_from_the_console_to_the_waiting_room(embedded, browser):
     link = await study_with_givers(embedded, "browser-member")
     async with sign_up(browser, embedded, "giving") as researcher:
+        owner = await accounts.find(embedded.db, "giving")
         async with embedded.db.write() as connection:
             await connection.execute(
-                tables.studies.update().filter_by(id="browser-member").values(owner="giving")
+                tables.studies.update().filter_by(id="browser-member").values(owner=owner.id)
             )
         page = researcher.page
         await page.goto(f"{embedded.console_url}studies/browser-member/run")
