@@ -1,7 +1,7 @@
 """The games of a study or a run, ready for statistics. It reads summaries, and not events."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -17,11 +17,13 @@ from give_analysis.scope import AUTOMATIC, Scope
 from give_analysis.stored import Episode, read_episodes, read_uploads, read_versions
 from give_analysis.summaries import SUMMARISERS, Summariser
 from give_runtime.conditions import names
+from give_runtime.db import decisions as stored_decisions
 from give_runtime.db import studies as stored_studies
 from give_runtime.db.database import Database
 from give_runtime.db.episodes import read_log
 from give_schemas.episode import Started
 from give_schemas.errors import UserError
+from give_schemas.payments import Decision
 from give_schemas.questionnaire import Preference
 from give_schemas.study import Study
 
@@ -53,6 +55,8 @@ class Dataset:
     """None unless it is a launched study's own sample."""
     uploads: dict[str, str]
     """The JSON of a rating study's items, by digest."""
+    decisions: list[Decision] = field(default_factory=list)
+    """Those by which a researcher left a participant's or a giver's games out."""
 
     @property
     def has_systems(self) -> bool:
@@ -130,9 +134,7 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
         if game.left_out is None:
             add_measures(game, summariser)
     rated = _add_answers(games, conditions, people, questions)
-    for game in games:
-        if not game.left_out and (who := people.get(game.participant)) and set(who.flags) & set(plan.exclude):
-            game.left_out = "excluded"
+    decisions = _exclude(games, people, plan, await stored_decisions.of_study(db, entry.id) if entry else {})
     cluster_by_giver(games)
     flow, progress = Flow(_arms(games, conditions, rated)), None
     if entry and not scope.run:
@@ -159,6 +161,7 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
         plan=plan,
         progress=progress,
         uploads=uploads,
+        decisions=decisions,
     )
 
 
@@ -166,6 +169,20 @@ async def note_look(db: Database, dataset: Dataset, by: str | None) -> None:
     """Record that results are being shown, if they are a launched study's and not yet whole."""
     if dataset.scope.study and dataset.progress and dataset.interim and dataset.games:
         await record_look(db, dataset.scope.study, len(dataset.games), dataset.progress.participants, by)
+
+
+def _exclude(
+    games: Sequence[Game], people: Mapping[str, Person], plan: Plan, decisions: Mapping[str, Decision]
+) -> list[Decision]:
+    """Leave out the games of excluded participants and givers. Returns the decisions that did so."""
+    applied: dict[str, Decision] = {}
+    for game in (game for game in games if not game.left_out):
+        theirs = (id for id in (game.participant, game.giver) if id and id in decisions)
+        against = {id: decisions[id] for id in theirs if decisions[id].excludes}
+        if against or ((who := people.get(game.participant)) and who.excluded(plan.exclude)):
+            game.left_out = "excluded"
+            applied |= against
+    return list(applied.values())
 
 
 def _task(scope: Scope, rows: Sequence[Episode], studies: Mapping[int, Study]) -> str:

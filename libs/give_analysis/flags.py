@@ -12,6 +12,7 @@ FLAGS: dict[Flag, str] = {
     "inconsistent": "Inconsistent on repeated items",
     "speeding": "Speeding",
     "straight_lining": "Straight-lining",
+    "no_effort": "No effort",
 }
 STRAIGHT_LINE = 5
 """The fewest equal answers that make a straight line."""
@@ -27,7 +28,9 @@ class Page(NamedTuple):
     """The answers to its Likert items, other than attention checks."""
 
 
-def flags_of(pages: Sequence[Page], summaries: Sequence[Summary], quality: Quality) -> list[Flag]:
+def flags_of(pages: Sequence[Page], episodes: Sequence[Summary | None], quality: Quality) -> list[Flag]:
+    """An episode with no summary is None, and counts as a real try."""
+    summaries = [summary for summary in episodes if summary]
     conducts = [summary.conduct for summary in summaries]
     paces = (
         [(page.seconds, page.answered) for page in pages],
@@ -43,6 +46,7 @@ def flags_of(pages: Sequence[Page], summaries: Sequence[Summary], quality: Quali
         ),
         "straight_lining": any(_straight(page.scale) for page in pages)
         or any(conduct.scale and all(map(_straight, conduct.scale)) for conduct in conducts),
+        "no_effort": bool(episodes) and all(summary and summary.conduct.idle for summary in episodes),
     }
     return [flag for flag in FLAGS if raised[flag]]
 

@@ -26,7 +26,7 @@ REASONS = {
     "waited_too_long": "Waited too long",
     "running": "Still running or being stored",
     "platform_failed": "Platform failed",
-    "excluded": "Excluded by the plan",
+    "excluded": "Excluded",
     "won": "Won",
     "completed": "Completed",
     "lost": "Lost",
@@ -39,6 +39,7 @@ REASONS = {
     "active": "Still taking part",
     "withdrawn": "Withdrew",
     "erased": "Erased",
+    "giver_erased": "The giver's data were erased",
 }
 """Words for every reason and outcome, in the order in which a participant could meet them."""
 
@@ -70,7 +71,16 @@ class Group:
     ends: dict[str, int]
     """By exit, or else `dropped`, `active`, `withdrawn` or `erased`. They add up to `assigned`."""
     excluded: int
+    """By the plan, or by a researcher's decision."""
     flags: dict[Flag, int]
+    giver_erased: int = 0
+    """Those who remain, but whose game was erased with its giver."""
+
+    @property
+    def without_data(self) -> list[str]:
+        """The reason for each assigned person who has no episode left."""
+        gone = [end for end in ("withdrawn", "erased") for _ in range(self.ends.get(end, 0))]
+        return gone + ["giver_erased"] * self.giver_erased
 
 
 @dataclass(frozen=True)
@@ -89,6 +99,11 @@ def tally(reasons: Iterable[str]) -> dict[str, int]:
     return {reason: counts[reason] for reason in (*REASONS, *sorted(counts)) if reason in counts}
 
 
+def _lost_their_game(person: Person) -> bool:
+    """An assignment is stored with its first episode. An active one may be newer than the episodes read."""
+    return not person.outcomes and (bool(person.kept) or person.status != "active")
+
+
 async def arrivals(
     db: Database,
     study: str,
@@ -102,7 +117,7 @@ async def arrivals(
     gone = {row.participation for row in erased}
     unassigned: list[str] = []
     ends: dict[str, list[str]] = {name: [] for name in planned}
-    flags: defaultdict[str, list[list[Flag]]] = defaultdict(list)
+    members: defaultdict[str, list[Person]] = defaultdict(list)
     for row in erased:
         own = ends.setdefault(row.condition, []) if row.condition else unassigned
         own.append("withdrawn" if row.reason == "withdrawn" else "erased")
@@ -110,15 +125,16 @@ async def arrivals(
     for person in present:
         if person.condition:
             ends.setdefault(person.condition, []).append(person.exit or person.status or "active")
-            flags[person.condition].append(person.flags)
+            members[person.condition].append(person)
         elif not person.outcomes:
             unassigned.append(person.exit or f"at_{person.reached}")
     groups = {
         name: Group(
             assigned=len(own),
             ends=tally(own),
-            excluded=sum(any(flag in exclude for flag in each) for each in flags[name]),
-            flags=dict(Counter(flag for each in flags[name] for flag in each)),
+            excluded=sum(person.excluded(exclude) for person in members[name]),
+            flags=dict(Counter(flag for person in members[name] for flag in person.flags)),
+            giver_erased=sum(map(_lost_their_game, members[name])),
         )
         for name, own in ends.items()
     }

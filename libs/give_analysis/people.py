@@ -1,7 +1,7 @@
 """A study's participants: what each was assigned, answered and flagged for."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,8 +13,9 @@ from give_analysis.questions import questions_of, steps_of
 from give_analysis.scope import find_scope
 from give_analysis.stored import Episodes, read_episodes, read_versions
 from give_analysis.summaries import Summary
-from give_runtime.db import tables
+from give_runtime.db import decisions, tables
 from give_runtime.db.database import Database
+from give_schemas.payments import Decision
 from give_schemas.questionnaire import Answer, Likert
 from give_schemas.study import Flag, Mode, Study
 
@@ -44,6 +45,17 @@ class Person:
     """By episode, and then by question."""
     recruit_id: str | None = None
     """Only `load_people` fills it in."""
+    kept: list[str | None] = field(default_factory=list)
+    """The outcomes of games that were erased with their other person. None for one that was running."""
+    effort: int = 0
+    """In all their episodes, in the task's `effort_unit`."""
+    waited: float = 0
+    """Seconds for which the study kept them waiting."""
+    decision: Decision | None = None
+
+    def excluded(self, flags: Collection[Flag]) -> bool:
+        """Whether they count in no result, by a researcher's decision or for one of the plan's `flags`."""
+        return bool(self.decision and self.decision.excludes) or any(flag in flags for flag in self.flags)
 
 
 async def load_people(db: Database, study: str, mode: Mode = "live") -> list[Person]:
@@ -72,6 +84,8 @@ async def read_people(
     for row in await db.rows(select(arrived).where(*chosen).order_by("created_at", "id")):
         reached, seconds = steps[row.study_version][row.step][0], max(0, row.step_at - row.created_at)
         people[row.id] = Person(row.id, row.study_version, row.created_at, reached, row.exit, seconds)
+        people[row.id].waited = row.waited
+    await add_records(db, study, people)
     for row in await db.rows(theirs(tables.assignments)):
         if person := people.get(row.participation):
             person.condition, person.status = row.condition, row.status
@@ -93,13 +107,25 @@ async def read_people(
     for row in await db.rows(theirs(tables.steps).where(tables.steps.c.questionnaire.is_not(None))):
         scale = scales[row.participation, row.step]
         pages[row.participation].append(Page(row.answered, row.failed_checks, row.seconds, scale))
-    summaries: defaultdict[str, list[Summary]] = defaultdict(list)
-    for row in episodes.rows:
+    summaries: defaultdict[str, list[Summary | None]] = defaultdict(list)
+    for row in sorted(episodes.rows, key=lambda row: row.created_at):
         if person := people.get(row.participation):
             person.outcomes.append(row.outcome)
-            summaries[person.id] += filter(None, [episodes.summaries.get(row.id)])
+            summaries[person.id].append(summary := episodes.summaries.get(row.id))
+            person.effort += summary.conduct.effort if summary else 0
     # The launch's threshold holds for all, since changing it later would change who is excluded.
     for person in people.values():
         quality = versions[min(versions) if mode == "live" else person.study_version].file.quality
-        person.flags = flags_of(pages[person.id], summaries[person.id], quality)
+        theirs_in_all = summaries[person.id] + [None] * len(person.kept)
+        person.flags = flags_of(pages[person.id], theirs_in_all, quality)
     return people
+
+
+async def add_records(db: Database, study: str, people: Mapping[str, Person]) -> None:
+    """Fill in the decision and the kept outcomes of each participant or giver."""
+    for id, decision in (await decisions.of_study(db, study)).items():
+        if person := people.get(id):
+            person.decision = decision
+    for row in await db.rows(select(tables.kept_outcomes).filter_by(study=study)):
+        if person := people.get(row.person):
+            person.kept.append(row.outcome)

@@ -10,7 +10,7 @@ from give_cli.local import link_root
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder, run
 from give_cli.runs.options import Switch
-from give_runtime import erasure, recruitment, yamlfile
+from give_runtime import erasure, recruitment, studychecks, yamlfile
 from give_runtime.db import givers, studies, systems, tables
 from give_runtime.db.database import Database, open_database
 from give_runtime.files import read_text
@@ -25,6 +25,13 @@ GIVER_PATHS: dict[str, Mode] = {"givers_path": "live", "pilot_givers_path": "pil
 
 app = App(name="study", help="Write, check, launch and close studies.")
 app.command("give_cli.payments:payments", name="payments", help="List whom to approve, and their bonuses.")
+app.command(
+    "give_cli.payments:paid", name="paid", help="Record a list as paid, so that no later one repeats it."
+)
+app.command("give_cli.payments:approve", name="approve", help="Pay one person, whatever the rules say.")
+app.command("give_cli.payments:reject", name="reject", help="Neither pay one person nor count them.")
+app.command("give_cli.payments:exclude", name="exclude", help="Leave one person out of the results.")
+app.command("give_cli.payments:undecide", name="undecide", help="Take back a decision about one person.")
 
 
 def _using(data: Path, work: Callable[[Database], Awaitable[T]], *, create: bool = False) -> T:
@@ -33,6 +40,12 @@ def _using(data: Path, work: Callable[[Database], Awaitable[T]], *, create: bool
             return await work(db)
 
     return run(opened())
+
+
+def _warn(file: StudyFile) -> list[str]:
+    for warning in (found := studychecks.warnings(file)):
+        tell(f"Warning: {warning}")
+    return found
 
 
 @app.command
@@ -49,8 +62,10 @@ def check(file: Path, /, *, json: JsonFlag = False) -> None:
     study = read_study(file)
     names = study.file.system_names
     worlds = [material.name for material in study.materials if study.file.worlds]
+    warnings = _warn(study.file)
     if json:
-        print_json({"id": study.file.id, "task": study.file.task, "systems": names, "worlds": worlds})
+        found = {"id": study.file.id, "task": study.file.task, "systems": names, "worlds": worlds}
+        print_json(found | {"warnings": warnings})
     else:
         about = " in ".join(filter(None, (", ".join(names), ", ".join(worlds))))
         print(f"{file} is sound: {about or f'a {study.file.task} study'}.")
@@ -68,6 +83,7 @@ def apply(
         Store it without launching it, so that it can be previewed and piloted first.
     """
     study = read_study(file)
+    _warn(study.file)
 
     async def store(db: Database) -> dict[str, object]:
         try:

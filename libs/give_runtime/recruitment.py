@@ -12,6 +12,8 @@ from give_schemas.study import Exit, Mode, Recruitment, StudyFile
 
 SECRET = "completion codes"
 PROLIFIC_REDIRECT = "https://app.prolific.com/submissions/complete?cc={code}"
+PROLIFIC_PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
+"""The only placeholders that Prolific fills in."""
 
 
 def id_parameter(recruitment: Recruitment) -> str:
@@ -22,25 +24,30 @@ def id_parameter(recruitment: Recruitment) -> str:
 
 
 def other_parameters(recruitment: Recruitment) -> tuple[str, ...]:
-    return recruitment.parameters or (
-        ("STUDY_ID", "SESSION_ID") if recruitment.platform == "prolific" else ()
-    )
+    """The parameters that are kept beside the id."""
+    always = PROLIFIC_PARAMETERS[1:] if recruitment.platform == "prolific" else ()
+    names = dict.fromkeys((*always, *recruitment.parameters))
+    return tuple(name for name in names if name != id_parameter(recruitment))
 
 
 def link_query(file: StudyFile) -> str:
-    """What follows `s/STUDY` in the link that is given to the platform, which fills in the placeholders."""
+    """What follows `s/STUDY` in the link that is given to the platform, which fills in the placeholders.
+
+    A value in plain capitals is for the researcher to replace.
+    """
     recruitment = file.recruitment
     names = [name for name in (id_parameter(recruitment), *other_parameters(recruitment)) if name]
     values = [name.upper() for name in names]
     if recruitment.platform == "prolific":
-        values = [f"{{{{%{value}%}}}}" for value in ("PROLIFIC_PID", *values[1:])]
+        values = [f"{{{{%{v}%}}}}" if v in PROLIFIC_PARAMETERS else v for v in ("PROLIFIC_PID", *values[1:])]
     query = "&".join(f"{quote(name, safe='')}={value}" for name, value in zip(names, values, strict=True))
     return f"?{query}" if query else ""
 
 
 def has_codes(recruitment: Recruitment) -> bool:
     """An open link has none, unless the study gives codes or a redirect."""
-    return recruitment.platform != "open" or bool(recruitment.codes or recruitment.redirect)
+    given = recruitment.codes or recruitment.redirect or recruitment.redirects
+    return recruitment.platform != "open" or bool(given)
 
 
 async def codes(db: Database, file: StudyFile, mode: Mode = "live") -> dict[Exit, str]:
@@ -59,8 +66,10 @@ def code(secret: str, file: StudyFile, exit: Exit, mode: Mode = "live") -> str:
 
 def redirect(recruitment: Recruitment, exit: Exit, code: str, parameters: Mapping[str, str]) -> str | None:
     """Where a participant goes at the end, if anywhere."""
-    template = recruitment.redirect or (PROLIFIC_REDIRECT if recruitment.platform == "prolific" else "")
-    values = {**parameters, "code": code, "exit": exit}
+    shared = recruitment.redirect or (PROLIFIC_REDIRECT if recruitment.platform == "prolific" else "")
+    template = recruitment.redirects.get(exit, shared)
+    person = parameters.get(id_parameter(recruitment), "")
+    values = {"PROLIFIC_PID": person, **parameters, "code": code, "exit": exit}
     address = re.sub(r"\{([^{}]+)}", lambda name: quote(values.get(name[1], ""), safe=""), template)
     try:
         target = urlsplit(address)

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import get_args
 from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
+from give_runtime.recruitment import PROLIFIC_PARAMETERS
 from give_schemas.errors import FieldError
 from give_schemas.questionnaire import Item, Likert, MultipleChoice, Preference, SingleChoice
-from give_schemas.study import Endpoint, Study, StudyFile
+from give_schemas.study import Endpoint, Exit, Recruitment, Study, StudyFile
 
 MAX_CHATS = 5
-PROLIFIC_PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
 NO_PASSWORD = (
     "a study is shared and kept for good, so this may hold no password. "
     "Add the server with `give system add NAME --url ADDRESS`, and put only its name here"
@@ -70,20 +71,53 @@ def _recruitment_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
         yield ("may_repeat",), "a recruited person takes part once"
     if file.id in recruitment.exclude_studies:
         yield ("recruitment", "exclude_studies"), "a study cannot exclude itself"
-    if recruitment.redirect and not _is_web_address(recruitment.redirect):
-        yield ("recruitment", "redirect"), "an address begins with http:// or https:// and a host"
     known = {"code", "exit", recruitment.id_parameter, *recruitment.parameters}
     known |= {*PROLIFIC_PARAMETERS} if recruitment.platform == "prolific" else set()
-    for name in re.findall(r"\{([^{}]+)}", recruitment.redirect):
-        if name not in known:
-            yield (
-                ("recruitment", "redirect"),
-                f"{{{name}}} is neither `code`, `exit` nor a parameter that is kept",
-            )
+    for trail, address in _redirects(recruitment).items():
+        if address and not _is_web_address(address):
+            yield trail, "an address begins with http:// or https:// and a host"
+        for name in _placeholders(address):
+            if name not in known:
+                yield trail, f"{{{name}}} is neither `code`, `exit` nor a parameter that is kept"
     completed = recruitment.codes.get("completed")
     for exit, code in recruitment.codes.items():
         if exit != "completed" and code == completed:
             yield ("recruitment", "codes", exit), "this would give away the code for completing the study"
+
+
+def _redirects(recruitment: Recruitment) -> dict[Trail, str]:
+    found: dict[Trail, str] = {("recruitment", "redirect"): recruitment.redirect}
+    return found | {("recruitment", "redirects", exit): to for exit, to in recruitment.redirects.items()}
+
+
+def _placeholders(address: str) -> list[str]:
+    return re.findall(r"\{([^{}]+)}", address)
+
+
+def warnings(file: StudyFile) -> list[str]:
+    """Settings that are allowed, but that probably do not do what their author means."""
+    sections = {
+        "recruitment": file.recruitment,
+        "givers.recruitment": file.givers and file.givers.recruitment,
+    }
+    return [f"`{name}`: {text}" for name, terms in sections.items() if terms for text in _doubts(terms)]
+
+
+def _doubts(recruitment: Recruitment) -> Iterator[str]:
+    addresses = {exit: recruitment.redirects.get(exit, recruitment.redirect) for exit in get_args(Exit)}
+    completed = addresses.pop("completed")
+    alike = [exit for exit, address in addresses.items() if address == completed]
+    if completed and alike and not {"code", "exit"} & set(_placeholders(completed)):
+        yield (
+            f"those who leave as {', '.join(alike)} return to the same address as those who complete, so a "
+            "platform such as SONA credits them too. Give it only as `redirects: {completed: ...}`."
+        )
+    used = {name for address in _redirects(recruitment).values() for name in _placeholders(address)}
+    if recruitment.platform == "open" and (recruitment.parameters or used - {"code", "exit"}):
+        yield "an open link keeps no parameters, and leaves them empty in a redirect. Use `platform: custom`."
+    for name in recruitment.parameters if recruitment.platform == "prolific" else ():
+        if name.upper() not in PROLIFIC_PARAMETERS:
+            yield f"Prolific does not fill in `{name}`. Replace {name.upper()} in the link with a value."
 
 
 def _giver_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 FORMAT_VERSION = 1
 """Carried by every envelope. Formats only grow, so readers accept any later number too."""
 
-STUDY_FORMAT = 1
+STUDY_FORMAT = 2
 WORLD_FORMAT = 1
 EXPORT_FORMAT = 1
 """The newest format of each kind of file. A file that names none has the first."""

@@ -32,7 +32,7 @@ Exit = Literal[
 ]
 """`not_eligible`: took part in an excluded study. `left`: did not finish the tutorial."""
 
-Flag = Literal["failed_attention", "failed_gold", "inconsistent", "speeding", "straight_lining"]
+Flag = Literal["failed_attention", "failed_gold", "inconsistent", "speeding", "straight_lining", "no_effort"]
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -126,7 +126,7 @@ class Recruitment(Section, frozen=True):
     id_parameter: Annotated[str, Meta(max_length=64)] = ""
     """The link's parameter that names the person. For Prolific, `PROLIFIC_PID` by default."""
     parameters: Annotated[tuple[Annotated[str, Meta(max_length=64)], ...], Meta(max_length=10)] = ()
-    """Other parameters to keep. For Prolific, `STUDY_ID` and `SESSION_ID` by default."""
+    """Other parameters to keep. For Prolific, `STUDY_ID` and `SESSION_ID` are always kept."""
     redirect: Address = ""
     """Where people go at the end; `{code}`, `{exit}` and `{PARAMETER}` are filled in."""
     codes: dict[Exit, Annotated[str, Meta(min_length=1, max_length=100)]] = {}
@@ -134,6 +134,10 @@ class Recruitment(Section, frozen=True):
     exclude_studies: Annotated[tuple[Name, ...], Meta(max_length=100)] = ()
     bonus: Annotated[float, Meta(ge=0, le=10_000)] = 0
     """For each game won, or for an unflagged participation in other tasks."""
+    redirects: dict[Exit, Address] = {}
+    """Where each way out leads, in place of `redirect`. An empty address leads nowhere."""
+    hourly_rate: Annotated[float, Meta(ge=0, le=10_000)] = 0
+    """What is paid for an hour for which the study kept somebody waiting."""
 
 
 class Givers(Section, frozen=True):

@@ -8,6 +8,7 @@ from give_runtime.db import studies, tables
 from give_runtime.db.episodes import new_id, record_episodes
 from give_runtime.studyfile import resolve
 from give_schemas.base import tag_of
+from give_schemas.dialog import Replied, Said
 from give_schemas.episode import Ended, Started, SystemRef
 from give_schemas.study import StudyFile
 
@@ -37,8 +38,9 @@ async def take_part(
     recruit=None,
     outcomes=None,
     why=None,
+    silent=False,
 ):
-    """`overall` has a rating by system, in the order in which they were met."""
+    """`overall` has a rating by system, in the order in which they were met. `silent` says nothing."""
     study, version, who = await studies.load(db, id), (await studies.get(db, id)).version, new_id("p")
     steps, where = steps_of(study), {"study": id, "study_version": version}
     own = {"participation": who, "created_at": 0}
@@ -83,13 +85,15 @@ async def take_part(
                     **where,
                 )
                 outcome = (outcomes or {}).get(system, "completed")
+                said = [] if silent else [(5, Said(1, "Hello."))]
+                log = [(0, started), (1, Replied(0, "Hi.")), *said, (60, Ended(outcome))]
                 await record_episodes(connection, {episode: started})
-                end = {"outcome": outcome, "complete": True, "last_seq": 2, "unsent": None}
+                end = {"outcome": outcome, "complete": True, "last_seq": len(log), "unsent": None}
                 await connection.execute(tables.episodes.update().filter_by(id=episode).values(end))
                 rows[tables.events] += [
                     {"episode": episode, "seq": seq, "type": tag_of(event), "at": at, "wall": at, "v": 1}
                     | {"data": _json(event)}
-                    for seq, at, event in [(1, 0, started), (2, 60, Ended(outcome))]
+                    for seq, (at, event) in enumerate(log, 1)
                 ]
             elif form:
                 given = {

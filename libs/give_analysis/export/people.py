@@ -33,7 +33,10 @@ PARTICIPATIONS = Table(
         Column("status", "text", "Of that assignment: active, completed or dropped."),
         Column("systems", "json", "Their systems in order. The first is A in an answer of the kind ab."),
         Column("eligible", "json", "What could be drawn when they were assigned."),
-        Column("excluded", "boolean", "Whether the plan excludes them for a flag."),
+        Column("excluded", "boolean", "Whether the plan or a researcher's decision excludes them."),
+        Column("decision", "text", "A researcher's decision about them: approved, rejected or excluded."),
+        Column("decision_reason", "text", "The reason that was recorded with it."),
+        Column("waited", "number", "Seconds for which the study kept them waiting."),
         *(Column(flag, "boolean", f"The flag: {name.lower()}.") for flag, name in FLAGS.items()),
     ),
 )
@@ -72,7 +75,9 @@ ANSWERS = Table(
 
 def person_row(stored: Mapping[str, Any], person: Person, exclude: Collection[Flag]) -> Values:
     row = {**stored, "participation": person.id, "reached": person.reached}
-    row["excluded"] = any(flag in exclude for flag in person.flags)
+    row["excluded"] = person.excluded(exclude)
+    if decided := person.decision:
+        row |= {"decision": decided.decision, "decision_reason": decided.reason}
     return row | {flag: flag in person.flags for flag in FLAGS}
 
 

@@ -15,6 +15,7 @@ from give_schemas.questionnaire import Likert, OpenEnded, Preference, Slider
 
 MAX_COMMENTS = 200
 """For each question. The export has them all."""
+MAX_REASONS = 10
 
 
 def other_answers(dataset: Dataset) -> list[Answers]:
@@ -81,7 +82,7 @@ def flow(report: Report) -> Table:
     """Conditions go down, since a study may have many."""
     cells = report.conditions
     ends = tally(end for cell in cells.values() for end in cell.ends)
-    excludes = bool(report.plan.exclude)
+    excludes = bool(report.plan.exclude or report.excluded)
     counts = {
         name: [cell.assigned, *(cell.ends.get(end, 0) for end in ends), *[cell.excluded] * excludes]
         for name, cell in cells.items()
@@ -112,6 +113,16 @@ def flags(report: Report) -> Table:
     return Table(
         "flags", "Flagged participants.", ["Flag", "Participants", "By the plan"], rows, note, terminal=True
     )
+
+
+def decided(dataset: Dataset) -> Iterator[str]:
+    """For the methods: how many people the researchers rejected or excluded, and why."""
+    for verdict in ("rejected", "excluded"):
+        if reasons := Counter(each.reason for each in dataset.decisions if each.decision == verdict):
+            why = "; ".join(f"“{reason}” ({n:,})" for reason, n in reasons.most_common(MAX_REASONS))
+            people = "1 person" if reasons.total() == 1 else f"{reasons.total():,} people"
+            others = "; and for other reasons" * (len(reasons) > MAX_REASONS)
+            yield f"Apart from the plan, the researchers {verdict} {people}: {why}{others}."
 
 
 def count_versions(dataset: Dataset) -> dict[int, dict[str, int]]:

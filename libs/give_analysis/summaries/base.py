@@ -16,6 +16,11 @@ if TYPE_CHECKING:
 
 M = TypeVar("M")
 
+GAVE_UP: frozenset[Outcome] = frozenset({"cancelled", "abandoned", "timed_out"})
+"""The outcomes that a participant can reach by doing nothing."""
+PATIENCE_SECONDS = 20
+"""Whoever stays this long with a system that never says anything has done their part."""
+
 
 class Confounds(Struct, frozen=True, omit_defaults=True):
     """None stands for what was never reported."""
@@ -39,6 +44,10 @@ class Conduct(Struct, frozen=True, omit_defaults=True):
     answers: int = 0
     scale: list[list[float]] = []
     """For each Likert question, its answers over distinct items."""
+    effort: int = 0
+    """How much the participant did, in the summariser's `effort_unit`."""
+    idle: bool = False
+    """They could have made a real try, and did not."""
 
 
 class Summary(Struct, frozen=True, omit_defaults=True):
@@ -68,6 +77,8 @@ class Summariser(ABC, Generic[M]):
     measures: ClassVar[tuple[Measure, ...]]
     successes: ClassVar[frozenset[Outcome]]
     """The outcomes for which the measure `success` is 1."""
+    effort_unit: ClassVar[str] = "action"
+    """What `Conduct.effort` counts, in the singular."""
 
     @abstractmethod
     def material(self, started: Started) -> M:
@@ -77,8 +88,17 @@ class Summariser(ABC, Generic[M]):
         """A summary's `options`, for an episode of a study or a simulation that has no summary."""
         return {}
 
+    def bonuses(self, outcomes: Sequence[str | None], *, flagged: bool) -> int:
+        """How many times an approved person, whose episodes had these outcomes, has earned the bonus."""
+        return int(bool(outcomes) and not flagged)
+
     @abstractmethod
     def summarise(self, timeline: "Timeline") -> Summary: ...
+
+
+def waited_for_system(timeline: "Timeline") -> bool:
+    """Whether the participant was there long enough to give up on a system that said nothing."""
+    return timeline.seconds - timeline.confounds.away_seconds >= PATIENCE_SECONDS
 
 
 def middle(values: Sequence[float]) -> float | None:

@@ -8,8 +8,9 @@ import msgspec
 from msgspec.structs import replace
 
 from give_analysis.measures import RESPONSE_TIME, Kind, Measure
-from give_analysis.summaries.base import Summariser, Summary
+from give_analysis.summaries.base import GAVE_UP, Conduct, Summariser, Summary, waited_for_system
 from give_analysis.summaries.timeline import Timeline
+from give_schemas.base import Event
 from give_schemas.dialog import Replied, Said
 from give_schemas.episode import Started
 from give_schemas.questionnaire import Direction
@@ -64,9 +65,10 @@ def count_words(text: str) -> int:
 
 
 class DialogSummariser(Summariser[DialogSettings]):
-    version = 1
+    version = 2
     measures = MEASURES
     successes = frozenset({"completed"})
+    effort_unit = "message"
 
     def material(self, started: Started) -> DialogSettings:
         return msgspec.json.decode(started.config, type=DialogSettings)
@@ -94,7 +96,16 @@ class DialogSummariser(Summariser[DialogSettings]):
                 "empty_replies": (sum(not each.text for each in replies), len(replies)),
             },
             confounds=timeline.confounds,
+            conduct=Conduct(effort=len(said), idle=not said and _could_speak(timeline, events)),
         )
+
+
+def _could_speak(timeline: Timeline, events: list[Event]) -> bool:
+    """Whether a participant who said nothing had the chance to. The system speaks first."""
+    if timeline.outcome not in (*GAVE_UP, "completed"):
+        return False
+    opening = next((event for event in events if isinstance(event, Replied)), None)
+    return not opening.last if opening else timeline.outcome in GAVE_UP and not waited_for_system(timeline)
 
 
 def _mean(values: list[float]) -> float | None:

@@ -2,13 +2,14 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 
 import msgspec
 from msgspec import Raw
 from msgspec.structs import replace
 
-from give_analysis.summaries.base import Summariser, Summary, middle
+from give_analysis.summaries.base import GAVE_UP, Conduct, Summariser, Summary, middle, waited_for_system
 from give_analysis.summaries.hunt_measures import MEASURES
 from give_analysis.summaries.hunt_references import References
 from give_analysis.summaries.hunt_trail import follow
@@ -25,20 +26,26 @@ _GUIDANCE = (hunt.Instructed, hunt.PointerRefused, hunt.Displayed)
 _READ = frozenset(tag_of(kind) for kind in (*_ACTIONS, *_QUESTIONS, *_GUIDANCE))
 _STILL_SECONDS = 0.5
 """In free movement, a player has stopped once no walk has been logged for this long."""
+REAL_TRY = 3
+"""The fewest moves that make a real try of a game that was given up."""
 
 Log = list[tuple[Record, Event]]
 
 
 class HuntSummariser(Summariser[hunt.World]):
-    version = 2
+    version = 3
     measures = MEASURES
     successes = frozenset({"won"})
+    effort_unit = "move"
 
     def material(self, started: Started) -> hunt.World:
         return mechanics(_config(started).world).world
 
     def options(self, started: Started) -> dict[str, str]:
         return chosen(_config(started).options)
+
+    def bonuses(self, outcomes: Sequence[str | None], *, flagged: bool) -> int:
+        return outcomes.count("won")
 
     def summarise(self, timeline: Timeline) -> Summary:
         config = _config(timeline.started)
@@ -71,10 +78,22 @@ class HuntSummariser(Summariser[hunt.World]):
             values={id: value for id, value in values.items() if value is not None},
             parts=references.parts() | {"superseded": (superseded, len(shown))} | shares,
             confounds=timeline.confounds,
+            conduct=_conduct(timeline, log, instructed=bool(counts["instructed"])),
             options=chosen(config.options),
             giver=timeline.started.system.giver if timeline.started.system else None,
             detail=Raw(msgspec.json.encode(follow(timeline, log, config))),
         )
+
+
+def _conduct(timeline: Timeline, log: Log, *, instructed: bool) -> Conduct:
+    """A move is a step, a turn, a press, an utterance or a request for help."""
+    moves = sum(
+        len(event.tiles) if isinstance(event, hunt.Walked) else 1
+        for _, event in log
+        if isinstance(event, (*_ACTIONS, *_QUESTIONS))
+    )
+    let_down = not instructed and waited_for_system(timeline)
+    return Conduct(effort=moves, idle=timeline.outcome in GAVE_UP and moves < REAL_TRY and not let_down)
 
 
 def _config(started: Started) -> hunt.HuntConfig:

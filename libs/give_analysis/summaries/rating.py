@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from give_analysis.measures import Measure
-from give_analysis.summaries.base import Conduct, Summariser, Summary, middle
+from give_analysis.summaries.base import GAVE_UP, Conduct, Summariser, Summary, middle
 from give_analysis.summaries.timeline import Timeline
 from give_schemas.episode import Started
 from give_schemas.questionnaire import Answer, Item, Likert
@@ -50,8 +50,9 @@ def _hash(value: object) -> str:
 
 
 class RatingSummariser(Summariser[tuple[Item, ...]]):
-    version = 1
+    version = 2
     successes = frozenset({"completed"})
+    effort_unit = "item"
     measures = (
         Measure(
             "success", "Completed", "", "binary", "all assigned", "higher", "Whether every item was rated."
@@ -92,7 +93,7 @@ class RatingSummariser(Summariser[tuple[Item, ...]]):
             material_hash=_hash(config.questions),
             values=values,
             confounds=timeline.confounds,
-            conduct=_conduct(config.questions, judgements),
+            conduct=_conduct(config.questions, judgements, gave_up=timeline.outcome in GAVE_UP),
             detail=msgspec.Raw(msgspec.json.encode(Worksheet(config.questions, judgements))),
         )
 
@@ -123,7 +124,7 @@ def _judgements(timeline: Timeline, config: RatingConfig) -> Iterator[Judgement]
         since = now
 
 
-def _conduct(questions: Sequence[Item], judgements: Sequence[Judgement]) -> Conduct:
+def _conduct(questions: Sequence[Item], judgements: Sequence[Judgement], *, gave_up: bool) -> Conduct:
     def tally(purpose: Purpose) -> tuple[int, int]:
         judged = [all(each.passed.values()) for each in judgements if each.purpose == purpose and each.passed]
         return sum(judged), len(judged)
@@ -138,4 +139,6 @@ def _conduct(questions: Sequence[Item], judgements: Sequence[Judgement]) -> Cond
             for question in questions
             if isinstance(question, Likert)
         ],
+        effort=len(judgements),
+        idle=gave_up and not judgements,
     )

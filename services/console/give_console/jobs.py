@@ -14,6 +14,7 @@ from give_runtime.logs import log
 from give_runtime.settings import Settings
 from give_runtime.web import ProblemError
 from give_schemas.errors import UserError
+from give_schemas.payments import MarkPaid
 from give_schemas.study import Mode
 
 MAX_SECONDS = 900
@@ -22,7 +23,9 @@ REFUSED = 3
 
 
 class Job(msgspec.Struct, frozen=True):
-    kind: Literal["report", "export", "payments", "flags", "ranking", "leaderboard", "comparison"]
+    kind: Literal[
+        "report", "export", "payments", "payroll", "paid", "flags", "ranking", "leaderboard", "comparison"
+    ]
     study: str
     mode: Mode
     format: str = ""
@@ -31,6 +34,7 @@ class Job(msgspec.Struct, frozen=True):
     runs: tuple[str, ...] = ()
     """In place of a study."""
     givers: bool = False
+    paid: MarkPaid | None = None
 
 
 class Order(msgspec.Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""The routes for reports, exports and payment lists."""
+"""The routes for reports and exports."""
 
 from collections.abc import Iterator
 from typing import IO, Literal
@@ -56,16 +56,4 @@ async def export(
     return await download(request, job, format, "zip")
 
 
-@get("/payments")
-async def payments(
-    request: Call,
-    list: FromQuery[Literal["all", "approve", "bonus"]] = "all",
-    mode: FromQuery[Counted] = "live",
-    givers: FromQuery[bool] = False,
-) -> Stream:
-    """With `givers`, the list of recruited instruction givers instead of the players'."""
-    job = Job("payments", request.entry.id, mode, list, givers=givers)
-    return await download(request, job, f"{'giver-' * givers}payments-{list}", "csv")
-
-
-ROUTES = [report, export, payments]
+ROUTES = [report, export]

@@ -14,6 +14,7 @@ from give_analysis.scope import Scope, find_scope
 from give_console.jobs import REFUSED, Job, Order
 from give_runtime.db.database import Database, open_database
 from give_schemas.errors import UserError
+from give_schemas.payments import Marked
 
 
 async def _scope(db: Database, job: Job) -> Scope:
@@ -57,6 +58,23 @@ async def _payments(db: Database, job: Job) -> bytes:
     return (await payment_list(db, job.study, kind=kind, mode=job.mode, of_givers=job.givers)).encode()
 
 
+async def _payroll(db: Database, job: Job) -> bytes:
+    from give_analysis.payment_lists import payroll
+    from give_analysis.payments import load_payments
+
+    return msgspec.json.encode(payroll(await load_payments(db, job.study, job.mode, of_givers=job.givers)))
+
+
+async def _paid(db: Database, job: Job) -> bytes:
+    from give_analysis.payment_lists import mark_paid
+    from give_analysis.payments import load_payments
+
+    assert job.paid
+    found = await load_payments(db, job.study, job.mode, of_givers=job.givers)
+    changed = await mark_paid(db, job.study, found, job.paid.list, job.paid.text, undo=job.paid.undo)
+    return msgspec.json.encode(Marked(changed))
+
+
 async def _flags(db: Database, job: Job) -> bytes:
     from give_analysis.people import load_people
 
@@ -89,6 +107,8 @@ async def work(order: Order, out: BinaryIO) -> None:
                 "report": _report,
                 "comparison": _report,
                 "payments": _payments,
+                "payroll": _payroll,
+                "paid": _paid,
                 "flags": _flags,
                 "ranking": _ranking,
                 "leaderboard": _leaderboard,
