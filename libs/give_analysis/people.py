@@ -70,11 +70,17 @@ async def load_people(db: Database, study: str, mode: Mode = "live") -> list[Per
 
 
 async def read_people(
-    db: Database, study: str, mode: Mode, versions: Mapping[int, Study], episodes: Episodes
+    db: Database,
+    study: str,
+    mode: Mode,
+    versions: Mapping[int, Study],
+    episodes: Episodes,
+    only: str | None = None,
 ) -> dict[str, Person]:
     """The study may be running, so each query can hold people whom the first did not."""
     arrived = tables.participations
-    chosen = (arrived.c.study == study, arrived.c.mode == mode, arrived.c.study_version.in_(versions))
+    chosen = [arrived.c.study == study, arrived.c.mode == mode, arrived.c.study_version.in_(versions)]
+    chosen += [arrived.c.id == only] if only else []
 
     def theirs(table: Table) -> Select[*tuple[Any, ...]]:
         return select(table).join(arrived, arrived.c.id == table.c.participation).where(*chosen)

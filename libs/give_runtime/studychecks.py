@@ -11,6 +11,7 @@ from give_runtime.recruitment import PROLIFIC_PARAMETERS
 from give_schemas.errors import FieldError
 from give_schemas.questionnaire import Item, Likert, MultipleChoice, Preference, SingleChoice
 from give_schemas.study import Endpoint, Exit, Recruitment, Study, StudyFile
+from give_tasks.scales import places, scale_fault
 
 MAX_CHATS = 5
 NO_PASSWORD = (
@@ -165,6 +166,8 @@ def check_questionnaires(study: Study) -> None:
                     raise FieldError((field, index), f"the item id '{item.id}' is already used in '{home}'")
                 if isinstance(item, Preference) and (field != "after" or study.episodes_each < 2):
                     raise FieldError(trail, "an A/B item belongs in `after`, once two systems have been met")
+                if fault := scale_fault(item):
+                    raise FieldError((*trail, fault[0]), fault[1])
                 _check_expected(item, (*trail, "expected"))
 
 
@@ -173,10 +176,15 @@ def _check_expected(item: Item, trail: Trail) -> None:
         return
     if not isinstance(item, Likert | SingleChoice | MultipleChoice):
         raise FieldError(trail, "only a Likert or a choice item can be an attention check")
-    offered = item.labels if isinstance(item, Likert) else item.choices
     for answer in item.expected:
-        if answer not in offered:
-            raise FieldError(trail, f"'{answer}' is not among the answers that the item offers")
+        refusal = f"'{answer}' is not among the answers that the item offers"
+        if isinstance(item, Likert):
+            try:
+                places(item, answer)
+            except ValueError as advice:
+                raise FieldError(trail, f"{refusal}: {advice}") from None
+        elif answer not in item.choices:
+            raise FieldError(trail, refusal)
 
 
 def require_distinct(field: str, names: Sequence[str]) -> None:

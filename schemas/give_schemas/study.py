@@ -106,6 +106,8 @@ class RatingSettings(Section, frozen=True):
     """Items with a known answer that each participant gets besides, if the file has any."""
     repeats_each: Annotated[int, Meta(ge=0, le=20)] = 1
     """Items that each participant is shown a second time."""
+    items_name: Annotated[str, Meta(max_length=255)] = ""
+    """The name of the file that the stored items were read from, or `sample`. Only the console shows it."""
 
 
 class Assignment(Section, frozen=True):

@@ -11,7 +11,8 @@ from give_analysis.summaries.base import GAVE_UP, Conduct, Summariser, Summary, 
 from give_analysis.summaries.timeline import Timeline
 from give_schemas.episode import Started
 from give_schemas.questionnaire import Answer, Item, Likert
-from give_schemas.rating import Purpose, RatingConfig, RatingItem
+from give_schemas.rating import Purpose, RatingConfig
+from give_tasks.rating.identity import fingerprint
 from give_tasks.rating.judging import agree, gold_keys, in_file_order
 
 
@@ -20,6 +21,9 @@ class Judgement(Struct, frozen=True, omit_defaults=True):
 
     item: str
     fingerprint: str
+    """Of the id and the content."""
+    content: str
+    """The fingerprint of the content alone, by which results count an item."""
     purpose: Purpose
     systems: tuple[str, ...]
     order: tuple[int, ...]
@@ -38,11 +42,6 @@ class Worksheet(Struct, frozen=True):
 
 def worksheet_of(summary: Summary) -> Worksheet:
     return msgspec.json.decode(summary.detail, type=Worksheet)
-
-
-def fingerprint(item: RatingItem) -> str:
-    """Tells apart items to which two uploads give the same id."""
-    return _hash((item.id, item.context, item.outputs))
 
 
 def _hash(value: object) -> str:
@@ -109,10 +108,11 @@ def _judgements(timeline: Timeline, config: RatingConfig) -> Iterator[Judgement]
         if showing.purpose == "repeat":
             verdicts = {each.id: agree(each, earlier[each.id], answers[each.id]) for each in questions}
         else:
-            keys = gold_keys(item, questions)
+            keys = gold_keys(item, questions, stored=True)
             verdicts = {id: key(answers[id]) for id, key in keys.items() if answers[id] is not None}
         yield Judgement(
             item.id,
+            _hash((item.id, item.context, item.outputs)),
             fingerprint(item),
             showing.purpose,
             tuple(output.system for output in item.outputs),

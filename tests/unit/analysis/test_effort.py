@@ -64,7 +64,7 @@ def hunt(moves, outcome, seconds=2, instructed=True):
         (episode, ("dialog", [], "cancelled", 25), 0, False),
         (episode, ("dialog", [], "system_failed"), 0, False),
         (episode, ("rating", [], "cancelled"), 0, True),
-        (episode, ("rating", [Rated(1, {"q": 3})], "cancelled"), 1, False),
+        (episode, ("rating", [Rated(1, "1", "ordinary", {"q": 3})], "cancelled"), 1, False),
     ],
 )
 def test_a_real_try(make, arguments, effort, idle):

@@ -48,7 +48,7 @@ export interface StudyFile {
   worlds: (string | { text: string })[];
   givers: { system: string } | null;
   dialog: { systems_each: number | null } | null;
-  rating: { items: string; questions: ItemDraft[] } | null;
+  rating: { items: string; items_name: string; questions: ItemDraft[] } | null;
   before: (string | QuestionnaireDraft)[];
   between: (string | QuestionnaireDraft)[];
   after: (string | QuestionnaireDraft)[];
