@@ -6,7 +6,7 @@ import pytest
 
 from give_cli.study import check
 from give_runtime import recruitment, studychecks
-from give_runtime.studyfile import parse_study
+from give_runtime.studyfile import parse_study, resolve
 from give_schemas.errors import UserError
 
 HEAD = "id: a\ntitle: A\nsystems: [s]\nworlds: [classic]\n"
@@ -15,7 +15,7 @@ CUSTOM = "platform: custom, id_parameter: id"
 
 
 def study(terms):
-    return parse_study(f"{HEAD}recruitment: {{{terms}}}").file
+    return resolve(parse_study(f"{HEAD}recruitment: {{{terms}}}")).file
 
 
 def target(file, exit, **parameters):

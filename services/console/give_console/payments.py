@@ -4,7 +4,7 @@ from typing import Literal
 
 import msgspec
 from litestar import delete, get, post, put
-from litestar.params import FromPath, FromQuery
+from litestar.params import FromPath, FromQuery, JSONBody
 from litestar.response import Stream
 
 from give_console.access import Call
@@ -37,7 +37,10 @@ async def read_payroll(
 
 @post("/payouts", status_code=200)
 async def mark_paid(
-    request: Call, data: MarkPaid, mode: FromQuery[Counted] = "live", givers: FromQuery[bool] = False
+    request: Call,
+    data: JSONBody[MarkPaid],
+    mode: FromQuery[Counted] = "live",
+    givers: FromQuery[bool] = False,
 ) -> Marked:
     """Record the lines of a list as paid, so that no later list repeats them."""
     job = Job("paid", request.entry.id, mode, givers=givers, paid=data)
@@ -52,7 +55,7 @@ async def list_decisions(request: Call) -> dict[str, Decision]:
 
 
 @put("/decisions/{person:str}")
-async def decide(request: Call, person: FromPath[str], data: Decide) -> Decision:
+async def decide(request: Call, person: FromPath[str], data: JSONBody[Decide]) -> Decision:
     """Approve, reject or exclude a participation or a giver, in place of any earlier decision."""
     by = request.account.name
     return await decisions.decide(request.db, request.entry.id, person, data.decision, data.reason, by)

@@ -18,7 +18,7 @@ from give_schemas.study import Givers, Quality, Recruitment, StudyFile
 from tests.support.hunts import LEFT
 from tests.support.scripts import Script
 
-ITEM = {"id": "1", "outputs": [{"system": "a", "text": "A text."}]}
+ITEM = {"id": "1", "outputs": [{"system": "a", "content": "A text."}]}
 CONFIGS = {
     "dialog": {},
     "rating": {
