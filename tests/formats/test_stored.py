@@ -14,6 +14,7 @@ from give_analysis.summaries import summarise
 from give_console.challenge.simulations import Notes
 from give_console.challenge.store import WorldNames
 from give_console.passwords import Passwords
+from give_runtime import studyitems
 from give_runtime.db import studies, tables
 from give_runtime.db.database import MIGRATIONS, Database, open_database
 from give_runtime.erasure import WITHDRAWAL_SECRET
@@ -223,3 +224,10 @@ async def test_a_later_database_is_refused(release, tmp_path):
 )
 def test_a_loss_is_noticed(old, new):
     assert lost(old, new) and not lost({"kept": old}, {"kept": old, "added": new})
+
+
+async def test_ratings_that_were_given_out_count_for_the_items_content(db):
+    pool = await studyitems.pool(db, (await studies.load(db, "rating")).file.rating)
+    rows = await db.rows(select(tables.item_allocations).filter_by(study="rating"))
+    assert rows
+    assert [pool.name(row.fingerprint) for row in rows] == [row.item for row in rows]

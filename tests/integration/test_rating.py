@@ -10,6 +10,11 @@ from give_analysis.people import load_people
 from give_analysis.report.build import study_report
 from give_analysis.report.page import to_html
 from give_analysis.scope import Scope
+from give_runtime import studyitems
+from give_runtime.db import studies
+from give_runtime.db.progress import count_items
+from give_runtime.db.tables import item_allocations
+from tests.support.platform import until
 from tests.support.player import Player
 
 QUESTIONS = [
@@ -19,10 +24,12 @@ QUESTIONS = [
 ]
 
 
-async def open_study(platform, id, items, questions):
+async def open_study(platform, id, items, questions, **settings):
     (platform.folder / f"{id}.json").write_text(json.dumps(items))
     rating = {"items": f"{id}.json", "questions": questions, "ratings_per_item": 2, "items_each": 6}
-    await platform.study(id, [], task="rating", worlds=[], rating=rating, quality={"seconds_per_answer": 0})
+    await platform.study(
+        id, [], task="rating", worlds=[], rating=rating, quality={"seconds_per_answer": 0}, **settings
+    )
 
 
 async def rate(platform, study, judge):
@@ -92,3 +99,38 @@ async def test_preferences_are_traced_through_shuffled_sides_and_a_careless_rate
         *[[]] * 3,
         ["failed_gold"],
     ]
+
+
+async def ratings_held(platform, study):
+    """For each item of the latest version, how many ratings admission counts as in."""
+    pool = await studyitems.pool(platform.db, (await studies.load(platform.db, study)).file.rating)
+    async with platform.db.read() as connection:
+        counts = await count_items(connection, study, "live")
+    return [counts[item, True] for item in pool.ids]
+
+
+async def test_an_item_is_counted_by_its_content_and_without_an_excluded_rater(platform, tmp_path):
+    gold, plan = {"text": "check", "gold_quality": 5}, {"exclude": ["failed_gold"]}
+
+    async def use(*texts):
+        items = [*({"text": text} for text in texts), gold]
+        await open_study(platform, "replaced", items, QUESTIONS[:1], analysis=plan)
+
+    async def rate_all(point, expected):
+        await rate(platform, "replaced", lambda _: {"quality": point})
+
+        async def settled():
+            held = await platform.db.rows(item_allocations.select().filter_by(study="replaced", rated=False))
+            return not held
+
+        await until(settled)
+        assert await ratings_held(platform, "replaced") == expected
+
+    await use("old one", "kept")
+    await rate_all(1, [0, 0])
+    await rate_all(5, [1, 1])
+    await rate_all(5, [2, 2])
+    await use("new one", "new one", "kept")
+    await rate_all(5, [1, 1, 2])
+    details, _ = await results(platform, "replaced", tmp_path)
+    assert details["coverage"]["items_by_ratings"] == {"1": 2, "2": 1}

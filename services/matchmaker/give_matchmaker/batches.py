@@ -1,21 +1,41 @@
-"""Takes back the items that an episode left unrated, so that somebody else gets them."""
+"""Takes back the items that were left unrated, or whose rater is left out, so that others get them."""
 
 from sqlalchemy import select
 
+from give_analysis.people import read_people
+from give_analysis.stored import read_episodes, read_versions
 from give_runtime import studyitems
+from give_runtime.db import studies
 from give_runtime.db.database import Database
 from give_runtime.db.episodes import read_log
-from give_runtime.db.tables import episodes, item_allocations
+from give_runtime.db.tables import episodes, item_allocations, participations
+from give_schemas.study import Mode
 
 
 async def settle_batches(db: Database) -> None:
-    held = select(item_allocations.c.participation).filter_by(rated=False)
-    over = select(episodes.c.id, episodes.c.participation).filter_by(complete=True)
-    for row in await db.rows(over.where(episodes.c.participation.in_(held)).limit(200)):
-        rated = item_allocations.c.item.in_(studyitems.rated_items(await read_log(db, row.id)))
-        theirs = {"participation": row.participation, "episode": row.id}
+    """Look at each rater when their episode is over, and again at each later step, which may flag them."""
+    given = item_allocations.c
+    due = (
+        select(given.participation, given.episode, given.study, given.mode, participations.c.step)
+        .join(participations, participations.c.id == given.participation)
+        .join(episodes, episodes.c.id == given.episode)
+        .where(episodes.c.complete, given.judged_step.is_distinct_from(participations.c.step))
+    )
+    for row in await db.rows(due.distinct().limit(200)):
+        rated = given.item.in_(studyitems.rated_items(await read_log(db, row.episode)))
+        flagged = await _is_flagged(db, row.study, row.mode, row.participation)
+        theirs = {"participation": row.participation, "episode": row.episode}
         async with db.write() as connection:
-            await connection.execute(
-                item_allocations.update().filter_by(**theirs).where(rated).values(rated=True)
-            )
-            await connection.execute(item_allocations.delete().filter_by(**theirs, rated=False))
+            settled = {"rated": True, "flagged": flagged, "judged_step": row.step}
+            await connection.execute(item_allocations.update().filter_by(**theirs).where(rated), settled)
+            await connection.execute(item_allocations.delete().filter_by(**theirs).where(~rated))
+
+
+async def _is_flagged(db: Database, study: str, mode: Mode, rater: str) -> bool:
+    """Whether the rater has a flag that the study's analysis plan excludes."""
+    entry = await studies.get(db, study)
+    if mode != "live" or not (entry and entry.plan and entry.plan.exclude):
+        return False
+    theirs = await read_episodes(db, episodes.c.participation == rater)
+    people = await read_people(db, study, mode, await read_versions(db, study, mode), theirs, only=rater)
+    return any(flag in entry.plan.exclude for person in people.values() for flag in person.flags)
