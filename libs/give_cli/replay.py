@@ -21,6 +21,7 @@ from give_runtime.db.episodes import read_log
 from give_runtime.db.tables import episodes, events
 from give_runtime.front import guarded, local_only
 from give_runtime.harness import QuietServer, listen
+from give_runtime.httpprotocol import HttpProtocol
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_runtime.web import make_app
 from give_schemas.episode import Record
@@ -79,6 +80,7 @@ async def serve_replay(db: Database, episode: str, port: int = 0) -> AsyncIterat
         config = uvicorn.Config(
             guarded(local_only(_routes(db, episode))),
             lifespan="off",
+            http=HttpProtocol,
             ws="none",
             log_config=None,
             timeout_graceful_shutdown=1,

@@ -3,8 +3,8 @@
 import hmac
 import time
 from collections.abc import Mapping
-from ipaddress import IPv6Address, ip_address, ip_network
 
+from give_runtime.addresses import visitor_address as visitor_address
 from give_runtime.db.database import Database
 from give_runtime.db.tables import sign_in_attempts
 
@@ -17,21 +17,6 @@ MAX_PER_NAME = 100
 
 Allowances = Mapping[str, int]
 """The counts that a guess adds to, each with its limit."""
-
-
-def visitor_address(peer: str, forwarded: str, proxies: int) -> str:
-    """Each proxy adds to `X-Forwarded-For` whom it heard from. What stands before that may be made up."""
-    hops = [*filter(None, map(str.strip, forwarded.split(","))), peer]
-    text = hops[max(0, len(hops) - 1 - proxies)]
-    if text.startswith("[") or text.count(":") == 1:  # Some proxies add the port.
-        text = text.lstrip("[").partition("]" if "]" in text else ":")[0]
-    try:
-        address = ip_address(text)
-    except ValueError:
-        return peer
-    if isinstance(address, IPv6Address):  # One subscriber has a whole network.
-        return str(address.ipv4_mapped or ip_network((address.packed, 64), strict=False))
-    return str(address)
 
 
 class Attempts:
