@@ -1,23 +1,27 @@
 """Erases a participant from every store, and keeps them erased."""
 
+import hmac
 import time
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_runtime.bus.mail import encode
 from give_runtime.context import Context
 from give_runtime.db import tables
 from give_runtime.db.database import Database
+from give_runtime.db.people_tables import erased_recruits
 from give_runtime.db.tables import (
     assignments,
     dead_letters,
     episodes,
     erased_episodes,
     givers,
+    kept_outcomes,
     participations,
+    recruits,
     tombstones,
 )
 from give_schemas.bus import Cancel, shard_of
@@ -71,6 +75,9 @@ async def _erase_giver(db: Database, connection: AsyncConnection, id: str, reaso
 async def scrub_giver(db: Database, connection: AsyncConnection, id: str) -> None:
     """Their words are all through their games, so those go whole. The players keep their participations."""
     study = await connection.scalar(select(givers.c.study).filter_by(id=id))
+    await _bar_recruit(db, connection, select(givers).filter_by(id=id))
+    games = select(episodes.c.id, episodes.c.participation, episodes.c.study, episodes.c.outcome)
+    await _keep_outcomes(connection, games.filter_by(study=study, worker=id))
     if theirs := list(await connection.scalars(select(episodes.c.id).filter_by(study=study, worker=id))):
         players = select(episodes.c.participation).where(episodes.c.id.in_(theirs))
         lost = assignments.update().where(assignments.c.participation.in_(players))
@@ -78,19 +85,66 @@ async def scrub_giver(db: Database, connection: AsyncConnection, id: str) -> Non
         await _erase_events(db, connection, theirs)
         await connection.execute(episodes.delete().where(episodes.c.id.in_(theirs)))
     await connection.execute(givers.delete().filter_by(id=id))
+    await _scrub_person(connection, id)
 
 
 async def scrub(db: Database, connection: AsyncConnection, participation: str) -> None:
-    """Delete from every table with a `participation` or an `episode` column, so that none is forgotten."""
+    """Delete a participant and their episodes. A human giver keeps the outcome of their game together."""
+    await _bar_recruit(db, connection, select(recruits).filter_by(participation=participation))
+    games = select(episodes.c.id, givers.c.id, episodes.c.study, episodes.c.outcome)
+    games = games.join_from(episodes, givers, givers.c.id == episodes.c.worker)
+    await _keep_outcomes(connection, games.where(episodes.c.participation == participation))
     if theirs := list(await connection.scalars(select(episodes.c.id).filter_by(participation=participation))):
         await _erase_events(db, connection, theirs)
     await connection.execute(participations.delete().filter_by(id=participation))
     await connection.execute(
         assignments.update().filter_by(participation=participation).values(status="dropped")
     )
+    await _scrub_person(connection, participation)
+
+
+async def _scrub_person(connection: AsyncConnection, id: str) -> None:
+    """Delete from every table with a `participation` column, so that none is forgotten."""
     for table in tables.metadata.tables.values():
         if "participation" in table.c and table not in _KEPT:
-            await connection.execute(table.delete().filter_by(participation=participation))
+            await connection.execute(table.delete().filter_by(participation=id))
+    await connection.execute(kept_outcomes.delete().filter_by(person=id))
+
+
+async def _keep_outcomes(connection: AsyncConnection, games: Select[*tuple[Any, ...]]) -> None:
+    await connection.execute(
+        kept_outcomes.insert().from_select(["game", "person", "study", "outcome"], games)
+    )
+
+
+async def _bar_recruit(db: Database, connection: AsyncConnection, person: Select[*tuple[Any, ...]]) -> None:
+    """Keep a digest of the person's recruitment id, if they have one, for `is_erased_recruit`."""
+    if (row := (await connection.execute(person)).first()) and row.recruit_id:
+        barred = {
+            "digest": await _digest(connection, row.study, row.mode, row.recruit_id),
+            "study": row.study,
+        }
+        await connection.execute(db.insert(erased_recruits).on_conflict_do_nothing(), barred)
+
+
+async def is_erased_recruit(db: Database, study: str, mode: str, recruit: str) -> bool:
+    """Whether somebody with this recruitment id was erased from the study, as a participant or a giver."""
+    async with db.read() as connection:
+        digest = await _digest(connection, study, mode, recruit)
+        return bool(await connection.scalar(select(erased_recruits.c.study).filter_by(digest=digest)))
+
+
+async def forget_erased_recruits(db: Database) -> None:
+    """Delete the digests of closed studies, which nobody can begin again."""
+    closed = select(tables.studies.c.id).filter_by(status="closed")
+    async with db.write() as connection:
+        await connection.execute(erased_recruits.delete().where(erased_recruits.c.study.in_(closed)))
+
+
+async def _digest(connection: AsyncConnection, study: str, mode: str, recruit: str) -> str:
+    """Keyed with the secret of the withdrawal links, which a matchmaker makes before it admits anybody."""
+    secret = str(await connection.scalar(select(tables.secrets.c.value).filter_by(name=WITHDRAWAL_SECRET)))
+    return hmac.digest(secret.encode(), f"{study}:{mode}:{recruit}".encode(), "sha256").hex()
 
 
 async def discard(db: Database, ids: Sequence[str]) -> None:

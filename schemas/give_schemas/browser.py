@@ -10,7 +10,8 @@ Addresses are relative to the page's `<base>`, so the platform works under any p
 - `POST api/withdraw` with `Withdraw` erases a participation. The page that asks first is `withdraw#KEY`.
 - `api/episode` is a WebSocket of JSON text frames. The first frame is `Enter`.
 
-The two `api/page` routes take `Authorization: Bearer TOKEN`. Errors are `Problem`s.
+The two `api/page` routes take `Authorization: Bearer TOKEN`. Errors are `Problem`s. The token of somebody who
+was erased gets 401 with the code `withdrawn`.
 """
 
 from typing import Annotated, Literal
@@ -40,8 +41,8 @@ class Join(Struct):
     parameters: dict[str, str] = {}
     """The link's query: a recruit's id, which outranks the token, and the `pilot` or `preview` key.
 
-    A newcomer may be refused as `no_such_study`, `bad_link`, `missing_id`, `not_open`, `paused`, `closed`
-    or `withdrawn`.
+    A newcomer may be refused as `no_such_study`, `bad_link`, `missing_id`, `not_open`, `paused`, `closed`,
+    `withdrawn` or `too_many_joins`.
     """
 
 
@@ -56,7 +57,8 @@ class Reply(Struct):
     """The answer to the consent page."""
     skip: bool = False
     """In a preview: pass over the tutorial, or an episode that has not begun."""
-    leave: Literal["unsuitable_device"] | None = None
+    leave: Literal["unsuitable_device", "waited_too_long"] | None = None
+    """`waited_too_long` is for the waiting page, and is ignored on any other."""
 
 
 class BasePage(Struct, tag_field="page", kw_only=True):
@@ -68,6 +70,10 @@ class BasePage(Struct, tag_field="page", kw_only=True):
     mode: Mode = "live"
     last_outcome: Outcome | None = None
     """How the last episode that was not a tutorial ended."""
+    guide_erased: bool = False
+    """That episode was erased with the data of its human giver."""
+    withdrawal: str = ""
+    """The key in the participant's own link for withdrawing."""
 
 
 class IntroductionPage(BasePage, tag="introduction", kw_only=True):
@@ -80,7 +86,6 @@ class IntroductionPage(BasePage, tag="introduction", kw_only=True):
 class ConsentPage(BasePage, tag="consent", kw_only=True):
     text: str
     withdrawal: str
-    """The key in the participant's own link for withdrawing."""
 
 
 class InstructionsPage(BasePage, tag="instructions", kw_only=True):
@@ -108,6 +113,8 @@ class WaitingPage(BasePage, tag="waiting", kw_only=True):
     seconds_left: float
     later: bool = False
     """An episode has been had. If this one does not begin in time, the study goes on without it."""
+    paused: bool = False
+    """The study is paused. The wait has no limit until it goes on, and `seconds_left` then starts again."""
 
 
 class EpisodePage(BasePage, tag="episode", kw_only=True):
@@ -126,6 +133,8 @@ class EpisodePage(BasePage, tag="episode", kw_only=True):
 
 class FinalPage(BasePage, tag="final", kw_only=True):
     exit: Exit
+    closed: bool = False
+    """With `study_full`: the researchers have closed the study, whether or not it was full."""
     may_repeat: bool = False
     """The study lets the same browser join again, without its token."""
     saving: bool = False

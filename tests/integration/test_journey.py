@@ -2,9 +2,12 @@
 
 import msgspec
 
+from give_matchmaker.catalogue import Catalogue
+from give_matchmaker.places import drop_absent
 from give_runtime.worlds import load_world
 from give_tasks.hunt.planner import plan
 from give_tasks.registry import replay
+from tests.support.platform import until
 from tests.support.player import Player
 from tests.support.tutorial import TUTORIAL_COMMANDS
 
@@ -65,6 +68,23 @@ async def test_quitting_the_tutorial_counts_against_no_system(platform):
         await socket.do({"type": "quit"})
     assert (await player.refresh())["exit"] == "left"
     assert [row.system for row in await platform.rows("episodes", study="early")] == [None]
+
+
+async def test_an_abandoned_tutorial_begins_again(embedded):
+    variants = [{"movement": "grid"}, {"movement": "free"}]  # These are assigned before the tutorial.
+    await embedded.study(
+        "called-away", ["stepwise"], tutorial=True, hunt=variants, limits={"away_seconds": 1}
+    )
+    player = Player(embedded.url)
+    first = await player.arrive("called-away")
+    async with player.enter():
+        pass
+    await until(lambda: embedded.rows("episodes", id=first, outcome="abandoned"))
+    await drop_absent(embedded.db, Catalogue(embedded.db))
+    assert [row.status for row in await embedded.rows("assignments", study="called-away")] == ["active"]
+    await player.refresh()
+    page = await player.wait()
+    assert page["tutorial"] and page["episode"] != first
 
 
 async def test_a_bad_answer_names_its_item_and_changes_nothing(platform):

@@ -1,6 +1,6 @@
 """The tables of participants and human givers. Import them from `tables`, whose rules they follow."""
 
-from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text, false
 
 from give_runtime.db.metadata import metadata
 
@@ -21,6 +21,10 @@ participations = Table(
     Column("consented_at", Double),
     # Seconds for which the platform has kept them waiting, in all.
     Column("waited", Double, nullable=False, server_default="0"),
+    # Up to when `waited` has been counted, so that two tabs do not count twice.
+    Column("waited_until", Double, nullable=False, server_default="0"),
+    # They were waiting during a pause, so their waiting limit starts again after it.
+    Column("paused", Boolean, nullable=False, server_default=false()),
     Index("participations_by_study", "study"),
 )
 
@@ -130,6 +134,15 @@ tombstones = Table(
     # researcher or withdrawn
     Column("reason", Text, nullable=False),
     Column("created_at", Double, nullable=False),
+)
+
+# Keyed digests of erased people's recruitment ids, which keep them from beginning the study again.
+# A row refers to no participation, and is deleted when its study is closed.
+erased_recruits = Table(
+    "erased_recruits",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("study", Text, nullable=False),
 )
 
 erased_episodes = Table(

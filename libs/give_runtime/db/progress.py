@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_runtime.conditions import names
 from give_runtime.db.database import Database
-from give_runtime.db.tables import assignments, decisions, item_allocations
+from give_runtime.db.tables import assignments, decisions, item_allocations, kept_outcomes, tombstones
 from give_schemas.study import Mode, Study
 
 
@@ -18,20 +18,35 @@ class ConditionProgress(Struct, frozen=True):
     active: int
     completed: int
     dropped: int
+    erased: int
+    """They, or the human giver of their game, were erased. These are not among the `dropped`."""
 
 
 async def progress(db: Database, study: Study, mode: Mode = "live") -> list[ConditionProgress]:
     """This version's conditions, then those that only other versions had."""
     async with db.read() as connection:
         counts = await count_places(connection, study.file.id, mode)
+        erased = await _count_erased(connection, study.file.id, mode)
     quotas = dict.fromkeys(names(study), study.file.assignment.quota if mode == "live" else None)
     earlier = sorted({name for name, _ in counts} - quotas.keys())
     return [
         ConditionProgress(
-            name, quotas.get(name), counts[name, "active"], counts[name, "completed"], counts[name, "dropped"]
+            condition=name,
+            quota=quotas.get(name),
+            active=counts[name, "active"],
+            completed=counts[name, "completed"],
+            dropped=max(0, counts[name, "dropped"] - erased[name]),
+            erased=erased[name],
         )
         for name in (*quotas, *earlier)
     ]
+
+
+async def _count_erased(connection: AsyncConnection, study: str, mode: Mode) -> Counter[str]:
+    """By condition, the assignments whose place an erasure gave up."""
+    people = select(tombstones.c.participation).union_all(select(kept_outcomes.c.person))
+    query = select(assignments.c.condition).filter_by(study=study, mode=mode, status="dropped")
+    return Counter(await connection.scalars(query.where(assignments.c.participation.in_(people))))
 
 
 async def count_places(connection: AsyncConnection, study: str, mode: Mode) -> Counter[tuple[str, str]]:

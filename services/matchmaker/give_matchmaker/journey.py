@@ -1,5 +1,6 @@
 """One person's way through a study. The database holds where they are, so any matchmaker can serve them."""
 
+import math
 import time
 from dataclasses import replace
 
@@ -12,15 +13,18 @@ from give_matchmaker.admission import Admission, Applicant, HangUp
 from give_matchmaker.catalogue import Catalogue, Course
 from give_matchmaker.metrics import EXITS
 from give_matchmaker.places import finish
-from give_matchmaker.whereabouts import Place, episodes_had, form_for, letter, outcome_of
+from give_matchmaker.waiting import count_wait, mark_pause
+from give_matchmaker.whereabouts import Place, episodes_had, erased_game, form_for, letter, outcome_of
 from give_runtime.context import Context
-from give_runtime.db import tables
-from give_runtime.db.tables import participations, steps
+from give_runtime.db import studies, tables
+from give_runtime.db.tables import participations, steps, tombstones
 from give_runtime.web import ProblemError
 from give_schemas.base import Outcome
 from give_schemas.browser import Reply
 from give_schemas.questionnaire import Answer, OpenEnded
 from give_schemas.study import Exit, Mode
+
+ERASED = "Your answers and everything you did in it have been erased."
 
 
 class Journeys:
@@ -37,16 +41,22 @@ class Journeys:
         if (row := await self._db.row(select(participations).filter_by(id=id))) is None:
             return None
         course = await self._catalogue.version(row.study, row.study_version)
-        return Place(id, course, row.mode, row.step, row.step_at, row.episode, row.last_outcome, row.exit)
+        return Place(
+            id, course, row.mode, row.step, row.step_at, row.episode, row.last_outcome, row.exit, row.paused
+        )
 
     async def require(self, id: str) -> Place:
-        if (place := await self.find(id)) is None:
-            raise ProblemError(401, "unauthorised", "This participation no longer exists.")
-        return place
+        if place := await self.find(id):
+            return place
+        if await self._db.row(select(tombstones).filter_by(participation=id)):
+            raise ProblemError(401, "withdrawn", ERASED)
+        raise ProblemError(401, "unauthorised", "Please open the study's link again.")
 
     async def reply(self, place: Place, reply: Reply) -> Place:
         kind = place.here.kind
         if reply.step != place.step or place.exit:
+            return place
+        if reply.leave == "waited_too_long" and kind not in ("tutorial", "episode"):
             return place
         if reply.leave:
             return place if place.episode else await self._move(place, exit=reply.leave)
@@ -72,11 +82,13 @@ class Journeys:
                 if waited.step == place.step:
                     return waited
                 place = waited
+            elif outcome := await erased_game(self._db, place):
+                place = await self._move(place, outcome=outcome, erased=True)
             elif (outcome := await outcome_of(self._live, self._db, place.episode)) is None:
                 return place
             elif step.kind == "episode":
                 place = await self._move(place, outcome=outcome)
-            elif outcome == "platform_failed":
+            elif outcome in ("platform_failed", "abandoned"):
                 place = await self._move(place, again=True)
             else:
                 place = await self._move(place, exit=None if outcome == "completed" else "left")
@@ -100,21 +112,31 @@ class Journeys:
     async def _wait(self, place: Place, hang_up: HangUp | None) -> Place:
         shared = await self._shared_answers(place) if place.here.kind == "episode" else {}
         applicant = Applicant(place.id, place.course, place.step, place.step_at, shared, place.mode)
-        decided = await self._admission.ask(applicant, place.seconds_left, hang_up)
+        asked_at = time.time()
+        decided = await self._admission.ask(
+            applicant, math.inf if place.paused else place.seconds_left, hang_up
+        )
+        await count_wait(self._db, place, asked_at)
         if applicant.episode:
             return replace(place, episode=applicant.episode)
-        if not decided and place.seconds_left > 0:
+        place = await mark_pause(self._db, place, await self._is_paused(place))
+        if not decided and (place.seconds_left > 0 or place.paused):
             return place  # Whatever another tab has done meanwhile, the next request finds.
         place = await self.require(place.id)
         if place.episode or place.step != applicant.step:
             return place
         if applicant.refused:
             return await self._move(place, exit=applicant.refused)
-        if place.seconds_left > 0 or place.mode == "preview":
+        if place.seconds_left > 0 or place.paused or place.mode == "preview":
             return place
         if place.here.index > 0:
             return await self._move(place, outcome="system_failed")
         return await self._move(place, exit="waited_too_long")
+
+    async def _is_paused(self, place: Place) -> bool:
+        """Whether a pause holds this participant up. Those who have had an episode go on regardless."""
+        entry = await studies.get(self._db, place.course.study.file.id) if place.here.index == 0 else None
+        return entry is not None and entry.status == "paused" and not studies.admits(entry.status, place.mode)
 
     async def _shared_answers(self, place: Place) -> dict[str, Answer]:
         """What the system may know of its player. Free text could identify them, so it stays out."""
@@ -140,20 +162,25 @@ class Journeys:
         outcome: Outcome | None = None,
         exit: Exit | None = None,
         again: bool = False,
+        erased: bool = False,
     ) -> Place:
-        """Go on to the next step, or out. If another tab has moved first, its move stands."""
+        """Go on to the next step, or out. If another tab has moved first, its move stands.
+
+        `again` repeats the step. `erased` says that the step's episode is gone, so nothing may refer to it.
+        """
         file, last, now = place.course.study.file, len(place.course.steps) - 1, time.time()
         agreed = {"consented_at": now} if place.here.kind == "consent" and not exit else {}
         step = last if exit else place.step + (not again)
         exit = exit or ("completed" if step == last else None)
         outcome = outcome or place.last_outcome
-        new = replace(place, step=step, step_at=now, episode=None, last_outcome=outcome, exit=exit)
+        new = Place(place.id, place.course, place.mode, step, now, last_outcome=outcome, exit=exit)
         update = participations.update().filter_by(id=place.id, step=place.step, episode=place.episode)
         values = {"step": step, "step_at": now, "episode": None, "last_outcome": outcome, "exit": exit}
         async with self._db.write() as connection:
-            if moved := (await connection.execute(update.values(values | agreed))).rowcount:
+            if moved := (await connection.execute(update.values(**values, **agreed, paused=False))).rowcount:
                 if not again and (given or not place.here.form):
-                    await _record(connection, place, now, given or {}, about, failed)
+                    done = replace(place, episode=None) if erased else place
+                    await _record(connection, done, now, given or {}, about, failed)
                 if exit:
                     await finish(connection, place.id, file, exit)
         if moved and exit and place.mode == "live":

@@ -73,7 +73,7 @@ async def finish(connection: AsyncConnection, participation: str, file: StudyFil
 async def drop_absent(db: Database, catalogue: Catalogue) -> None:
     """Mark those who have abandoned an episode, or have done nothing for too long outside one."""
     query = (
-        select(participations, episodes.c.outcome, episodes.c.ended_at)
+        select(participations, episodes.c.outcome, episodes.c.purpose, episodes.c.ended_at)
         .join(assignments, assignments.c.participation == participations.c.id)
         .outerjoin(episodes, episodes.c.id == participations.c.episode)
         .where(assignments.c.status == "active")
@@ -85,7 +85,8 @@ async def drop_absent(db: Database, catalogue: Catalogue) -> None:
         limits = course.study.file.limits
         queueing = row.episode is None and course.steps[row.step].kind == "episode"
         idle = now - max(row.step_at, row.ended_at or 0) - queueing * limits.waiting_seconds
-        if "abandoned" in (row.outcome, row.last_outcome) or idle > limits.idle_seconds:
+        outcome = row.outcome if row.purpose == "evaluation" else None  # An abandoned tutorial begins again.
+        if "abandoned" in (outcome, row.last_outcome) or idle > limits.idle_seconds:
             gone.append(row.id)
     if gone:
         update = assignments.update().where(assignments.c.participation.in_(gone[:10_000]))

@@ -7,8 +7,9 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import select
 
-from give_matchmaker.whereabouts import Place, episodes_had, form_for, letter
+from give_matchmaker.whereabouts import Place, episodes_had, erased_game, form_for, letter
 from give_runtime import recruitment
+from give_runtime.db import studies
 from give_runtime.db.database import Database
 from give_runtime.db.episodes import read_log
 from give_runtime.db.tables import episodes, recruits
@@ -37,13 +38,14 @@ class Presenter:
             "task": file.task,
             "mode": place.mode,
             "last_outcome": place.last_outcome,
+            "guide_erased": bool(place.last_outcome and await erased_game(self._db, place)),
+            "withdrawal": self._withdrawals.issue(place.id),
         }
         match step.kind:
             case "introduction":
                 return browser.IntroductionPage(text=file.introduction, device=file.device, **shared)
             case "consent":
-                key = self._withdrawals.issue(place.id)
-                return browser.ConsentPage(text=file.consent, withdrawal=key, **shared)
+                return browser.ConsentPage(text=file.consent, **shared)
             case "instructions":
                 return browser.InstructionsPage(text=file.instructions, **shared)
             case "before" | "between" | "after":
@@ -51,7 +53,9 @@ class Presenter:
             case "final":
                 return await self._final(place, shared)
         if place.episode is None:
-            return browser.WaitingPage(seconds_left=place.seconds_left, later=step.index > 0, **shared)
+            return browser.WaitingPage(
+                seconds_left=place.seconds_left, later=step.index > 0, paused=place.paused, **shared
+            )
         tutorial = step.kind == "tutorial"
         return browser.EpisodePage(
             episode=place.episode,
@@ -89,11 +93,12 @@ class Presenter:
     async def _final(self, place: Place, shared: dict[str, Any]) -> browser.FinalPage:
         file, exit = place.course.study.file, place.exit or "completed"
         terms = file.recruitment
+        entry = await studies.get(self._db, file.id) if exit == "study_full" else None
         page = browser.FinalPage(
             exit=exit,
+            closed=entry is not None and entry.status == "closed",
             may_repeat=file.may_repeat or place.mode == "preview",
             saving=place.mode != "preview" and not await self._stored(place),
-            withdrawal=self._withdrawals.issue(place.id),
             **shared,
         )
         if not page.saving and recruitment.has_codes(terms):

@@ -3,13 +3,13 @@
 import hmac
 import re
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 import msgspec
 from sqlalchemy import select
 
 from give_matchmaker.catalogue import Catalogue, Course
-from give_matchmaker.journey import Journeys
+from give_matchmaker.journey import ERASED, Journeys
 from give_matchmaker.metrics import ARRIVALS, EXITS
 from give_matchmaker.whereabouts import Place
 from give_runtime import recruitment
@@ -17,6 +17,7 @@ from give_runtime.db import studies
 from give_runtime.db.database import Database
 from give_runtime.db.episodes import new_id
 from give_runtime.db.tables import givers, participations, recruits, tombstones
+from give_runtime.erasure import is_erased_recruit
 from give_runtime.web import ProblemError
 from give_schemas.study import Exit, Mode, Status, StudyFile
 
@@ -43,8 +44,10 @@ class Reception:
         self._catalogue = catalogue
         self._journeys = journeys
 
-    async def receive(self, study: str, holder: str | None, parameters: Mapping[str, str]) -> Place:
-        """`holder` is the participation whose token the browser has."""
+    async def receive(
+        self, study: str, holder: str | None, parameters: Mapping[str, str], count_join: Callable[[], None]
+    ) -> Place:
+        """`holder` is the participation whose token the browser has. `count_join` may refuse a newcomer."""
         if (current := await self._catalogue.current(study)) is None:
             raise ProblemError(404, "no_such_study", "Please check that you have the whole link.")
         course, status = current
@@ -55,10 +58,13 @@ class Reception:
             self._of_recruit(study, mode, recruit) if recruit else self._of(holder, file, mode)
         ):
             return place
+        if recruit and await is_erased_recruit(self._db, study, mode, recruit):
+            raise ProblemError(410, "withdrawn", ERASED)
         if not studies.admits(status, mode):
             raise ProblemError(403, *SHUT.get(status, NOT_OPEN))
         if recruit is None and mode == "live" and file.recruitment.platform != "open":
             raise ProblemError(422, "missing_id", MISSING_ID)
+        count_join()
         return await self._begin(course, mode, recruit, parameters)
 
     async def _mode(self, study: str, parameters: Mapping[str, str]) -> Mode:
@@ -83,9 +89,7 @@ class Reception:
         erased = select(tombstones).filter_by(participation=holder, study=file.id, mode="live")
         once = mode == "live" and file.recruitment.platform == "open" and not file.may_repeat
         if once and await self._db.row(erased):
-            raise ProblemError(
-                410, "withdrawn", "Your answers and everything you did in it have been erased."
-            )
+            raise ProblemError(410, "withdrawn", ERASED)
         return None
 
     async def _begin(

@@ -1,5 +1,7 @@
 """The participant's pages and their HTTP API, which `give_schemas.browser` describes."""
 
+import time
+from collections.abc import Callable
 from typing import Any
 
 from litestar import Litestar, Request, Response, get, post
@@ -9,11 +11,13 @@ from litestar.response import Redirect
 from give_matchmaker.admission import HangUp
 from give_matchmaker.catalogue import Catalogue
 from give_matchmaker.givers import arrival
+from give_matchmaker.joins import JoinLimit
 from give_matchmaker.journey import Journeys
 from give_matchmaker.presenter import Presenter
 from give_matchmaker.reception import Reception
 from give_matchmaker.whereabouts import Place
 from give_runtime import pages, recruitment
+from give_runtime.addresses import visitor_address
 from give_runtime.db import givers
 from give_runtime.db.database import Database
 from give_runtime.erasure import WITHDRAWAL_SECRET, erase
@@ -25,20 +29,32 @@ from give_schemas.giver import Admitted
 AnyRequest = Request[Any, Any, Any]
 
 
-async def participant_app(db: Database, catalogue: Catalogue, journeys: Journeys, tokens: Tokens) -> Litestar:
+async def participant_app(
+    db: Database,
+    catalogue: Catalogue,
+    journeys: Journeys,
+    tokens: Tokens,
+    *,
+    proxies: int = 0,
+    joins_per_hour: int = 0,
+) -> Litestar:
     withdrawals = Tokens(await db.secret(WITHDRAWAL_SECRET))
     giver_tokens = Tokens(await db.secret(givers.TOKEN_SECRET))
     presenter = Presenter(db, withdrawals, await db.secret(recruitment.SECRET))
     reception = Reception(db, catalogue, journeys)
+    joins = JoinLimit(joins_per_hour)
+
+    def join_counter(request: AnyRequest) -> Callable[[], None]:
+        peer = request.client.host if request.client else ""
+        forwarded = ",".join(request.headers.getall("x-forwarded-for", []))
+        return lambda: joins.count(visitor_address(peer, forwarded, proxies), time.monotonic())
 
     async def show(place: Place, hang_up: HangUp | None = None) -> Page:
         return await presenter.page(await journeys.settle(place, hang_up))
 
     async def signed_in(request: AnyRequest) -> Place:
         holder = tokens.holder(request.headers.get("authorization", "").removeprefix("Bearer "))
-        if holder and (place := await journeys.find(holder)):
-            return place
-        raise ProblemError(401, "unauthorised", "Please open the study's link again.")
+        return await journeys.require(holder or "")
 
     @get("/")
     async def home(request: AnyRequest) -> Response[Any]:
@@ -54,7 +70,8 @@ async def participant_app(db: Database, catalogue: Catalogue, journeys: Journeys
     @post("/api/studies/{study:str}/join", status_code=200)
     async def join(study: FromPath[str], request: AnyRequest) -> Joined:
         asked = await read_body(request, Join)
-        place = await reception.receive(study, tokens.holder(asked.token or ""), asked.parameters)
+        holder = tokens.holder(asked.token or "")
+        place = await reception.receive(study, holder, asked.parameters, join_counter(request))
         return Joined(tokens.issue(place.id), await show(place))
 
     @get("/g/{study:str}")
@@ -65,7 +82,7 @@ async def participant_app(db: Database, catalogue: Catalogue, journeys: Journeys
     async def join_as_giver(study: FromPath[str], request: AnyRequest) -> Admitted:
         asked = await read_body(request, Join)
         holder = giver_tokens.holder(asked.token or "")
-        id = await arrival.receive(db, catalogue, study, holder, asked.parameters)
+        id = await arrival.receive(db, catalogue, study, holder, asked.parameters, join_counter(request))
         return Admitted(giver_tokens.issue(id))
 
     @get("/api/page")

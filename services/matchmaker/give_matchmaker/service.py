@@ -17,7 +17,7 @@ from give_runtime.asgi import App, Scope
 from give_runtime.context import Context
 from give_runtime.db import givers
 from give_runtime.edge import Edge
-from give_runtime.erasure import WITHDRAWAL_SECRET
+from give_runtime.erasure import WITHDRAWAL_SECRET, forget_erased_recruits
 from give_runtime.harness import Service
 from give_runtime.loops import repeat, together
 from give_runtime.pages import require_pages
@@ -47,7 +47,15 @@ class MatchmakerService(Service):
         tokens = Tokens(await secret("participant tokens"))
         self._sockets = EpisodeSockets(self._edge, tokens, self._strain)
         journeys = Journeys(self.context, self._catalogue, self._admission)
-        self._http = await participant_app(self.context.db, self._catalogue, journeys, tokens)
+        settings = self.context.settings
+        self._http = await participant_app(
+            self.context.db,
+            self._catalogue,
+            journeys,
+            tokens,
+            proxies=settings.proxies,
+            joins_per_hour=settings.joins_per_hour,
+        )
 
     def trouble(self) -> str | None:
         return self._edge.trouble()
@@ -66,6 +74,7 @@ class MatchmakerService(Service):
             repeat("resend lost starts", 1, self._sweeper.resend_starts),
             repeat("look for lost episodes", 5, self._sweeper.bury_lost),
             repeat("look for drop-outs", 1, lambda: drop_absent(self.context.db, self._catalogue)),
+            repeat("forget erased recruits", 60, lambda: forget_erased_recruits(self.context.db)),
             repeat("take back unrated items", 1, lambda: settle_batches(self.context.db)),
             repeat("describe the studies", 2, lambda: describe_studies(self.context.db, self._catalogue)),
             repeat("report on the sockets", REPORT_SECONDS, self._sockets.report_health),

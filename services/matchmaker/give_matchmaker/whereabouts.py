@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from give_matchmaker.catalogue import Course, Step
 from give_runtime.db.database import Database
-from give_runtime.db.tables import episodes, steps
+from give_runtime.db.tables import episodes, kept_outcomes, steps
 from give_runtime.live.base import LiveStore
 from give_schemas.base import Outcome
 from give_schemas.questionnaire import Preference, Questionnaire
@@ -29,6 +29,8 @@ class Place:
     episode: str | None = None
     last_outcome: Outcome | None = None
     exit: Exit | None = None
+    paused: bool = False
+    """The study was paused when they last waited."""
 
     @property
     def here(self) -> Step:
@@ -51,6 +53,14 @@ async def outcome_of(live: LiveStore, db: Database, episode: str) -> Outcome | N
         return marker.outcome
     row = await db.row(select(episodes.c.outcome).filter_by(id=episode))
     return row.outcome if row else "platform_failed"
+
+
+async def erased_game(db: Database, place: Place) -> Outcome | None:
+    """The outcome of a game that was erased with its human giver. One cut short is the giver's failure."""
+    if not place.course.study.file.givers:
+        return None
+    row = await db.row(select(kept_outcomes).filter_by(person=place.id))
+    return (row.outcome or "system_failed") if row else None
 
 
 async def episodes_had(db: Database, place: Place) -> Had:

@@ -29,6 +29,7 @@ export const FLAGS: Record<string, string> = {
   inconsistent: "Inconsistent on repeats",
   speeding: "Speeding",
   straight_lining: "Straight-lining",
+  no_effort: "No effort",
 };
 
 export const when = (unix: number) =>

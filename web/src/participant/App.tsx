@@ -10,6 +10,7 @@ import { Questions } from "./pages/Questions";
 import { Refused } from "./pages/Refused";
 import { Trouble } from "./pages/Trouble";
 import { Waiting } from "./pages/Waiting";
+import { WithdrawalLink } from "./pages/Withdrawal";
 import { type Participation, useParticipation } from "./participation";
 import { WithTask } from "./tasks";
 
@@ -27,6 +28,7 @@ function Step({ joined: { token, page }, participation }: { joined: Joined; part
       aside={page.page !== "final" && <Progress noun="Step" at={page.step + 1} of={page.steps - 1} />}
     >
       {content}
+      {page.page !== "consent" && page.page !== "final" && <WithdrawalLink secret={page.withdrawal} />}
     </Shell>
   );
   const trouble = failure && <Notice problem>{failure.message}</Notice>;
@@ -70,7 +72,7 @@ function Step({ joined: { token, page }, participation }: { joined: Joined; part
     case "questionnaire":
       return frame(<Questions page={page} token={token} participation={participation} />);
     case "waiting":
-      return frame(<Waiting page={page} offline={failure !== null} onSkip={() => reply({ skip: true })} />);
+      return frame(<Waiting page={page} participation={participation} />);
     case "episode":
       return (
         <WithTask task={page.task} frame={frame}>

@@ -4,6 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Joined, Page, Reply } from "../protocol/pages";
 import { recall, remember } from "../storage";
 import { currentPage, Failure, join, pause, sendReply } from "./api";
+import { onWithdrawal } from "./withdrawals";
 
 const POLL_PAUSE_MS = 250;
 const RECOVERY_PAUSE_MS = 3_000;
@@ -72,6 +73,7 @@ export function useParticipation(study: string): Participation {
   const refresh = () => run(() => (joined ? ask(joined) : enter()));
 
   useEffect(() => void refresh(), []);
+  useEffect(() => (joined ? onWithdrawal(joined.token, refresh) : undefined), [joined]);
   useEffect(() => {
     const page = joined?.page;
     if (busy) return;

@@ -14,7 +14,7 @@ export interface Reply {
   answers?: Answers;
   agree?: boolean;
   skip?: boolean;
-  leave?: "unsuitable_device";
+  leave?: "unsuitable_device" | "waited_too_long";
 }
 
 export type Exit =
@@ -46,15 +46,17 @@ interface BasePage {
   task: string;
   mode: Mode;
   last_outcome: Outcome | null;
+  guide_erased: boolean;
+  withdrawal: string;
 }
 
 export type Page = BasePage &
   (
     | { page: "introduction"; text: string; device: Device }
-    | { page: "consent"; text: string; withdrawal: string }
+    | { page: "consent"; text: string }
     | { page: "instructions"; text: string }
     | { page: "questionnaire"; questionnaire: Questionnaire; about: string | null; met: Met[] }
-    | { page: "waiting"; seconds_left: number; later: boolean }
+    | { page: "waiting"; seconds_left: number; later: boolean; paused: boolean }
     | {
         page: "episode";
         episode: string;
@@ -68,11 +70,11 @@ export type Page = BasePage &
     | {
         page: "final";
         exit: Exit;
+        closed: boolean;
         may_repeat: boolean;
         saving: boolean;
         code: string | null;
         redirect: string | null;
-        withdrawal: string;
       }
   );
 

@@ -14,6 +14,8 @@ function Filled({ label, done, of }: { label: string; done: number; of: number }
   );
 }
 
+const ERASED: Column<ConditionProgress> = { label: "Erased", cell: (row) => row.erased, numeric: true };
+
 export function ProgressPage({ study, mode, modes }: TabProps) {
   const loaded = useLoad<Progress>(`studies/${study.id}/progress?mode=${mode}`, 3);
   const counted = study.file.assignment.quota_counts;
@@ -53,6 +55,7 @@ export function ProgressPage({ study, mode, modes }: TabProps) {
             { label: "Active", cell: (row) => row.active, numeric: true },
             { label: "Completed", cell: (row) => row.completed, numeric: true },
             { label: "Dropped out", cell: (row) => row.dropped, numeric: true },
+            ...(conditions.some((row) => row.erased) ? [ERASED] : []),
             ...(conditions.some((row) => row.quota) ? [quota] : []),
           ]}
         />

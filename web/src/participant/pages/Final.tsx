@@ -3,6 +3,7 @@ import { Loading, Message } from "../../design";
 import type { Verdict } from "../../episode/outcomes";
 import type { Exit, PageOf } from "../../protocol/pages";
 import { Copy } from "../Copy";
+import { LastOutcome } from "./LastOutcome";
 import { WithdrawalLink } from "./Withdrawal";
 
 export const EXITS: Record<Exit, Verdict> = {
@@ -44,6 +45,12 @@ export const EXITS: Record<Exit, Verdict> = {
   },
 };
 
+const CLOSED: Verdict = {
+  icon: "info",
+  title: "This study has ended",
+  text: "The researchers have closed it, so your turn could not come. We are sorry. Thank you for your time.",
+};
+
 export function Completion({ code, exit, redirect }: { code: string; exit: Exit; redirect: string | null }) {
   return (
     <div class="completion stack">
@@ -75,9 +82,10 @@ export function Final({ page, children }: { page: PageOf<"final">; children: Com
       </Message>
     );
   }
-  const { text, ...verdict } = EXITS[page.exit];
+  const { text, ...verdict } = page.closed ? CLOSED : EXITS[page.exit];
   return (
     <Message key="saved" {...verdict}>
+      {page.exit === "completed" && <LastOutcome page={page} />}
       <p>{text}</p>
       {page.code ? <Completion {...page} code={page.code} /> : <p class="soft">You can close this page.</p>}
       {children}

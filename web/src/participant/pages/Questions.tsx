@@ -1,9 +1,8 @@
-import { Notice } from "../../design";
-import { VERDICTS } from "../../episode/outcomes";
 import type { Met, PageOf } from "../../protocol/pages";
 import { Form } from "../../questionnaire/Form";
 import type { Participation } from "../participation";
 import { useTask } from "../tasks";
+import { LastOutcome } from "./LastOutcome";
 
 const partner = (letter: string) => `Partner ${letter}`;
 
@@ -35,14 +34,9 @@ interface Props {
 }
 
 export function Questions({ page, token, participation: { reply, busy, failure } }: Props) {
-  const verdict = page.last_outcome && page.last_outcome !== "completed" && VERDICTS[page.last_outcome];
   return (
     <>
-      {verdict && page.met.length === 0 && (
-        <Notice>
-          <strong>{verdict.title.endsWith("!") ? verdict.title : `${verdict.title}.`}</strong> {verdict.text}
-        </Notice>
-      )}
+      {page.met.length === 0 && <LastOutcome page={page} />}
       <Form
         questionnaire={page.questionnaire}
         draft={`draft:${token.slice(-8)}:${page.step}`}

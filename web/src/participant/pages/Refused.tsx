@@ -9,6 +9,7 @@ const REFUSALS: Record<string, { icon: IconName; title: string; passing?: boolea
   missing_id: { icon: "warning", title: "This link lacks your id" },
   not_open: { icon: "clock", title: "This study is not open yet", passing: true },
   paused: { icon: "clock", title: "This study is paused", passing: true },
+  too_many_joins: { icon: "clock", title: "Please wait a little", passing: true },
   closed: { icon: "info", title: "This study has ended" },
   withdrawn: { icon: "check", title: "You are no longer in this study" },
 };

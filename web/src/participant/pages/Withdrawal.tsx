@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { Button, Confirm, Message, Notice, Shell } from "../../design";
 import { Failure, withdraw } from "../api";
+import { announceWithdrawal } from "../withdrawals";
 
 export function WithdrawalLink({ secret }: { secret: string }) {
   return (
@@ -26,6 +27,7 @@ export function Withdrawal({ secret }: { secret: string }) {
     try {
       await withdraw(secret);
       setState("erased");
+      announceWithdrawal(secret);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       setState(error);
@@ -40,7 +42,7 @@ export function Withdrawal({ secret }: { secret: string }) {
         </Message>
       ) : (
         <Message icon="info" title="Withdraw from the study">
-          <p>This erases your answers and everything you did in the study.</p>
+          <p>This erases your answers and everything you did in the study. You cannot begin it again.</p>
           <p>It also erases the record that you took part, so wait until any payment has been approved.</p>
           {state instanceof Failure && <Notice problem>{state.message}</Notice>}
           <Button kind="danger" busy={state === "busy"} onClick={() => setState("asking")}>

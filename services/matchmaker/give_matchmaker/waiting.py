@@ -1,0 +1,46 @@
+"""Records how long a participant has waited for an episode, and whether a pause holds them up."""
+
+import time
+from dataclasses import replace
+
+from sqlalchemy import case
+
+from give_matchmaker.whereabouts import Place
+from give_runtime.db.database import Database
+from give_runtime.db.tables import participations
+
+MIN_SECONDS = 1.0
+"""A shorter wait is the time that any admission takes, and costs no write."""
+GAP_SECONDS = 5.0
+"""A page that asks again within this time has stayed open."""
+
+
+async def count_wait(db: Database, place: Place, since: float) -> None:
+    """Add the time for which a request was held to the participant's `waited`.
+
+    Time with no page open does not count. A pause counts only until the study's limit on idleness, since a
+    page may be left open overnight.
+    """
+    until = time.time()
+    if place.paused:
+        until = min(until, place.step_at + place.course.study.file.limits.idle_seconds)
+    if until - since < MIN_SECONDS and since - place.step_at < MIN_SECONDS:
+        return
+    counted = participations.c.waited_until
+    start = case((counted > max(since - GAP_SECONDS, place.step_at), counted), else_=min(since, until))
+    update = participations.update().filter_by(id=place.id).where(counted < until)
+    async with db.write() as connection:
+        await connection.execute(
+            update.values(waited=participations.c.waited + (until - start), waited_until=until)
+        )
+
+
+async def mark_pause(db: Database, place: Place, paused: bool) -> Place:
+    """Record that a pause has begun or ended for a waiting participant. Its end restarts their time limit."""
+    if paused == place.paused:
+        return place
+    step_at = place.step_at if paused else time.time()
+    update = participations.update().filter_by(id=place.id, step=place.step, episode=None)
+    async with db.write() as connection:
+        await connection.execute(update.values(paused=paused, step_at=step_at))
+    return replace(place, paused=paused, step_at=step_at)

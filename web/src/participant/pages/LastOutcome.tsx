@@ -1,0 +1,19 @@
+import { Notice } from "../../design";
+import { VERDICTS } from "../../episode/outcomes";
+import type { Page } from "../../protocol/pages";
+
+const GUIDE_ERASED = {
+  title: "Your guide is no longer in the study",
+  text: "Their data has been erased, and with it your game together. You did nothing wrong, and can finish as usual.",
+};
+
+/** Says how the last episode ended, for somebody who reloaded or pressed on before reading it. */
+export function LastOutcome({ page: { last_outcome, guide_erased } }: { page: Page }) {
+  if (!last_outcome || last_outcome === "completed") return null;
+  const { title, text } = guide_erased ? GUIDE_ERASED : VERDICTS[last_outcome];
+  return (
+    <Notice>
+      <strong>{title.endsWith("!") ? title : `${title}.`}</strong> {text}
+    </Notice>
+  );
+}
