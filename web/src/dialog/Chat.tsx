@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/ho
 import { Button, Confirm, Countdown, Heading, Icon, Message, Notice, Paragraphs, Progress } from "../design";
 import { Absence, Starting } from "../episode/Absence";
 import { reportConditions } from "../episode/conditions";
-import { type Ending, VERDICTS } from "../episode/outcomes";
+import { type Ending, QUIT_WARNING, VERDICTS } from "../episode/outcomes";
 import type { EpisodeProps } from "../episode/task";
 import { recall, remember } from "../storage";
 import { Composer } from "./Composer";
@@ -168,7 +168,8 @@ export function Chat({ ticket, seconds, letter, instructions, onFinished }: Epis
             if (confirmed) connection.quit();
           }}
         >
-          You cannot come back to it.{needed <= 0 && " If you are done, choose “Finish chat” instead."}
+          You cannot come back to it.{" "}
+          {needed > 0 ? QUIT_WARNING : "If you are done, choose “Finish chat” instead."}
         </Confirm>
       )}
     </div>

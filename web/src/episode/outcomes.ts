@@ -15,12 +15,15 @@ export function endingOf({ outcome, detail }: Ended): Ending {
   return outcome === "cancelled" && detail === ERASED ? "erased" : outcome;
 }
 
+/** For the question before quitting: doing nothing is not paid, and nobody should learn that afterwards. */
+export const QUIT_WARNING = "In a paid study, quitting without a real try may cost you your payment.";
+
 /** What a participant is told about each way in which an episode ends. */
 export const VERDICTS: Record<Ending, Verdict> = {
   won: { icon: "trophy", title: "You won!", text: "Well played." },
   lost: { icon: "warning", title: "The game is lost", text: "Your game counts all the same.", problem: true },
   completed: { icon: "check", title: "That part is done", text: "Thank you." },
-  cancelled: { icon: "info", title: "You gave up", text: "That is fine, and it tells us something too." },
+  cancelled: { icon: "info", title: "You gave up", text: "What you did so far is kept." },
   erased: {
     icon: "info",
     title: "This part was stopped",

@@ -2,6 +2,7 @@ import "./game.css";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Button, Confirm, Countdown, Icon, Progress } from "../design";
 import { Absence } from "../episode/Absence";
+import { QUIT_WARNING } from "../episode/outcomes";
 import type { EpisodeProps } from "../episode/task";
 import { recall, remember } from "../storage";
 import { Controls, leaveFocus } from "./Controls";
@@ -48,7 +49,7 @@ function Quit({ session }: { session: Session }) {
         <Confirm question="Do you want to quit?" no="Keep playing" yes="Yes, quit" onAnswer={answer}>
           {session.lesson
             ? "If you quit the practice, you leave the study."
-            : "You cannot come back to this game. If you are stuck, try the Help button first."}
+            : `You cannot come back to this game. If you are stuck, try the Help button first. ${QUIT_WARNING}`}
         </Confirm>
       )}
     </>

@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Button, Confirm, Countdown, Icon, Loading, Message, Notice, Paragraphs, Progress } from "../design";
 import { reportConditions } from "../episode/conditions";
-import { VERDICTS } from "../episode/outcomes";
+import { QUIT_WARNING, VERDICTS } from "../episode/outcomes";
 import type { EpisodeProps } from "../episode/task";
 import { LETTERS } from "../protocol/rating";
 import { Form } from "../questionnaire/Form";
@@ -21,7 +21,7 @@ function Stop({ onStop }: { onStop: () => void }) {
       </Button>
       {asking && (
         <Confirm question="Do you want to quit?" no="Keep going" yes="Yes, quit" onAnswer={answer}>
-          You cannot come back to the remaining items.
+          You cannot come back to the remaining items. {QUIT_WARNING}
         </Confirm>
       )}
     </>
@@ -35,7 +35,7 @@ function Body({ session, ticket, instructions, onFinished }: EpisodeProps & { se
     const done = connection.outcome === "completed";
     return (
       <Message {...verdict} title={done ? "You have rated every item" : verdict.title}>
-        <p>{connection.outcome === "cancelled" ? "Your answers so far are kept." : text}</p>
+        <p>{text}</p>
         <Button kind="primary" onClick={onFinished}>
           Continue
         </Button>
