@@ -26,6 +26,7 @@ REASONS = {
     "waited_too_long": "Waited too long",
     "running": "Still running or being stored",
     "platform_failed": "Platform failed",
+    "provider_failed": "Model's provider failed",
     "excluded": "Excluded",
     "won": "Won",
     "completed": "Completed",

@@ -32,7 +32,7 @@ class Game:
     """The world's label."""
     outcome: str | None
     left_out: str | None
-    """`running`, `platform_failed` or `excluded`, or None if it counts."""
+    """`running`, `platform_failed`, `provider_failed` or `excluded`, or None if it counts."""
     summary: Summary | None
     """None while it runs, or if its log cannot be summarised. Only `success` is known then."""
     values: dict[str, float] = field(default_factory=dict)
@@ -78,7 +78,7 @@ def games_of(episodes: Episodes) -> tuple[list[Game], dict[str, Condition]]:
             condition=conditions[condition],
             material=materials[material],
             outcome=row.outcome,
-            left_out=_left_out(row),
+            left_out="provider_failed" if id in episodes.outages else _left_out(row),
             summary=found.get(id),
             study_version=row.study_version,
         )

@@ -73,7 +73,13 @@ def check(file: Path, /, *, json: JsonFlag = False) -> None:
 
 @app.command
 def apply(
-    file: Path, /, *, draft: Switch = False, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False
+    file: Path,
+    /,
+    *,
+    draft: Switch = False,
+    repin: Switch = False,
+    data: DataFolder = DEFAULT_DATA,
+    json: JsonFlag = False,
 ) -> None:
     """Store a study and launch it. Those who have begun an earlier version go on with that one.
 
@@ -81,13 +87,17 @@ def apply(
     ----------
     draft
         Store it without launching it, so that it can be previewed and piloted first.
+    repin
+        Agree that a launched study takes the new version of each server or model that the file changes.
     """
+    from give._worker.bridge import version_of
+
     study = read_study(file)
     _warn(study.file)
 
     async def store(db: Database) -> dict[str, object]:
         try:
-            await (studies.save if draft else studies.apply)(db, study)
+            await (studies.save if draft else studies.apply)(db, study, version_of=version_of, repin=repin)
         except FieldError as error:
             raise Document(read_text(file), str(file), StudyFile).error(error.trail, str(error)) from None
         for name in sorted(set(study.file.program_names) - (await systems.admitted(db)).keys()):

@@ -34,7 +34,11 @@ _COLUMNS = (
     Column("ended_at", "time", "When it ended."),
     Column("outcome", "text", "How it ended. Missing while it runs."),
     Column("counted", "boolean", "Whether the report counts it."),
-    Column("left_out", "text", "Why it does not count: tutorial, running, platform_failed or excluded."),
+    Column(
+        "left_out",
+        "text",
+        "Why it does not count: tutorial, running, platform_failed, provider_failed or excluded.",
+    ),
     Column("duration", "number", "How long it lasted in seconds, whatever its outcome, without outages."),
     Column("input", "text", "The input device that the browser reported most often."),
 )
