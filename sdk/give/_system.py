@@ -1,16 +1,15 @@
 """What the systems of every task have in common."""
 
 import asyncio
-import hashlib
 import inspect
 from collections.abc import Awaitable, Coroutine
-from functools import cache
-from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from msgspec import Raw
 
+from give._mistakes import warn_of_mistakes
+from give._version import hash_source
 from give_schemas.base import MAX_TEXT_CHARS, Event, Outcome
 from give_schemas.episode import Note
 from give_schemas.errors import UserError
@@ -23,7 +22,7 @@ T = TypeVar("T")
 
 class _SourceHash:
     def __get__(self, instance: object, owner: type) -> str:
-        return _hash_source(owner)
+        return hash_source(owner)
 
 
 class System:
@@ -35,7 +34,7 @@ class System:
 
     task: ClassVar[str]
     version: ClassVar[str] = _SourceHash()  # type: ignore[assignment]
-    """Stored with every episode. Unless set, a hash of the files that define the class and its bases."""
+    """Stored with every episode. Unless set, a hash of the class's source and of your modules it imports."""
 
     # A task's class fills in the underscored members. Their prefix keeps clear of authors' own names.
     _give_callbacks: ClassVar[tuple[str, ...]] = ("connection_established", "connection_disconnected")
@@ -120,6 +119,7 @@ def check_system(system: type[System]) -> None:
         raise UserError(f"{_place(system.__init__)}{name}.__init__ must work without arguments")
     if not isinstance(system.version, str) or not 0 < len(system.version) <= 200:
         raise UserError(f"{name}.version must be a string of 1 to 200 characters, not {system.version!r}")
+    warn_of_mistakes(system, system._give_callbacks)
 
 
 def _accepts(function: Any, arguments: list[str]) -> bool:
@@ -133,17 +133,3 @@ def _accepts(function: Any, arguments: list[str]) -> bool:
 def _place(function: Any) -> str:
     code = getattr(inspect.unwrap(function), "__code__", None)
     return f"{code.co_filename}:{code.co_firstlineno}: " if code else ""
-
-
-@cache
-def _hash_source(system: type) -> str:
-    digest = hashlib.sha256()
-    for base in system.__mro__[:-1]:
-        if base.__module__.partition(".")[0] != "give":
-            digest.update(base.__qualname__.encode())
-            try:
-                # Line endings differ between checkouts of the same source.
-                digest.update(Path(inspect.getfile(base)).read_bytes().replace(b"\r\n", b"\n"))
-            except (OSError, TypeError):
-                continue  # Defined at a prompt or in a notebook.
-    return digest.hexdigest()[:12]
