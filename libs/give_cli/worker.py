@@ -13,7 +13,7 @@ from cyclopts import Parameter
 from give_cli import llm
 from give_cli.running import allow_many_files, run
 from give_cli.systems import LLM, load_prepared, system_name
-from give_cli.worker_process import obey_signals, set_up_logging, watch_parent
+from give_cli.worker_process import exit_if_blocked, obey_signals, set_up_logging, watch_parent
 from give_schemas.base import Name
 from give_schemas.errors import UserError
 from give_schemas.worker import MAX_CAPACITY
@@ -143,7 +143,12 @@ def _serve_dialport(system: str, name: str, host: str, port: int, capacity: int)
 
     loaded = load_prepared(system)
     set_up_logging(name, quiet=False)
-    run(dialport.serve(loaded, host, port, capacity), stoppable=True)
+
+    async def serve() -> None:
+        exit_if_blocked()
+        await dialport.serve(loaded, host, port, capacity)
+
+    run(serve(), stoppable=True)
 
 
 async def _link(

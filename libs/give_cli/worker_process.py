@@ -6,13 +6,22 @@ import os
 import re
 import signal
 import threading
+import time
 from contextlib import suppress
+from types import FrameType
 from typing import TYPE_CHECKING
 
 from give_cli.output import tell
 
 if TYPE_CHECKING:
     from give._worker.worker import Worker
+
+
+BLOCKED_SECONDS = (15.0, 2.0)
+"""For how long the event loop may be blocked after a first and a second signal. The first is how long the
+gateway waits before it ends the episodes anyway."""
+LEAVE_SECONDS = 10.0
+"""After a second signal, for a thread that never returns."""
 
 
 class _FirstTimeOnly(logging.Filter):
@@ -56,12 +65,50 @@ def obey_signals(serving: "Worker") -> None:
     def handle(*_: object) -> None:
         nonlocal count
         count += 1
-        if count > 2:
-            os._exit(130)  # A blocking call is keeping the event loop from running.
         with suppress(RuntimeError):
             loop.call_soon_threadsafe(stop if count == 1 else serving.leave)
 
     for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handle)
+    exit_if_blocked()
+
+
+def exit_if_blocked() -> None:
+    """Add to the present signal handlers: end the process if a system keeps the event loop from obeying."""
+    loop, beat_at = asyncio.get_running_loop(), time.monotonic()
+    signalled: list[float] = []
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+
+    def beat() -> None:
+        nonlocal beat_at
+        beat_at = time.monotonic()
+        loop.call_later(0.25, beat)
+
+    def watch() -> None:
+        if time.monotonic() - beat_at > 0.5:
+            tell(
+                f"The system is blocking the worker, which waits up to {BLOCKED_SECONDS[0]:g} s. "
+                "Another signal ends it."
+            )
+        while True:
+            now, again = time.monotonic(), len(signalled) > 1
+            blocked = loop.is_running() and now - beat_at > BLOCKED_SECONDS[again]
+            if blocked or (again and now - signalled[1] > LEAVE_SECONDS):
+                tell("The system is in a call that does not return, so the worker exits without it.")
+                os._exit(130)
+            time.sleep(0.1)
+
+    def handle(number: int, frame: FrameType | None) -> None:
+        signalled.append(time.monotonic())
+        if len(signalled) == 1:
+            threading.Thread(target=watch, name="signals", daemon=True).start()
+        elif len(signalled) > 2:
+            os._exit(130)
+        if callable(handler := handlers[signal.Signals(number)]):
+            handler(number, frame)
+
+    beat()
+    for number in handlers:
         signal.signal(number, handle)
 
 

@@ -98,7 +98,7 @@ async def test_a_faulty_system_loses_only_its_own_games(tmp_path, monkeypatch):
         ("unsound", "The system asked to be woken more than 1,000 times within a second."),
         ("fatal", "The worker exited with status 3."),
     }
-    assert summary.systems["fatal"].outcomes == {"system_failed": 6, "timed_out": 2}
+    assert summary.systems["fatal"].outcomes == {"system_failed": 1, "timed_out": 7}
     async with open_database(settings) as db:
         notes = json.loads((await db.row(select(tables.runs))).notes)
     sound = summary.systems["unsound"].outcomes["timed_out"]

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from pathlib import Path
 
 from give import EntailmentSystem
@@ -34,4 +35,14 @@ class Counted(EntailmentSystem):
             print(self.pair_id, file=file)
         if int(self.pair_id) > int((folder / "gate").read_text()):
             await asyncio.Event().wait()
+        return "YES"
+
+
+class Looping(EntailmentSystem):
+    """Never gives up the event loop on the second pair. The others are still in progress then."""
+
+    async def decide(self, text, hypothesis):
+        await asyncio.sleep(0.2)
+        while self.pair_id == "2":
+            time.sleep(0.1)  # noqa: ASYNC251
         return "YES"

@@ -48,11 +48,12 @@ class Unsound(NlgSystem):
 
 
 class Fatal(NlgSystem):
-    """Takes its process with it, once."""
+    """Takes its process with it, always in the same game."""
 
     async def connection_established(self):
-        if (fuse := Path(os.environ["FUSE"])).exists():
-            fuse.unlink()  # noqa: ASYNC240
+        fuse, own = Path(os.environ["FUSE"]), str(self.random.random())
+        if fuse.read_text() in ("", own):  # noqa: ASYNC240
+            fuse.write_text(own)  # noqa: ASYNC240
             os._exit(3)
 
 

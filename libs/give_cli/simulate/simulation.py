@@ -83,7 +83,7 @@ class Simulation:
             asked = {"systems": list(hosts), "worlds": worlds, "games": self.games, "clock": self.clock}
             asked["options"] = msgspec.to_builtins(self.options)
             run = await create_run(db, TASK, self.player, self.seed, asked)
-            terms = Terms(run, TASK, self.player, self.clock, self.limits, self.concurrency)
+            terms = Terms(run, TASK, self.player, self.clock, self.limits, self.concurrency, retry=True)
             console = Console(stderr=True)
             progress = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console)
             bar = progress.add_task("Simulating", total=self.games * len(worlds) * len(hosts))

@@ -102,7 +102,7 @@ class Session:
 
     async def _play(self, stage: Stage, run: str, hosts: Mapping[str, Host], done: int) -> None:
         plugin, limits = self.plugin, Limits(LONGEST_EPISODE_SECONDS, self.patience)
-        terms = Terms(run, plugin.task, plugin.partner, "real", limits, self.concurrency)
+        terms = Terms(run, plugin.task, plugin.partner, "real", limits, self.concurrency, retry=True)
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as progress:
             bar = progress.add_task(plugin.task, total=self.spool.count * len(hosts), completed=done)

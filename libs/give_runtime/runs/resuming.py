@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from itertools import pairwise
 from typing import Any
 from zlib import crc32
 
@@ -18,6 +19,9 @@ from give_schemas.errors import UserError
 from give_schemas.worker import STOPPED
 
 NO_RESULT = ("platform_failed", "cancelled")
+SILENCED = '"detail":"The worker was silent for '
+TOGETHER_SECONDS = 5.0
+"""Episodes that a silence ended within this time of each other shared one worker."""
 
 
 async def find_run(db: Database, task: str, digest: str) -> Row[*tuple[Any, ...]] | None:
@@ -54,7 +58,8 @@ async def claim(db: Database, settings: Settings, run: str) -> AsyncIterator[Non
 async def discard_interrupted(db: Database, run: str) -> None:
     """Delete the episodes that gave no result, so that each item ends up with one for each system.
 
-    A worker is stopped when its run is killed, and that is no failure of its system's.
+    A worker is stopped when its run is killed, and that is no failure of its system's. Of the episodes
+    that shared a frozen worker, it is not known which one was at fault.
     """
     stopped = msgspec.json.encode(Ended("system_failed", STOPPED)).decode()
     last = and_(events.c.episode == episodes.c.id, events.c.seq == episodes.c.last_seq)
@@ -66,6 +71,17 @@ async def discard_interrupted(db: Database, run: str) -> None:
     )
     while rows := await db.rows(query.limit(2_000)):
         await erasure.discard(db, [row.id for row in rows])
+    # A run stopped before it could sort these out, or one of release 0.1.0, has kept them as failures.
+    silenced = select(episodes.c.id, episodes.c.system, episodes.c.ended_at).join(events, last)
+    silenced = silenced.where(episodes.c.run == run, events.c.data.contains(SILENCED))
+    shared = {
+        row.id
+        for one, next_one in pairwise(await db.rows(silenced.order_by("system", "ended_at")))
+        if one.system == next_one.system and next_one.ended_at - one.ended_at < TOGETHER_SECONDS
+        for row in (one, next_one)
+    }
+    if shared:
+        await erasure.discard(db, list(shared))
 
 
 async def played(db: Database, run: str, system: str) -> AsyncIterator[Sequence[str]]:

@@ -23,10 +23,11 @@ from give_runtime.loops import Background, repeat
 from give_runtime.runs.hosts import Host
 from give_runtime.runs.seat import Participant, Seat
 from give_runtime.runs.watch import Watch, confirm_starts
-from give_schemas.base import ClockKind
+from give_schemas.base import ClockKind, Outcome
 from give_schemas.bus import Attached, Presence
 from give_schemas.episode import Limits, Started, SystemRef
 from give_schemas.errors import UserError
+from give_schemas.worker import SILENCE_SECONDS
 from give_tasks.registry import rules_of
 
 LOOK_SECONDS = 0.25
@@ -40,6 +41,8 @@ MAX_BACKLOG = 20_000
 PATIENCE_SECONDS = 60.0
 """For services that have stopped answering."""
 STOP_SECONDS = 15.0
+MISSED_SECONDS = SILENCE_SECONDS + 3
+"""A worker that freezes is missing from the live store within this time."""
 
 
 def derive_seed(*parts: object) -> int:
@@ -68,6 +71,20 @@ class Terms:
     clock: ClockKind = "simulated"
     limits: Limits = field(default_factory=Limits)
     concurrency: int | None = None
+    retry: bool = False
+    """Play again, alone, each episode that failed while a worker which it shared was frozen or gone."""
+
+
+@dataclass(eq=False)
+class _Attempt:
+    job: Job
+    last: bool
+    """A failure stands: no other episode of the run shares the worker, or the run retries nothing."""
+    began: float = field(default_factory=time.monotonic)
+    missed: bool = False
+    """Its worker has been silent or gone."""
+    settled_at: float = 0.0
+    """Once it has failed: by when its worker would be missed, had that frozen."""
 
 
 @dataclass(eq=False)
@@ -77,11 +94,13 @@ class _Lane:
     window: int
     worker: Presence | None = None
     exhausted: bool = False
-    seats: dict[Seat | Watch, None] = field(default_factory=dict)
+    seats: dict[Seat | Watch, _Attempt] = field(default_factory=dict)
+    failed: dict[Seat | Watch, _Attempt] = field(default_factory=dict)
+    """These have ended, and it is not yet known whether through another episode's fault."""
     updates: int = 0
     """Those of the episodes that have ended since the last look."""
     suspects: deque[Job] = field(default_factory=deque)
-    """They shared a worker that died. Each is played again alone, so that only the culprit fails."""
+    """They shared a worker that died or froze. Each is played again alone, so that only the culprit fails."""
 
     @property
     def waiting(self) -> bool:
@@ -126,13 +145,14 @@ class Runner:
 
     async def _play(self) -> None:
         looked_at = 0.0
-        while any(lane.seats or (lane.waiting and not self._stopping) for lane in self._lanes):
+        while any(lane.seats or lane.failed or (lane.waiting and not self._stopping) for lane in self._lanes):
             if time.monotonic() - looked_at >= LOOK_SECONDS:
                 await self._look()
                 looked_at = time.monotonic()
             for lane in self._lanes:
                 if self._automatic:
                     await self._collect(lane)
+                await self._settle(lane)
                 await self._fill(lane)
             await asyncio.sleep(0.03)
         await self._wait_for_log()
@@ -144,24 +164,27 @@ class Runner:
         elif time.monotonic() - self._answered_at > PATIENCE_SECONDS:
             raise UserError("the world service has stopped answering. The finished episodes are kept.")
         await confirm_starts(self._context.live, [seat for seat in seats if isinstance(seat, Watch)])
+        present = {each.worker for each in await self._context.live.workers()}
         for lane in self._lanes:
+            for seat, attempt in (lane.seats | lane.failed).items():
+                if (system := seat.started.system) and (
+                    system.worker not in present or system.worker in lane.host.lost
+                ):
+                    attempt.missed = True
             self._tend(lane)
-            if lane.waiting and not self._stopping:
-                lane.worker = await lane.host.worker()
+            if (lane.waiting or lane.failed) and not self._stopping:
+                worker = await lane.host.worker()
+                lane.worker = worker if worker and worker.worker in present else None
         self._may_start = not self._edge.trouble() and await self._context.live.backlog() < MAX_BACKLOG
 
     def _tend(self, lane: _Lane) -> None:
         updates, lane.updates = lane.updates, 0
-        for seat in lane.seats:
+        for seat, attempt in lane.seats.items():
             updates, seat.updates = updates + seat.updates, 0
             if self._stopping:
                 seat.abort("platform_failed", "The run was stopped.")
             elif seat.started.system and (why := lane.host.lost.get(seat.started.system.worker)):
-                if isinstance(seat, Watch) and not seat.alone:
-                    seat.suspect = True
-                    seat.abort("platform_failed", why)
-                else:
-                    seat.abort("system_failed", why)
+                seat.abort("system_failed" if attempt.last else "platform_failed", why)
             if seat.unheard_of:
                 self._edge.start(seat.episode, seat.started)
         adapts = self._terms.concurrency is None and self._terms.clock == "simulated"
@@ -175,18 +198,38 @@ class Runner:
         markers = await self._context.live.markers(list(watched)) if watched else {}
         for id, marker in markers.items():
             watch = watched[id]
-            del lane.seats[watch]
             self._answered_at = time.monotonic()
-            if watch.suspect and marker.outcome == "platform_failed":
-                await erasure.discard(self._context.db, [id])
-                lane.suspects.append(
-                    Job(watch.started.material, bytes(watch.started.config), watch.started.seed)
-                )
-                continue
-            self._ended(watch)
+            self._finish(lane, watch, marker.outcome)
             if self._terms.concurrency is None:
                 wider = lane.window + (1 if watch.seconds < brisk else -1)
                 lane.window = min(max(wider, 1), WIDEST_WINDOW)
+
+    def _finish(self, lane: _Lane, seat: Seat | Watch, outcome: Outcome | None) -> None:
+        attempt, now = lane.seats.pop(seat), time.monotonic()
+        if not self._terms.retry or outcome not in ("system_failed", "platform_failed"):
+            self._ended(seat)
+            return
+        # With little patience, an episode times out before anybody can tell that its worker has frozen.
+        patience = self._terms.limits.away_seconds
+        timed_out = outcome == "system_failed" and now - attempt.began >= patience
+        attempt.settled_at = now + (MISSED_SECONDS - patience if timed_out else 0)
+        lane.failed[seat] = attempt
+
+    async def _settle(self, lane: _Lane) -> None:
+        """Let each failure stand, or delete its episode and queue it to be played again."""
+        again = []
+        for seat, attempt in list(lane.failed.items()):
+            unsure = time.monotonic() < attempt.settled_at
+            if unsure and not (attempt.missed or self._stopping):
+                continue
+            del lane.failed[seat]
+            if attempt.last or not (attempt.missed or unsure):
+                self._ended(seat)
+            else:
+                again.append(seat.episode)
+                lane.suspects.append(attempt.job)
+        if again:
+            await erasure.discard(self._context.db, again)
 
     async def _fill(self, lane: _Lane) -> None:
         worker = lane.worker
@@ -195,9 +238,10 @@ class Runner:
         # A worker with capacity may serve people too, and they keep half of it.
         share = worker.capacity if self._automatic else max(1, worker.capacity // 2)
         window = min(lane.window, share) if worker.capacity else lane.window
-        if lane.suspects or any(isinstance(seat, Watch) and seat.alone for seat in lane.seats):
+        attempts = [*lane.seats.values(), *lane.failed.values()]
+        if lane.suspects or (self._terms.retry and any(attempt.last for attempt in attempts)):
             window = 1
-        if (room := window - len(lane.seats)) <= 0 or worker.worker in lane.host.lost:
+        if (room := window - len(attempts)) <= 0 or worker.worker in lane.host.lost:
             return
         if lane.suspects:
             jobs = {new_id("e"): lane.suspects.popleft()}
@@ -209,18 +253,18 @@ class Runner:
             await record_episodes(connection, new)
         for id, started in new.items():
             self._edge.start(id, started, worker.gateway)
+            attempt = _Attempt(jobs[id], last=window == 1 or not self._terms.retry)
             if join := jobs[id].join:
                 seat = Seat(self._edge, id, started, join)
-                lane.seats[seat] = None
+                lane.seats[seat] = attempt
                 self._background.spawn(self._sit(lane, seat))
             else:
-                lane.seats[Watch(self._edge, id, started, alone=window == 1)] = None
+                lane.seats[Watch(self._edge, id, started)] = attempt
 
     async def _sit(self, lane: _Lane, seat: Seat) -> None:
         await seat.play()
-        del lane.seats[seat]
         lane.updates += seat.updates
-        self._ended(seat)
+        self._finish(lane, seat, seat.outcome)
 
     def _started(self, job: Job, worker: Presence) -> Started:
         terms = self._terms

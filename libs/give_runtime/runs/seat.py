@@ -7,13 +7,15 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+import msgspec
+
 from give_runtime.bus.mail import encode
 from give_runtime.edge import Edge
 from give_runtime.logs import describe, log
 from give_runtime.loops import wait_for_news
 from give_schemas.base import Command, Event, Outcome, Refusal
 from give_schemas.bus import Attached, Projected
-from give_schemas.episode import Started
+from give_schemas.episode import Ended, Started
 from give_tasks.registry import rules_of
 
 
@@ -42,6 +44,7 @@ class Seat:
     ) -> None:
         self.episode, self.started = episode, started
         self.participant: Participant | None = None
+        self.outcome: Outcome | None = None
         self.updates = 0
         self._join = join
         self._snapshot: Attached | None = None
@@ -68,6 +71,8 @@ class Seat:
         if events:
             self.updates += 1
             self._events += events
+            if events[-1].type == "ended":
+                self.outcome = msgspec.json.decode(events[-1].event, type=Ended).outcome
             self._news.set()
 
     def closed(self, code: str) -> None:
@@ -76,6 +81,7 @@ class Seat:
     def abort(self, outcome: Outcome, detail: str) -> None:
         if not self._aborted:
             self._aborted = True
+            self.outcome = self.outcome or outcome  # A seat that never attached is not told of the end.
             self.link.abort(outcome, detail)
 
     async def play(self) -> None:

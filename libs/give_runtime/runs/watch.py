@@ -16,12 +16,8 @@ START_SECONDS = 1.0
 class Watch:
     """It stands where a `Seat` would. The run learns of the end from the episode's marker."""
 
-    def __init__(self, edge: Edge, episode: str, started: Started, *, alone: bool) -> None:
+    def __init__(self, edge: Edge, episode: str, started: Started) -> None:
         self.episode, self.started = episode, started
-        self.alone = alone
-        """Its worker has no other episode of the run."""
-        self.suspect = False
-        """Its worker died, perhaps through another episode."""
         self.updates = 0
         self.unheard_of = False
         self._edge = edge

@@ -56,7 +56,7 @@ class Watchdog:
 def _system_frames(frame: FrameType | None) -> list[FrameType]:
     """Return the frames from the system's callback or task inwards, if one is running."""
     frames: list[FrameType] = []
-    while frame and frame.f_globals.get("__name__") != "give._episode":
+    while frame and frame.f_globals.get("__name__") not in ("give._episode", "give._tasks"):
         frames.append(frame)
         frame = frame.f_back
     return frames[::-1] if frame else []

@@ -5,9 +5,11 @@ from collections import deque
 from collections.abc import Iterable
 
 from prometheus_client import Counter
+from sqlalchemy import select
 
 from give_analysis.summaries import SUMMARISERS, store
 from give_runtime.db.database import Database
+from give_runtime.db.tables import erased_episodes
 from give_runtime.logs import log
 from give_runtime.loops import wait_for_news
 
@@ -34,6 +36,13 @@ class Summaries:
         while not self._waiting:
             await wait_for_news(self._news, 60)
         batch = [self._waiting.popleft() for _ in range(min(_AT_ONCE, len(self._waiting)))]
-        for episode, reason in (await store.make(self._db, batch)).failures.items():
+        if not (failures := (await store.make(self._db, batch)).failures):
+            return
+        # An episode may have been erased, or discarded by its run, while it waited here.
+        for row in await self._db.rows(
+            select(erased_episodes).where(erased_episodes.c.episode.in_(failures))
+        ):
+            del failures[row.episode]
+        for episode, reason in failures.items():
             FAILED.inc()
             log.error("an episode could not be summarised", episode=episode, reason=reason)
