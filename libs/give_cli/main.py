@@ -1,6 +1,8 @@
 """The `give` command. Each subcommand's module is imported only when it runs."""
 
+import errno
 import gc
+import os
 import sys
 from difflib import get_close_matches
 from io import TextIOWrapper
@@ -10,10 +12,21 @@ from cyclopts import App
 from give_runtime.terminal import inert
 from give_schemas.errors import UserError
 
-app = App(name="give", help="Evaluate language systems by what they achieve in live interaction.")
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("give-platform")
+
+
+app = App(
+    name="give", help="Evaluate language systems by what they achieve in live interaction.", version=_version
+)
 
 GC_THRESHOLDS = (20_000, 20, 20)
 """With Python's own, collections take a third of the time to start, and later pause running games."""
+
+NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 COMMANDS = {
     "demo": ("demo:demo", "Run the whole platform with baseline systems, and open a game."),
@@ -56,8 +69,17 @@ def main() -> None:
     try:
         if sys.argv[1:]:
             check_command(sys.argv[1])
-        app()
+        try:
+            app()
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
     except UserError as error:
         sys.exit(inert(f"give: {error}"))
+    except OSError as error:
+        if error.errno not in NO_ROOM:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python would try the rest again as it exits.
+        sys.exit(inert(f"give: cannot write {error.filename or 'the output'}: {error.strerror}"))
     except KeyboardInterrupt:
         sys.exit(130)

@@ -10,6 +10,7 @@ from give_cli.local import address_file
 from give_runtime.context import Context, open_context
 from give_runtime.harness import Harness, Service, listen
 from give_runtime.settings import Settings
+from give_runtime.writing import write_file
 
 SERVICES = {
     "logger": "give_logger.service:LoggerService",
@@ -44,6 +45,6 @@ async def run_platform(
             makers = [*extra, *(resolve_name(SERVICES[name]) for name in names)]
             harness = Harness([make(context) for make in makers], listener)
             if not settings.deployed:
-                address_file(settings).write_text(json.dumps({"url": harness.url}))
+                write_file(address_file(settings), json.dumps({"url": harness.url}))
             async with harness.running():
                 yield Platform(context, harness.url, harness)

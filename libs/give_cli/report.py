@@ -1,6 +1,5 @@
 """`give report`"""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -18,6 +17,7 @@ from give_cli.running import run as run_command
 from give_runtime.db.database import open_database
 from give_runtime.logs import describe
 from give_runtime.settings import DEFAULT_DATA, Settings
+from give_runtime.writing import write_file
 from give_schemas.errors import UserError
 
 
@@ -61,9 +61,10 @@ def report(
         from give_analysis.report import page
 
         if html:
-            _write(html.parent, [(html.name, page.to_html(found).encode())])
+            write_file(html, page.to_html(found), parents=True)
         if figures:
-            _write(figures, page.paper_files(found))
+            for name, content in page.paper_files(found):
+                write_file(figures / name, content, parents=True)
     if json:
         print_json(found.as_json())
     else:
@@ -80,12 +81,3 @@ async def _report(settings: Settings, asked: Scope, request: Request) -> Report:
             return await make_report(db, scope, request)
         except SQLAlchemyError as error:
             raise UserError(f"there is no report, since the database failed: {describe(error)}") from None
-
-
-def _write(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, content in files:
-            (folder / name).write_bytes(content)
-    except OSError as error:
-        raise UserError(f"cannot write {error.filename or folder}: {error.strerror}.") from None

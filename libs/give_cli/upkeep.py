@@ -70,7 +70,12 @@ def backup(file: File, /) -> None:
     if file != STREAM and file.exists():
         raise UserError(f"{file} exists. Choose another name.")
     with _draft(None if file == STREAM else file.parent) as draft:
-        run(backups.dump(settings, draft))
+        try:
+            run(backups.dump(settings, draft))
+        except UserError as error:
+            raise UserError(
+                f"no backup was written{'' if file == STREAM else f' to {file}'}: {error}"
+            ) from None
         if file == STREAM:
             with draft.open("rb") as source:
                 shutil.copyfileobj(source, sys.stdout.buffer)

@@ -8,6 +8,7 @@ from cyclopts import App, Parameter
 
 from give_cli.output import JsonFlag, print_json, tell
 from give_runtime.worlds import load_world
+from give_runtime.writing import write_file
 from give_schemas.errors import UserError
 from give_schemas.hunt import Move, Press, Take, Turn, World
 from give_tasks.hunt import generate as generator
@@ -164,10 +165,9 @@ def _write(path: Path, content: bytes, *, replace: bool = True) -> None:
     try:
         if not replace and path.is_file() and path.read_bytes() != content:
             raise UserError(f"{path}: the file exists; add --force to replace it")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
     except OSError as error:
-        raise UserError(f"{path}: cannot be written: {error.strerror}") from None
+        raise UserError(f"{path}: cannot be read: {error.strerror}") from None
+    write_file(path, content, parents=True)
     tell(f"Wrote {path}")
 
 

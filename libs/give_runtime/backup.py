@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import signal
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -143,5 +144,6 @@ async def _client(settings: Settings, program: str, *arguments: str) -> str:
     except FileNotFoundError:
         raise UserError(f"{program} is not installed. It comes with PostgreSQL's client.") from None
     if done.returncode:
-        raise UserError(f"{program} failed: {done.stderr.decode(errors='replace').strip()}")
+        killed = signal.strsignal(-done.returncode) if done.returncode < 0 else None
+        raise UserError(f"{program} failed: {killed or done.stderr.decode(errors='replace').strip()}")
     return done.stdout.decode(errors="replace")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from filelock import FileLock, Timeout
 
 from give_runtime.bus.base import Bus
-from give_runtime.db.database import Database, open_database
+from give_runtime.db.database import Database, naming_storage_failures, open_database
 from give_runtime.live.base import LiveStore
 from give_runtime.logs import describe
 from give_runtime.settings import Settings, without_secrets
@@ -55,6 +55,7 @@ async def private_context(settings: Settings, db: Database) -> AsyncIterator[Con
             from give_runtime.bus.memory import MemoryBus
             from give_runtime.live.sqlite import SqliteStore
 
+            stack.enter_context(naming_storage_failures("a temporary file (TMPDIR chooses its folder)"))
             bus, live = MemoryBus(), SqliteStore("")  # A temporary file, which a long run may fill.
             stack.push_async_callback(live.close)
         yield Context(settings, bus, live, db)
@@ -93,6 +94,7 @@ async def _embedded(settings: Settings, stack: AsyncExitStack) -> tuple[Bus, Liv
             f"another `give` process is running the platform in {settings.data}. "
             "Stop it, or choose another folder with --data."
         ) from None
+    stack.enter_context(naming_storage_failures(str(settings.data / "live.db")))
     live = SqliteStore(settings.data / "live.db")
     stack.push_async_callback(live.close)
     return MemoryBus(), live

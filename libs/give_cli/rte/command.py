@@ -1,5 +1,6 @@
 """`give rte`: run files of the entailment task."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,6 +13,7 @@ from give_cli.rte.files import announce, load_key, load_run, read, rejection
 from give_cli.running import DataFolder
 from give_runtime import entailment
 from give_runtime.settings import DEFAULT_DATA
+from give_runtime.writing import write_file
 from give_schemas.entailment import Run, Ways
 from give_schemas.errors import UserError
 
@@ -123,13 +125,9 @@ def write(
     if fault := entailment.tag_fault(out.name):
         raise UserError(f"{out}: {fault}")
     found, warnings = with_database(data, lambda db: logged_run(db, run, system, out.name))
-    try:
-        with out.open("xb") as file:
-            file.write(entailment.write_run(found))
-    except FileExistsError:
-        raise UserError(f"{out}: it exists already; remove it, or choose another run tag") from None
-    except OSError as error:
-        raise UserError(f"{out}: cannot be written: {error.strerror}") from None
+    if os.path.lexists(out):
+        raise UserError(f"{out}: it exists already; remove it, or choose another run tag")
+    write_file(out, entailment.write_run(found))
     for warning in warnings:
         tell(f"Warning: {warning}")
     if json:

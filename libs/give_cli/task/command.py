@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -20,7 +19,7 @@ from give_cli.systems import LLM
 from give_cli.task.plugin import Plugin
 from give_cli.task.results import show
 from give_cli.task.session import Session
-from give_cli.task.spool import MAX_ITEMS, Spool
+from give_cli.task.spool import MAX_ITEMS, open_spool
 from give_runtime import logs
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.errors import UserError
@@ -88,7 +87,7 @@ def run_task(plugin: Plugin, options: Options) -> None:
     systems = name_systems(options.system or [plugin.baseline])
     slow = any(spec == LLM or spec in SLOW for spec in systems.values())
     logs.configure(level="warning", readable=True)
-    with closing(Spool()) as spool:
+    with open_spool() as spool:
         items = islice(plugin.items(options.input, options.seed, options.limit), options.limit)
         spool.fill(items, str(options.input or "the sample"))
         plugin.check([spec for spec in systems.values() if spec])

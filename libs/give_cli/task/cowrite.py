@@ -14,6 +14,7 @@ from give_cli.runs.options import check_ranges
 from give_cli.task.plugin import Item, Plugin
 from give_runtime.runs.runner import derive_seed
 from give_runtime.stories import SAMPLE, read_stories
+from give_runtime.writing import write_file
 from give_schemas.cowrite import MAX_ROUNDS, MAX_SLOTS, Form, Story
 from give_schemas.errors import UserError
 from give_tasks.cowrite.words import plain_words
@@ -102,7 +103,7 @@ class CowritePlugin(Plugin):
         folder = TemporaryDirectory(prefix="give-ngram-")
         atexit.register(folder.cleanup)
         path = Path(folder.name) / "sentences.txt"
-        path.write_text("".join(f"{line}\n" for story in stories for line in story.sentences), "utf-8")
+        write_file(path, "".join(f"{line}\n" for story in stories for line in story.sentences))
         return {TRAINING_VARIABLE: str(path)}
 
     def _training(self, input: Path, limit: int | None) -> list[Story]:

@@ -3,10 +3,12 @@
 import hashlib
 import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 
 import msgspec
 
 from give_cli.task.plugin import Item
+from give_runtime.db.database import naming_storage_failures
 from give_schemas.errors import UserError
 
 MAX_ITEMS = 1_000_000
@@ -64,3 +66,12 @@ class Spool:
 
     def close(self) -> None:
         self._db.close()
+
+
+@contextmanager
+def open_spool() -> Iterator[Spool]:
+    with (
+        naming_storage_failures("the run's temporary file (TMPDIR chooses its folder)"),
+        closing(Spool()) as spool,
+    ):
+        yield spool

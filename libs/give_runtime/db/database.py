@@ -4,8 +4,8 @@ import asyncio
 import secrets
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -26,6 +26,8 @@ PASSING_STATES = ("08", "53", "57")
 """PostgreSQL's classes of error for a lost connection, a lack of resources and a restart."""
 SQLITE_PRAGMAS = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
 SQLITE_PATIENCE_SECONDS = 30
+STORAGE_FAILURES = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, "53100", "58030")
+"""The last two are PostgreSQL's codes for a full disk and an I/O error."""
 
 
 class Database:
@@ -96,6 +98,7 @@ async def open_database(settings: Settings, *, create: bool = True) -> AsyncIter
     if not (create or settings.deployed or (settings.data / "give.db").exists()):
         raise UserError(f"there is no data in {settings.data}. Name another folder with --data.")
     database = Database(settings)
+    where = without_secrets(settings.database_url) if settings.deployed else settings.data / "give.db"
     try:
         try:
             await database.migrate()
@@ -107,14 +110,29 @@ async def open_database(settings: Settings, *, create: bool = True) -> AsyncIter
                 "asyncpg"
             ):
                 raise
-            where = without_secrets(settings.database_url) if settings.deployed else settings.data / "give.db"
             state = getattr(getattr(error, "orig", error), "sqlstate", None) or ""
             passing = settings.deployed and (isinstance(error, OSError) or state.startswith(PASSING_STATES))
             kind = UnreachableError if passing else UserError
             raise kind(f"cannot open the database {where}: {describe(error)}") from None
-        yield database
+        with naming_storage_failures(f"the database {where}", DBAPIError):
+            yield database
     finally:
         await database.close()
+
+
+@contextmanager
+def naming_storage_failures(what: str, kind: type[Exception] = sqlite3.Error) -> Iterator[None]:
+    """Turn a database's error from a full, read-only or failing disk into a `UserError` that names `what`."""
+    try:
+        yield
+    except kind as error:
+        cause = getattr(error, "orig", error)
+        code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+        if (getattr(cause, "sqlstate", None) or code) not in STORAGE_FAILURES:
+            raise
+        raise UserError(
+            f"cannot write {what}: {cause}. Check the free space and any limit on file size."
+        ) from None
 
 
 def _postgres(settings: Settings) -> AsyncEngine:
