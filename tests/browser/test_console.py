@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from tests.browser.participant import visit
 from tests.browser.researcher import sign_up
+from tests.support.console import signed_in
 
 CLOSET = b"""world closet
 
@@ -37,7 +38,9 @@ async def test_a_hunt_recruited_on_prolific(browser, embedded):
         await researcher.open("Systems")
         await researcher.click("Remove landmark")
         await researcher.click("Check stepwise")
-        await researcher.checks("Version 2 is saved")
+        await researcher.checks("stepwise is connected")
+        await researcher.reads("Unsaved changes")
+        assert len(await embedded.rows("study_versions", study="in-the-closet")) == 1
         await researcher.open("Worlds")
         for box in ("classic", "gallery", "maze", "Begin with the tutorial"):
             await page.get_by_label(box).uncheck()
@@ -131,6 +134,7 @@ async def test_uploaded_items_are_rated(browser, embedded):
     async with sign_up(browser, embedded, "rating-owner") as researcher:
         await researcher.create("Rating", "Two sentences")
         await researcher.open("Items")
+        await researcher.checks("In use: the sample")
         upload = researcher.page.get_by_label("Replace the items")
         await upload.set_input_files(file("items.csv", b"id,text\na,One\na,Two\n"))
         await researcher.reads("row 3")
@@ -150,6 +154,8 @@ async def test_uploaded_items_are_rated(browser, embedded):
             await participant.click("Continue")
             await participant.sees("Thank you")
 
+        await researcher.open("Design", "Items")
+        await researcher.checks("In use: items.csv, with 2 items")
         await researcher.open_first("Episodes")
         await researcher.checks("Café au lait")
         await researcher.open("Results")
@@ -166,3 +172,45 @@ async def test_uploaded_items_are_rated(browser, embedded):
         await researcher.checks("two-sentences")
         await researcher.click("Sign out")
         await researcher.checks("Sign in")
+
+
+async def test_two_editors_of_a_launched_study(browser, embedded):
+    async with sign_up(browser, embedded, "two-editors") as researcher:
+        page, colleague = researcher.page, await signed_in(embedded, "two-editors")
+
+        async def saved():
+            return (await colleague.get("studies/together")).json()
+
+        async def colleague_saves(**changes):
+            study = await saved()
+            body = {"file": study["file"] | changes, "after": study["version"]}
+            assert (await colleague.put("studies/together", json=body)).is_success
+
+        await researcher.create("Treasure hunt", "Together")
+        await researcher.fill(Introduction="My introduction")
+        await colleague_saves(consent="Their consent", systems=["stepwise", "never-started"])
+        await researcher.launch()
+        file = (await saved())["file"]
+        assert (file["introduction"], file["consent"]) == ("My introduction", "Their consent")
+        await researcher.checks("No worker for never-started is connected")
+
+        await researcher.open("Design")
+        await researcher.fill(Introduction="Mine again", Title="My title")
+        await colleague_saves(introduction="Theirs", title="Their title", instructions="Their instructions")
+        await page.get_by_role("button", name="Save", exact=True).click()
+        await researcher.checks("Somebody else has changed the same settings")
+        await page.get_by_role("radio", name="Mine again").check()
+        await page.get_by_role("radio", name="Their title").check()
+        await researcher.click("Save with these choices")
+        await researcher.checks("Newcomers get the change to: introduction.")
+        assert (await saved())["version"] == 4
+        await researcher.click("Save the change")
+        await researcher.reads("Version 5 is saved")
+        file = (await saved())["file"]
+        texts = [file[name] for name in ("title", "introduction", "instructions")]
+        assert texts == ["Their title", "Mine again", "Their instructions"]
+
+        await researcher.open("Run")
+        await colleague_saves(title="One more")
+        await researcher.click("Pause")
+        await researcher.reads("Resume")

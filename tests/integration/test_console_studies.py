@@ -76,9 +76,10 @@ async def test_nobody_uses_redirects_or_excludes_what_is_a_strangers(platform):
     await ann.put("studies/anns-second/collaborators/borrower")
     moved = {"file": file | chat(bot | {"url": f"{platform.url}/elsewhere"}), "after": 1}
     assert (await bob.put("studies/anns-second", json=moved)).json()["trail"] == ["systems", 0, "name"]
+    assert "also used in the study anns" in (await ann.put("studies/anns-second", json=moved)).text
+    await ann.delete("studies/anns")
     assert (await ann.put("studies/anns-second", json=moved)).is_success
-    for id in ("anns", "anns-second"):
-        await ann.delete(f"studies/{id}")
+    await ann.delete("studies/anns-second")
 
 
 async def test_a_bad_upload_names_its_row(embedded):

@@ -36,6 +36,9 @@ export interface SystemOption {
   workers: number;
   capacity: number;
   versions: string[];
+  pinned: string | null;
+  /** The places at workers of the pinned version, or at all if none is pinned. */
+  usable: number;
 }
 
 export interface MeasureOption {
@@ -57,6 +60,22 @@ export interface Upload {
   gold: number;
 }
 
+export interface ItemsInUse extends Upload {
+  first: { id: string; outputs: { content: string | { speaker: string; text: string }[] }[] }[];
+}
+
+export interface Effects {
+  notes: string[];
+  warnings: string[];
+}
+
+export interface Readiness {
+  version: number;
+  status: Status;
+  systems: SystemOption[];
+  alarms: string[];
+}
+
 export interface StudyRow {
   id: string;
   title: string;
@@ -68,6 +87,7 @@ export interface StudyRow {
   launched_at: number | null;
   arrived: number;
   completed: number;
+  alarms: string[];
 }
 
 export interface StudyDetails extends StudyRow {

@@ -1,17 +1,19 @@
 import type { FunctionComponent } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Button, Confirm, Notice } from "../../design";
-import type { Options, Problem, StudyDetails, Trail } from "../../protocol/console";
+import type { Effects, Options, Problem, StudyDetails, SystemOption } from "../../protocol/console";
 import type { Task } from "../../protocol/study";
-import { api, problemOf, useAction, useLoad } from "../api";
+import { useLoad } from "../api";
+import { Clashes } from "../merging/Clashes";
 import { navigate } from "../router";
 import { Await, Tabs } from "../ui";
-import { EditingContext, storeDraft, storedDraft, withValue } from "./draft";
+import { EditingContext } from "./draft";
 import { GameOptions } from "./GameOptions";
 import { Chats, Items, Worlds } from "./Material";
 import { Questionnaires } from "./Questionnaires";
 import { Systems } from "./Systems";
 import { Assignment, Limits, Plan, Recruitment, Texts } from "./settings";
+import { useDraft } from "./useDraft";
 import "./editor.css";
 
 interface Section {
@@ -62,66 +64,29 @@ const SECTIONS: Section[] = [
 
 interface Props {
   study: StudyDetails;
+  systems: SystemOption[] | undefined;
   section: string | undefined;
   onChange: (study: StudyDetails) => void;
 }
 
-export function Editor({ study, section, onChange }: Props) {
+export function Editor({ study, systems = [], section, onChange }: Props) {
   const options = useLoad<Options>("options", 5);
-  const action = useAction();
-  const [draft, setDraft] = useState(() => storedDraft(study.id));
-  const [problem, setProblem] = useState<Problem>();
   const [discarding, setDiscarding] = useState(false);
   const sections = SECTIONS.filter(({ tasks }) => tasks?.includes(study.task) ?? true);
   const current = sections.find(({ path }) => path === section) ?? TEXTS;
   const href = ({ path }: Section) => `studies/${study.id}/design/${path}`;
 
   const homeOf = (found: Problem) => sections.find(({ keys }) => keys.includes(String(found.trail?.[0])));
+  const editing = useDraft(study, onChange, (found) => {
+    const home = homeOf(found);
+    if (home && home !== current) navigate(href(home));
+  });
+  const { draft, problem, question } = editing;
   const faulty = problem && homeOf(problem);
 
-  // An ordinary effect waits for the next frame, and a reload before it would lose the last change.
-  useLayoutEffect(() => {
-    storeDraft(study.id, draft);
-    if (!draft) return;
-    const warn = (event: Event) => event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, [study.id, draft]);
-
-  function set(trail: Trail, value: unknown) {
-    setProblem(undefined);
-    setDraft((old) => ({
-      after: old?.after ?? study.version,
-      file: withValue(old?.file ?? study.file, trail, value),
-    }));
-  }
-
-  async function save(after = draft?.after) {
-    if (!draft) return;
-    try {
-      const saved = await api<StudyDetails>("PUT", `studies/${study.id}`, { file: draft.file, after });
-      storeDraft(study.id, null);
-      // What was typed while the request was under way stays unsaved.
-      setDraft((now) => (now === draft || !now ? null : { ...now, after: saved.version }));
-      setProblem(undefined);
-      onChange(saved);
-      options.reload();
-    } catch (error) {
-      const found = problemOf(error);
-      const home = homeOf(found);
-      setProblem(found);
-      if (home && home !== current) navigate(href(home));
-      throw error;
-    }
-  }
-
-  const latest = () => api<StudyDetails>("GET", `studies/${study.id}`);
   function discard(confirmed: boolean) {
     setDiscarding(false);
-    if (!confirmed) return;
-    setDraft(null);
-    setProblem(undefined);
-    action.run(() => latest().then(onChange));
+    if (confirmed) editing.discard();
   }
 
   return (
@@ -133,6 +98,7 @@ export function Editor({ study, section, onChange }: Props) {
       />
       <div class="stack">
         {study.status === "closed" && <Notice>The study is closed, and cannot be changed.</Notice>}
+        {question?.about === "clashes" && <Clashes versions={question.versions} onMerged={question.answer} />}
         <Await loaded={options}>
           {(loaded) => (
             <EditingContext.Provider
@@ -141,8 +107,8 @@ export function Editor({ study, section, onChange }: Props) {
                 file: draft?.file ?? study.file,
                 options: loaded,
                 problem,
-                set,
-                save: () => save(),
+                systems,
+                set: editing.set,
               }}
             >
               <fieldset class="plain stack" disabled={study.status === "closed"}>
@@ -168,31 +134,40 @@ export function Editor({ study, section, onChange }: Props) {
               {draft
                 ? `Unsaved changes${study.launched_at ? ", which will make a new version" : ""}`
                 : `Version ${study.version} is saved`}
+              {editing.merged && ". Somebody else's changes have been merged in."}
             </span>
             <span class="row">
               {draft && <Button onClick={() => setDiscarding(true)}>Discard…</Button>}
-              {problem?.code === "stale" && (
-                <Button onClick={() => action.run(async () => save((await latest()).version))}>
-                  Save over the other changes
-                </Button>
-              )}
-              <Button
-                kind="primary"
-                disabled={!draft}
-                busy={action.busy}
-                onClick={() => action.run(() => save())}
-              >
+              <Button kind="primary" disabled={!draft} busy={editing.busy} onClick={editing.save}>
                 Save
               </Button>
             </span>
           </div>
         </div>
       </div>
+      {question?.about === "effects" && (
+        <Confirm question="Change the launched study?" yes="Save the change" no="Keep editing" onAnswer={question.answer}>
+          <EffectList {...question.effects} />
+        </Confirm>
+      )}
       {discarding && (
         <Confirm question="Discard your changes?" yes="Discard" no="Keep editing" onAnswer={discard}>
           The study goes back to its latest saved version.
         </Confirm>
       )}
     </div>
+  );
+}
+
+function EffectList({ notes, warnings }: Effects) {
+  return (
+    <span class="effects">
+      {warnings.map((warning) => (
+        <strong key={warning}>{warning}</strong>
+      ))}
+      {notes.map((note) => (
+        <span key={note}>{note}</span>
+      ))}
+    </span>
   );
 }

@@ -2,10 +2,10 @@
 
 import { useState } from "preact/hooks";
 import { Notice } from "../../design";
-import type { Upload } from "../../protocol/console";
-import { api, useAction } from "../api";
+import type { ItemsInUse, Upload } from "../../protocol/console";
+import { api, useAction, useLoad } from "../api";
 import { readText } from "../text-file";
-import { Panel } from "../ui";
+import { Await, Panel, Table } from "../ui";
 import { count, worldName } from "../words";
 import { Amount, Arrange, FilePicker, Switch, Ticks } from "./controls";
 import { useEditing, useSetting } from "./draft";
@@ -65,28 +65,68 @@ export function Chats() {
   );
 }
 
+function excerpt({ outputs }: ItemsInUse["first"][number]) {
+  const content = outputs[0]?.content ?? "";
+  const text = typeof content === "string" ? content : content.map((turn) => turn.text).join(" / ");
+  return text.length > 120 ? `${text.slice(0, 120)}…` : text;
+}
+
+const sizeOf = (items: Upload) => `${count(items.count, "item")}, ${items.gold} of them with gold answers`;
+
+function SavedItems() {
+  const { study } = useEditing();
+  const loaded = useLoad<ItemsInUse>(`studies/${study.id}/items?version=${study.version}`);
+  const name = study.file.rating?.items_name;
+  return (
+    <Await loaded={loaded}>
+      {(items) => (
+        <>
+          <p>
+            In use: <strong dir="auto">{name === "sample" ? "the sample" : name || items.items}</strong>, with{" "}
+            {sizeOf(items)}. It begins:
+          </p>
+          <Table
+            label="First items"
+            rows={items.first}
+            columns={[
+              { label: "Id", cell: (item) => item.id },
+              { label: "Text", cell: (item) => <span dir="auto">{excerpt(item)}</span> },
+            ]}
+          />
+        </>
+      )}
+    </Await>
+  );
+}
+
 export function Items() {
-  const [, setItems, error] = useSetting<string>(["rating", "items"]);
+  const { study, file, set } = useEditing();
+  const [items, setItems, error] = useSetting<string>(["rating", "items"]);
   const action = useAction();
-  const [read, setRead] = useState("");
-  async function upload(file: File) {
-    setRead("");
-    const stored = await api<Upload>("POST", `uploads?name=${encodeURIComponent(file.name)}`, file);
+  const [read, setRead] = useState<Upload>();
+  async function upload(chosen: File) {
+    const stored = await api<Upload>("POST", `uploads?name=${encodeURIComponent(chosen.name)}`, chosen);
     setItems(stored.items);
-    setRead(
-      `${file.name} has ${count(stored.count, "item")}, ${stored.gold} of them with gold answers. Save to use them.`,
-    );
+    set(["rating", "items_name"], chosen.name);
+    setRead(stored);
   }
+  const name = file.rating?.items_name;
+  const replaced = items !== study.file.rating?.items || name !== study.file.rating?.items_name;
   return (
     <>
       <Panel title="Items" help="A new study has a few sample items, so that you can preview it at once.">
+        <SavedItems />
         <FilePicker
           label="Replace the items"
           help="Dialog logs or other texts as JSON, JSON Lines or CSV."
           error={action.problem?.reason ?? error}
           onFile={(file) => action.run(() => upload(file))}
         />
-        {read && <Notice>{read}</Notice>}
+        {replaced && (
+          <Notice>
+            {name} {read?.items === items ? `has ${sizeOf(read)}` : "is chosen"}. Save to use it.
+          </Notice>
+        )}
         <div class="columns">
           <Amount
             at={["rating", "ratings_per_item"]}

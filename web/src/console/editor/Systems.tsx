@@ -1,5 +1,6 @@
 import { Button } from "../../design";
 import { type Endpoint, systemName } from "../../protocol/study";
+import { same } from "../merging/merge";
 import { CheckConnection, Presence } from "../studies/Connections";
 import { Badge, Field, Form, Panel } from "../ui";
 import { Amount, Arrange, Text } from "./controls";
@@ -85,13 +86,16 @@ function People({ name }: { name: string }) {
 }
 
 function System({ system, index }: { system: string | Endpoint; index: number }) {
-  const { study, options, save } = useEditing();
+  const { study, options, systems } = useEditing();
   const name = systemName(system);
+  // What is connected under this name says nothing about an address that is not saved.
+  const unsaved = typeof system !== "string" && !study.file.systems.some((saved) => same(saved, system));
+  const found = [...systems, ...options.systems].find((known) => known.name === name);
   return (
     <div class="box stack">
       <div class="row spread">
         <h3>
-          {name} <Presence system={options.systems.find((known) => known.name === name)} />
+          {name} {unsaved ? <Badge>Not saved</Badge> : <Presence system={found} />}
         </h3>
         <Arrange at={["systems"]} index={index} name={name} movable={false} />
       </div>
@@ -115,7 +119,7 @@ function System({ system, index }: { system: string | Endpoint; index: number })
         </div>
       )}
       {typeof system !== "string" && system.llm && <Model index={index} />}
-      <CheckConnection key={name} study={study.id} name={name} prepare={save} />
+      <CheckConnection key={name} study={study.id} system={system} />
     </div>
   );
 }

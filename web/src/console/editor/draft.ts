@@ -2,7 +2,7 @@
 
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Options, Problem, StudyDetails, Trail } from "../../protocol/console";
+import type { Options, Problem, StudyDetails, SystemOption, Trail } from "../../protocol/console";
 import type { StudyFile } from "../../protocol/study";
 import { recall, remember } from "../../storage";
 
@@ -43,9 +43,10 @@ export interface Editing {
   study: StudyDetails;
   file: StudyFile;
   options: Options;
+  /** The saved study's systems, as they are now. */
+  systems: SystemOption[];
   problem: Problem | undefined;
   set: (trail: Trail, value: unknown) => void;
-  save: () => Promise<void>;
 }
 
 export const EditingContext = createContext<Editing | null>(null);

@@ -1,32 +1,26 @@
 import { useState } from "preact/hooks";
 import { Button, Notice } from "../../design";
 import type { Connection, SystemOption } from "../../protocol/console";
+import { type Endpoint, systemName } from "../../protocol/study";
 import { api, useAction } from "../api";
+import { same } from "../merging/merge";
 import { Badge, Failure } from "../ui";
 import { count } from "../words";
 
 export function Presence({ system }: { system: SystemOption | undefined }) {
-  return system?.capacity ? (
-    <Badge tone="good">Connected, {count(system.capacity, "place")}</Badge>
-  ) : (
-    <Badge tone="bad">Not connected</Badge>
-  );
+  if (system?.usable) return <Badge tone="good">Connected, {count(system.usable, "place")}</Badge>;
+  return <Badge tone="bad">{system?.capacity ? "Not the pinned version" : "Not connected"}</Badge>;
 }
 
-interface Props {
-  study: string;
-  name: string;
-  /** Done first, because only a saved system can be checked. */
-  prepare?: () => Promise<unknown>;
-}
-
-export function CheckConnection({ study, name, prepare }: Props) {
+/** Tries a system as it stands in the editor, and saves nothing. */
+export function CheckConnection({ study, system }: { study: string; system: string | Endpoint }) {
   const action = useAction();
-  const [result, setResult] = useState<Connection>();
+  const name = systemName(system);
+  const [checked, setChecked] = useState<{ system: unknown; result: Connection }>();
+  const result = checked && same(checked.system, system) ? checked.result : undefined;
   async function check() {
-    setResult(undefined);
-    await prepare?.();
-    setResult(await api<Connection>("POST", `studies/${study}/systems/${name}/check`));
+    setChecked(undefined);
+    setChecked({ system, result: await api<Connection>("POST", `studies/${study}/check-system`, { system }) });
   }
   return (
     <>

@@ -87,6 +87,7 @@ export function NewStudy() {
                   value={id ?? slug(title)}
                   required={templated}
                   pattern="[A-Za-z0-9][A-Za-z0-9_\-]{0,47}"
+                  title="Up to 48 letters (A to Z), digits, - and _, with no spaces."
                   onInput={(event) => setId(event.currentTarget.value)}
                 />
               )}

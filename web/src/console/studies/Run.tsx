@@ -2,9 +2,9 @@
 
 import { useState } from "preact/hooks";
 import { Button, Confirm, Notice } from "../../design";
-import type { Options, StudyDetails } from "../../protocol/console";
+import type { StudyDetails, SystemOption } from "../../protocol/console";
 import { type Status, systemName } from "../../protocol/study";
-import { absolute, api, useAction, useLoad } from "../api";
+import { absolute, api, useAction } from "../api";
 import { storedDraft } from "../editor/draft";
 import { Copyable, Failure, Panel, Table } from "../ui";
 import { FLAGS } from "../words";
@@ -14,6 +14,7 @@ import { Givers } from "./Givers";
 
 interface Props {
   study: StudyDetails;
+  systems: SystemOption[] | undefined;
   onChange: (study: StudyDetails) => void;
 }
 
@@ -26,33 +27,31 @@ const MEANINGS: Record<Status, string> = {
   closed: "The study is over. Those who had been assigned can still finish.",
 };
 
-export function Run({ study, onChange }: Props) {
-  const systems = useLoad<Options>("options", 3).data?.systems;
+export function Run({ study, systems, onChange }: Props) {
   const action = useAction();
-  const [asking, setAsking] = useState<Status>();
+  const [asking, setAsking] = useState<{ status: Status; of: StudyDetails }>();
   const names = study.file.systems.map(systemName);
   const find = (name: string) => systems?.find((system) => system.name === name);
   const people = study.file.givers?.system;
-  const missing = systems ? names.filter((name) => name !== people && !find(name)?.capacity) : [];
+  const missing = systems ? names.filter((name) => name !== people && !find(name)?.usable) : [];
 
-  const change = (status: Status) =>
-    action.run(() =>
-      api<StudyDetails>("PUT", `studies/${study.id}/status`, { status, version: study.version }).then(
-        onChange,
-      ),
-    );
+  /** Letting people in needs the version that was seen. Stopping them works on any. */
+  function change(status: Status, seen = study) {
+    const version = status === "open" || status === "piloting" ? seen.version : null;
+    action.run(() => api<StudyDetails>("PUT", `studies/${study.id}/status`, { status, version }).then(onChange));
+  }
   const offer = (status: Status, label: string, final = false) =>
     study.next_statuses.includes(status) && (
       <Button
         kind={status === "open" ? "primary" : "plain"}
         busy={action.busy}
-        onClick={() => (final ? setAsking(status) : change(status))}
+        onClick={() => (final ? setAsking({ status, of: study }) : change(status))}
       >
         {label}
       </Button>
     );
   function answer(confirmed: boolean) {
-    if (confirmed && asking) change(asking);
+    if (confirmed && asking) change(asking.status, asking.of);
     setAsking(undefined);
   }
   const visit = (link: string, label: string) => (
@@ -116,12 +115,12 @@ export function Run({ study, onChange }: Props) {
         <Codes label="Completion codes" codes={study.codes} />
       </Panel>
       {study.file.givers && study.status !== "closed" && <Givers study={study} />}
-      {asking === "open" && (
+      {asking?.status === "open" && (
         <Confirm question="Launch the study?" yes="Launch" no="Not yet" onAnswer={answer}>
-          <Frozen study={study} missing={missing} />
+          <Frozen study={asking.of} missing={missing} />
         </Confirm>
       )}
-      {asking === "closed" && (
+      {asking?.status === "closed" && (
         <Confirm question="Close the study for good?" yes="Close" no="Keep it" onAnswer={answer}>
           A closed study cannot be reopened or changed. To stop only for a while, pause it.
         </Confirm>

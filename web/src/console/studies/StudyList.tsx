@@ -1,7 +1,7 @@
 import { Heading } from "../../design";
 import type { StudyRow } from "../../protocol/console";
 import { useLoad } from "../api";
-import { Await, Table } from "../ui";
+import { Await, Badge, Table } from "../ui";
 import { TASKS, when } from "../words";
 import { StatusBadge } from "./StatusBadge";
 
@@ -34,7 +34,8 @@ export function StudyList() {
                     </>
                   ),
                 },
-                { label: "Status", cell: (study) => <StatusBadge status={study.status} /> },
+                { label: "Status", cell: (study) => (<><StatusBadge status={study.status} />{" "}
+{study.alarms.length > 0 && <Badge tone="bad">A system is missing</Badge>}</>) },
                 { label: "Kind", cell: (study) => TASKS[study.task] },
                 { label: "Arrived", cell: (study) => study.arrived, numeric: true },
                 { label: "Completed", cell: (study) => study.completed, numeric: true },

@@ -1,5 +1,6 @@
-import { Heading } from "../../design";
-import type { Account, StudyDetails } from "../../protocol/console";
+import { useEffect } from "preact/hooks";
+import { Heading, Notice } from "../../design";
+import type { Account, Readiness, StudyDetails } from "../../protocol/console";
 import { useLoad } from "../api";
 import { Editor } from "../editor/Editor";
 import { RESULT_TABS, Results } from "../results";
@@ -18,10 +19,25 @@ const TABS = [
 
 export function StudyPage({ id, path, account }: { id: string; path: string[]; account: Account }) {
   const loaded = useLoad<StudyDetails>(`studies/${id}`);
+  const readiness = useLoad<Readiness>(`studies/${id}/readiness`, 3);
+  const now = readiness.data;
+  const [alarm, ...causes] = now?.alarms ?? [];
+
+  // Follows what a colleague saves, launches or pauses.
+  useEffect(() => {
+    const shown = loaded.data;
+    if (now && shown && (now.version !== shown.version || now.status !== shown.status)) loaded.reload();
+  }, [now]);
+
+  function onChange(study: StudyDetails) {
+    loaded.set(study);
+    loaded.reload(); // Drops a request from before the change, which could bring the old study back.
+    readiness.reload();
+  }
 
   function content(study: StudyDetails) {
     const [tab = study.launched_at ? "progress" : "design", ...rest] = path;
-    const props = { study, onChange: loaded.set };
+    const props = { study, onChange, systems: now?.systems };
     return (
       <>
         <div>
@@ -30,6 +46,14 @@ export function StudyPage({ id, path, account }: { id: string; path: string[]; a
             <StatusBadge status={study.status} /> {TASKS[study.task]} · {study.id} · version {study.version}
           </p>
         </div>
+        {alarm && (
+          <Notice problem>
+            <strong>{alarm}</strong>
+            {causes.map((cause) => (
+              <p key={cause}>{cause}</p>
+            ))}
+          </Notice>
+        )}
         <Tabs
           label="Study"
           tabs={TABS.map(({ path, label }) => ({
