@@ -146,7 +146,12 @@ export function Editor({ study, systems = [], section, onChange }: Props) {
         </div>
       </div>
       {question?.about === "effects" && (
-        <Confirm question="Change the launched study?" yes="Save the change" no="Keep editing" onAnswer={question.answer}>
+        <Confirm
+          question="Change the launched study?"
+          yes="Save the change"
+          no="Keep editing"
+          onAnswer={question.answer}
+        >
           <EffectList {...question.effects} />
         </Confirm>
       )}

@@ -8,7 +8,9 @@ type Side = keyof typeof SIDES;
 
 const keyOf = (clash: Clash) => JSON.stringify(clash.path);
 const labelOf = (clash: Clash) =>
-  clash.path.join(" › ").replace(/^[^ ]+/, (key) => key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " "));
+  clash.path
+    .join(" › ")
+    .replace(/^[^ ]+/, (key) => key.charAt(0).toUpperCase() + key.slice(1).replaceAll("_", " "));
 
 function inWords(value: unknown, indent = ""): string {
   if (value === undefined || value === null || value === "") return "(none)";
@@ -64,7 +66,11 @@ export function Clashes<T>({ versions, onMerged, show }: Props<T>) {
         </fieldset>
       ))}
       <div>
-        <Button kind="primary" disabled={clashes.some((clash) => !chosen[keyOf(clash)])} onClick={() => onMerged(merged)}>
+        <Button
+          kind="primary"
+          disabled={clashes.some((clash) => !chosen[keyOf(clash)])}
+          onClick={() => onMerged(merged)}
+        >
           Save with these choices
         </Button>
       </div>

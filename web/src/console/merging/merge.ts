@@ -74,7 +74,9 @@ export function merge<T>(
     if (same(base, theirs)) return mine;
     if (isObject(base) && isObject(mine) && isObject(theirs)) {
       const keys = Object.keys({ ...theirs, ...mine });
-      return Object.fromEntries(keys.map((key) => [key, values([...path, key], base[key], mine[key], theirs[key])]));
+      return Object.fromEntries(
+        keys.map((key) => [key, values([...path, key], base[key], mine[key], theirs[key])]),
+      );
     }
     const list = lists(path, [base, mine, theirs]);
     if (list) return list;

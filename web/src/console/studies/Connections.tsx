@@ -20,7 +20,10 @@ export function CheckConnection({ study, system }: { study: string; system: stri
   const result = checked && same(checked.system, system) ? checked.result : undefined;
   async function check() {
     setChecked(undefined);
-    setChecked({ system, result: await api<Connection>("POST", `studies/${study}/check-system`, { system }) });
+    setChecked({
+      system,
+      result: await api<Connection>("POST", `studies/${study}/check-system`, { system }),
+    });
   }
   return (
     <>

@@ -38,7 +38,9 @@ export function Run({ study, systems, onChange }: Props) {
   /** Letting people in needs the version that was seen. Stopping them works on any. */
   function change(status: Status, seen = study) {
     const version = status === "open" || status === "piloting" ? seen.version : null;
-    action.run(() => api<StudyDetails>("PUT", `studies/${study.id}/status`, { status, version }).then(onChange));
+    action.run(() =>
+      api<StudyDetails>("PUT", `studies/${study.id}/status`, { status, version }).then(onChange),
+    );
   }
   const offer = (status: Status, label: string, final = false) =>
     study.next_statuses.includes(status) && (

@@ -34,8 +34,15 @@ export function StudyList() {
                     </>
                   ),
                 },
-                { label: "Status", cell: (study) => (<><StatusBadge status={study.status} />{" "}
-{study.alarms.length > 0 && <Badge tone="bad">A system is missing</Badge>}</>) },
+                {
+                  label: "Status",
+                  cell: (study) => (
+                    <>
+                      <StatusBadge status={study.status} />{" "}
+                      {study.alarms.length > 0 && <Badge tone="bad">A system is missing</Badge>}
+                    </>
+                  ),
+                },
                 { label: "Kind", cell: (study) => TASKS[study.task] },
                 { label: "Arrived", cell: (study) => study.arrived, numeric: true },
                 { label: "Completed", cell: (study) => study.completed, numeric: true },
