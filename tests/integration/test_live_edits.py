@@ -16,7 +16,14 @@ from tests.support.player import Player
 
 
 def chat(id, *systems, **more):
-    return {"id": id, "title": "Chat", "task": "dialog", "between": [], "after": [], "systems": systems} | more
+    return {
+        "id": id,
+        "title": "Chat",
+        "task": "dialog",
+        "between": [],
+        "after": [],
+        "systems": systems,
+    } | more
 
 
 async def readiness(client, id):
@@ -29,15 +36,16 @@ async def connected(client, id):
 
 async def test_a_launched_studys_server_is_tried_explained_and_only_then_moved(embedded):
     ann = await signed_in(embedded, "mover")
-    async with stub_server() as old, stub_server() as new:
-        bot, moved = ({"name": "moving-bot", "url": stub.url} for stub in (old, new))
+    answers = {"/init?key=a-secret": http({"sys": "Hi"}), "/next?key=a-secret": http({"sys": "Yes"})}
+    async with stub_server(answers) as old, stub_server(answers) as new:
+        bot, moved = ({"name": "moving-bot", "url": f"{stub.url}?key=a-secret"} for stub in (old, new))
         await ann.post("studies", json={"file": chat("moving", bot)})
         await until(partial(connected, ann, "moving"))
         pins = (await ann.put("studies/moving/status", json={"status": "open"})).json()["pins"]
         stored = [await embedded.rows(table) for table in ("systems", "study_versions", "study_pins")]
 
         tried = (await ann.post("studies/moving/check-system", json={"system": moved})).json()
-        assert tried["ok"] and new.bodies("/init") and pins["moving-bot"] in tried["details"][0]
+        assert tried["ok"] and new.bodies("/init?key=a-secret") and pins["moving-bot"] in tried["details"][0]
         change = {"file": chat("moving", moved), "after": 1}
         (warning,) = (await ann.post("studies/moving/effects", json=change)).json()["warnings"]
         assert f"apart from {pins['moving-bot']}" in warning
@@ -56,6 +64,7 @@ async def test_a_launched_studys_server_is_tried_explained_and_only_then_moved(e
 
         saved = (await ann.put("studies/moving", json=change | {"repin": True})).json()
         assert saved["pins"]["moving-bot"] in warning and saved["pins"] != pins
+        assert "a-secret" not in json.dumps(saved)
         player = Player(embedded.url)
         await player.join("moving")
         await player.reply()

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from sqlalchemy import Row, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_runtime.db import endpoints, tables
+from give_runtime.db import addresses, endpoints, tables
 from give_runtime.db.database import Database
 from give_runtime.db.tables import studies, study_pins, study_versions
 from give_schemas.bus import Presence
@@ -140,6 +140,7 @@ async def save(
     With `version_of`, a change that takes an endpoint off its pinned version needs `repin`.
     """
     id, now = study.file.id, time.time()
+    study = replace(study, file=await addresses.hide_in_study(db, study.file))
     await _check_items(db, study)
     async with db.write(lock="studies") as connection:
         entry, data, in_force, repins = await _review(connection, study, owner, after, version_of)

@@ -10,7 +10,7 @@ from give_console import access, systems
 from give_console.access import Call
 from give_console.challenge import store
 from give_runtime import studyfile
-from give_runtime.db import endpoints, studies, tables
+from give_runtime.db import addresses, endpoints, studies, tables
 from give_runtime.db.database import Database
 from give_runtime.yamlfile import Document, LineError
 from give_schemas.console import Draft
@@ -22,7 +22,8 @@ MAX_STUDY_CHARS = 2_000_000
 
 async def read(request: Call, draft: Draft, **changes: str) -> Study:
     async with request.console.reading.take():
-        return await asyncio.to_thread(_read, draft, changes)
+        study = await asyncio.to_thread(_read, draft, changes)
+    return replace(study, file=await addresses.hide_in_study(request.db, study.file, store=False))
 
 
 def _read(draft: Draft, changes: dict[str, str]) -> Study:

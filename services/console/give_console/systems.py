@@ -8,7 +8,7 @@ import msgspec
 from sqlalchemy import Row, select
 
 from give_console.access import Call
-from give_runtime.db import givers, studies
+from give_runtime.db import addresses, givers, studies
 from give_runtime.db.systems import find
 from give_runtime.db.tables import systems
 from give_runtime.settings import without_secrets
@@ -159,8 +159,9 @@ async def _converse(request: Call, system: Endpoint) -> Connection:
     from give.dialport import AddressPolicy, check
 
     policy = AddressPolicy.from_environment(deployed=request.console.context.settings.deployed)
+    url = await addresses.reveal(request.db, system.url)
     async with request.console.calling.take():
-        found = await check(system.url, policy, seconds=CHECK_SECONDS)
+        found = await check(url, policy, seconds=CHECK_SECONDS)
     summary = f"{system.name} held a short conversation." if found.ok else str(found.problem)
     steps = [f"{step.path} answered in {step.seconds:.2f} s" for step in found.steps]
     return Connection(found.ok, summary, [*steps, *found.warnings])
