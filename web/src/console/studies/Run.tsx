@@ -22,7 +22,7 @@ const MEANINGS: Record<Status, string> = {
   draft: "Nobody can take part yet. Launching freezes the analysis plan and each system's version.",
   piloting:
     "Only the pilot's link lets people in. Launching freezes the analysis plan and each system's version.",
-  open: "People can take part. A change to the design makes a new version, for newcomers only.",
+  open: "People can take part. A change to the design makes a new version for newcomers.",
   paused: "Newcomers are turned away for now. Those who have been assigned can finish.",
   closed: "The study is over. Those who had been assigned can still finish.",
 };
