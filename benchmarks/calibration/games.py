@@ -117,7 +117,9 @@ def no_interaction(study: Study, random: np.random.Generator, groups: tuple[floa
     if groups:
         level = random.choice(len(groups), sample.clusters, p=groups)[sample.cluster]
     found = interaction(sample, level, Settings(study.kind, 0.05, None, "world", "participant"))
-    return {f"False alarms: interaction, by {'shares' if study.kind in SHARES else 'ranks'}": rejects(found.p)}
+    return {
+        f"False alarms: interaction, by {'shares' if study.kind in SHARES else 'ranks'}": rejects(found.p)
+    }
 
 
 def curve(people: int, each: int, random: np.random.Generator) -> Checks:
@@ -169,11 +171,15 @@ DESIGNS: dict[str, Design] = {
     ),
     "30% slower, 50 games a cell": partial(no_interaction, Study("continuous", times, (150,) * 2, SLOWER)),
     "30% slower, 150 games a cell": partial(no_interaction, Study("continuous", times, (450,) * 2, SLOWER)),
-    "4 systems, 4 to 20 games a cell": partial(no_interaction, Study("continuous", times, (12, 30, 30, 60), SLOWER)),
+    "4 systems, 4 to 20 games a cell": partial(
+        no_interaction, Study("continuous", times, (12, 30, 30, 60), SLOWER)
+    ),
     "Likert by uneven groups, 60 people meet 3 systems": partial(
         no_interaction, Study("ordinal", likert, (60,) * 3, 0.5, within=True), groups=(0.6, 0.3, 0.1)
     ),
-    "success, 3 systems, 20 games a cell": partial(no_interaction, Study("binary", successes, (60,) * 3, 0.5)),
+    "success, 3 systems, 20 games a cell": partial(
+        no_interaction, Study("binary", successes, (60,) * 3, 0.5)
+    ),
     "proportion, 20 games a cell": partial(no_interaction, Study("proportion", shares, (60, 60), 0.5)),
     "entailment by task, 120 pairs": partial(
         no_interaction, Study("binary", successes, (120, 120), 0.5, worlds=1, within=True), groups=(0.25,) * 4

@@ -19,7 +19,9 @@ STRENGTHS = {"a": -0.3, "b": -0.3, "c": 0.6}
 
 def answers(random: np.random.Generator, items: int, raters: int, alike: float, steps: tuple) -> np.ndarray:
     """Normal impressions of an item, with the correlation `alike`, put on a scale if it has steps."""
-    felt = alike**0.5 * random.normal(size=(items, 1)) + (1 - alike) ** 0.5 * random.normal(size=(items, raters))
+    felt = alike**0.5 * random.normal(size=(items, 1)) + (1 - alike) ** 0.5 * random.normal(
+        size=(items, raters)
+    )
     return np.digitize(special.ndtr(felt), steps) if steps else felt
 
 
@@ -99,7 +101,7 @@ DESIGNS: dict[str, Design] = {
         for what, level, steps, sizes in [
             ("Likert", "ordinal", LIKERT, [(10, 3, 0.6), (30, 3, 0.6), (200, 3, 0.6)]),
             ("Likert near its top", "ordinal", TOP_HEAVY, [(10, 2, 0.9), (12, 10, 0.6), (30, 5, 0.2)]),
-            ("slider", "interval", (), [(10, 8, 0.9), (10, 2, 0.2), (30, 3, 0.6)]),
+            ("slider", "interval", (), [(10, 3, 0.97), (10, 2, 0.2), (30, 3, 0.6)]),
             ("three choices", "nominal", (0.5, 0.8), [(10, 2, 0.6), (10, 3, 0.95), (30, 3, 0)]),
             ("10% category", "nominal", RARE, [(10, 3, 0.8), (50, 2, 0.5), (50, 3, 0.8), (50, 5, 0.97)]),
         ]

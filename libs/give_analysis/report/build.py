@@ -13,7 +13,7 @@ from give_analysis.flow import Arm
 from give_analysis.measures import Measure
 from give_analysis.plan import Look, read_looks
 from give_analysis.primary import primary_choices
-from give_analysis.report import methods, participants, verdict
+from give_analysis.report import methods, open_answers, participants, verdict
 from give_analysis.report.analysis import Analysis, sample_sizes
 from give_analysis.report.model import Nouns, Report, Request, Run, System, Unparsed
 from give_analysis.report.picks import pick_episodes, pick_items, read_samples
@@ -127,7 +127,7 @@ def build(
         looks=list(looks),
         conditions=dataset.flow.conditions,
         versions=participants.count_versions(dataset),
-        other_answers=participants.other_answers(dataset),
+        other_answers=[*participants.other_answers(dataset), *open_answers.before_task(dataset)],
         runs=dataset.scope.runs,
         automatic=dataset.automatic,
         unshared=sum(n < len(systems) for n in answered.values()),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from give_analysis.report import participants, tables
+from give_analysis.report import open_answers, participants, tables
 from give_analysis.report.blocks import Plot, Sample, Section, Table, cells
 from give_analysis.report.model import BY_MATERIAL, Report, Result
 from give_analysis.report.wording import title
@@ -25,7 +25,7 @@ def lay_out(report: Report) -> list[Section]:
         _section("ratings", "Questionnaire", _ratings(report)),
         _section("breakdowns", "Breakdowns", _breakdowns(report)),
         _section("unparsed", "Not understood", _unparsed(report)),
-        Section("comments", "Open answers", list(participants.comments(report))),
+        Section("comments", "Open answers", [open_answers.overview(report), *participants.comments(report)]),
         Section(
             "replays",
             "Transcripts" if report.automatic else "Replays",

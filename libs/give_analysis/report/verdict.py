@@ -165,6 +165,11 @@ def _standing(report: Report) -> Iterator[str]:
             f"This is an interim look, with {extent}. "
             "The p-values do not allow for repeated looks: do not stop because of them."
         )
+    elif progress and not progress.closed:
+        yield (
+            "The planned sample is complete, but the study is not closed. If more people take part, this "
+            "will have been an interim look, and the p-values do not allow for repeated looks."
+        )
     elif progress and planned and progress.participants < planned:
         yield f"The study was closed early, with {progress.participants:,} of {planned:,} participants."
     if report.looks:

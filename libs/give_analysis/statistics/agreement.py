@@ -15,10 +15,9 @@ Level = Literal["nominal", "ordinal", "interval"]
 Answers = tuple[float, ...]
 RESAMPLES = 1_000
 MIN_ITEMS = 10
-"""With fewer, an interval that holds its rate spans nearly the whole scale."""
+"""With fewer, the interval can miss the truth too often."""
 _BATCHES = 4
 """Resamples are drawn in batches, which bounds the memory that a large study takes."""
-_ADDED_WEIGHT = 1.0
 
 
 class Agreement(Struct, frozen=True):
@@ -59,7 +58,7 @@ def _estimate(items: Sequence[Answers], level: Level, alpha: float) -> tuple[Int
     if all(item[0] == item[-1] for item in distinct):
         return Interval(value), "an interval needs some disagreement"
     random, lows, highs = np.random.default_rng(0), [], []
-    repeats[-2:] = _ADDED_WEIGHT
+    repeats[-2:] = 1
     for _ in range(_BATCHES):
         weights = random.standard_gamma(repeats, (len(repeats), RESAMPLES // _BATCHES))
         for draws, left_out in ((lows, -1), (highs, -2)):
@@ -92,7 +91,9 @@ class _Table:
         self._level = level
         sizes = np.array([len(answers) for answers in items])
         values, codes = np.unique(np.concatenate(items).astype(float), return_inverse=True)
-        self._counts = sparse.csr_array((np.ones(len(codes)), (np.repeat(np.arange(len(items)), sizes), codes)))
+        self._counts = sparse.csr_array(
+            (np.ones(len(codes)), (np.repeat(np.arange(len(items)), sizes), codes))
+        )
         self._by_value, self._sizes, self._values = self._counts.T, sizes[:, None], values[:, None]
 
     def alpha(self, weights: Floats) -> Floats:

@@ -11,7 +11,6 @@ from give_analysis.statistics.results import Breakdown, Kind, Level, Observation
 from give_analysis.statistics.sample import read
 
 
-
 def breakdown(
     observations: Sequence[Observation],
     kind: Kind,

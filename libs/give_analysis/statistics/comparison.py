@@ -81,7 +81,8 @@ def _interval_method(sample: Sample, names: list[str], settings: Settings) -> st
     if settings.kind in SHARES:
         text = f"Shares have {level} Wilson intervals"
     else:
-        text = f"Means have {level} t intervals, lengthened on the side of any marked skew, and medians have intervals from order statistics"
+        text = f"Means have {level} t intervals, lengthened towards any long tail, "
+        text += "and medians have intervals from order statistics"
     if len(set((sample.cluster * len(names) + sample.condition).tolist())) < sample.size.sum():
         text += f", allowing for clustering by {settings.cluster_name}"
     return text + "."

@@ -9,7 +9,16 @@ from msgspec.structs import replace
 from scipy import special
 
 from give_analysis.statistics.comparison import holm
-from give_analysis.statistics.estimates import UNBOUNDED, around, jackknife, skew_of_mean, t_interval, t_value, wilson, z_value
+from give_analysis.statistics.estimates import (
+    UNBOUNDED,
+    around,
+    jackknife,
+    skew_of_mean,
+    t_interval,
+    t_value,
+    wilson,
+    z_value,
+)
 from give_analysis.statistics.ranking import Contest, Ranking, rank
 from give_analysis.statistics.results import Interval
 

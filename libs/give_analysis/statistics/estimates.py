@@ -111,7 +111,9 @@ def estimate(name: str, rows: Sample, kind: Kind, alpha: float, scale: tuple[flo
     mean, design_effect = Interval(average), 1.0
     if sd and clusters > 1 and np.ptp(totals / sizes) > 1e-9 * sd:
         variance, df = _mean_variance(totals, sizes)
-        mean = t_interval(average, math.sqrt(variance), t_value(alpha, df), skew_of_mean(totals, sizes), scale)
+        mean = t_interval(
+            average, math.sqrt(variance), t_value(alpha, df), skew_of_mean(totals, sizes), scale
+        )
         design_effect = max(1.0, variance * n / sd**2) if clusters < n else 1.0
     else:
         caveats.append(

@@ -35,9 +35,13 @@ def interaction(rows: Sample, level: Codes, settings: Settings) -> Interaction:
             return Interaction(method, caveats=["The factor has too many levels to test the interaction."])
         if rows.strata > _MOST_STRATA:
             rows = replace(rows, stratum=np.zeros_like(level))
-            caveats.append(f"The interaction is not adjusted for {settings.stratum_name}: there are too many.")
+            caveats.append(
+                f"The interaction is not adjusted for {settings.stratum_name}: there are too many."
+            )
         if np.bincount(crossing).min() < _SMALL_CELL:
-            caveats.append(f"Some cells have fewer than {_SMALL_CELL} observations, so the test is approximate.")
+            caveats.append(
+                f"Some cells have fewer than {_SMALL_CELL} observations, so the test is approximate."
+            )
         found = test(rows, level, crossing)
     if found is None:
         return Interaction(method, caveats=["The data are too few or too uniform to test the interaction."])
@@ -70,7 +74,9 @@ def _rank_test(rows: Sample, level: Codes, crossing: Codes) -> tuple[float, int]
         values -= sums(group, values)[group] / size
         parts = centred * (values - centred * (centred @ values) / weight.sum())
         # Taking off a block's mean shrinks its residuals, which the root undoes.
-        spread = (parts * np.sqrt(size / (size - 1)))[:, None] * (np.eye(len(levels))[at] - weight / weight.sum())
+        spread = (parts * np.sqrt(size / (size - 1)))[:, None] * (
+            np.eye(len(levels))[at] - weight / weight.sum()
+        )
         for side, sign in ((a, 1), (b, -1)):
             score[column[side, levels]] += sign * sums(at, parts)
             influence[np.ix_(own, column[side, levels])] += sign * spread

@@ -1,11 +1,13 @@
 """A rating study's part of a report: each question by system, agreement, and how far the items are rated."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from give_analysis.dataset import Dataset
 from give_analysis.report.blocks import Cell, Plot, Section, Table
 from give_analysis.report.model import Estimate, Nouns
+from give_analysis.report.participants import MAX_COMMENTS
 from give_analysis.report.preferences import MAX_PAIRS, ranking_blocks
 from give_analysis.report.tasks import rating_findings as figures
 from give_analysis.report.tasks.base import TaskReport
@@ -108,7 +110,7 @@ def _blocks(finding: Finding) -> Iterator[Block]:
     if not finding.ratings:
         yield f"Nobody has answered “{question.text}” yet."
     elif isinstance(question, OpenEnded):
-        yield f"“{question.text}” has {count(finding.ratings, 'answer')} in free text: see the export."
+        yield _open_answers(id, finding)
     elif finding.ranking:
         yield from ranking_blocks(id, question.text, finding.ranking)
     else:
@@ -160,6 +162,18 @@ def _answers(id: str, finding: Finding) -> Table:
     return Table(id, f"“{question.text}”{changed}", ["Answer", *finding.groups], rows, note, terminal=True)
 
 
+def _open_answers(id: str, finding: Finding) -> Table:
+    """If they are too many, those shown are spread evenly over the items."""
+    given = sorted(finding.open_answers, key=lambda each: (each.systems, len(each.item), each.item))
+    shown = given[:: ceil(len(given) / MAX_COMMENTS)]
+    named = any(any(each.systems) for each in shown)
+    rows = [[each.item, *[", ".join(each.systems)] * named, each.text] for each in shown]
+    note = f"These are {len(rows)} of {len(given):,}; the JSON and the export have them all."
+    caption = f"Open answers ({len(given):,}) to “{finding.question.text}”"
+    head = ["Item", *["System"] * named, "Answer"]
+    return Table(id, caption, head, rows, note * (len(rows) < len(given)), labels=3, folded=len(rows) > 10)
+
+
 def _pairs(id: str, finding: Finding) -> Table:
     rows: list[list[Cell | str] | str] = []
     for gap in finding.pairs:
@@ -187,9 +201,9 @@ def _agreement(findings: list[Finding], agreement: dict[str, dict[str, Agreement
         for choice, each in agreement[finding.id].items()
     ]
     note = (
-        "1 is perfect agreement, and 0 is what chance gives. The 95% interval is from a Bayesian bootstrap of "
-        f"the items, and holds for these raters. With fewer than {MIN_ITEMS} items it would be unreliable, and is "
-        "left out. Only items with two ratings or more count."
+        "1 is perfect agreement, and 0 is what chance gives. The 95% interval is from a Bayesian bootstrap "
+        f"of the items, and holds for these raters. With fewer than {MIN_ITEMS} items it would miss too "
+        "often, and is left out. Only items with two ratings or more count."
     )
     head = ["Question", "Level", "Alpha", "Items", "Ratings"]
     return Table("agreement", "Krippendorff's alpha.", head, rows, note, labels=2, terminal=True)

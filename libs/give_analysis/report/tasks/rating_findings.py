@@ -16,7 +16,16 @@ from give_analysis.statistics.ranking import Ranking
 from give_analysis.statistics.results import Gap, Interval
 from give_analysis.summaries.rating import Judgement, fingerprint, worksheet_of
 from give_runtime.items import decode_items
-from give_schemas.questionnaire import Answer, Item, Likert, MultipleChoice, Preference, SingleChoice, Slider
+from give_schemas.questionnaire import (
+    Answer,
+    Item,
+    Likert,
+    MultipleChoice,
+    OpenEnded,
+    Preference,
+    SingleChoice,
+    Slider,
+)
 from give_schemas.rating import LETTERS, TIE
 
 ALL = "all items"
@@ -46,6 +55,13 @@ class Group(Struct, frozen=True):
     """Of each point of a Likert scale."""
 
 
+class OpenAnswer(Struct, frozen=True):
+    item: str
+    systems: tuple[str, ...]
+    participation: str
+    text: str
+
+
 class Finding(Struct, frozen=True):
     id: str
     """`rating.QUESTION`. A question that was changed has `@2`, `@3` and so on for its later forms."""
@@ -56,6 +72,7 @@ class Finding(Struct, frozen=True):
     ranking: Ranking | None
     first_shown: Interval | None
     """How often the first of two alternatives on the page was preferred, ties aside."""
+    open_answers: list[OpenAnswer] = []
 
 
 class Coverage(Struct, frozen=True):
@@ -105,7 +122,11 @@ def find(id: str, question: Item, votes: Sequence[Vote]) -> Finding:
         decided = [vote for vote in votes if vote.answer != TIE and len(vote.judgement.order) == 2]
         firsts = [vote.score(vote.answer == LETTERS[vote.judgement.order[0]]) for vote in decided]
         first_shown = crossed.share(firsts) if firsts else None
-    return Finding(id, question, len(votes), groups, holm(pairs, crossed.ALPHA), ranking, first_shown)
+    texts = [
+        OpenAnswer(vote.judgement.item, vote.judgement.systems, vote.rater, str(vote.answer))
+        for vote in (votes if isinstance(question, OpenEnded) else ())
+    ]
+    return Finding(id, question, len(votes), groups, holm(pairs, crossed.ALPHA), ranking, first_shown, texts)
 
 
 def _is_binary(question: Item) -> bool:

@@ -1,0 +1,27 @@
+"""Open answers from before the task, and a count of all open answers."""
+
+from give_analysis.dataset import Dataset
+from give_analysis.report.blocks import Table
+from give_analysis.report.model import Answers, Comment, Report
+from give_schemas.questionnaire import OpenEnded
+
+
+def before_task(dataset: Dataset) -> list[Answers]:
+    """The open answers that counted participants gave before the task."""
+    ids = dict.fromkeys(game.participant for game in dataset.games)
+    people = [dataset.people[id] for id in ids if id in dataset.people]
+    found = []
+    for question in dataset.demographics:
+        comments = [Comment(p.id, "", str(text)) for p in people if (text := p.answers.get(question.id))]
+        if comments and isinstance(question.item, OpenEnded):
+            found.append(Answers(question.id, question.item.text, len(comments), comments=comments))
+    return found
+
+
+def overview(report: Report) -> Table:
+    """How many open answers each question has, for the forms of the report that do not list them."""
+    rows = [[answers.text, f"{answers.n:,}"] for answers in report.other_answers if answers.comments]
+    rated = report.details.get("questions", ()) if report.task == "rating" else ()
+    rows += [[each.question.text, f"{each.ratings:,}"] for each in rated if each.open_answers]
+    note = "The HTML report and the JSON list them."
+    return Table("open-answers", "Open answers.", ["Question", "Answers"], rows, note, terminal=True)
