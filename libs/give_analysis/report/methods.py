@@ -50,6 +50,7 @@ def _design(report: Report, dataset: Dataset, run: Run | None, of_task: Sequence
         yield f"The plan excluded participants with any of these flags: {flags}."
     reasons = {
         "platform_failed": "in which the platform failed",
+        "provider_failed": "in which a model's provider failed",
         "running": "still running",
         "excluded": "of excluded participants",
     }

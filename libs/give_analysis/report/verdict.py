@@ -196,6 +196,9 @@ def cautions(report: Report) -> Iterator[str]:
     yield from _standing(report)
     if report.automatic:
         yield from _unequal(report)
+    for name, system in report.systems.items():
+        if lost := system.left_out.get("provider_failed"):
+            yield f"The provider of {name} failed in {count(lost, episode)}. That does not count against it."
     if report.unparsed:
         affected = listed(dict.fromkeys(entry.system for entry in report.unparsed))
         yield f"The player could not parse some instructions of {affected}. That alone can cause failures."
