@@ -152,6 +152,10 @@ def _put_back(report: Report, everybody: Dataset, task: TaskReport, primary: Mea
         finding = verdict.headline(replace(report, measures=measures))
     else:
         finding = task.headline(everybody, primary.id)
+    if everybody.decisions:
+        left_out = count(len(everybody.games) - report.games, report.nouns.episode)
+        result_then = " ".join(finding[:2])
+        return f"Exclusions, not all of them planned, leave out {left_out}. With these: {result_then}"
     excluded = count(report.excluded, "flagged participant")
     return f"The plan excludes {excluded}. With them: {' '.join(finding[:2])}"
 

@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 from give_analysis.dataset import Dataset
 from give_analysis.report.model import Report, Result, Run
+from give_analysis.report.participants import decided
 from give_analysis.report.wording import count, listed, within
 
 
@@ -48,6 +49,7 @@ def _design(report: Report, dataset: Dataset, run: Run | None, of_task: Sequence
     if report.plan.exclude:
         flags = listed(flag.replace("_", " ") for flag in report.plan.exclude)
         yield f"The plan excluded participants with any of these flags: {flags}."
+    yield from decided(dataset)
     reasons = {
         "platform_failed": "in which the platform failed",
         "provider_failed": "in which a model's provider failed",

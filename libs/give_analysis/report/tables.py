@@ -125,8 +125,7 @@ def flow(report: Report) -> Table:
     if groups:
         people = f"{sum(group.assigned for group in groups):,}"
         rows.append([Cell("Assigned", strong=True), Cell(people, strong=True), *blanks])
-        ends = tally(end for group in groups for end, n in group.ends.items() for _ in range(n))
-        gone = {key: n for key, n in ends.items() if key in ("withdrawn", "erased")}
+        gone = tally(why for group in groups for why in group.without_data)
         rows += [[f"No data: {reason(key)}", f"{n:,}", *blanks] for key, n in gone.items()]
     if not systems:
         return Table("flow", "From arrivals to assignment.", ["Stage", "All"], rows, terminal=True)
