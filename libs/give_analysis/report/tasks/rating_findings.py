@@ -14,7 +14,7 @@ from give_analysis.statistics.comparison import holm
 from give_analysis.statistics.crossed import Score
 from give_analysis.statistics.ranking import Ranking
 from give_analysis.statistics.results import Gap, Interval
-from give_analysis.summaries.rating import Judgement, fingerprint, worksheet_of
+from give_analysis.summaries.rating import Judgement, worksheet_of
 from give_runtime.items import decode_items
 from give_schemas.questionnaire import (
     Answer,
@@ -27,6 +27,7 @@ from give_schemas.questionnaire import (
     Slider,
 )
 from give_schemas.rating import LETTERS, TIE
+from give_tasks.rating.identity import by_fingerprint
 
 ALL = "all items"
 MAX_COMPARED = 30
@@ -39,7 +40,7 @@ class Vote(NamedTuple):
     answer: Answer
 
     def score(self, value: float) -> Score:
-        return Score(value, self.rater, self.judgement.fingerprint)
+        return Score(value, self.rater, self.judgement.content)
 
 
 class Group(Struct, frozen=True):
@@ -160,7 +161,7 @@ def _group(question: Item, votes: Sequence[Vote]) -> Group:
     elif isinstance(question, Slider):
         mean = crossed.mean(_scores(votes, readings.pop("")), (question.min, question.max))
     shares = {choice: crossed.share(_scores(votes, read)) for choice, read in readings.items()}
-    items, raters = {vote.judgement.fingerprint for vote in votes}, {vote.rater for vote in votes}
+    items, raters = {vote.judgement.content for vote in votes}, {vote.rater for vote in votes}
     return Group(len(votes), len(items), len(raters), mean, shares, counts)
 
 
@@ -200,6 +201,6 @@ def coverage(dataset: Dataset) -> Coverage | None:
     if settings is None or (text := dataset.uploads.get(settings.items.removeprefix("upload:"))) is None:
         return None
     sheets = (worksheet_of(game.summary) for game in dataset.games if game.summary)
-    ratings = Counter(j.fingerprint for sheet in sheets for j in sheet.judgements if j.purpose == "ordinary")
-    counts = Counter(ratings[fingerprint(item)] for item in decode_items(text) if not item.gold)
+    ratings = Counter(j.content for sheet in sheets for j in sheet.judgements if j.purpose == "ordinary")
+    counts = Counter(ratings[item] for item in by_fingerprint(decode_items(text)))
     return Coverage(settings.ratings_per_item, dict(sorted(counts.items())))
