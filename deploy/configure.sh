@@ -25,7 +25,7 @@ file=$(dirname "$0")/.env
 umask 077
 set -o noclobber
 cat >"$file" <<END
-# Keep this file private, and keep a copy with the backups. docs/deploying.md explains it.
+# Keep this file private, and keep a copy apart from the backups. docs/deploying.md explains it.
 COMPOSE_PROJECT_NAME=give
 
 GIVE_HOST=$host

@@ -13,6 +13,7 @@ import msgspec
 
 from give._clock import Clock
 from give._system import System
+from give._tasks import catch_exits, waiting_at
 from give_schemas.base import Command, Event, Outcome, tag_of
 from give_schemas.episode import Ended
 from give_schemas.worker import Act, Begin, Done, Failed
@@ -22,6 +23,8 @@ MAX_BACKLOG = 1_000
 MAX_COMMAND_BYTES = 16_384
 GRACE_SECONDS = 5.0
 """After the end, the waiting callbacks get this long, and so does `connection_disconnected`."""
+STUCK_SECONDS = 10.0
+"""A callback that has kept events waiting for this long on the episode's clock is named in a warning."""
 LATEST_WAKE = 1e9
 
 T = TypeVar("T")
@@ -93,6 +96,8 @@ class Episode:
         self._backlog: deque[Arrival] = deque()
         self._seq = self._cause = begin.seq
         self._reported = -1
+        self._waiting_since = begin.at
+        self._warned = False
         self._acts = 0
         self._ended = False
         self._failed = False
@@ -111,9 +116,12 @@ class Episode:
 
     async def run(self) -> None:
         """Return once `connection_disconnected` has. A system's exception does not come out of here."""
+        catch_exits(self.fail)
         self._callbacks = self._loop.create_task(self._call_in_order())
         await self._over
         await asyncio.wait([self._callbacks], timeout=0 if self._failed else GRACE_SECONDS)
+        if not self._failed:
+            self._warn_if_stuck("had not returned when the episode ended.")
         self._callbacks.cancel()
         await asyncio.wait([self._callbacks, *self._tasks], timeout=GRACE_SECONDS)
         self._ended = True
@@ -133,6 +141,13 @@ class Episode:
         if self.outcome:
             return
         if event is not None:
+            if not backlog:
+                self._waiting_since = arrival.at
+            elif arrival.at - self._waiting_since > STUCK_SECONDS:
+                self._warn_if_stuck(
+                    f"has kept the other callbacks waiting for {STUCK_SECONDS:g} s. "
+                    "Start a loop or a long wait with `self.spawn(...)`, and return."
+                )
             outdates = self.instance._give_outdates
             while backlog and arrival.at > backlog[-1].at and outdates(event, backlog[-1].event):
                 backlog.pop()
@@ -227,7 +242,7 @@ class Episode:
         while self._backlog or self.outcome is None:
             if self._backlog:
                 arrival = self._backlog.popleft()
-                self._cause = arrival.seq
+                self._cause, self._waiting_since = arrival.seq, self.now
                 await self._guard(self.instance._give_handle, arrival.event)
             else:
                 self._more = self._loop.create_future()
@@ -252,6 +267,11 @@ class Episode:
                 self.fail(error)
         except (Exception, SystemExit) as error:
             self.fail(error)
+
+    def _warn_if_stuck(self, text: str) -> None:
+        if not self._warned and self._callbacks and (place := waiting_at(self._callbacks)):
+            self._warned = True
+            log.warning("Episode %s: %s %s", self.id, place, text)
 
     def _resume(self) -> None:
         if self._more and not self._more.done():

@@ -2,9 +2,12 @@ import json
 
 import pytest
 
+from give_analysis.dataset import load_dataset
+from give_analysis.payments import load_payments
+from give_analysis.scope import Scope
 from give_cli import system
 from give_cli.llm import LlmOptions
-from give_runtime.db import systems
+from give_runtime.db import systems, tables
 from give_schemas.errors import UserError
 from tests.support.chats import logged, open_study, talk
 from tests.support.dialport import http
@@ -35,6 +38,24 @@ async def test_the_gateway_calls_a_model_and_its_key_goes_nowhere_else(embedded)
     assert f"Bearer {KEY}" in [headers.get("authorization") for _, headers, _ in server.requests]
     stored = b"".join(path.read_bytes() for path in embedded.folder.rglob("*") if path.is_file())
     assert b"Bad [key]" in stored and KEY.encode() not in stored
+
+
+async def test_an_outage_is_counted_apart_unless_a_challenges_team_reports_it(embedded):
+    async with model_server(lambda text: http(b"No credit", 402) if text == "tea" else "Hi") as server:
+        for name in ("llm-poor", "llm-team"):
+            if name == "llm-team":
+                async with embedded.db.write() as connection:
+                    await connection.execute(tables.team_systems.insert(), {"system": name, "team": "none"})
+            model = {"name": name, "url": server.base, "protocol": "openai", "llm": {"model": "tiny"}}
+            await open_study(embedded, name, model)
+            await talk(embedded, name, {"text": "tea"})
+            await systems.revoke(embedded.db, name)
+    poor, team = [await load_dataset(embedded.db, Scope(study=name)) for name in ("llm-poor", "llm-team")]
+    assert (poor.games, [game.left_out for game in poor.left_out]) == ([], ["provider_failed"])
+    assert [game.outcome for game in team.games] == ["system_failed"]
+    assert [(each.approve, each.bonus) for each in await load_payments(embedded.db, "llm-poor")] == [
+        (True, 0)
+    ]
 
 
 async def test_a_simulation_runs_the_system_and_the_player(embedded, monkeypatch):
