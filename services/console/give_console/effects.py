@@ -14,7 +14,8 @@ from give_schemas.study import Endpoint, Study, StudyFile
 
 async def of_saving(request: Call, study: Study, after: int) -> Effects:
     """Raises whatever the save would, and stores nothing."""
-    old, new = (await request.study()).file, study.file
+    saved = await request.study()
+    old, new = saved.file, study.file
     repins = await studies.review(request.db, study, after, systems.version_of)
     changed = [name for name in StudyFile.__struct_fields__ if getattr(old, name) != getattr(new, name)]
     if request.entry.launched_at is None or not (changed or repins):
@@ -31,7 +32,8 @@ async def of_saving(request: Call, study: Study, after: int) -> Effects:
     # The gateway calls an endpoint only once it is saved, so its absence says nothing yet.
     pending = {each.name for each in new.systems if isinstance(each, Endpoint) and each not in old.systems}
     found = [each for each in await systems.of_study(request, new) if each.name not in {*pending, *repins}]
-    if alarms := await readiness.alarms(request, study, found):
+    alarms = await readiness.alarms(request, study, found)
+    if alarms and alarms != await readiness.alarms(request, saved, await systems.of_study(request, old)):
         warnings.append(" ".join(alarms))
     return Effects(notes, warnings)
 
