@@ -25,6 +25,8 @@ MAX_ID_CHARS = 200
 MAX_PARAMETER_CHARS = 1_000
 PLACEHOLDER = re.compile(r"\$?\{.*}|\[.*]|<.*>|%.*%")
 """What a platform should have filled in. Taken for an id, it would make everybody one person."""
+MTURK_PREVIEW = "ASSIGNMENT_ID_NOT_AVAILABLE"
+"""MTurk's `assignmentId` for somebody who is only looking at a task, and has not accepted it."""
 TURNED_AWAY: tuple[Exit, ...] = ("no_consent", "unsuitable_device", "study_full", "not_eligible")
 """Those who left an excluded study like this did not take part in it."""
 SHUT: dict[Status, tuple[str, str]] = {
@@ -34,7 +36,8 @@ SHUT: dict[Status, tuple[str, str]] = {
 NOT_OPEN = ("not_open", "It takes no participants yet. Please try the same link again later.")
 MISSING_ID = (
     "It does not say who you are, so your work could not be credited to you. "
-    "Please go back to the site that sent you here, and open the study from there."
+    "Please go back to the site that sent you here, accept the task if it asks you to, and open "
+    "the study from there."
 )
 
 
@@ -156,5 +159,5 @@ def kept_parameters(file: StudyFile, parameters: Mapping[str, str]) -> dict[str,
 def recruit_in(file: StudyFile, parameters: Mapping[str, str]) -> str | None:
     name = recruitment.id_parameter(file.recruitment)
     id = parameters.get(name, "").strip() if name else ""
-    usable = 0 < len(id) <= MAX_ID_CHARS and id.isprintable()
+    usable = 0 < len(id) <= MAX_ID_CHARS and id.isprintable() and MTURK_PREVIEW not in parameters.values()
     return id if usable and id != name.upper() and not PLACEHOLDER.fullmatch(id) else None
