@@ -20,6 +20,7 @@ from sqlalchemy import (
 from give_runtime.db.account_tables import accounts as accounts
 from give_runtime.db.account_tables import collaborators as collaborators
 from give_runtime.db.account_tables import credentials as credentials
+from give_runtime.db.account_tables import former_names as former_names
 from give_runtime.db.account_tables import sign_in_attempts as sign_in_attempts
 from give_runtime.db.challenge_tables import challenges as challenges
 from give_runtime.db.challenge_tables import evaluations as evaluations
