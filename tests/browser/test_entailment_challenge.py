@@ -33,7 +33,7 @@ async def save_stale_rules(host, elsewhere):
     await expect(host.page.get_by_label("Deadline", exact=True)).to_have_value(re.compile("^2001-"))
 
     await host.fill(Deadline="2099-05-31T23:59")
-    await host.reads("reopens the challenge")
+    await host.reads("reopens it")
     await move_deadline(2e8)
     await host.click("Save")
     await host.checks("1976")

@@ -12,6 +12,12 @@ export const pathOf = (name: string) => `accounts/${encodeURIComponent(name)}`;
 const roleOf = (person: Account) =>
   person.admin ? "Administrator" : person.researcher ? "Researcher" : "Team member";
 
+/** Reads the account afresh, so that an old list cannot put back what another administrator has changed. */
+async function changeAccount(person: Account, to: object) {
+  const now = (await api<Account[]>("GET", "accounts")).find(({ name }) => name === person.name) ?? person;
+  await api("PUT", pathOf(now.name), { admin: now.admin, disabled: now.state === "disabled", ...to });
+}
+
 export function People({ me }: { me: string }) {
   const people = useLoad<Account[]>("accounts");
   const action = useAction();
@@ -22,9 +28,8 @@ export function People({ me }: { me: string }) {
   }
   function actions(person: Account) {
     const path = pathOf(person.name);
-    const now = { admin: person.admin, disabled: person.state === "disabled" };
-    const change = (to: object) => () =>
-      action.run(() => api("PUT", path, { ...now, ...to }).then(people.reload));
+    const disabled = person.state === "disabled";
+    const change = (to: object) => () => action.run(() => changeAccount(person, to).finally(people.reload));
     return (
       <div class="row">
         <Button onClick={() => action.run(() => link(person.name, `${path}/link`))}>New link</Button>
@@ -33,7 +38,7 @@ export function People({ me }: { me: string }) {
         ) : (
           <Button onClick={change({ admin: false, researcher: true })}>Make researcher</Button>
         )}
-        <Button onClick={change({ disabled: !now.disabled })}>{now.disabled ? "Enable" : "Disable"}</Button>
+        <Button onClick={change({ disabled: !disabled })}>{disabled ? "Enable" : "Disable"}</Button>
       </div>
     );
   }

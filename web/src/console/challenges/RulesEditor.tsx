@@ -70,7 +70,7 @@ export function RulesEditor({ challenge, fixed, onSaved }: Props) {
       onSubmit={() => save(rules, base)}
     >
       {challenge.phase === "closed" && moved && deadline > Date.now() / 1000 && (
-        <Notice problem>The deadline has passed. Saving this one reopens the challenge to every team.</Notice>
+        <Notice problem>The challenge is closed. Saving this deadline reopens it to every team.</Notice>
       )}
       {clashing && !fixed && (
         <Clashes
