@@ -77,6 +77,7 @@ class Client:
             raise UserError("the model's key holds a space or a character that is not ASCII: copy it again")
         self._caller = Caller(policy or AddressPolicy.from_environment(deployed=False))
         self._limiter = Limiter(settings.concurrency, settings.requests_per_minute)
+        self._has_connected = False
 
     @property
     def parameters(self) -> dict[str, object]:
@@ -114,7 +115,9 @@ class Client:
                     except CallError as error:
                         code, trouble = error.code, self._hide(str(error))[:400]
                         outage = error.outage or code in RETRIED
-                    if code not in RETRIED or (attempt == MAX_ATTEMPTS and not persist):
+                    # An address that has never worked is more likely mistyped than down.
+                    is_patient = persist and (self._has_connected or code not in UNSENT)
+                    if code not in RETRIED or (attempt >= MAX_ATTEMPTS and not is_patient):
                         break
                     await asyncio.sleep(back_off * random.uniform(0.5, 1))
                     back_off = min(2 * back_off, LONGEST_BACK_OFF)
@@ -143,6 +146,7 @@ class Client:
             headers["Authorization"] = f"Bearer {self._key}"
         url = self.url.join("chat/completions")
         response = await self._caller.request("POST", url, body, seconds=seconds, headers=headers, follow=())
+        self._has_connected = True
         try:
             reply = read_reply(response, has_key=bool(self._key))
         except CallError as error:

@@ -141,11 +141,13 @@ async def test_a_failed_look_up_and_a_reset_handshake_are_tried_again():
         client = server.client()
         client._caller = Caller(LOOPBACK, resolver=resolver(socket.EAI_AGAIN, socket.EAI_NONAME))
         assert (await client.complete(HELLO)).attempts == 3
+        client._caller = Caller(LOOPBACK, resolver=resolver(*[socket.EAI_AGAIN] * 5))
+        assert (await client.complete(HELLO, persist=True)).attempts == 6
     resets = []
     async with await asyncio.start_server(lambda _, w: resets.append(w.close()), "127.0.0.1", 0) as plain:
         url = f"https://127.0.0.1:{plain.sockets[0].getsockname()[1]}"
         with pytest.raises(LlmError) as raised:
-            await Client(url, LlmSettings(model="tiny")).complete(HELLO)
+            await Client(url, LlmSettings(model="tiny")).complete(HELLO, persist=True)
     assert (raised.value.code, raised.value.outage, len(resets)) == ("tls", True, 4)
 
 

@@ -110,6 +110,14 @@ async def test_the_player_can_win_from_what_it_is_told_and_quits_when_it_gets_no
         assert game.unparsed == [each.text for each in game.instructions[:-1]]
 
 
+@pytest.mark.parametrize("reply", [completion("forward 1", "length"), completion("left", "content_filter")])
+async def test_the_player_does_not_act_on_an_unfinished_or_filtered_move(reply):
+    async with model_server() as guide, model_server(lambda _: reply) as mind:
+        async with Game(llm_system("hunt", guide.client())) as game:
+            assert await game.play(player_of(mind)) == "cancelled"
+        assert game.unparsed == [each.text for each in game.instructions[:-1]]
+
+
 def test_moves_are_read_up_to_the_first_that_is_none():
     moves = read_moves("**Left**, forward 2\npress 2, press 3, right", ["a", "b"])
     assert [each.button or each.deed for each in moves] == ["left", "forward", "forward", "b"]
