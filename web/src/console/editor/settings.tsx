@@ -1,5 +1,6 @@
 /** The plain settings of a study. */
 
+import { useState } from "preact/hooks";
 import { Notice } from "../../design";
 import type { Trail } from "../../protocol/console";
 import { Panel } from "../ui";
@@ -79,6 +80,46 @@ export function Assignment() {
   );
 }
 
+/** Where each way out leads. The warning is that of `give study check`. */
+function Redirects({ root, fallback }: { root: Trail; fallback: string }) {
+  const [shared] = useSetting<string | undefined>([...root, "redirect"]);
+  const [own] = useSetting<Record<string, string> | undefined>([...root, "redirects"]);
+  const addressOf = (exit: string) => own?.[exit] ?? shared ?? "";
+  const completed = addressOf("completed");
+  const alike = Object.keys(EXITS).filter((exit) => exit !== "completed" && addressOf(exit) === completed);
+  const [open] = useState(Object.keys(own ?? {}).length > 0);
+  return (
+    <>
+      <Text
+        at={[...root, "redirect"]}
+        label="Address to return to"
+        placeholder={fallback}
+        help="For every way out that has none of its own. {code}, {exit} and any kept {PARAMETER} are filled in."
+      />
+      {completed && alike.length > 0 && !/\{(code|exit)\}/.test(completed) && (
+        <Notice problem>
+          People who do not complete the study return to the same address as those who do, so a platform such
+          as SONA credits them too. Give that address only for the way out “Completed”, below.
+        </Notice>
+      )}
+      <details class="box" open={open}>
+        <summary>An address for each way out</summary>
+        <div class="columns">
+          {Object.entries(EXITS).map(([exit, label]) => (
+            <Text
+              key={exit}
+              at={[...root, "redirects", exit]}
+              label={`Address for “${label}”`}
+              placeholder={own?.[exit] === "" ? "None" : shared ? "The one above" : fallback}
+              optional
+            />
+          ))}
+        </div>
+      </details>
+    </>
+  );
+}
+
 /** Where people come from and return to. `root` is the trail of their recruitment settings. */
 export function Sources({ root, who, onClosed }: { root: Trail; who: string; onClosed?: () => void }) {
   const { file, set } = useEditing();
@@ -114,7 +155,20 @@ export function Sources({ root, who, onClosed }: { root: Trail; who: string; onC
               label="Bonus"
               help={file.task === "hunt" ? "For a game won." : "For work with no flag."}
             />
-            <Lines at={at("parameters")} label="Other parameters to keep" />
+            <Amount
+              at={at("hourly_rate")}
+              label="Hourly rate for waiting"
+              help="Owed to those who are kept waiting."
+            />
+            <Lines
+              at={at("parameters")}
+              label="Other parameters to keep"
+              help={
+                platform === "prolific"
+                  ? "One on each line. Prolific fills in only its own, which are always kept."
+                  : "One on each line."
+              }
+            />
             <Lines
               at={at("exclude_studies")}
               label="Turn away those who did"
@@ -123,12 +177,7 @@ export function Sources({ root, who, onClosed }: { root: Trail; who: string; onC
           </>
         )}
       </div>
-      <Text
-        at={at("redirect")}
-        label="Address to return to"
-        placeholder={platform === "prolific" ? "Prolific's own" : "None"}
-        help="{code}, {exit} and any kept {PARAMETER} are filled in."
-      />
+      <Redirects root={root} fallback={platform === "prolific" ? "Prolific's own" : "None"} />
     </>
   );
 }

@@ -8,7 +8,16 @@ export function Downloads({ study, mode, modes }: TabProps) {
   const at = (route: string, query: string) => `studies/${study.id}/${route}?mode=${mode}&${query}`;
   const tables = (format: string) => at("export", `format=${format}&recruitment_ids=${ids}`);
   const payments = (title: string, givers: boolean) => (
-    <Panel title={title} help="The first two lists can be pasted into Prolific.">
+    <Panel
+      title={title}
+      help={
+        <>
+          Whole lists of what is still to be paid.{" "}
+          <a href={`studies/${study.id}/payments`}>The Payments tab</a> splits them for pasting, and records
+          what you have paid.
+        </>
+      }
+    >
       <div class="row">
         <Download path={at("payments", `list=approve&givers=${givers}`)}>Ids to approve</Download>
         <Download path={at("payments", `list=bonus&givers=${givers}`)}>Bonuses</Download>

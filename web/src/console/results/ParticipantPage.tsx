@@ -1,15 +1,18 @@
 import { useState } from "preact/hooks";
 import { Button, Confirm } from "../../design";
 import type { Episodes, GivenAnswer, StudyDetails } from "../../protocol/console";
+import type { Decision } from "../../protocol/payments";
 import { api, useAction, useLoad } from "../api";
 import { navigate } from "../router";
 import { Await, Failure, Panel, Table } from "../ui";
+import { DecisionForm } from "./Decision";
 import { EpisodeTable } from "./Episodes";
 
 export function ParticipantPage({ study, id }: { study: StudyDetails; id: string }) {
   const list = `studies/${study.id}/participants`;
   const answers = useLoad<GivenAnswer[]>(`${list}/${id}/answers`);
   const played = useLoad<Episodes>(`studies/${study.id}/episodes?participation=${id}`);
+  const decisions = useLoad<Record<string, Decision>>(`studies/${study.id}/decisions`);
   const [asking, setAsking] = useState(false);
   const erasing = useAction();
   const about = ({ episode }: GivenAnswer) =>
@@ -45,6 +48,13 @@ export function ParticipantPage({ study, id }: { study: StudyDetails; id: string
           />
         )}
       </Await>
+      <h3>Decision</h3>
+      <Await loaded={decisions}>
+        {(all) => (
+          <DecisionForm study={study.id} person={id} decision={all[id]} onChanged={decisions.reload} />
+        )}
+      </Await>
+      <h3>Erasure</h3>
       <div>
         <Button kind="danger" busy={erasing.busy} onClick={() => setAsking(true)}>
           Erase this participant

@@ -32,7 +32,7 @@ export function ParticipantList({ study, mode, modes }: TabProps) {
   return (
     <Panel
       title="Participants"
-      help="A flag deletes nothing. Open a participant to see their answers, or to erase them."
+      help="A flag deletes nothing. Open a participant to see their answers, or to approve, reject, exclude or erase them."
       aside={modes}
     >
       <form

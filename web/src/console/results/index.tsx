@@ -10,6 +10,7 @@ import { EpisodePage } from "./EpisodePage";
 import { EpisodeList } from "./Episodes";
 import { ParticipantPage } from "./ParticipantPage";
 import { ParticipantList } from "./Participants";
+import { Payments } from "./Payments";
 import { ProgressPage } from "./Progress";
 
 export const RESULT_TABS = [
@@ -17,6 +18,7 @@ export const RESULT_TABS = [
   { path: "episodes", label: "Episodes" },
   { path: "participants", label: "Participants" },
   { path: "results", label: "Results" },
+  { path: "payments", label: "Payments" },
 ];
 
 const MODES = { live: "The launched study", pilot: "The pilot" };
@@ -30,5 +32,6 @@ export function Results({ study, path: [tab, id] }: { study: StudyDetails; path:
   if (tab === "participants")
     return id ? <ParticipantPage key={id} study={study} id={id} /> : <ParticipantList {...props} />;
   if (tab === "results") return <Downloads {...props} />;
+  if (tab === "payments") return <Payments {...props} />;
   return <ProgressPage {...props} />;
 }
