@@ -29,22 +29,17 @@ async def test_a_researcher_rejects_somebody_and_pays_the_rest_once(browser, emb
         await expect(bonuses).to_be_visible(timeout=60_000)
         await researcher.checks("'me'")
         await expect(page.get_by_role("row", name=CAT)).to_contain_text("No effort")
-        await page.screenshot(path="/tmp/pay-1.png", full_page=True)  # SHOT
 
         await page.get_by_role("row", name=BEN).get_by_role("button").click()
         await page.get_by_role("combobox", name="Decision").select_option("rejected")
         await researcher.fill(Reason="Pasted <b>nonsense</b>")
-        await page.screenshot(path="/tmp/pay-2.png")  # SHOT
         await researcher.click("Record the decision")
         await expect(bonuses).to_have_value(f"{ANN},0.50\n", timeout=60_000)
         await page.get_by_role("button", name="Mark as paid").last.click()
         await expect(bonuses).to_be_hidden(timeout=60_000)
         assert await payment_list(db, "paying", "bonus") == ""
-        await page.screenshot(path="/tmp/pay-3.png", full_page=True)  # SHOT
 
         await researcher.open(BEN)
         await researcher.checks("Pasted <b>nonsense</b>")
-        await page.screenshot(path="/tmp/pay-4.png", full_page=True)  # SHOT
         await researcher.open("Design", "Recruitment")
         await researcher.reads("credits them too")
-        await page.screenshot(path="/tmp/pay-5.png", full_page=True)  # SHOT

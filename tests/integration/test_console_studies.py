@@ -112,6 +112,7 @@ async def test_a_launched_study_is_followed_reported_and_erased_from(embedded):
     await player.wait()
     async with player.enter() as socket:
         await socket.event("instructed")
+        await socket.play([{"type": "turn", "direction": "left"}] * 3)
         await socket.post({"type": "quit"})
         await embedded.log(player.page["episode"])
     assert (await player.reply())["exit"] == "completed"
@@ -137,6 +138,9 @@ async def test_a_launched_study_is_followed_reported_and_erased_from(embedded):
 
     for path in (f"episodes/{episode['id']}/records", f"participants/{person['id']}/answers"):
         assert (await bob.get(f"studies/snoops/{path}")).status_code == 404
+    rejection = {"decision": "rejected", "reason": "Not theirs to judge"}
+    assert (await bob.put(f"studies/snoops/decisions/{person['id']}", json=rejection)).status_code == 422
+    assert (await get("decisions")).json() == {}
     assert (await bob.delete(f"studies/snoops/participants/{person['id']}")).status_code == 404
     assert (await ann.delete(f"studies/followed/participants/{person['id']}")).status_code == 204
     assert (await get("episodes")).json()["total"] == 0

@@ -27,7 +27,9 @@ async def test_quitting_at_once_is_not_paid_and_giving_up_later_is(embedded):
         player = Player(embedded.url)
         await player.join("quitters", PROLIFIC_PID=f"{moves:024}", SESSION_ID="s1", batch="b2")
         assert (await give_up(embedded, player, moves))["redirect"] == "https://panel.example/s1/b2"
-    found = [(each.approve, each.reason, each.effort) for each in await load_payments(embedded.db, "quitters")]
+    found = [
+        (each.approve, each.reason, each.effort) for each in await load_payments(embedded.db, "quitters")
+    ]
     assert found == [(False, "no_effort", "0 moves"), (True, "completed", "3 moves")]
 
 
@@ -35,7 +37,7 @@ async def test_mturks_preview_is_not_a_person(embedded):
     terms = {"platform": "custom", "id_parameter": "assignmentId"}
     await embedded.study("previewed", ["stepwise"], recruitment=terms)
     body = {"parameters": {"assignmentId": "ASSIGNMENT_ID_NOT_AVAILABLE"}}
-    response = await Player(embedded.url).request("POST", "api/studies/previewed/participations", json=body)
+    response = await Player(embedded.url).request("POST", "api/studies/previewed/join", json=body)
     assert response.json()["code"] == "missing_id"
     assert await load_payments(embedded.db, "previewed") == []
 

@@ -23,6 +23,7 @@ CONFIGS = {
     "dialog": {},
     "rating": {
         "questions": [{"id": "q", "kind": "likert", "text": "Good?"}],
+        "items": "upload:0",
         "showings": [{"item": ITEM, "purpose": "ordinary", "order": [0]}] * 2,
     },
 }
