@@ -3,6 +3,7 @@
 VENV := .venv
 BIN := $(VENV)/bin
 MODELS := .venv-models
+LLAMA ?= .llama
 WEB := $(BIN)/python scripts/web.py
 INSTALL ?= $(BIN)/uv pip install --quiet --python $(BIN)/python --build-constraints constraints.txt
 # One more than a small machine has cores, as installing and testing both spend much time waiting.
@@ -12,7 +13,7 @@ MAKEFLAGS += --no-print-directory
 # The tests start many processes, and each would compile every library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help demo test test-models lint format web bench faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web bytecode $(CHECKS)
+.PHONY: help demo test test-models test-llama lint format web bench faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web bytecode $(CHECKS)
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -26,6 +27,10 @@ test: ## Run every check and every test
 
 test-models: $(MODELS)/.installed ## Test the pretrained baselines, which are downloaded
 	$(MODELS)/bin/pytest tests/models $(ARGS)
+
+test-llama: dev $(LLAMA)/server/bin/llama-server $(LLAMA)/model.gguf ## Run studies against llama.cpp and a small model, which are downloaded
+	LLAMA_SERVER=$(LLAMA)/server/bin/llama-server LLAMA_MODEL=$(LLAMA)/model.gguf \
+		$(BIN)/pytest tests/llama/check_studies.py $(ARGS)
 
 lint: ## Check style, types and import rules
 	@$(MAKE) -j$(JOBS) --keep-going $(CHECKS)
@@ -100,6 +105,14 @@ $(VENV)/.installed: pyproject.toml constraints.txt | web
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | web
 	$(INSTALL) -c constraints.txt -e '.[dev]'
 	@touch $@ $(VENV)/.installed
+
+$(LLAMA)/server/bin/llama-server:
+	micromamba create --yes --quiet --prefix $(abspath $(LLAMA))/server --channel conda-forge 'llama.cpp=*=cpu*'
+
+$(LLAMA)/model.gguf: tests/llama/convert.py tests/llama/requirements.txt
+	@test -x $(LLAMA)/venv/bin/python || scripts/make-venv.sh $(LLAMA)/venv
+	$(LLAMA)/venv/bin/python -m pip install --quiet --disable-pip-version-check -r tests/llama/requirements.txt
+	$(LLAMA)/venv/bin/python tests/llama/convert.py $@
 
 # Apart from .venv, where the other tests and mypy show that nothing else needs PyTorch.
 $(MODELS)/.installed: pyproject.toml constraints.txt tests/models/constraints.txt | web
