@@ -89,7 +89,7 @@ function SavedItems() {
             label="First items"
             rows={items.first}
             columns={[
-              { label: "Id", cell: (item) => item.id },
+              { label: "Id", cell: (item) => <span class="item-id">{item.id}</span> },
               { label: "Text", cell: (item) => <span dir="auto">{excerpt(item)}</span> },
             ]}
           />
