@@ -47,7 +47,8 @@ def gather(settings: RatingSettings, folder: Path | None) -> tuple[RatingSetting
         raise FieldError(("rating", "items"), str(error)) from None
     check_items(items, settings)
     digest, text = encode_items(items)
-    return msgspec.structs.replace(settings, items=STORED + digest), {digest: text}
+    name = Path(settings.items).name[:255]
+    return msgspec.structs.replace(settings, items=STORED + digest, items_name=name), {digest: text}
 
 
 async def check_stored(db: Database, settings: RatingSettings) -> None:
