@@ -1,17 +1,16 @@
-/** Keeps a key that is still held from one page, such as the game's Space, from working the next page's button. */
+/** Keeps a key that is still held from one page, such as the game's Space, from working or scrolling the next. */
 
-const PRESSED_BY_KEY = "button, a, summary, [type=checkbox], [type=radio]";
+const GUARDED = "button, a, summary, [type=checkbox], [type=radio], h1";
 
-export function ignoreHeldKeys(): void {
-  let pressedOn: EventTarget | null = null;
-  function guard(event: KeyboardEvent) {
-    const { key, target } = event;
-    if (key !== " " && key !== "Enter") return;
-    if (event.type === "keydown" && !event.repeat) pressedOn = target;
-    if (target !== pressedOn && target instanceof Element && target.matches(PRESSED_BY_KEY)) {
-      event.preventDefault();
-    }
-  }
-  window.addEventListener("keydown", guard, true);
-  window.addEventListener("keyup", guard, true);
+let pressedOn: EventTarget | null = null;
+
+function guard(event: KeyboardEvent) {
+  const { key, target } = event;
+  if (key !== " " && key !== "Enter") return;
+  if (event.type === "keydown" && !event.repeat) pressedOn = target;
+  if (target !== pressedOn && target instanceof Element && target.matches(GUARDED)) event.preventDefault();
 }
+
+// Unit tests import the design system where there is no document.
+globalThis.document?.addEventListener("keydown", guard, true);
+globalThis.document?.addEventListener("keyup", guard, true);

@@ -1,8 +1,9 @@
-/** The design system that every page shares. Importing it brings in its styles. */
+/** The design system that every page shares. Importing it brings in its styles and its guard against held keys. */
 
 import "./tokens.css";
 import "./base.css";
 import "./components.css";
+import "./held-keys";
 
 export { Button } from "./Button";
 export { Confirm } from "./Confirm";

@@ -1,9 +1,6 @@
 import { render } from "preact";
-import { ignoreHeldKeys } from "../design/held-keys";
 import { App } from "./App";
 import { Withdrawal } from "./pages/Withdrawal";
-
-ignoreHeldKeys();
 
 // The page's address is `s/STUDY`, or `withdraw#KEY`.
 const study = location.pathname.split("/").filter(Boolean).at(-1) ?? "";

@@ -4,7 +4,7 @@ import type { Page } from "../../protocol/pages";
 
 const GUIDE_ERASED = {
   title: "Your guide is no longer in the study",
-  text: "Their data has been erased, and with it your game together. You did nothing wrong, and can finish as usual.",
+  text: "Their data has been erased, and with it your game together. You did nothing wrong.",
 };
 
 /** Says how the last episode ended, for somebody who reloaded or pressed on before reading it. */
