@@ -13,7 +13,11 @@ MAKEFLAGS += --no-print-directory
 # The tests start many processes, and each would compile every library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
+<<<<<<< ours
 .PHONY: help demo test test-models test-llama lint format web bench faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web bytecode $(CHECKS)
+=======
+.PHONY: help demo test test-models lint format web bench calibration faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web bytecode $(CHECKS)
+>>>>>>> theirs
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -45,6 +49,9 @@ web: web-packages ## Build the pages, if they have changed
 
 bench: $(VENV)/.installed-dev ## Measure the services under load, on real servers
 	$(BIN)/python -m tests.support.servers $(BIN)/give bench $(ARGS)
+
+calibration: $(VENV)/.installed ## Simulate every test and interval that a report prints
+	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.calibration $(ARGS)
 
 faults: dev web ## Break a throwaway platform under 200 games, and check that nothing is lost
 	$(BIN)/python -m tests.faults $(ARGS)

@@ -141,9 +141,21 @@ def test_every_summary_is_rebuilt_from_its_log(logs, old_rows, recorded):
     assert lost(recorded["as_people"], releases.summaries_as_people(logs)) == []
 
 
-async def test_reports_give_the_recorded_values(db, recorded):
+CORRECTED = {
+    # The rank test's error was too small where two systems' spreads differ.
+    "0.1.0": {
+        f"entailment.measures.response_seconds.pairs[0].{figure}"
+        for figure in ("effect.low", "effect.high", "p", "p_holm")
+    },
+}
+"""By release: the figures that it got wrong."""
+
+
+async def test_reports_give_the_recorded_values(db, release, recorded):
+    changed = []
     for name, scope in recorded["scopes"].items():
-        assert lost(recorded["reports"][name], await releases.report_values(db, scope), name) == []
+        changed += lost(recorded["reports"][name], await releases.report_values(db, scope), name)
+    assert {each.partition(" was ")[0] for each in changed} == CORRECTED.get(release.name, set()), changed
 
 
 async def test_exports_hold_the_recorded_tables(db, release, recorded, tmp_path):
