@@ -13,11 +13,7 @@ MAKEFLAGS += --no-print-directory
 # The tests start many processes, and each would compile every library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-<<<<<<< ours
-.PHONY: help demo test test-models test-llama lint format web bench faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web bytecode $(CHECKS)
-=======
-.PHONY: help demo test test-models lint format web bench calibration faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web bytecode $(CHECKS)
->>>>>>> theirs
+.PHONY: help demo test test-models test-llama lint format web bench calibration faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web bytecode $(CHECKS)
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile

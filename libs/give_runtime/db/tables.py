@@ -37,6 +37,7 @@ from give_runtime.db.payment_tables import payouts as payouts
 from give_runtime.db.people_tables import answers as answers
 from give_runtime.db.people_tables import assignments as assignments
 from give_runtime.db.people_tables import erased_episodes as erased_episodes
+from give_runtime.db.people_tables import erased_recruits as erased_recruits
 from give_runtime.db.people_tables import givers as givers
 from give_runtime.db.people_tables import kept_outcomes as kept_outcomes
 from give_runtime.db.people_tables import participations as participations
