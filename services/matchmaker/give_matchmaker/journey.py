@@ -77,14 +77,14 @@ class Journeys:
                 place = await self._move(place)
             elif step.kind not in ("tutorial", "episode"):
                 return place
-            elif place.episode is None:
+            elif (episode := place.episode) is None:
                 waited = await self._wait(place, hang_up)
                 if waited.step == place.step:
                     return waited
                 place = waited
             elif outcome := await erased_game(self._db, place):
                 place = await self._move(place, outcome=outcome, erased=True)
-            elif (outcome := await outcome_of(self._live, self._db, place.episode)) is None:
+            elif (outcome := await outcome_of(self._live, self._db, episode)) is None:
                 return place
             elif step.kind == "episode":
                 place = await self._move(place, outcome=outcome)
