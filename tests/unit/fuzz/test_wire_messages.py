@@ -16,7 +16,7 @@ from give._dialport.client import _read_reply, _text_of
 from give._dialport.server import DialPortApp, _Request
 from give._http.answers import _answer_in
 from give._http.caller import CallError, Response
-from give._llm.client import Client, _Reply
+from give._llm.replies import _Body, read_reply
 from give_agents.reflective import Reflective
 from give_matchmaker.frames import Frames
 from give_nlg_gateway.codec import JSON, MSGPACK, ProtocolError
@@ -25,7 +25,6 @@ from give_schemas.base import MAX_COMMAND_CHARS
 from give_schemas.browser import Do, FromBrowser
 from give_schemas.bus import Attach, ToWorld
 from give_schemas.giver import FromGiver
-from give_schemas.study import LlmSettings
 from give_schemas.worker import Act, Batch, FromWorker, Hello
 from give_tasks.registry import rules_of
 from tests.support.gateway import Gateway
@@ -125,7 +124,7 @@ class DialPortReply(msgspec.Struct):
 
 
 def completion(response):
-    return Client("http://127.0.0.1/v1", LlmSettings(model="m"))._read(response, 0, 0, 1)
+    return read_reply(response, has_key=True)
 
 
 def turn(response):
@@ -139,7 +138,7 @@ def answer_to(task):
 
 @pytest.mark.parametrize(
     ("shape", "read"),
-    [(DialPortReply, turn), (_Reply, completion), *map(answer_to, ("cowrite", "entailment", "language"))],
+    [(DialPortReply, turn), (_Body, completion), *map(answer_to, ("cowrite", "entailment", "language"))],
     ids=["dialport", "llm", "cowrite", "entailment", "language"],
 )
 def test_a_servers_reply_can_be_logged_or_is_that_systems_failure(shape, read):
