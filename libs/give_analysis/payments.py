@@ -110,8 +110,8 @@ async def load_payments(
     people = await (_load_givers if of_givers else load_people)(db, study, mode)
     seen = {n: each.file for n, each in (await read_versions(db, study, mode)).items()}
     for version in {person.study_version for person in people} - seen.keys():
-        if found := await studies.load(db, study, version):
-            seen[version] = found.file
+        if earlier := await studies.load(db, study, version):
+            seen[version] = earlier.file
     files = {n: terms for n, file in seen.items() if (terms := givers.terms(file) if of_givers else file)}
     paid: defaultdict[str, dict[BulkList, Decimal]] = defaultdict(dict)
     for row in await db.rows(select(tables.payouts).filter_by(study=study)):

@@ -75,7 +75,7 @@ def payments(
     else:
         sys.stdout.write("".join(parts))
     approved, bonuses = sum(each.approve for each in found), sum(each.bonus for each in found)
-    tell(f"To be paid: {approved:,} of {len(found):,}. Bonuses: {bonuses:,.2f} in all.")
+    tell(f"Approved: {approved:,} of {len(found):,}. Bonuses earned: {bonuses:,.2f} in all.")
     if owed := [each.owed for each in found if each.owed]:
         tell(f"Owed for waiting: {sum(owed):,.2f} in all, to {len(owed):,}. See `--list waiting`.")
     for note in payment_lists.notes(found, () if kind == "csv" else (kind,)):

@@ -144,7 +144,9 @@ async def test_a_launched_study_is_followed_reported_and_erased_from(embedded):
     assert (await bob.delete(f"studies/snoops/participants/{person['id']}")).status_code == 404
     assert (await ann.delete(f"studies/followed/participants/{person['id']}")).status_code == 204
     assert (await get("episodes")).json()["total"] == 0
-    assert (await get("progress")).json()["erased"] == 1
+    progress = (await get("progress")).json()
+    assert (progress["arrived"], progress["erased"]) == (1, 1)
+    assert [(row["assigned"], row["dropped"], row["erased"]) for row in progress["conditions"]] == [(1, 0, 1)]
 
 
 async def test_the_pages_find_the_consoles_root_from_any_depth(platform):

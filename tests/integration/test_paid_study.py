@@ -3,6 +3,7 @@
 from give_analysis.payments import load_payments
 from give_analysis.report.build import study_report
 from give_runtime.db import decisions
+from give_runtime.erasure import erase
 from tests.support.givers import Giver, study_with_givers
 from tests.support.player import Player
 
@@ -55,3 +56,9 @@ async def test_a_rejected_givers_games_do_not_count_and_their_player_is_paid(emb
     both = await load_payments(db, "misled", of_givers=True) + await load_payments(db, "misled")
     assert [each.reason for each in both] == ["rejected", "completed"]
     assert (await study_report(db, "misled")).games == 0
+
+    await erase(db, giver.id, "withdrawn")
+    (kept,) = await load_payments(db, "misled")
+    assert (kept.approve, kept.outcomes, await decisions.of_study(db, "misled")) == (True, ["cancelled"], {})
+    (group,) = (await study_report(db, "misled")).conditions.values()
+    assert (group.assigned, group.without_data) == (1, ["giver_erased"])

@@ -41,8 +41,9 @@ async def test_write_a_system(tmp_path):
 
 
 async def take_part(player):
-    """Agree, finish the tutorial, give the game up, and give each question its first answer."""
-    episodes = [msgspec.to_builtins(TUTORIAL_COMMANDS), [{"type": "quit"}]]
+    """Agree, finish the tutorial, give the game up after a try, and give each question its first answer."""
+    turns = [{"type": "turn", "direction": "left"}] * 3
+    episodes = [msgspec.to_builtins(TUTORIAL_COMMANDS), [*turns, {"type": "quit"}]]
     for _ in range(15):
         if (page := await player.wait())["page"] == "final":
             return

@@ -44,16 +44,23 @@ async def read_progress(request: Call, mode: FromQuery[Mode] = "live") -> api.Pr
     db, study, own = request.db, await request.study(), {"study": request.entry.id, "mode": mode}
     by_exit = select(participations.c.exit, func.count()).filter_by(**own).group_by("exit")
     exits: dict[Any, int] = {row[0]: row[1] for row in await db.rows(by_exit)}
+    erased = await count_rows(request, select(tombstones).filter_by(**own))
     return api.Progress(
         mode=mode,
-        arrived=sum(exits.values()),
+        arrived=sum(exits.values()) + erased,
         under_way=exits.pop(None, 0),
         exits=exits,
-        erased=await count_rows(request, select(tombstones).filter_by(**own)),
+        erased=erased,
         running=await count_rows(request, _in_mode(request, mode).where(episodes.c.outcome.is_(None))),
         conditions=[
             api.ConditionProgress(
-                c.condition, c.active + c.completed + c.dropped, c.active, c.completed, c.dropped, c.quota
+                c.condition,
+                c.active + c.completed + c.dropped + c.erased,
+                c.active,
+                c.completed,
+                c.dropped,
+                c.quota,
+                c.erased,
             )
             for c in await progress(db, study, mode)
         ],
