@@ -70,7 +70,7 @@ async def take_part(
         tables.events: [],
     }
     async with db.write() as connection:
-        episode, systems = None, iter(overall)
+        episode, system, systems = None, None, iter(overall)
         for step, (kind, form) in enumerate(steps):
             if kind == "episode":
                 episode, system = new_id("e"), next(systems)
@@ -97,7 +97,7 @@ async def take_part(
                 ]
             elif form:
                 given = {
-                    "overall": overall[system],
+                    "overall": overall.get(system),
                     "preference": preference,
                     "why": why,
                     "check": 4 - failed,
