@@ -16,7 +16,7 @@ from give._dialport.client import _read_reply, _text_of
 from give._dialport.server import DialPortApp, _Request
 from give._http.answers import _answer_in
 from give._http.caller import CallError, Response
-from give._llm.replies import _Body, read_reply
+from give._llm.replies import _Part, _Usage, read_reply
 from give_agents.reflective import Reflective
 from give_matchmaker.frames import Frames
 from give_nlg_gateway.codec import JSON, MSGPACK, ProtocolError
@@ -123,6 +123,20 @@ class DialPortReply(msgspec.Struct):
     version: str | int | float = ""
 
 
+class ChatMessage(msgspec.Struct):
+    content: str | list[_Part] | None = None
+
+
+class ChatChoice(msgspec.Struct):
+    message: ChatMessage
+    finish_reason: str | None = None
+
+
+class ChatReply(msgspec.Struct):
+    choices: tuple[ChatChoice, ...]
+    usage: _Usage | None = None
+
+
 def completion(response):
     return read_reply(response, has_key=True)
 
@@ -138,7 +152,7 @@ def answer_to(task):
 
 @pytest.mark.parametrize(
     ("shape", "read"),
-    [(DialPortReply, turn), (_Body, completion), *map(answer_to, ("cowrite", "entailment", "language"))],
+    [(DialPortReply, turn), (ChatReply, completion), *map(answer_to, ("cowrite", "entailment", "language"))],
     ids=["dialport", "llm", "cowrite", "entailment", "language"],
 )
 def test_a_servers_reply_can_be_logged_or_is_that_systems_failure(shape, read):
