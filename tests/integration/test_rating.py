@@ -62,8 +62,9 @@ async def test_ratings_reach_the_report_by_hidden_system_and_the_export(embedded
 
     def judge(contents):
         point = int(contents[0][0])
-        return {"quality": point, "fault": "Nothing" if point > 3 else "Something"}
+        return {"quality": point, "fault": "Nothing" if point > 3 else "Something"} | why.get(point, {})
 
+    why = {1: {"why": "<i>Rude</i>"}}
     for _ in range(4):
         await rate(embedded, "rated", judge)
     details, rows = await results(embedded, "rated", tmp_path)
@@ -74,6 +75,9 @@ async def test_ratings_reach_the_report_by_hidden_system_and_the_export(embedded
     }
     assert quality["pairs"][0]["difference"]["value"] == 3
     assert details["agreement"]["rating.quality"][""]["alpha"]["value"] == pytest.approx(1)
+    reasons = details["questions"][2]["open_answers"]
+    assert [(each["systems"], each["text"]) for each in reasons] == [(["weak"], "<i>Rude</i>")] * 6
+    assert (tmp_path / "report.html").read_text().count(">&lt;i&gt;Rude&lt;/i&gt;<") == 6
     assert details["coverage"]["items_by_ratings"] == {"2": 12}
     assert len(rows) == 4 * 8 * len(QUESTIONS)
     assert sum(row["counted"].lower() == "true" for row in rows) == 24 * len(QUESTIONS)
