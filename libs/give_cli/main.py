@@ -77,6 +77,8 @@ def main() -> None:
     except UserError as error:
         sys.exit(inert(f"give: {error}"))
     except OSError as error:
+        if str(error.strerror).startswith("No usable temporary directory"):
+            sys.exit(inert(f"give: cannot write a temporary file. {error.strerror}"))
         if error.errno not in NO_ROOM:
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python would try the rest again as it exits.

@@ -145,7 +145,7 @@ def _serve_dialport(system: str, name: str, host: str, port: int, capacity: int)
     set_up_logging(name, quiet=False)
 
     async def serve() -> None:
-        exit_if_blocked()
+        asyncio.get_running_loop().call_soon(exit_if_blocked)  # Once uvicorn has set its own handlers.
         await dialport.serve(loaded, host, port, capacity)
 
     run(serve(), stoppable=True)

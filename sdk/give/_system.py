@@ -119,7 +119,7 @@ def check_system(system: type[System]) -> None:
         raise UserError(f"{_place(system.__init__)}{name}.__init__ must work without arguments")
     if not isinstance(system.version, str) or not 0 < len(system.version) <= 200:
         raise UserError(f"{name}.version must be a string of 1 to 200 characters, not {system.version!r}")
-    warn_of_mistakes(system, system._give_callbacks)
+    warn_of_mistakes(system, system._give_callbacks)  # type: ignore[arg-type]  # A class is hashable.
 
 
 def _accepts(function: Any, arguments: list[str]) -> bool:

@@ -1,5 +1,6 @@
 """With a limit on the size of files, a command names what it cannot write, and destroys nothing."""
 
+import os
 import resource
 import sqlite3
 import subprocess
@@ -98,6 +99,14 @@ def test_output_that_cannot_be_written_is_one_line(tmp_path):
             [*GIVE, "world", "check", "classic"], stdout=out, stderr=subprocess.PIPE, text=True
         )
     assert (done.returncode, done.stderr) == (1, "give: cannot write the output: File too large\n")
+
+
+def test_no_module_is_cached_under_a_limit(tmp_path):
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    (tmp_path / "large.py").write_text(f"TEXT = {'x' * (2 << 20)!r}")
+    with limited(1 << 20):
+        subprocess.run([sys.executable, "-c", "import give_cli, large"], cwd=tmp_path, env=env, check=True)
+    assert not (tmp_path / "__pycache__").exists()
 
 
 def test_the_command_knows_its_version():

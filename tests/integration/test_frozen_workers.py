@@ -2,7 +2,9 @@
 
 import asyncio
 import signal
+from subprocess import PIPE
 
+import httpx
 import msgspec
 import pytest
 import structlog
@@ -18,10 +20,11 @@ from give_runtime.db.episodes import record_episodes
 from give_runtime.runs import resuming, runner
 from give_runtime.settings import Settings
 from give_schemas.episode import Ended, Started, SystemRef
-from tests.integration.test_automatic_tasks import SYSTEMS, write_pairs
+from tests.integration.test_automatic_tasks import SYSTEMS, python, write_pairs
 from tests.support.platform import until
 from tests.support.player import HELP, game
 from tests.support.task_sessions import play
+from tests.support.throwaway import free_port
 
 
 async def test_a_loop_costs_one_pair_whether_the_gateway_or_the_patience_ends_it(tmp_path, monkeypatch):
@@ -110,3 +113,24 @@ async def test_a_blocked_worker_exits_on_a_second_sigterm(embedded, tmp_path):
         worker.popen.send_signal(signal.SIGTERM)
         await until(lambda: worker.popen.poll() is not None)
     assert worker.popen.returncode == 130 and "does not return" in worker.output
+
+
+async def test_a_blocked_dialport_worker_exits_on_a_second_sigterm(tmp_path):
+    (file := tmp_path / "mine.py").write_text(
+        "import give, sys, time\nclass Mine(give.DialogSystem):\n async def opening(self):\n"
+        "  time.sleep(0.6)\n  print('blocking', file=sys.stderr)\n  time.sleep(600)"
+    )
+    port, request = free_port(), {"sessionID": "a", "timeStamp": "now"}
+    command = ("-m", "give_cli", "worker", f"{file}:Mine", "--dialport", port)
+    async with (
+        python(*command, stderr=PIPE) as worker,
+        httpx.AsyncClient(trust_env=False) as http,
+        asyncio.timeout(60),
+    ):
+        await worker.stderr.readuntil(b"Serving")
+        asking = asyncio.create_task(http.post(f"http://127.0.0.1:{port}/init", json=request, timeout=None))
+        for said in (b"blocking", b"Another signal"):
+            await worker.stderr.readuntil(said)
+            worker.send_signal(signal.SIGTERM)
+        assert await worker.wait() == 130
+        await asyncio.gather(asking, return_exceptions=True)
