@@ -31,7 +31,7 @@ def test_secrets_are_generated_once_and_have_no_defaults(tmp_path):
     text = (first / ".env").read_text()
     assert stat.S_IMODE((first / ".env").stat().st_mode) == 0o600
     made = re.findall(r"[0-9a-f]{48}", text + (second / ".env").read_text())
-    assert len(set(made)) == len(made) == 14
+    assert len(set(made)) == len(made) == 18
     assert subprocess.run([first / "configure.sh", "https://example.com"], capture_output=True).returncode
     assert (first / ".env").read_text() == text
 
