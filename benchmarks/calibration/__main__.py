@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from benchmarks.calibration import games, ratings
 from benchmarks.calibration.checks import margin, simulate
 
-DESIGNS = games.DESIGNS | ratings.DESIGNS
+DESIGNS = games.DESIGNS | ratings.DESIGNS | games.KNOWN_LIMITS
 Rates = Mapping[str, Mapping[str, tuple[float, int]]]
 """By design and then by figure: the rate, and how many runs printed the figure."""
 
@@ -43,7 +43,7 @@ def main() -> int:
         rates[name] = simulate(name, DESIGNS[name], options.runs)
         print(name, file=sys.stderr)
         for figure, (rate, printed) in rates[name].items():
-            missed |= (short := margin(figure, rate) < 0)
+            missed |= (short := margin(figure, rate) < 0 and name not in games.KNOWN_LIMITS)
             print(f"  {figure}: {rate:.1%} of {printed:,}{' MISSED' * short}", file=sys.stderr)
     print(table(rates))
     return int(missed)

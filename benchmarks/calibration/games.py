@@ -122,6 +122,11 @@ def no_interaction(study: Study, random: np.random.Generator, groups: tuple[floa
     }
 
 
+def one_estimate(study: Study, random: np.random.Generator) -> Checks:
+    figure = f"Coverage: {'share' if study.kind in SHARES else 'mean'}"
+    return {f"{figure}, at a known limit": study(random)[figure]}
+
+
 def curve(people: int, each: int, random: np.random.Generator) -> Checks:
     """Seven games in ten are won, after a log-normal time."""
     study = Study("continuous", times, (people,), worlds=1, each=each)
@@ -162,6 +167,7 @@ DESIGNS: dict[str, Design] = {
     "long-tailed times, 20 and 60 games": Study("continuous", long_tail, (20, 60)),
     "times, 6 givers of 8 games each": Study("continuous", times, (6, 6), each=8),
     "unequal spreads, 60 and 30 games": Study("continuous", unequal_spreads, (60, 30), 1.0),
+    "unequal spreads, 40 pairs": Study("continuous", unequal_spreads, (40, 40), 1.0, worlds=1, within=True),
     "small counts, 20 games each": Study("count", counts, (20, 20), 0.4),
     "Likert near its top, 15 answers each": Study("ordinal", partial(likert, centre=1.5), (15, 15)),
     "Likert, 20 people meet both": Study("ordinal", likert, (20, 20), worlds=1, within=True),
@@ -173,6 +179,11 @@ DESIGNS: dict[str, Design] = {
     "30% slower, 150 games a cell": partial(no_interaction, Study("continuous", times, (450,) * 2, SLOWER)),
     "4 systems, 4 to 20 games a cell": partial(
         no_interaction, Study("continuous", times, (12, 30, 30, 60), SLOWER)
+    ),
+    "5 systems, 4 games a cell": partial(no_interaction, Study("continuous", times, (12,) * 5, SLOWER)),
+    "unequal spreads by world": partial(no_interaction, Study("continuous", unequal_spreads, (120, 45), 1.0)),
+    "proportion, 8 to 30 games a cell": partial(
+        no_interaction, Study("proportion", shares, (24, 45, 90), 0.5)
     ),
     "Likert by uneven groups, 60 people meet 3 systems": partial(
         no_interaction, Study("ordinal", likert, (60,) * 3, 0.5, within=True), groups=(0.6, 0.3, 0.1)
@@ -189,3 +200,10 @@ DESIGNS: dict[str, Design] = {
     "plan for 30 points of success": partial(planned, "binary"),
     "plan for 0.8 standard deviations": partial(planned, "continuous"),
 }
+KNOWN_LIMITS: dict[str, Design] = {
+    "long-tailed times, 10 games": partial(one_estimate, Study("continuous", long_tail, (10, 10))),
+    "99% success, 17 games": partial(
+        one_estimate, Study("binary", partial(successes, odds=4.6), (17, 17), worlds=1)
+    ),
+}
+"""Where an interval is known to fall short. These are measured and shown, and fail nothing."""

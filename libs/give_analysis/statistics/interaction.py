@@ -73,10 +73,9 @@ def _rank_test(rows: Sample, level: Codes, crossing: Codes) -> tuple[float, int]
         weight = sums(at, centred**2)
         values -= sums(group, values)[group] / size
         parts = centred * (values - centred * (centred @ values) / weight.sum())
-        # Taking off a block's mean shrinks its residuals, which the root undoes.
-        spread = (parts * np.sqrt(size / (size - 1)))[:, None] * (
-            np.eye(len(levels))[at] - weight / weight.sum()
-        )
+        # Fitting a block's mean and the pair's effect shrinks the residuals, which these factors undo.
+        restored = parts * np.sqrt(size / (size - 1)) / (1 - centred**2 / weight.sum())
+        spread = restored[:, None] * (np.eye(len(levels))[at] - weight / weight.sum())
         for side, sign in ((a, 1), (b, -1)):
             score[column[side, levels]] += sign * sums(at, parts)
             influence[np.ix_(own, column[side, levels])] += sign * spread

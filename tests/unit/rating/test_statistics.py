@@ -28,6 +28,22 @@ def test_alpha_claims_nothing_without_variation_or_pairs():
     assert krippendorff([[1, 1], [2, 2]] * 5, "ordinal").alpha == Interval(1)
 
 
+def test_alpha_says_why_it_has_no_interval():
+    few = krippendorff(UNITS[:9], "ordinal")
+    assert (few.alpha.low, few.alpha.high, few.note) == (None, None, "an interval needs 10 items")
+    assert few.alpha.value > 0 and not krippendorff(UNITS[:10], "ordinal").note
+
+
+def test_a_rare_category_that_was_never_agreed_on_leaves_alpha_open():
+    found = krippendorff([[0, 0]] * 42 + [[0, 1]] * 8, "nominal").alpha
+    assert found.value < 0 and found.high > 0.3
+
+
+def test_alphas_interval_narrows_with_the_items():
+    found = krippendorff(UNITS * 40, "interval").alpha
+    assert 0.8 < found.low < found.high < 0.9
+
+
 def test_intervals_cover_the_truth_when_both_raters_and_items_differ():
     random, covered, naive, false_alarms, trials = np.random.default_rng(1), 0, 0, 0, 400
     for _ in range(trials):
