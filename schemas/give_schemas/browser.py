@@ -135,6 +135,8 @@ class FinalPage(BasePage, tag="final", kw_only=True):
     exit: Exit
     closed: bool = False
     """With `study_full`: the researchers have closed the study, whether or not it was full."""
+    no_effort: bool = False
+    """With `completed`: they made no real try, so the code and the redirect are those of `left`."""
     may_repeat: bool = False
     """The study lets the same browser join again, without its token."""
     saving: bool = False

@@ -49,6 +49,10 @@ async def test_a_recruit_consents_gets_the_code_and_withdraws(embedded, browser)
         await person.click("Leave the study")
         await person.click("Keep waiting")
         await studies.set_status(embedded.db, "browser-paid", "open")
+        await expect(person.instruction).to_be_visible()
+        for _ in range(3):  # With fewer moves it would be no real try.
+            async with person.answered():
+                await person.press("ArrowLeft")
         await person.click("Quit")
         await person.click("Yes, quit")
         await person.sees("You gave up")

@@ -22,12 +22,13 @@ async def give_up(platform, player, moves):
 
 async def test_quitting_at_once_is_not_paid_and_giving_up_later_is(embedded):
     back = "https://panel.example/{SESSION_ID}/{batch}"
-    terms = {"platform": "prolific", "parameters": ["batch"], "redirects": {"completed": back}}
+    redirects = {"completed": back, "left": "https://panel.example/left"}
+    terms = {"platform": "prolific", "parameters": ["batch"], "redirects": redirects}
     await embedded.study("quitters", ["stepwise"], recruitment=terms)
-    for moves in (0, 3):
+    for moves, redirect in ((0, "https://panel.example/left"), (3, "https://panel.example/s1/b2")):
         player = Player(embedded.url)
         await player.join("quitters", PROLIFIC_PID=f"{moves:024}", SESSION_ID="s1", batch="b2")
-        assert (await give_up(embedded, player, moves))["redirect"] == "https://panel.example/s1/b2"
+        assert (await give_up(embedded, player, moves))["redirect"] == redirect
     found = [
         (each.approve, each.reason, each.effort) for each in await load_payments(embedded.db, "quitters")
     ]

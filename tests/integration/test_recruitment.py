@@ -38,6 +38,7 @@ async def codes_of(platform, study):
 async def give_up(player):
     episode = (await player.wait())["episode"]
     async with player.enter() as socket:
+        await socket.play([{"type": "turn", "direction": "left"}] * 3)
         await socket.do({"type": "quit"})
     await player.refresh()
     return episode

@@ -7,12 +7,14 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import select
 
+from give_analysis.people import read_people
+from give_analysis.stored import read_episodes
 from give_matchmaker.whereabouts import Place, episodes_had, erased_game, form_for, letter
 from give_runtime import recruitment
 from give_runtime.db import studies
 from give_runtime.db.database import Database
 from give_runtime.db.episodes import read_log
-from give_runtime.db.tables import episodes, recruits
+from give_runtime.db.tables import decisions, episodes, recruits
 from give_runtime.tokens import Tokens
 from give_schemas import browser
 from give_schemas.questionnaire import Preference
@@ -102,10 +104,24 @@ class Presenter:
             **shared,
         )
         if not page.saving and recruitment.has_codes(terms):
+            # A recruitment platform may pay for the code of `completed` without asking the researcher.
+            page.no_effort = exit == "completed" and await self._made_no_effort(place)
+            exit = "left" if page.no_effort else exit
             page.code = recruitment.code(self._code_secret, file, exit, place.mode)
             if place.mode != "preview":
                 page.redirect = recruitment.redirect(terms, exit, page.code, await self._parameters(place))
         return page
+
+    async def _made_no_effort(self, place: Place) -> bool:
+        """Whether the payment list will refuse this finisher for having made no real try."""
+        approved = select(decisions).filter_by(participation=place.id, decision="approved")
+        if place.mode == "preview" or place.last_outcome in ("won", "lost") or await self._db.row(approved):
+            return False
+        study = place.course.study.file.id
+        theirs = await read_episodes(self._db, episodes.c.participation == place.id)
+        versions = {place.course.version: place.course.study}
+        people = await read_people(self._db, study, place.mode, versions, theirs, only=place.id)
+        return any("no_effort" in person.flags for person in people.values())
 
     async def _parameters(self, place: Place) -> dict[str, str]:
         if (row := await self._db.row(select(recruits).filter_by(participation=place.id))) is None:

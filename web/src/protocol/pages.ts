@@ -71,6 +71,7 @@ export type Page = BasePage &
         page: "final";
         exit: Exit;
         closed: boolean;
+        no_effort: boolean;
         may_repeat: boolean;
         saving: boolean;
         code: string | null;

@@ -51,6 +51,12 @@ const CLOSED: Verdict = {
   text: "The researchers have closed it, so your turn could not come. We are sorry. Thank you for your time.",
 };
 
+const NO_EFFORT: Verdict = {
+  icon: "info",
+  title: "The task was not attempted",
+  text: "You ended the task before making a try, so the study does not count as completed. If something went wrong, please tell the researchers.",
+};
+
 export function Completion({ code, exit, redirect }: { code: string; exit: Exit; redirect: string | null }) {
   return (
     <div class="completion stack">
@@ -82,12 +88,13 @@ export function Final({ page, children }: { page: PageOf<"final">; children: Com
       </Message>
     );
   }
-  const { text, ...verdict } = page.closed ? CLOSED : EXITS[page.exit];
+  const { text, ...verdict } = page.closed ? CLOSED : page.no_effort ? NO_EFFORT : EXITS[page.exit];
+  const exit = page.no_effort ? "left" : page.exit;
   return (
     <Message key="saved" {...verdict}>
       {page.exit === "completed" && <LastOutcome page={page} />}
       <p>{text}</p>
-      {page.code ? <Completion {...page} code={page.code} /> : <p class="soft">You can close this page.</p>}
+      {page.code ? <Completion {...page} exit={exit} code={page.code} /> : <p class="soft">You can close this page.</p>}
       {children}
       <WithdrawalLink secret={page.withdrawal} />
     </Message>
