@@ -144,9 +144,9 @@ def test_pddl_writes_a_domain_and_a_problem(give_world, tmp_path):
     [
         ("generate --size 21", "from 1 to 20 rooms"),
         ("generate --seed=-1", "seed must be from 0"),
-        ("generate --out .", "cannot be written"),
+        ("generate --out .", "cannot write"),
         ("draw classic --out cell.world", "must end in .svg"),
-        ("pddl classic --out cell.world", "cannot be written"),
+        ("pddl classic --out cell.world", "cannot write"),
     ],
 )
 def test_a_bad_request_is_refused_with_its_cause(give_world, line, cause):
