@@ -35,7 +35,9 @@ def test_secrets_are_generated_once_and_have_no_defaults(tmp_path):
     assert subprocess.run([first / "configure.sh", "https://example.com"], capture_output=True).returncode
     assert (first / ".env").read_text() == text
 
-    assert not re.search(r"(PASSWORD|TOKEN|KEY)(:?-|})", (first / "compose.yaml").read_text())
+    # An .env from 0.1.0 lacks this one, and must still start.
+    compose = (first / "compose.yaml").read_text().replace("${GIVE_SECRET_KEY:-}", "")
+    assert not re.search(r"(PASSWORD|TOKEN|KEY)(:?-|})", compose)
     (first / ".env").unlink()
     assert "run ./configure.sh" in compose_config(first).stderr
     for wrong in ("example.org", "http://example.org", "https://a b", "https://a/$x", "https://a\nb"):
