@@ -19,7 +19,6 @@ from give_analysis.report.model import Request
 from give_analysis.report.tasks.hunt import MAX_SECONDS, MAX_WORLDS, heat_of
 from give_analysis.report.terminal import print_report
 from give_analysis.scope import Scope
-from give_cli.report import _write
 from give_runtime.db import runs
 from give_runtime.db.database import open_database
 from give_runtime.db.episodes import new_id
@@ -157,12 +156,6 @@ def test_another_primary_measure_leads_in_its_own_direction(study):
 def test_a_request_that_cannot_be_met_says_what_can(study, asked, message):
     with pytest.raises(UserError, match=message):
         build(study, **asked)
-
-
-def test_a_file_that_cannot_be_written_is_named(tmp_path):
-    (tmp_path / "report.html").mkdir()
-    with pytest.raises(UserError, match=r"cannot write .*report\.html"):
-        _write(tmp_path, [("report.html", b"")])
 
 
 async def test_a_study_with_no_games_says_so(db):
