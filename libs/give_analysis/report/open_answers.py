@@ -23,5 +23,15 @@ def overview(report: Report) -> Table:
     rows = [[answers.text, f"{answers.n:,}"] for answers in report.other_answers if answers.comments]
     rated = report.details.get("questions", ()) if report.task == "rating" else ()
     rows += [[each.question.text, f"{each.ratings:,}"] for each in rated if each.open_answers]
-    note = "The HTML report and the JSON list them."
-    return Table("open-answers", "Open answers.", ["Question", "Answers"], rows, note, terminal=True)
+    note = "The answers themselves are in the HTML report and the JSON."
+    note += " Those about items stand under “Ratings of the items”." * any(
+        each.open_answers for each in rated
+    )
+    return Table(
+        "open-answers",
+        "How many open answers were given.",
+        ["Question", "Answers"],
+        rows,
+        note,
+        terminal=True,
+    )

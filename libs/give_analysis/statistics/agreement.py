@@ -57,7 +57,7 @@ def _estimate(items: Sequence[Answers], level: Level, alpha: float) -> tuple[Int
         return Interval(value), f"an interval needs {MIN_ITEMS} items"
     if all(item[0] == item[-1] for item in distinct):
         return Interval(value), "an interval needs some disagreement"
-    random, lows, highs = np.random.default_rng(0), [], []
+    random, lows, highs = np.random.default_rng(0), list[Floats](), list[Floats]()
     repeats[-2:] = 1
     for _ in range(_BATCHES):
         weights = random.standard_gamma(repeats, (len(repeats), RESAMPLES // _BATCHES))
