@@ -19,7 +19,7 @@ from pathlib import Path
 
 from give._worker.amqp import QueueLink
 from give._worker.websocket import WebSocketLink
-from give_runtime.db import systems
+from give_store import systems
 from tests.support.platform import run_platform
 from tests.support.player import Player
 from tests.support.servers import provide

@@ -12,8 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from give_runtime.db.database import open_database
 from give_runtime.settings import Settings
+from give_store.database import open_database
 
 SYSTEMS = {"ash": 0.75, "birch": 0.7, "cedar": 0.55, "elm": 0.4, "fir": 0.35}
 WORLDS = ("classic", "gallery", "maze")

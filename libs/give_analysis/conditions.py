@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from give_runtime.conditions import options_label
+from give_studies.conditions import options_label
 
 
 class Condition(NamedTuple):

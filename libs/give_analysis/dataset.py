@@ -12,20 +12,20 @@ from give_analysis.games import NO_SYSTEM, Game, add_measures, cluster_by_giver,
 from give_analysis.measures import CONFOUNDS, Measure
 from give_analysis.people import Person, read_people
 from give_analysis.plan import Plan, Progress, plan_of, progress_of, record_look
-from give_analysis.questions import Question, questions_of
 from give_analysis.scope import AUTOMATIC, Scope
 from give_analysis.stored import Episode, read_episodes, read_uploads, read_versions
 from give_analysis.summaries import SUMMARISERS, Summariser
-from give_runtime.conditions import names
-from give_runtime.db import decisions as stored_decisions
-from give_runtime.db import studies as stored_studies
-from give_runtime.db.database import Database
-from give_runtime.db.episodes import read_log
 from give_schemas.episode import Started
 from give_schemas.errors import UserError
 from give_schemas.payments import Decision
 from give_schemas.questionnaire import Preference
 from give_schemas.study import Study
+from give_store import decisions as stored_decisions
+from give_store import studies as stored_studies
+from give_store.database import Database
+from give_store.episodes import read_log
+from give_studies.conditions import names
+from give_studies.questions import Question, questions_of
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from sqlalchemy import select
 
 from give_analysis.people import Person
-from give_runtime.db.database import Database
-from give_runtime.db.tables import tombstones
 from give_schemas.study import Flag, Mode
+from give_store.database import Database
+from give_store.tables import tombstones
 
 REASONS = {
     "at_introduction": "Got no further than the introduction",

@@ -6,10 +6,10 @@ from decimal import Decimal
 from typing import get_args
 
 from give_analysis.payments import ZERO, Payment, as_list
-from give_runtime.db.database import Database
-from give_runtime.db.tables import payouts
 from give_schemas.errors import UserError
 from give_schemas.payments import BulkList, Payee, Payroll
+from give_store.database import Database
+from give_store.tables import payouts
 
 PROLIFIC_LINES = 200
 """The most lines in one part of a list for Prolific."""

@@ -15,11 +15,12 @@ from give_analysis.people import Person, add_records, load_people
 from give_analysis.scope import find_scope
 from give_analysis.stored import read_versions
 from give_analysis.summaries import SUMMARISERS
-from give_runtime.db import givers, studies, tables
-from give_runtime.db.database import Database
 from give_schemas import giver
 from give_schemas.payments import BulkList
 from give_schemas.study import Mode, StudyFile
+from give_store import studies, tables
+from give_store.database import Database
+from give_studies import givers
 
 ListKind = Literal["approve", "bonus", "waiting", "csv"]
 

@@ -9,15 +9,15 @@ import msgspec
 from sqlalchemy import Select, Table, select
 
 from give_analysis.flags import Page, flags_of
-from give_analysis.questions import questions_of, steps_of
 from give_analysis.scope import find_scope
 from give_analysis.stored import Episodes, read_episodes, read_versions
 from give_analysis.summaries import Summary
-from give_runtime.db import decisions, tables
-from give_runtime.db.database import Database
 from give_schemas.payments import Decision
 from give_schemas.questionnaire import Answer, Likert
 from give_schemas.study import Flag, Mode, Study
+from give_store import decisions, tables
+from give_store.database import Database
+from give_studies.questions import questions_of, steps_of
 
 _decode_answer = msgspec.json.Decoder(Answer).decode
 

@@ -9,13 +9,13 @@ import msgspec
 from sqlalchemy import select
 
 from give_analysis.flow import Flow
-from give_analysis.primary import primary_choices
-from give_runtime.conditions import planned
-from give_runtime.db.database import Database
-from give_runtime.db.studies import Entry
-from give_runtime.db.tables import looks
 from give_schemas.rating import RatingItem
 from give_schemas.study import Flag, Study
+from give_store.database import Database
+from give_store.studies import Entry
+from give_store.tables import looks
+from give_studies.conditions import planned
+from give_studies.primary import primary_choices
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, and_, exists, func, or_, select
 
-from give_runtime.db.database import Database
-from give_runtime.db.tables import episodes, participations, runs, studies
 from give_schemas.errors import UserError
 from give_schemas.study import Mode
+from give_store.database import Database
+from give_store.tables import episodes, participations, runs, studies
 from give_tasks.automatic import Automatic
 from give_tasks.registry import TASKS
 

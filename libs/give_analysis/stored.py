@@ -8,13 +8,13 @@ import msgspec
 from sqlalchemy import ColumnElement, Row, func, select
 
 from give_analysis.summaries import SUMMARISERS, Summary, store
-from give_runtime.db import studies
-from give_runtime.db.database import Database
-from give_runtime.db.tables import episodes, events, participations, study_versions, summaries, uploads
 from give_schemas.episode import Started
 from give_schemas.errors import UserError
 from give_schemas.study import Mode, Study
 from give_schemas.worker import OUTAGE
+from give_store import studies
+from give_store.database import Database
+from give_store.tables import episodes, events, participations, study_versions, summaries, uploads
 
 _REBUILT_AT_ONCE = 200
 

@@ -9,12 +9,12 @@ from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder
 from give_cli.runs.options import Switch
 from give_console import accounts, ownership
-from give_runtime.db.database import Database
-from give_runtime.db.tables import challenges
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.console import Account
 from give_schemas.errors import UserError
 from give_schemas.study import LLM_KEY_PREFIX
+from give_store.database import Database
+from give_store.tables import challenges
 
 app = App(name="account", help="Manage the console's accounts.")
 

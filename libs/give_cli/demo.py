@@ -9,11 +9,11 @@ from give_cli.platform import Platform, run_platform
 from give_cli.running import DataFolder, child, run
 from give_console import accounts
 from give_runtime import logs
-from give_runtime.db import studies
 from give_runtime.settings import DEFAULT_DATA, Settings
-from give_runtime.studyfile import resolve
 from give_schemas.errors import UserError
 from give_schemas.study import StudyFile
+from give_store import studies
+from give_studies.studyfile import resolve
 
 DIALOG_BASELINES = ("wordgame", "reflective")
 """So that the templates of dialog studies run as they are."""

@@ -38,7 +38,7 @@ async def serve(system: type[System], host: str, port: int, capacity: int) -> No
     import uvicorn
 
     from give._dialport.server import DialPortApp
-    from give_runtime.httpprotocol import HttpProtocol
+    from give_runtime.http.httpprotocol import HttpProtocol
 
     if system.task != "dialog":
         raise UserError(f"--dialport needs a give.DialogSystem, and {system.__name__} is for {system.task}")

@@ -8,11 +8,11 @@ from typing import TypeVar
 from filelock import Timeout
 
 from give_cli.running import run
-from give_runtime.context import folder_lock
-from give_runtime.db import systems
-from give_runtime.db.database import Database, open_database
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
+from give_store import systems
+from give_store.context import folder_lock
+from give_store.database import Database, open_database
 
 T = TypeVar("T")
 

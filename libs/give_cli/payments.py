@@ -11,15 +11,15 @@ from sqlalchemy.exc import SQLAlchemyError
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder, run
 from give_cli.runs.options import Switch
-from give_runtime.db import decisions
-from give_runtime.db.database import Database, open_database
-from give_runtime.files import read_text
+from give_files.text import read_text
+from give_files.writing import write_file
 from give_runtime.logs import describe
 from give_runtime.settings import DEFAULT_DATA, Settings
-from give_runtime.writing import write_file
 from give_schemas.errors import UserError
 from give_schemas.payments import BulkList, Verdict
 from give_schemas.study import Mode
+from give_store import decisions
+from give_store.database import Database, open_database
 
 T = TypeVar("T")
 Who = Annotated[str, Parameter(help="A participation's or a giver's id, or their recruitment id.")]

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from give_cli.local import address_file
-from give_runtime.context import Context, open_context
-from give_runtime.harness import Harness, Service, listen
+from give_files.writing import write_file
 from give_runtime.settings import Settings
-from give_runtime.writing import write_file
+from give_service.harness import Harness, Service, listen
+from give_store.context import Context, open_context
 
 SERVICES = {
     "logger": "give_logger.service:LoggerService",

@@ -15,18 +15,19 @@ from sqlalchemy import select
 from give_analysis.transcripts import read_transcript
 from give_cli.output import tell
 from give_cli.running import DataFolder, run
-from give_runtime import logs, pages
-from give_runtime.db.database import Database, open_database
-from give_runtime.db.episodes import read_log
-from give_runtime.db.tables import episodes, events
-from give_runtime.front import guarded, local_only
-from give_runtime.harness import QuietServer, listen
-from give_runtime.httpprotocol import HttpProtocol
+from give_runtime import logs
+from give_runtime.http import pages
+from give_runtime.http.front import guarded, local_only
+from give_runtime.http.httpprotocol import HttpProtocol
+from give_runtime.http.problems import make_app
 from give_runtime.settings import DEFAULT_DATA, Settings
-from give_runtime.web import make_app
 from give_schemas.episode import Record
 from give_schemas.errors import UserError
 from give_schemas.task_runs import Transcript
+from give_service.harness import QuietServer, listen
+from give_store.database import Database, open_database
+from give_store.episodes import read_log
+from give_store.tables import episodes, events
 
 Count = Annotated[int, Parameter(ge=0, lt=2**31)]
 

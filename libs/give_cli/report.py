@@ -14,11 +14,11 @@ from give_analysis.scope import Scope, find_scope
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder
 from give_cli.running import run as run_command
-from give_runtime.db.database import open_database
+from give_files.writing import write_file
 from give_runtime.logs import describe
 from give_runtime.settings import DEFAULT_DATA, Settings
-from give_runtime.writing import write_file
 from give_schemas.errors import UserError
+from give_store.database import open_database
 
 
 def report(

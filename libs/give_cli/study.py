@@ -10,15 +10,16 @@ from give_cli.local import link_root
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder, run
 from give_cli.runs.options import Switch
-from give_runtime import erasure, recruitment, studychecks, yamlfile
-from give_runtime.db import givers, studies, systems, tables
-from give_runtime.db.database import Database, open_database
-from give_runtime.files import read_text
+from give_files import yamlfile
+from give_files.text import read_text
+from give_files.yamlfile import Document
 from give_runtime.settings import DEFAULT_DATA, Settings
-from give_runtime.studyfile import TEMPLATES, read_study, templates
-from give_runtime.yamlfile import Document
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import Mode, Status, StudyFile
+from give_store import erasure, studies, systems, tables
+from give_store.database import Database, open_database
+from give_studies import givers, recruitment, studychecks
+from give_studies.studyfile import TEMPLATES, read_study, templates
 
 T = TypeVar("T")
 GIVER_PATHS: dict[str, Mode] = {"givers_path": "live", "pilot_givers_path": "pilot"}

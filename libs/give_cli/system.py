@@ -11,14 +11,13 @@ from sqlalchemy import select
 from give_cli.llm import NO_OPTIONS, LlmOptions
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder, run
-from give_runtime import credentials
-from give_runtime.db import endpoints, systems, tables
-from give_runtime.db.database import open_database
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_runtime.terminal import inert
 from give_schemas.base import Name
 from give_schemas.errors import UserError
 from give_schemas.study import Endpoint
+from give_store import credentials, endpoints, systems, tables
+from give_store.database import open_database
 from give_tasks.registry import TASKS
 
 if TYPE_CHECKING:

@@ -16,13 +16,13 @@ from give_agents import BASELINES
 from give_cli.output import print_json, tell
 from give_cli.running import DataFolder, run
 from give_cli.systems import load_system
-from give_runtime import backup as backups
-from give_runtime.context import open_context
-from give_runtime.db import systems, tables
-from give_runtime.db.database import open_database
-from give_runtime.files import read_text
+from give_files.text import read_text
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.errors import UserError
+from give_store import backup as backups
+from give_store import systems, tables
+from give_store.context import open_context
+from give_store.database import open_database
 
 SHORTEST_TOKEN = 32
 STREAM = Path("-")

@@ -7,8 +7,8 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 from give_cli.output import JsonFlag, print_json, tell
+from give_files.writing import write_file
 from give_runtime.worlds import load_world
-from give_runtime.writing import write_file
 from give_schemas.errors import UserError
 from give_schemas.hunt import Move, Press, Take, Turn, World
 from give_tasks.hunt import generate as generator

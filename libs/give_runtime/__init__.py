@@ -1,1 +1,1 @@
-"""What the services share: bus, live state, database, settings and the service harness."""
+"""Infrastructure: the bus, the live store, HTTP, settings and logs."""

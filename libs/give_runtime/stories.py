@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from give_runtime.items.rows import field_name, named_fields, parse_cell, stream_rows
+from give_files.tables import field_name, named_fields, parse_cell, stream_rows
 from give_schemas.cowrite import MAX_SENTENCE_CHARS, MAX_SENTENCES, MAX_SLOTS, Story
 from give_schemas.errors import UserError
 from give_tasks.cowrite.words import split_words

@@ -7,8 +7,7 @@ from random import Random
 
 import msgspec
 
-from give_runtime.db.database import Database
-from give_runtime.files import read_text
+from give_files.text import read_text
 from give_runtime.items import (
     MAX_BYTES,
     check_items,
@@ -22,6 +21,7 @@ from give_schemas.console import Upload
 from give_schemas.errors import FieldError, UserError
 from give_schemas.rating import RatingItem
 from give_schemas.study import RatingSettings
+from give_store.database import Database
 from give_tasks.rating.identity import by_fingerprint
 from give_tasks.rating.rules import rated_items
 from give_tasks.rating.sequence import make_config

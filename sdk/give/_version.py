@@ -13,7 +13,7 @@ from pathlib import Path
 
 PLATFORM_PACKAGES = frozenset(
     "give give_agents give_analysis give_cli give_console give_logger give_matchmaker give_nlg_gateway "  # noqa: SIM905
-    "give_runtime give_schemas give_tasks give_world".split()
+    "give_store give_studies give_runs give_service give_files give_runtime give_schemas give_tasks give_world".split()
 )
 """Their modules are never an author's, even in a checkout. Named in full, as `give_hints` may well be."""
 

@@ -3,7 +3,7 @@
 from playwright.async_api import expect
 
 from give_analysis.payments import payment_list
-from give_runtime.db import studies, tables
+from give_store import studies, tables
 from tests.browser.researcher import sign_up
 from tests.support.dialog_study import dialog_study, take_part
 

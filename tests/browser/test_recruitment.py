@@ -2,8 +2,8 @@
 
 from playwright.async_api import expect
 
-from give_runtime import recruitment
-from give_runtime.db import studies
+from give_store import studies
+from give_studies import recruitment
 from tests.browser.participant import Participant, visit
 from tests.browser.samples import EVERY_KIND
 from tests.support.axe import PHONE, check_page

@@ -4,11 +4,11 @@ import pytest
 from playwright.async_api import expect
 
 from give_cli.replay import find_game, serve_replay
-from give_runtime.db.database import open_database
 from give_runtime.settings import Settings
 from give_schemas.episode import Noted
 from give_schemas.errors import UserError
 from give_schemas.hunt import AskForHelp, HuntOptions, Instruct, Say
+from give_store.database import open_database
 from tests.browser.participant import Participant
 from tests.support.hunts import Play
 from tests.support.stored import store_episode, store_events

@@ -11,12 +11,12 @@ import httpx
 import psutil
 
 from give_cli.platform import SERVICES
-from give_runtime.db import studies
-from give_runtime.db.database import open_database
 from give_runtime.settings import Settings
-from give_runtime.studyfile import resolve
 from give_schemas.questionnaire import Likert, OpenEnded, Questionnaire
 from give_schemas.study import StudyFile, TimeLimits
+from give_store import studies
+from give_store.database import open_database
+from give_studies.studyfile import resolve
 from tests.faults.relay import Relay
 from tests.support.platform import ROOT, until
 from tests.support.throwaway import Postgres, RabbitMQ, Redis, free_port

@@ -14,12 +14,12 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
-from give_runtime.db import studies, tables
-from give_runtime.db.database import open_database
-from give_runtime.erasure import WITHDRAWAL_SECRET
 from give_runtime.settings import Settings
-from give_runtime.studyfile import read_study
 from give_runtime.tokens import Tokens
+from give_store import studies, tables
+from give_store.database import open_database
+from give_store.erasure import WITHDRAWAL_SECRET
+from give_studies.studyfile import read_study
 from tests.formats import people, releases
 from tests.formats.surface import ROOT, describe
 from tests.support.platform import run_platform, until

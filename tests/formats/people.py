@@ -7,9 +7,10 @@ from urllib.parse import parse_qsl, urlsplit
 import msgspec
 
 from give_agents.stepwise import Stepwise
-from give_runtime.db import givers, studies
-from give_runtime.erasure import erase
 from give_schemas.hunt import PlayerView
+from give_store import studies
+from give_store.erasure import erase
+from give_studies import givers
 from give_tasks.hunt import worldfile
 from give_tasks.hunt.planner import plan
 from tests.support.challenges import ok, serving

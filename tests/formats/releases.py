@@ -16,10 +16,10 @@ from give_analysis.export import export
 from give_analysis.report.build import make_report
 from give_analysis.scope import Scope
 from give_analysis.summaries import summarise
-from give_runtime.db import tables
-from give_runtime.db.episodes import read_logs
-from give_runtime.studyfile import read_study
 from give_schemas.episode import Started
+from give_store import tables
+from give_store.episodes import read_logs
+from give_studies.studyfile import read_study
 from give_tasks.hunt import worldfile
 from give_tasks.registry import replay, rules_of
 

@@ -15,9 +15,6 @@ from give_console.challenge.simulations import Notes
 from give_console.challenge.store import WorldNames
 from give_console.passwords import Passwords
 from give_runtime import studyitems
-from give_runtime.db import studies, tables
-from give_runtime.db.database import MIGRATIONS, Database, open_database
-from give_runtime.erasure import WITHDRAWAL_SECRET
 from give_runtime.settings import Settings
 from give_runtime.tokens import Tokens
 from give_schemas import challenge, submissions
@@ -26,6 +23,9 @@ from give_schemas.episode import Started
 from give_schemas.errors import UserError
 from give_schemas.rating import RatingItem
 from give_schemas.study import Analysis, Endpoint, Study
+from give_store import studies, tables
+from give_store.database import MIGRATIONS, Database, open_database
+from give_store.erasure import WITHDRAWAL_SECRET
 from give_tasks.registry import rules_of
 from tests.formats import releases
 from tests.formats.releases import RELEASES, lost, plain

@@ -9,10 +9,10 @@ from sqlalchemy import select
 
 from give_cli import account as command
 from give_console import access, accounts, ownership
-from give_runtime.db import systems, tables
-from give_runtime.db.database import open_database
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
+from give_store import systems, tables
+from give_store.database import open_database
 from tests.formats import releases
 
 LATER = 4e9

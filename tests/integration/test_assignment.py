@@ -13,13 +13,13 @@ from give_analysis.report.build import load
 from give_analysis.scope import Scope
 from give_cli.bench.client import Visitor
 from give_matchmaker.allocation import Design, Ledger
-from give_runtime.conditions import conditions
-from give_runtime.db import studies
-from give_runtime.db.progress import progress
 from give_schemas import browser
 from give_schemas.episode import Quit
 from give_schemas.errors import FieldError
 from give_schemas.hunt import HuntOptions
+from give_store import studies
+from give_studies.conditions import conditions
+from give_studies.progress import progress
 from tests.support.platform import PATIENCE, until
 from tests.support.player import Player
 from tests.support.throwaway import free_port

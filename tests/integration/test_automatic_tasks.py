@@ -18,13 +18,13 @@ from give_cli.task.entailment import EntailmentPlugin
 from give_cli.task.language import LanguagePlugin
 from give_cli.task.plugin import Item
 from give_cli.task.spool import Spool
-from give_runtime.context import open_context
-from give_runtime.db import systems, tables
-from give_runtime.db.database import open_database
-from give_runtime.runs.resuming import claim
+from give_runs.resuming import claim
 from give_runtime.settings import Settings
 from give_schemas.episode import Limits
 from give_schemas.errors import UserError
+from give_store import systems, tables
+from give_store.context import open_context
+from give_store.database import open_database
 from tests.support.dialport import http, stub_server
 from tests.support.json_schema import validator
 from tests.support.platform import ROOT, until

@@ -5,8 +5,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from give import NlgSystem
 from give_agents.stepwise import Stepwise
-from give_runtime.db import systems
 from give_schemas.challenge import MAX_SYSTEMS
+from give_store import systems
 from tests.support.challenges import WORLD, ok, serving
 from tests.support.console import join_team, new_team, signed_in
 from tests.support.platform import until

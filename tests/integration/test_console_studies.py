@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from give_console.turns import Turns
-from give_runtime.web import ProblemError
+from give_runtime.http.problems import ProblemError
 from tests.support.console import anonymous, signed_in
 from tests.support.platform import until
 from tests.support.player import Player

@@ -11,8 +11,8 @@ import pytest
 
 from give_cli.platform import SERVICES
 from give_console.attempts import Attempts
-from give_runtime.erasure import erase
 from give_runtime.live.redis import RedisStore
+from give_store.erasure import erase
 from tests.integration.monitoring_checks import *  # noqa: F403
 from tests.support.composed import WORKERS, Container, Proxy, compose_config, configure, services_of
 from tests.support.erasure import ASKED, take_part, traces

@@ -1,7 +1,7 @@
 import asyncio
 
-from give_runtime.db import systems
 from give_schemas.study import Endpoint
+from give_store import systems
 from tests.support.chats import logged, open_study, talk
 from tests.support.dialport import endless, http, stub_server
 from tests.support.platform import until

@@ -4,9 +4,9 @@ import msgspec
 import pytest
 
 from give_logger.store import Storable, keep_dead_letters, store
-from give_runtime.db import studies
-from give_runtime.db.progress import progress
-from give_runtime.erasure import erase, forget_erased_recruits, is_erased_recruit
+from give_store import studies
+from give_store.erasure import erase, forget_erased_recruits, is_erased_recruit
+from give_studies.progress import progress
 from tests.support.erasure import ASKED, take_part, traces
 from tests.support.givers import Giver, study_with_givers
 from tests.support.platform import until

@@ -12,13 +12,13 @@ from msgspec.structs import astuple
 
 from give_analysis.export import export, reading
 from give_analysis.scope import Scope
-from give_runtime.db import studies, tables
-from give_runtime.db.database import open_database
-from give_runtime.db.episodes import read_log
 from give_runtime.settings import Settings
-from give_runtime.studyfile import read_study
 from give_schemas.episode import Ended
 from give_schemas.hunt import Instruct, Pressed
+from give_store import studies, tables
+from give_store.database import open_database
+from give_store.episodes import read_log
+from give_studies.studyfile import read_study
 from tests.support.hunts import LEFT, Play
 from tests.support.stored import store_episode
 

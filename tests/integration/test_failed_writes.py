@@ -16,10 +16,10 @@ from give_cli.task.command import Options, run_task
 from give_cli.task.entailment import EntailmentPlugin
 from give_cli.task.plugin import Item
 from give_cli.task.spool import open_spool
-from give_runtime.db.database import naming_storage_failures, open_database
-from give_runtime.db.runs import create_run
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
+from give_store.database import naming_storage_failures, open_database
+from give_store.runs import create_run
 
 GIVE = (sys.executable, "-B", "-m", "give_cli")
 

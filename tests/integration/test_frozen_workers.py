@@ -14,12 +14,12 @@ from give_cli.task.entailment import EntailmentPlugin
 from give_logger.store import Storable, mark_complete, store
 from give_logger.summaries import Summaries
 from give_nlg_gateway import workers as gateway
-from give_runtime import erasure
-from give_runtime.db.database import open_database
-from give_runtime.db.episodes import record_episodes
-from give_runtime.runs import resuming, runner
+from give_runs import resuming, runner
 from give_runtime.settings import Settings
 from give_schemas.episode import Ended, Started, SystemRef
+from give_store import erasure
+from give_store.database import open_database
+from give_store.episodes import record_episodes
 from tests.integration.test_automatic_tasks import SYSTEMS, python, write_pairs
 from tests.support.platform import until
 from tests.support.player import HELP, game

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from give_runtime.db import givers
-from give_runtime.erasure import erase
+from give_store.erasure import erase
+from give_studies import givers
 from tests.support.givers import Giver, study_with_givers
 from tests.support.platform import until
 from tests.support.player import Player

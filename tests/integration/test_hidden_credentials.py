@@ -8,11 +8,11 @@ from contextlib import closing
 import pytest
 from sqlalchemy import select
 
-from give_runtime.db import addresses, studies, systems, tables
-from give_runtime.db.database import open_database
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
 from give_schemas.study import Endpoint
+from give_store import addresses, studies, systems, tables
+from give_store.database import open_database
 from tests.support.chats import open_study, talk
 from tests.support.dialport import http, stub_server
 from tests.support.platform import ROOT

@@ -3,7 +3,7 @@ import json
 import os
 import shutil
 
-from give_runtime.db import systems
+from give_store import systems
 from tests.support.json_schema import validator
 from tests.support.left_out import leave_out
 from tests.support.platform import ROOT, until

@@ -6,9 +6,9 @@ from functools import partial
 import pytest
 
 from give._worker.bridge import version_of
-from give_runtime.db import studies, systems
-from give_runtime.studyfile import parse_study, resolve
 from give_schemas.errors import FieldError
+from give_store import studies, systems
+from give_studies.studyfile import parse_study, resolve
 from tests.support.console import signed_in
 from tests.support.dialport import http, stub_server
 from tests.support.platform import until

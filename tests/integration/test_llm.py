@@ -7,8 +7,8 @@ from give_analysis.payments import load_payments
 from give_analysis.scope import Scope
 from give_cli import system
 from give_cli.llm import LlmOptions
-from give_runtime.db import systems, tables
 from give_schemas.errors import UserError
+from give_store import systems, tables
 from tests.support.chats import logged, open_study, talk
 from tests.support.dialport import http
 from tests.support.llm import KEY, model_server, parrot

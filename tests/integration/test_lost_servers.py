@@ -8,11 +8,11 @@ import pytest
 from sqlalchemy import text
 
 from give_nlg_gateway.sockets import SocketDoor
-from give_runtime.context import open_context
-from give_runtime.db import systems
-from give_runtime.db.database import open_database
 from give_runtime.settings import Settings
 from give_schemas.errors import UnreachableError, UserError
+from give_store import systems
+from give_store.context import open_context
+from give_store.database import open_database
 from tests.integration.contracts.helpers import deployed
 from tests.support.left_out import leave_out
 from tests.support.platform import Platform, until

@@ -7,12 +7,12 @@ import pytest
 from give_analysis.export import export
 from give_analysis.report.build import build, load
 from give_analysis.scope import Scope
-from give_runtime.db import runs
-from give_runtime.db.database import open_database
-from give_runtime.db.episodes import new_id, record_episodes
 from give_runtime.settings import Settings
 from give_schemas.episode import SystemRef
 from give_schemas.hunt import HuntOptions, Walk
+from give_store import runs
+from give_store.database import open_database
+from give_store.episodes import new_id, record_episodes
 from tests.support.scripts import WORLD, Script
 from tests.support.studies import blocks, store_scripts
 

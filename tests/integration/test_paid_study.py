@@ -2,8 +2,8 @@
 
 from give_analysis.payments import load_payments
 from give_analysis.report.build import study_report
-from give_runtime.db import decisions
-from give_runtime.erasure import erase
+from give_store import decisions
+from give_store.erasure import erase
 from tests.support.givers import Giver, study_with_givers
 from tests.support.player import Player
 

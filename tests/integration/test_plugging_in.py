@@ -16,12 +16,11 @@ from websockets.asyncio.client import connect
 from give._worker.amqp import QueueLink
 from give._worker.websocket import WebSocketLink, gateway_address
 from give._worker.worker import Worker
-from give_runtime import credentials
 from give_runtime.broker_accounts import LIMITS, user_name
 from give_runtime.bus.rabbit import hello_queue, inbox_exchange, log_queue
-from give_runtime.db import studies, systems
 from give_schemas.errors import UserError
 from give_schemas.worker import system_exchange, worker_queue
+from give_store import credentials, studies, systems
 from tests.support.console import signed_in
 from tests.support.left_out import leave_out
 from tests.support.platform import PATIENCE, run_platform, until

@@ -6,10 +6,10 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from give_runtime import recruitment
-from give_runtime.db import studies, tables
-from give_runtime.studyfile import parse_study, resolve
 from give_schemas.study import Recruitment
+from give_store import studies, tables
+from give_studies import recruitment
+from give_studies.studyfile import parse_study, resolve
 from tests.support.platform import until
 from tests.support.player import Player
 

@@ -19,11 +19,11 @@ from give_analysis.report.model import Request
 from give_analysis.report.tasks.hunt import MAX_SECONDS, MAX_WORLDS, heat_of
 from give_analysis.report.terminal import print_report
 from give_analysis.scope import Scope
-from give_runtime.db import runs
-from give_runtime.db.database import open_database
-from give_runtime.db.episodes import new_id
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
+from give_store import runs
+from give_store.database import open_database
+from give_store.episodes import new_id
 from give_tasks.hunt.generate import generate
 from tests.support.scripts import Script
 from tests.support.studies import blocks, build_study, store_scripts

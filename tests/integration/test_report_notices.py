@@ -7,9 +7,9 @@ from give_analysis.report import page, terminal
 from give_analysis.report.build import make_report, study_report
 from give_analysis.report.model import Request
 from give_analysis.scope import Scope
-from give_runtime.db import studies
-from give_runtime.db.database import open_database
 from give_runtime.settings import Settings
+from give_store import studies
+from give_store.database import open_database
 from tests.support.dialog_study import dialog_study, take_part
 from tests.support.studies import blocks, build_study
 

@@ -6,12 +6,12 @@ import pytest
 
 from give_cli.main import app
 from give_cli.task.entailment import EntailmentPlugin
-from give_runtime.db.database import open_database
-from give_runtime.db.tables import episodes
 from give_runtime.entailment import sample_pairs, write_run
 from give_runtime.settings import Settings
 from give_schemas.entailment import Response, Run
 from give_schemas.errors import UserError
+from give_store.database import open_database
+from give_store.tables import episodes
 from tests.support.task_sessions import play
 
 

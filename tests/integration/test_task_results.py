@@ -8,9 +8,9 @@ from give_analysis.export import export
 from give_analysis.report.build import make_report
 from give_analysis.report.page import to_html
 from give_analysis.scope import find_scope
-from give_runtime.db.database import open_database
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
+from give_store.database import open_database
 from tests.support.console import signed_in
 from tests.support.routes import ROUTES, call
 from tests.support.task_runs import decisions, lesson, store_run, story

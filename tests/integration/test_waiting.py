@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from give_runtime.db import studies
+from give_store import studies
 from tests.support.player import Player
 
 

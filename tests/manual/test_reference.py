@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from give._system import System, check_system
-from give_runtime.studyfile import read_study
+from give_studies.studyfile import read_study
 from tests.manual import cli
 from tests.manual.pages import DOCS, GUIDES, PAGES, name, read
 from tests.support.wheel import ROOT

@@ -15,8 +15,8 @@ import httpx
 import yaml
 
 from give_cli.platform import SERVICES
-from give_runtime.db.database import open_database
 from give_runtime.settings import Settings
+from give_store.database import open_database
 from tests.support.left_out import leave_out
 from tests.support.platform import ROOT, Platform, Process, until
 from tests.support.throwaway import free_port

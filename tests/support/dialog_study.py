@@ -2,15 +2,15 @@
 
 import msgspec
 
-from give_analysis.questions import steps_of
-from give_runtime.conditions import names
-from give_runtime.db import studies, tables
-from give_runtime.db.episodes import new_id, record_episodes
-from give_runtime.studyfile import resolve
 from give_schemas.base import tag_of
 from give_schemas.dialog import Replied, Said
 from give_schemas.episode import Ended, Started, SystemRef
 from give_schemas.study import StudyFile
+from give_store import studies, tables
+from give_store.episodes import new_id, record_episodes
+from give_studies.conditions import names
+from give_studies.questions import steps_of
+from give_studies.studyfile import resolve
 
 CHECK = {"id": "check", "kind": "likert", "text": "Choose Agree.", "expected": ["Agree"]}
 

@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from give_runtime.db import tables
+from give_store import tables
 from tests.support.player import Player
 
 ASKED = {"id": "who", "title": "You", "items": [{"id": "name", "kind": "text", "text": "Name?"}]}

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 from give_nlg_gateway.codec import JSON
 from give_nlg_gateway.workers import GRACE_SECONDS, Workers
-from give_runtime.link import Link
 from give_schemas.bus import Attach
 from give_schemas.worker import Batch, Hello
+from give_service.link import Link
 
 
 class Gateway:

@@ -6,7 +6,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from websockets.asyncio.client import connect
 
-from give_runtime.db import givers, studies
+from give_store import studies
+from give_studies import givers
 from tests.support.player import EpisodeSocket, Player
 
 

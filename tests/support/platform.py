@@ -14,11 +14,11 @@ import httpx
 from sqlalchemy import select
 
 from give_cli.platform import SERVICES
-from give_runtime.db import studies, tables
-from give_runtime.db.database import open_database
-from give_runtime.db.episodes import read_log
 from give_runtime.settings import Settings
-from give_runtime.studyfile import read_study
+from give_store import studies, tables
+from give_store.database import open_database
+from give_store.episodes import read_log
+from give_studies.studyfile import read_study
 from tests.support.llm import KEY
 from tests.support.throwaway import free_port
 

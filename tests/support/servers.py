@@ -63,7 +63,7 @@ def provide(environment: Mapping[str, str]) -> Iterator[Servers]:
 def fresh_namespace(servers: Servers) -> Iterator[str]:
     """A new GIVE_NAMESPACE. Stop whatever uses it before leaving: its data, and no other, is then removed."""
     from give_runtime.settings import Settings
-    from give_runtime.wipe import wipe
+    from give_store.wipe import wipe
 
     name = f"test_{secrets.token_hex(6)}"
     settings = Settings(

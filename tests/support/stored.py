@@ -2,10 +2,10 @@
 
 import msgspec
 
-from give_runtime.db import tables
-from give_runtime.db.episodes import record_episodes
 from give_schemas.base import tag_of
 from give_schemas.episode import Ended, Started, SystemRef
+from give_store import tables
+from give_store.episodes import record_episodes
 
 
 async def store_episode(db, episode, config, log, **fields):

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from give_analysis.report.sections import lay_out
 from give_analysis.summaries import SUMMARISERS, summarise
-from give_runtime.db import studies, tables
-from give_runtime.db.episodes import new_id, record_episodes
-from give_runtime.studyfile import resolve
 from give_schemas.episode import Conditions, Observed
 from give_schemas.hunt import AskForHelp, Press
 from give_schemas.questionnaire import Likert, SingleChoice
 from give_schemas.study import StudyFile
+from give_store import studies, tables
+from give_store.episodes import new_id, record_episodes
+from give_studies.studyfile import resolve
 from tests.support.hunts import LEFT, RIGHT, actions_at
 from tests.support.scripts import Script
 

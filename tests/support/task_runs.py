@@ -3,14 +3,14 @@
 import msgspec
 
 from give_analysis.summaries import store
-from give_runtime.db import tables
-from give_runtime.db.episodes import new_id
-from give_runtime.db.runs import close_run, create_run
 from give_schemas.cowrite import CowriteConfig, Drafted, Prompted, Story
 from give_schemas.entailment import Decided, EntailmentConfig, Pair, Posed
 from give_schemas.episode import Ended, Started, SystemRef
 from give_schemas.language import LanguageConfig, Planned, Presented, Responded, Rewarded, Scheduled
 from give_schemas.picture import Figure, Picture, Scene
+from give_store import tables
+from give_store.episodes import new_id
+from give_store.runs import close_run, create_run
 from tests.support.stored import store_events
 
 LABELS = {"y": "YES", "n": "NO", "u": "UNKNOWN"}

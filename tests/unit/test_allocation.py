@@ -4,8 +4,8 @@ from itertools import pairwise
 import pytest
 
 from give_matchmaker.allocation import Design, Ledger
-from give_runtime.conditions import MAX_SETS, conditions, names, planned
 from give_schemas.study import Assignment, DialogSettings, Material, Study, StudyFile
+from give_studies.conditions import MAX_SETS, conditions, names, planned
 
 
 def study(systems="ab", materials="xy", task="hunt", each=None, **settings):

@@ -1,8 +1,8 @@
 import pytest
 
 from give_cli.main import main
-from give_runtime.harness import listen
 from give_schemas.errors import UserError
+from give_service.harness import listen
 
 
 def test_a_mistyped_command_is_refused_with_the_nearest_one(monkeypatch):

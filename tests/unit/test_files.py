@@ -1,6 +1,6 @@
 import pytest
 
-from give_runtime.files import read_text
+from give_files.text import read_text
 from give_schemas.errors import UserError
 
 TEXT = "about the café’s “back room”\nsecond line\n"

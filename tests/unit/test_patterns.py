@@ -9,9 +9,9 @@ import pytest
 
 import give_schemas
 from give_nlg_gateway.codec import JSON, ProtocolError
-from give_runtime.studyfile import parse_study
 from give_schemas.errors import UserError
 from give_schemas.patterns import in_words
+from give_studies.studyfile import parse_study
 
 
 def patterns(kind, seen):

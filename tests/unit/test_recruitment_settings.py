@@ -5,9 +5,9 @@ import json
 import pytest
 
 from give_cli.study import check
-from give_runtime import recruitment, studychecks
-from give_runtime.studyfile import parse_study, resolve
 from give_schemas.errors import UserError
+from give_studies import recruitment, studychecks
+from give_studies.studyfile import parse_study, resolve
 
 HEAD = "id: a\ntitle: A\nsystems: [s]\nworlds: [classic]\n"
 SONA = "https://uni.example/credit?token=T&survey_code={id}"

@@ -9,11 +9,11 @@ import uvicorn
 
 from give_matchmaker import joins
 from give_matchmaker.joins import JoinLimit
-from give_runtime import httpprotocol
 from give_runtime.addresses import visitor_address
-from give_runtime.asgi import reply
-from give_runtime.harness import QuietServer
-from give_runtime.web import ProblemError
+from give_runtime.http import httpprotocol
+from give_runtime.http.asgi import reply
+from give_runtime.http.problems import ProblemError
+from give_service.harness import QuietServer
 
 DEADLINE = 0.2
 POST = b"POST /%s HTTP/1.1\r\nhost: x\r\nconnection: close\r\ncontent-length: %d\r\n\r\n"

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from give_cli.main import app
-from give_runtime import yamlfile
-from give_runtime.studyfile import read_study
+from give_files import yamlfile
 from give_runtime.worlds import load_world
 from give_schemas.errors import UserError
+from give_studies.studyfile import read_study
 from give_tasks.hunt import worldfile
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "study.yaml"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from give_runtime.writing import replacing, write_file
+from give_files.writing import replacing, write_file
 from give_schemas.errors import UserError
 
 

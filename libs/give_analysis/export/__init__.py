@@ -20,8 +20,8 @@ from give_analysis.export.ratings import RATINGS
 from give_analysis.export.reading import batches
 from give_analysis.export.staging import staged
 from give_analysis.scope import Scope
-from give_runtime.db.database import Database
 from give_schemas.base import EXPORT_FORMAT
+from give_store.database import Database
 
 __all__ = ["Exported", "Format", "export"]
 

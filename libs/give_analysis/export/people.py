@@ -8,9 +8,9 @@ import msgspec
 from give_analysis.export.columns import Column, Table, Values
 from give_analysis.flags import FLAGS
 from give_analysis.people import Person
-from give_analysis.questions import Question
 from give_schemas.questionnaire import Answer, Item, Likert, Preference
 from give_schemas.study import Flag
+from give_studies.questions import Question
 
 # Only listed columns are written. Recruitment ids have a table of their own, which can be withheld.
 PARTICIPATIONS = Table(

@@ -15,9 +15,9 @@ from give_analysis.export.events import event_row
 from give_analysis.export.people import answer_row, person_row
 from give_analysis.export.ratings import rating_rows
 from give_analysis.games import Game
-from give_analysis.questions import questions_of
-from give_runtime.db.database import Database
-from give_runtime.db.tables import answers, assignments, episodes, events, participations, recruits
+from give_store.database import Database
+from give_store.tables import answers, assignments, episodes, events, participations, recruits
+from give_studies.questions import questions_of
 
 EVENTS_AT_ONCE = 2_000
 OTHERS_AT_ONCE = 100

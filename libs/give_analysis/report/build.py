@@ -12,7 +12,6 @@ from give_analysis.dataset import Dataset, load_dataset, note_look
 from give_analysis.flow import Arm
 from give_analysis.measures import Measure
 from give_analysis.plan import Look, read_looks
-from give_analysis.primary import primary_choices
 from give_analysis.report import methods, open_answers, participants, verdict
 from give_analysis.report.analysis import Analysis, sample_sizes
 from give_analysis.report.model import Nouns, Report, Request, Run, System, Unparsed
@@ -22,9 +21,10 @@ from give_analysis.report.wording import count, is_share
 from give_analysis.runs import input_of
 from give_analysis.scope import Scope, find_scope
 from give_analysis.statistics import detectable_difference
-from give_runtime.db.database import Database
-from give_runtime.db.tables import runs
 from give_schemas.errors import UserError
+from give_store.database import Database
+from give_store.tables import runs
+from give_studies.primary import primary_choices
 
 
 async def study_report(db: Database, study: str, *, pilot: bool = False, by: str | None = None) -> Report:

@@ -11,8 +11,8 @@ from give_analysis.report.blocks import Sample
 from give_analysis.report.model import Nouns, Pick
 from give_analysis.report.wording import plural
 from give_analysis.transcripts import transcribe
-from give_runtime.db.database import Database
-from give_runtime.db.episodes import read_log
+from give_store.database import Database
+from give_store.episodes import read_log
 
 MAX_SAMPLES = 24
 LAST_TURNS = 10

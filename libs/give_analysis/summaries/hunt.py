@@ -14,10 +14,10 @@ from give_analysis.summaries.hunt_measures import MEASURES
 from give_analysis.summaries.hunt_references import References
 from give_analysis.summaries.hunt_trail import follow
 from give_analysis.summaries.timeline import Timeline
-from give_runtime.conditions import chosen
 from give_schemas import hunt
 from give_schemas.base import Event, tag_of
 from give_schemas.episode import Record, Started
+from give_studies.conditions import chosen
 from give_tasks.hunt.mechanics import mechanics
 
 _ACTIONS = (hunt.Moved, hunt.Turned, hunt.Walked, hunt.Pressed, hunt.Taken)

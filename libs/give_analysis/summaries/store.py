@@ -7,11 +7,11 @@ from typing import NamedTuple
 import msgspec
 
 from give_analysis.summaries import SUMMARISERS, Summary, summarise
-from give_runtime.db.database import Database
-from give_runtime.db.episodes import read_logs
-from give_runtime.db.tables import summaries
 from give_runtime.logs import describe
 from give_schemas.episode import Record
+from give_store.database import Database
+from give_store.episodes import read_logs
+from give_store.tables import summaries
 
 _AT_ONCE = 20
 """So many logs are in memory."""

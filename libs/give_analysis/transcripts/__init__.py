@@ -9,10 +9,10 @@ from give_analysis.transcripts.base import Transcriber
 from give_analysis.transcripts.cowrite import CowriteTranscriber
 from give_analysis.transcripts.entailment import EntailmentTranscriber
 from give_analysis.transcripts.language import LanguageTranscriber
-from give_runtime.db.database import Database
-from give_runtime.db.episodes import read_log
 from give_schemas.episode import Ended, Record, Started
 from give_schemas.task_runs import Transcript
+from give_store.database import Database
+from give_store.episodes import read_log
 from give_tasks.registry import rules_of
 
 TRANSCRIBERS: dict[str, Transcriber] = {

@@ -15,7 +15,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 from websockets.uri import parse_uri
 
-from give_runtime.wsframes import Sorter, text_frame
+from give_runtime.http.wsframes import Sorter, text_frame
 from give_schemas import browser
 from give_schemas.base import Command
 

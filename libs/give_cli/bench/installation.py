@@ -25,15 +25,15 @@ from give_cli.output import tell
 from give_cli.platform import SERVICES
 from give_cli.running import child
 from give_runtime import logs
-from give_runtime.db import studies, tables
-from give_runtime.db.database import Database, open_database
 from give_runtime.live.redis import DURABLE
 from give_runtime.settings import Settings, without_secrets
-from give_runtime.studyfile import resolve
-from give_runtime.wipe import wipe
 from give_schemas.errors import UserError
 from give_schemas.hunt import HuntOptions
 from give_schemas.study import StudyFile, TimeLimits
+from give_store import studies, tables
+from give_store.database import Database, open_database
+from give_store.wipe import wipe
+from give_studies.studyfile import resolve
 
 PATIENCE = 60
 STUDY = StudyFile(

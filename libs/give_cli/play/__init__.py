@@ -15,9 +15,9 @@ from give_cli.play.service import PlayService
 from give_cli.play.sources import Sources
 from give_cli.running import run
 from give_runtime import logs
-from give_runtime.context import Context
 from give_runtime.settings import Settings
 from give_schemas.hunt import HuntOptions, Movement
+from give_store.context import Context
 
 Switch = Annotated[bool, Parameter(negative="")]
 

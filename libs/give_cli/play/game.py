@@ -10,14 +10,14 @@ from msgspec import Struct
 from give import Action, World
 from give_cli.play.transcript import Entry, Transcript
 from give_matchmaker.seating import PLATFORM_VERSION
-from give_runtime.context import Context
-from give_runtime.db.episodes import new_id, read_log, record_episodes
-from give_runtime.edge import Edge
 from give_schemas import hunt
 from give_schemas.base import Refusal
 from give_schemas.bus import Attached, Presence, Projected
 from give_schemas.episode import Limits, Started, SystemRef
 from give_schemas.errors import UserError
+from give_service.edge import Edge
+from give_store.context import Context
+from give_store.episodes import new_id, read_log, record_episodes
 
 SECONDS = 3_600
 AUTHOR = "author"

@@ -9,9 +9,9 @@ from contextlib import asynccontextmanager, suppress
 
 from give_cli.output import tell
 from give_cli.running import child
-from give_runtime.context import Context
 from give_schemas.bus import Presence
 from give_schemas.errors import UserError
+from give_store.context import Context
 
 MAX_OUTPUT_CHARS = 30_000
 LEAVE_SECONDS = 1.5

@@ -14,18 +14,18 @@ from give_cli.output import tell
 from give_cli.play.game import AUTHOR, Game, Panels
 from give_cli.play.process import Output, StoppedError, serve
 from give_cli.play.sources import Sources
-from give_runtime import pages
-from give_runtime.asgi import App, Scope
-from give_runtime.context import Context
-from give_runtime.edge import Edge
-from give_runtime.front import local_only
-from give_runtime.harness import Service
+from give_runtime.http import pages
+from give_runtime.http.asgi import App, Scope
+from give_runtime.http.front import local_only
+from give_runtime.http.problems import make_app
 from give_runtime.loops import together
 from give_runtime.tokens import Tokens
-from give_runtime.web import make_app
 from give_runtime.worlds import load_world
 from give_schemas.errors import UserError
 from give_schemas.hunt import HuntConfig, HuntOptions
+from give_service.edge import Edge
+from give_service.harness import Service
+from give_store.context import Context
 
 
 class State(Struct):

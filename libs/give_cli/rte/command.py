@@ -11,9 +11,9 @@ from cyclopts import App, Parameter
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.rte.files import announce, load_key, load_run, read, rejection
 from give_cli.running import DataFolder
+from give_files.writing import write_file
 from give_runtime import entailment
 from give_runtime.settings import DEFAULT_DATA
-from give_runtime.writing import write_file
 from give_schemas.entailment import Run, Ways
 from give_schemas.errors import UserError
 

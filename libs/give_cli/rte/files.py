@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from give_cli.output import tell
+from give_files.text import read_bytes
 from give_runtime import entailment
 from give_runtime.entailment.labels import READ_AS_TWO_WAY
-from give_runtime.files import read_bytes
 from give_schemas.entailment import Fault, PairSet, Run, Ways
 from give_schemas.errors import UserError
 

@@ -5,11 +5,11 @@ import re
 import msgspec
 from sqlalchemy import func, select
 
-from give_runtime.db.database import Database
-from give_runtime.db.tables import episodes, events, runs
 from give_runtime.entailment.pairs import MAX_NAME_CHARS
 from give_schemas.entailment import Decided, Response, Run
 from give_schemas.errors import UserError
+from give_store.database import Database
+from give_store.tables import episodes, events, runs
 
 
 async def logged_run(db: Database, run: str | None, system: str | None, tag: str) -> tuple[Run, list[str]]:

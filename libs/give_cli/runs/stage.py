@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from give_cli.platform import SERVICES
-from give_runtime.context import Context, open_context, private_context
-from give_runtime.db.database import open_database
-from give_runtime.edge import Edge
-from give_runtime.harness import Harness, Service, listen
 from give_runtime.settings import Settings
+from give_service.edge import Edge
+from give_service.harness import Harness, Service, listen
+from give_store.context import Context, open_context, private_context
+from give_store.database import open_database
 
 NEEDED = ("logger", "world", "nlg-gateway")
 

@@ -15,12 +15,12 @@ from give_cli.output import tell
 from give_cli.running import child
 from give_cli.runs.stage import Stage
 from give_cli.systems import BUILT_IN, load_system, system_name
-from give_runtime.db import systems
+from give_runs.hosts import Connected, Host
 from give_runtime.loops import Background
-from give_runtime.runs.hosts import Connected, Host
 from give_schemas.base import Name
 from give_schemas.bus import RUN_PREFIX, Presence
 from give_schemas.errors import UserError
+from give_store import systems
 
 FROZEN_SECONDS = 12.0
 """Out of the gateway's sight, which takes 4 s of silence. By then the gateway has given up on it too."""

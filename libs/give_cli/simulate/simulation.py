@@ -15,10 +15,9 @@ from give_cli.runs.stage import open_stage
 from give_cli.runs.workers import host_systems
 from give_cli.simulate.summary import Summary, Unparsed, summarise
 from give_cli.systems import LLM
-from give_runtime.db.runs import close_run, create_run
-from give_runtime.runs.runner import Job, Runner, Terms, derive_seed
-from give_runtime.runs.seat import Seat
-from give_runtime.runs.watch import Watch
+from give_runs.runner import Job, Runner, Terms, derive_seed
+from give_runs.seat import Seat
+from give_runs.watch import Watch
 from give_runtime.settings import Settings
 from give_runtime.worlds import builtin_worlds, load_world
 from give_schemas.base import ClockKind
@@ -26,6 +25,7 @@ from give_schemas.bus import Attached
 from give_schemas.episode import Limits
 from give_schemas.errors import UserError
 from give_schemas.hunt import HuntConfig, HuntOptions, PlayerView, World
+from give_store.runs import close_run, create_run
 
 TASK = "hunt"
 MAX_UNPARSED = 2_000

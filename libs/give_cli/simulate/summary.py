@@ -9,10 +9,10 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from give_runtime.db.database import Database
-from give_runtime.runs import tally
-from give_runtime.runs.runner import Terms
+from give_runs import tally
+from give_runs.runner import Terms
 from give_schemas.hunt import HuntOptions
+from give_store.database import Database
 
 MOST_SHOWN = 10
 MOST_WORLDS = 6

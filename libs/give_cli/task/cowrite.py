@@ -12,9 +12,9 @@ from give_analysis.cowrite import CowriteTally
 from give_cli.output import tell
 from give_cli.runs.options import check_ranges
 from give_cli.task.plugin import Item, Plugin
-from give_runtime.runs.runner import derive_seed
+from give_files.writing import write_file
+from give_runs.runner import derive_seed
 from give_runtime.stories import SAMPLE, read_stories
-from give_runtime.writing import write_file
 from give_schemas.cowrite import MAX_ROUNDS, MAX_SLOTS, Form, Story
 from give_schemas.errors import UserError
 from give_tasks.cowrite.words import plain_words

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 from msgspec import Struct
 
 from give_analysis.summaries import Summary
-from give_runtime.db.database import Database
 from give_schemas.base import Outcome
+from give_store.database import Database
 
 
 class Item(NamedTuple):

@@ -12,10 +12,10 @@ from sqlalchemy import select
 from give_analysis.summaries import store
 from give_cli.task.plugin import Plugin
 from give_cli.task.spool import Spool
-from give_runtime.db.database import Database
-from give_runtime.db.tables import episodes, summaries
-from give_runtime.runs.resuming import NO_RESULT
+from give_runs.resuming import NO_RESULT
 from give_schemas.errors import UserError
+from give_store.database import Database
+from give_store.tables import episodes, summaries
 
 MAX_CAUSES = 5
 

@@ -15,14 +15,14 @@ from give_cli.runs.workers import host_systems
 from give_cli.task.plugin import Plugin
 from give_cli.task.results import Failure, Result, measure
 from give_cli.task.spool import Spool
-from give_runtime.db.database import Database
-from give_runtime.db.runs import close_run, create_run
-from give_runtime.runs import resuming, tally
-from give_runtime.runs.hosts import Connected, Host
-from give_runtime.runs.runner import Job, Runner, Terms, derive_seed
+from give_runs import resuming, tally
+from give_runs.hosts import Connected, Host
+from give_runs.runner import Job, Runner, Terms, derive_seed
 from give_runtime.settings import Settings
 from give_schemas.episode import Limits
 from give_schemas.errors import UserError
+from give_store.database import Database
+from give_store.runs import close_run, create_run
 
 LONGEST_EPISODE_SECONDS = 30 * 86_400.0
 

@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager
 import msgspec
 
 from give_cli.task.plugin import Item
-from give_runtime.db.database import naming_storage_failures
 from give_schemas.errors import UserError
+from give_store.database import naming_storage_failures
 
 MAX_ITEMS = 1_000_000
 PAGE = 500

@@ -7,8 +7,8 @@ from itertools import chain, islice
 from typing import NamedTuple
 from xml.parsers import expat
 
+from give_files.tables import field_name, named_fields, read_rows
 from give_runtime.entailment.labels import meaning_of
-from give_runtime.items.rows import field_name, named_fields, read_rows
 from give_schemas.errors import UserError
 
 _NAMES = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from give_runtime.items.rows import named_fields, parse_cell
+from give_files.tables import named_fields, parse_cell
 from give_schemas.rating import Turn
 
 USER, COMPUTER = "User", "Computer"

@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
+from give_files.tables import Row, named_fields, parse_cell, read_rows
 from give_runtime.items.dialogs import SPEAKER, read_dialog
-from give_runtime.items.rows import Row, named_fields, parse_cell, read_rows
 from give_schemas.decoding import decode_text
 from give_schemas.errors import UserError
 from give_schemas.rating import LETTERS, Output, Passage, RatingItem

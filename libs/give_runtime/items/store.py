@@ -8,10 +8,10 @@ from collections.abc import Sequence
 import msgspec
 from sqlalchemy import select
 
-from give_runtime.db.database import Database
-from give_runtime.db.tables import uploads
 from give_schemas.errors import UserError
 from give_schemas.rating import RatingItem
+from give_store.database import Database
+from give_store.tables import uploads
 
 
 def encode_items(items: Sequence[RatingItem]) -> tuple[str, str]:

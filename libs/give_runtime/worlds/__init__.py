@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from give_runtime.files import read_text
+from give_files.text import read_text
 from give_schemas.errors import UserError
 from give_schemas.hunt import World
 from give_tasks.hunt import worldfile

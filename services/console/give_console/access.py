@@ -14,12 +14,12 @@ from give_console.challenge.simulations import Simulations
 from give_console.jobs import Jobs
 from give_console.passwords import Passwords
 from give_console.turns import Turns
-from give_runtime.context import Context
-from give_runtime.db import owners, studies, tables
-from give_runtime.db.database import Database
-from give_runtime.web import ProblemError
+from give_runtime.http.problems import ProblemError
 from give_schemas.console import Account
 from give_schemas.study import Study
+from give_store import owners, studies, tables
+from give_store.context import Context
+from give_store.database import Database
 
 COOKIE = "give_session"
 HEADER = "x-give-console"

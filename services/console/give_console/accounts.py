@@ -8,12 +8,12 @@ import msgspec
 from sqlalchemy import ColumnElement, Row, Select, false, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_runtime.db.database import Database
-from give_runtime.db.owners import ID_PREFIX
-from give_runtime.db.tables import accounts, credentials
 from give_runtime.tokens import digest
 from give_schemas.console import Account, AccountName, IssuedToken, OneTimeLink, Token
 from give_schemas.errors import FieldError, UserError
+from give_store.database import Database
+from give_store.owners import ID_PREFIX
+from give_store.tables import accounts, credentials
 
 Kind = Literal["session", "token", "link"]
 

@@ -7,11 +7,11 @@ from give_console import accounts, ownership
 from give_console.access import Call, missing
 from give_console.challenge import removal, store
 from give_console.signin import existing
-from give_runtime.db.tables import challenges
-from give_runtime.web import ProblemError
+from give_runtime.http.problems import ProblemError
 from give_schemas import console as api
 from give_schemas.errors import FieldError
 from give_schemas.ownership import Transfer, Work
+from give_store.tables import challenges
 
 
 async def _another(request: Call, name: str) -> api.Account:

@@ -13,12 +13,12 @@ from give_console.access import Call, Console
 from give_console.challenge import games, guards, members, organising, runs, teams
 from give_console.challenge.entailment import hosting, submitting
 from give_console.openapi import document
-from give_runtime import pages
-from give_runtime.db.studies import StaleError
-from give_runtime.web import explain
+from give_runtime.http import pages
+from give_runtime.http.problems import explain
 from give_schemas.console import MAX_REQUEST_BYTES, Problem
 from give_schemas.errors import FieldError, UserError
 from give_schemas.patterns import in_words
+from give_store.studies import StaleError
 
 SMALL_REQUEST_BYTES = 16_384
 """All that is read from somebody who has not signed in."""

@@ -5,8 +5,8 @@ import time
 from collections.abc import Mapping
 
 from give_runtime.addresses import visitor_address as visitor_address
-from give_runtime.db.database import Database
-from give_runtime.db.tables import sign_in_attempts
+from give_store.database import Database
+from give_store.tables import sign_in_attempts
 
 WINDOW_SECONDS = 900
 MAX_PER_VISITOR = 10

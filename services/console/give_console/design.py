@@ -10,14 +10,15 @@ from msgspec.structs import replace
 
 from give_console import access, accounts, drafts, effects, overview, readiness, systems
 from give_console.access import Call, missing
-from give_runtime import studyfile, yamlfile
-from give_runtime.db import givers, studies, tables
+from give_files import yamlfile
+from give_runtime.http.problems import ProblemError
 from give_runtime.tokens import Tokens
-from give_runtime.web import ProblemError
 from give_runtime.worlds import evaluation_worlds
 from give_schemas import console as api
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import Study
+from give_store import studies, tables
+from give_studies import givers, studyfile
 
 Version = Annotated[int | None, QueryParameter(ge=1, lt=2**31)]
 

@@ -9,13 +9,13 @@ from sqlalchemy import ColumnElement, select
 from give_console import access, systems
 from give_console.access import Call
 from give_console.challenge import store
-from give_runtime import studyfile
-from give_runtime.db import addresses, endpoints, studies, tables
-from give_runtime.db.database import Database
-from give_runtime.yamlfile import Document, LineError
+from give_files.yamlfile import Document, LineError
 from give_schemas.console import Draft
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import Endpoint, Study, StudyFile
+from give_store import addresses, endpoints, studies, tables
+from give_store.database import Database
+from give_studies import studyfile
 
 MAX_STUDY_CHARS = 2_000_000
 

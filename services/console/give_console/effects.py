@@ -7,9 +7,9 @@ from sqlalchemy import select
 from give_console import readiness, systems
 from give_console.access import Call
 from give_console.listing import count_rows
-from give_runtime.db import studies, tables
 from give_schemas.console import Effects
 from give_schemas.study import Endpoint, Study, StudyFile
+from give_store import studies, tables
 
 
 async def of_saving(request: Call, study: Study, after: int) -> Effects:

@@ -10,9 +10,9 @@ from typing import IO, Literal
 import msgspec
 
 from give_console.turns import Turns
+from give_runtime.http.problems import ProblemError
 from give_runtime.logs import log
 from give_runtime.settings import Settings
-from give_runtime.web import ProblemError
 from give_schemas.errors import UserError
 from give_schemas.payments import MarkPaid
 from give_schemas.study import Mode

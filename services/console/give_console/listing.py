@@ -6,8 +6,8 @@ from litestar.params import QueryParameter
 from sqlalchemy import Select, func, select
 
 from give_console.access import Call
-from give_runtime.db.episodes import read_log
 from give_schemas.episode import Record
+from give_store.episodes import read_log
 
 Offset = Annotated[int, QueryParameter(ge=0, lt=2**31)]
 Limit = Annotated[int, QueryParameter(ge=1, le=1_000)]

@@ -11,12 +11,12 @@ from give_console import payments, systems
 from give_console.access import Call, missing
 from give_console.jobs import Job
 from give_console.listing import Limit, Offset, count_rows, episode_filters, records_after
-from give_runtime.db.progress import count_items, progress
-from give_runtime.db.tables import answers, assignments, episodes, participations, recruits, tombstones
-from give_runtime.erasure import erase
 from give_schemas import console as api
 from give_schemas.episode import Record
 from give_schemas.study import Mode, RatingSettings
+from give_store.erasure import erase
+from give_store.tables import answers, assignments, episodes, participations, recruits, tombstones
+from give_studies.progress import count_items, progress
 
 
 def _episodes(request: Call) -> Select[*tuple[Any, ...]]:

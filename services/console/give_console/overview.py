@@ -8,9 +8,10 @@ from sqlalchemy import Row, Select, func, select
 
 from give_console import access, readiness, systems
 from give_console.access import Call
-from give_runtime.db import givers, owners, studies, tables
 from give_schemas import console as api
 from give_schemas.study import Study
+from give_store import owners, studies, tables
+from give_studies import givers
 
 
 class _Heading(msgspec.Struct):
@@ -55,14 +56,14 @@ async def _alarms(request: Call, row: api.StudyRow) -> list[str]:
 
 def measures(of: Study | str) -> list[api.MeasureOption]:
     """What may be the primary measure of a study, or of any study of a task."""
-    from give_analysis.primary import primary_choices, task_choices
+    from give_studies.primary import primary_choices, task_choices
 
     choices: Sequence[Any] = task_choices(of) if isinstance(of, str) else primary_choices(of)
     return [api.MeasureOption(each.id, each.label) for each in choices]
 
 
 async def details(request: Call, id: str, version: int | None = None) -> api.StudyDetails:
-    from give_runtime import recruitment
+    from give_studies import recruitment
 
     db = request.db
     row, entry = await db.row(_rows().where(tables.studies.c.id == id)), await studies.get(db, id)

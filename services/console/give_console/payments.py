@@ -10,8 +10,8 @@ from litestar.response import Stream
 from give_console.access import Call
 from give_console.jobs import Job
 from give_console.results import Counted, download
-from give_runtime.db import decisions
 from give_schemas.payments import Decide, Decision, Marked, MarkPaid, Payroll
+from give_store import decisions
 
 
 @get("/payments")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from give_console import systems
 from give_console.access import Call
-from give_runtime.conditions import conditions
-from give_runtime.db.progress import progress
 from give_schemas.console import SystemOption
 from give_schemas.study import Study
+from give_studies.conditions import conditions
+from give_studies.progress import progress
 
 
 async def alarms(request: Call, study: Study, found: Sequence[SystemOption]) -> list[str]:

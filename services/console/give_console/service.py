@@ -9,12 +9,12 @@ from give_console.challenge.simulations import Simulations
 from give_console.jobs import Jobs
 from give_console.passwords import Passwords
 from give_console.turns import Turns
-from give_runtime.asgi import App, Receive, Scope, Send
-from give_runtime.context import Context
-from give_runtime.harness import Service
+from give_runtime.http.asgi import App, Receive, Scope, Send
+from give_runtime.http.pages import require_pages
 from give_runtime.logs import describe
 from give_runtime.loops import repeat, together
-from give_runtime.pages import require_pages
+from give_service.harness import Service
+from give_store.context import Context
 
 PREFIX = "/console"
 

@@ -7,7 +7,7 @@ from litestar.params import FromPath, JSONBody
 from give_console import accounts
 from give_console.access import COOKIE, Call, missing
 from give_console.attempts import WINDOW_SECONDS, visitor_address
-from give_runtime.web import ProblemError
+from give_runtime.http.problems import ProblemError
 from give_schemas import console as api
 
 MARK_COOKIE = "give_browser"

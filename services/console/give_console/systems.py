@@ -8,13 +8,14 @@ import msgspec
 from sqlalchemy import Row, select
 
 from give_console.access import Call
-from give_runtime.db import addresses, givers, studies
-from give_runtime.db.systems import find
-from give_runtime.db.tables import systems
 from give_runtime.settings import without_secrets
 from give_schemas.bus import Presence
 from give_schemas.console import Connection, SystemOption
 from give_schemas.study import Endpoint, StudyFile
+from give_store import addresses, studies
+from give_store.systems import find
+from give_store.tables import systems
+from give_studies import givers
 
 CHECK_SECONDS = 20
 NEEDS_KEY = (

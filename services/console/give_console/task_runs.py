@@ -18,11 +18,11 @@ from give_console.access import Call, missing
 from give_console.jobs import Job
 from give_console.listing import Limit, Offset, count_rows, episode_filters, records_after
 from give_console.results import download
-from give_runtime.db.runs import ALIVE_SECONDS
-from give_runtime.db.tables import episodes, runs, summaries
 from give_schemas import task_runs as api
 from give_schemas.episode import Record
 from give_schemas.errors import UserError
+from give_store.runs import ALIVE_SECONDS
+from give_store.tables import episodes, runs, summaries
 
 Few = Annotated[int, QueryParameter(ge=1, le=200)]
 AnyRow = Row[*tuple[Any, ...]]

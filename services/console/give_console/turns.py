@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from give_runtime.web import ProblemError
+from give_runtime.http.problems import ProblemError
 
 
 class Turns:

@@ -12,9 +12,9 @@ import msgspec
 
 from give_analysis.scope import Scope, find_scope
 from give_console.jobs import REFUSED, Job, Order
-from give_runtime.db.database import Database, open_database
 from give_schemas.errors import UserError
 from give_schemas.payments import Marked
+from give_store.database import Database, open_database
 
 
 async def _scope(db: Database, job: Job) -> Scope:

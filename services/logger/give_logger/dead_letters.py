@@ -7,8 +7,8 @@ from sqlalchemy import select
 
 from give_logger.store import Storable, keep_dead_letters, mark_complete, store
 from give_runtime.bus.mail import ListDecoder, encode
-from give_runtime.db.database import Database
-from give_runtime.db.tables import dead_letters, episodes, erased_episodes
+from give_store.database import Database
+from give_store.tables import dead_letters, episodes, erased_episodes
 
 AFTER_THE_END = "its episode's log ended before this event"
 

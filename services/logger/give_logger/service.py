@@ -9,14 +9,14 @@ from sqlalchemy import func, select
 
 from give_logger.store import Storable, keep_dead_letters, mark_complete, store
 from give_logger.summaries import Summaries
-from give_runtime import erasure
 from give_runtime.bus.mail import Inbox, ListDecoder
-from give_runtime.context import Context
-from give_runtime.db.tables import dead_letters
-from give_runtime.harness import LATENCY_BUCKETS, Service
 from give_runtime.live.base import event_key
 from give_runtime.logs import log, tolerating
 from give_runtime.loops import repeat, together, wait_for_news
+from give_service.harness import LATENCY_BUCKETS, Service
+from give_store import erasure
+from give_store.context import Context
+from give_store.tables import dead_letters
 
 OVERDUE_SECONDS = 5.0
 """An event that has waited this long in the live store may have been lost on its way here."""

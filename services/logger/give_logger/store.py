@@ -10,9 +10,9 @@ from msgspec import Meta
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_runtime.db.database import Database
-from give_runtime.db.tables import dead_letters, episodes, events, unfinished
 from give_schemas.episode import Ended
+from give_store.database import Database
+from give_store.tables import dead_letters, episodes, events, unfinished
 
 Word = Annotated[str, Meta(pattern=r"^[\w-]{1,64}\Z")]
 Number = Annotated[int, Meta(ge=0, lt=2**31)]

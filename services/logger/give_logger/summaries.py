@@ -8,10 +8,10 @@ from prometheus_client import Counter
 from sqlalchemy import select
 
 from give_analysis.summaries import SUMMARISERS, store
-from give_runtime.db.database import Database
-from give_runtime.db.tables import erased_episodes
 from give_runtime.logs import log
 from give_runtime.loops import wait_for_news
+from give_store.database import Database
+from give_store.tables import erased_episodes
 
 MAX_WAITING = 20_000
 """Beyond this the oldest are dropped. A report makes whichever summaries are missing."""

@@ -16,14 +16,14 @@ from give_matchmaker.catalogue import Course
 from give_matchmaker.designs import Designs, Prepared
 from give_matchmaker.seating import Applicant, Load, Seating
 from give_matchmaker.strain import Strain
-from give_runtime.conditions import shared_tutorial
-from give_runtime.context import Context
-from give_runtime.db.episodes import running, running_with_people
-from give_runtime.db.tables import participations, studies
-from give_runtime.edge import Edge
 from give_runtime.logs import tolerating
 from give_runtime.loops import wait_for_news
 from give_schemas.study import Mode
+from give_service.edge import Edge
+from give_store.context import Context
+from give_store.episodes import running, running_with_people
+from give_store.tables import participations, studies
+from give_studies.conditions import shared_tutorial
 
 __all__ = ["Admission", "Applicant", "HangUp"]
 

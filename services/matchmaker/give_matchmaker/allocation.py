@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from give_runtime.conditions import Condition
 from give_schemas.hunt import HuntOptions
 from give_schemas.study import Assignment, Mode
+from give_studies.conditions import Condition
 
 
 @dataclass

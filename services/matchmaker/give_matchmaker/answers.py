@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from give_runtime.web import ProblemError
+from give_runtime.http.problems import ProblemError
 from give_schemas.questionnaire import (
     Answer,
     Item,

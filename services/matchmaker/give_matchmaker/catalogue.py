@@ -4,10 +4,10 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
-from give_runtime.db import studies
-from give_runtime.db.database import Database
 from give_schemas.questionnaire import Questionnaire
 from give_schemas.study import Status, Study
+from give_store import studies
+from give_store.database import Database
 
 Kind = Literal[
     "introduction", "consent", "before", "tutorial", "instructions", "episode", "between", "after", "final"

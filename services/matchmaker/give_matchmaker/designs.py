@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 from give_matchmaker.allocation import Design
 from give_matchmaker.catalogue import Course
 from give_runtime import studyitems
-from give_runtime.conditions import conditions
-from give_runtime.db.database import Database
+from give_store.database import Database
+from give_studies.conditions import conditions
 
 
 class Prepared(NamedTuple):

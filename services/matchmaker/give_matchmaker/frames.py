@@ -6,9 +6,9 @@ from typing import Generic, TypeVar
 import msgspec
 from prometheus_client import Counter
 
-from give_runtime.asgi import Socket
-from give_runtime.link import Link
+from give_runtime.http.asgi import Socket
 from give_schemas.browser import MAX_FRAME_BYTES, Do, Error, Frame
+from give_service.link import Link
 
 ENTER_SECONDS = 10
 FRAMES_PER_SECOND = 60

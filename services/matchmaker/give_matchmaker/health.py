@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable
 
-from give_runtime.link import Link
 from give_schemas import browser
+from give_service.link import Link
 
 SILENT_SECONDS = 8.0
 """A page pings every 5 s at least, so one that says nothing for this long is asleep or cut off."""

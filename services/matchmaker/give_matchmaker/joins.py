@@ -4,8 +4,8 @@ import hmac
 import secrets
 from collections import OrderedDict
 
+from give_runtime.http.problems import ProblemError
 from give_runtime.logs import warn_rarely
-from give_runtime.web import ProblemError
 
 HOUR = 3_600
 MAX_ADDRESSES = 100_000

@@ -15,14 +15,14 @@ from give_matchmaker.metrics import EXITS
 from give_matchmaker.places import finish
 from give_matchmaker.waiting import count_wait, mark_pause
 from give_matchmaker.whereabouts import Place, episodes_had, erased_game, form_for, letter, outcome_of
-from give_runtime.context import Context
-from give_runtime.db import studies, tables
-from give_runtime.db.tables import participations, steps, tombstones
-from give_runtime.web import ProblemError
+from give_runtime.http.problems import ProblemError
 from give_schemas.base import Outcome
 from give_schemas.browser import Reply
 from give_schemas.questionnaire import Answer, OpenEnded
 from give_schemas.study import Exit, Mode
+from give_store import studies, tables
+from give_store.context import Context
+from give_store.tables import participations, steps, tombstones
 
 ERASED = "Your answers and everything you did in it have been erased."
 

@@ -5,9 +5,9 @@ from typing import get_args
 from prometheus_client import Counter, Gauge
 
 from give_matchmaker.catalogue import Catalogue
-from give_runtime.db import studies
-from give_runtime.db.database import Database
 from give_schemas.study import Exit
+from give_store import studies
+from give_store.database import Database
 
 ARRIVALS = Counter("give_arrivals", "Participations begun.", ["study"])
 EXITS = Counter("give_exits", "Participations finished, by the way out.", ["study", "exit"])

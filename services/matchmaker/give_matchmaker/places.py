@@ -9,10 +9,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_matchmaker.allocation import Allocation, Ledger
 from give_matchmaker.catalogue import Catalogue
-from give_runtime.db.database import Database
-from give_runtime.db.progress import count_items, count_places
-from give_runtime.db.tables import assignments, episodes, participations
 from give_schemas.study import Exit, Mode, StudyFile
+from give_store.database import Database
+from give_store.tables import assignments, episodes, participations
+from give_studies.progress import count_items, count_places
 
 
 async def read_ledger(connection: AsyncConnection, file: StudyFile, mode: Mode) -> Ledger:

@@ -12,14 +12,14 @@ from give_matchmaker.catalogue import Catalogue, Course
 from give_matchmaker.journey import ERASED, Journeys
 from give_matchmaker.metrics import ARRIVALS, EXITS
 from give_matchmaker.whereabouts import Place
-from give_runtime import recruitment
-from give_runtime.db import studies
-from give_runtime.db.database import Database
-from give_runtime.db.episodes import new_id
-from give_runtime.db.tables import givers, participations, recruits, tombstones
-from give_runtime.erasure import is_erased_recruit
-from give_runtime.web import ProblemError
+from give_runtime.http.problems import ProblemError
 from give_schemas.study import Exit, Mode, Status, StudyFile
+from give_store import studies
+from give_store.database import Database
+from give_store.episodes import new_id
+from give_store.erasure import is_erased_recruit
+from give_store.tables import givers, participations, recruits, tombstones
+from give_studies import recruitment
 
 MAX_ID_CHARS = 200
 MAX_PARAMETER_CHARS = 1_000

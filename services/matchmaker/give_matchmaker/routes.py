@@ -16,15 +16,15 @@ from give_matchmaker.journey import Journeys
 from give_matchmaker.presenter import Presenter
 from give_matchmaker.reception import Reception
 from give_matchmaker.whereabouts import Place
-from give_runtime import pages, recruitment
 from give_runtime.addresses import visitor_address
-from give_runtime.db import givers
-from give_runtime.db.database import Database
-from give_runtime.erasure import WITHDRAWAL_SECRET, erase
+from give_runtime.http import pages
+from give_runtime.http.problems import ProblemError, make_app, read_body
 from give_runtime.tokens import Tokens
-from give_runtime.web import ProblemError, make_app, read_body
 from give_schemas.browser import MAX_REQUEST_BYTES, Join, Joined, Page, Reply, Withdraw
 from give_schemas.giver import Admitted
+from give_store.database import Database
+from give_store.erasure import WITHDRAWAL_SECRET, erase
+from give_studies import givers, recruitment
 
 AnyRequest = Request[Any, Any, Any]
 

@@ -16,15 +16,16 @@ from give_matchmaker import places
 from give_matchmaker.allocation import Allocation, Ledger
 from give_matchmaker.catalogue import Course
 from give_matchmaker.designs import Prepared
-from give_runtime.db import givers, studies
-from give_runtime.db.database import Database
-from give_runtime.db.episodes import new_id, record_episodes
-from give_runtime.db.tables import assignments, item_allocations, participations
 from give_schemas.bus import Presence
 from give_schemas.episode import Limits, Started, SystemRef
 from give_schemas.hunt import HuntOptions
 from give_schemas.questionnaire import Answer
 from give_schemas.study import Mode, Status, StudyFile
+from give_store import studies
+from give_store.database import Database
+from give_store.episodes import new_id, record_episodes
+from give_store.tables import assignments, item_allocations, participations
+from give_studies import givers
 from give_tasks.registry import rules_of
 
 PLATFORM_VERSION = version("give-platform")

@@ -12,16 +12,15 @@ from give_matchmaker.routes import participant_app
 from give_matchmaker.socket import REPORT_SECONDS, EpisodeSockets
 from give_matchmaker.strain import Strain
 from give_matchmaker.sweeper import Sweeper
-from give_runtime import recruitment
-from give_runtime.asgi import App, Scope
-from give_runtime.context import Context
-from give_runtime.db import givers
-from give_runtime.edge import Edge
-from give_runtime.erasure import WITHDRAWAL_SECRET, forget_erased_recruits
-from give_runtime.harness import Service
+from give_runtime.http.asgi import App, Scope
+from give_runtime.http.pages import require_pages
 from give_runtime.loops import repeat, together
-from give_runtime.pages import require_pages
 from give_runtime.tokens import Tokens
+from give_service.edge import Edge
+from give_service.harness import Service
+from give_store.context import Context
+from give_store.erasure import WITHDRAWAL_SECRET, forget_erased_recruits
+from give_studies import givers, recruitment
 
 
 class MatchmakerService(Service):

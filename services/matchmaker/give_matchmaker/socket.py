@@ -10,15 +10,15 @@ from prometheus_client import Gauge, Histogram
 from give_matchmaker.frames import ENTER_SECONDS, REFUSED, SERVICE_RESTART, Frames
 from give_matchmaker.health import Health
 from give_matchmaker.strain import Strain
-from give_runtime.asgi import Receive, Scope, Send, Socket, accept, turn_away
-from give_runtime.edge import Edge
-from give_runtime.harness import LATENCY_BUCKETS
-from give_runtime.link import Link
+from give_runtime.http.asgi import Receive, Scope, Send, Socket, accept, turn_away
 from give_runtime.tokens import Tokens
 from give_schemas import browser
 from give_schemas.base import Refusal
 from give_schemas.browser import Do, Enter, Error, FromBrowser, Ping, Pong, Shown, Snapshot
 from give_schemas.bus import Attached, Projected
+from give_service.edge import Edge
+from give_service.harness import LATENCY_BUCKETS
+from give_service.link import Link
 
 MAX_UNSENT_BYTES = 1 << 20
 REPORT_SECONDS = 0.25

@@ -8,11 +8,11 @@ import time
 import msgspec
 from sqlalchemy import select
 
-from give_runtime.context import Context
-from give_runtime.db.runs import unattended
-from give_runtime.db.tables import episodes, events, unfinished
-from give_runtime.edge import Edge
 from give_schemas.bus import Bury, Start, holders_of
+from give_service.edge import Edge
+from give_store.context import Context
+from give_store.runs import unattended
+from give_store.tables import episodes, events, unfinished
 
 RESEND_SECONDS = 1.5
 LOST_SECONDS = 20.0

@@ -6,8 +6,8 @@ from dataclasses import replace
 from sqlalchemy import case
 
 from give_matchmaker.whereabouts import Place
-from give_runtime.db.database import Database
-from give_runtime.db.tables import participations
+from give_store.database import Database
+from give_store.tables import participations
 
 MIN_SECONDS = 1.0
 """A shorter wait is the time that any admission takes, and costs no write."""

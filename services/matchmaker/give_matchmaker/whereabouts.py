@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from give_matchmaker.catalogue import Course, Step
-from give_runtime.db.database import Database
-from give_runtime.db.tables import episodes, kept_outcomes, steps
 from give_runtime.live.base import LiveStore
 from give_schemas.base import Outcome
 from give_schemas.questionnaire import Preference, Questionnaire
 from give_schemas.study import Exit, Mode
+from give_store.database import Database
+from give_store.tables import episodes, kept_outcomes, steps
 
 Had = dict[int, str | None]
 """A participant's episodes, by their turn. None stands for one that a preview has passed over."""

@@ -13,13 +13,13 @@ from give._worker.link import Connection
 from give._worker.worker import Worker
 from give_nlg_gateway.codec import JSON, Codec
 from give_nlg_gateway.workers import Workers
-from give_runtime.db import addresses
-from give_runtime.db.database import Database
 from give_runtime.logs import describe, log
 from give_runtime.loops import Background
 from give_schemas.bus import BRIDGE_PREFIX
 from give_schemas.errors import UserError
 from give_schemas.study import LLM_KEY_PREFIX, Endpoint
+from give_store import addresses
+from give_store.database import Database
 
 RESTART_SECONDS = 5.0
 

@@ -6,14 +6,14 @@ from give._http.policy import AddressPolicy
 from give_nlg_gateway.bridges import Bridges
 from give_nlg_gateway.sockets import SocketDoor
 from give_nlg_gateway.workers import Workers
-from give_runtime.asgi import App, Scope
-from give_runtime.context import Context
-from give_runtime.db import systems
-from give_runtime.edge import Edge
-from give_runtime.harness import Service
+from give_runtime.http.asgi import App, Scope
 from give_runtime.loops import repeat, together, wait_for_news
 from give_schemas.bus import Invite
 from give_schemas.worker import MAX_BATCH_BYTES, WEBSOCKET_PATH
+from give_service.edge import Edge
+from give_service.harness import Service
+from give_store import systems
+from give_store.context import Context
 
 
 class GatewayService(Service):

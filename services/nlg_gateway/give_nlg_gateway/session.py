@@ -8,8 +8,6 @@ from prometheus_client import Histogram
 
 from give_nlg_gateway.budget import Budget
 from give_nlg_gateway.codec import Codec
-from give_runtime.harness import LATENCY_BUCKETS
-from give_runtime.link import Link, Listener
 from give_schemas.base import MAX_COMMAND_CHARS, Outcome, Refusal
 from give_schemas.bus import Attached, Projected
 from give_schemas.worker import (
@@ -27,6 +25,8 @@ from give_schemas.worker import (
     Reset,
     ToWorker,
 )
+from give_service.harness import LATENCY_BUCKETS
+from give_service.link import Link, Listener
 from give_tasks.hunt.grid_telling import GridTelling
 
 MAX_UNACKED = 2_000

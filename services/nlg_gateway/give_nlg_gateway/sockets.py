@@ -5,13 +5,13 @@ import asyncio
 from give_nlg_gateway.budget import REFUSAL
 from give_nlg_gateway.codec import JSON, MSGPACK, Codec, ProtocolError
 from give_nlg_gateway.workers import MAX_WORKERS, Workers
-from give_runtime.asgi import Receive, Scope, Send, Socket, accept, header, turn_away
-from give_runtime.db import systems
-from give_runtime.db.database import Database
-from give_runtime.edge import Edge
+from give_runtime.http.asgi import Receive, Scope, Send, Socket, accept, header, turn_away
 from give_runtime.logs import tolerating
 from give_runtime.loops import Background, wait_for_news
 from give_schemas.worker import Batch, Rejected
+from give_service.edge import Edge
+from give_store import systems
+from give_store.database import Database
 
 MAX_SOCKETS = MAX_WORKERS + 16
 """Of one system at one gateway."""

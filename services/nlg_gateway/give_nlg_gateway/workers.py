@@ -11,7 +11,6 @@ from prometheus_client import Counter, Gauge
 from give_nlg_gateway.budget import BATCH, BURST, REFUSAL, Budget
 from give_nlg_gateway.codec import ProtocolError
 from give_nlg_gateway.session import RESPONSE, Line, Session
-from give_runtime.edge import Edge
 from give_runtime.logs import log, warn_rarely
 from give_schemas.bus import RUN_PREFIX, Invite, Presence, system_holder
 from give_schemas.worker import (
@@ -26,6 +25,7 @@ from give_schemas.worker import (
     ToWorker,
     Welcome,
 )
+from give_service.edge import Edge
 
 GRACE_SECONDS = 15.0
 """How long a worker may be silent before its episodes end as `system_failed`."""

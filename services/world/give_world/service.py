@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from give_runtime.bus.mail import DROPPED, MAX_WAITING, Inbox, Outbox, encode
 from give_runtime.bus.pace import Pace
-from give_runtime.context import Context
-from give_runtime.harness import Service
 from give_runtime.logs import tolerating
 from give_runtime.loops import repeat, together, wait_for_news
 from give_schemas.bus import Invite, ToWorld
+from give_service.harness import Service
+from give_store.context import Context
 from give_world import metrics
 from give_world.host import STALL_SECONDS, Host
 

@@ -4,8 +4,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from give_runtime.context import open_context
 from give_runtime.settings import Settings
+from give_store.context import open_context
 from tests.integration.contracts.helpers import deployed
 from tests.support.servers import fresh_namespace
 

@@ -1,7 +1,7 @@
 import asyncio
 
 from give_runtime.bus.mail import MAX_LIST_BYTES, Inbox, Outbox, encode
-from give_runtime.context import open_context
+from give_store.context import open_context
 from tests.integration.contracts.helpers import deployed, eventually, into, running, take
 
 

@@ -10,13 +10,13 @@ from sqlalchemy import select, text
 from give_logger.service import LoggerService
 from give_logger.store import Storable, mark_complete, store
 from give_runtime.bus.mail import encode
-from give_runtime.context import open_context
-from give_runtime.db import tables
-from give_runtime.db.episodes import read_log, record_episodes
 from give_runtime.live.base import event_key
-from give_runtime.wipe import wipe
 from give_schemas.episode import Record, Started
 from give_schemas.errors import UserError
+from give_store import tables
+from give_store.context import open_context
+from give_store.episodes import read_log, record_episodes
+from give_store.wipe import wipe
 from tests.integration.contracts.helpers import deployed, eventually, fenced, new_episode, running
 from tests.support.servers import fresh_namespace
 

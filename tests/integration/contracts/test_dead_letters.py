@@ -10,12 +10,12 @@ import msgspec
 from give_logger import dead_letters
 from give_logger.store import keep_dead_letters
 from give_runtime.bus.rabbit import DELIVERY_LIMIT
-from give_runtime.context import open_context
-from give_runtime.db import tables
-from give_runtime.db.database import open_database
-from give_runtime.db.episodes import read_log, record_episodes
 from give_runtime.settings import Settings
 from give_schemas.episode import Started
+from give_store import tables
+from give_store.context import open_context
+from give_store.database import open_database
+from give_store.episodes import read_log, record_episodes
 from tests.integration.contracts.helpers import deployed, into, running, take
 
 STARTED = Started(task="hunt", config=msgspec.Raw(b"{}"), seed=0, platform_version="1")

@@ -2,10 +2,10 @@ import asyncio
 
 import pytest
 
-from give_runtime.context import open_context
 from give_runtime.live import base, redis
 from give_runtime.live.base import FencedError, Marker, Saved, event_key
 from give_schemas.bus import SHARDS, Presence, shard_of
+from give_store.context import open_context
 from tests.integration.contracts.helpers import deployed, eventually, fenced, new_episode
 
 

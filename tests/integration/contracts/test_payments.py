@@ -15,11 +15,11 @@ from give_analysis.report import page
 from give_analysis.report.build import study_report
 from give_analysis.scope import Scope
 from give_cli import payments as commands
-from give_runtime.db import decisions, studies, tables
-from give_runtime.db.database import open_database
-from give_runtime.erasure import erase
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
+from give_store import decisions, studies, tables
+from give_store.database import open_database
+from give_store.erasure import erase
 from tests.formats.releases import RELEASES, unpack_database
 from tests.support.dialog_study import dialog_study, take_part
 from tests.support.studies import blocks

@@ -13,9 +13,9 @@ from give_analysis.people import load_people
 from give_analysis.report import page
 from give_analysis.report.build import study_report
 from give_analysis.scope import Scope
-from give_runtime.db import studies, tables
-from give_runtime.db.database import open_database
-from give_runtime.erasure import erase
+from give_store import studies, tables
+from give_store.database import open_database
+from give_store.erasure import erase
 from tests.support.dialog_study import dialog_study, take_part
 from tests.support.studies import build_study
 

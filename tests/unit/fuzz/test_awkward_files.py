@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from give import UserError
+from give_files.yamlfile import dump
 from give_runtime.entailment import pairs, runfile
 from give_runtime.items import read_items
-from give_runtime.studyfile import parse_study
-from give_runtime.yamlfile import dump
+from give_studies.studyfile import parse_study
 from give_tasks.hunt import planner, worldfile
 from tests.unit.fuzz.readers import READERS, STUDY
 
@@ -56,7 +56,7 @@ def test_an_awkward_file_is_refused_with_the_cause(name, text, cause, tmp_path):
 
 
 def test_reading_stops_at_the_limit_and_never_meets_a_later_fault(monkeypatch):
-    monkeypatch.setattr("give_runtime.yamlfile.MAX_VALUES", 50)
+    monkeypatch.setattr("give_files.yamlfile.MAX_VALUES", 50)
     with pytest.raises(UserError, match="a file may hold"):
         parse_study(f"{HEAD}worlds:\n" + "- a\n" * 200 + "\t}")
     monkeypatch.setattr("give_runtime.items.reader.MAX_ROWS", 2)

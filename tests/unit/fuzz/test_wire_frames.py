@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
-from give_runtime.wsframes import Sorter, text_frame
+from give_runtime.http.wsframes import Sorter, text_frame
 
 SIZES = st.sampled_from([0, 1, 2, 125, 126, 127, 300, 65_535, 65_536])
 PAYLOADS = st.builds(lambda size, fill: (fill * size)[:size], SIZES, st.binary(min_size=1, max_size=5))

@@ -20,12 +20,12 @@ from give._llm.replies import _Part, _Usage, read_reply
 from give_agents.reflective import Reflective
 from give_matchmaker.frames import Frames
 from give_nlg_gateway.codec import JSON, MSGPACK, ProtocolError
-from give_runtime.link import Link
 from give_schemas.base import MAX_COMMAND_CHARS
 from give_schemas.browser import Do, FromBrowser
 from give_schemas.bus import Attach, ToWorld
 from give_schemas.giver import FromGiver
 from give_schemas.worker import Act, Batch, FromWorker, Hello
+from give_service.link import Link
 from give_tasks.registry import rules_of
 from tests.support.gateway import Gateway
 from tests.support.hostile import ANYTHING, as_json, as_msgpack, damaged, value_for

@@ -8,9 +8,9 @@ from give._http.policy import AddressPolicy
 from give._llm import limiter
 from give._llm.settings import from_endpoint
 from give.llm import LlmError, LlmSettings, Message, from_environment
-from give_runtime.studyfile import read_study
 from give_schemas.errors import UserError
 from give_schemas.study import Endpoint
+from give_studies.studyfile import read_study
 from tests.support.dialport import http
 from tests.support.llm import CHAT, KEY, completion, model_server
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
+from give_files.tables import read_rows
 from give_runtime.entailment import read_pairs
 from give_runtime.items import read_items
-from give_runtime.items.rows import read_rows
 from give_runtime.stories import read_stories
 from give_schemas.errors import UserError
 

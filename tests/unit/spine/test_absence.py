@@ -7,11 +7,11 @@ from types import SimpleNamespace
 import pytest
 
 from give_matchmaker import health
-from give_runtime.link import POLL_SECONDS
 from give_schemas import browser
 from give_schemas.bus import Abort, Attach, Attached, Cancel, Detach, Poll, Update
 from give_schemas.episode import ERASED
 from give_schemas.worker import SILENCE_SECONDS
+from give_service.link import POLL_SECONDS
 from tests.support.gateway import Gateway
 from tests.support.table import HOLDERS, Game
 

@@ -5,9 +5,9 @@ import random
 import msgspec
 import pytest
 
-from give_runtime.link import WINDOW, Link
 from give_schemas.bus import Attach, Attached, Do, Over, Update
 from give_schemas.episode import Ended
+from give_service.link import WINDOW, Link
 from give_world.progress import Progress
 from tests.support.table import HOLDERS, Said, Table, say, start
 

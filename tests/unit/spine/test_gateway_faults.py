@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from give_runtime.link import RESEND_SECONDS
 from give_schemas.bus import Abort, Denied, Detach, Invite, Presence
+from give_service.link import RESEND_SECONDS
 from tests.support.gateway import Gateway
 
 

@@ -4,8 +4,8 @@ from contextlib import closing
 
 from sqlalchemy import text
 
-from give_runtime.db.database import open_database
 from give_runtime.settings import Settings
+from give_store.database import open_database
 
 
 async def test_a_new_database_waits_for_another_process_that_is_setting_it_up(tmp_path):

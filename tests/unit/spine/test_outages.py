@@ -5,12 +5,12 @@ from types import SimpleNamespace
 import pytest
 
 from give_matchmaker import sweeper
-from give_runtime.context import Context, open_context
-from give_runtime.db import tables
-from give_runtime.link import RESEND_SECONDS, Link
 from give_runtime.settings import Settings
 from give_schemas.bus import BRIDGE_PREFIX, Attach, Bury, Denied, Detach, Over, Poll, Update
 from give_schemas.episode import Disconnected, Stalled
+from give_service.link import RESEND_SECONDS, Link
+from give_store import tables
+from give_store.context import Context, open_context
 from give_world.episode import BRIDGE_ABSENT_SECONDS, SILENT_EDGE_SECONDS
 from tests.support.table import HOLDERS, Beat, Game, Table, start
 

@@ -6,12 +6,12 @@ from types import SimpleNamespace
 import msgspec
 
 from give_matchmaker import sweeper
-from give_runtime.context import open_context
-from give_runtime.db import runs, tables
-from give_runtime.db.episodes import record_episodes, running_with_people
 from give_runtime.settings import Settings
 from give_schemas.bus import Bury, Start
 from give_schemas.episode import Started
+from give_store import runs, tables
+from give_store.context import open_context
+from give_store.episodes import record_episodes, running_with_people
 
 
 async def test_only_the_episodes_of_a_dead_run_are_swept(tmp_path, monkeypatch):

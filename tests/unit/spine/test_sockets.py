@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import pytest
 from websockets.asyncio.client import connect
 
-from give_runtime.asgi import accept
-from give_runtime.harness import Harness, Service, listen
+from give_runtime.http.asgi import accept
 from give_runtime.settings import Settings
+from give_service.harness import Harness, Service, listen
 from tests.support.platform import until
 
 

@@ -8,7 +8,6 @@ from typing import Any
 from give_analysis import statistics
 from give_analysis.dataset import Dataset
 from give_analysis.games import Game
-from give_analysis.questions import Question
 from give_analysis.report.analysis import estimates_of, scale_of
 from give_analysis.report.blocks import Cell, Plot, Section, Table
 from give_analysis.report.model import Nouns
@@ -17,6 +16,7 @@ from give_analysis.report.tasks.base import TaskReport
 from give_analysis.report.wording import cell, p_value
 from give_analysis.statistics.ranking import Contest, rank
 from give_schemas.questionnaire import Preference
+from give_studies.questions import Question
 
 
 class DialogReport(TaskReport):

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, select
 
 from give_console.access import Call, Connection, missing
 from give_console.challenge import store
-from give_runtime.db.tables import challenges, team_members, teams
+from give_store.tables import challenges, team_members, teams
 
 
 def joined_by(account: str) -> ColumnElement[bool]:

@@ -12,13 +12,13 @@ from give_console import accounts, signin
 from give_console.access import Call, missing
 from give_console.challenge import store
 from give_console.challenge.guards import team_of
-from give_runtime.db import tables
-from give_runtime.db.tables import team_invitations, team_members
+from give_runtime.http.problems import ProblemError
 from give_runtime.tokens import digest
-from give_runtime.web import ProblemError
 from give_schemas import challenge as api
 from give_schemas.console import Account, LinkKey, OneTimeLink
 from give_schemas.errors import UserError
+from give_store import tables
+from give_store.tables import team_invitations, team_members
 
 INVITATION_SECONDS = 14 * 86_400
 

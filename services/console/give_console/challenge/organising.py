@@ -13,13 +13,13 @@ from give_console.challenge import members, removal, store, views, worlds
 from give_console.challenge.entailment import hosting, justifications
 from give_console.challenge.guards import challenge_of
 from give_console.jobs import Job
-from give_runtime import studyfile
-from give_runtime.db import studies, tables
-from give_runtime.db.episodes import new_id
-from give_runtime.web import ProblemError
+from give_runtime.http.problems import ProblemError
 from give_schemas import challenge as api
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import Assignment
+from give_store import studies, tables
+from give_store.episodes import new_id
+from give_studies import studyfile
 
 MAX_ENTRANTS = 100
 

@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from give_console.challenge.thinking import Answer, Question, frame
-from give_runtime.runs.seat import Elsewhere
+from give_runs.seat import Elsewhere
 from give_schemas.base import Command, Event
 from give_schemas.bus import Attached
 

@@ -4,11 +4,10 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_console.challenge import members, store
-from give_runtime import credentials
-from give_runtime.db import studies, tables
-from give_runtime.db.database import Database
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
+from give_store import credentials, studies, tables
+from give_store.database import Database
 
 
 async def _revoke_systems(db: Database, settings: Settings, teams: ColumnElement[bool]) -> None:

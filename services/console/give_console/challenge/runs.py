@@ -16,11 +16,11 @@ from give_console.challenge import store, worlds
 from give_console.challenge.guards import team_of
 from give_console.challenge.simulations import Notes, Order
 from give_console.challenge.teams import require_own
-from give_runtime.db.runs import ALIVE_SECONDS, record_run
-from give_runtime.db.tables import episodes, runs, team_runs
-from give_runtime.web import ProblemError
+from give_runtime.http.problems import ProblemError
 from give_schemas import challenge as api
 from give_schemas.errors import UserError
+from give_store.runs import ALIVE_SECONDS, record_run
+from give_store.tables import episodes, runs, team_runs
 
 MAX_RUNS_A_DAY = 100
 MOST_LISTED = 100

@@ -12,20 +12,20 @@ from sqlalchemy import select
 
 from give_console.challenge import store
 from give_console.challenge.players import Players, open_players
-from give_runtime.context import Context
-from give_runtime.db.runs import close_run
-from give_runtime.db.tables import team_runs, team_systems
-from give_runtime.edge import Edge
+from give_runs import tally
+from give_runs.hosts import Connected
+from give_runs.runner import Job, Runner, Terms, derive_seed
+from give_runtime.http.problems import ProblemError
 from give_runtime.logs import log, tolerating
 from give_runtime.loops import Background, repeat
-from give_runtime.runs import tally
-from give_runtime.runs.hosts import Connected
-from give_runtime.runs.runner import Job, Runner, Terms, derive_seed
-from give_runtime.web import ProblemError
 from give_schemas.challenge import Tally
 from give_schemas.episode import Limits
 from give_schemas.errors import UserError
 from give_schemas.study import Material
+from give_service.edge import Edge
+from give_store.context import Context
+from give_store.runs import close_run
+from give_store.tables import team_runs, team_systems
 
 MAX_RUNS = 8
 """At once, in one console."""

@@ -11,11 +11,11 @@ import msgspec
 from sqlalchemy import ColumnElement, Row, Select, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_runtime.db.database import Database
-from give_runtime.db.tables import challenges, evaluations, team_systems, teams
-from give_runtime.web import ProblemError
+from give_runtime.http.problems import ProblemError
 from give_schemas.challenge import ChallengeRow, Phase, Rules
 from give_schemas.study import WorldText
+from give_store.database import Database
+from give_store.tables import challenges, evaluations, team_systems, teams
 
 LOCK = "challenges"
 

@@ -9,8 +9,8 @@ from sqlalchemy import select
 from give_console.access import Call
 from give_console.challenge import store
 from give_console.challenge.entailment import records
-from give_runtime.db import owners, studies, tables
 from give_schemas import challenge as api
+from give_store import owners, studies, tables
 
 
 async def teams(request: Call, found: Sequence[store.Team]) -> list[api.Team]:

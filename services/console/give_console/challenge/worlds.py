@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from give_console.access import Call
 from give_console.challenge.store import Challenge, WorldNames, Worlds
 from give_console.drafts import MAX_STUDY_CHARS
-from give_runtime import studyfile
 from give_schemas.challenge import Rules
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import Material, Study, StudyFile, WorldText
+from give_studies import studyfile
 
 MAX_WORLD_CHARS = MAX_STUDY_CHARS // 2
 """For each of the two lists. It leaves room for the rest of the evaluation's study."""

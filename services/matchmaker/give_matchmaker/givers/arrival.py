@@ -8,11 +8,12 @@ import msgspec
 from give_matchmaker import reception
 from give_matchmaker.catalogue import Catalogue
 from give_matchmaker.journey import ERASED
-from give_runtime.db import givers, studies, tables
-from give_runtime.db.database import Database
-from give_runtime.erasure import is_erased_recruit
-from give_runtime.web import ProblemError
+from give_runtime.http.problems import ProblemError
 from give_schemas.study import Mode, StudyFile
+from give_store import studies, tables
+from give_store.database import Database
+from give_store.erasure import is_erased_recruit
+from give_studies import givers
 
 MODES: tuple[Mode, ...] = ("live", "pilot")
 

@@ -15,11 +15,7 @@ from give_matchmaker.givers.game import Game
 from give_matchmaker.givers.standing import Change, Herald
 from give_matchmaker.health import Health
 from give_matchmaker.whereabouts import outcome_of
-from give_runtime.asgi import Receive, Scope, Send, accept, turn_away
-from give_runtime.context import Context
-from give_runtime.db import givers, tables
-from give_runtime.db.givers import Giver
-from give_runtime.edge import Edge
+from give_runtime.http.asgi import Receive, Scope, Send, accept, turn_away
 from give_runtime.logs import tolerating
 from give_runtime.loops import Background
 from give_runtime.tokens import Tokens
@@ -27,6 +23,11 @@ from give_schemas.browser import Do, Error, Ping, Pong
 from give_schemas.bus import system_holder
 from give_schemas.giver import Consent, Enter, Finish, FromGiver, Ready, Rest, Standing
 from give_schemas.study import StudyFile
+from give_service.edge import Edge
+from give_store import tables
+from give_store.context import Context
+from give_studies import givers
+from give_studies.givers import Giver
 
 POLL_SECONDS = 0.25
 VOUCH_SECONDS = 1.0

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from give import World
 from give_matchmaker.frames import Frames
-from give_runtime.edge import Edge
 from give_schemas import hunt
 from give_schemas.base import Refusal
 from give_schemas.browser import Shown, Update
 from give_schemas.bus import Attached, Projected
 from give_schemas.episode import Limits, Started
 from give_schemas.giver import FromGiver, Opening, Plan, Step
+from give_service.edge import Edge
 from give_tasks.hunt.planner import TooComplexError
 
 MAX_CONVERSATION = 200

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import msgspec
 
-from give_runtime import recruitment
-from give_runtime.db import givers
-from give_runtime.db.givers import Giver
 from give_runtime.tokens import Tokens
 from give_schemas.base import Outcome
 from give_schemas.giver import Consent, Finish, Ready, Rest, Stage, Standing
 from give_schemas.study import Exit, Givers, StudyFile
+from give_studies import givers, recruitment
+from give_studies.givers import Giver
 
 Change = dict[str, object]
 

@@ -12,7 +12,6 @@ from give_console.challenge import store, worlds
 from give_console.challenge.entailment import hosting, records
 from give_console.challenge.guards import challenge_of
 from give_runtime import studyitems
-from give_runtime.db import studies, tables
 from give_runtime.entailment import check_run
 from give_runtime.items import store_items
 from give_runtime.items.reader import MAX_BYTES, MAX_ITEMS
@@ -23,6 +22,7 @@ from give_schemas.questionnaire import Likert
 from give_schemas.rating import Output, RatingItem, Turn
 from give_schemas.study import RatingSettings, StudyFile, TimeLimits
 from give_schemas.submissions import Submission
+from give_store import studies, tables
 
 MAX_SHOWN_CHARS = 10_000
 MASK = "[name]"

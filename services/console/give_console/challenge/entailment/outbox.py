@@ -8,10 +8,10 @@ from sqlalchemy import Row, select
 
 from give_console.challenge.entailment import receipts, records
 from give_runtime import smtp
-from give_runtime.context import Context
-from give_runtime.db.tables import submissions
 from give_runtime.logs import describe, log, tolerating
 from give_runtime.loops import wait_for_news
+from give_store.context import Context
+from give_store.tables import submissions
 
 LOOK_SECONDS = 20
 RETRY_SECONDS = 300

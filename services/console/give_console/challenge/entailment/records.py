@@ -9,12 +9,12 @@ from sqlalchemy import Row, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_console.challenge.entailment import receipts
-from give_runtime.db import tables
-from give_runtime.db.database import Database
-from give_runtime.db.tables import submissions
-from give_runtime.web import ProblemError
+from give_runtime.http.problems import ProblemError
 from give_schemas.entailment import Fault, PairSet
 from give_schemas.submissions import Receipt, Submission, TestSet
+from give_store import tables
+from give_store.database import Database
+from give_store.tables import submissions
 
 _FORM = submissions.c["form", "verdict", "mail"]
 

@@ -1,0 +1,1 @@
+"""Runs: sets of episodes that programs play, with no people."""

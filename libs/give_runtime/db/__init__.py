@@ -1,1 +1,0 @@
-"""The database: studies, people's answers, and the log."""

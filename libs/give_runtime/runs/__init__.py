@@ -1,1 +1,0 @@
-"""Runs: episodes of any task that programs play, with no person in them."""

@@ -1,0 +1,83 @@
+"""Episodes and their logs."""
+
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+
+import msgspec
+from sqlalchemy import Executable, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from give_schemas.episode import Record, Started
+from give_store.database import Database
+from give_store.tables import episodes, events, unfinished
+
+
+def new_id(prefix: str) -> str:
+    """A random id. Its first letter keeps a spreadsheet from taking it for a number."""
+    return prefix + secrets.token_hex(8)
+
+
+async def record_episodes(connection: AsyncConnection, new: Mapping[str, Started]) -> None:
+    """Promise these episodes. Once this is committed they will start, and end, whatever fails."""
+    rows = [
+        {
+            "id": episode,
+            "task": started.task,
+            "purpose": started.purpose,
+            "material": started.material,
+            "player": started.player,
+            "study": started.study,
+            "study_version": started.study_version,
+            "run": started.run,
+            "participation": started.participation,
+            "system": started.system and started.system.name,
+            "system_version": started.system and started.system.version,
+            "worker": started.system and started.system.worker,
+            "created_at": time.time(),
+            "unsent": msgspec.json.encode(started).decode(),
+            "complete": False,
+        }
+        for episode, started in new.items()
+    ]
+    if rows:
+        await connection.execute(episodes.insert(), rows)
+
+
+async def running(connection: AsyncConnection) -> dict[tuple[str | None, str | None], int]:
+    """How many episodes each system's each worker has. Tutorials count under `(None, None)`."""
+    query = (
+        select(episodes.c.system, episodes.c.worker, func.count())
+        .where(unfinished, episodes.c.outcome.is_(None))
+        .group_by(episodes.c.system, episodes.c.worker)
+    )
+    return {(system, worker): count for system, worker, count in await connection.execute(query)}
+
+
+async def running_with_people(connection: AsyncConnection) -> int:
+    query = select(func.count()).select_from(episodes).where(unfinished).filter_by(outcome=None)
+    return await connection.scalar(query.filter_by(player="person")) or 0
+
+
+async def read_log(db: Database, episode: str, *, after: int = 0, upto: int | None = None) -> list[Record]:
+    """The stored events, in order."""
+    query = select(events).where(events.c.episode == episode, events.c.seq > after).order_by(events.c.seq)
+    if upto is not None:
+        query = query.where(events.c.seq <= upto)
+    return await _records(db, query)
+
+
+async def read_logs(db: Database, ids: Sequence[str]) -> dict[str, list[Record]]:
+    """The whole logs of a few episodes, in one query."""
+    logs: dict[str, list[Record]] = {id: [] for id in ids}
+    query = select(events).where(events.c.episode.in_(ids)).order_by(events.c.episode, events.c.seq)
+    for record in await _records(db, query):
+        logs[record.episode].append(record)
+    return logs
+
+
+async def _records(db: Database, query: Executable) -> list[Record]:
+    return [
+        Record(id, seq, type, at, wall, msgspec.Raw(data), v, client_at, cause)
+        for id, seq, type, at, wall, data, v, client_at, cause in await db.rows(query)
+    ]

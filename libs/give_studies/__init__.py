@@ -1,0 +1,1 @@
+"""Studies: their files, checks, conditions, questionnaires and recruitment."""

@@ -1,0 +1,193 @@
+"""The mistakes in a study that no single setting shows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import get_args
+from urllib.parse import urlsplit
+
+from msgspec.structs import replace
+
+from give_schemas.errors import FieldError
+from give_schemas.questionnaire import Item, Likert, MultipleChoice, Preference, SingleChoice
+from give_schemas.study import Endpoint, Exit, Recruitment, Study, StudyFile
+from give_studies.recruitment import PROLIFIC_PARAMETERS
+from give_tasks.scales import places, scale_fault
+
+MAX_CHATS = 5
+NO_PASSWORD = (
+    "a study is shared and kept for good, so this may hold no password. "
+    "Add the server with `give system add NAME --url ADDRESS`, and put only its name here"
+)
+
+Trail = tuple[str | int, ...]
+
+
+def check_settings(file: StudyFile) -> None:
+    for trail, message in (*_task_mistakes(file), *_recruitment_mistakes(file), *_giver_mistakes(file)):
+        raise FieldError(trail, message)
+    require_distinct("systems", file.system_names)
+
+
+def _task_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
+    needs = {"hunt": ("systems", "worlds"), "dialog": ("systems", "dialog"), "rating": ("rating",)}[file.task]
+    for name in ("systems", "worlds", "dialog", "rating"):
+        if name in needs and not getattr(file, name):
+            yield (name,), f"this may not be empty in a {file.task} study"
+        elif name not in needs and getattr(file, name):
+            yield (name,), f"a {file.task} study has no use for this; is `task` right?"
+    for index, system in enumerate(file.systems):
+        if isinstance(system, Endpoint) and not _is_web_address(system.url):
+            yield ("systems", index, "url"), "an address begins with http:// or https:// and a host"
+        elif isinstance(system, Endpoint) and (system.protocol == "openai") != bool(system.llm):
+            yield ("systems", index), "`protocol: openai` and `llm`, which names the model, go together"
+        elif isinstance(system, Endpoint) and system.llm and set(system.url) & set("@?#"):
+            yield ("systems", index, "url"), "this may hold no password and no query: use `key_variable`"
+        elif isinstance(system, Endpoint) and "@" in urlsplit(system.url).netloc:
+            yield ("systems", index, "url"), NO_PASSWORD
+        elif isinstance(system, Endpoint) and system.protocol == "dialport" and file.task != "dialog":
+            yield ("systems", index), "a DialPort server can take part only in a dialog study"
+    if file.hunt and file.task != "hunt":
+        yield ("hunt",), f"a {file.task} study has no use for this; is `task` right?"
+    for index, variant in enumerate(file.variants):
+        if (first := file.variants.index(variant)) < index:
+            yield ("hunt", index), f"variant {index + 1} has the same options as variant {first + 1}"
+    if dialog := file.dialog:
+        if dialog.min_turns > dialog.max_turns:
+            yield ("dialog", "min_turns"), f"this is more than `max_turns`, which is {dialog.max_turns}"
+        if dialog.systems_each and dialog.systems_each > len(file.systems):
+            yield ("dialog", "systems_each"), f"the study has only {len(file.systems)} systems"
+        if not dialog.systems_each and len(file.systems) > MAX_CHATS:
+            yield ("dialog", "systems_each"), f"set this: a participant talks to {MAX_CHATS} systems at most"
+    if file.task == "rating" and file.assignment.quota:
+        yield ("assignment", "quota"), "a rating study is full once each item has `ratings_per_item` ratings"
+
+
+def _recruitment_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
+    recruitment = file.recruitment
+    if recruitment.platform == "custom" and not recruitment.id_parameter:
+        yield ("recruitment", "id_parameter"), "name the link's parameter that holds the person's id"
+    if recruitment.platform == "open" and recruitment.exclude_studies:
+        yield ("recruitment", "exclude_studies"), "an open link does not say who a person is"
+    if recruitment.platform != "open" and file.may_repeat:
+        yield ("may_repeat",), "a recruited person takes part once"
+    if file.id in recruitment.exclude_studies:
+        yield ("recruitment", "exclude_studies"), "a study cannot exclude itself"
+    known = {"code", "exit", recruitment.id_parameter, *recruitment.parameters}
+    known |= {*PROLIFIC_PARAMETERS} if recruitment.platform == "prolific" else set()
+    for trail, address in _redirects(recruitment).items():
+        if address and not _is_web_address(address):
+            yield trail, "an address begins with http:// or https:// and a host"
+        for name in _placeholders(address):
+            if name not in known:
+                yield trail, f"{{{name}}} is neither `code`, `exit` nor a parameter that is kept"
+    completed = recruitment.codes.get("completed")
+    for exit, code in recruitment.codes.items():
+        if exit != "completed" and code == completed:
+            yield ("recruitment", "codes", exit), "this would give away the code for completing the study"
+
+
+def _redirects(recruitment: Recruitment) -> dict[Trail, str]:
+    found: dict[Trail, str] = {("recruitment", "redirect"): recruitment.redirect}
+    return found | {("recruitment", "redirects", exit): to for exit, to in recruitment.redirects.items()}
+
+
+def _placeholders(address: str) -> list[str]:
+    return re.findall(r"\{([^{}]+)}", address)
+
+
+def warnings(file: StudyFile) -> list[str]:
+    """Settings that are allowed, but that probably do not do what their author means."""
+    sections = {
+        "recruitment": file.recruitment,
+        "givers.recruitment": file.givers and file.givers.recruitment,
+    }
+    return [f"`{name}`: {text}" for name, terms in sections.items() if terms for text in _doubts(terms)]
+
+
+def _doubts(recruitment: Recruitment) -> Iterator[str]:
+    addresses = {exit: recruitment.redirects.get(exit, recruitment.redirect) for exit in get_args(Exit)}
+    completed = addresses.pop("completed")
+    alike = [exit for exit, address in addresses.items() if address == completed]
+    if completed and alike and not {"code", "exit"} & set(_placeholders(completed)):
+        yield (
+            f"those who leave as {', '.join(alike)} return to the same address as those who complete, so a "
+            "platform such as SONA credits them too. Give it only as `redirects: {completed: ...}`."
+        )
+    used = {name for address in _redirects(recruitment).values() for name in _placeholders(address)}
+    if recruitment.platform == "open" and (recruitment.parameters or used - {"code", "exit"}):
+        yield "an open link keeps no parameters, and leaves them empty in a redirect. Use `platform: custom`."
+    for name in recruitment.parameters if recruitment.platform == "prolific" else ():
+        if name.upper() not in PROLIFIC_PARAMETERS:
+            yield f"Prolific does not fill in `{name}`. Replace {name.upper()} in the link with a value."
+
+
+def _giver_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
+    if (givers := file.givers) is None:
+        return
+    if file.task != "hunt":
+        yield ("givers",), f"a {file.task} study has no use for this; is `task` right?"
+    if givers.system not in file.systems:
+        yield ("givers",), f"add '{givers.system}' to `systems`, as a plain name: it stands for the givers"
+    if terms := givers.recruitment:
+        if "key" in (terms.id_parameter, *terms.parameters):
+            yield ("givers", "recruitment"), "the givers' link has a parameter `key` of its own"
+        for trail, message in _recruitment_mistakes(replace(file, recruitment=terms, may_repeat=False)):
+            yield ("givers", *trail), message
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return (
+            parts.scheme in ("http", "https")
+            and bool(parts.hostname)
+            and parts.port != 0
+            and url.isprintable()
+        )
+    except ValueError:
+        return False
+
+
+def check_questionnaires(study: Study) -> None:
+    ids: set[str] = set()
+    homes: dict[str, str] = {}
+    for field in ("before", "between", "after"):
+        for index, questionnaire in enumerate(getattr(study, field)):
+            if questionnaire.id in ids:
+                raise FieldError((field, index), f"'{questionnaire.id}' is there twice")
+            ids.add(questionnaire.id)
+            for place, item in enumerate(questionnaire.items):
+                trail = (field, index, "items", place)
+                # A system gets the answers by item id alone, so one would hide another.
+                if (
+                    field == "before"
+                    and (home := homes.setdefault(item.id, questionnaire.id)) != questionnaire.id
+                ):
+                    raise FieldError((field, index), f"the item id '{item.id}' is already used in '{home}'")
+                if isinstance(item, Preference) and (field != "after" or study.episodes_each < 2):
+                    raise FieldError(trail, "an A/B item belongs in `after`, once two systems have been met")
+                if fault := scale_fault(item):
+                    raise FieldError((*trail, fault[0]), fault[1])
+                _check_expected(item, (*trail, "expected"))
+
+
+def _check_expected(item: Item, trail: Trail) -> None:
+    if not item.expected:
+        return
+    if not isinstance(item, Likert | SingleChoice | MultipleChoice):
+        raise FieldError(trail, "only a Likert or a choice item can be an attention check")
+    for answer in item.expected:
+        refusal = f"'{answer}' is not among the answers that the item offers"
+        if isinstance(item, Likert):
+            try:
+                places(item, answer)
+            except ValueError as advice:
+                raise FieldError(trail, f"{refusal}: {advice}") from None
+        elif answer not in item.choices:
+            raise FieldError(trail, refusal)
+
+
+def require_distinct(field: str, names: Sequence[str]) -> None:
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            raise FieldError((field, index), f"'{name}' is there twice")
