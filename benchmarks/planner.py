@@ -12,13 +12,13 @@ from time import perf_counter
 
 from msgspec.structs import replace
 
-from give_runtime.worlds import load_world
+from give_core.task import RefusedError
 from give_schemas.hunt import HuntConfig, Move, Turn, World
 from give_tasks.hunt import worldfile
 from give_tasks.hunt.actions import Action
 from give_tasks.hunt.planner import plan
 from give_tasks.hunt.rules import Hunt, State
-from give_tasks.task import RefusedError
+from give_tasks.hunt.worlds import load_world
 
 HUNT = Hunt()
 SLIPS: list[Action] = [Move("forward"), Move("backward"), Turn("left"), Turn("right")]

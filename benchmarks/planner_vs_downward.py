@@ -13,9 +13,9 @@ from typing import get_args
 import downward
 from planner import wide_room
 
-from give_runtime.worlds import evaluation_worlds, load_world
 from give_tasks.hunt.generate import Difficulty, generate
 from give_tasks.hunt.planner import Plan, plan
+from give_tasks.hunt.worlds import evaluation_worlds, load_world
 
 
 def timed(solve: Callable[[], Plan | None]) -> tuple[int | None, str]:

@@ -18,8 +18,8 @@ import httpx
 import msgspec
 from websockets.asyncio.client import connect
 
-from give_runtime.worlds import load_world
 from give_tasks.hunt.planner import plan
+from give_tasks.hunt.worlds import load_world
 
 STUDY = {"title": "Smoke test", "worlds": ["classic"], "tutorial": False, "before": [], "after": []}
 

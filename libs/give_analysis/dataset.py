@@ -9,12 +9,12 @@ import msgspec
 from give_analysis.conditions import Condition
 from give_analysis.flow import Arm, Flow, arrivals, tally
 from give_analysis.games import NO_SYSTEM, Game, add_measures, cluster_by_giver, games_of
-from give_analysis.measures import CONFOUNDS, Measure
 from give_analysis.people import Person, read_people
 from give_analysis.plan import Plan, Progress, plan_of, progress_of, record_look
 from give_analysis.scope import AUTOMATIC, Scope
 from give_analysis.stored import Episode, read_episodes, read_uploads, read_versions
 from give_analysis.summaries import SUMMARISERS, Summariser
+from give_core.measures import CONFOUNDS, Measure
 from give_schemas.episode import Started
 from give_schemas.errors import UserError
 from give_schemas.payments import Decision

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from give_analysis.conditions import Condition, condition_labels, material_labels
-from give_analysis.measures import CONFOUNDS
 from give_analysis.scope import AUTOMATIC
 from give_analysis.stored import Episode, Episodes
 from give_analysis.summaries import Summariser, Summary
+from give_core.measures import CONFOUNDS
 from give_schemas.questionnaire import Answer
 
 NO_SYSTEM = "none"

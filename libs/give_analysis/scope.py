@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, and_, exists, func, or_, select
 
+from give_core.automatic import Automatic
+from give_plugins.registry import TASKS
 from give_schemas.errors import UserError
 from give_schemas.study import Mode
 from give_store.database import Database
 from give_store.tables import episodes, participations, runs, studies
-from give_tasks.automatic import Automatic
-from give_tasks.registry import TASKS
 
 _NOT_PLAY = or_(episodes.c.run.is_(None), episodes.c.run != "play")
 _NAMES_SHOWN = 8

@@ -3,13 +3,13 @@
 import logging
 import socket
 
-from give._dialport.client import probe
 from give._http.caller import Caller, CallError, parse_url, shown
 from give._http.policy import AddressPolicy
 from give._system import System
 from give._worker.bridge import Bridge, bridge_to
 from give_schemas.errors import UserError
 from give_schemas.study import Endpoint
+from give_tasks.dialog.dialport.client import probe
 
 log = logging.getLogger("give")
 
@@ -37,8 +37,8 @@ def report(trouble: str | None) -> None:
 async def serve(system: type[System], host: str, port: int, capacity: int) -> None:
     import uvicorn
 
-    from give._dialport.server import DialPortApp
     from give_runtime.http.httpprotocol import HttpProtocol
+    from give_tasks.dialog.dialport.server import DialPortApp
 
     if system.task != "dialog":
         raise UserError(f"--dialport needs a give.DialogSystem, and {system.__name__} is for {system.task}")

@@ -29,29 +29,32 @@ GC_THRESHOLDS = (20_000, 20, 20)
 NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 COMMANDS = {
-    "demo": ("demo:demo", "Run the whole platform with baseline systems, and open a game."),
-    "play": ("play:play", "Play against one system, with debugging panels."),
-    "worker": ("worker:worker", "Serve a system to a running platform."),
-    "simulate": ("simulate:simulate", "Have simulated players try systems."),
-    "task": ("task.command:app", "Run the automatic tasks: cowrite, entailment and language."),
-    "report": ("report:report", "Show the results of a study or a run."),
-    "replay": ("replay:replay", "Play a stored game back in the browser."),
-    "export": ("export:export", "Write episodes, events and answers to files."),
-    "world": ("world:app", "Check, draw, solve and generate worlds."),
-    "rte": ("rte.command:app", "Check, score and write entailment run files."),
-    "serve": ("serve:serve", "Run one service, or all of them."),
-    "study": ("study:app", "Check, apply and show studies."),
-    "system": ("system:app", "Manage the systems that may connect."),
-    "account": ("account:app", "Manage the console's accounts."),
-    "dead-letters": ("dead_letters:app", "List and replay the log messages that were set aside."),
-    "migrate": ("upkeep:migrate", "Bring the database up to this version."),
-    "backup": ("upkeep:backup", "Write a deployed platform's database to a file."),
-    "erasures": ("upkeep:erasures", "Print the erasures that a restore must repeat."),
-    "restore": ("upkeep:restore", "Go back to a backup, and keep the erased erased."),
-    "bench": ("bench:bench", "Start the services and measure them under load."),
+    "demo": (
+        "give_tasks.hunt.commands.demo:demo",
+        "Run the whole platform with baseline systems, and open a game.",
+    ),
+    "play": ("give_tasks.hunt.commands.play:play", "Play against one system, with debugging panels."),
+    "worker": ("give_cli.worker:worker", "Serve a system to a running platform."),
+    "simulate": ("give_tasks.hunt.commands.simulate:simulate", "Have simulated players try systems."),
+    "task": ("give_cli.task.command:app", "Run the automatic tasks: cowrite, entailment and language."),
+    "report": ("give_cli.report:report", "Show the results of a study or a run."),
+    "replay": ("give_cli.replay:replay", "Play a stored game back in the browser."),
+    "export": ("give_cli.export:export", "Write episodes, events and answers to files."),
+    "world": ("give_tasks.hunt.commands.world:app", "Check, draw, solve and generate worlds."),
+    "rte": ("give_tasks.entailment.rte.command:app", "Check, score and write entailment run files."),
+    "serve": ("give_cli.serve:serve", "Run one service, or all of them."),
+    "study": ("give_cli.study:app", "Check, apply and show studies."),
+    "system": ("give_cli.system:app", "Manage the systems that may connect."),
+    "account": ("give_cli.account:app", "Manage the console's accounts."),
+    "dead-letters": ("give_cli.dead_letters:app", "List and replay the log messages that were set aside."),
+    "migrate": ("give_cli.upkeep:migrate", "Bring the database up to this version."),
+    "backup": ("give_cli.upkeep:backup", "Write a deployed platform's database to a file."),
+    "erasures": ("give_cli.upkeep:erasures", "Print the erasures that a restore must repeat."),
+    "restore": ("give_cli.upkeep:restore", "Go back to a backup, and keep the erased erased."),
+    "bench": ("give_tasks.hunt.commands.bench:bench", "Start the services and measure them under load."),
 }
 for _name, (_target, _help) in COMMANDS.items():
-    app.command(f"give_cli.{_target}", name=_name, help=_help)
+    app.command(_target, name=_name, help=_help)
 
 
 def check_command(word: str) -> None:

@@ -11,6 +11,7 @@ from sqlalchemy import select
 from give_cli.llm import NO_OPTIONS, LlmOptions
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder, run
+from give_plugins.registry import TASKS
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_runtime.terminal import inert
 from give_schemas.base import Name
@@ -18,7 +19,6 @@ from give_schemas.errors import UserError
 from give_schemas.study import Endpoint
 from give_store import credentials, endpoints, systems, tables
 from give_store.database import open_database
-from give_tasks.registry import TASKS
 
 if TYPE_CHECKING:
     from give.dialport import Check

@@ -43,7 +43,7 @@ def load_system(spec: str, task: str = "hunt") -> "type[System]":
 
         return llm_system(task, from_environment())
     if path := run_file(spec):
-        from give_cli.rte.recorded import recorded_system
+        from give_tasks.entailment.rte.recorded import recorded_system
 
         return recorded_system(path)
     source, name = split_spec(spec)

@@ -13,6 +13,7 @@ from itertools import islice
 from msgspec import Raw
 from sqlalchemy import func, select
 
+from give_plugins.registry import rules_of
 from give_runs.hosts import Host
 from give_runs.seat import Participant, Seat
 from give_runs.watch import Watch, confirm_starts
@@ -28,7 +29,6 @@ from give_store.context import Context
 from give_store.episodes import new_id, record_episodes
 from give_store.runs import keep_alive
 from give_store.tables import episodes, unfinished
-from give_tasks.registry import rules_of
 
 LOOK_SECONDS = 0.25
 FIRST_WINDOW, WIDEST_WINDOW = 4, 128

@@ -9,6 +9,7 @@ from typing import Protocol
 
 import msgspec
 
+from give_plugins.registry import rules_of
 from give_runtime.bus.mail import encode
 from give_runtime.logs import describe, log
 from give_runtime.loops import wait_for_news
@@ -16,7 +17,6 @@ from give_schemas.base import Command, Event, Outcome, Refusal
 from give_schemas.bus import Attached, Projected
 from give_schemas.episode import Ended, Started
 from give_service.edge import Edge
-from give_tasks.registry import rules_of
 
 
 class Participant(Protocol):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 import msgspec
 
+from give_plugins.registry import rules_of
 from give_runtime.bus.mail import Inbox, Outbox, encode
 from give_runtime.live.base import event_key
 from give_runtime.logs import tolerating
@@ -16,7 +17,6 @@ from give_schemas.episode import Record, Started
 from give_service.link import Link, Listener
 from give_store.context import Context
 from give_store.episodes import read_log
-from give_tasks.registry import rules_of
 
 TICK_SECONDS = 0.25
 CATCH_UP_EVENTS = 2_000

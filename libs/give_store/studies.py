@@ -171,7 +171,7 @@ async def save(
 
 async def _check_items(db: Database, study: Study) -> None:
     if study.file.rating and not study.uploads:
-        from give_runtime import studyitems
+        from give_tasks.rating import studyitems
 
         await studyitems.check_stored(db, study.file.rating)
 

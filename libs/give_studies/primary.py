@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from give_analysis.measures import Measure
 from give_analysis.summaries import SUMMARISERS
+from give_core.measures import Measure
 from give_schemas.hunt import HuntOptions
 from give_schemas.questionnaire import Item, Likert, OpenEnded, Slider
 from give_schemas.study import Study

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, cast
 
-from give_analysis.measures import Kind, Measure
+from give_core.measures import Kind, Measure
 from give_schemas.questionnaire import (
     Answer,
     Direction,

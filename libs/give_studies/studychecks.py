@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
+from give_core.scales import places, scale_fault
 from give_schemas.errors import FieldError
 from give_schemas.questionnaire import Item, Likert, MultipleChoice, Preference, SingleChoice
 from give_schemas.study import Endpoint, Exit, Recruitment, Study, StudyFile
 from give_studies.recruitment import PROLIFIC_PARAMETERS
-from give_tasks.scales import places, scale_fault
 
 MAX_CHATS = 5
 NO_PASSWORD = (

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from give_files.text import read_text
 from give_files.yamlfile import Document
-from give_runtime.worlds import TUTORIAL, builtin_worlds, evaluation_worlds, load_world
 from give_schemas.errors import FieldError, UserError
 from give_schemas.hunt import HuntConfig, World
 from give_schemas.questionnaire import Questionnaire
@@ -19,6 +18,7 @@ from give_studies.conditions import shared_tutorial
 from give_tasks.hunt import worldfile
 from give_tasks.hunt.diagnosis import why_unsolvable
 from give_tasks.hunt.planner import plan
+from give_tasks.hunt.worlds import TUTORIAL, builtin_worlds, evaluation_worlds, load_world
 
 __all__ = ["FieldError", "builtin_questionnaires", "parse_study", "read_study", "resolve", "templates"]
 
@@ -109,7 +109,7 @@ def _dialog(file: StudyFile, folder: Path | None) -> Study:
 
 
 def _rating(file: StudyFile, folder: Path | None) -> Study:
-    from give_runtime import studyitems
+    from give_tasks.rating import studyitems
 
     assert file.rating
     settings, uploads = studyitems.gather(file.rating, folder)

@@ -45,7 +45,7 @@ def waiting_at(task: asyncio.Task[Any]) -> str | None:
     step: Any = task.get_coro()
     while frame := getattr(step, "cr_frame", None):
         module = frame.f_globals.get("__name__", "")
-        if module.startswith(("give._llm", "give._http", "give._dialport")):
+        if module.startswith(("give._llm", "give._http", "give_tasks.dialog.dialport")):
             return None
         if not module.startswith("give."):
             return f"{frame.f_code.co_filename}:{frame.f_lineno}: {frame.f_code.co_name}"

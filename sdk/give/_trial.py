@@ -4,9 +4,9 @@ import msgspec
 from msgspec import Raw, Struct
 
 from give._table import S, Table
+from give_plugins.registry import rules_of
 from give_schemas.base import FORMAT_VERSION, Command, Event, tag_of
 from give_schemas.episode import Note, Noted, Record, Started, SystemRef, Tick, Woken
-from give_tasks.registry import rules_of
 
 
 class Trial(Table[S]):

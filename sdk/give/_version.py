@@ -11,9 +11,11 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
+SDK_PACKAGES = ("give", "give_tasks")
+"""They hold the base classes, whose source is no part of any system's version."""
 PLATFORM_PACKAGES = frozenset(
     "give give_agents give_analysis give_cli give_console give_logger give_matchmaker give_nlg_gateway "  # noqa: SIM905
-    "give_store give_studies give_runs give_service give_files give_runtime give_schemas give_tasks give_world".split()
+    "give_store give_studies give_runs give_service give_files give_core give_plugins give_runtime give_schemas give_tasks give_world".split()
 )
 """Their modules are never an author's, even in a checkout. Named in full, as `give_hints` may well be."""
 
@@ -25,7 +27,7 @@ def hash_source(system: type) -> str:
     files: dict[Path, bool] = {}
     """Whether each is the author's."""
     for base in system.__mro__[:-1]:
-        if _package(base) != "give":
+        if _package(base) not in SDK_PACKAGES:
             digest.update(base.__qualname__.encode())
             with suppress(OSError, TypeError):  # Defined at a prompt or in a notebook.
                 path = Path(inspect.getfile(base))

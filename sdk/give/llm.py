@@ -1,17 +1,34 @@
 """Call any OpenAI-compatible chat endpoint, and build systems and players on it."""
 
+from typing import TYPE_CHECKING
+
+from give._exports import lazy_exports
 from give._http.caller import CallError as LlmError
 from give._llm.base import LlmSystem
 from give._llm.client import Client, Completion, Message
-from give._llm.cowrite import LlmCowrite
-from give._llm.dialog import LlmDialog
-from give._llm.entailment import LlmEntailment
-from give._llm.guide import LlmGuide
-from give._llm.language import LlmLanguage
 from give._llm.settings import from_environment
 from give._llm.system import llm_system
-from give._llm.words import place_in_words
 from give_schemas.study import LlmSettings
+
+if TYPE_CHECKING:
+    from give_tasks.cowrite.llm import LlmCowrite
+    from give_tasks.dialog.llm import LlmDialog
+    from give_tasks.entailment.llm import LlmEntailment
+    from give_tasks.hunt.llm.guide import LlmGuide
+    from give_tasks.hunt.llm.words import place_in_words
+    from give_tasks.language.llm import LlmLanguage
+else:
+    __getattr__ = lazy_exports(
+        __name__,
+        {
+            "give_tasks.cowrite.llm": "LlmCowrite",
+            "give_tasks.dialog.llm": "LlmDialog",
+            "give_tasks.entailment.llm": "LlmEntailment",
+            "give_tasks.hunt.llm.guide": "LlmGuide",
+            "give_tasks.hunt.llm.words": "place_in_words",
+            "give_tasks.language.llm": "LlmLanguage",
+        },
+    )
 
 __all__ = [
     "Client",

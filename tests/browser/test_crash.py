@@ -5,7 +5,7 @@ import signal
 
 from playwright.async_api import expect
 
-from give_tasks.registry import replay
+from give_plugins.registry import replay
 from tests.browser.participant import visit
 from tests.support.platform import run_platform
 

@@ -2,8 +2,8 @@
 
 from playwright.async_api import expect
 
+from give_plugins.registry import replay
 from give_tasks.hunt.body import RADIUS
-from give_tasks.registry import replay
 from tests.browser.participant import visit
 from tests.support.platform import events
 

@@ -9,11 +9,11 @@ import psutil
 import pytest
 from playwright.async_api import expect
 
-from give_cli.play.sources import Sources
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
 from give_store import tables
 from give_store.database import open_database
+from give_tasks.hunt.commands.play.sources import Sources
 from tests.browser.participant import visit
 from tests.support.platform import until
 

@@ -4,10 +4,10 @@ import json
 
 from playwright.async_api import expect
 
-from give_runtime.worlds import load_world
+from give_plugins.registry import replay
 from give_schemas.hunt import Pose
 from give_tasks.hunt.planner import plan
-from give_tasks.registry import replay
+from give_tasks.hunt.worlds import load_world
 from tests.browser.participant import visit
 from tests.support.platform import events
 

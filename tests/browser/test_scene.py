@@ -9,9 +9,9 @@ import pytest
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from give_runtime.worlds import load_world
 from give_schemas.hunt import Button, Colour, Edge, Landmark, LandmarkKind, Pose, Room, Scene, Situation
 from give_tasks.hunt.visibility import LEAST_SHARE, screen_position, visible_objects
+from give_tasks.hunt.worlds import load_world
 
 CLASSIC = load_world("classic")
 AT_FOUR_BUTTONS = replace(CLASSIC.start, pose=Pose(10, 4, 180))

@@ -14,8 +14,8 @@ from typing import NamedTuple
 import asyncpg
 from msgspec import Raw
 
+from give_plugins.registry import replay
 from give_schemas.episode import Record
-from give_tasks.registry import replay
 
 STEPS = {0: (0, 1), 90: (1, 0), 180: (0, -1), 270: (-1, 0)}
 IN_FLIGHT_SECONDS = 0.5

@@ -10,8 +10,8 @@ from random import Random
 
 from msgspec import Raw
 
-from give_cli.bench.client import TurnedAwayError, Visitor
 from give_schemas import browser
+from give_tasks.hunt.commands.bench.client import TurnedAwayError, Visitor
 from tests.faults.cluster import STUDY
 from tests.support.platform import ROOT
 

@@ -16,12 +16,12 @@ from give_analysis.export import export
 from give_analysis.report.build import make_report
 from give_analysis.scope import Scope
 from give_analysis.summaries import summarise
+from give_plugins.registry import replay, rules_of
 from give_schemas.episode import Started
 from give_store import tables
 from give_store.episodes import read_logs
 from give_studies.studyfile import read_study
 from give_tasks.hunt import worldfile
-from give_tasks.registry import replay, rules_of
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RELEASES = sorted(

@@ -21,11 +21,11 @@ from give_cli.main import app as command_line
 from give_console.app import console_app
 from give_console.openapi import operations
 from give_matchmaker.routes import participant_app
-from give_runtime.worlds import builtin_worlds
+from give_plugins.registry import TASKS
 from give_schemas import worker
 from give_schemas.episode import SHARED_COMMANDS, SHARED_EVENTS
 from give_studies.studyfile import builtin_questionnaires, templates
-from give_tasks.registry import TASKS
+from give_tasks.hunt.worlds import builtin_worlds
 from tests.formats.facts import Surface, annotations, need
 
 ROOT = Path(__file__).parents[2]

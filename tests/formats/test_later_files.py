@@ -3,11 +3,11 @@
 import pytest
 
 from give_files import yamlfile
-from give_runtime.worlds import load_world
 from give_schemas.base import STUDY_FORMAT, WORLD_FORMAT
 from give_schemas.errors import UserError
 from give_studies.studyfile import parse_study
 from give_tasks.hunt import worldfile
+from give_tasks.hunt.worlds import load_world
 
 STUDY = "id: a\ntitle: A\n"
 

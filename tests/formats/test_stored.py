@@ -14,7 +14,7 @@ from give_analysis.summaries import summarise
 from give_console.challenge.simulations import Notes
 from give_console.challenge.store import WorldNames
 from give_console.passwords import Passwords
-from give_runtime import studyitems
+from give_plugins.registry import rules_of
 from give_runtime.settings import Settings
 from give_runtime.tokens import Tokens
 from give_schemas import challenge, submissions
@@ -26,7 +26,7 @@ from give_schemas.study import Analysis, Endpoint, Study
 from give_store import studies, tables
 from give_store.database import MIGRATIONS, Database, open_database
 from give_store.erasure import WITHDRAWAL_SECRET
-from give_tasks.registry import rules_of
+from give_tasks.rating import studyitems
 from tests.formats import releases
 from tests.formats.releases import RELEASES, lost, plain
 from tests.integration.contracts.helpers import deployed

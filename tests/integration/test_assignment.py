@@ -11,7 +11,6 @@ import pytest
 from give import DialogSystem
 from give_analysis.report.build import load
 from give_analysis.scope import Scope
-from give_cli.bench.client import Visitor
 from give_matchmaker.allocation import Design, Ledger
 from give_schemas import browser
 from give_schemas.episode import Quit
@@ -20,6 +19,7 @@ from give_schemas.hunt import HuntOptions
 from give_store import studies
 from give_studies.conditions import conditions
 from give_studies.progress import progress
+from give_tasks.hunt.commands.bench.client import Visitor
 from tests.support.platform import PATIENCE, until
 from tests.support.player import Player
 from tests.support.throwaway import free_port

@@ -13,9 +13,6 @@ import pytest
 from sqlalchemy import select
 
 from give_cli.task.command import Options, run_task
-from give_cli.task.cowrite import CowritePlugin
-from give_cli.task.entailment import EntailmentPlugin
-from give_cli.task.language import LanguagePlugin
 from give_cli.task.plugin import Item
 from give_cli.task.spool import Spool
 from give_runs.resuming import claim
@@ -25,6 +22,9 @@ from give_schemas.errors import UserError
 from give_store import systems, tables
 from give_store.context import open_context
 from give_store.database import open_database
+from give_tasks.cowrite.inputs import CowritePlugin
+from give_tasks.entailment.inputs import EntailmentPlugin
+from give_tasks.language.inputs import LanguagePlugin
 from tests.support.dialport import http, stub_server
 from tests.support.json_schema import validator
 from tests.support.platform import ROOT, until

@@ -3,7 +3,7 @@
 import json
 
 from give_analysis.summaries import summarise
-from give_tasks.registry import replay
+from give_plugins.registry import replay
 from tests.support.player import Player
 
 PARROT = """

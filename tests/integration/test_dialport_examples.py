@@ -5,9 +5,9 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from give._dialport.client import Conversation, base_url
 from give._http.caller import Caller, CallError
 from give.dialport import AddressPolicy, check
+from give_tasks.dialog.dialport.client import Conversation, base_url
 from tests.support.left_out import leave_out
 from tests.support.platform import ROOT
 

@@ -8,9 +8,9 @@ import time
 import pytest
 
 from give_analysis.report.build import study_report
-from give_runtime.entailment import read_key, read_pairs
 from give_schemas.submissions import MAX_DAILY_SUBMISSIONS
 from give_store import tables
+from give_tasks.entailment.files import read_key, read_pairs
 from tests.support.console import new_team
 from tests.support.platform import run_platform, until
 from tests.support.player import Player

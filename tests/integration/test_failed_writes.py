@@ -10,16 +10,17 @@ from importlib.metadata import version
 
 import pytest
 
-from give_cli import report, world
-from give_cli.rte import command as rte
+from give_cli import report
 from give_cli.task.command import Options, run_task
-from give_cli.task.entailment import EntailmentPlugin
 from give_cli.task.plugin import Item
 from give_cli.task.spool import open_spool
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
 from give_store.database import naming_storage_failures, open_database
 from give_store.runs import create_run
+from give_tasks.entailment.inputs import EntailmentPlugin
+from give_tasks.entailment.rte import command as rte
+from give_tasks.hunt.commands import world
 
 GIVE = (sys.executable, "-B", "-m", "give_cli")
 

@@ -10,7 +10,6 @@ import pytest
 import structlog
 
 from give_cli.runs import workers
-from give_cli.task.entailment import EntailmentPlugin
 from give_logger.store import Storable, mark_complete, store
 from give_logger.summaries import Summaries
 from give_nlg_gateway import workers as gateway
@@ -20,6 +19,7 @@ from give_schemas.episode import Ended, Started, SystemRef
 from give_store import erasure
 from give_store.database import open_database
 from give_store.episodes import record_episodes
+from give_tasks.entailment.inputs import EntailmentPlugin
 from tests.integration.test_automatic_tasks import SYSTEMS, python, write_pairs
 from tests.support.platform import until
 from tests.support.player import HELP, game

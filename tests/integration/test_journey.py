@@ -4,9 +4,9 @@ import msgspec
 
 from give_matchmaker.catalogue import Catalogue
 from give_matchmaker.places import drop_absent
-from give_runtime.worlds import load_world
+from give_plugins.registry import replay
 from give_tasks.hunt.planner import plan
-from give_tasks.registry import replay
+from give_tasks.hunt.worlds import load_world
 from tests.support.platform import until
 from tests.support.player import Player
 from tests.support.tutorial import TUTORIAL_COMMANDS

@@ -10,10 +10,10 @@ from give_analysis.people import load_people
 from give_analysis.report.build import study_report
 from give_analysis.report.page import to_html
 from give_analysis.scope import Scope
-from give_runtime import studyitems
 from give_store import studies
 from give_store.tables import item_allocations
 from give_studies.progress import count_items
+from give_tasks.rating import studyitems
 from tests.support.platform import until
 from tests.support.player import Player
 

@@ -16,7 +16,6 @@ from give_analysis.report.blocks import Cell, Plot, Table
 from give_analysis.report.build import build, load
 from give_analysis.report.latex import MAX_LINES, escape, to_latex
 from give_analysis.report.model import Request
-from give_analysis.report.tasks.hunt import MAX_SECONDS, MAX_WORLDS, heat_of
 from give_analysis.report.terminal import print_report
 from give_analysis.scope import Scope
 from give_runtime.settings import Settings
@@ -24,6 +23,7 @@ from give_schemas.errors import UserError
 from give_store import runs
 from give_store.database import open_database
 from give_store.episodes import new_id
+from give_tasks.hunt.analysis.report import MAX_SECONDS, MAX_WORLDS, heat_of
 from give_tasks.hunt.generate import generate
 from tests.support.scripts import Script
 from tests.support.studies import blocks, build_study, store_scripts

@@ -5,13 +5,13 @@ import asyncio
 import pytest
 
 from give_cli.main import app
-from give_cli.task.entailment import EntailmentPlugin
-from give_runtime.entailment import sample_pairs, write_run
 from give_runtime.settings import Settings
 from give_schemas.entailment import Response, Run
 from give_schemas.errors import UserError
 from give_store.database import open_database
 from give_store.tables import episodes
+from give_tasks.entailment.files import sample_pairs, write_run
+from give_tasks.entailment.inputs import EntailmentPlugin
 from tests.support.task_sessions import play
 
 

@@ -11,8 +11,6 @@ import pytest
 from sqlalchemy import select
 
 from give_cli.runs.workers import name_systems
-from give_cli.simulate import simulate
-from give_cli.simulate.simulation import Simulation, load_player, load_worlds
 from give_runtime.live.redis import RedisStore
 from give_runtime.settings import Settings
 from give_schemas.episode import Limits
@@ -21,6 +19,8 @@ from give_schemas.hunt import HuntOptions
 from give_store import runs, tables
 from give_store.database import open_database
 from give_store.episodes import read_log
+from give_tasks.hunt.commands.simulate import simulate
+from give_tasks.hunt.commands.simulate.simulation import Simulation, load_player, load_worlds
 from tests.support.platform import ROOT, until
 from tests.support.player import Player
 

@@ -5,8 +5,8 @@ import msgspec
 from give_analysis.dataset import load_dataset
 from give_analysis.scope import Scope
 from give_analysis.summaries import summarise
-from give_runtime.worlds import load_world
 from give_tasks.hunt.planner import plan
+from give_tasks.hunt.worlds import load_world
 from tests.support.platform import until
 from tests.support.player import Player
 

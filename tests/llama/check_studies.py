@@ -16,8 +16,8 @@ import pytest
 
 from give.llm import Client, LlmError, LlmSettings, llm_system
 from give.testing import Chat
-from give_runtime.worlds import load_world
 from give_tasks.hunt.planner import plan
+from give_tasks.hunt.worlds import load_world
 from tests.support.llm import KEY
 from tests.support.platform import events, run_platform, until
 from tests.support.player import QUIT, Player

@@ -4,7 +4,7 @@ import math
 
 from hypothesis import strategies as st
 
-from give_runtime.worlds import load_world
+from give_core.task import RefusedError
 from give_schemas import hunt
 from give_schemas.episode import Ended
 from give_schemas.hunt import HuntConfig, HuntOptions, Move, Press, Take, Turn, Walk
@@ -12,7 +12,7 @@ from give_tasks.hunt import planner, worldfile
 from give_tasks.hunt.geometry import side_of, tile_of
 from give_tasks.hunt.rules import Hunt
 from give_tasks.hunt.waypoints import waypoints
-from give_tasks.task import RefusedError
+from give_tasks.hunt.worlds import load_world
 
 HUNT = Hunt()
 FORWARD, BACKWARD, LEFT, RIGHT = Move("forward"), Move("backward"), Turn("left"), Turn("right")

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import msgspec
 
-from give_runtime.worlds import load_world
 from give_schemas import hunt
 from give_tasks.hunt import body
 from give_tasks.hunt.geometry import layout
 from give_tasks.hunt.reach import within_reach
+from give_tasks.hunt.worlds import load_world
 
 FILE = Path(__file__).with_name("movement-cases.json")
 CONSTANTS = ("SPEED", "TURN_RATE", "REPORT_SECONDS", "SLACK_SECONDS", "RADIUS", "STRIDE", "REACH")

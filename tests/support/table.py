@@ -5,6 +5,8 @@ from collections import defaultdict
 import msgspec
 from msgspec import Raw, Struct
 
+from give_core.task import RefusedError, Task
+from give_plugins.registry import rules_of
 from give_runtime.live.base import Lease, Saved
 from give_schemas.base import Command, Event, tag_of
 from give_schemas.bus import (
@@ -21,8 +23,6 @@ from give_schemas.bus import (
     shard_of,
 )
 from give_schemas.episode import Limits, Record, Started, SystemRef, Tick
-from give_tasks.registry import rules_of
-from give_tasks.task import RefusedError, Task
 from give_world.host import Host
 
 HOLDERS = {"participant": "p1", "system": "guide/w1"}

@@ -7,12 +7,12 @@ from types import SimpleNamespace
 
 import msgspec
 
-from give_cli.bench.game import Game
-from give_cli.bench.load import turn_order
-from give_cli.bench.roaming import RoamingGame
 from give_schemas.base import Refusal
 from give_schemas.browser import Shown, Update
 from give_schemas.hunt import HuntOptions, Instructed
+from give_tasks.hunt.commands.bench.game import Game
+from give_tasks.hunt.commands.bench.load import turn_order
+from give_tasks.hunt.commands.bench.roaming import RoamingGame
 from tests.support.hunts import Play
 
 

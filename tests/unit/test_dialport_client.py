@@ -5,10 +5,10 @@ import socket
 
 import pytest
 
-from give._dialport.client import Conversation, base_url
 from give._http import health
 from give._http.caller import Caller, CallError
 from give.dialport import AddressPolicy, check
+from give_tasks.dialog.dialport.client import Conversation, base_url
 from tests.support.dialport import endless, http, stub_server
 from tests.support.platform import until
 

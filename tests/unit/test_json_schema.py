@@ -5,11 +5,11 @@ import pytest
 from jsonschema import Draft202012Validator
 from msgspec import to_builtins
 
+from give_plugins.registry import TASKS, rules_of
 from give_schemas.base import tag_of
 from give_schemas.dialog import Reply, Say
 from give_schemas.episode import SHARED_COMMANDS
 from give_schemas.study import DialogSettings
-from give_tasks.registry import TASKS, rules_of
 from tests.support.json_schema import FOLDER, validator
 from tests.support.platform import ROOT
 

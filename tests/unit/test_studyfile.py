@@ -6,10 +6,10 @@ import pytest
 
 from give_cli.main import app
 from give_files import yamlfile
-from give_runtime.worlds import load_world
 from give_schemas.errors import UserError
 from give_studies.studyfile import read_study
 from give_tasks.hunt import worldfile
+from give_tasks.hunt.worlds import load_world
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "study.yaml"
 HEAD = "id: pilot\ntitle: A pilot\nsystems: [stepwise]\nworlds: [classic]\n"

@@ -3,10 +3,10 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
-from give_runtime.worlds import load_world
 from give_schemas.hunt import Button, Edge, LandmarkKind, Pose, Room, Scene, Situation, Slot
 from give_tasks.hunt import camera
 from give_tasks.hunt.visibility import screen_position, visible_objects
+from give_tasks.hunt.worlds import load_world
 
 CLASSIC = load_world("classic").scene
 

@@ -11,17 +11,17 @@ from msgspec import Struct, json
 from give_analysis.dataset import load_dataset, note_look
 from give_analysis.export.automatic import TASK_TABLES
 from give_analysis.export.columns import DICTIONARY, dictionary
-from give_analysis.export.corpus import CORPUS
 from give_analysis.export.episodes import episodes_table
 from give_analysis.export.events import EVENTS
 from give_analysis.export.formats import WRITERS, CsvWriter, Format
 from give_analysis.export.people import ANSWERS, PARTICIPATIONS, RECRUITS
-from give_analysis.export.ratings import RATINGS
 from give_analysis.export.reading import batches
 from give_analysis.export.staging import staged
 from give_analysis.scope import Scope
 from give_schemas.base import EXPORT_FORMAT
 from give_store.database import Database
+from give_tasks.hunt.analysis.corpus import CORPUS
+from give_tasks.rating.tables import RATINGS
 
 __all__ = ["Exported", "Format", "export"]
 

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from give_analysis.cowrite import read_detail
 from give_analysis.export.columns import Column, Table, Values
-from give_analysis.summaries import Summary, entailment, language
+from give_analysis.summaries import Summary
+from give_tasks.cowrite.scores import read_detail
+from give_tasks.entailment import summary as entailment
+from give_tasks.language import summary as language
 
 _SHARED = (
     Column("episode", "text", "The episode's id."),

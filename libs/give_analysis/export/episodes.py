@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from give_analysis.dataset import Dataset
 from give_analysis.export.columns import Column, Table, Values
 from give_analysis.games import Game
-from give_analysis.measures import Measure
+from give_core.measures import Measure
 from give_schemas.hunt import HuntOptions
 
 SIMULATED = Column("simulated", "boolean", "Whether a program played, and not a person.")

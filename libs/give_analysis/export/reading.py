@@ -9,15 +9,15 @@ from sqlalchemy import ColumnElement, Select, select
 from give_analysis.dataset import Dataset
 from give_analysis.export.automatic import TASK_TABLES
 from give_analysis.export.columns import Values
-from give_analysis.export.corpus import READ, corpus_rows
 from give_analysis.export.episodes import episode_row
 from give_analysis.export.events import event_row
 from give_analysis.export.people import answer_row, person_row
-from give_analysis.export.ratings import rating_rows
 from give_analysis.games import Game
 from give_store.database import Database
 from give_store.tables import answers, assignments, episodes, events, participations, recruits
 from give_studies.questions import questions_of
+from give_tasks.hunt.analysis.corpus import READ, corpus_rows
+from give_tasks.rating.tables import rating_rows
 
 EVENTS_AT_ONCE = 2_000
 OTHERS_AT_ONCE = 100

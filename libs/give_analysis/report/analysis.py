@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from give_analysis import statistics
 from give_analysis.dataset import Dataset
 from give_analysis.games import Game
-from give_analysis.measures import Measure
 from give_analysis.report.model import BY_MATERIAL, Breakdown, Estimate, Need, Pair, Result
 from give_analysis.report.wording import is_share
 from give_analysis.statistics import Comparison, Interval, Observation
+from give_core.measures import Measure
 from give_schemas.errors import UserError
 from give_schemas.questionnaire import Answer, Item, Likert, MultipleChoice, OpenEnded, SingleChoice, Slider
 

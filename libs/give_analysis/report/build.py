@@ -10,7 +10,6 @@ from sqlalchemy import select
 from give_analysis.conditions import Condition
 from give_analysis.dataset import Dataset, load_dataset, note_look
 from give_analysis.flow import Arm
-from give_analysis.measures import Measure
 from give_analysis.plan import Look, read_looks
 from give_analysis.report import methods, open_answers, participants, verdict
 from give_analysis.report.analysis import Analysis, sample_sizes
@@ -21,6 +20,7 @@ from give_analysis.report.wording import count, is_share
 from give_analysis.runs import input_of
 from give_analysis.scope import Scope, find_scope
 from give_analysis.statistics import detectable_difference
+from give_core.measures import Measure
 from give_schemas.errors import UserError
 from give_store.database import Database
 from give_store.tables import runs

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from give_analysis.flow import Group
-from give_analysis.measures import Measure
 from give_analysis.plan import Look, Plan, Progress
 from give_analysis.report.blocks import Sample, Section
+from give_core.measures import Measure
 
 BY_MATERIAL = "material"
 """The id of the breakdown by world, or by whatever else a task's episodes are about."""

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from give_analysis.dataset import Dataset
 from give_analysis.flow import REASONS
 from give_analysis.games import Game
-from give_analysis.measures import Measure
 from give_analysis.report.blocks import Sample
 from give_analysis.report.model import Nouns, Pick
 from give_analysis.report.wording import plural
 from give_analysis.transcripts import transcribe
+from give_core.measures import Measure
 from give_store.database import Database
 from give_store.episodes import read_log
 

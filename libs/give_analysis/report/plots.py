@@ -9,10 +9,10 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from give_analysis.measures import Measure
 from give_analysis.report.canvas import INK, MARKERS, SOFT, colour, label, margin, panels
 from give_analysis.report.model import Breakdown, Estimate, Result
 from give_analysis.report.wording import is_share, title
+from give_core.measures import Measure
 
 ROW = 0.2
 """Inches for one system."""

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from math import floor, log2
 
 from give_analysis.flow import REASONS
-from give_analysis.measures import RESPONSE_TIME
 from give_analysis.report import wording
 from give_analysis.report.model import Estimate, Pair, Report, Result
 from give_analysis.report.wording import cell, count, listed, p_is, within
+from give_core.measures import RESPONSE_TIME
 
 MAX_REASONS = 3
 FEW = 10

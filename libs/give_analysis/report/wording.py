@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Iterable
 
-from give_analysis.measures import Measure
 from give_analysis.report.blocks import Cell
 from give_analysis.report.model import Estimate, Result
+from give_core.measures import Measure
 
 NONE = "–"
 

@@ -6,15 +6,15 @@ The logger imports this package, so nothing in it may import a numerical library
 from collections.abc import Sequence
 from typing import Any
 
-from give_analysis.summaries.base import Confounds, Summariser, Summary
-from give_analysis.summaries.cowrite import CowriteSummariser
-from give_analysis.summaries.dialog import DialogSummariser
-from give_analysis.summaries.entailment import EntailmentSummariser
-from give_analysis.summaries.hunt import HuntSummariser
-from give_analysis.summaries.language import LanguageSummariser
-from give_analysis.summaries.rating import RatingSummariser
-from give_analysis.summaries.timeline import Timeline
+from give_core.summary import Confounds, Summariser, Summary
+from give_core.timeline import Timeline
 from give_schemas.episode import Record
+from give_tasks.cowrite.summary import CowriteSummariser
+from give_tasks.dialog.summary import DialogSummariser
+from give_tasks.entailment.summary import EntailmentSummariser
+from give_tasks.hunt.analysis.summary import HuntSummariser
+from give_tasks.language.summary import LanguageSummariser
+from give_tasks.rating.summary import RatingSummariser
 
 __all__ = ["SUMMARISERS", "Confounds", "Summariser", "Summary", "summarise"]
 

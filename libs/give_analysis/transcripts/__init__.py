@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 import msgspec
 
-from give_analysis.transcripts.base import Transcriber
-from give_analysis.transcripts.cowrite import CowriteTranscriber
-from give_analysis.transcripts.entailment import EntailmentTranscriber
-from give_analysis.transcripts.language import LanguageTranscriber
+from give_core.transcript import Transcriber
+from give_plugins.registry import rules_of
 from give_schemas.episode import Ended, Record, Started
 from give_schemas.task_runs import Transcript
 from give_store.database import Database
 from give_store.episodes import read_log
-from give_tasks.registry import rules_of
+from give_tasks.cowrite.transcript import CowriteTranscriber
+from give_tasks.entailment.transcript import EntailmentTranscriber
+from give_tasks.language.transcript import LanguageTranscriber
 
 TRANSCRIBERS: dict[str, Transcriber] = {
     "cowrite": CowriteTranscriber(),

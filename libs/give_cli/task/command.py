@@ -129,4 +129,6 @@ app = App(name="task")
 _run = App(name="run", help="Run an automatic task with one or more systems, and show their measures.")
 app.command(_run)
 for _name, _help in PLUGINS.items():
-    _run.command(_command(resolve_name(f"give_cli.task.{_name}:{_name.title()}Plugin")), _name, help=_help)
+    _run.command(
+        _command(resolve_name(f"give_tasks.{_name}.inputs:{_name.title()}Plugin")), _name, help=_help
+    )

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from give_core.automatic import Automatic
 from give_schemas.base import Command, Event, Role
 from give_schemas.cowrite import MAX_DRAFT_CHARS, CowriteConfig, CowriteView, Drafted, Prompted, Write
 from give_schemas.episode import Ended
-from give_tasks.automatic import Automatic
 from give_tasks.cowrite.words import ending, plain, plain_words, split_words
 
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from give_core.task import RefusedError, Task
 from give_schemas.base import Command, Event, Role, tag_of
 from give_schemas.dialog import DialogView, Finish, Line, Replied, Reply, Said, Say
 from give_schemas.episode import Ended, Tick
 from give_schemas.study import DialogSettings
 from give_tasks.dialog.replies import fit
-from give_tasks.task import RefusedError, Task
 
 BY_PARTICIPANT = "finished by the participant"
 BY_SYSTEM = "ended by the system"

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from give_core.automatic import Automatic
 from give_schemas.base import Command, Event, Role
 from give_schemas.entailment import MAX_JUSTIFICATION_CHARS, Decide, Decided, EntailmentConfig, Posed
 from give_schemas.episode import Ended
-from give_tasks.automatic import Automatic
 
 _SURROGATES = re.compile(r"[\ud800-\udfff]")
 

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
+from give_core.task import RefusedError
 from give_schemas import hunt
 from give_schemas.base import Event
 from give_tasks.hunt.geometry import neighbour, opposite, pose_at, rotated, side_of, tile_of
 from give_tasks.hunt.reach import within_reach
 from give_tasks.hunt.roaming import clear_of_doors, walk
 from give_tasks.hunt.state import State
-from give_tasks.task import RefusedError
 
 Action = hunt.Move | hunt.Turn | hunt.Walk | hunt.Press | hunt.Take
 

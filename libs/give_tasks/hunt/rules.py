@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
+from give_core.task import RefusedError, Task
 from give_schemas import hunt
 from give_schemas.base import Command, Event, Role, tag_of
 from give_schemas.episode import Ended, Tick
@@ -16,7 +17,6 @@ from give_tasks.hunt.pointing import for_player, pointers
 from give_tasks.hunt.state import Progress, State
 from give_tasks.hunt.talking import say
 from give_tasks.hunt.visibility import visible_objects
-from give_tasks.task import RefusedError, Task
 
 __all__ = ["Hunt", "State"]
 

@@ -1,7 +1,7 @@
 """What a player may say, and how often."""
 
+from give_core.task import RefusedError
 from give_schemas import hunt
-from give_tasks.task import RefusedError
 
 BURST = 5
 SECONDS_EACH = 2.0

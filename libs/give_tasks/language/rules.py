@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from give_core.automatic import Automatic
 from give_schemas.base import MAX_TEXT_CHARS, Command, Event, Role
 from give_schemas.episode import Ended
 from give_schemas.language import (
@@ -19,7 +20,6 @@ from give_schemas.language import (
     Rewarded,
     Scheduled,
 )
-from give_tasks.automatic import Automatic
 from give_tasks.language.curriculum import lesson_of
 from give_tasks.language.demo import DEMO
 from give_tasks.language.lesson import Lesson

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from give_core.scales import SLIDER_TOLERANCE, places, plain, slider_span
 from give_schemas.questionnaire import Answer, Item, Likert, MultipleChoice, OpenEnded, Preference, Slider
 from give_schemas.rating import LETTERS, TIE, RatingItem, Showing
-from give_tasks.scales import SLIDER_TOLERANCE, places, plain, slider_span
 
 Key = Callable[[Answer], bool]
 """Says whether an answer, with letters in the file's order, is right."""

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import msgspec
 
+from give_core.answers import AnswerError, check
+from give_core.task import RefusedError, Task
 from give_schemas.base import Command, Event, Role, tag_of
 from give_schemas.episode import Ended, Record
 from give_schemas.rating import LETTERS, Card, Presented, Rate, Rated, RaterView, RatingConfig
-from give_tasks.answers import AnswerError, check
-from give_tasks.task import RefusedError, Task
 
 
 class State(NamedTuple):

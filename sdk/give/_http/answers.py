@@ -6,15 +6,15 @@ from contextlib import suppress
 import msgspec
 
 from give._answering import AnsweringSystem
-from give._dialport.client import END_SECONDS, HEADERS, probe
 from give._http.caller import UNHANDLED_REDIRECTS, Caller, CallError, Response, parse_url, shown
 from give._http.health import Health
 from give._http.policy import AddressPolicy
+from give_core.task import RefusedError
+from give_plugins.registry import Rules, rules_of
 from give_schemas.base import Command, Event
 from give_schemas.episode import Ended, Note
 from give_schemas.errors import UserError
-from give_tasks.registry import Rules, rules_of
-from give_tasks.task import RefusedError
+from give_tasks.dialog.dialport.client import END_SECONDS, HEADERS, probe
 
 LONGEST_SECONDS = 86_400.0
 """The platform ends an episode whose answer is late, and the request with it."""

@@ -6,12 +6,12 @@ from give._http.caller import CallError
 from give._http.health import Health
 from give._llm.base import LlmSystem
 from give._llm.client import Client
-from give._llm.cowrite import LlmCowrite
-from give._llm.dialog import LlmDialog
-from give._llm.entailment import LlmEntailment
-from give._llm.guide import LlmGuide
-from give._llm.language import LlmLanguage
 from give_schemas.errors import UserError
+from give_tasks.cowrite.llm import LlmCowrite
+from give_tasks.dialog.llm import LlmDialog
+from give_tasks.entailment.llm import LlmEntailment
+from give_tasks.hunt.llm.guide import LlmGuide
+from give_tasks.language.llm import LlmLanguage
 
 SYSTEMS: dict[str, type[LlmSystem]] = {
     "hunt": LlmGuide,

@@ -45,7 +45,7 @@ def bridge_to(endpoint: Endpoint, policy: AddressPolicy, task: str = "dialog") -
         from give._http.answers import answering_server
 
         return Bridge(*answering_server(endpoint.url, policy, task))
-    from give._dialport.system import dialport_system
+    from give_tasks.dialog.dialport.system import dialport_system
 
     return Bridge(*dialport_system(endpoint.url, policy))
 

@@ -13,12 +13,12 @@ from give_console.access import Call, missing
 from give_files import yamlfile
 from give_runtime.http.problems import ProblemError
 from give_runtime.tokens import Tokens
-from give_runtime.worlds import evaluation_worlds
 from give_schemas import console as api
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import Study
 from give_store import studies, tables
 from give_studies import givers, studyfile
+from give_tasks.hunt.worlds import evaluation_worlds
 
 Version = Annotated[int | None, QueryParameter(ge=1, lt=2**31)]
 
@@ -38,7 +38,7 @@ async def options(request: Call) -> api.Options:
 @post("/uploads")
 async def upload_items(request: Call, name: FromQuery[str], body: RawBody) -> api.Upload:
     """The body is the file, and the ending of `name` says whether it is JSON, JSON Lines or CSV."""
-    from give_runtime import studyitems
+    from give_tasks.rating import studyitems
 
     async with request.console.reading.take():
         return await studyitems.upload(request.db, body, name)
@@ -123,7 +123,7 @@ async def read_readiness(request: Call) -> api.Readiness:
 @get("/items")
 async def read_items(request: Call, version: Version = None) -> api.ItemsInUse:
     """The items of a rating study, in brief."""
-    from give_runtime.items import load_items
+    from give_tasks.rating.items import load_items
 
     if not (rating := (await request.study(version)).file.rating):
         raise missing("file of items")

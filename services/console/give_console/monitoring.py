@@ -29,7 +29,7 @@ def _in_mode(request: Call, mode: Mode) -> Select[*tuple[Any, ...]]:
 
 
 async def _ratings(request: Call, settings: RatingSettings, mode: Mode) -> api.RatingProgress:
-    from give_runtime import studyitems
+    from give_tasks.rating import studyitems
 
     pool = await studyitems.pool(request.db, settings)
     async with request.db.read() as connection:

@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from give_core.answers import AnswerError
+from give_core.answers import check as check_answers
+from give_core.scales import places
 from give_runtime.http.problems import ProblemError
 from give_schemas.questionnaire import (
     Answer,
@@ -10,9 +13,6 @@ from give_schemas.questionnaire import (
     MultipleChoice,
     Questionnaire,
 )
-from give_tasks.answers import AnswerError
-from give_tasks.answers import check as check_answers
-from give_tasks.scales import places
 
 
 def check(

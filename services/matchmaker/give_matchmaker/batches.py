@@ -4,12 +4,12 @@ from sqlalchemy import select
 
 from give_analysis.people import read_people
 from give_analysis.stored import read_episodes, read_versions
-from give_runtime import studyitems
 from give_schemas.study import Mode
 from give_store import studies
 from give_store.database import Database
 from give_store.episodes import read_log
 from give_store.tables import episodes, item_allocations, participations
+from give_tasks.rating import studyitems
 
 
 async def settle_batches(db: Database) -> None:

@@ -5,9 +5,9 @@ from weakref import WeakKeyDictionary
 
 from give_matchmaker.allocation import Design
 from give_matchmaker.catalogue import Course
-from give_runtime import studyitems
 from give_store.database import Database
 from give_studies.conditions import conditions
+from give_tasks.rating import studyitems
 
 
 class Prepared(NamedTuple):

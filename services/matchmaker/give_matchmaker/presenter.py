@@ -10,6 +10,7 @@ from sqlalchemy import select
 from give_analysis.people import read_people
 from give_analysis.stored import read_episodes
 from give_matchmaker.whereabouts import Place, episodes_had, erased_game, form_for, letter
+from give_plugins.registry import replay, rules_of
 from give_runtime.tokens import Tokens
 from give_schemas import browser
 from give_schemas.questionnaire import Preference
@@ -18,7 +19,6 @@ from give_store.database import Database
 from give_store.episodes import read_log
 from give_store.tables import decisions, episodes, recruits
 from give_studies import recruitment
-from give_tasks.registry import replay, rules_of
 
 STORING_LOOKS = 20
 STORING_PAUSE_SECONDS = 0.1

@@ -16,6 +16,7 @@ from give_matchmaker import places
 from give_matchmaker.allocation import Allocation, Ledger
 from give_matchmaker.catalogue import Course
 from give_matchmaker.designs import Prepared
+from give_plugins.registry import rules_of
 from give_schemas.bus import Presence
 from give_schemas.episode import Limits, Started, SystemRef
 from give_schemas.hunt import HuntOptions
@@ -26,7 +27,6 @@ from give_store.database import Database
 from give_store.episodes import new_id, record_episodes
 from give_store.tables import assignments, item_allocations, participations
 from give_studies import givers
-from give_tasks.registry import rules_of
 
 PLATFORM_VERSION = version("give-platform")
 

@@ -6,6 +6,7 @@ from collections import deque
 import msgspec
 from msgspec import Raw
 
+from give_plugins.registry import rules_of
 from give_runtime.live.base import Marker
 from give_schemas.base import FORMAT_VERSION, Command, Event, Outcome, Role, tag_of
 from give_schemas.bus import BRIDGE_PREFIX, Projected
@@ -23,7 +24,6 @@ from give_schemas.episode import (
     Tick,
     Woken,
 )
-from give_tasks.registry import rules_of
 from give_world import metrics
 from give_world.progress import Cast, Progress, Seat
 

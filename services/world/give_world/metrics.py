@@ -6,11 +6,11 @@ from typing import NamedTuple, get_args
 
 from prometheus_client import Counter, Gauge, Histogram
 
+from give_plugins.registry import TASKS
 from give_schemas.base import Outcome
 from give_schemas.bus import Presence
 from give_schemas.episode import Started
 from give_service.harness import LATENCY_BUCKETS
-from give_tasks.registry import TASKS
 
 
 class Kind(NamedTuple):

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 
 import msgspec
 
+from give_core.task import RefusedError
 from give_schemas.base import Refusal, Role
 from give_schemas.bus import Abort, Attach, Attached, Denied, Detach, Do, Poll, Ready, ToEdge, Update
 from give_schemas.episode import Connected, Ended, Note
 from give_service.link import POLL_SECONDS, WINDOW
-from give_tasks.task import RefusedError
 from give_world.episode import Episode
 from give_world.progress import Seat
 

@@ -11,12 +11,12 @@ from give_analysis.dataset import load_dataset
 from give_analysis.flow import Arm
 from give_analysis.scope import Scope, find_scope
 from give_runtime.settings import Settings
-from give_runtime.worlds import load_world
 from give_schemas.errors import UserError
 from give_schemas.study import StudyFile
 from give_store import studies, tables
 from give_store.database import open_database
 from give_studies.studyfile import resolve
+from give_tasks.hunt.worlds import load_world
 from tests.support.hunts import LEFT
 from tests.support.scripts import Script
 from tests.support.studies import build_study, store_scripts

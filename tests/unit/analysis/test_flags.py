@@ -1,7 +1,7 @@
 import pytest
 
 from give_analysis.flags import Page, flags_of
-from give_analysis.summaries.base import Conduct, Summary
+from give_core.summary import Conduct, Summary
 from give_schemas.study import Quality
 
 

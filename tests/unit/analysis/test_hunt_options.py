@@ -4,13 +4,13 @@ import json
 
 import msgspec
 
-from give_analysis.export.corpus import CORPUS, READ, corpus_rows
 from give_analysis.summaries import summarise
-from give_analysis.summaries.hunt_trail import trail_of
 from give_schemas.episode import Connected, Disconnected
 from give_schemas.hunt import AskForHelp, Display, HuntOptions, Pose, Press, Say, Take, Walk
 from give_schemas.study import Study, StudyFile
 from give_studies.primary import primary_choices
+from give_tasks.hunt.analysis.corpus import CORPUS, READ, corpus_rows
+from give_tasks.hunt.analysis.dwell import trail_of
 from tests.support.hunts import FORWARD, LEFT
 from tests.support.scripts import WORLD, Script
 

@@ -6,10 +6,11 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from give_analysis.summaries import Confounds, hunt_references, summarise
-from give_analysis.summaries.hunt_trail import Trail, trail_of
+from give_analysis.summaries import Confounds, summarise
 from give_schemas.episode import Conditions, Connected, Disconnected, Observed, Stalled
 from give_schemas.hunt import AskForHelp, Display, Press, Take
+from give_tasks.hunt.analysis import references as hunt_references
+from give_tasks.hunt.analysis.dwell import Trail, trail_of
 from give_tasks.hunt.planner import TooComplexError
 from tests.support.hunts import BACKWARD, FORWARD, LEFT, RIGHT
 from tests.support.scripts import WORLD, Script

@@ -10,10 +10,10 @@ from give_agents.cowrite import Keywords, Ngram
 from give_agents.cowrite.ngram import TRAINING_VARIABLE
 from give_agents.cowrite.search import search
 from give_agents.cowrite.trigrams import END, START, Trigrams
-from give_cli.task.cowrite import CowritePlugin
-from give_runtime.stories import SAMPLE, read_stories
 from give_schemas.cowrite import Drafted, Prompted
 from give_schemas.errors import UserError
+from give_tasks.cowrite.inputs import CowritePlugin
+from give_tasks.cowrite.stories import SAMPLE, read_stories
 from tests.unit.cowrite.support import CONFIG
 
 TEXT = ("the cat sat down", "the cat sat down", "the dog sat down", "a dog ran off")

@@ -5,9 +5,9 @@ import pytest
 from msgspec.structs import replace
 from sacrebleu import sentence_bleu
 
-from give_analysis.cowrite import CowriteTally, Group, Groups, read_detail
 from give_analysis.summaries import summarise
 from give_schemas.episode import Ended
+from give_tasks.cowrite.scores import CowriteTally, Group, Groups, read_detail
 from tests.unit.cowrite.support import CONFIG, write
 
 # BLEU against "she knew a storm was coming" is 100 times the geometric mean of the precisions of 1- to

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from give import Gap
 from give.testing import missing_sentence
+from give_plugins.registry import replay, rules_of
 from give_schemas.cowrite import Drafted, Prompted
 from give_tasks.cowrite.words import ending, plain_words
 from give_tasks.cowrite.writer import plan_rounds, plan_single_step
-from give_tasks.registry import replay, rules_of
 from tests.unit.cowrite.support import CONFIG, STORY, write
 
 

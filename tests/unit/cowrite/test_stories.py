@@ -3,9 +3,9 @@ import tracemalloc
 
 import pytest
 
-from give_runtime.stories import SAMPLE, read_stories
 from give_schemas.cowrite import Story
 from give_schemas.errors import UserError
+from give_tasks.cowrite.stories import SAMPLE, read_stories
 
 STORIES = [
     Story("a", ("Zoë ran, fast.", "She fell.", "It hurt.", "She got up.", "She won!")),

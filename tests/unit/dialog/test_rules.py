@@ -1,13 +1,13 @@
 import msgspec
 import pytest
 
+from give_core.task import RefusedError
 from give_schemas.base import MAX_COMMAND_CHARS
 from give_schemas.dialog import MAX_REPLY_CHARS, Finish, Replied, Reply, Said, Say
 from give_schemas.episode import Tick
 from give_schemas.study import DialogSettings
 from give_tasks.dialog.replies import fit
 from give_tasks.dialog.rules import Dialog
-from give_tasks.task import RefusedError
 
 RULES = Dialog()
 SETTINGS = DialogSettings(min_turns=1, max_turns=2, reply_seconds=10)

@@ -6,7 +6,7 @@ import pytest
 from give import DialogSystem, Goodbye
 from give.testing import Chat
 from give_agents import BASELINES
-from give_analysis.summaries.dialog import count_words
+from give_tasks.dialog.summary import count_words
 from tests.support.platform import ROOT
 
 Wordgame, Reflective = (pkgutil.resolve_name(BASELINES[name]) for name in ("wordgame", "reflective"))

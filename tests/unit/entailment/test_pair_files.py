@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from give_runtime.entailment import read_any, read_key, read_pairs, sample_pairs, with_key, write_pairs
 from give_schemas.entailment import Pair
 from give_schemas.errors import UserError
+from give_tasks.entailment.files import read_any, read_key, read_pairs, sample_pairs, with_key, write_pairs
 
 TEXTS = [
     ('"Café open, it says.', "It is open."),

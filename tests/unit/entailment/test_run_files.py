@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from give_runtime.entailment import check_run, tag_fault, write_run
-from give_runtime.entailment.runfile import MAX_FAULTS
 from give_schemas.entailment import Response, Run
+from give_tasks.entailment.files import check_run, tag_fault, write_run
+from give_tasks.entailment.files.runfile import MAX_FAULTS
 
 IDS = ["1", "2"]
 PLAIN = "Justifications NO\n1 YES\n2 NO\n"

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from give_analysis.entailment import ClassScore, compare_runs, score
 from give_cli.main import app
-from give_runtime.entailment import write_run
 from give_schemas.entailment import Pair, PairSet, Response, Run
 from give_schemas.errors import UserError
+from give_tasks.entailment.files import write_run
+from give_tasks.entailment.scores import ClassScore, compare_runs, score
 
 LABELS = {"Y": "YES", "N": "NO", "U": "UNKNOWN", "-": "NOT_ENTAILED"}
 

@@ -4,13 +4,13 @@ import pytest
 from give import EntailmentSystem, Judgement
 from give.testing import EntailmentConfig, Pair, play
 from give_agents.entailment import Majority, Overlap
-from give_analysis.entailment import EntailmentTally
 from give_analysis.summaries import summarise
 from give_cli.systems import load_system, system_name
-from give_cli.task.entailment import EntailmentPlugin
 from give_schemas.entailment import MAX_JUSTIFICATION_CHARS, Decided, Posed
 from give_schemas.episode import Ended
 from give_schemas.errors import UserError
+from give_tasks.entailment.inputs import EntailmentPlugin
+from give_tasks.entailment.scores import EntailmentTally
 
 
 def config(gold="NO", ways=3, text="It rained.", hypothesis="It was dry."):

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from give import UserError, testing
 from give._llm.settings import read_prompt
 from give_files.text import read_bytes
-from give_runtime import entailment
-from give_runtime.items import encode_items, read_items
-from give_runtime.stories import read_stories
-from give_runtime.worlds import builtin_text, load_world
 from give_studies.studyfile import read_study
+from give_tasks.cowrite.stories import read_stories
+from give_tasks.entailment import files as entailment
 from give_tasks.hunt.planner import plan
+from give_tasks.hunt.worlds import builtin_text, load_world
+from give_tasks.rating.items import encode_items, read_items
 
 
 class Reader(NamedTuple):

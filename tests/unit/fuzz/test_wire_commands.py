@@ -9,8 +9,7 @@ from msgspec import Raw, inspect
 
 from give_analysis.summaries import summarise
 from give_nlg_gateway.codec import JSON, MSGPACK
-from give_runtime.items import sample_items
-from give_runtime.worlds import load_world
+from give_plugins.registry import TASKS, replay, rules_of
 from give_schemas.bus import Attach, Cancel, Do, Start, Update
 from give_schemas.entailment import EntailmentConfig, Pair
 from give_schemas.episode import SHARED_COMMANDS, Quit, Started, SystemRef
@@ -18,8 +17,9 @@ from give_schemas.hunt import HuntConfig, HuntOptions
 from give_schemas.language import LanguageConfig
 from give_schemas.questionnaire import Likert, Slider
 from give_schemas.study import DialogSettings, RatingSettings
+from give_tasks.hunt.worlds import load_world
+from give_tasks.rating.items import sample_items
 from give_tasks.rating.sequence import make_config
-from give_tasks.registry import TASKS, replay, rules_of
 from tests.support.hostile import as_json, as_msgpack, damaged, value_for
 from tests.support.table import HOLDERS, Table, encode
 from tests.unit.cowrite.support import CONFIG

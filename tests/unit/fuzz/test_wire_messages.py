@@ -12,21 +12,21 @@ import msgspec
 import pytest
 from msgspec import inspect
 
-from give._dialport.client import _read_reply, _text_of
-from give._dialport.server import DialPortApp, _Request
 from give._http.answers import _answer_in
 from give._http.caller import CallError, Response
 from give._llm.replies import _Part, _Usage, read_reply
 from give_agents.reflective import Reflective
 from give_matchmaker.frames import Frames
 from give_nlg_gateway.codec import JSON, MSGPACK, ProtocolError
+from give_plugins.registry import rules_of
 from give_schemas.base import MAX_COMMAND_CHARS
 from give_schemas.browser import Do, FromBrowser
 from give_schemas.bus import Attach, ToWorld
 from give_schemas.giver import FromGiver
 from give_schemas.worker import Act, Batch, FromWorker, Hello
 from give_service.link import Link
-from give_tasks.registry import rules_of
+from give_tasks.dialog.dialport.client import _read_reply, _text_of
+from give_tasks.dialog.dialport.server import DialPortApp, _Request
 from tests.support.gateway import Gateway
 from tests.support.hostile import ANYTHING, as_json, as_msgpack, damaged, value_for
 

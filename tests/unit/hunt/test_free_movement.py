@@ -10,13 +10,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from give_core.task import RefusedError
 from give_schemas import hunt
 from give_schemas.episode import Tick
 from give_schemas.hunt import Pose, Press, Walk
 from give_tasks.hunt import roaming, worldfile
 from give_tasks.hunt.body import RADIUS, SLACK_SECONDS, SPEED
 from give_tasks.hunt.waypoints import waypoints
-from give_tasks.task import RefusedError
 from tests.support.hunts import FORWARD, HALL, HUNT, OUT, Play, Roam, small_worlds
 
 

@@ -3,9 +3,9 @@
 import pytest
 
 from benchmarks import downward
-from give_runtime.worlds import evaluation_worlds, load_world
 from give_tasks.hunt import worldfile
 from give_tasks.hunt.generate import generate
+from give_tasks.hunt.worlds import evaluation_worlds, load_world
 from tests.support.hunts import Play
 from tests.support.left_out import leave_out
 

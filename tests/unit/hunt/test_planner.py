@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from give_core.task import RefusedError
 from give_schemas.episode import Ended
 from give_schemas.hunt import Pose, Press
 from give_tasks.hunt import planner, worldfile
-from give_tasks.task import RefusedError
 from tests.support.hunts import BACKWARD, HUNT, Play, actions_at, small_worlds
 
 

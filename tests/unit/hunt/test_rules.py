@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from give_runtime.worlds import load_world
+from give_core.task import RefusedError
 from give_schemas import hunt
 from give_schemas.episode import Ended, Noted, Quit, Tick
 from give_schemas.hunt import AskForHelp, Display, Instruct, Press, Take
 from give_tasks.hunt.facts import Fact, facts
 from give_tasks.hunt.geometry import neighbour, tile_of
 from give_tasks.hunt.visibility import visible_objects
-from give_tasks.task import RefusedError
+from give_tasks.hunt.worlds import load_world
 from tests.support.hunts import BACKWARD, FORWARD, HUNT, LEFT, RIGHT, Play, actions_at, small_worlds
 
 CODE = ("b8", "b6", "b13", "b13", "b10")

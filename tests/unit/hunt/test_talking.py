@@ -2,9 +2,9 @@ import msgspec
 import pytest
 
 from give.testing import load_world
+from give_core.task import RefusedError
 from give_schemas import hunt
 from give_tasks.hunt.rules import Hunt
-from give_tasks.task import RefusedError
 
 RULES, TALK = Hunt(), hunt.HuntOptions(talk=True)
 

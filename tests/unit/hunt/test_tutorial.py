@@ -3,11 +3,11 @@ import re
 
 import pytest
 
+from give_core.task import RefusedError
 from give_schemas import hunt
 from give_schemas.episode import Tick
 from give_schemas.hunt import AskForHelp, Instruct, Take
 from give_tasks.hunt.tutorial import LESSONS, PATIENCE
-from give_tasks.task import RefusedError
 from tests.support.hunts import FORWARD, HUNT, LEFT, RIGHT, Play, actions_at
 from tests.support.tutorial import TUTORIAL_COMMANDS
 

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given, settings
 
 from give_cli.main import app
-from give_runtime.worlds import builtin_worlds, load_world
+from give_core.task import RefusedError
 from give_schemas.errors import UserError
 from give_tasks.hunt import traps, worldfile
 from give_tasks.hunt.generate import Difficulty, generate
 from give_tasks.hunt.planner import plan
 from give_tasks.hunt.traps import way_into_trap
-from give_tasks.task import RefusedError
+from give_tasks.hunt.worlds import builtin_worlds, load_world
 from tests.support.hunts import HUNT, Play, actions_at, small_worlds
 
 CELL = """

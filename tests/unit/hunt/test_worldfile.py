@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from give_cli import world as command
-from give_runtime.worlds import builtin_worlds, load_world
 from give_schemas.errors import UserError
 from give_tasks.hunt import worldfile
+from give_tasks.hunt.commands import world as command
+from give_tasks.hunt.worlds import builtin_worlds, load_world
 from tests.support.hunts import small_worlds
 
 TEXT = """world den

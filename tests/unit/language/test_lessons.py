@@ -9,13 +9,13 @@ from give import LanguageSystem, UserError
 from give.testing import LanguageConfig, play
 from give_agents.language import Associative, RandomWord, Silent
 from give_analysis.summaries import summarise
-from give_analysis.summaries.language import LanguageTally
-from give_cli.task.language import LanguagePlugin
+from give_plugins.registry import replay
 from give_schemas.episode import Ended, Record
 from give_schemas.language import Responded, Rewarded
 from give_tasks.language.curriculum import lesson_of
+from give_tasks.language.inputs import LanguagePlugin
 from give_tasks.language.marking import words_of
-from give_tasks.registry import replay
+from give_tasks.language.summary import LanguageTally
 
 DEMO = LanguageConfig(lesson="demo")
 SHORT = LanguageConfig(steps=120)

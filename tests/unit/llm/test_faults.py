@@ -5,7 +5,6 @@ import socket
 
 import pytest
 
-from give._dialport.client import Conversation, base_url
 from give._http import caller
 from give._http.caller import Caller, CallError
 from give._http.policy import AddressPolicy
@@ -13,6 +12,7 @@ from give._llm.replies import without_reasoning
 from give._llm.system import SYSTEMS, watched_llm_system
 from give.llm import Client, Completion, LlmError, LlmSettings, Message, llm_system
 from give.testing import Chat
+from give_tasks.dialog.dialport.client import Conversation, base_url
 from tests.support.dialport import http, stub_server
 from tests.support.llm import CHAT, KEY, completion, model_server
 

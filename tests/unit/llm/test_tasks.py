@@ -4,14 +4,14 @@ import re
 import pytest
 
 from give import Judgement
-from give._llm.cowrite import read_sentence
-from give._llm.entailment import read_judgement
-from give._llm.language import in_words
 from give.llm import Completion, LlmError, llm_system
 from give.testing import EntailmentConfig, Pair, missing_sentence, play
 from give_schemas.cowrite import Drafted
 from give_schemas.entailment import Decided
 from give_schemas.language import LanguageConfig, Presented, Rewarded
+from give_tasks.cowrite.llm import read_sentence
+from give_tasks.entailment.llm import read_judgement
+from give_tasks.language.llm import in_words
 from tests.support.llm import CHAT, model_server
 
 STORY = ("Ada kept bees.", "One hive swarmed early.", "She fetched a ladder.")

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from give_runtime.items import check_items, read_items, sample_items
 from give_schemas.errors import UserError
 from give_schemas.questionnaire import Likert, OpenEnded, Preference, SingleChoice
 from give_schemas.rating import Output, RatingItem, Turn
 from give_schemas.study import RatingSettings
+from give_tasks.rating.items import check_items, read_items, sample_items
 
 ROWS = [{"id": "007", "text": "Café, please", "system": "x"}, {"id": 8, "text": "Two\nlines", "gold": "1|2"}]
 ITEMS = (

@@ -3,15 +3,15 @@ from random import Random
 import msgspec
 import pytest
 
-from give_runtime.items import sample_items
+from give_core.task import RefusedError
 from give_schemas.episode import Ended
 from give_schemas.questionnaire import Likert, MultipleChoice, Preference, Slider
 from give_schemas.rating import Output, Rate, RatingItem
 from give_schemas.study import RatingSettings
+from give_tasks.rating.items import sample_items
 from give_tasks.rating.judging import agree, gold_keys
 from give_tasks.rating.rules import Rating
 from give_tasks.rating.sequence import make_config
-from give_tasks.task import RefusedError
 
 SETTINGS = RatingSettings(items="sample", questions=(Preference(id="q", text="Which?"),), repeats_each=2)
 *ITEMS, GOLD = sample_items(SETTINGS.questions)

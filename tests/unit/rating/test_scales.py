@@ -1,12 +1,12 @@
 import pytest
 
 from give_matchmaker.answers import failed_checks
-from give_runtime.items import check_items, sample_items
 from give_schemas.errors import FieldError
 from give_schemas.questionnaire import Likert, Questionnaire, SingleChoice, Slider
 from give_schemas.rating import Output, RatingItem
 from give_schemas.study import RatingSettings, StudyFile
 from give_studies.studyfile import resolve
+from give_tasks.rating.items import check_items, sample_items
 from give_tasks.rating.judging import gold_keys
 
 

@@ -8,10 +8,10 @@ from hypothesis import given, seed
 from hypothesis import strategies as st
 
 from give_files.tables import read_rows
-from give_runtime.entailment import read_pairs
-from give_runtime.items import read_items
-from give_runtime.stories import read_stories
 from give_schemas.errors import UserError
+from give_tasks.cowrite.stories import read_stories
+from give_tasks.entailment.files import read_pairs
+from give_tasks.rating.items import read_items
 
 STORY = ['"It was late.', "Nobody came.", 'So we left."', "The end."]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from give_tasks.registry import TASKS
+from give_plugins.registry import TASKS
 from tests.support.table import Chatter
 
 

@@ -5,10 +5,10 @@ from msgspec import Raw
 
 from give import CowriteSystem
 from give.testing import missing_sentence, play
+from give_plugins.registry import replay
 from give_schemas.bus import Attach, Attached, Cancel, Denied, Do, Poll, Start, Update
 from give_schemas.cowrite import Write
 from give_schemas.episode import Limits, Note, Started, SystemRef
-from give_tasks.registry import replay
 from tests.support.table import HOLDERS, Table, encode
 
 STORY = missing_sentence(["Ann had a kite.", "It flew very high.", "She went home."], gap=1)

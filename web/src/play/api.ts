@@ -1,4 +1,4 @@
-/** Mirrors `give_cli.play`. */
+/** Mirrors `give_tasks.hunt.commands.play`. */
 
 import { useEffect, useState } from "preact/hooks";
 import type { World } from "../hunt/map";

@@ -1,12 +1,12 @@
 """What each task adds to a report. A task that is not named here gets the common parts alone."""
 
 from give_analysis.report.tasks.base import TaskReport
-from give_analysis.report.tasks.cowrite import CowriteReport
-from give_analysis.report.tasks.dialog import DialogReport
-from give_analysis.report.tasks.entailment import EntailmentReport
-from give_analysis.report.tasks.hunt import HuntReport
-from give_analysis.report.tasks.language import LanguageReport
-from give_analysis.report.tasks.rating import RatingReport
+from give_tasks.cowrite.report import CowriteReport
+from give_tasks.dialog.report import DialogReport
+from give_tasks.entailment.report import EntailmentReport
+from give_tasks.hunt.analysis.report import HuntReport
+from give_tasks.language.report import LanguageReport
+from give_tasks.rating.report import RatingReport
 
 __all__ = ["TASK_REPORTS", "TaskReport"]
 

@@ -15,12 +15,12 @@ from give_console.access import Call, missing
 from give_console.challenge import store, views, worlds
 from give_console.challenge.guards import joined_by, team_of
 from give_runtime.http.problems import ProblemError
-from give_runtime.worlds import builtin_text
 from give_schemas import challenge as api
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import StudyFile
 from give_store import credentials, studies
 from give_store.tables import systems, team_systems
+from give_tasks.hunt.worlds import builtin_text
 
 AUTHORITIES = ("team", "organiser", "operator")
 """None of these can undo a revocation by a later one."""

@@ -15,12 +15,12 @@ from give_console.challenge import store
 from give_console.challenge.entailment import receipts, records
 from give_console.challenge.guards import challenge_of
 from give_console.jobs import Job
-from give_runtime.entailment import read_key, read_pairs, with_key
 from give_runtime.http.problems import ProblemError
 from give_schemas import submissions as api
 from give_schemas.entailment import PairSet
 from give_schemas.errors import FieldError, UserError
 from give_store.tables import submissions, test_sets
+from give_tasks.entailment.files import read_key, read_pairs, with_key
 
 
 def _read(data: api.NewTestSet) -> PairSet:

@@ -11,10 +11,6 @@ from give_console.access import Call
 from give_console.challenge import store, worlds
 from give_console.challenge.entailment import hosting, records
 from give_console.challenge.guards import challenge_of
-from give_runtime import studyitems
-from give_runtime.entailment import check_run
-from give_runtime.items import store_items
-from give_runtime.items.reader import MAX_BYTES, MAX_ITEMS
 from give_schemas.challenge import NewEvaluation
 from give_schemas.entailment import Pair, Response
 from give_schemas.errors import FieldError, UserError
@@ -23,6 +19,10 @@ from give_schemas.rating import Output, RatingItem, Turn
 from give_schemas.study import RatingSettings, StudyFile, TimeLimits
 from give_schemas.submissions import Submission
 from give_store import studies, tables
+from give_tasks.entailment.files import check_run
+from give_tasks.rating import studyitems
+from give_tasks.rating.items import store_items
+from give_tasks.rating.items.reader import MAX_BYTES, MAX_ITEMS
 
 MAX_SHOWN_CHARS = 10_000
 MASK = "[name]"

@@ -16,12 +16,12 @@ from give_console.challenge import store
 from give_console.challenge.entailment import receipts, records
 from give_console.challenge.guards import team_of
 from give_runtime import smtp
-from give_runtime.entailment import check_run, write_pairs
 from give_runtime.http.problems import ProblemError
 from give_schemas import submissions as api
 from give_schemas.entailment import Fault, Run
 from give_store.episodes import new_id
 from give_store.tables import submissions, teams, test_sets
+from give_tasks.entailment.files import check_run, write_pairs
 
 
 def _download(content: bytes, name: str) -> Response[bytes]:

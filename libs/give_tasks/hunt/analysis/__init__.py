@@ -1,0 +1,1 @@
+"""The hunt's measures, report and export."""

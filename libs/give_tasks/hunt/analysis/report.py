@@ -1,0 +1,125 @@
+"""The treasure hunt's part of a report: success by time, heat maps and human givers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from give_analysis.dataset import Dataset
+from give_analysis.games import Game
+from give_analysis.report.blocks import Plot, Section
+from give_analysis.report.model import Nouns
+from give_analysis.report.tasks.base import TaskReport
+from give_analysis.statistics import Curves, Observation, success_curves
+from give_tasks.hunt.analysis import options as hunt_options
+from give_tasks.hunt.analysis.dwell import Spot, trail_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_WORLDS = 4
+"""How many worlds get heat maps."""
+MAX_SECONDS = 30
+"""The most that one game adds to a square. Otherwise a player who walked away would outshine all the rest."""
+
+
+@dataclass
+class Heat:
+    """Sums over one system's games in one world."""
+
+    games: int = 0
+    won: int = 0
+    square: float = 1
+    seconds: defaultdict[Spot, float] = field(default_factory=lambda: defaultdict(float))
+    help: Counter[Spot] = field(default_factory=Counter)
+    lost: Counter[Spot] = field(default_factory=Counter)
+    stopped: Counter[Spot] = field(default_factory=Counter)
+
+
+class HuntReport(TaskReport):
+    nouns = Nouns("game", "world")
+
+    def design(self, dataset: Dataset) -> list[str]:
+        return list(hunt_options.design(dataset))
+
+    def cautions(self, details: Mapping[str, Any]) -> list[str]:
+        return list(hunt_options.cautions(details.get("givers", [])))
+
+    def findings(self, dataset: Dataset) -> tuple[dict[str, Any], list[Section]]:
+        games = [game for game in dataset.games if game.summary]
+        if not games:
+            return {}, []
+        times = [Observation(game.values.get("seconds"), game.condition, cluster=game.unit) for game in games]
+        curves = success_curves(times, conditions=list(dataset.conditions))
+        details: dict[str, Any] = {"success_by_time": curves}
+        sections = [_timing(curves, list(dataset.conditions)), _maps(dataset, games)]
+        if givers := hunt_options.givers_of(dataset):
+            details["givers"] = givers
+            sections.append(hunt_options.section(givers))
+        return details, sections
+
+
+def _timing(curves: Curves, systems: list[str]) -> Section:
+    def draw() -> "Figure":
+        from give_tasks.hunt.analysis.plots import success_by_time
+
+        return success_by_time(curves, systems)
+
+    heading = "Success by time"
+    if not any(curve.share[-1] for curve in curves.curves):
+        return Section("time", heading, ["No game was won, so there is no curve to draw."])
+    why = (
+        "A system that rescues weak players looks slow when only its successful games are timed. "
+        "These curves count every game, so higher is better at every moment."
+    )
+    return Section("time", heading, [why, Plot("success-by-time", curves.method, draw)])
+
+
+def _maps(dataset: Dataset, games: list[Game]) -> Section:
+    failures = Counter(game.material for game in games if game.outcome != "won")
+    worlds = sorted(dataset.materials, key=lambda name: -failures[name])
+    shown = sorted(worlds[:MAX_WORLDS])
+
+    free = {label for label, each in dataset.conditions.items() if ("movement", "free") in each.options}
+
+    def draw(world: str, own: list[Game]) -> "Figure":
+        from give_tasks.hunt.analysis.plots import heat_maps
+
+        return heat_maps(dataset.materials[world], heat_of(own))
+
+    # Seconds on a tile and seconds on a sixteenth of one cannot share a scale.
+    blocks: list[Plot | str] = [
+        Plot(
+            f"heat-{number}{'-free' * exact}",
+            f"Where players spent their time, asked for help and failed in {world}"
+            f"{', from their exact positions in free movement' * exact}. A game adds at most {MAX_SECONDS} s "
+            f"to a {'square' if exact else 'tile'}. A mark's area grows with its count per game.",
+            partial(draw, world, own),
+        )
+        for number, world in enumerate(shown, 1)
+        for exact in (False, True)
+        if (own := [game for game in games if game.material == world and (game.condition in free) == exact])
+    ]
+    if len(worlds) > len(shown):
+        blocks.insert(
+            0, f"Of the {len(worlds)} worlds, these are the {len(shown)} with the most failed games."
+        )
+    return Section("maps", "Heat maps", blocks)
+
+
+def heat_of(games: list[Game]) -> dict[str, Heat]:
+    heats: defaultdict[str, Heat] = defaultdict(Heat)
+    for game in games:
+        assert game.summary is not None
+        heat, trail = heats[game.condition], trail_of(game.summary)
+        heat.games += 1
+        heat.square = trail.square
+        for x, y, seconds in trail.seconds:
+            heat.seconds[x, y] += min(seconds, MAX_SECONDS)
+        heat.help.update(trail.help)
+        if game.outcome == "won":
+            heat.won += 1
+        else:
+            (heat.lost if game.outcome == "lost" else heat.stopped)[trail.end] += 1
+    return dict(heats)

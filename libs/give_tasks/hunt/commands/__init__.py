@@ -1,0 +1,1 @@
+"""The `give` commands that belong to the hunt."""

@@ -1,0 +1,5 @@
+"""`give bench`. docs/benchmarks.md describes the method."""
+
+from give_tasks.hunt.commands.bench.command import bench
+
+__all__ = ["bench"]

@@ -1,0 +1,106 @@
+"""`give simulate`"""
+
+import shlex
+
+from give_cli.output import JsonFlag, print_json
+from give_cli.running import DataFolder, run
+from give_cli.runs.options import Several, Switch, check_ranges
+from give_cli.runs.workers import name_systems
+from give_cli.systems import LLM
+from give_runtime import logs
+from give_runtime.settings import DEFAULT_DATA, Settings
+from give_schemas.episode import Limits
+from give_schemas.hunt import HuntOptions, Movement
+from give_tasks.hunt.commands.simulate.simulation import Simulation, load_player, load_worlds
+from give_tasks.hunt.commands.simulate.summary import show
+
+LLM_GAMES = 4
+"""At once, where a language model plays: more would queue at its server and time out."""
+
+
+def simulate(
+    *,
+    system: Several = None,
+    world: Several = None,
+    player: str = "careful",
+    games: int = 20,
+    seed: int = 0,
+    movement: Movement = "grid",
+    talk: Switch = False,
+    arrows: Switch = False,
+    highlights: Switch = False,
+    realtime: Switch = False,
+    seconds: float = Limits().seconds,
+    patience: float = 30.0,
+    concurrency: int | None = None,
+    threads: Switch = False,
+    data: DataFolder = DEFAULT_DATA,
+    json: JsonFlag = False,
+) -> None:
+    """Have simulated players try systems.
+
+    Parameters
+    ----------
+    system
+        One or more of: a baseline's name, llm, module:Class, file.py:Class, or a connected system's name.
+        NAME=SYSTEM renames one. By default landmark and stepwise.
+    world
+        One or more built-in names or files. By default the evaluation worlds.
+    player
+        careful, noisy, or llm, which is a language model.
+    games
+        How many for each system in each world.
+    seed
+        The same seed gives the same games.
+    movement
+        Whether players step from tile to tile, or walk and turn freely.
+    talk
+        Let players talk to the system.
+    arrows
+        Let instructions carry an arrow on the floor.
+    highlights
+        Let instructions highlight an object.
+    realtime
+        Use the real clock, so that a slow system is late.
+    seconds
+        A game's time limit, on its own clock.
+    patience
+        How many real seconds a simulated clock waits for the system's answer.
+    concurrency
+        Games at once for each system. By default as many as it keeps up with, or 20 on the real clock.
+    threads
+        Give each game its own thread, for a system that makes blocking calls.
+    """
+    check_ranges(
+        games=(games, 1, 10**7),
+        seed=(seed, 0, 2**63 - 1),
+        seconds=(seconds, 1, 86_400),
+        patience=(patience, 1, 86_400),
+        concurrency=(concurrency, 1, 2_000),
+    )
+    settings = Settings.from_environment(data)
+    systems = name_systems(system or ["landmark", "stepwise"])
+    if concurrency is None and LLM in (player, *systems.values()):
+        concurrency = LLM_GAMES
+    simulation = Simulation(
+        systems=systems,
+        worlds=load_worlds(world or []),
+        options=HuntOptions(movement=movement, talk=talk, arrows=arrows, highlights=highlights),
+        player=player,
+        player_class=load_player(player),
+        games=games,
+        seed=seed,
+        clock="real" if realtime else "simulated",
+        limits=Limits(seconds, patience),
+        concurrency=concurrency,
+        threads=threads,
+    )
+    logs.configure(level="warning", readable=True)
+    try:
+        run(simulation.play(settings))
+    finally:
+        if (summary := simulation.summary) and json:
+            print_json(summary)
+        elif summary:
+            elsewhere = data != DEFAULT_DATA and not settings.deployed
+            show(summary, f"--run {summary.run}" + elsewhere * f" --data {shlex.quote(str(data))}")

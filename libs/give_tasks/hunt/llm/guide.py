@@ -1,0 +1,126 @@
+"""The `llm` system for the hunt: the planner knows the way, and the model finds the words."""
+
+import asyncio
+from functools import cached_property
+
+from give._http.caller import CallError
+from give._llm.base import LlmSystem
+from give._llm.client import PASSING, Message
+from give_schemas.base import MAX_TEXT_CHARS
+from give_schemas.hunt import Pose
+from give_tasks.hunt.llm.conversation import Conversation
+from give_tasks.hunt.llm.words import describe_leg, describe_view, legs
+from give_tasks.hunt.sdk.system import NlgSystem
+from give_tasks.hunt.sdk.values import Action, Direction, Orientation, Position, Updates, Utterance
+
+REMIND_SECONDS = 10.0
+MOST_REMINDERS = 2
+"""In a row, so that a player who has walked away costs nothing."""
+MOST_FAILURES = 3
+"""In a row. Then the game ends."""
+
+PROMPT = """\
+You guide a player through a house to a trophy. The player can walk, turn and press buttons, and loses by \
+stepping on a glowing alarm tile. The player sees only the room and your latest message.
+
+You are told what the player sees and what they must do now. Reply with one instruction for that, of at most \
+20 words, addressed to the player. Keep every turn, number and colour exactly as given. Mention an object in \
+view only where it makes the instruction easier to follow. If the player did not understand, say it more \
+simply. Write nothing but the instruction."""
+
+
+class LlmGuide(LlmSystem, NlgSystem):
+    """Override `describe` to change what the model is told."""
+
+    default_prompt = PROMPT
+    _give_trial = (Message("user", "The game has just begun.\nThe player must now: turn left."),)
+
+    _llm_request: asyncio.Task[None] | None = None
+    _llm_way: frozenset[Pose] = frozenset()
+    """Where the player may be while still following the instruction."""
+    _llm_news = "The game has just begun."
+    _llm_said = ""
+    _llm_active_at = 0.0
+    _llm_reminders = 0
+
+    @cached_property
+    def _llm_talk(self) -> Conversation:
+        return Conversation()
+
+    def describe(self) -> str:
+        """The message from which the model writes the next instruction."""
+        world = self.world
+        coming = [describe_leg(world, leg) for leg in legs(world.plan(allow_backward=False))[:2]]
+        lines = [describe_view(world)]
+        if self._llm_said:
+            lines.append(f"Your last instruction was: {self._llm_said}")
+        lines += self._llm_talk.describe(world)
+        lines.append(self._llm_news)
+        lines += [f"Later, but not yet: {later}." for later in coming[1:]]
+        lines.append(f"The player must now: {coming[0] if coming else 'give up, as there is no way to win'}.")
+        return "\n".join(lines)
+
+    async def connection_established(self) -> None:
+        self._llm_speak(self._llm_news)
+
+    async def handle_move_turn_action(self, direction: Direction) -> None:
+        self._llm_active_at, self._llm_reminders = self.now, 0
+        if self.world.pose not in self._llm_way:
+            self._llm_speak("The player has moved.")
+
+    async def handle_action(self, action: Action, updates: Updates) -> None:
+        self._llm_reminders = 0
+        if action.kind == "press":
+            self._llm_speak(f"The player pressed a {self.world.object(action.target or '').colour} button.")
+
+    async def handle_did_not_understand(self) -> None:
+        self._llm_speak("The player did not understand.")
+
+    async def handle_utterance(self, utterance: Utterance) -> None:
+        self._llm_reminders = 0
+        self._llm_talk.hear(utterance, utterance.confidence)
+        self._llm_speak("The player has spoken.")
+
+    async def handle_status_information(
+        self, position: Position, orientation: Orientation, visible_objects: tuple[str, ...]
+    ) -> None:
+        is_due = self.now - self._llm_active_at >= REMIND_SECONDS and self._llm_reminders < MOST_REMINDERS
+        if is_due and not self._llm_request:
+            self._llm_reminders += 1
+            self._llm_speak("The player has been standing still.")
+
+    def _llm_speak(self, news: str) -> None:
+        self._llm_news, self._llm_way = news, frozenset()
+        self._llm_request = self._llm_request or self.spawn(self._llm_instruct())
+
+    async def _llm_instruct(self) -> None:
+        """Ask until an answer arrives that still fits."""
+        failures, heard, asked, message = 0, 0, self.world, ""
+
+        def conversation() -> list[Message]:
+            nonlocal heard, asked, message
+            heard, asked, message = self._llm_talk.heard, self.world, self.describe()
+            return [Message("user", message)]
+
+        while True:
+            try:
+                answer = await self.ask(conversation)
+            except CallError as error:
+                failures += 1
+                if failures == MOST_FAILURES or error.code not in PASSING:
+                    raise
+                await self.sleep(1)
+                continue
+            failures, world = 0, self.world
+            is_outrun = (world.situation, world.code_progress) != (asked.situation, asked.code_progress)
+            self.record(answer, dropped=is_outrun, message=message[:MAX_TEXT_CHARS])
+            if not is_outrun:
+                break
+        first = next(iter(legs(world.plan(allow_backward=False))), [])
+        self._llm_way = frozenset(action.after for action in first[:-1])
+        self._llm_said = " ".join(answer.text.split())[:MAX_TEXT_CHARS]
+        self._llm_active_at, self._llm_request = self.now, None
+        self._llm_talk.tell(self._llm_said, answered=heard)
+        if self._llm_talk.heard > heard:
+            self._llm_speak("The player spoke while you were writing.")
+        await self.send(self._llm_said)

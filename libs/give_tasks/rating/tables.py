@@ -1,0 +1,66 @@
+"""The table of a rating study's answers."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from give_analysis.export.columns import Column, Table, Values
+from give_analysis.export.people import answer_columns
+from give_analysis.games import Game
+from give_schemas.questionnaire import Preference
+from give_schemas.rating import LETTERS
+from give_tasks.rating.summary import worksheet_of
+
+RATINGS = Table(
+    "ratings",
+    (
+        Column("participation", "text", "The rater's random id."),
+        Column("episode", "text", "The episode's id."),
+        Column("study_version", "integer", "The version of the study that the rater saw."),
+        Column(
+            "counted", "boolean", "Whether the report counts it: an ordinary rating in a counted episode."
+        ),
+        Column("position", "integer", "Where the item stood in the episode, from 0."),
+        Column("item", "text", "The item's id."),
+        Column("purpose", "text", "ordinary, gold or repeat."),
+        Column("system", "text", "The system behind the item, or those of its alternatives joined by ' | '."),
+        Column(
+            "shown", "text", "The alternatives' letters in the file, in the order of the page, such as BA."
+        ),
+        Column("question", "text", "The question's id."),
+        Column("kind", "text", "The kind of question: likert, slider, single, multiple, text or ab."),
+        Column("wording", "text", "The question as it was put."),
+        Column("number", "number", "A slider's value, or a place on a Likert scale, from 1."),
+        Column("text", "text", "The text, label or choices; for ab, tie or the letter in the file."),
+        Column("preferred", "text", "The system whose alternative was preferred."),
+        Column("value", "json", "The answer as JSON. null is a question that was skipped."),
+        Column("passed", "boolean", "Whether a gold item's answer is right, or a repeat's agrees."),
+        Column("seconds", "number", "The time for the whole item, without disconnections."),
+    ),
+)
+
+
+def rating_rows(episode: Values, game: Game) -> Iterator[Values]:
+    """A row for each question about each item. `episode` is the row of the episodes table."""
+    if game.summary is None:
+        return
+    sheet = worksheet_of(game.summary)
+    for position, each in enumerate(sheet.judgements):
+        shared = {name: episode[name] for name in ("participation", "episode", "study_version")} | {
+            "counted": episode["counted"] and each.purpose == "ordinary",
+            "position": position,
+            "item": each.item,
+            "purpose": each.purpose,
+            "system": " | ".join(each.systems) if any(each.systems) else None,
+            "shown": "".join(LETTERS[side] for side in each.order) if len(each.order) > 1 else None,
+            "seconds": each.seconds,
+        }
+        for question in sheet.questions:
+            answer = each.answers[question.id]
+            row = shared | {
+                "value": msgspec.json.encode(answer).decode(),
+                "passed": each.passed.get(question.id),
+            }
+            if isinstance(question, Preference):
+                row["preferred"] = dict(zip(LETTERS, each.systems, strict=False)).get(str(answer)) or None
+            yield row | answer_columns(question, answer) | {"question": question.id}

@@ -1,0 +1,1 @@
+"""`TaskSpec`, and the installed tasks."""
