@@ -32,7 +32,7 @@ def play(world: World, games: int) -> Iterator[tuple[State, Action]]:
         while actions := plan(world, state.situation, state.code_progress):
             action = actions[0] if dice.random() < 0.8 else dice.choice(SLIPS)
             try:
-                after, _ = HUNT.step(state, action, 0)
+                after, _ = HUNT.step(state, "participant", action, 0)
             except RefusedError:
                 continue
             yield state, action

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, and_, exists, func, or_, select
 
 from give_core.automatic import Automatic
-from give_plugins.registry import TASKS
+from give_plugins.registry import rules_of, task_specs
 from give_schemas.errors import UserError
 from give_schemas.study import Mode
 from give_store.database import Database
@@ -15,7 +15,7 @@ from give_store.tables import episodes, participations, runs, studies
 _NOT_PLAY = or_(episodes.c.run.is_(None), episodes.c.run != "play")
 _NAMES_SHOWN = 8
 MAX_RUNS = 20
-AUTOMATIC = tuple(name for name, make in TASKS.items() if isinstance(make(), Automatic))
+AUTOMATIC = tuple(name for name in task_specs() if isinstance(rules_of(name).task, Automatic))
 """The tasks in which every system can answer the same items."""
 
 

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from give_cli.llm import NO_OPTIONS, LlmOptions
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder, run
-from give_plugins.registry import TASKS
+from give_plugins.registry import task_names
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_runtime.terminal import inert
 from give_schemas.base import Name
@@ -68,8 +68,8 @@ def add(
         raise UserError(
             f"{name!r} cannot be a system's name: use up to 48 letters, digits, `-` and `_`."
         ) from None
-    if task not in TASKS:
-        raise UserError(f"there is no task named {task!r}: use one of {', '.join(TASKS)}.")
+    if task not in task_names():
+        raise UserError(f"there is no task named {task!r}: use one of {', '.join(task_names())}.")
     if url is not None:
         _add_endpoint(name, task, url, capacity, options, data, json)
         return

@@ -51,7 +51,9 @@ def load_system(spec: str, task: str = "hunt") -> "type[System]":
     systems = {
         key: value
         for key, value in vars(module).items()
-        if isinstance(value, type) and issubclass(value, System) and not value.__module__.startswith("give.")
+        if isinstance(value, type)
+        and issubclass(value, System)
+        and not value.__module__.startswith(("give.", "give_tasks."))
     }
     if name not in systems:
         if hasattr(module, name):

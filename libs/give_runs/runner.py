@@ -114,7 +114,7 @@ class Runner:
         """The caller runs `edge`, and creates and closes the run's row."""
         self._context, self._edge, self._terms, self._ended = context, edge, terms, ended
         self._version = version("give-platform")
-        self._automatic = "participant" not in rules_of(terms.task).task.roles
+        self._automatic = "participant" not in rules_of(terms.task).seats
         self._background = Background()
         self._lanes: list[_Lane] = []
         self._stopping = False

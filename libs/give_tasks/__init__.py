@@ -1,1 +1,1 @@
-"""The pure rules of every task. No I/O, no clock."""
+"""The built-in tasks. The platform reaches each one only through its `spec.py`."""

@@ -22,7 +22,8 @@ Text = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT_CHARS)]
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,47}\Z")]
 """The name of a system or a study. It appears in addresses and queue names, hence no dots."""
 
-Role = Literal["participant", "system"]
+Role = str
+"""The name of a seat. The built-in tasks have `participant` and `system`."""
 
 Outcome = Literal[
     "won", "lost", "completed", "cancelled", "abandoned", "timed_out", "system_failed", "platform_failed"

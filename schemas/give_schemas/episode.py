@@ -36,6 +36,16 @@ class SystemRef(Struct, frozen=True, omit_defaults=True):
     """How long that person may be disconnected."""
 
 
+class Occupant(Struct, frozen=True, omit_defaults=True):
+    """Who holds one seat of an episode."""
+
+    kind: Literal["person", "system", "simulated"]
+    participation: str | None = None
+    """Of a participant, or of a simulated player that connects as one."""
+    system: SystemRef | None = None
+    """Of a worker's program, or of a person who stands in for a system."""
+
+
 class Limits(Struct, frozen=True):
     seconds: float = 1200.0
     """The episode times out when its clock gets here."""
@@ -68,6 +78,22 @@ class Started(Event, frozen=True, tag="started", kw_only=True, omit_defaults=Fal
     study_version: int | None = None
     run: str | None = None
     format: int = FORMAT_VERSION
+    seats: dict[Role, Occupant] = {}
+    """Who holds each seat. `participation` and `system` repeat the first of their kind.
+
+    Left empty, those two hold the seats `participant` and `system`.
+    """
+
+    @property
+    def occupants(self) -> dict[Role, Occupant]:
+        """Who may hold each seat. An automatic task has no seat `participant`, and ignores that entry."""
+        if self.seats:
+            return self.seats
+        kind: Literal["person", "simulated"] = "person" if self.player == "person" else "simulated"
+        found = {"participant": Occupant(kind, self.participation)}
+        if self.system:
+            found["system"] = Occupant("person" if self.system.giver else "system", system=self.system)
+        return found
 
 
 class Connected(Event, frozen=True, tag="connected"):

@@ -36,7 +36,9 @@ else:
             "give_tasks.entailment.system": "EntailmentSystem Judgement",
             "give_tasks.hunt.facts": "Fact",
             "give_tasks.hunt.sdk.system": "NlgSystem",
-            "give_tasks.hunt.sdk.values": "Action Direction Orientation Position Relation Thing Updates Utterance",
+            "give_tasks.hunt.sdk.values": (
+                "Action Direction Orientation Position Relation Thing Updates Utterance"
+            ),
             "give_tasks.hunt.sdk.world": "World",
             "give_tasks.language.picture": "Picture",
             "give_tasks.language.system": "LanguageSystem Turn",

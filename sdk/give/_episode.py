@@ -171,7 +171,7 @@ class Episode:
 
     def fail(self, error: BaseException) -> None:
         frames = error.__traceback__
-        while frames and frames.tb_frame.f_globals.get("__name__", "").startswith("give._"):
+        while frames and frames.tb_frame.f_globals.get("__name__", "").startswith(("give._", "give_tasks.")):
             frames = frames.tb_next
         text = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
         log.error("Episode %s: %s failed.\n%s", self.id, type(self.instance).__name__, text)

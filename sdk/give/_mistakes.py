@@ -15,7 +15,9 @@ LIKENESS = 0.75
 @cache
 def warn_of_mistakes(system: type, callbacks: tuple[str, ...]) -> None:
     """Give each warning once for a class."""
-    own = [base for base in system.__mro__[:-1] if _package(base) not in ("give", "give_agents")]
+    own = [
+        base for base in system.__mro__[:-1] if _package(base) not in ("give", "give_tasks", "give_agents")
+    ]
     for base, name, meant in _misspelt(system, own, (*callbacks, "prepare")):
         text = f"{base.__name__}.{name} is not a callback, and will not be called. Did you mean {meant}?"
         code = _code(vars(base)[name])

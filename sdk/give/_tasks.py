@@ -45,9 +45,9 @@ def waiting_at(task: asyncio.Task[Any]) -> str | None:
     step: Any = task.get_coro()
     while frame := getattr(step, "cr_frame", None):
         module = frame.f_globals.get("__name__", "")
-        if module.startswith(("give._llm", "give._http", "give_tasks.dialog.dialport")):
+        if module.startswith(("give._llm", "give._http")):
             return None
-        if not module.startswith("give."):
+        if not module.startswith(("give.", "give_tasks.")):
             return f"{frame.f_code.co_filename}:{frame.f_lineno}: {frame.f_code.co_name}"
         step = step.cr_await
     return None

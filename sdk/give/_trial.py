@@ -4,6 +4,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from give._table import S, Table
+from give_core.seats import CLOCK
 from give_plugins.registry import rules_of
 from give_schemas.base import FORMAT_VERSION, Command, Event, tag_of
 from give_schemas.episode import Note, Noted, Record, Started, SystemRef, Tick, Woken
@@ -55,7 +56,9 @@ class Trial(Table[S]):
             self._step(command)
 
     def _step(self, command: Command) -> None:
-        self._state, events = self._rules.task.step(self._state, command, self.now)
+        self._state, events = self._rules.task.step(
+            self._state, CLOCK if isinstance(command, Tick) else "system", command, self.now
+        )
         for event in events:
             self._record(event)
             self.events.append(event)

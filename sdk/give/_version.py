@@ -14,8 +14,9 @@ from pathlib import Path
 SDK_PACKAGES = ("give", "give_tasks")
 """They hold the base classes, whose source is no part of any system's version."""
 PLATFORM_PACKAGES = frozenset(
-    "give give_agents give_analysis give_cli give_console give_logger give_matchmaker give_nlg_gateway "  # noqa: SIM905
-    "give_store give_studies give_runs give_service give_files give_core give_plugins give_runtime give_schemas give_tasks give_world".split()
+    "give give_agents give_analysis give_cli give_console give_core give_files give_logger "  # noqa: SIM905
+    "give_matchmaker give_nlg_gateway give_plugins give_runs give_runtime give_schemas give_service "
+    "give_store give_studies give_tasks give_world".split()
 )
 """Their modules are never an author's, even in a checkout. Named in full, as `give_hints` may well be."""
 

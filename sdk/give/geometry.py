@@ -42,7 +42,10 @@ else:
         __name__,
         {
             "give_tasks.hunt.body": "Point tiles_entered",
-            "give_tasks.hunt.geometry": "HEADINGS SIDES VECTORS Layout bearing neighbour offset opposite pose_at rotated side_of tile_of turn_between",
+            "give_tasks.hunt.geometry": (
+                "HEADINGS SIDES VECTORS Layout bearing neighbour offset opposite pose_at rotated "
+                "side_of tile_of turn_between"
+            ),
         },
     )
 

@@ -33,7 +33,6 @@ class Automatic(Task[C, State[C, P]]):
     the episode's `away_seconds`, which the world service sees to.
     """
 
-    roles = ("system",)
     rates = {"system": Rate(2_000, 20_000)}
     progress_type: type[P]
 
@@ -63,7 +62,9 @@ class Automatic(Task[C, State[C, P]]):
     def start(self, config: C, seed: int) -> State[C, P]:
         return State(config, self.begin(config, seed), "new")
 
-    def step(self, state: State[C, P], command: Command, now: float) -> tuple[State[C, P], Sequence[Event]]:
+    def step(
+        self, state: State[C, P], seat: Role, command: Command, now: float
+    ) -> tuple[State[C, P], Sequence[Event]]:
         config, progress, phase = state
         if isinstance(command, Tick):
             events = self.open(config, progress) if phase == "new" else ()

@@ -36,10 +36,7 @@ class Task(ABC, Generic[C, S]):
     quitting, and the events for those.
     """
 
-    name: ClassVar[str]
     config_type: type[C]
-    roles: ClassVar[tuple[Role, ...]] = ("participant", "system")
-    """Who may hold a seat."""
     commands: ClassVar[Mapping[Role, tuple[type[Command], ...]]]
     """What each role may ask for."""
     events: ClassVar[tuple[type[Event], ...]]
@@ -54,8 +51,8 @@ class Task(ABC, Generic[C, S]):
         """The state before anything has happened."""
 
     @abstractmethod
-    def step(self, state: S, command: Command, now: float) -> tuple[S, Sequence[Event]]:
-        """Apply one of `commands`, or a `Tick`; raise `RefusedError` if it is not allowed.
+    def step(self, state: S, seat: Role, command: Command, now: float) -> tuple[S, Sequence[Event]]:
+        """Apply a command of `seat`, or a `Tick` of `CLOCK`. Raise `RefusedError` if it is not allowed.
 
         To end the episode, make `Ended` the last event.
         """

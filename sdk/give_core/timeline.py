@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
+from give_core.rules import Rules
 from give_core.summary import Confounds, middle
-from give_plugins.registry import rules_of
 from give_schemas.base import Role
 from give_schemas.episode import (
     Conditions,
@@ -25,13 +25,13 @@ _SHARED = frozenset({"connected", "disconnected", "stalled", "observed"})
 
 
 class Timeline:
-    def __init__(self, log: Sequence[Record]) -> None:
+    def __init__(self, log: Sequence[Record], rules: Rules) -> None:
         if not log or log[-1].type != "ended" or log[-1].seq != len(log):
             raise ValueError("the log is not complete")
         self._log = log
         self.started = msgspec.json.decode(log[0].data, type=Started)
         self.outcome = msgspec.json.decode(log[-1].data, type=Ended).outcome
-        self._rules = rules_of(self.started.task)
+        self._rules = rules
         self._attended: list[float] = []
         self._troubled: dict[Role, list[int]] = {"participant": [], "system": []}
         self.confounds = self._read()

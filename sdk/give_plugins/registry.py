@@ -1,94 +1,100 @@
-"""The tasks by name, each with what is needed to read its commands and its log."""
+"""Finds the installed tasks. A task that is broken costs only the calls that name it."""
 
-from collections.abc import Callable, Iterable
-from functools import cache, lru_cache, reduce
-from operator import or_
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 import msgspec
 
-from give_core.task import RefusedError, Task
-from give_schemas.base import MAX_COMMAND_CHARS, MAX_DEPTH, Command, Event, Role, tag_of
-from give_schemas.episode import ERASED, SHARED_COMMANDS, SHARED_EVENTS, Ended, Record, Started, Woken
-from give_tasks.cowrite.rules import Cowrite
-from give_tasks.dialog.rules import Dialog
-from give_tasks.entailment.rules import Entailment
-from give_tasks.hunt.rules import Hunt
-from give_tasks.language.rules import LanguageLesson
-from give_tasks.rating.rules import Rating
+from give_core.rules import Rules
+from give_core.task import Task
+from give_plugins.spec import TaskError, TaskSpec
+from give_schemas.base import Name
+from give_schemas.episode import Record, Started
 
-TASKS: dict[str, Callable[[], Task[Any, Any]]] = {
-    "hunt": Hunt,
-    "dialog": Dialog,
-    "rating": Rating,
-    "entailment": Entailment,
-    "cowrite": Cowrite,
-    "language": LanguageLesson,
-}
+GROUP = "give.tasks"
+
+_registered: dict[str, TaskSpec] = {}
 
 
-class Rules:
-    """A task, together with the commands and events that all tasks share."""
+@cache
+def _entry_points() -> dict[str, dict[str, EntryPoint]]:
+    """By name, and then by target, since the SDK and the platform both declare the built-in tasks."""
+    found: dict[str, dict[str, EntryPoint]] = {}
+    for entry in entry_points(group=GROUP):
+        found.setdefault(entry.name, {})[entry.value] = entry
+    return found
 
-    def __init__(self, task: Task[Any, Any]) -> None:
-        self.task = task
-        self._events = {tag_of(kind): msgspec.json.Decoder(kind) for kind in (*SHARED_EVENTS, *task.events)}
-        self._commands: dict[Role, msgspec.json.Decoder[Command]] = {
-            role: msgspec.json.Decoder(reduce(or_, (*shared, *task.commands.get(role, ()))))
-            for role, shared in SHARED_COMMANDS.items()
-        }
-        self.config = lru_cache(maxsize=256)(self._config)
-        """Decode a config. Episodes with the same one share the object, and what is cached on it."""
 
-    def _config(self, data: bytes) -> Any:
-        return msgspec.json.decode(data, type=self.task.config_type)
+@contextmanager
+def registered(spec: TaskSpec) -> Iterator[None]:
+    """Add a task that is not installed, for this process and for as long as the block runs."""
+    _registered[spec.name] = _checked(spec, spec.name)
+    _forget()
+    try:
+        yield
+    finally:
+        del _registered[spec.name]
+        _forget()
 
-    def command(self, role: Role, text: str) -> Command:
-        """Read a command from outside, or refuse it."""
-        if len(text) > MAX_COMMAND_CHARS:
-            raise RefusedError("too_large", f"A command may have {MAX_COMMAND_CHARS:,} characters at most.")
+
+def _forget() -> None:
+    task_spec.cache_clear()
+    rules_of.cache_clear()
+
+
+def task_names() -> list[str]:
+    """List the installed tasks, broken ones too, without importing any."""
+    return sorted({*_entry_points(), *_registered})
+
+
+@cache
+def task_spec(name: str) -> TaskSpec:
+    """Load a task's spec. Raises `TaskError` if the task is not installed, or is broken."""
+    if name in _registered:
+        return _registered[name]
+    if name not in _entry_points():
+        raise TaskError(f"the task {name[:60]!r} is not installed. There are: {', '.join(task_names())}")
+    entry, *rivals = _entry_points()[name].values()
+    try:
+        if rivals:
+            raise ValueError(f"{rivals[0].value} has the same name")
+        return _checked(entry.load(), name)
+    except (Exception, SystemExit) as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise TaskError(f"the task {name} ({entry.value}) cannot be loaded: {cause}") from error
+
+
+def _checked(spec: object, name: str) -> TaskSpec:
+    if not isinstance(spec, TaskSpec) or spec.name != name:
+        raise TypeError(f"it must be a TaskSpec whose name is {name!r}")
+    seats = [seat.name for seat in spec.seats]
+    if not seats or len(set(seats)) < len(seats):
+        raise ValueError("it needs at least one seat, and each seat a name of its own")
+    for word in (name, *seats):
         try:
-            if (
-                text.count("[") + text.count("{") > MAX_DEPTH
-                and _depth(msgspec.json.decode(text)) > MAX_DEPTH
-            ):
-                raise RecursionError
-            return self._commands[role].decode(text)
-        except RecursionError:
-            raise RefusedError("malformed", f"A command may nest {MAX_DEPTH} levels at most.") from None
-        except msgspec.DecodeError as error:
-            raise RefusedError("malformed", f"Not a command that a {role} may send: {error}"[:300]) from None
-
-    def event(self, record: Record) -> Event | None:
-        """A logged event, or None if it is of a type that only a later version knows."""
-        return self.decode(record.type, record.data)
-
-    def decode(self, tag: str, data: msgspec.Raw) -> Event | None:
-        decoder = self._events.get(tag)
-        return decoder.decode(data) if decoder else None
-
-    def shown(self, event: Event, role: Role) -> Event | None:
-        """What a role is told of an event."""
-        if type(event) not in _SHARED:
-            return self.task.project(event, role)
-        if isinstance(event, Ended):
-            # The detail may hold a traceback, which would tell the participant who the system is.
-            return Ended(event.outcome) if role == "participant" and event != ERASED else event
-        return event if isinstance(event, Woken) and event.role == role else None
+            msgspec.convert(word, Name)
+        except msgspec.ValidationError:
+            raise ValueError(f"the name {word!r} may have only letters, digits, - and _") from None
+    return spec
 
 
-_SHARED = frozenset(SHARED_EVENTS)
-
-
-def _depth(value: object) -> int:
-    if isinstance(value, dict):
-        value = list(value.values())
-    return 1 + max(map(_depth, value), default=0) if isinstance(value, list) else 0
+def task_specs() -> dict[str, TaskSpec]:
+    """Load the spec of every installed task that is not broken."""
+    specs = {}
+    for name in task_names():
+        with suppress(TaskError):
+            specs[name] = task_spec(name)
+    return specs
 
 
 @cache
 def rules_of(task: str) -> Rules:
-    return Rules(TASKS[task]())
+    """Load a task's rules. Raises `TaskError`."""
+    spec = task_spec(task)
+    return Rules(spec.make("rules", Task), spec.seats)  # type: ignore[type-abstract]
 
 
 def replay(records: Iterable[Record]) -> Any:

@@ -37,7 +37,18 @@ def _owner(name):
     return name.rpartition(" > ")[0]
 
 
+def _opened(was, now):
+    """Whether a closed list of names has become any name, which adds values and takes none away."""
+    names = was.get("choices", ())
+    listed = names and all(name.endswith("'") for name in names) and not now.get("choices")
+    return listed and now.get("type") == sorted(
+        {*was["type"], *(name.partition("'")[0] + "str" for name in names)}
+    )
+
+
 def _changes(was, now):
+    if "type" in was and _opened(was, now):
+        was = was | {"choices": (), "type": now["type"], "limits": now.get("limits", {})}
     for choice in sorted(set(was.get("choices", ())) - set(now.get("choices", ()))):
         yield f"{choice} is gone"
     for limit, value in now.get("limits", {}).items():

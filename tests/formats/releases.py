@@ -76,9 +76,9 @@ async def read_episodes(db):
 
 
 def last_views(log):
-    task = rules_of(msgspec.json.decode(log[0].data, type=Started).task).task
+    rules = rules_of(msgspec.json.decode(log[0].data, type=Started).task)
     state = replay(log)
-    return plain({role: task.view(state, role) for role in task.roles})
+    return plain({role: rules.task.view(state, role) for role in rules.seats})
 
 
 def summaries_as_people(logs):

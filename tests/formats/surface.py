@@ -21,7 +21,7 @@ from give_cli.main import app as command_line
 from give_console.app import console_app
 from give_console.openapi import operations
 from give_matchmaker.routes import participant_app
-from give_plugins.registry import TASKS
+from give_plugins.registry import rules_of, task_names
 from give_schemas import worker
 from give_schemas.episode import SHARED_COMMANDS, SHARED_EVENTS
 from give_studies.studyfile import builtin_questionnaires, templates
@@ -115,11 +115,11 @@ def _schemas(surface):
                 surface.typed(thing)
             elif re.fullmatch("(From|To)[A-Z][a-z]+", short) and typing.get_origin(thing):
                 surface[f"messages {short}"] = surface.typed(thing)
-    for name, make in TASKS.items():
-        task = make()
+    for name in task_names():
+        task = rules_of(name).task
         surface[f"task {name}"] = surface.typed(task.config_type)
         surface[f"task {name} > events"] = _messages(surface, (*SHARED_EVENTS, *task.events))
-        for role in task.roles:
+        for role in rules_of(name).seats:
             allowed = (*SHARED_COMMANDS[role], *task.commands.get(role, ()))
             surface[f"task {name} > {role}'s commands"] = _messages(surface, allowed)
     surface["broker names"] = {

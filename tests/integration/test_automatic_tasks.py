@@ -13,8 +13,8 @@ import pytest
 from sqlalchemy import select
 
 from give_cli.task.command import Options, run_task
-from give_cli.task.plugin import Item
 from give_cli.task.spool import Spool
+from give_runs.inputs import Item
 from give_runs.resuming import claim
 from give_runtime.settings import Settings
 from give_schemas.episode import Limits
@@ -22,9 +22,9 @@ from give_schemas.errors import UserError
 from give_store import systems, tables
 from give_store.context import open_context
 from give_store.database import open_database
-from give_tasks.cowrite.inputs import CowritePlugin
-from give_tasks.entailment.inputs import EntailmentPlugin
-from give_tasks.language.inputs import LanguagePlugin
+from give_tasks.cowrite.inputs import CowriteInputs
+from give_tasks.entailment.inputs import EntailmentInputs
+from give_tasks.language.inputs import LanguageInputs
 from tests.support.dialport import http, stub_server
 from tests.support.json_schema import validator
 from tests.support.platform import ROOT, until
@@ -96,8 +96,8 @@ async def test_a_queue_worker_is_told_the_same_whatever_the_gold_labels(tapped, 
         return {id: [each.get("seed") or each.get("event") for each in told[id][:2]] for id in told}
 
     key, other_key = ["YES", "YES", "NO", "UNKNOWN"], ["UNKNOWN", "NO", "YES", "NO"]
-    one, told = await tapped(EntailmentPlugin(), "overlap", input=write_pairs(tmp_path / "a.xml", key))
-    other, too = await tapped(EntailmentPlugin(), "overlap", input=write_pairs(tmp_path / "b.xml", other_key))
+    one, told = await tapped(EntailmentInputs(), "overlap", input=write_pairs(tmp_path / "a.xml", key))
+    other, too = await tapped(EntailmentInputs(), "overlap", input=write_pairs(tmp_path / "b.xml", other_key))
 
     assert (one.episodes, one.measures["accuracy"], other.measures["accuracy"]) == (4, 0.5, 0.25)
     assert seen(told) == seen(too) and "Ann has 4 cats." in str(seen(told))
@@ -107,7 +107,7 @@ async def test_a_queue_worker_is_told_the_same_whatever_the_gold_labels(tapped, 
 async def test_a_queue_worker_is_told_only_the_keywords_of_a_missing_sentence(tapped, tmp_path):
     sentences = [" ".join(f"w{line}x{slot}" for slot in range(6)) + "." for line in range(5)]
     (file := tmp_path / "stories.jsonl").write_text(json.dumps({"sentences": sentences}))
-    result, told = await tapped(CowritePlugin(rounds=3), "keywords", input=file)
+    result, told = await tapped(CowriteInputs(rounds=3), "keywords", input=file)
 
     (messages,) = told.values()
     prompts = [each["event"] for each in messages if each.get("event", {}).get("type") == "prompted"]
@@ -118,7 +118,7 @@ async def test_a_queue_worker_is_told_only_the_keywords_of_a_missing_sentence(ta
 
 
 async def test_a_queue_worker_is_told_no_expected_answer_and_scores_as_it_does_embedded(tapped, tmp_path):
-    plugin = LanguagePlugin(steps=120)
+    plugin = LanguageInputs(steps=120)
     (result, told), alone = await asyncio.gather(
         tapped(plugin, "associative", limit=1), play(Settings(data=tmp_path), plugin, "associative", limit=1)
     )
@@ -145,7 +145,7 @@ async def test_failures_are_the_systems_own_and_servers_and_late_workers_play_to
             assert await adding.wait() == 0
         names = (f"{SYSTEMS}:Erratic", "good", f"bad={server.url}/bad", "late")
         options = {"input": pairs, "patience": 3, "port": port, "concurrency": 6}
-        result = await play(settings, EntailmentPlugin(), *names, **options)
+        result = await play(settings, EntailmentInputs(), *names, **options)
 
     scores = {
         name: (each.failed, round(6 * each.measures["accuracy"])) for name, each in result.systems.items()
@@ -200,7 +200,7 @@ async def test_a_resumed_run_loses_nothing_and_repeats_nothing(installation, tmp
 
     async def resume():
         (tmp_path / "gate").write_text("12")
-        return await play(settings, EntailmentPlugin(), f"{SYSTEMS}:Counted", input=pairs, resume=True)
+        return await play(settings, EntailmentInputs(), f"{SYSTEMS}:Counted", input=pairs, resume=True)
 
     async with open_database(settings) as db:
         if not settings.deployed:
@@ -237,7 +237,7 @@ async def count(rows, expected):
 )
 def test_bad_options_are_refused_before_anything_is_made(tmp_path, options, message):
     with pytest.raises(UserError, match=message):
-        run_task(EntailmentPlugin(), Options(data=tmp_path / "data", **options))
+        run_task(EntailmentInputs(), Options(data=tmp_path / "data", **options))
     assert not (tmp_path / "data").exists()
 
 

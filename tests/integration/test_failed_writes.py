@@ -12,13 +12,13 @@ import pytest
 
 from give_cli import report
 from give_cli.task.command import Options, run_task
-from give_cli.task.plugin import Item
 from give_cli.task.spool import open_spool
+from give_runs.inputs import Item
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
 from give_store.database import naming_storage_failures, open_database
 from give_store.runs import create_run
-from give_tasks.entailment.inputs import EntailmentPlugin
+from give_tasks.entailment.inputs import EntailmentInputs
 from give_tasks.entailment.rte import command as rte
 from give_tasks.hunt.commands import world
 
@@ -54,7 +54,7 @@ def test_a_report_and_a_run_file_are_written_whole_or_not_at_all(tmp_path, monke
         monkeypatch.setattr(module, "write_file", limited_write)
 
     data, out = tmp_path / "data", tmp_path / "out"
-    run_task(EntailmentPlugin(), Options(data=data, limit=5))
+    run_task(EntailmentInputs(), Options(data=data, limit=5))
     out.mkdir()
     (html := out / "report.html").write_text("the earlier report")
     limit_writes(report)

@@ -19,7 +19,7 @@ from give_schemas.episode import Ended, Started, SystemRef
 from give_store import erasure
 from give_store.database import open_database
 from give_store.episodes import record_episodes
-from give_tasks.entailment.inputs import EntailmentPlugin
+from give_tasks.entailment.inputs import EntailmentInputs
 from tests.integration.test_automatic_tasks import SYSTEMS, python, write_pairs
 from tests.support.platform import until
 from tests.support.player import HELP, game
@@ -39,7 +39,7 @@ async def test_a_loop_costs_one_pair_whether_the_gateway_or_the_patience_ends_it
         *(
             play(
                 settings,
-                EntailmentPlugin(),
+                EntailmentInputs(),
                 f"{name}={SYSTEMS}:Looping",
                 input=pairs,
                 concurrency=4,

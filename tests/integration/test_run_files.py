@@ -11,7 +11,7 @@ from give_schemas.errors import UserError
 from give_store.database import open_database
 from give_store.tables import episodes
 from give_tasks.entailment.files import sample_pairs, write_run
-from give_tasks.entailment.inputs import EntailmentPlugin
+from give_tasks.entailment.inputs import EntailmentInputs
 from tests.support.task_sessions import play
 
 
@@ -26,7 +26,7 @@ async def test_a_played_run_file_is_written_out_as_it_was(tmp_path, monkeypatch)
         line = ["rte", "write", str(tmp_path / name), "--data", str(settings.data), *options]
         return asyncio.to_thread(app, line, result_action="return_value")
 
-    result = await play(settings, EntailmentPlugin(), f"@{original}")
+    result = await play(settings, EntailmentInputs(), f"@{original}")
     monkeypatch.setattr("signal.signal", lambda *_: None)  # The command runs in a thread here.
     await write("Copy")
 

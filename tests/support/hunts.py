@@ -13,6 +13,7 @@ from give_tasks.hunt.geometry import side_of, tile_of
 from give_tasks.hunt.rules import Hunt
 from give_tasks.hunt.waypoints import waypoints
 from give_tasks.hunt.worlds import load_world
+from tests.support.seats import seat_of
 
 HUNT = Hunt()
 FORWARD, BACKWARD, LEFT, RIGHT = Move("forward"), Move("backward"), Turn("left"), Turn("right")
@@ -92,7 +93,7 @@ class Play:
     def do(self, *commands):
         """Returns the events of the last command."""
         for command in commands:
-            self.state, events = HUNT.step(self.state, command, self.now)
+            self.state, events = HUNT.step(self.state, seat_of(HUNT, command), command, self.now)
             self.log += [(event, self.now) for event in events]
         return list(events)
 

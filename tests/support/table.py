@@ -51,7 +51,6 @@ class Beat(Event, frozen=True, tag="beat"):
 class Chatter(Task):
     """Roles say things. The state is the config and the time of the next beat."""
 
-    name = "chatter"
     config_type = Config
     commands = {"participant": (Say,), "system": (Say,)}
     events = (Said, Beat)
@@ -59,7 +58,7 @@ class Chatter(Task):
     def start(self, config, seed):
         return config, config.beat
 
-    def step(self, state, command, now):
+    def step(self, state, seat, command, now):
         if isinstance(command, Tick):
             return (state, []) if state[0].stuck else (self.fold(state, Beat(), now), [Beat()])
         if command.text.startswith("rude"):

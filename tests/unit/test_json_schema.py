@@ -5,13 +5,14 @@ import pytest
 from jsonschema import Draft202012Validator
 from msgspec import to_builtins
 
-from give_plugins.registry import TASKS, rules_of
+from give_plugins.registry import rules_of, task_names
 from give_schemas.base import tag_of
 from give_schemas.dialog import Reply, Say
 from give_schemas.episode import SHARED_COMMANDS
 from give_schemas.study import DialogSettings
 from tests.support.json_schema import FOLDER, validator
 from tests.support.platform import ROOT
+from tests.support.seats import seat_of
 
 PAGE = (ROOT / "docs/worker-protocol.md").read_text("utf-8")
 FILES = {path.name: path.read_text() for path in FOLDER.glob("*.json")}
@@ -35,9 +36,11 @@ def test_each_schema_is_valid_and_the_reference_page_names_all_its_types(name):
     assert [kind for kind in types_in(name) if f"| `{kind}` |" not in PAGE] == []
 
 
-@pytest.mark.parametrize("task", [name for name, task in TASKS.items() if task.commands.get("system")])
+@pytest.mark.parametrize(
+    "task", [name for name in task_names() if rules_of(name).task.commands.get("system")]
+)
 def test_every_command_of_a_system_is_published(task):
-    kinds = (*TASKS[task].commands["system"], *SHARED_COMMANDS["system"])
+    kinds = (*rules_of(task).task.commands["system"], *SHARED_COMMANDS["system"])
     assert types_in(f"{task}-command.json") == set(map(tag_of, kinds))
 
 
@@ -45,7 +48,7 @@ def test_what_a_dialog_shows_its_system_fits_the_schemas():
     rules = rules_of("dialog")
     state, events = rules.task.start(DialogSettings(), 0), []
     for command in (Reply("Hello"), Say("Hi", confidence=0.5), Reply("Bye", last=True)):
-        state, more = rules.task.step(state, command, 0)
+        state, more = rules.task.step(state, seat_of(rules.task, command), command, 0)
         events += filter(None, (rules.shown(event, "system") for event in more))
 
     assert list(map(tag_of, events)) == ["said", "ended"]

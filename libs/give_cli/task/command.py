@@ -16,10 +16,10 @@ from give_cli.running import DataFolder, run
 from give_cli.runs.options import Several, Switch, check_ranges
 from give_cli.runs.workers import name_systems
 from give_cli.systems import LLM
-from give_cli.task.plugin import Plugin
 from give_cli.task.results import show
 from give_cli.task.session import Session
 from give_cli.task.spool import MAX_ITEMS, open_spool
+from give_runs.inputs import Inputs
 from give_runtime import logs
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.errors import UserError
@@ -75,7 +75,7 @@ class Options:
     json: JsonFlag = False
 
 
-def run_task(plugin: Plugin, options: Options) -> None:
+def run_task(plugin: Inputs, options: Options) -> None:
     check_ranges(
         limit=(options.limit, 1, MAX_ITEMS),
         seed=(options.seed, 0, 2**63 - 1),
@@ -117,8 +117,8 @@ def run_task(plugin: Plugin, options: Options) -> None:
         raise UserError("the platform failed in some episodes. Repeat the command with --resume.")
 
 
-def _command(kind: type[Plugin]) -> Callable[..., None]:
-    def command(*, options: Options | None = None, own: Plugin | None = None) -> None:
+def _command(kind: type[Inputs]) -> Callable[..., None]:
+    def command(*, options: Options | None = None, own: Inputs | None = None) -> None:
         run_task(own or kind(), options or Options())
 
     command.__annotations__["own"] = Annotated[kind | None, Parameter(name="*", group="This task")]
@@ -130,5 +130,5 @@ _run = App(name="run", help="Run an automatic task with one or more systems, and
 app.command(_run)
 for _name, _help in PLUGINS.items():
     _run.command(
-        _command(resolve_name(f"give_tasks.{_name}.inputs:{_name.title()}Plugin")), _name, help=_help
+        _command(resolve_name(f"give_tasks.{_name}.inputs:{_name.title()}Inputs")), _name, help=_help
     )

@@ -10,8 +10,8 @@ from rich.text import Text
 from sqlalchemy import select
 
 from give_analysis.summaries import store
-from give_cli.task.plugin import Plugin
 from give_cli.task.spool import Spool
+from give_runs.inputs import Inputs
 from give_runs.resuming import NO_RESULT
 from give_schemas.errors import UserError
 from give_store.database import Database
@@ -46,7 +46,7 @@ class Result(Struct):
     failures: list[Failure]
 
 
-async def measure(db: Database, plugin: Plugin, spool: Spool, run: str, system: str) -> SystemResult:
+async def measure(db: Database, plugin: Inputs, spool: Spool, run: str, system: str) -> SystemResult:
     tally, outcomes = plugin.tally(), Counter[str]()
     query = (
         select(episodes.c.id, episodes.c.material, episodes.c.outcome, summaries.c.version, summaries.c.data)
@@ -66,7 +66,7 @@ async def measure(db: Database, plugin: Plugin, spool: Spool, run: str, system: 
     return SystemResult(outcomes.total(), outcomes["system_failed"], tally.measures())
 
 
-def show(result: Result, plugin: Plugin, scope: str) -> None:
+def show(result: Result, plugin: Inputs, scope: str) -> None:
     console = Console(highlight=False, markup=False)
     table = Table("", box=None, pad_edge=False)
     for name in result.systems:

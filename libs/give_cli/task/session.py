@@ -12,11 +12,11 @@ from rich.progress import MofNCompleteColumn, Progress
 from give_cli.output import tell
 from give_cli.runs.stage import Stage, open_stage
 from give_cli.runs.workers import host_systems
-from give_cli.task.plugin import Plugin
 from give_cli.task.results import Failure, Result, measure
 from give_cli.task.spool import Spool
 from give_runs import resuming, tally
 from give_runs.hosts import Connected, Host
+from give_runs.inputs import Inputs
 from give_runs.runner import Job, Runner, Terms, derive_seed
 from give_runtime.settings import Settings
 from give_schemas.episode import Limits
@@ -29,7 +29,7 @@ LONGEST_EPISODE_SECONDS = 30 * 86_400.0
 
 @dataclass(kw_only=True)
 class Session:
-    plugin: Plugin
+    plugin: Inputs
     spool: Spool
     systems: Mapping[str, str | None]
     input: Path | None

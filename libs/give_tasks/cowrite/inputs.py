@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from give_agents import BASELINES
 from give_cli.output import tell
 from give_cli.runs.options import check_ranges
-from give_cli.task.plugin import Item, Plugin
 from give_files.writing import write_file
+from give_runs.inputs import Inputs, Item
 from give_runs.runner import derive_seed
 from give_schemas.cowrite import MAX_ROUNDS, MAX_SLOTS, Form, Story
 from give_schemas.errors import UserError
@@ -26,7 +26,7 @@ FEW_TRAINING_STORIES = 20
 
 
 @dataclass(kw_only=True)
-class CowritePlugin(Plugin):
+class CowriteInputs(Inputs):
     """Write the missing sentence of a story, with a simulated writer.
 
     Parameters

@@ -19,7 +19,6 @@ class Progress(Struct, frozen=True, array_like=True):
 class Cowrite(Automatic[CowriteConfig, Progress]):
     """Completed by an exact match, or when the rounds run out."""
 
-    name = "cowrite"
     config_type = CowriteConfig
     progress_type = Progress
     commands = {"system": (Write,)}

@@ -41,7 +41,6 @@ class State(NamedTuple):
 class Dialog(Task[DialogSettings, State]):
     """Completed when the participant finishes, the system ends it, or the turns run out."""
 
-    name = "dialog"
     config_type = DialogSettings
     commands = {"participant": (Say, Finish), "system": (Reply,)}
     events = (Said, Replied)
@@ -49,7 +48,7 @@ class Dialog(Task[DialogSettings, State]):
     def start(self, config: DialogSettings, seed: int) -> State:
         return State(config, Progress())
 
-    def step(self, state: State, command: Command, now: float) -> tuple[State, Sequence[Event]]:
+    def step(self, state: State, seat: Role, command: Command, now: float) -> tuple[State, Sequence[Event]]:
         if state.progress.over:
             raise RefusedError("ended", "The conversation is over.")
         events: list[Event] = []

@@ -5,6 +5,7 @@ from typing import TypeVar
 import msgspec
 
 from give._table import Table
+from give_core.seats import CLOCK
 from give_core.task import RefusedError
 from give_schemas.base import Command
 from give_schemas.dialog import DialogView, Finish, Line, Reply, Say
@@ -79,8 +80,14 @@ class Chat(Table[S]):
                 self._play(Tick())
             await self._settle()
 
+    @staticmethod
+    def _seat_of(command: Command) -> str:
+        return (
+            CLOCK if isinstance(command, Tick) else "system" if isinstance(command, Reply) else "participant"
+        )
+
     def _play(self, command: Command) -> None:
-        self._state, events = _RULES.step(self._state, command, self.now)
+        self._state, events = _RULES.step(self._state, self._seat_of(command), command, self.now)
         for event in events:
             if seen := event if isinstance(event, Ended) else _RULES.project(event, "system"):
                 self._tell(seen)

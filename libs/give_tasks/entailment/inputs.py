@@ -7,14 +7,14 @@ from typing import ClassVar
 
 from give_cli.output import tell
 from give_cli.systems import run_file
-from give_cli.task.plugin import Item, Plugin, Tally
+from give_runs.inputs import Inputs, Item, Tally
 from give_schemas.entailment import EntailmentConfig, Ways
 from give_tasks.entailment.files import read_pairs, sample_pairs, with_key
 from give_tasks.entailment.rte.files import announce, load_key, load_run, read
 
 
 @dataclass(kw_only=True)
-class EntailmentPlugin(Plugin):
+class EntailmentInputs(Inputs):
     """Judge whether texts entail hypotheses, contradict them or leave them open.
 
     Parameters

@@ -20,7 +20,6 @@ class Progress(Struct, frozen=True):
 class Entailment(Automatic[EntailmentConfig, Progress]):
     """Completed by any decision. The system is not told whether it was right."""
 
-    name = "entailment"
     config_type = EntailmentConfig
     progress_type = Progress
     commands = {"system": (Decide,)}

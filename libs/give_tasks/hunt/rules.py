@@ -38,7 +38,6 @@ _decode_progress = msgspec.json.Decoder(Progress).decode
 class Hunt(Task[hunt.HuntConfig, State]):
     """The player wins by taking the trophy, and loses by sounding the alarm."""
 
-    name = "hunt"
     config_type = hunt.HuntConfig
     commands = {
         "participant": (
@@ -61,7 +60,7 @@ class Hunt(Task[hunt.HuntConfig, State]):
     def start(self, config: hunt.HuntConfig, seed: int) -> State:
         return _state(config, Progress(config.world.start))
 
-    def step(self, state: State, command: Command, now: float) -> tuple[State, Sequence[Event]]:
+    def step(self, state: State, seat: Role, command: Command, now: float) -> tuple[State, Sequence[Event]]:
         if state.progress.over:
             raise RefusedError("ended", "The game is over.")
         events: list[Event]

@@ -9,6 +9,7 @@ import msgspec
 
 from give._files import read_text
 from give._table import Table
+from give_core.seats import CLOCK
 from give_core.task import RefusedError
 from give_schemas import hunt
 from give_schemas.base import Command, Event, Outcome
@@ -197,7 +198,9 @@ class Game(Table[S]):
                 await self._settle()
 
     async def _play(self, command: Command) -> None:
-        self._state, events = _RULES.step(self._state, command, self.now)
+        self._state, events = _RULES.step(
+            self._state, CLOCK if isinstance(command, Tick) else "participant", command, self.now
+        )
         told = self._seq
         for event in events:
             self._show(event)
@@ -222,7 +225,7 @@ class Game(Table[S]):
         if isinstance(command, Note):
             self.notes.append(command)
         else:
-            self._state, (instructed, *refused) = _RULES.step(self._state, command, self.now)
+            self._state, (instructed, *refused) = _RULES.step(self._state, "system", command, self.now)
             self._show(instructed)
             assert isinstance(instructed, hunt.Instructed)
             pointers = instructed.arrow, instructed.highlight

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from give_cli.runs.options import Switch
-from give_cli.task.plugin import Item, Plugin
+from give_runs.inputs import Inputs, Item
 from give_schemas.errors import UserError
 from give_schemas.language import DEFAULT_STEPS, MAX_STEPS, MIN_STEPS, Form, LanguageConfig, LessonKind
 from give_tasks.language.summary import LanguageTally
@@ -15,7 +15,7 @@ LESSONS = 10
 
 
 @dataclass(kw_only=True)
-class LanguagePlugin(Plugin):
+class LanguageInputs(Inputs):
     """Teach a system made-up languages from pictures: ten lessons, or as many as `--limit` says.
 
     Parameters

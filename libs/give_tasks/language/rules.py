@@ -40,7 +40,6 @@ class Progress(Struct, frozen=True, omit_defaults=True):
 class LanguageLesson(Automatic[LanguageConfig, Progress]):
     """Completed when the last step has been answered."""
 
-    name = "language"
     config_type = LanguageConfig
     progress_type = Progress
     commands = {"system": (Respond,)}

@@ -29,7 +29,6 @@ class State(NamedTuple):
 class Rating(Task[RatingConfig, State]):
     """The participant answers the same questions about one item after another, and cannot go back."""
 
-    name = "rating"
     config_type = RatingConfig
     commands = {"participant": (Rate,)}
     events = (Rated, Presented)
@@ -37,7 +36,7 @@ class Rating(Task[RatingConfig, State]):
     def start(self, config: RatingConfig, seed: int) -> State:
         return State(config, 0)
 
-    def step(self, state: State, command: Command, now: float) -> tuple[State, Sequence[Event]]:
+    def step(self, state: State, seat: Role, command: Command, now: float) -> tuple[State, Sequence[Event]]:
         if not isinstance(command, Rate):
             raise RefusedError("unknown_command", f"Rating has no command '{tag_of(command)}'.")
         if state.card is None:

@@ -9,8 +9,9 @@ from give._answering import AnsweringSystem
 from give._http.caller import UNHANDLED_REDIRECTS, Caller, CallError, Response, parse_url, shown
 from give._http.health import Health
 from give._http.policy import AddressPolicy
+from give_core.rules import Rules
 from give_core.task import RefusedError
-from give_plugins.registry import Rules, rules_of
+from give_plugins.registry import rules_of
 from give_schemas.base import Command, Event
 from give_schemas.episode import Ended, Note
 from give_schemas.errors import UserError

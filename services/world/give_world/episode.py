@@ -6,6 +6,7 @@ from collections import deque
 import msgspec
 from msgspec import Raw
 
+from give_core.seats import CLOCK
 from give_plugins.registry import rules_of
 from give_runtime.live.base import Marker
 from give_schemas.base import FORMAT_VERSION, Command, Event, Outcome, Role, tag_of
@@ -55,7 +56,7 @@ class Episode:
         self.rules = rules_of(first.task)
         self.task = self.rules.task
         self.simulated = first.clock == "simulated"
-        self.automatic = "participant" not in self.task.roles
+        self.automatic = "participant" not in self.rules.seats
         self._limit = first.limits.seconds
         self.outcome: Outcome | None = None
         self.records: list[Record] = []
@@ -71,7 +72,7 @@ class Episode:
             self.state = self.task.restore(config, bytes(self.progress.state))
         else:
             holders = Cast(first.participation, first.system).holders()
-            seats = {role: Seat(holder, wall) for role, holder in holders.items() if role in self.task.roles}
+            seats = {role: Seat(holder, wall) for role, holder in holders.items() if role in self.rules.seats}
             self.progress = Progress(seats, wall, seq=1)
             self.state = self.task.start(config, first.seed)
             self.records.append(Record(id, 1, "started", 0, wall, Raw(started), FORMAT_VERSION))
@@ -124,7 +125,12 @@ class Episode:
             self.outcome = event.outcome
 
     def apply(
-        self, command: Command, wall: float, client_at: float | None = None, cause: int | None = None
+        self,
+        role: Role,
+        command: Command,
+        wall: float,
+        client_at: float | None = None,
+        cause: int | None = None,
     ) -> None:
         """Raises `RefusedError` before anything has changed."""
         match command:
@@ -135,7 +141,7 @@ class Episode:
             case Quit():
                 self.emit(Ended("cancelled"), wall, client_at)
             case _:
-                self.state, events = self.task.step(self.state, command, self.now(wall))
+                self.state, events = self.task.step(self.state, role, command, self.now(wall))
                 for event in events:
                     self.emit(event, wall, client_at, cause)
 
@@ -253,7 +259,7 @@ class Episode:
         if self.automatic and self.now(wall) >= self.progress.asked_at + patience:
             self.emit(_too_slow(patience), wall)
             return
-        self.apply(_TICK, wall)
+        self.apply(CLOCK, _TICK, wall)
         if self.progress.seq == seq and self._next_deadline() <= self.now(wall):
             # A simulated clock would loop for ever, and take every other episode with it.
             raise RuntimeError("a tick led to no event and no later deadline")

@@ -6,7 +6,7 @@ from typing import NamedTuple, get_args
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from give_plugins.registry import TASKS
+from give_plugins.registry import task_names
 from give_schemas.base import Outcome
 from give_schemas.bus import Presence
 from give_schemas.episode import Started
@@ -58,7 +58,7 @@ class Census:
 
     def __init__(self) -> None:
         self._known: set[Kind] = set()
-        for task in TASKS:
+        for task in task_names():
             self._expect(Kind(task, "evaluation", "person"))
             self._expect(Kind(task, "tutorial", "person"))
 

@@ -129,7 +129,7 @@ def _do(episode: Episode, seat: Seat, message: Do, wall: float) -> None:
         # The log's column is 32 bits wide, and no event can answer one that has yet to happen.
         cause = message.cause if message.cause and 0 < message.cause <= episode.progress.seq else None
         first = episode.progress.seq + 1
-        episode.apply(command, wall, message.client_at, cause)
+        episode.apply(message.role, command, wall, message.client_at, cause)
         if not isinstance(command, Note):
             episode.time_command(message.role, range(first, episode.progress.seq + 1), cause, wall)
     except RefusedError as refused:

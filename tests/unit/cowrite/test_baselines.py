@@ -12,7 +12,7 @@ from give_agents.cowrite.search import search
 from give_agents.cowrite.trigrams import END, START, Trigrams
 from give_schemas.cowrite import Drafted, Prompted
 from give_schemas.errors import UserError
-from give_tasks.cowrite.inputs import CowritePlugin
+from give_tasks.cowrite.inputs import CowriteInputs
 from give_tasks.cowrite.stories import SAMPLE, read_stories
 from tests.unit.cowrite.support import CONFIG
 
@@ -68,14 +68,14 @@ def test_ngram_learns_no_story_that_is_played(tmp_path):
     path = tmp_path / "stories.csv"
     path.write_text("".join(["sentence1,sentence2,sentence3\n", *rows, "START 0!,Middle 0.,Another end.\n"]))
     rest = [f"{part} {n}." for n in range(5, 30) for part in ("Start", "Middle", "End")]
-    assert learnt(CowritePlugin(), path, 5) == learnt(CowritePlugin(train=path), path, 5) == rest
-    built_in = learnt(CowritePlugin(), None, None)
+    assert learnt(CowriteInputs(), path, 5) == learnt(CowriteInputs(train=path), path, 5) == rest
+    built_in = learnt(CowriteInputs(), None, None)
     assert len(built_in) == 100
-    assert learnt(CowritePlugin(), path, None) == built_in
+    assert learnt(CowriteInputs(), path, None) == built_in
     assert not {line for story in read_stories(SAMPLE) for line in story.sentences} & set(built_in)
     with pytest.raises(UserError, match="all its stories are played"):
-        learnt(CowritePlugin(train=path), path, None)
-    assert CowritePlugin().environment(path, 5, ["keywords"]) == {}
+        learnt(CowriteInputs(train=path), path, None)
+    assert CowriteInputs().environment(path, 5, ["keywords"]) == {}
 
 
 def test_a_story_has_the_same_gap_wherever_it_stands(tmp_path):
@@ -83,7 +83,7 @@ def test_a_story_has_the_same_gap_wherever_it_stands(tmp_path):
     (path := tmp_path / "reversed.csv").write_text("".join([header, *reversed(rows)]))
 
     def configs(input, seed):
-        return [item.config for item in CowritePlugin().items(input, seed, None)]
+        return [item.config for item in CowriteInputs().items(input, seed, None)]
 
     assert configs(None, 1) == configs(path, 1)[::-1] != configs(None, 2)
 
@@ -98,4 +98,4 @@ def test_a_story_has_the_same_gap_wherever_it_stands(tmp_path):
 )
 def test_options_that_make_no_sense_are_refused(options, message):
     with pytest.raises(UserError, match=message):
-        CowritePlugin(**options)
+        CowriteInputs(**options)

@@ -8,6 +8,7 @@ from give_schemas.episode import Tick
 from give_schemas.study import DialogSettings
 from give_tasks.dialog.replies import fit
 from give_tasks.dialog.rules import Dialog
+from tests.support.seats import seat_of
 
 RULES = Dialog()
 SETTINGS = DialogSettings(min_turns=1, max_turns=2, reply_seconds=10)
@@ -19,7 +20,7 @@ def play(*commands):
     state = folded = RULES.start(SETTINGS, 0)
     log = []
     for now, command in enumerate(commands):
-        state, events = RULES.step(state, command, now)
+        state, events = RULES.step(state, seat_of(RULES, command), command, now)
         state = RULES.restore(SETTINGS, RULES.save(state))
         for event in events:
             folded = RULES.fold(folded, event, now)
@@ -56,8 +57,8 @@ def test_only_the_system_has_a_deadline():
     assert RULES.deadline(play()[0]) == 10
     assert RULES.deadline(play(*ONE_TURN)[0]) is None
     waiting, _ = play(Reply(), Say("Hi"))
-    assert not RULES.step(waiting, Tick(), 10.9)[1]
-    assert RULES.step(waiting, Tick(), 11)[1][0].outcome == "system_failed"
+    assert not RULES.step(waiting, "", Tick(), 10.9)[1]
+    assert RULES.step(waiting, "", Tick(), 11)[1][0].outcome == "system_failed"
 
 
 def test_an_empty_reply_hands_the_turn_back():

@@ -9,7 +9,7 @@ from give_cli.systems import load_system, system_name
 from give_schemas.entailment import MAX_JUSTIFICATION_CHARS, Decided, Posed
 from give_schemas.episode import Ended
 from give_schemas.errors import UserError
-from give_tasks.entailment.inputs import EntailmentPlugin
+from give_tasks.entailment.inputs import EntailmentInputs
 from give_tasks.entailment.scores import EntailmentTally
 
 
@@ -94,7 +94,7 @@ async def test_a_run_file_plays_as_a_system_but_only_on_its_own_pairs(tmp_path):
     (path := tmp_path / "Team1").write_text("Justifications YES\n<just 7>\n wet\n</just>\n7 NO\n")
     assert system_name(f"@{path}") == "Team1"
     assert decided(await play(load_system(f"@{path}"), config())) == Decided("NO", " wet")
-    plugin = EntailmentPlugin()
+    plugin = EntailmentInputs()
     assert [item.material for item in plugin.items(None, 0, 2)] == ["1", "2"]
     with pytest.raises(UserError, match="no response for pairs 1, 2, 3"):
         plugin.check(["overlap", f"@{path}"])

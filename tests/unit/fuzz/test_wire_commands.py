@@ -9,7 +9,7 @@ from msgspec import Raw, inspect
 
 from give_analysis.summaries import summarise
 from give_nlg_gateway.codec import JSON, MSGPACK
-from give_plugins.registry import TASKS, replay, rules_of
+from give_plugins.registry import replay, rules_of, task_names
 from give_schemas.bus import Attach, Cancel, Do, Start, Update
 from give_schemas.entailment import EntailmentConfig, Pair
 from give_schemas.episode import SHARED_COMMANDS, Quit, Started, SystemRef
@@ -49,7 +49,7 @@ CONFIGS = {
 
 
 def test_every_task_is_fuzzed():
-    assert {name.split()[0] for name in CONFIGS} == set(TASKS)
+    assert {name.split()[0] for name in CONFIGS} == set(task_names())
 
 
 @pytest.mark.parametrize("name", CONFIGS)

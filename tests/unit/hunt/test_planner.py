@@ -21,7 +21,7 @@ def fewest_actions(state, allow_backward=True):
                 if action == BACKWARD and not allow_backward:
                     continue
                 try:
-                    after, events = HUNT.step(state, action, 0)
+                    after, events = HUNT.step(state, "participant", action, 0)
                 except RefusedError:
                     continue
                 if events[-1] == Ended("won"):

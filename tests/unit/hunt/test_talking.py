@@ -14,7 +14,7 @@ def start(**config):
 
 
 def test_both_roles_get_an_utterance_on_one_line_with_its_confidence():
-    _, (said,) = RULES.step(start(options=TALK), hunt.Say(" this\n one? ", confidence=0.7), 0)
+    _, (said,) = RULES.step(start(options=TALK), "participant", hunt.Say(" this\n one? ", confidence=0.7), 0)
     assert said == hunt.Said("this one?", spoken=True, confidence=0.7)
     assert RULES.project(said, "system") == RULES.project(said, "participant") == said
 
@@ -29,7 +29,7 @@ def test_both_roles_get_an_utterance_on_one_line_with_its_confidence():
 )
 def test_an_utterance_is_refused(config, text, code):
     with pytest.raises(RefusedError) as refusal:
-        RULES.step(start(**config), hunt.Say(text), 0)
+        RULES.step(start(**config), "participant", hunt.Say(text), 0)
     assert refusal.value.code == code
 
 
@@ -45,7 +45,7 @@ def test_five_may_come_at_once_and_then_one_every_two_seconds_even_across_a_rest
     for now in [10] * 6 + [11.9, 12, 12, 14] + [100] * 6:
         state = RULES.restore(state.config, RULES.save(state))
         try:
-            state, _ = RULES.step(state, hunt.Say("hello"), now)
+            state, _ = RULES.step(state, "participant", hunt.Say("hello"), now)
         except RefusedError:
             continue
         accepted.append(now)

@@ -78,7 +78,7 @@ def test_a_trap_is_found_exactly_when_playing_every_action_finds_one(world):
         seen.add((state.situation, state.code_progress))
         for action in actions_at(state):
             try:
-                waiting.append(HUNT.step(state, action, 0)[0])
+                waiting.append(HUNT.step(state, "participant", action, 0)[0])
             except RefusedError:
                 continue
     way = way_into_trap(world)

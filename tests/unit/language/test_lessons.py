@@ -13,7 +13,7 @@ from give_plugins.registry import replay
 from give_schemas.episode import Ended, Record
 from give_schemas.language import Responded, Rewarded
 from give_tasks.language.curriculum import lesson_of
-from give_tasks.language.inputs import LanguagePlugin
+from give_tasks.language.inputs import LanguageInputs
 from give_tasks.language.marking import words_of
 from give_tasks.language.summary import LanguageTally
 
@@ -158,10 +158,10 @@ async def test_a_long_answer_is_cut_and_a_wrong_type_is_named():
 
 def test_options_that_cannot_work_are_refused():
     with pytest.raises(UserError, match="from 120 to 2,000, not 6"):
-        LanguagePlugin(steps=6)
+        LanguageInputs(steps=6)
     with pytest.raises(ValueError, match="from 120 to 2,000, not 6"):
         LanguageConfig(steps=6)
     with pytest.raises(UserError, match="has six"):
-        LanguagePlugin(lesson="demo", steps=300)
+        LanguageInputs(lesson="demo", steps=300)
     with pytest.raises(UserError, match="takes no --input"):
-        list(LanguagePlugin().items(Path("words.txt"), 0, None))
+        list(LanguageInputs().items(Path("words.txt"), 0, None))

@@ -12,6 +12,7 @@ from give_tasks.rating.items import sample_items
 from give_tasks.rating.judging import agree, gold_keys
 from give_tasks.rating.rules import Rating
 from give_tasks.rating.sequence import make_config
+from tests.support.seats import seat_of
 
 SETTINGS = RatingSettings(items="sample", questions=(Preference(id="q", text="Which?"),), repeats_each=2)
 *ITEMS, GOLD = sample_items(SETTINGS.questions)
@@ -38,7 +39,9 @@ def test_a_rater_is_told_nothing_but_the_words_and_the_log_gives_the_same_state(
     told = []
     for number in range(1, len(config.showings) + 1):
         told.append(TASK.view(state, "participant"))
-        state, events = TASK.step(TASK.restore(config, TASK.save(state)), Rate(number, {"q": "B"}), 0)
+        state, events = TASK.step(
+            TASK.restore(config, TASK.save(state)), "participant", Rate(number, {"q": "B"}), 0
+        )
         for event in events:
             folded = TASK.fold(folded, event, 0)
             told.append(TASK.project(event, "participant"))
@@ -60,7 +63,9 @@ def test_a_rater_is_told_nothing_but_the_words_and_the_log_gives_the_same_state(
 )
 def test_answers_that_do_not_fit_are_refused(command, code):
     with pytest.raises(RefusedError) as refused:
-        TASK.step(TASK.start(make_config(SETTINGS, ITEMS, [], Random(0)), 0), command, 0)
+        TASK.step(
+            TASK.start(make_config(SETTINGS, ITEMS, [], Random(0)), 0), seat_of(TASK, command), command, 0
+        )
     assert refused.value.code == code
 
 

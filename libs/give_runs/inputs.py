@@ -30,7 +30,7 @@ class Tally(Protocol):
         """Plain JSON with no timings, so that the same seed gives the same. There may be no episodes."""
 
 
-class Plugin(ABC):
+class Inputs(ABC):
     """A subclass is a dataclass. Its fields are the task's own options, and its docstring is their help."""
 
     task: ClassVar[str]

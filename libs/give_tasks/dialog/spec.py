@@ -1,0 +1,22 @@
+"""The task `dialog`."""
+
+from give_core.seats import Seat
+from give_plugins.spec import TaskSpec
+
+SPEC = TaskSpec(
+    name="dialog",
+    title="Dialog",
+    description="Chat with a system, and rate it or compare it with others.",
+    seats=(Seat("participant"), Seat("system", "system", "partner")),
+    rules="give_tasks.dialog.rules:Dialog",
+    system="give_tasks.dialog.system:DialogSystem",
+    summariser="give_tasks.dialog.summary:DialogSummariser",
+    design="give_tasks.dialog.design:DialogDesign",
+    report="give_tasks.dialog.report:DialogReport",
+    llm="give_tasks.dialog.llm:LlmDialog",
+    server="give_tasks.dialog.dialport.protocol:DialPort",
+    baselines={
+        "wordgame": "give_agents.wordgame:Wordgame",
+        "reflective": "give_agents.reflective:Reflective",
+    },
+)

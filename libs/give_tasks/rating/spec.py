@@ -1,0 +1,16 @@
+"""The task `rating`."""
+
+from give_core.seats import Seat
+from give_plugins.spec import TaskSpec
+
+SPEC = TaskSpec(
+    name="rating",
+    title="Rating",
+    description="Rate, label or compare stored texts and dialogs.",
+    seats=(Seat("participant"),),
+    rules="give_tasks.rating.rules:Rating",
+    summariser="give_tasks.rating.summary:RatingSummariser",
+    design="give_tasks.rating.design:RatingDesign",
+    report="give_tasks.rating.report:RatingReport",
+    export="give_tasks.rating.tables:RatingExport",
+)
