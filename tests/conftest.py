@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from give_cli.main import GC_THRESHOLDS
-from tests.support import keeper, left_out, wheel
+from tests.support import left_out, wheel
+from tests.support import shared_servers as keeper
 from tests.support.composed import run_composed
 from tests.support.platform import run_platform
 from tests.support.servers import fresh_namespace

@@ -62,7 +62,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Terms:
+class RunSettings:
     """What a run's episodes share."""
 
     run: str
@@ -109,7 +109,7 @@ class _Lane:
 
 class Runner:
     def __init__(
-        self, context: Context, edge: Edge, terms: Terms, ended: Callable[[Seat | Watch], None]
+        self, context: Context, edge: Edge, terms: RunSettings, ended: Callable[[Seat | Watch], None]
     ) -> None:
         """The caller runs `edge`, and creates and closes the run's row."""
         self._context, self._edge, self._terms, self._ended = context, edge, terms, ended

@@ -12,7 +12,7 @@ import msgspec
 from give_plugins.registry import rules_of
 from give_runtime.bus.mail import encode
 from give_runtime.logs import describe, log
-from give_runtime.loops import wait_for_news
+from give_runtime.loops import wait_for_event
 from give_schemas.base import Command, Event, Outcome, Refusal
 from give_schemas.bus import Attached, Projected
 from give_schemas.episode import Ended, Started
@@ -30,7 +30,7 @@ class Participant(Protocol):
         """For a run to repeat, no command but the last may lead to an event that the system sees."""
 
 
-class Elsewhere(ABC):
+class RemotePlayer(ABC):
     """A participant in another process. It plays only on a simulated clock."""
 
     @abstractmethod
@@ -109,7 +109,7 @@ class Seat:
                     self._send(await participant.wake(event.at))
                 else:
                     self._show(participant, event, event.at)
-            if isinstance(participant, Elsewhere):
+            if isinstance(participant, RemotePlayer):
                 await participant.settle()
                 if self._events:
                     continue
@@ -130,7 +130,7 @@ class Seat:
             elif participant.wake_at <= now:
                 self._send(await participant.wake(now))
             else:
-                await wait_for_news(self._news, max(0.001, participant.wake_at - now))
+                await wait_for_event(self._news, max(0.001, participant.wake_at - now))
 
     async def _wait(self) -> None:
         await self._news.wait()

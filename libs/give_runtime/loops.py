@@ -22,13 +22,13 @@ async def together(*loops: Coroutine[Any, Any, object]) -> None:
             group.create_task(loop)
 
 
-async def wait_for_news(news: asyncio.Event, seconds: float) -> None:
-    """Wait until `news` is set, but no longer than `seconds`, and clear it."""
-    if not news.is_set():
+async def wait_for_event(changed: asyncio.Event, seconds: float) -> None:
+    """Wait until `changed` is set, but no longer than `seconds`, and clear it."""
+    if not changed.is_set():
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await news.wait()
-    news.clear()
+                await changed.wait()
+    changed.clear()
 
 
 class Background:

@@ -19,7 +19,7 @@ NO_PASSWORD = (
     "Add the server with `give system add NAME --url ADDRESS`, and put only its name here"
 )
 
-Trail = tuple[str | int, ...]
+FieldPath = tuple[str | int, ...]
 
 
 def check_settings(file: StudyFile) -> None:
@@ -28,7 +28,7 @@ def check_settings(file: StudyFile) -> None:
     require_distinct("systems", file.system_names)
 
 
-def _task_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
+def _task_mistakes(file: StudyFile) -> Iterator[tuple[FieldPath, str]]:
     needs = {"hunt": ("systems", "worlds"), "dialog": ("systems", "dialog"), "rating": ("rating",)}[file.task]
     for name in ("systems", "worlds", "dialog", "rating"):
         if name in needs and not getattr(file, name):
@@ -62,7 +62,7 @@ def _task_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
         yield ("assignment", "quota"), "a rating study is full once each item has `ratings_per_item` ratings"
 
 
-def _recruitment_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
+def _recruitment_mistakes(file: StudyFile) -> Iterator[tuple[FieldPath, str]]:
     recruitment = file.recruitment
     if recruitment.platform == "custom" and not recruitment.id_parameter:
         yield ("recruitment", "id_parameter"), "name the link's parameter that holds the person's id"
@@ -86,8 +86,8 @@ def _recruitment_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
             yield ("recruitment", "codes", exit), "this would give away the code for completing the study"
 
 
-def _redirects(recruitment: Recruitment) -> dict[Trail, str]:
-    found: dict[Trail, str] = {("recruitment", "redirect"): recruitment.redirect}
+def _redirects(recruitment: Recruitment) -> dict[FieldPath, str]:
+    found: dict[FieldPath, str] = {("recruitment", "redirect"): recruitment.redirect}
     return found | {("recruitment", "redirects", exit): to for exit, to in recruitment.redirects.items()}
 
 
@@ -121,7 +121,7 @@ def _doubts(recruitment: Recruitment) -> Iterator[str]:
             yield f"Prolific does not fill in `{name}`. Replace {name.upper()} in the link with a value."
 
 
-def _giver_mistakes(file: StudyFile) -> Iterator[tuple[Trail, str]]:
+def _giver_mistakes(file: StudyFile) -> Iterator[tuple[FieldPath, str]]:
     if (givers := file.givers) is None:
         return
     if file.task != "hunt":
@@ -171,7 +171,7 @@ def check_questionnaires(study: Study) -> None:
                 _check_expected(item, (*trail, "expected"))
 
 
-def _check_expected(item: Item, trail: Trail) -> None:
+def _check_expected(item: Item, trail: FieldPath) -> None:
     if not item.expected:
         return
     if not isinstance(item, Likert | SingleChoice | MultipleChoice):

@@ -45,12 +45,16 @@ class Start(Message, tag="start"):
     """The inbox at which its worker was last seen."""
 
 
-class Bury(Message, tag="bury"):
+class EndLost(Message, tag="bury"):
     """End an episode whose live state was lost. Its stored log stops at `seq`, at the time `at`."""
 
     seq: int
     at: float
     holders: dict[Role, str] = {}
+
+
+Bury = EndLost
+"""Its name in 0.1.0."""
 
 
 class Cancel(Message, tag="cancel"):
@@ -185,5 +189,5 @@ class Presence(Struct, frozen=True):
     gateway: str
 
 
-ToWorld = Start | Bury | Cancel | Attach | Detach | Poll | Do | Ready | Abort
+ToWorld = Start | EndLost | Cancel | Attach | Detach | Poll | Do | Ready | Abort
 ToEdge = Attached | Update | Over | Denied | Invite

@@ -3,14 +3,14 @@
 import msgspec
 from msgspec import Raw, Struct
 
-from give._table import S, Table
+from give._bench import Bench, S
 from give_core.seats import CLOCK
 from give_plugins.registry import rules_of
 from give_schemas.base import FORMAT_VERSION, Command, Event, tag_of
 from give_schemas.episode import Note, Noted, Record, Started, SystemRef, Tick, Woken
 
 
-class Trial(Table[S]):
+class Trial(Bench[S]):
     """One episode of an automatic task. Entering it with `async with` plays it to its end.
 
     It raises the system's exception, or `TimeoutError` if an answer takes more than `timeout` real seconds.

@@ -23,8 +23,8 @@ class AnswerError(Exception):
 
 def check(items: Sequence[Item], given: Mapping[str, Answer], letters: Sequence[str]) -> dict[str, Answer]:
     """An answer for every item, in their order, with None for those left out."""
-    if strangers := sorted(given.keys() - {item.id for item in items}):
-        raise AnswerError("unknown_item", "The questionnaire has no such item.", strangers[0][:64])
+    if unknown_episodes := sorted(given.keys() - {item.id for item in items}):
+        raise AnswerError("unknown_item", "The questionnaire has no such item.", unknown_episodes[0][:64])
     answers: dict[str, Answer] = {}
     for item in items:
         answer = given.get(item.id)

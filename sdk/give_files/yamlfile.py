@@ -27,14 +27,14 @@ _NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?
 _CURLY_QUOTED = re.compile(r"[“„][^“”]*[“”]?|‘[^’]*’?")
 
 T = TypeVar("T")
-Trail = tuple[str | int, ...]
+FieldPath = tuple[str | int, ...]
 
 
 class LineError(FieldError):
     """Its message names the file and the line; `reason` is the cause alone, for a form."""
 
-    def __init__(self, trail: Trail, place: str, reason: str) -> None:
-        super().__init__(trail, place + reason)
+    def __init__(self, path: FieldPath, place: str, reason: str) -> None:
+        super().__init__(path, place + reason)
         self.reason = reason
 
 
@@ -46,7 +46,7 @@ class Document(Generic[T]):
 
     def __init__(self, text: str, source: str, kind: type[T]) -> None:
         self._source = source
-        self._lines: dict[Trail, int] = {(): 1}
+        self._lines: dict[FieldPath, int] = {(): 1}
         self._count = self._chars = 0
         root = _compose(text, source)
         if root is None:
@@ -57,39 +57,37 @@ class Document(Generic[T]):
             )
         except msgspec.ValidationError as error:
             message, _, where = str(error).partition(" - at `$")
-            trail = tuple(
+            path = tuple(
                 int(index) if index else key for key, index in re.findall(r"\.(\w+)|\[(\d+)]", where)
             )
-            raise self.error(trail, _in_plain_words(message)) from None
+            raise self.error(path, _in_plain_words(message)) from None
         # Once more, so that a default of 1 and a written 1.0 are stored alike.
         self.value: T = msgspec.convert(msgspec.to_builtins(value), kind)
 
-    def error(self, trail: Trail, message: str) -> UserError:
-        name = next((f"`{part}`: " for part in reversed(trail) if isinstance(part, str)), "")
-        written = trail
+    def error(self, path: FieldPath, message: str) -> UserError:
+        name = next((f"`{part}`: " for part in reversed(path) if isinstance(part, str)), "")
+        written = path
         while written not in self._lines:
             written = written[:-1]
-        return LineError(trail, f"{self._source}, line {self._lines[written]}: {name}", message)
+        return LineError(path, f"{self._source}, line {self._lines[written]}: {name}", message)
 
-    def _plain(self, node: yaml.Node, trail: Trail, kinds: list[msgspec.inspect.Type]) -> Any:
-        self._lines.setdefault(trail, node.start_mark.line + 1)
+    def _plain(self, node: yaml.Node, path: FieldPath, kinds: list[msgspec.inspect.Type]) -> Any:
+        self._lines.setdefault(path, node.start_mark.line + 1)
         self._count += 1
         self._chars += len(node.value) if isinstance(node, yaml.ScalarNode) else 0
-        if self._count > MAX_VALUES or self._chars > MAX_CHARS or len(trail) > MAX_DEPTH:
-            raise self.error(trail, _TOO_MUCH)
+        if self._count > MAX_VALUES or self._chars > MAX_CHARS or len(path) > MAX_DEPTH:
+            raise self.error(path, _TOO_MUCH)
         kinds = [each for kind in kinds for each in _alternatives(kind)]
         if isinstance(node, yaml.SequenceNode):
             inner = [kind.item_type for kind in kinds if isinstance(kind, msgspec.inspect.CollectionType)]
             inner = kinds if _is_free(kinds) else inner
-            return [self._plain(item, (*trail, index), inner) for index, item in enumerate(node.value)]
+            return [self._plain(item, (*path, index), inner) for index, item in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
-            return self._mapping(node, trail, kinds)
+            return self._mapping(node, path, kinds)
         assert isinstance(node, yaml.ScalarNode)
-        text = self._text(node, trail)
+        text = self._text(node, path)
         return (
-            self._free(text, trail)
-            if _is_free(kinds) and not node.style
-            else self._scalar(text, trail, kinds)
+            self._free(text, path) if _is_free(kinds) and not node.style else self._scalar(text, path, kinds)
         )
 
     def _check_format(self, node: yaml.MappingNode, fields: list[msgspec.inspect.Field]) -> None:
@@ -103,40 +101,40 @@ class Document(Generic[T]):
                 self._lines["format",] = key.start_mark.line + 1
                 raise self.error(("format",), later_format(int(text), kind.le))
 
-    def _text(self, node: yaml.ScalarNode, trail: Trail) -> str:
+    def _text(self, node: yaml.ScalarNode, path: FieldPath) -> str:
         text: str = node.value
         if not node.style and _CURLY_QUOTED.fullmatch(text):
             cause = 'curly quotation marks do not quote: write "text", or "“text”" to keep them'
-            raise self.error(trail, cause)
+            raise self.error(path, cause)
         if control := CONTROL.search(text):
-            raise self.error(trail, f"this is not text (it has the control code {control[0]!r})")
+            raise self.error(path, f"this is not text (it has the control code {control[0]!r})")
         try:  # JSON writes some characters as a pair of escapes.
             return text.encode("utf-16", "surrogatepass").decode("utf-16")
         except UnicodeDecodeError:
-            raise self.error(trail, "this escape is half of a character") from None
+            raise self.error(path, "this escape is half of a character") from None
 
-    def _free(self, text: str, trail: Trail) -> str | float | None:
+    def _free(self, text: str, path: FieldPath) -> str | float | None:
         """Where any JSON may stand, an unquoted value is what it looks like."""
         if not _NUMBER.fullmatch(text):
             return None if text in _NULL else {"true": True, "false": False}.get(text.lower(), text)
         if len(text) > 40 or not _finite(text):
-            raise self.error(trail, "number out of range")
+            raise self.error(path, "number out of range")
         return int(text) if text.lstrip("+-").isdigit() else float(text)
 
-    def _scalar(self, text: str, trail: Trail, kinds: list[msgspec.inspect.Type]) -> str | bool:
+    def _scalar(self, text: str, path: FieldPath, kinds: list[msgspec.inspect.Type]) -> str | bool:
         match kinds:
             case [msgspec.inspect.IntType()] if not _finite(text) or re.fullmatch(r"\d+\.000", text):
-                raise self.error(trail, f"expected a whole number, such as 1000, got {text[:60]!r}")
+                raise self.error(path, f"expected a whole number, such as 1000, got {text[:60]!r}")
             case [msgspec.inspect.BoolType()]:
                 return {"yes": True, "on": True, "no": False, "off": False}.get(text.lower(), text)
             case [msgspec.inspect.LiteralType(values=values)] if text not in map(str, values):
-                raise self.error(trail, f"{text[:60]!r} is unknown; {_hint(text, map(str, values))}")
+                raise self.error(path, f"{text[:60]!r} is unknown; {_hint(text, map(str, values))}")
             case [msgspec.inspect.FloatType()] if not _finite(text):
-                raise self.error(trail, f"expected a number, got {text[:60]!r}")
+                raise self.error(path, f"expected a number, got {text[:60]!r}")
         return text
 
     def _mapping(
-        self, node: yaml.MappingNode, trail: Trail, kinds: list[msgspec.inspect.Type]
+        self, node: yaml.MappingNode, path: FieldPath, kinds: list[msgspec.inspect.Type]
     ) -> dict[str, Any]:
         structs = [kind for kind in kinds if isinstance(kind, msgspec.inspect.StructType)]
         fields = [field for struct in structs for field in struct.fields]
@@ -145,25 +143,25 @@ class Document(Generic[T]):
         values = kinds if _is_free(kinds) else values
         result: dict[str, Any] = {}
         seen = set()
-        if not trail:
+        if not path:
             self._check_format(node, fields)
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode) or len(key.value) > 200:
-                raise self.error(trail, "what stands before a colon must be a short name")
-            name = self._text(key, trail)
-            self._lines[(*trail, name)] = key.start_mark.line + 1
+                raise self.error(path, "what stands before a colon must be a short name")
+            name = self._text(key, path)
+            self._lines[(*path, name)] = key.start_mark.line + 1
             if name in seen:
-                raise self.error((*trail, name), "this is given twice")
+                raise self.error((*path, name), "this is given twice")
             seen.add(name)
             if structs and name not in known:
-                raise self.error((*trail, name), f"there is no such setting; {_hint(name, known - {''})}")
+                raise self.error((*path, name), f"there is no such setting; {_hint(name, known - {''})}")
             blank = isinstance(value, yaml.ScalarNode) and not value.style and value.value in _NULL
             self._count += blank
             if not blank or _is_free(values):
                 inner = values + [field.type for field in fields if field.encode_name == name]
                 if tags := tuple(str(struct.tag) for struct in structs if struct.tag_field == name):
                     inner = [msgspec.inspect.LiteralType(tags)]
-                result[name] = self._plain(value, (*trail, name), inner)
+                result[name] = self._plain(value, (*path, name), inner)
         return result
 
 

@@ -20,6 +20,8 @@ from pathlib import PurePath
 import msgspec
 
 LOWER, UPPER = ("ge", "gt", "min_length"), ("le", "lt", "max_length")
+RELEASED_AS = {"EndLost": "Bury"}
+"""Classes that have been renamed. The released name stays as an alias."""
 
 
 def breaches(old, new):
@@ -102,7 +104,7 @@ class Surface(dict):
 
     def struct(self, kind):
         package, _, module = kind.__module__.partition(".")
-        name = f"schema {module if package == 'give_schemas' else package}.{kind.__name__}"
+        name = f"schema {module if package == 'give_schemas' else package}.{_name(kind)}"
         if name not in self:
             config = kind.__struct_config__
             self[name] = {"tag": config.tag and [config.tag_field, config.tag], "array": config.array_like}
@@ -159,4 +161,7 @@ def _name(kind):
     kind = typing.get_origin(kind) or kind
     if kind is None or kind is types.NoneType:
         return "None"
-    return kind if isinstance(kind, str) else getattr(kind, "__name__", None) or repr(kind)
+    name = kind if isinstance(kind, str) else getattr(kind, "__name__", None) or repr(kind)
+    if name in RELEASED_AS and getattr(inspect.getmodule(kind), RELEASED_AS[name], None) is kind:
+        return RELEASED_AS[name]
+    return name

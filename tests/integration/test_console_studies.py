@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from give_console.turns import Turns
+from give_console.concurrency import ConcurrencyLimit
 from give_runtime.http.problems import ProblemError
 from tests.support.console import anonymous, signed_in
 from tests.support.platform import until
@@ -157,7 +157,7 @@ async def test_the_pages_find_the_consoles_root_from_any_depth(platform):
 
 
 async def test_costly_work_is_bounded():
-    turns, go, running = Turns(at_once=1, waiting=1), asyncio.Event(), []
+    turns, go, running = ConcurrencyLimit(at_once=1, waiting=1), asyncio.Event(), []
 
     async def work():
         async with turns.take():

@@ -7,7 +7,7 @@ from unittest.mock import Mock
 import pytest
 from sqlalchemy import text
 
-from give_nlg_gateway.sockets import SocketDoor
+from give_nlg_gateway.sockets import SocketTransport
 from give_runtime.settings import Settings
 from give_schemas.errors import UnreachableError, UserError
 from give_store import systems
@@ -62,7 +62,7 @@ async def test_a_gateway_knows_a_worker_that_it_has_never_met_while_the_database
     async with open_database(Settings(data=tmp_path)) as db:
         await systems.register(db, "guide", "hunt")
         token = await systems.issue_token(db, "guide")
-        door = SocketDoor(db, Mock(), Mock())
+        door = SocketTransport(db, Mock(), Mock())
         await door.check_tokens()
         monkeypatch.setattr(db, "rows", lambda _: asyncio.Future())
         assert (await door._identify(token))[0] == "guide"

@@ -32,8 +32,8 @@ def cases():
             doors, armed = ((), ("a1",)) if shut else (("d1",), ())
             anywhere = tile[0] + rng.uniform(-0.49, 0.49), tile[1] + rng.uniform(-0.49, 0.49)
             x, y = (round(at, 3) for at in body.settle(plan, doors, anywhere))
-            course = math.radians(heading)
-            *_, end = body.slide(plan, doors, (x, y), push * math.sin(course), push * math.cos(course))
+            procedure = math.radians(heading)
+            *_, end = body.slide(plan, doors, (x, y), push * math.sin(procedure), push * math.cos(procedure))
             situation = hunt.Situation(hunt.Pose(x, y, heading), doors, armed, True, True, False)
             reach = [name for name in (*plan.buttons, hunt.TROPHY) if within_reach(plan, situation, name)]
             rows.append([x, y, heading, push, shut, *(round(at, 5) for at in end), " ".join(reach)])

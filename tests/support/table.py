@@ -117,7 +117,7 @@ class Table:
 
     def propose(self, *messages):
         messages = msgspec.json.decode(encode(messages), type=list[ToWorld])
-        markers = {id: self.markers[id] for id in self.host.strangers(messages) if id in self.markers}
+        markers = {id: self.markers[id] for id in self.host.unknown_episodes(messages) if id in self.markers}
         return self.host.run(messages, markers, self.wall, scan=True)
 
     def commit(self, result):

@@ -10,9 +10,9 @@ import msgspec
 from give_schemas.base import Refusal
 from give_schemas.browser import Shown, Update
 from give_schemas.hunt import HuntOptions, Instructed
-from give_tasks.hunt.commands.bench.game import Game
+from give_tasks.hunt.commands.bench.game import BenchPlayer
 from give_tasks.hunt.commands.bench.load import turn_order
-from give_tasks.hunt.commands.bench.roaming import RoamingGame
+from give_tasks.hunt.commands.bench.roaming import RoamingPlayer
 from tests.support.hunts import Play
 
 
@@ -22,7 +22,7 @@ def instruct(game, answers):
 
 
 def test_unsent_refused_skipped_and_late_actions_all_count_as_unanswered():
-    game, numbers = Game(Counter()), count(1)
+    game, numbers = BenchPlayer(Counter()), count(1)
     game.act(9.0)  # A player who is still waiting for a game makes no action.
     game.socket = SimpleNamespace(do=lambda _: next(numbers), closed=asyncio.Event())
     instruct(game, 0)  # Its display is command 1.
@@ -39,7 +39,7 @@ def test_unsent_refused_skipped_and_late_actions_all_count_as_unanswered():
 
 def test_in_free_movement_every_pose_is_accounted_for_and_each_fifth_is_an_action():
     problems, play, sent = Counter(), Play(options=HuntOptions("free")), []
-    game = RoamingGame(problems, seed=0, answer_every=5)
+    game = RoamingPlayer(problems, seed=0, answer_every=5)
     game.socket = SimpleNamespace(
         do=lambda command: sent.append(command) or len(sent), closed=asyncio.Event()
     )

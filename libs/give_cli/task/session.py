@@ -17,7 +17,7 @@ from give_cli.task.spool import Spool
 from give_runs import resuming, tally
 from give_runs.hosts import Connected, Host
 from give_runs.inputs import Inputs
-from give_runs.runner import Job, Runner, Terms, derive_seed
+from give_runs.runner import Job, Runner, RunSettings, derive_seed
 from give_runtime.settings import Settings
 from give_schemas.episode import Limits
 from give_schemas.errors import UserError
@@ -102,7 +102,7 @@ class Session:
 
     async def _play(self, stage: Stage, run: str, hosts: Mapping[str, Host], done: int) -> None:
         plugin, limits = self.plugin, Limits(LONGEST_EPISODE_SECONDS, self.patience)
-        terms = Terms(run, plugin.task, plugin.partner, "real", limits, self.concurrency, retry=True)
+        terms = RunSettings(run, plugin.task, plugin.partner, "real", limits, self.concurrency, retry=True)
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as progress:
             bar = progress.add_task(plugin.task, total=self.spool.count * len(hosts), completed=done)

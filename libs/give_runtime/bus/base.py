@@ -23,10 +23,10 @@ class Bus(ABC):
         """Queue a message for the logger. It has been accepted when this returns."""
 
     @abstractmethod
-    async def consume_log(self, store: LogHandler, bury: LogHandler) -> None:
+    async def consume_log(self, store: LogHandler, dead_letter: LogHandler) -> None:
         """For ever, hand all waiting log messages to `store`, and let them go once it returns.
 
-        Those that have been delivered too often go to `bury` instead.
+        Those that have been delivered too often go to `dead_letter` instead.
         """
 
     async def depths(self) -> dict[str, int]:

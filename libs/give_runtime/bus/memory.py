@@ -23,7 +23,7 @@ class MemoryBus(Bus):
     async def log(self, body: bytes) -> None:
         await self._log.put(body)
 
-    async def consume_log(self, store: LogHandler, bury: LogHandler) -> None:
+    async def consume_log(self, store: LogHandler, dead_letter: LogHandler) -> None:
         while True:
             first = await self._log.get()
             await store([first, *(self._log.get_nowait() for _ in range(self._log.qsize()))])

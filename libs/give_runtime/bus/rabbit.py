@@ -102,9 +102,10 @@ class RabbitBus(Bus):
             )
         )
 
-    async def consume_log(self, store: LogHandler, bury: LogHandler) -> None:
+    async def consume_log(self, store: LogHandler, dead_letter: LogHandler) -> None:
         await together(
-            self._consume(log_queue(self._namespace), store), self._consume(dead_queue(self._namespace), bury)
+            self._consume(log_queue(self._namespace), store),
+            self._consume(dead_queue(self._namespace), dead_letter),
         )
 
     async def depths(self) -> dict[str, int]:

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 import msgspec
 
-from give._table import Table
+from give._bench import Bench
 from give_core.seats import CLOCK
 from give_core.task import RefusedError
 from give_schemas.base import Command
@@ -21,7 +21,7 @@ _USUAL = DialogSettings()
 _decode_command = msgspec.json.Decoder(Reply | Note).decode
 
 
-class Chat(Table[S]):
+class Chat(Bench[S]):
     """One conversation, in which you are the participant. Use it with `async with`.
 
     Each call returns once the system has replied, or raises the system's exception. What the rules refuse

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from give._bench import Bench
 from give._files import read_text
-from give._table import Table
 from give_core.seats import CLOCK
 from give_core.task import RefusedError
 from give_schemas import hunt
@@ -59,7 +59,7 @@ def load_world(name_or_path: str | Path) -> hunt.World:
     return worldfile.parse(text, str(path))
 
 
-class Game(Table[S]):
+class Game(Bench[S]):
     """One game, in which you are the player. Use it with `async with`.
 
     Each call returns once the system has dealt with it, or raises the system's exception. A command that the

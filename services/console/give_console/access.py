@@ -11,9 +11,9 @@ from give_console import accounts
 from give_console.attempts import Attempts
 from give_console.challenge.entailment.outbox import Outbox
 from give_console.challenge.simulations import Simulations
+from give_console.concurrency import ConcurrencyLimit
 from give_console.jobs import Jobs
 from give_console.passwords import Passwords
-from give_console.turns import Turns
 from give_runtime.http.problems import ProblemError
 from give_schemas.console import Account
 from give_schemas.study import Study
@@ -35,9 +35,9 @@ class Console:
     attempts: Attempts
     passwords: Passwords
     jobs: Jobs
-    reading: Turns
+    reading: ConcurrencyLimit
     """For checking studies and uploads."""
-    calling: Turns
+    calling: ConcurrencyLimit
     """For calls to researchers' servers."""
     simulations: Simulations
     outbox: Outbox

@@ -9,7 +9,7 @@ from typing import IO, Literal
 
 import msgspec
 
-from give_console.turns import Turns
+from give_console.concurrency import ConcurrencyLimit
 from give_runtime.http.problems import ProblemError
 from give_runtime.logs import log
 from give_runtime.settings import Settings
@@ -54,7 +54,7 @@ class Order(msgspec.Struct, frozen=True):
 class Jobs:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._turns = Turns(at_once=2, waiting=8)
+        self._turns = ConcurrencyLimit(at_once=2, waiting=8)
 
     async def run(self, job: Job) -> IO[bytes]:
         """The result, in a file that has no name and goes when it is closed."""

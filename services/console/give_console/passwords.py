@@ -6,7 +6,7 @@ import hmac
 import secrets
 import unicodedata
 
-from give_console.turns import Turns
+from give_console.concurrency import ConcurrencyLimit
 from give_schemas.console import MIN_PASSWORD_CHARS
 from give_schemas.errors import FieldError
 
@@ -16,7 +16,7 @@ COST = (2**15, 8, 3)
 
 class Passwords:
     def __init__(self) -> None:
-        self._turns = Turns(at_once=1, waiting=16)
+        self._turns = ConcurrencyLimit(at_once=1, waiting=16)
 
     async def hash(self, password: str) -> str:
         if len(password) < MIN_PASSWORD_CHARS:

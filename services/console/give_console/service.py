@@ -6,9 +6,9 @@ from give_console.app import console_app
 from give_console.attempts import Attempts
 from give_console.challenge.entailment.outbox import Outbox
 from give_console.challenge.simulations import Simulations
+from give_console.concurrency import ConcurrencyLimit
 from give_console.jobs import Jobs
 from give_console.passwords import Passwords
-from give_console.turns import Turns
 from give_runtime.http.asgi import App, Receive, Scope, Send
 from give_runtime.http.pages import require_pages
 from give_runtime.logs import describe
@@ -39,8 +39,8 @@ class ConsoleService(Service):
             self._attempts,
             Passwords(),
             Jobs(self.context.settings),
-            reading=Turns(at_once=1, waiting=16),
-            calling=Turns(at_once=8, waiting=32),
+            reading=ConcurrencyLimit(at_once=1, waiting=16),
+            calling=ConcurrencyLimit(at_once=8, waiting=32),
             simulations=self._simulations,
             outbox=self._outbox,
         )

@@ -12,7 +12,7 @@ from give_logger.summaries import Summaries
 from give_runtime.bus.mail import Inbox, ListDecoder
 from give_runtime.live.base import event_key
 from give_runtime.logs import log, tolerating
-from give_runtime.loops import repeat, together, wait_for_news
+from give_runtime.loops import repeat, together, wait_for_event
 from give_service.harness import LATENCY_BUCKETS, Service
 from give_store import erasure
 from give_store.context import Context
@@ -49,7 +49,7 @@ class LoggerService(Service):
         try:
             await together(
                 self._inbox.run(),
-                self.context.bus.consume_log(self._consume, self._bury),
+                self.context.bus.consume_log(self._consume, self._end_lost),
                 repeat("finish erasures", 1, lambda: erasure.settle(self.context)),
                 repeat("sweep the live store", 2, lambda: self._sweep(OVERDUE_SECONDS)),
                 repeat("mark episodes complete", 0.05, self._complete),
@@ -75,7 +75,7 @@ class LoggerService(Service):
         with tolerating("let go of stored events"):
             await self.context.live.forget([event_key(record.episode, record.seq) for record in records])
 
-    async def _bury(self, bodies: list[bytes]) -> None:
+    async def _end_lost(self, bodies: list[bytes]) -> None:
         await self._set_aside([(body, "delivered too often") for body in bodies])
 
     async def _sweep(self, age: float) -> None:
@@ -122,5 +122,5 @@ class LoggerService(Service):
             await asyncio.sleep(0.5)
 
     async def _complete(self) -> None:
-        await wait_for_news(self._endings, 1)
+        await wait_for_event(self._endings, 1)
         self._summaries.expect(await mark_complete(self.context.db))

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from give_analysis.summaries import SUMMARISERS, store
 from give_runtime.logs import log
-from give_runtime.loops import wait_for_news
+from give_runtime.loops import wait_for_event
 from give_store.database import Database
 from give_store.tables import erased_episodes
 
@@ -34,7 +34,7 @@ class Summaries:
 
     async def make_some(self) -> None:
         while not self._waiting:
-            await wait_for_news(self._news, 60)
+            await wait_for_event(self._news, 60)
         batch = [self._waiting.popleft() for _ in range(min(_AT_ONCE, len(self._waiting)))]
         if not (failures := (await store.make(self._db, batch)).failures):
             return

@@ -12,12 +12,12 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_matchmaker import places
-from give_matchmaker.catalogue import Course
+from give_matchmaker.catalogue import Procedure
 from give_matchmaker.designs import Designs, Prepared
+from give_matchmaker.load_monitor import LoadMonitor
 from give_matchmaker.seating import Applicant, Load, Seating
-from give_matchmaker.strain import Strain
 from give_runtime.logs import tolerating
-from give_runtime.loops import wait_for_news
+from give_runtime.loops import wait_for_event
 from give_schemas.study import Mode
 from give_service.edge import Edge
 from give_store.context import Context
@@ -46,14 +46,14 @@ WAITING = Gauge("give_participants_waiting", "Participants who are waiting for a
 
 
 class Admission:
-    def __init__(self, context: Context, edge: Edge, strain: Strain) -> None:
-        self._strain = strain
+    def __init__(self, context: Context, edge: Edge, load_monitor: LoadMonitor) -> None:
+        self._load_monitor = load_monitor
         self._context = context
         self._edge = edge
         self._designs = Designs(context.db)
         self._waiting: set[Applicant] = set()
         self._news = asyncio.Event()
-        self._full = WeakKeyDictionary[Course, tuple[bool, float]]()
+        self._full = WeakKeyDictionary[Procedure, tuple[bool, float]]()
 
     async def ask(self, applicant: Applicant, seconds_left: float, hang_up: HangUp | None = None) -> bool:
         """Wait until the participation has an episode or is refused. False means: ask again.
@@ -71,42 +71,42 @@ class Admission:
         self._waiting.add(applicant)
         self._news.set()
         try:
-            await wait_for_news(applicant.decided, seconds)
+            await wait_for_event(applicant.decided, seconds)
             return applicant not in self._waiting
         finally:
             self._waiting.discard(applicant)
             if watch:
                 watch.cancel()
 
-    async def is_full(self, course: Course, mode: Mode) -> bool:
+    async def is_full(self, procedure: Procedure, mode: Mode) -> bool:
         """Whether a newcomer has no hope of a place. The answer can be a second old."""
-        file = course.study.file
+        file = procedure.study.file
         if mode != "live" or not (file.assignment.quota or file.rating):
             return False
-        full, read_at = self._full.get(course, (False, float("-inf")))
+        full, read_at = self._full.get(procedure, (False, float("-inf")))
         if time.monotonic() - read_at > 1:
-            if course in self._full:  # A crowd makes do with the last answer while one of them looks.
-                self._full[course] = full, time.monotonic()
-            design = (await self._designs.of(course)).design
+            if procedure in self._full:  # A crowd makes do with the last answer while one of them looks.
+                self._full[procedure] = full, time.monotonic()
+            design = (await self._designs.of(procedure)).design
             async with self._context.db.read() as connection:
                 full = design.is_full(await places.read_ledger(connection, file, mode), mode)
-            self._full[course] = full, time.monotonic()
+            self._full[procedure] = full, time.monotonic()
         return full
 
     async def admit(self) -> None:
-        await wait_for_news(self._news, 0.25)
+        await wait_for_event(self._news, 0.25)
         WAITING.set(len(self._waiting))
         context = self._context
-        room = min(MAX_AT_ONCE, self._strain.room())
+        room = min(MAX_AT_ONCE, self._load_monitor.room())
         if not (self._waiting and room) or self._edge.trouble() or await context.live.backlog() > MAX_BACKLOG:
             return
         designs = {}
-        for course in {applicant.course for applicant in self._waiting}:
+        for procedure in {applicant.procedure for applicant in self._waiting}:
             with tolerating("prepare a study's design"):
-                designs[course] = await self._designs.of(course)
+                designs[procedure] = await self._designs.of(procedure)
         workers = await context.live.workers()
         async with context.db.write(lock="admission") as connection:
-            queue = candidates((each for each in self._waiting if each.course in designs), room)
+            queue = candidates((each for each in self._waiting if each.procedure in designs), room)
             seating = Seating(context.db, connection, workers, Load(await running(connection)))
             decided = await self._decide(connection, seating, queue, designs, room)
             await seating.store()
@@ -117,18 +117,18 @@ class Admission:
             applicant.episode = given.pop(applicant.participation, None)
             self._waiting.discard(applicant)
             applicant.decided.set()
-        self._strain.admitted(len(seating.episodes))
+        self._load_monitor.admitted(len(seating.episodes))
         if len(decided) >= MAX_AT_ONCE:
             self._news.set()
         else:  # A pass costs a dozen queries, however few it admits.
-            await asyncio.sleep(min(0.25, self._strain.episodes / 5_000))
+            await asyncio.sleep(min(0.25, self._load_monitor.episodes / 5_000))
 
     async def _decide(
         self,
         connection: AsyncConnection,
         seating: Seating,
         queue: Sequence[Applicant],
-        designs: Mapping[Course, Prepared],
+        designs: Mapping[Procedure, Prepared],
         room: int,
     ) -> list[Applicant]:
         """Returns those who need wait no longer."""
@@ -138,23 +138,23 @@ class Admission:
         query = query.where(participations.c.id.in_(people)).with_for_update()
         unplaced = {tuple(row) for row in await connection.execute(query)}
         allocations = await places.read_allocations(connection, people)
-        ours = studies.c.id.in_({course.study.file.id for course in designs})
+        ours = studies.c.id.in_({procedure.study.file.id for procedure in designs})
         rows = await connection.execute(select(studies.c.id, studies.c.status).where(ours))
         statuses = {row.id: row.status for row in rows}
 
         async def decide(applicant: Applicant) -> bool:
-            course = applicant.course
+            procedure = applicant.procedure
             if (applicant.participation, applicant.step) not in unplaced:
                 return True
             if len(seating.episodes) >= room:
                 return False
-            if course.steps[applicant.step].kind == "tutorial" and shared_tutorial(course.study.file):
+            if procedure.steps[applicant.step].kind == "tutorial" and shared_tutorial(procedure.study.file):
                 seating.tutor(applicant)
                 return True
             if allocation := allocations.get(applicant.participation):
-                return await seating.seat(applicant, designs[course], allocation)
-            status = statuses.get(course.study.file.id, "closed")
-            return await seating.assign(applicant, designs[course], status)
+                return await seating.seat(applicant, designs[procedure], allocation)
+            status = statuses.get(procedure.study.file.id, "closed")
+            return await seating.assign(applicant, designs[procedure], status)
 
         decided = []
         for applicant in queue:
@@ -166,16 +166,16 @@ class Admission:
 
 def candidates(waiting: Iterable[Applicant], room: int) -> list[Applicant]:
     """Those worth looking up, in turn. Newcomers at one step all fare alike, so its first few are enough."""
-    ahead = Counter[tuple[Course, Mode, int]]()
+    ahead = Counter[tuple[Procedure, Mode, int]]()
     found = []
     for applicant in sorted(waiting, key=_priority):
-        line = applicant.course, applicant.mode, applicant.step
+        line = applicant.procedure, applicant.mode, applicant.step
         if ahead[line] < room + SPARE_CANDIDATES:
             found.append(applicant)
-            ahead[line] += applicant.course.steps[applicant.step].index == 0
+            ahead[line] += applicant.procedure.steps[applicant.step].index == 0
     return found[:MAX_CONSIDERED]
 
 
 def _priority(applicant: Applicant) -> tuple[bool, float]:
     """Those between two episodes go first, or newcomers could keep their next system full."""
-    return applicant.course.steps[applicant.step].index == 0, applicant.since
+    return applicant.procedure.steps[applicant.step].index == 0, applicant.since

@@ -23,13 +23,13 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class Procedure:
     study: Study
     version: int
     steps: tuple[Step, ...]
 
     @classmethod
-    def of(cls, study: Study, version: int) -> "Course":
+    def of(cls, study: Study, version: int) -> "Procedure":
         steps = [Step("introduction")]
         if study.file.consent.strip():
             steps.append(Step("consent"))
@@ -47,23 +47,23 @@ class Course:
 class Catalogue:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._courses: dict[tuple[str, int], tuple[Course, float]] = {}
+        self._procedures: dict[tuple[str, int], tuple[Procedure, float]] = {}
 
     async def latest(self) -> str | None:
         return next(iter(await studies.open_studies(self._db)), None)
 
-    async def current(self, study: str) -> tuple[Course, Status] | None:
+    async def current(self, study: str) -> tuple[Procedure, Status] | None:
         """What a newcomer would get, and the status that says whether they may."""
         entry = await studies.get(self._db, study)
         return (await self.version(study, entry.version), entry.status) if entry else None
 
-    async def version(self, study: str, version: int) -> Course:
+    async def version(self, study: str, version: int) -> Procedure:
         """It is read again now and then, since a deleted draft's id can be used for another study."""
-        course, read_at = self._courses.get((study, version), (None, 0.0))
-        if course is None or time.monotonic() - read_at > 2:
+        procedure, read_at = self._procedures.get((study, version), (None, 0.0))
+        if procedure is None or time.monotonic() - read_at > 2:
             if (stored := await studies.load(self._db, study, version)) is None:
                 raise LookupError(f"version {version} of the study {study} is missing")
-            if course is None or course.study != stored:
-                course = Course.of(stored, version)
-            self._courses[study, version] = course, time.monotonic()
-        return course
+            if procedure is None or procedure.study != stored:
+                procedure = Procedure.of(stored, version)
+            self._procedures[study, version] = procedure, time.monotonic()
+        return procedure

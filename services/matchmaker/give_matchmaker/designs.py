@@ -4,7 +4,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from give_matchmaker.allocation import Design
-from give_matchmaker.catalogue import Course
+from give_matchmaker.catalogue import Procedure
 from give_store.database import Database
 from give_studies.conditions import conditions
 from give_tasks.rating import studyitems
@@ -19,15 +19,15 @@ class Prepared(NamedTuple):
 class Designs:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._known = WeakKeyDictionary[Course, Prepared]()
+        self._known = WeakKeyDictionary[Procedure, Prepared]()
 
-    async def of(self, course: Course) -> Prepared:
-        if course not in self._known:
-            self._known[course] = await self._prepare(course)
-        return self._known[course]
+    async def of(self, procedure: Procedure) -> Prepared:
+        if procedure not in self._known:
+            self._known[procedure] = await self._prepare(procedure)
+        return self._known[procedure]
 
-    async def _prepare(self, course: Course) -> Prepared:
-        file, offered = course.study.file, conditions(course.study)
+    async def _prepare(self, procedure: Procedure) -> Prepared:
+        file, offered = procedure.study.file, conditions(procedure.study)
         if (rating := file.rating) is None:
             return Prepared(Design(file.assignment, offered))
 

@@ -81,9 +81,9 @@ async def drop_absent(db: Database, catalogue: Catalogue) -> None:
     )
     now, gone = time.time(), []
     for row in await db.rows(query):
-        course = await catalogue.version(row.study, row.study_version)
-        limits = course.study.file.limits
-        queueing = row.episode is None and course.steps[row.step].kind == "episode"
+        procedure = await catalogue.version(row.study, row.study_version)
+        limits = procedure.study.file.limits
+        queueing = row.episode is None and procedure.steps[row.step].kind == "episode"
         idle = now - max(row.step_at, row.ended_at or 0) - queueing * limits.waiting_seconds
         outcome = row.outcome if row.purpose == "evaluation" else None  # An abandoned tutorial begins again.
         if "abandoned" in (outcome, row.last_outcome) or idle > limits.idle_seconds:

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from give_analysis.people import read_people
 from give_analysis.stored import read_episodes
-from give_matchmaker.whereabouts import Place, episodes_had, erased_game, form_for, letter
+from give_matchmaker.position import Position, erased_game, form_for, letter, past_episodes
 from give_plugins.registry import replay, rules_of
 from give_runtime.tokens import Tokens
 from give_schemas import browser
@@ -30,12 +30,12 @@ class Presenter:
         self._withdrawals = withdrawals
         self._code_secret = code_secret
 
-    async def page(self, place: Place) -> browser.Page:
-        study, step = place.course.study, place.here
+    async def page(self, place: Position) -> browser.Page:
+        study, step = place.procedure.study, place.here
         file = study.file
         shared: dict[str, Any] = {
             "step": place.step,
-            "steps": len(place.course.steps),
+            "steps": len(place.procedure.steps),
             "title": file.title,
             "task": file.task,
             "mode": place.mode,
@@ -70,15 +70,15 @@ class Presenter:
             **shared,
         )
 
-    async def _questionnaire(self, place: Place, shared: dict[str, Any]) -> browser.QuestionnairePage:
-        had = await episodes_had(self._db, place)
-        form = form_for(place.id, place.here, had)
+    async def _questionnaire(self, place: Position, shared: dict[str, Any]) -> browser.QuestionnairePage:
+        past = await past_episodes(self._db, place)
+        form = form_for(place.id, place.here, past)
         assert form, "a step with nothing to ask is passed over"
         met = []
         if any(isinstance(item, Preference) for item in form.items):
             await self._stored(place)
-            met = [await self._met(place, turn, episode) for turn, episode in had.items()]
-        one_of_several = place.here.kind == "between" and place.course.study.episodes_each > 1
+            met = [await self._met(place, turn, episode) for turn, episode in past.items()]
+        one_of_several = place.here.kind == "between" and place.procedure.study.episodes_each > 1
         return browser.QuestionnairePage(
             questionnaire=replace(form, items=tuple(replace(item, expected=()) for item in form.items)),
             about=letter(place.here.index) if one_of_several else None,
@@ -86,14 +86,14 @@ class Presenter:
             **shared,
         )
 
-    async def _met(self, place: Place, turn: int, episode: str | None) -> browser.Met:
+    async def _met(self, place: Position, turn: int, episode: str | None) -> browser.Met:
         log = await read_log(self._db, episode) if episode else []
-        task = rules_of(place.course.study.file.task).task
+        task = rules_of(place.procedure.study.file.task).task
         view = task.view(replay(log), "participant") if log and log[0].seq == 1 else None
         return browser.Met(letter(turn), msgspec.Raw(msgspec.json.encode(view)))
 
-    async def _final(self, place: Place, shared: dict[str, Any]) -> browser.FinalPage:
-        file, exit = place.course.study.file, place.exit or "completed"
+    async def _final(self, place: Position, shared: dict[str, Any]) -> browser.FinalPage:
+        file, exit = place.procedure.study.file, place.exit or "completed"
         terms = file.recruitment
         entry = await studies.get(self._db, file.id) if exit == "study_full" else None
         page = browser.FinalPage(
@@ -112,24 +112,24 @@ class Presenter:
                 page.redirect = recruitment.redirect(terms, exit, page.code, await self._parameters(place))
         return page
 
-    async def _made_no_effort(self, place: Place) -> bool:
+    async def _made_no_effort(self, place: Position) -> bool:
         """Whether the payment list will refuse this finisher for having made no real try."""
         approved = select(decisions).filter_by(participation=place.id, decision="approved")
         if place.mode == "preview" or place.last_outcome in ("won", "lost") or await self._db.row(approved):
             return False
-        study = place.course.study.file.id
+        study = place.procedure.study.file.id
         theirs = await read_episodes(self._db, episodes.c.participation == place.id)
-        versions = {place.course.version: place.course.study}
+        versions = {place.procedure.version: place.procedure.study}
         people = await read_people(self._db, study, place.mode, versions, theirs, only=place.id)
         return any("no_effort" in person.flags for person in people.values())
 
-    async def _parameters(self, place: Place) -> dict[str, str]:
+    async def _parameters(self, place: Position) -> dict[str, str]:
         if (row := await self._db.row(select(recruits).filter_by(participation=place.id))) is None:
             return {}
-        name = recruitment.id_parameter(place.course.study.file.recruitment)
+        name = recruitment.id_parameter(place.procedure.study.file.recruitment)
         return msgspec.json.decode(row.parameters, type=dict[str, str]) | {name: row.recruit_id}
 
-    async def _stored(self, place: Place) -> bool:
+    async def _stored(self, place: Position) -> bool:
         """Whether every event of the participant's episodes is in the log. The logger is given a moment."""
         query = select(episodes.c.id).filter_by(participation=place.id, complete=False).limit(1)
         for _ in range(STORING_LOOKS):

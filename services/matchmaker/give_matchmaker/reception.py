@@ -8,10 +8,10 @@ from collections.abc import Callable, Collection, Mapping
 import msgspec
 from sqlalchemy import select
 
-from give_matchmaker.catalogue import Catalogue, Course
-from give_matchmaker.journey import ERASED, Journeys
+from give_matchmaker.catalogue import Catalogue, Procedure
 from give_matchmaker.metrics import ARRIVALS, EXITS
-from give_matchmaker.whereabouts import Place
+from give_matchmaker.participations import ERASED, Participations
+from give_matchmaker.position import Position
 from give_runtime.http.problems import ProblemError
 from give_schemas.study import Exit, Mode, Status, StudyFile
 from give_store import studies
@@ -42,19 +42,19 @@ MISSING_ID = (
 
 
 class Reception:
-    def __init__(self, db: Database, catalogue: Catalogue, journeys: Journeys) -> None:
+    def __init__(self, db: Database, catalogue: Catalogue, flow: Participations) -> None:
         self._db = db
         self._catalogue = catalogue
-        self._journeys = journeys
+        self._participations = flow
 
     async def receive(
         self, study: str, holder: str | None, parameters: Mapping[str, str], count_join: Callable[[], None]
-    ) -> Place:
+    ) -> Position:
         """`holder` is the participation whose token the browser has. `count_join` may refuse a newcomer."""
         if (current := await self._catalogue.current(study)) is None:
             raise ProblemError(404, "no_such_study", "Please check that you have the whole link.")
-        course, status = current
-        file = course.study.file
+        procedure, status = current
+        file = procedure.study.file
         mode = await self._mode(study, parameters)
         recruit = recruit_in(file, parameters) if mode != "preview" else None
         if place := await (
@@ -68,7 +68,7 @@ class Reception:
         if recruit is None and mode == "live" and file.recruitment.platform != "open":
             raise ProblemError(422, "missing_id", MISSING_ID)
         count_join()
-        return await self._begin(course, mode, recruit, parameters)
+        return await self._begin(procedure, mode, recruit, parameters)
 
     async def _mode(self, study: str, parameters: Mapping[str, str]) -> Mode:
         for mode in studies.TRIAL_MODES:
@@ -79,16 +79,16 @@ class Reception:
                 return mode
         return "live"
 
-    async def _of_recruit(self, study: str, mode: Mode, recruit: str) -> Place | None:
+    async def _of_recruit(self, study: str, mode: Mode, recruit: str) -> Position | None:
         row = await self._db.row(select(recruits).filter_by(study=study, mode=mode, recruit_id=recruit))
-        return await self._journeys.find(row.participation) if row else None
+        return await self._participations.find(row.participation) if row else None
 
-    async def _of(self, holder: str | None, file: StudyFile, mode: Mode) -> Place | None:
+    async def _of(self, holder: str | None, file: StudyFile, mode: Mode) -> Position | None:
         """A token alone never leads to a recruit's participation: the next at that browser may be another."""
         if holder is None or await self._db.row(select(recruits).filter_by(participation=holder)):
             return None
-        if place := await self._journeys.find(holder):
-            return place if (place.course.study.file.id, place.mode) == (file.id, mode) else None
+        if place := await self._participations.find(holder):
+            return place if (place.procedure.study.file.id, place.mode) == (file.id, mode) else None
         erased = select(tombstones).filter_by(participation=holder, study=file.id, mode="live")
         once = mode == "live" and file.recruitment.platform == "open" and not file.may_repeat
         if once and await self._db.row(erased):
@@ -96,15 +96,17 @@ class Reception:
         return None
 
     async def _begin(
-        self, course: Course, mode: Mode, recruit: str | None, parameters: Mapping[str, str]
-    ) -> Place:
-        file, now = course.study.file, time.time()
+        self, procedure: Procedure, mode: Mode, recruit: str | None, parameters: Mapping[str, str]
+    ) -> Position:
+        file, now = procedure.study.file, time.time()
         exit: Exit | None = None
         if recruit and await self._excluded(file, mode, recruit):
             exit = "not_eligible"
-        elif await self._journeys.full(course, mode):
+        elif await self._participations.full(procedure, mode):
             exit = "study_full"
-        place = Place(new_id("p"), course, mode, len(course.steps) - 1 if exit else 0, now, exit=exit)
+        place = Position(
+            new_id("p"), procedure, mode, len(procedure.steps) - 1 if exit else 0, now, exit=exit
+        )
         shared = {"study": file.id, "mode": mode}
         async with self._db.write() as connection:
             if recruit:
@@ -118,11 +120,11 @@ class Reception:
                 query = select(recruits.c.participation).filter_by(recruit_id=recruit, **shared)
                 first = str(await connection.scalar(query))
             if not recruit or first == place.id:
-                row = {"id": place.id, "study_version": course.version, "step": place.step, "exit": exit}
+                row = {"id": place.id, "study_version": procedure.version, "step": place.step, "exit": exit}
                 times = {"created_at": now, "step_at": now}
                 await connection.execute(participations.insert(), shared | row | times)
         if recruit and first != place.id:
-            return await self._journeys.require(first)
+            return await self._participations.require(first)
         if mode == "live":
             ARRIVALS.labels(file.id).inc()
             if exit:

@@ -12,10 +12,10 @@ from give_matchmaker.admission import HangUp
 from give_matchmaker.catalogue import Catalogue
 from give_matchmaker.givers import arrival
 from give_matchmaker.joins import JoinLimit
-from give_matchmaker.journey import Journeys
+from give_matchmaker.participations import Participations
+from give_matchmaker.position import Position
 from give_matchmaker.presenter import Presenter
 from give_matchmaker.reception import Reception
-from give_matchmaker.whereabouts import Place
 from give_runtime.addresses import visitor_address
 from give_runtime.http import pages
 from give_runtime.http.problems import ProblemError, make_app, read_body
@@ -32,7 +32,7 @@ AnyRequest = Request[Any, Any, Any]
 async def participant_app(
     db: Database,
     catalogue: Catalogue,
-    journeys: Journeys,
+    flow: Participations,
     tokens: Tokens,
     *,
     proxies: int = 0,
@@ -41,7 +41,7 @@ async def participant_app(
     withdrawals = Tokens(await db.secret(WITHDRAWAL_SECRET))
     giver_tokens = Tokens(await db.secret(givers.TOKEN_SECRET))
     presenter = Presenter(db, withdrawals, await db.secret(recruitment.SECRET))
-    reception = Reception(db, catalogue, journeys)
+    reception = Reception(db, catalogue, flow)
     joins = JoinLimit(joins_per_hour)
 
     def join_counter(request: AnyRequest) -> Callable[[], None]:
@@ -49,12 +49,12 @@ async def participant_app(
         forwarded = ",".join(request.headers.getall("x-forwarded-for", []))
         return lambda: joins.count(visitor_address(peer, forwarded, proxies), time.monotonic())
 
-    async def show(place: Place, hang_up: HangUp | None = None) -> Page:
-        return await presenter.page(await journeys.settle(place, hang_up))
+    async def show(place: Position, hang_up: HangUp | None = None) -> Page:
+        return await presenter.page(await flow.settle(place, hang_up))
 
-    async def signed_in(request: AnyRequest) -> Place:
+    async def signed_in(request: AnyRequest) -> Position:
         holder = tokens.holder(request.headers.get("authorization", "").removeprefix("Bearer "))
-        return await journeys.require(holder or "")
+        return await flow.require(holder or "")
 
     @get("/")
     async def home(request: AnyRequest) -> Response[Any]:
@@ -98,7 +98,7 @@ async def participant_app(
 
     @post("/api/page", status_code=200)
     async def next_page(request: AnyRequest) -> Page:
-        return await show(await journeys.reply(await signed_in(request), await read_body(request, Reply)))
+        return await show(await flow.reply(await signed_in(request), await read_body(request, Reply)))
 
     @post("/api/withdraw", status_code=200)
     async def withdraw(request: AnyRequest) -> dict[str, bool]:

@@ -14,7 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_matchmaker import places
 from give_matchmaker.allocation import Allocation, Ledger
-from give_matchmaker.catalogue import Course
+from give_matchmaker.catalogue import Procedure
 from give_matchmaker.designs import Prepared
 from give_plugins.registry import rules_of
 from give_schemas.bus import Presence
@@ -36,7 +36,7 @@ Load = Counter[tuple[str | None, str | None]]
 @dataclass(eq=False)
 class Applicant:
     participation: str
-    course: Course
+    procedure: Procedure
     step: int
     since: float
     answers: Mapping[str, Answer]
@@ -60,43 +60,45 @@ class Seating:
         self._ledgers: dict[tuple[str, Mode], Ledger] = {}
         self._pins: dict[str, dict[str, str]] = {}
         self._givers: dict[tuple[str, Mode], list[Presence]] = {}
-        self._stuck: dict[tuple[Course, Mode], bool] = {}
+        self._stuck: dict[tuple[Procedure, Mode], bool] = {}
         """Where newcomers get nothing in this round, and whether that is because the study is full."""
         self._assignments: list[dict[str, object]] = []
         self._items: list[dict[str, object]] = []
 
     def tutor(self, applicant: Applicant, variant: HuntOptions | None = None) -> None:
-        study = applicant.course.study
+        study = applicant.procedure.study
         assert study.tutorial
         self._begin(applicant, study.tutorial.name, bytes(study.tutorial.config), variant=variant)
 
     async def assign(self, applicant: Applicant, prepared: Prepared, status: Status) -> bool:
         """Give a newcomer a condition and its episode, or refuse them. False means that they wait."""
-        course, mode = applicant.course, applicant.mode
-        file, design = course.study.file, prepared.design
+        procedure, mode = applicant.procedure, applicant.mode
+        file, design = procedure.study.file, prepared.design
         if not studies.admits(status, mode):
-            self._stuck[course, mode] = status == "closed"
-        if (course, mode) not in self._stuck:
+            self._stuck[procedure, mode] = status == "closed"
+        if (procedure, mode) not in self._stuck:
             if (file.id, mode) not in self._ledgers:
                 self._ledgers[file.id, mode] = await places.read_ledger(self._connection, file, mode)
             ledger = self._ledgers[file.id, mode]
             if allocation := design.draw(ledger, mode, await self._free(file, mode)):
                 who = {"participation": applicant.participation, "study": file.id, "mode": mode}
-                self._assignments.append(who | places.row_of(allocation) | {"study_version": course.version})
+                self._assignments.append(
+                    who | places.row_of(allocation) | {"study_version": procedure.version}
+                )
                 return await self.seat(applicant, prepared, allocation)
-            self._stuck[course, mode] = design.is_full(ledger, mode)
-        applicant.refused = "study_full" if self._stuck[course, mode] else None
-        return self._stuck[course, mode]
+            self._stuck[procedure, mode] = design.is_full(ledger, mode)
+        applicant.refused = "study_full" if self._stuck[procedure, mode] else None
+        return self._stuck[procedure, mode]
 
     async def seat(self, applicant: Applicant, prepared: Prepared, allocation: Allocation) -> bool:
         """Begin the episode that is next for an assigned participant, if its system has room."""
-        study, mode, worker = applicant.course.study, applicant.mode, None
+        study, mode, worker = applicant.procedure.study, applicant.mode, None
         variant = prepared.design.variant_of(allocation)
-        if applicant.course.steps[applicant.step].kind == "tutorial":
+        if applicant.procedure.steps[applicant.step].kind == "tutorial":
             self.tutor(applicant, variant)
             return True
         if allocation.systems:
-            system = allocation.systems[applicant.course.steps[applicant.step].index]
+            system = allocation.systems[applicant.procedure.steps[applicant.step].index]
             if (worker := (await self._free(study.file, mode)).get(system)) is None:
                 return False
             await self._take(worker, study.file, mode)
@@ -174,7 +176,7 @@ class Seating:
         *,
         variant: HuntOptions | None = None,
     ) -> str:
-        file = applicant.course.study.file
+        file = applicant.procedure.study.file
         rules, limits = rules_of(file.task), file.limits
         theirs = rules.task.for_participant(rules.config(config), applicant.answers)
         if variant:
@@ -192,7 +194,7 @@ class Seating:
             eligible=allocation.eligible if allocation else (),
             participation=applicant.participation,
             study=file.id,
-            study_version=applicant.course.version,
+            study_version=applicant.procedure.version,
         )
         id = new_id("e")
         self.episodes[id] = started, worker.gateway if worker else ""

@@ -3,14 +3,14 @@
 from give_matchmaker.admission import Admission
 from give_matchmaker.batches import settle_batches
 from give_matchmaker.catalogue import Catalogue
-from give_matchmaker.givers.desks import POLL_SECONDS, Desks
+from give_matchmaker.givers.desks import POLL_SECONDS, GiverSockets
 from give_matchmaker.givers.standing import Herald
-from give_matchmaker.journey import Journeys
+from give_matchmaker.load_monitor import LoadMonitor
 from give_matchmaker.metrics import describe_studies
+from give_matchmaker.participations import Participations
 from give_matchmaker.places import drop_absent
 from give_matchmaker.routes import participant_app
 from give_matchmaker.socket import REPORT_SECONDS, EpisodeSockets
-from give_matchmaker.strain import Strain
 from give_matchmaker.sweeper import Sweeper
 from give_runtime.http.asgi import App, Scope
 from give_runtime.http.pages import require_pages
@@ -30,27 +30,27 @@ class MatchmakerService(Service):
         super().__init__(context)
         require_pages()
         self._edge = Edge(context, self.name)
-        self._strain = Strain(context.settings.slow_ms / 1_000)
-        self._admission = Admission(context, self._edge, self._strain)
+        self._load_monitor = LoadMonitor(context.settings.slow_ms / 1_000)
+        self._admission = Admission(context, self._edge, self._load_monitor)
         self._catalogue = Catalogue(context.db)
         self._sweeper = Sweeper(context, self._edge)
         self._sockets: EpisodeSockets
-        self._desks: Desks
+        self._desks: GiverSockets
         self._http: App
 
     async def prepare(self) -> None:
         secret = self.context.db.secret
         herald = Herald(Tokens(await secret(WITHDRAWAL_SECRET)), await secret(recruitment.SECRET))
         theirs = Tokens(await secret(givers.TOKEN_SECRET))
-        self._desks = Desks(self.context, self._edge, self._catalogue, theirs, herald)
+        self._desks = GiverSockets(self.context, self._edge, self._catalogue, theirs, herald)
         tokens = Tokens(await secret("participant tokens"))
-        self._sockets = EpisodeSockets(self._edge, tokens, self._strain)
-        journeys = Journeys(self.context, self._catalogue, self._admission)
+        self._sockets = EpisodeSockets(self._edge, tokens, self._load_monitor)
+        flow = Participations(self.context, self._catalogue, self._admission)
         settings = self.context.settings
         self._http = await participant_app(
             self.context.db,
             self._catalogue,
-            journeys,
+            flow,
             tokens,
             proxies=settings.proxies,
             joins_per_hour=settings.joins_per_hour,
@@ -71,7 +71,7 @@ class MatchmakerService(Service):
             self._edge.run(),
             repeat("admit participants", 0.005, self._admission.admit),
             repeat("resend lost starts", 1, self._sweeper.resend_starts),
-            repeat("look for lost episodes", 5, self._sweeper.bury_lost),
+            repeat("look for lost episodes", 5, self._sweeper.end_lost),
             repeat("look for drop-outs", 1, lambda: drop_absent(self.context.db, self._catalogue)),
             repeat("forget erased recruits", 60, lambda: forget_erased_recruits(self.context.db)),
             repeat("take back unrated items", 1, lambda: settle_batches(self.context.db)),

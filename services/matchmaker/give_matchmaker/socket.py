@@ -9,7 +9,7 @@ from prometheus_client import Gauge, Histogram
 
 from give_matchmaker.frames import ENTER_SECONDS, REFUSED, SERVICE_RESTART, Frames
 from give_matchmaker.health import Health
-from give_matchmaker.strain import Strain
+from give_matchmaker.load_monitor import LoadMonitor
 from give_runtime.http.asgi import Receive, Scope, Send, Socket, accept, turn_away
 from give_runtime.tokens import Tokens
 from give_schemas import browser
@@ -42,8 +42,8 @@ _DECODER = msgspec.json.Decoder(FromBrowser)
 
 
 class EpisodeSockets:
-    def __init__(self, edge: Edge, tokens: Tokens, strain: Strain) -> None:
-        self._strain = strain
+    def __init__(self, edge: Edge, tokens: Tokens, load_monitor: LoadMonitor) -> None:
+        self._load_monitor = load_monitor
         self._edge = edge
         self._tokens = tokens
         self._visitors: set[_Visitor] = set()
@@ -53,7 +53,7 @@ class EpisodeSockets:
             await turn_away(receive, send, 503)
             return
         async with accept(scope, receive, send, MAX_UNSENT_BYTES) as socket:
-            visitor = _Visitor(socket, self._strain)
+            visitor = _Visitor(socket, self._load_monitor)
             try:
                 enter = await asyncio.wait_for(visitor.read(), ENTER_SECONDS)
             except TimeoutError:
@@ -73,7 +73,7 @@ class EpisodeSockets:
 
     async def report_health(self) -> None:
         SOCKETS.set(len(self._visitors))
-        self._strain.episodes = len(self._visitors)
+        self._load_monitor.episodes = len(self._visitors)
         for visitor in self._visitors:
             visitor.report_health()
             if self._edge.cut_off:
@@ -83,9 +83,9 @@ class EpisodeSockets:
 class _Visitor(Frames[FromBrowser]):
     link: Link
 
-    def __init__(self, socket: Socket, strain: Strain) -> None:
+    def __init__(self, socket: Socket, load_monitor: LoadMonitor) -> None:
         super().__init__(socket, _DECODER)
-        self._strain = strain
+        self._load_monitor = load_monitor
         self._health = Health(self.say)
         self._untold = self._untold_reports = 0
         self._unanswered: deque[tuple[int, float]] = deque()
@@ -115,7 +115,7 @@ class _Visitor(Frames[FromBrowser]):
         while acked is not None and self._unanswered and self._unanswered[0][0] <= acked:
             seconds = time.monotonic() - self._unanswered.popleft()[1]
             ROUND_TRIP.observe(seconds)
-            self._strain.observe(seconds)
+            self._load_monitor.observe(seconds)
         for refusal in refusals:
             REFUSED.labels(refusal.code).inc()
         self._untold = acked or self._untold

@@ -8,7 +8,7 @@ import time
 import msgspec
 from sqlalchemy import select
 
-from give_schemas.bus import Bury, Start, holders_of
+from give_schemas.bus import EndLost, Start, holders_of
 from give_service.edge import Edge
 from give_store.context import Context
 from give_store.runs import unattended
@@ -34,7 +34,7 @@ class Sweeper:
             for id in await self._context.live.unknown(list(unsent)):
                 self._edge.send(Start(id, msgspec.Raw(unsent[id])))
 
-    async def bury_lost(self) -> None:
+    async def end_lost(self) -> None:
         """Only a Redis that has lost its data leaves episodes like this."""
         db = self._context.db
         earlier, self._missing_since = self._missing_since, {}  # Any failure begins the wait anew.
@@ -49,7 +49,7 @@ class Sweeper:
             if last := await db.row(newest.limit(1)):
                 since = self._missing_since[id, last.seq] = earlier.get((id, last.seq), time.monotonic())
                 if time.monotonic() - since >= LOST_SECONDS:
-                    self._edge.send(Bury(id, last.seq, last.at, holders_of(*casts[id])))
+                    self._edge.send(EndLost(id, last.seq, last.at, holders_of(*casts[id])))
 
     async def _log_is_drained(self) -> bool:
         """Otherwise the `seq` after the last that is stored may belong to an event that is still queued."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import case
 
-from give_matchmaker.whereabouts import Place
+from give_matchmaker.position import Position
 from give_store.database import Database
 from give_store.tables import participations
 
@@ -15,7 +15,7 @@ GAP_SECONDS = 5.0
 """A page that asks again within this time has stayed open."""
 
 
-async def count_wait(db: Database, place: Place, since: float) -> None:
+async def count_wait(db: Database, place: Position, since: float) -> None:
     """Add the time for which a request was held to the participant's `waited`.
 
     Time with no page open does not count. A pause counts only until the study's limit on idleness, since a
@@ -23,7 +23,7 @@ async def count_wait(db: Database, place: Place, since: float) -> None:
     """
     until = time.time()
     if place.paused:
-        until = min(until, place.step_at + place.course.study.file.limits.idle_seconds)
+        until = min(until, place.step_at + place.procedure.study.file.limits.idle_seconds)
     if until - since < MIN_SECONDS and since - place.step_at < MIN_SECONDS:
         return
     counted = participations.c.waited_until
@@ -35,7 +35,7 @@ async def count_wait(db: Database, place: Place, since: float) -> None:
         )
 
 
-async def mark_pause(db: Database, place: Place, paused: bool) -> Place:
+async def mark_pause(db: Database, place: Position, paused: bool) -> Position:
     """Record that a pause has begun or ended for a waiting participant. Its end restarts their time limit."""
     if paused == place.paused:
         return place

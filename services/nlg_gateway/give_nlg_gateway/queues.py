@@ -30,7 +30,7 @@ MAX_WAITING = 20_000
 
 
 class _QueueLine:
-    def __init__(self, door: "QueueDoor", system: str, codec: Codec) -> None:
+    def __init__(self, door: "QueueTransport", system: str, codec: Codec) -> None:
         self.codec = codec
         self.route = door.route
         self._door = door
@@ -42,7 +42,7 @@ class _QueueLine:
             self._door.unsent.put_nowait((queue, self.codec.content_type, data))
 
 
-class QueueDoor:
+class QueueTransport:
     def __init__(self, settings: Settings, workers: Workers, route: str) -> None:
         self.namespace = settings.namespace
         self.route = route

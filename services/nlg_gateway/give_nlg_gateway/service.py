@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from give._http.policy import AddressPolicy
 from give_nlg_gateway.bridges import Bridges
-from give_nlg_gateway.sockets import SocketDoor
+from give_nlg_gateway.sockets import SocketTransport
 from give_nlg_gateway.workers import Workers
 from give_runtime.http.asgi import App, Scope
-from give_runtime.loops import repeat, together, wait_for_news
+from give_runtime.loops import repeat, together, wait_for_event
 from give_schemas.bus import Invite
 from give_schemas.worker import MAX_BATCH_BYTES, WEBSOCKET_PATH
 from give_service.edge import Edge
@@ -24,16 +24,16 @@ class GatewayService(Service):
         super().__init__(context)
         self._edge = Edge(context, self.name, self._invited)
         self._workers = Workers(self._edge)
-        self._sockets = SocketDoor(context.db, self._workers, self._edge)
+        self._sockets = SocketTransport(context.db, self._workers, self._edge)
         self._bridges = Bridges(
             context.db, self._workers, AddressPolicy.from_environment(deployed=context.settings.deployed)
         )
         self._knows_systems = False
         self._queues = None
         if context.settings.deployed:
-            from give_nlg_gateway.queues import QueueDoor
+            from give_nlg_gateway.queues import QueueTransport
 
-            self._queues = QueueDoor(context.settings, self._workers, self._edge.inbox.name)
+            self._queues = QueueTransport(context.settings, self._workers, self._edge.inbox.name)
 
     def trouble(self) -> str | None:
         return self._edge.trouble() or (None if self._knows_systems else "the systems have not been read")
@@ -85,7 +85,7 @@ class GatewayService(Service):
         self._knows_systems = True
 
     async def _announce(self) -> None:
-        await wait_for_news(self._workers.changed, 1)
+        await wait_for_event(self._workers.changed, 1)
         await self.context.live.announce(self._edge.inbox.name, self._workers.presence())
 
     async def _watch(self) -> None:

@@ -7,7 +7,7 @@ from give_nlg_gateway.codec import JSON, MSGPACK, Codec, ProtocolError
 from give_nlg_gateway.workers import MAX_WORKERS, Workers
 from give_runtime.http.asgi import Receive, Scope, Send, Socket, accept, header, turn_away
 from give_runtime.logs import tolerating
-from give_runtime.loops import Background, wait_for_news
+from give_runtime.loops import Background, wait_for_event
 from give_schemas.worker import Batch, Rejected
 from give_service.edge import Edge
 from give_store import systems
@@ -37,7 +37,7 @@ class _SocketLine:
         self.socket.close()
 
 
-class SocketDoor:
+class SocketTransport:
     def __init__(self, db: Database, workers: Workers, edge: Edge) -> None:
         self._db = db
         self._workers = workers
@@ -78,7 +78,7 @@ class SocketDoor:
 
         # It is left to run: cancelling a query waits for the server, which may be frozen.
         self._lookups.spawn(look_up())
-        await wait_for_news(answered, KNOWN_SECONDS if answer[0] else UNKNOWN_SECONDS)
+        await wait_for_event(answered, KNOWN_SECONDS if answer[0] else UNKNOWN_SECONDS)
         return answer
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

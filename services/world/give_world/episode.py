@@ -26,7 +26,7 @@ from give_schemas.episode import (
     Woken,
 )
 from give_world import metrics
-from give_world.progress import Cast, Progress, Seat
+from give_world.saved import Cast, SavedEpisode, SeatState
 
 SYSTEM_ABSENT_SECONDS = 45.0
 """A gateway reports a failed worker well before this, so a longer absence is the platform's fault."""
@@ -48,7 +48,7 @@ _TICK = Tick()
 
 
 class Episode:
-    """Changes gather in `records` and `news` until the host has committed them."""
+    """Changes gather in `records` and `pending` until the host has committed them."""
 
     def __init__(self, id: str, started: bytes, saved: bytes | None, wall: float) -> None:
         self.id = id
@@ -60,7 +60,7 @@ class Episode:
         self._limit = first.limits.seconds
         self.outcome: Outcome | None = None
         self.records: list[Record] = []
-        self.news: dict[Role, tuple[int, list[Projected]]] = {}
+        self.pending: dict[Role, tuple[int, list[Projected]]] = {}
         """For each role that is owed an update: what it had been told before, and its new events."""
         self.kind = metrics.Kind.of(first)
         self.answered: list[float] = []
@@ -68,12 +68,14 @@ class Episode:
         self._actions: deque[tuple[range, float]] = deque(maxlen=MAX_TIMED_ACTIONS)
         config = self.rules.config(bytes(first.config))
         if saved:
-            self.progress = msgspec.json.decode(saved, type=Progress)
+            self.progress = msgspec.json.decode(saved, type=SavedEpisode)
             self.state = self.task.restore(config, bytes(self.progress.state))
         else:
             holders = Cast(first.participation, first.system).holders()
-            seats = {role: Seat(holder, wall) for role, holder in holders.items() if role in self.rules.seats}
-            self.progress = Progress(seats, wall, seq=1)
+            seats = {
+                role: SeatState(holder, wall) for role, holder in holders.items() if role in self.rules.seats
+            }
+            self.progress = SavedEpisode(seats, wall, seq=1)
             self.state = self.task.start(config, first.seed)
             self.records.append(Record(id, 1, "started", 0, wall, Raw(started), FORMAT_VERSION))
         self.seats = self.progress.seats
@@ -101,10 +103,10 @@ class Episode:
     def halted_seconds(self, wall: float) -> float:
         return max(0, wall - self.progress.halted_at) if self.progress.halted_at else 0
 
-    def owe(self, role: Role) -> list[Projected]:
-        if role not in self.news:
-            self.news[role] = (self.seats[role].told, [])
-        return self.news[role][1]
+    def pending_for(self, role: Role) -> list[Projected]:
+        if role not in self.pending:
+            self.pending[role] = (self.seats[role].told, [])
+        return self.pending[role][1]
 
     def emit(
         self, event: Event, wall: float, client_at: float | None = None, cause: int | None = None
@@ -117,7 +119,7 @@ class Episode:
         for role, seat in self.seats.items():
             if (shown := self.rules.shown(event, role)) is not None:
                 copy = (tag, data) if shown is event else (tag_of(shown), Raw(_encode(shown)))
-                self.owe(role).append(Projected(seq, at, *copy))
+                self.pending_for(role).append(Projected(seq, at, *copy))
                 seat.told = seq
                 if self.automatic:
                     progress.asked_at = at
@@ -177,7 +179,7 @@ class Episode:
             progress.halted_at = max(since, progress.origin + progress.at)
             unnoticed = round(progress.halted_at - since, 3)
             for each in self.seats:
-                self.owe(each)
+                self.pending_for(each)
         self.emit(Disconnected(role, True, unnoticed), wall)
         metrics.LOST_CONNECTIONS.inc()
 
@@ -194,7 +196,7 @@ class Episode:
         for role, seat in self.seats.items():
             seat.paid_until -= seconds
             self.heard[role] = wall
-            self.owe(role)
+            self.pending_for(role)
         self.emit(Stalled(round(seconds, 3)), wall)
 
     def stall(self, since: float, wall: float) -> None:
@@ -264,7 +266,7 @@ class Episode:
             # A simulated clock would loop for ever, and take every other episode with it.
             raise RuntimeError("a tick led to no event and no later deadline")
 
-    def _patience_ends(self, role: Role, seat: Seat) -> float:
+    def _patience_ends(self, role: Role, seat: SeatState) -> float:
         if seat.connected:
             return self.heard[role] + (SILENT_SIMULATION_SECONDS if self.simulated else SILENT_EDGE_SECONDS)
         if role == "participant":
@@ -275,12 +277,12 @@ class Episode:
         # One that has never attached may only be waiting behind a crowd of arrivals.
         return seat.left_at + (BRIDGE_ABSENT_SECONDS if bridge and seat.epoch else SYSTEM_ABSENT_SECONDS)
 
-    def _giver_patience(self, seat: Seat) -> float | None:
+    def _giver_patience(self, seat: SeatState) -> float | None:
         """Of the system's seat, if a person had it and went of their own accord."""
         system = self.started.system
         return system.away_seconds if system and seat.epoch and not seat.outage else None
 
-    def _give_up_on(self, role: Role, seat: Seat, wall: float) -> None:
+    def _give_up_on(self, role: Role, seat: SeatState, wall: float) -> None:
         if seat.connected:
             self.lose(role, self.heard[role], wall)
             return

@@ -11,9 +11,9 @@ from give_runtime.logs import log
 from give_schemas.base import FORMAT_VERSION, Role
 from give_schemas.bus import (
     Attach,
-    Bury,
     Cancel,
     Denied,
+    EndLost,
     Invite,
     Over,
     Start,
@@ -24,7 +24,7 @@ from give_schemas.bus import (
 from give_schemas.episode import Ended, Record
 from give_world import metrics, seating
 from give_world.episode import Episode
-from give_world.progress import Cast, Position
+from give_world.saved import Cast, Position
 
 STALL_SECONDS = 2.0
 """A longer break in running the episodes is logged as an outage."""
@@ -61,7 +61,7 @@ class Host:
         self.episodes: dict[str, Episode] = {}
         self._due: dict[str, float] = {}
         self._touched: dict[Episode, bool] = {}
-        self._unrestorable: dict[str, Bury] = {}
+        self._unrestorable: dict[str, EndLost] = {}
 
     def keep_only(self, leases: Mapping[int, Lease]) -> None:
         """Forget the shards whose leases have changed or gone."""
@@ -82,7 +82,7 @@ class Host:
                 log.exception("cannot restore an episode", episode=id)
                 with suppress(ValueError):
                     last = msgspec.json.decode(state, type=Position)
-                    self._unrestorable[id] = Bury(id, last.seq, last.at, _holders(started))
+                    self._unrestorable[id] = EndLost(id, last.seq, last.at, _holders(started))
                 continue
             self._touched[episode] = False
             if wall - max(lease.stopped_at, episode.progress.wall) > STALL_SECONDS:
@@ -93,7 +93,7 @@ class Host:
             episode.stall(since, wall)
             self._touched.setdefault(episode, False)
 
-    def strangers(self, messages: Iterable[ToWorld]) -> list[str]:
+    def unknown_episodes(self, messages: Iterable[ToWorld]) -> list[str]:
         """The episodes whose markers `run` needs."""
         unknown = {message.episode for message in messages if message.episode not in self.episodes}
         return [id for id in unknown if shard_of(id) in self.leases]
@@ -107,7 +107,7 @@ class Host:
         """Apply the messages. With `scan`, also look for episodes whose deadlines have come."""
         result = Result()
         while self._unrestorable:
-            _bury(
+            _end_lost(
                 self._unrestorable.popitem()[1], "The episode's saved state could not be read.", wall, result
             )
         for message in messages:
@@ -129,7 +129,7 @@ class Host:
         return result
 
     def _receive(self, episode: Episode, message: ToWorld, wall: float, result: Result) -> None:
-        if episode.outcome or isinstance(message, (Start, Bury)):
+        if episode.outcome or isinstance(message, (Start, EndLost)):
             return
         changed = True
         try:
@@ -145,11 +145,11 @@ class Host:
 
     def _receive_stranger(self, message: ToWorld, marker: Marker | None, wall: float, result: Result) -> None:
         id = message.episode
-        if isinstance(message, Start | Bury):
+        if isinstance(message, Start | EndLost):
             if marker is None and isinstance(message, Start):
                 self._start(message, wall, result)
-            elif marker is None and isinstance(message, Bury):
-                _bury(message, "The episode's live state was lost.", wall, result)
+            elif marker is None and isinstance(message, EndLost):
+                _end_lost(message, "The episode's live state was lost.", wall, result)
         elif marker is None or isinstance(message, Cancel):
             pass  # Its `Start` may be on the way, and the edge will ask again.
         elif isinstance(message, Attach) and marker.holders.get(message.role) != message.holder:
@@ -165,7 +165,9 @@ class Host:
             log.exception("cannot start an episode", episode=id)
             first = Record(id, 1, "started", 0, wall, message.started, FORMAT_VERSION)
             result.commit.events[event_key(id, 1)] = _encode(first)
-            _bury(Bury(id, 1, 0, _holders(started)), f"The episode could not start: {error!r}", wall, result)
+            _end_lost(
+                EndLost(id, 1, 0, _holders(started)), f"The episode could not start: {error!r}", wall, result
+            )
             return
         result.commit.started[id] = started
         self._touched[episode] = True
@@ -212,7 +214,7 @@ def _holders(started: bytes) -> dict[Role, str]:
         return {}
 
 
-def _bury(last: Bury, detail: str, wall: float, result: Result) -> None:
+def _end_lost(last: EndLost, detail: str, wall: float, result: Result) -> None:
     id, seq, at = last.episode, last.seq + 1, last.at
     data = msgspec.Raw(_encode(Ended("platform_failed", detail)))
     result.commit.events[event_key(id, seq)] = _encode(

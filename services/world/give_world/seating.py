@@ -11,7 +11,7 @@ from give_schemas.bus import Abort, Attach, Attached, Denied, Detach, Do, Poll, 
 from give_schemas.episode import Connected, Ended, Note
 from give_service.link import POLL_SECONDS, WINDOW
 from give_world.episode import Episode
-from give_world.progress import Seat
+from give_world.saved import SeatState
 
 OVERDUE_SECONDS = POLL_SECONDS + 0.5
 """A role that comes back through another edge, while its last has been silent for this long, had lost it."""
@@ -63,7 +63,7 @@ def receive(episode: Episode, message: Detach | Poll | Do | Ready | Abort, wall:
     _hear(episode, role, seat, wall)
     if isinstance(message, Poll) and message.silent:
         episode.silent.add(role)
-    episode.owe(role)
+    episode.pending_for(role)
     if seat.refusals:
         seat.refusals = [refusal for refusal in seat.refusals if refusal.n > message.seen]
     if isinstance(message, Poll) or message.n != seat.acked + 1:
@@ -85,14 +85,14 @@ def updates(episode: Episode) -> Iterator[tuple[str, Update]]:
     if (away := _away(episode)) != episode.told_away:
         episode.told_away = away
         for role in episode.seats:
-            episode.owe(role)
-    for role, (told, events) in episode.news.items():
+            episode.pending_for(role)
+    for role, (told, events) in episode.pending.items():
         seat = episode.seats[role]
         if seat.connected:
             update = Update(episode.id, role, seat.epoch, told, seat.acked, events, seat.refusals, halted)
             update.away = away and tuple(other for other in away if other != role)
             yield seat.inbox, update
-    episode.news = {}
+    episode.pending = {}
 
 
 def _away(episode: Episode) -> tuple[Role, ...]:
@@ -105,7 +105,7 @@ def _away(episode: Episode) -> tuple[Role, ...]:
     )
 
 
-def _hear(episode: Episode, role: Role, seat: Seat, wall: float) -> None:
+def _hear(episode: Episode, role: Role, seat: SeatState, wall: float) -> None:
     episode.heard[role] = wall
     episode.silent.discard(role)
     if not seat.connected:
@@ -116,7 +116,7 @@ def _hear(episode: Episode, role: Role, seat: Seat, wall: float) -> None:
             episode.emit(Connected(role), wall)
 
 
-def _do(episode: Episode, seat: Seat, message: Do, wall: float) -> None:
+def _do(episode: Episode, seat: SeatState, message: Do, wall: float) -> None:
     if message.key is not None:
         if message.key <= seat.key:
             return
@@ -139,7 +139,7 @@ def _do(episode: Episode, seat: Seat, message: Do, wall: float) -> None:
         ]
 
 
-def _charge(episode: Episode, role: Role, seat: Seat, now: float) -> None:
+def _charge(episode: Episode, role: Role, seat: SeatState, now: float) -> None:
     rate = episode.task.rates[role]
     paid_until = max(seat.paid_until, now) + 1 / rate.per_second
     if paid_until - now > rate.burst / rate.per_second + 1e-6:

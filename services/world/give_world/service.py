@@ -7,7 +7,7 @@ from contextlib import suppress
 from give_runtime.bus.mail import DROPPED, MAX_WAITING, Inbox, Outbox, encode
 from give_runtime.bus.pace import Pace
 from give_runtime.logs import tolerating
-from give_runtime.loops import repeat, together, wait_for_news
+from give_runtime.loops import repeat, together, wait_for_event
 from give_schemas.bus import Invite, ToWorld
 from give_service.harness import Service
 from give_store.context import Context
@@ -71,7 +71,7 @@ class WorldService(Service):
     async def _work(self) -> None:
         while True:
             if not self._waiting:
-                await wait_for_news(self._news, SCAN_SECONDS if self._host.episodes else 0.2)
+                await wait_for_event(self._news, SCAN_SECONDS if self._host.episodes else 0.2)
             # Without the bus nobody can play: let the clocks stop, and the leases go to another replica.
             if self._inbox.healthy:
                 with tolerating("run episodes"):
@@ -89,7 +89,11 @@ class WorldService(Service):
         if self._unsure or time.time() - self._renewed_at > RENEW_SECONDS:
             await self._renew()
         messages, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
-        markers = await live.markers(strangers) if (strangers := host.strangers(messages)) else {}
+        markers = (
+            await live.markers(unknown_episodes)
+            if (unknown_episodes := host.unknown_episodes(messages))
+            else {}
+        )
         wall = self._mind_the_gap()
         if scan := wall - self._scanned_at >= SCAN_SECONDS * 0.9:
             self._scanned_at = wall

@@ -10,7 +10,7 @@ from give_schemas.hunt import AskForHelp, Display, HuntOptions, Pose, Press, Say
 from give_schemas.study import Study, StudyFile
 from give_studies.primary import primary_choices
 from give_tasks.hunt.analysis.corpus import CORPUS, READ, corpus_rows
-from give_tasks.hunt.analysis.dwell import trail_of
+from give_tasks.hunt.analysis.dwell import dwell_of
 from tests.support.hunts import FORWARD, LEFT
 from tests.support.scripts import WORLD, Script
 
@@ -59,7 +59,7 @@ def test_an_instruction_shown_in_mid_walk_has_no_reaction_time():
 def test_a_free_trail_spreads_a_walk_over_the_squares_that_it_crosses():
     game = Script(WORLD, options=FREE).do(2.25, Walk(90, ((0.5, 0.0),))).do(3, AskForHelp())
     game.emit(4, Disconnected("participant")).emit(9, Connected("participant"))
-    trail = trail_of(summarise(game.end(10).log))
+    trail = dwell_of(summarise(game.end(10).log))
 
     # Half a tile takes the last 0.25 s. Then 1.75 s pass before the player leaves, and 1 s after.
     assert trail.seconds == [(0.125, 0.125, 2.125), (0.375, 0.125, 0.125), (0.625, 0.125, 2.75)]

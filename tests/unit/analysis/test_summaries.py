@@ -10,7 +10,7 @@ from give_analysis.summaries import Confounds, summarise
 from give_schemas.episode import Conditions, Connected, Disconnected, Observed, Stalled
 from give_schemas.hunt import AskForHelp, Display, Press, Take
 from give_tasks.hunt.analysis import references as hunt_references
-from give_tasks.hunt.analysis.dwell import Trail, trail_of
+from give_tasks.hunt.analysis.dwell import DwellTimes, dwell_of
 from give_tasks.hunt.planner import TooComplexError
 from tests.support.hunts import BACKWARD, FORWARD, LEFT, RIGHT
 from tests.support.scripts import WORLD, Script
@@ -51,7 +51,9 @@ def test_a_won_game_has_the_values_worked_out_by_hand():
         "declared_coverage": (3, 4),
         "superseded": (1, 5),
     }
-    assert trail_of(summary) == Trail([(0, 0, 2.25), (1, 0, 15.75), (2, 0, 2)], help=[(1, 0)], end=(2, 0))
+    assert dwell_of(summary) == DwellTimes(
+        [(0, 0, 2.25), (1, 0, 15.75), (2, 0, 2)], help=[(1, 0)], end=(2, 0)
+    )
 
 
 @pytest.mark.parametrize(
@@ -137,7 +139,7 @@ def test_time_before_an_outage_was_noticed_is_taken_out_too():
     game.emit(4, Stalled(10)).emit(4, Connected("system"))
     summary = summarise(game.end(9, "cancelled").log)
     assert (summary.seconds, summary.confounds.outage_seconds) == (7, 12)
-    assert trail_of(summary).seconds == [(0, 0, 6), (1, 0, 1)]
+    assert dwell_of(summary).seconds == [(0, 0, 6), (1, 0, 1)]
 
 
 def test_outages_are_taken_out_of_the_time_and_confounds_are_kept():
@@ -150,7 +152,7 @@ def test_outages_are_taken_out_of_the_time_and_confounds_are_kept():
 
     assert summary.seconds == 130
     assert summary.confounds == Confounds(30, 30, "touch", 3, away_seconds=120, outage_seconds=35)
-    assert trail_of(summary).seconds == [(0, 0, 7), (1, 0, 3)]
+    assert dwell_of(summary).seconds == [(0, 0, 7), (1, 0, 3)]
 
 
 def test_a_silent_game_has_no_made_up_values():

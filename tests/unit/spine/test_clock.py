@@ -2,7 +2,7 @@
 
 import pytest
 
-from give_schemas.bus import Attach, Bury, Denied, Over, Ready
+from give_schemas.bus import Attach, Denied, EndLost, Over, Ready
 from give_schemas.episode import Disconnected, Ended, Stalled, Woken
 from give_world.episode import SILENT_EDGE_SECONDS, SYSTEM_ABSENT_SECONDS
 from tests.support.table import HOLDERS, Beat, Game, Said, Table, start
@@ -116,7 +116,7 @@ def test_nothing_revives_an_ended_episode():
     length = len(game.logs["e"])
     game.change_owner(game.wall)
     attaches = [Attach("e", "participant", 4, "inbox", holder) for holder in ("p1", "a stranger")]
-    mail = game.run(start("e"), Bury("e", 1, 0), *attaches)
+    mail = game.run(start("e"), EndLost("e", 1, 0), *attaches)
     assert mail == [Over("e", "participant", 4, length), Denied("e", "participant", 4, "unauthorised")]
     assert (len(game.logs["e"]), game.states) == (length, {})
 

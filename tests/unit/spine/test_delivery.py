@@ -8,7 +8,7 @@ import pytest
 from give_schemas.bus import Attach, Attached, Do, Over, Update
 from give_schemas.episode import Ended
 from give_service.link import WINDOW, Link
-from give_world.progress import Progress
+from give_world.saved import SavedEpisode
 from tests.support.table import HOLDERS, Said, Table, say, start
 
 EPISODE = "e1"
@@ -104,7 +104,7 @@ class Network:
             for event in message.events:
                 assert [event] == table.shown(EPISODE, message.role, event.seq - 1, event.seq)
             if saved := table.states.get(EPISODE):
-                seat = msgspec.json.decode(saved, type=Progress).seats[message.role]
+                seat = msgspec.json.decode(saved, type=SavedEpisode).seats[message.role]
                 assert (seat.epoch, seat.acked) == (message.epoch, message.acked)
 
     def until(self, condition):

@@ -2,7 +2,7 @@
 
 from prometheus_client import REGISTRY
 
-from give_schemas.bus import Abort, Bury, Do, Presence
+from give_schemas.bus import Abort, Do, EndLost, Presence
 from give_world.metrics import UNKNOWN, Census, Kind
 from tests.support.table import Game, say
 
@@ -38,7 +38,7 @@ def test_an_ending_counts_once_it_is_committed_even_if_the_state_was_lost():
     game = Game()
     Census().count([KIND])
     failed, lost = ended(KIND, "system_failed"), ended(UNKNOWN, "platform_failed")
-    result = game.propose(game.order(Abort, "system", "system_failed", "It raised."), Bury("lost", 1, 0))
+    result = game.propose(game.order(Abort, "system", "system_failed", "It raised."), EndLost("lost", 1, 0))
     assert ended(KIND, "system_failed") == failed
     result.measure(game.wall)
     assert (ended(KIND, "system_failed"), ended(UNKNOWN, "platform_failed")) == (failed + 1, lost + 1)

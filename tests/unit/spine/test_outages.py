@@ -6,7 +6,7 @@ import pytest
 
 from give_matchmaker import sweeper
 from give_runtime.settings import Settings
-from give_schemas.bus import BRIDGE_PREFIX, Attach, Bury, Denied, Detach, Over, Poll, Update
+from give_schemas.bus import BRIDGE_PREFIX, Attach, Denied, Detach, EndLost, Over, Poll, Update
 from give_schemas.episode import Disconnected, Stalled
 from give_service.link import RESEND_SECONDS, Link
 from give_store import tables
@@ -113,7 +113,7 @@ def test_a_buried_episode_still_knows_its_participant(cause):
     if cause == "unrestorable":
         table.started["e"] = table.started["e"].replace(b"chatter", b"removed")
         table.change_owner(table.wall)
-    table.run(Bury("e", 0, 0, HOLDERS) if cause == "lost" else start("e", task="unheard-of"))
+    table.run(EndLost("e", 0, 0, HOLDERS) if cause == "lost" else start("e", task="unheard-of"))
     mail = table.run(*(Attach("e", "participant", 4, "inbox", holder) for holder in ("p1", "a stranger")))
     assert [type(each) for each in mail] == [Over, Denied]
 
@@ -140,5 +140,5 @@ async def test_nothing_is_buried_while_its_events_may_be_queued(
             await connection.execute(tables.events.insert(), first)
         bus, sent = SimpleNamespace(depths=depths, has_logger=has_logger), []
         context = Context(real.settings, bus, real.live, real.db)
-        await sweeper.Sweeper(context, SimpleNamespace(send=sent.append)).bury_lost()
-    assert sent == [Bury("e", 1, 0, {"participant": "p1"})] * buried
+        await sweeper.Sweeper(context, SimpleNamespace(send=sent.append)).end_lost()
+    assert sent == [EndLost("e", 1, 0, {"participant": "p1"})] * buried

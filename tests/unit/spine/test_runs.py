@@ -7,7 +7,7 @@ import msgspec
 
 from give_matchmaker import sweeper
 from give_runtime.settings import Settings
-from give_schemas.bus import Bury, Start
+from give_schemas.bus import EndLost, Start
 from give_schemas.episode import Started
 from give_store import runs, tables
 from give_store.context import open_context
@@ -33,10 +33,10 @@ async def test_only_the_episodes_of_a_dead_run_are_swept(tmp_path, monkeypatch):
             sent.clear()
             broom = sweeper.Sweeper(context, SimpleNamespace(send=sent.append))
             await broom.resend_starts()
-            await broom.bury_lost()
+            await broom.end_lost()
             return {(type(message), message.episode) for message in sent}
 
         assert await sweep() == {(Start, "person")}
         async with db.write() as connection:
             await connection.execute(tables.runs.update().values(alive_at=time.time() - runs.ALIVE_SECONDS))
-        assert await sweep() == {(Start, "person"), (Start, "new"), (Bury, "begun")}
+        assert await sweep() == {(Start, "person"), (Start, "new"), (EndLost, "begun")}

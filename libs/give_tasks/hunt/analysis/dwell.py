@@ -21,7 +21,7 @@ FREE_SQUARE = 0.25
 _SAMPLES_PER_SQUARE = 2
 
 
-class Trail(Struct, frozen=True, gc=False):
+class DwellTimes(Struct, frozen=True, gc=False):
     """Where things happened: the `detail` of a hunt's summary."""
 
     seconds: list[tuple[float, float, float]]
@@ -33,14 +33,14 @@ class Trail(Struct, frozen=True, gc=False):
     """The side of a square, in tiles."""
 
 
-_decode = msgspec.json.Decoder(Trail).decode
+_decode = msgspec.json.Decoder(DwellTimes).decode
 
 
-def trail_of(summary: Summary) -> Trail:
+def dwell_of(summary: Summary) -> DwellTimes:
     return _decode(summary.detail)
 
 
-def follow(timeline: Timeline, log: Iterable[tuple[Record, Event]], config: hunt.HuntConfig) -> Trail:
+def follow(timeline: Timeline, log: Iterable[tuple[Record, Event]], config: hunt.HuntConfig) -> DwellTimes:
     """A walk is taken to be straight, at full speed, and to end when it is logged."""
     square = FREE_SQUARE if config.options.movement == "free" else 1
 
@@ -67,4 +67,4 @@ def follow(timeline: Timeline, log: Iterable[tuple[Record, Event]], config: hunt
                 seconds[spot(x + share * (to.x - x), y + share * (to.y - y))] += walking / samples
             x, y, since = to.x, to.y, now
     seconds[spot(x, y)] += timeline.attended(timeline.last) - since
-    return Trail([(*at, round(spent, 3)) for at, spent in seconds.items()], help, spot(x, y), square)
+    return DwellTimes([(*at, round(spent, 3)) for at, spent in seconds.items()], help, spot(x, y), square)

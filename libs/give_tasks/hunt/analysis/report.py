@@ -13,7 +13,7 @@ from give_analysis.report.model import Nouns
 from give_analysis.report.tasks.base import TaskReport
 from give_analysis.statistics import Curves, Observation, success_curves
 from give_tasks.hunt.analysis import options as hunt_options
-from give_tasks.hunt.analysis.dwell import Spot, trail_of
+from give_tasks.hunt.analysis.dwell import Spot, dwell_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -112,14 +112,14 @@ def heat_of(games: list[Game]) -> dict[str, Heat]:
     heats: defaultdict[str, Heat] = defaultdict(Heat)
     for game in games:
         assert game.summary is not None
-        heat, trail = heats[game.condition], trail_of(game.summary)
+        heat, dwell = heats[game.condition], dwell_of(game.summary)
         heat.games += 1
-        heat.square = trail.square
-        for x, y, seconds in trail.seconds:
+        heat.square = dwell.square
+        for x, y, seconds in dwell.seconds:
             heat.seconds[x, y] += min(seconds, MAX_SECONDS)
-        heat.help.update(trail.help)
+        heat.help.update(dwell.help)
         if game.outcome == "won":
             heat.won += 1
         else:
-            (heat.lost if game.outcome == "lost" else heat.stopped)[trail.end] += 1
+            (heat.lost if game.outcome == "lost" else heat.stopped)[dwell.end] += 1
     return dict(heats)

@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-from give_console.challenge.thinking import Answer, Question, frame
-from give_runs.seat import Elsewhere
+from give_console.challenge.player_process import Answer, Question, frame
+from give_runs.seat import RemotePlayer
 from give_schemas.base import Command, Event
 from give_schemas.bus import Attached
 
@@ -39,7 +39,7 @@ class Players:
         return answer
 
 
-class _Player(Elsewhere):
+class _Player(RemotePlayer):
     def __init__(self, players: Players, first: Question) -> None:
         self.wake_at: float | None = None
         self._players, self._next = players, first
@@ -65,7 +65,7 @@ class _Player(Elsewhere):
 @asynccontextmanager
 async def open_players(player: str, unparsed: Counter[str]) -> AsyncIterator[Players]:
     """The instructions that they cannot parse are counted in `unparsed`."""
-    program = "from give_console.challenge.thinking import main; main()"
+    program = "from give_console.challenge.player_process import main; main()"
     process = await asyncio.create_subprocess_exec(
         sys.executable, "-P", "-c", program, player, stdin=subprocess.PIPE, stdout=subprocess.PIPE
     )

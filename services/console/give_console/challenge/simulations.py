@@ -14,7 +14,7 @@ from give_console.challenge import store
 from give_console.challenge.players import Players, open_players
 from give_runs import tally
 from give_runs.hosts import Connected
-from give_runs.runner import Job, Runner, Terms, derive_seed
+from give_runs.runner import Job, Runner, RunSettings, derive_seed
 from give_runtime.http.problems import ProblemError
 from give_runtime.logs import log, tolerating
 from give_runtime.loops import Background, repeat
@@ -113,7 +113,7 @@ class Simulations:
 
     async def _play(self, order: Order, unparsed: Counter[str]) -> None:
         context, task = self._context, order.challenge.task
-        terms = Terms(order.run, task, order.player, limits=LIMITS, concurrency=GAMES_AT_ONCE)
+        terms = RunSettings(order.run, task, order.player, limits=LIMITS, concurrency=GAMES_AT_ONCE)
         host = Connected(context.live, order.system, task, order.version)
         async with open_players(order.player, unparsed) as players:
             runner = Runner(context, self._edge, terms, lambda _: None)

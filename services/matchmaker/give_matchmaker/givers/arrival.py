@@ -7,7 +7,7 @@ import msgspec
 
 from give_matchmaker import reception
 from give_matchmaker.catalogue import Catalogue
-from give_matchmaker.journey import ERASED
+from give_matchmaker.participations import ERASED
 from give_runtime.http.problems import ProblemError
 from give_schemas.study import Mode, StudyFile
 from give_store import studies, tables
@@ -29,11 +29,11 @@ async def receive(
     """The giver's id. `holder` is the giver whose token the browser has. `count_join` may refuse them."""
     if (current := await catalogue.current(study)) is None:
         raise ProblemError(404, "no_such_study", "Please check that you have the whole link.")
-    course, status = current
+    procedure, status = current
     known = await givers.find(db, holder) if holder else None
     if known and known.study == study and known.account and "key" not in parameters:
         return str(known.id)
-    terms = givers.terms(course.study.file)
+    terms = givers.terms(procedure.study.file)
     if terms is None or (mode := await _mode(db, terms, parameters.get("key", ""))) is None:
         raise ProblemError(403, "bad_link", "Please check that you have the whole link.")
     if recruit := reception.recruit_in(terms, parameters):
@@ -59,7 +59,9 @@ async def receive(
     played = recruit and await reception.took_part(db, recruit, excluded)
     kept = msgspec.json.encode(reception.kept_parameters(terms, parameters)).decode()
     exit = "not_eligible" if played else None
-    return await givers.enrol(db, study, course.version, mode, recruit_id=recruit, parameters=kept, exit=exit)
+    return await givers.enrol(
+        db, study, procedure.version, mode, recruit_id=recruit, parameters=kept, exit=exit
+    )
 
 
 async def _mode(db: Database, terms: StudyFile, key: str) -> Mode | None:

@@ -11,10 +11,10 @@ from prometheus_client import Gauge
 from give_matchmaker.catalogue import Catalogue
 from give_matchmaker.frames import ENTER_SECONDS, SERVICE_RESTART, Frames
 from give_matchmaker.givers import standing
-from give_matchmaker.givers.game import Game
+from give_matchmaker.givers.game import GiverEpisode
 from give_matchmaker.givers.standing import Change, Herald
 from give_matchmaker.health import Health
-from give_matchmaker.whereabouts import outcome_of
+from give_matchmaker.position import outcome_of
 from give_runtime.http.asgi import Receive, Scope, Send, accept, turn_away
 from give_runtime.logs import tolerating
 from give_runtime.loops import Background
@@ -44,7 +44,7 @@ GIVERS = Gauge("give_giver_sockets", "People who are connected here to give inst
 _DECODER = msgspec.json.Decoder(FromGiver)
 
 
-class Desks:
+class GiverSockets:
     def __init__(
         self, context: Context, edge: Edge, catalogue: Catalogue, tokens: Tokens, herald: Herald
     ) -> None:
@@ -106,7 +106,7 @@ class Desks:
 
 
 class _Desk:
-    def __init__(self, desks: Desks, id: str, frames: Frames[FromGiver]) -> None:
+    def __init__(self, desks: GiverSockets, id: str, frames: Frames[FromGiver]) -> None:
         self.id = id
         self.socket_id = secrets.token_hex(8)
         self._desks = desks
@@ -116,7 +116,7 @@ class _Desk:
         self._relays = Background()
         self._known: tuple[Giver, StudyFile] | None = None
         self._told: Standing | None = None
-        self._game: Game | None = None
+        self._game: GiverEpisode | None = None
         self._health = Health(frames.say)
 
     async def sit_down(self) -> None:
@@ -216,12 +216,14 @@ class _Desk:
         if standing.is_playing(giver) and self._game is None:
             holder = system_holder(giver.system, self.id)
             assert file.givers
-            self._game = Game(self._desks.edge, giver.game, holder, self._frames, file.givers.silent_seconds)
+            self._game = GiverEpisode(
+                self._desks.edge, giver.game, holder, self._frames, file.givers.silent_seconds
+            )
             self._relays.spawn(self._relay(self._game))
         if giver.exit and self._game:
             self._game.link.abort("system_failed", "The giver left the game.")
 
-    async def _relay(self, game: Game) -> None:
+    async def _relay(self, game: GiverEpisode) -> None:
         with tolerating("relay a game to its giver"):
             await game.relay()
             if game.ending in CLOSED:

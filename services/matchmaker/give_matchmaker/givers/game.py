@@ -27,7 +27,7 @@ CONVERSATION = ("instructed", "said", "help_requested")
 NOT_ACTIONS = ("status", "pointer_refused")
 
 
-class Game:
+class GiverEpisode:
     """It listens to the link, which may not wait; `relay` does whatever takes time."""
 
     def __init__(

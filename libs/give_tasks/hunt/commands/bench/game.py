@@ -38,7 +38,7 @@ class RoundTrip(NamedTuple):
     answered: float
 
 
-class Game:
+class BenchPlayer:
     rate = 1
     """How many times a second `act` is due."""
 

@@ -14,8 +14,8 @@ from time import perf_counter
 from give_cli.output import tell
 from give_runtime.logs import describe
 from give_tasks.hunt.commands.bench.client import TurnedAwayError
-from give_tasks.hunt.commands.bench.game import Game
-from give_tasks.hunt.commands.bench.roaming import RoamingGame
+from give_tasks.hunt.commands.bench.game import BenchPlayer
+from give_tasks.hunt.commands.bench.roaming import RoamingPlayer
 from give_tasks.hunt.commands.bench.usage import Meter
 
 ADMISSION_SECONDS = 15
@@ -42,7 +42,7 @@ class Load:
         self.seconds, self.arrival_seconds = seconds, arrival_seconds
         self.problems = Counter[str]()
         self.games = [
-            RoamingGame(self.problems, seed, answer_every) if answer_every else Game(self.problems)
+            RoamingPlayer(self.problems, seed, answer_every) if answer_every else BenchPlayer(self.problems)
             for seed in range(games)
         ]
         self.arrivals: list[float] = []
@@ -84,7 +84,7 @@ class Load:
             self.began = perf_counter() + WARM_UP_SECONDS
             tell(f"Measuring for {self.seconds:g} s.")
 
-    async def _arrive(self, game: Game, due: float) -> None:
+    async def _arrive(self, game: BenchPlayer, due: float) -> None:
         try:
             await game.arrive(self._url, self._study)
             self.arrivals.append(perf_counter() - due)

@@ -9,7 +9,7 @@ from time import perf_counter
 from give_schemas.base import Refusal
 from give_schemas.hunt import Walk
 from give_tasks.hunt.body import REPORT_SECONDS, SPEED
-from give_tasks.hunt.commands.bench.game import Game, RoundTrip, SeenEvent
+from give_tasks.hunt.commands.bench.game import BenchPlayer, RoundTrip, SeenEvent
 
 POSES_PER_SECOND = round(1 / REPORT_SECONDS)
 FRAMES = 12
@@ -30,7 +30,7 @@ def circuit(random: Random) -> Iterator[Walk]:
         yield Walk(heading, tuple((round(x, 3), round(y, 3)) for x, y in path))
 
 
-class RoamingGame(Game):
+class RoamingPlayer(BenchPlayer):
     """The system answers every `answer_every`th pose, and those poses are the game's actions."""
 
     rate = POSES_PER_SECOND

@@ -45,7 +45,7 @@ class Panels(Struct):
     detail: str
 
 
-class Game:
+class PlaySession:
     def __init__(self, context: Context, edge: Edge, config: hunt.HuntConfig, worker: Presence) -> None:
         self.id = new_id("e")
         self._context, self._edge, self._config, self._worker = context, edge, config, worker

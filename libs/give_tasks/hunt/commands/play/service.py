@@ -22,7 +22,7 @@ from give_schemas.hunt import HuntConfig, HuntOptions
 from give_service.edge import Edge
 from give_service.harness import Service
 from give_store.context import Context
-from give_tasks.hunt.commands.play.game import AUTHOR, Game, Panels
+from give_tasks.hunt.commands.play.game import AUTHOR, Panels, PlaySession
 from give_tasks.hunt.commands.play.process import Output, StoppedError, serve
 from give_tasks.hunt.commands.play.sources import Sources
 from give_tasks.hunt.worlds import load_world
@@ -49,7 +49,7 @@ class PlayService(Service):
         self._closing = False
         self._edge = Edge(context, self.name)
         self._token = ""
-        self._game: Game | None = None
+        self._game: PlaySession | None = None
         self._problem = ""
         self._output = Output()
         self._restart = asyncio.Event()
@@ -106,7 +106,7 @@ class PlayService(Service):
                 # One that is stuck in a loop has dropped out, and the next session replaces it.
                 while worker.worker in [each.worker for each in await self.context.live.workers()]:
                     self._restart.clear()
-                    game = Game(self.context, self._edge, config, worker)
+                    game = PlaySession(self.context, self._edge, config, worker)
                     await game.start()
                     self._game = game
                     await self._restart.wait()

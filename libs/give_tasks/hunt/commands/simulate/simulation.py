@@ -14,7 +14,7 @@ from give_agents import PLAYERS
 from give_cli.runs.stage import open_stage
 from give_cli.runs.workers import host_systems
 from give_cli.systems import LLM
-from give_runs.runner import Job, Runner, Terms, derive_seed
+from give_runs.runner import Job, Runner, RunSettings, derive_seed
 from give_runs.seat import Seat
 from give_runs.watch import Watch
 from give_runtime.settings import Settings
@@ -83,7 +83,7 @@ class Simulation:
             asked = {"systems": list(hosts), "worlds": worlds, "games": self.games, "clock": self.clock}
             asked["options"] = msgspec.to_builtins(self.options)
             run = await create_run(db, TASK, self.player, self.seed, asked)
-            terms = Terms(run, TASK, self.player, self.clock, self.limits, self.concurrency, retry=True)
+            terms = RunSettings(run, TASK, self.player, self.clock, self.limits, self.concurrency, retry=True)
             console = Console(stderr=True)
             progress = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console)
             bar = progress.add_task("Simulating", total=self.games * len(worlds) * len(hosts))

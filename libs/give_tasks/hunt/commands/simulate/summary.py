@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 
 from give_runs import tally
-from give_runs.runner import Terms
+from give_runs.runner import RunSettings
 from give_schemas.hunt import HuntOptions
 from give_store.database import Database
 
@@ -56,7 +56,7 @@ class Summary(Score):
 
 async def summarise(
     db: Database,
-    terms: Terms,
+    terms: RunSettings,
     seed: int,
     options: HuntOptions,
     systems: Sequence[str],

@@ -9,7 +9,7 @@ from sqlalchemy import Row, select
 from give_console.challenge.entailment import receipts, records
 from give_runtime import smtp
 from give_runtime.logs import describe, log, tolerating
-from give_runtime.loops import wait_for_news
+from give_runtime.loops import wait_for_event
 from give_store.context import Context
 from give_store.tables import submissions
 
@@ -31,7 +31,7 @@ class Outbox:
             with tolerating("mail a receipt"):
                 while self._context.settings.smtp_url and (due := await self._claim()):
                     await self._mail(due)
-            await wait_for_news(self._news, LOOK_SECONDS)
+            await wait_for_event(self._news, LOOK_SECONDS)
 
     async def _claim(self) -> Row[*tuple[Any, ...]] | None:
         """Puts the next try off, so that no other console makes this one too."""

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from give_runtime.http.problems import ProblemError
 
 
-class Turns:
+class ConcurrencyLimit:
     """So many run at once, so many more wait, and the rest are refused."""
 
     def __init__(self, *, at_once: int, waiting: int) -> None:

@@ -7,7 +7,7 @@ from give_schemas.bus import holders_of
 from give_schemas.episode import SystemRef
 
 
-class Seat(Struct, omit_defaults=True):
+class SeatState(Struct, omit_defaults=True):
     """One role's connection to the episode."""
 
     holder: str
@@ -43,14 +43,14 @@ class Cast(Struct):
 
 
 class Position(Struct):
-    """The part of a `Progress` that is enough to end the log, should the rest be unreadable."""
+    """The part of a `SavedEpisode` that is enough to end the log, should the rest be unreadable."""
 
     seq: int
     at: float = 0
 
 
-class Progress(Struct, omit_defaults=True):
-    seats: dict[Role, Seat]
+class SavedEpisode(Struct, omit_defaults=True):
+    seats: dict[Role, SeatState]
     wall: float
     """The Unix time of the last event."""
     seq: int = 0

@@ -17,7 +17,7 @@ S = TypeVar("S", bound=System)
 _encode = msgspec.json.Encoder().encode
 
 
-class Table(Generic[S]):
+class Bench(Generic[S]):
     def __init__(self, system: type[S], seed: int, timeout: float) -> None:
         check_system(system)
         self.notes: list[Note] = []

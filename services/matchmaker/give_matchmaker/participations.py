@@ -10,11 +10,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_matchmaker import answers
 from give_matchmaker.admission import Admission, Applicant, HangUp
-from give_matchmaker.catalogue import Catalogue, Course
+from give_matchmaker.catalogue import Catalogue, Procedure
 from give_matchmaker.metrics import EXITS
 from give_matchmaker.places import finish
+from give_matchmaker.position import Position, erased_game, form_for, letter, outcome_of, past_episodes
 from give_matchmaker.waiting import count_wait, mark_pause
-from give_matchmaker.whereabouts import Place, episodes_had, erased_game, form_for, letter, outcome_of
 from give_runtime.http.problems import ProblemError
 from give_schemas.base import Outcome
 from give_schemas.browser import Reply
@@ -27,32 +27,40 @@ from give_store.tables import participations, steps, tombstones
 ERASED = "Your answers and everything you did in it have been erased."
 
 
-class Journeys:
+class Participations:
     def __init__(self, context: Context, catalogue: Catalogue, admission: Admission) -> None:
         self._db = context.db
         self._live = context.live
         self._catalogue = catalogue
         self._admission = admission
 
-    async def full(self, course: Course, mode: Mode) -> bool:
-        return await self._admission.is_full(course, mode)
+    async def full(self, procedure: Procedure, mode: Mode) -> bool:
+        return await self._admission.is_full(procedure, mode)
 
-    async def find(self, id: str) -> Place | None:
+    async def find(self, id: str) -> Position | None:
         if (row := await self._db.row(select(participations).filter_by(id=id))) is None:
             return None
-        course = await self._catalogue.version(row.study, row.study_version)
-        return Place(
-            id, course, row.mode, row.step, row.step_at, row.episode, row.last_outcome, row.exit, row.paused
+        procedure = await self._catalogue.version(row.study, row.study_version)
+        return Position(
+            id,
+            procedure,
+            row.mode,
+            row.step,
+            row.step_at,
+            row.episode,
+            row.last_outcome,
+            row.exit,
+            row.paused,
         )
 
-    async def require(self, id: str) -> Place:
+    async def require(self, id: str) -> Position:
         if place := await self.find(id):
             return place
         if await self._db.row(select(tombstones).filter_by(participation=id)):
             raise ProblemError(401, "withdrawn", ERASED)
         raise ProblemError(401, "unauthorised", "Please open the study's link again.")
 
-    async def reply(self, place: Place, reply: Reply) -> Place:
+    async def reply(self, place: Position, reply: Reply) -> Position:
         kind = place.here.kind
         if reply.step != place.step or place.exit:
             return place
@@ -69,11 +77,11 @@ class Journeys:
             return await self._move(place) if skips else place
         return await (self._answer(place, reply) if place.here.form else self._move(place))
 
-    async def settle(self, place: Place, hang_up: HangUp | None = None) -> Place:
+    async def settle(self, place: Position, hang_up: HangUp | None = None) -> Position:
         """Move past an ended episode and needless questions, and into an episode if there is room."""
         while True:
             step = place.here
-            if step.form and not form_for(place.id, step, await episodes_had(self._db, place)):
+            if step.form and not form_for(place.id, step, await past_episodes(self._db, place)):
                 place = await self._move(place)
             elif step.kind not in ("tutorial", "episode"):
                 return place
@@ -93,25 +101,25 @@ class Journeys:
             else:
                 place = await self._move(place, exit=None if outcome == "completed" else "left")
 
-    async def _answer(self, place: Place, reply: Reply) -> Place:
-        had = await episodes_had(self._db, place)
-        if (form := form_for(place.id, place.here, had)) is None:
+    async def _answer(self, place: Position, reply: Reply) -> Position:
+        past = await past_episodes(self._db, place)
+        if (form := form_for(place.id, place.here, past)) is None:
             return place
-        given = answers.check(form, reply.answers, [letter(index) for index in had])
+        given = answers.check(form, reply.answers, [letter(index) for index in past])
         failed = answers.failed_checks(form, given)
-        study = place.course.study
+        study = place.procedure.study
         exit: Exit | None = None
         if failed and (allowed := study.file.quality.max_failed_checks) is not None:
             query = select(func.sum(steps.c.failed_checks)).filter_by(participation=place.id)
             ((earlier,),) = await self._db.rows(query)
             exit = "failed_checks" if failed + (earlier or 0) > allowed else None
         about_one = place.here.kind == "between" or study.episodes_each == 1
-        about = had.get(place.here.index) if about_one else None
+        about = past.get(place.here.index) if about_one else None
         return await self._move(place, given=given, about=about, failed=failed, exit=exit)
 
-    async def _wait(self, place: Place, hang_up: HangUp | None) -> Place:
+    async def _wait(self, place: Position, hang_up: HangUp | None) -> Position:
         shared = await self._shared_answers(place) if place.here.kind == "episode" else {}
-        applicant = Applicant(place.id, place.course, place.step, place.step_at, shared, place.mode)
+        applicant = Applicant(place.id, place.procedure, place.step, place.step_at, shared, place.mode)
         asked_at = time.time()
         decided = await self._admission.ask(
             applicant, math.inf if place.paused else place.seconds_left, hang_up
@@ -133,14 +141,14 @@ class Journeys:
             return await self._move(place, outcome="system_failed")
         return await self._move(place, exit="waited_too_long")
 
-    async def _is_paused(self, place: Place) -> bool:
+    async def _is_paused(self, place: Position) -> bool:
         """Whether a pause holds this participant up. Those who have had an episode go on regardless."""
-        entry = await studies.get(self._db, place.course.study.file.id) if place.here.index == 0 else None
+        entry = await studies.get(self._db, place.procedure.study.file.id) if place.here.index == 0 else None
         return entry is not None and entry.status == "paused" and not studies.admits(entry.status, place.mode)
 
-    async def _shared_answers(self, place: Place) -> dict[str, Answer]:
+    async def _shared_answers(self, place: Position) -> dict[str, Answer]:
         """What the system may know of its player. Free text could identify them, so it stays out."""
-        before = place.course.study.before
+        before = place.procedure.study.before
         closed = {
             (form.id, item.id) for form in before for item in form.items if not isinstance(item, OpenEnded)
         }
@@ -149,12 +157,12 @@ class Journeys:
         return {
             row.item: msgspec.json.decode(row.value)
             for row in rows
-            if (row.questionnaire, row.item) in closed and place.course.steps[row.step].kind == "before"
+            if (row.questionnaire, row.item) in closed and place.procedure.steps[row.step].kind == "before"
         }
 
     async def _move(
         self,
-        place: Place,
+        place: Position,
         *,
         given: dict[str, Answer] | None = None,
         about: str | None = None,
@@ -163,17 +171,17 @@ class Journeys:
         exit: Exit | None = None,
         again: bool = False,
         erased: bool = False,
-    ) -> Place:
+    ) -> Position:
         """Go on to the next step, or out. If another tab has moved first, its move stands.
 
         `again` repeats the step. `erased` says that the step's episode is gone, so nothing may refer to it.
         """
-        file, last, now = place.course.study.file, len(place.course.steps) - 1, time.time()
+        file, last, now = place.procedure.study.file, len(place.procedure.steps) - 1, time.time()
         agreed = {"consented_at": now} if place.here.kind == "consent" and not exit else {}
         step = last if exit else place.step + (not again)
         exit = exit or ("completed" if step == last else None)
         outcome = outcome or place.last_outcome
-        new = Place(place.id, place.course, place.mode, step, now, last_outcome=outcome, exit=exit)
+        new = Position(place.id, place.procedure, place.mode, step, now, last_outcome=outcome, exit=exit)
         update = participations.update().filter_by(id=place.id, step=place.step, episode=place.episode)
         values = {"step": step, "step_at": now, "episode": None, "last_outcome": outcome, "exit": exit}
         async with self._db.write() as connection:
@@ -190,7 +198,7 @@ class Journeys:
 
 async def _record(
     connection: AsyncConnection,
-    place: Place,
+    place: Position,
     now: float,
     given: dict[str, Answer],
     about: str | None,

@@ -6,24 +6,24 @@ from types import SimpleNamespace
 import pytest
 
 from give_matchmaker.admission import SPARE_CANDIDATES, Admission, Applicant, candidates
-from give_matchmaker.catalogue import Course, Step
-from give_matchmaker.strain import Strain
+from give_matchmaker.catalogue import Procedure, Step
+from give_matchmaker.load_monitor import LoadMonitor
 from give_runtime.bus import pace
 
 
 def admitted_in_last_second(episodes, *command_seconds):
     """One second passes for each of the times that commands take."""
     now = 0
-    strain = Strain(0.05, lambda: now)
-    strain.episodes = episodes
+    load_monitor = LoadMonitor(0.05, lambda: now)
+    load_monitor.episodes = episodes
     for seconds in command_seconds:
         admitted = 0
         for _ in range(20):
             now += 0.05
             for _ in range(100):
-                strain.observe(seconds)
-            room = strain.room()
-            strain.admitted(room)
+                load_monitor.observe(seconds)
+            room = load_monitor.room()
+            load_monitor.admitted(room)
             admitted += room
     return admitted
 
@@ -52,7 +52,7 @@ def test_messages_gather_only_under_load(monkeypatch, rate, seconds):
 
 def test_only_the_head_of_a_crowd_is_looked_up_but_no_line_hides_another():
     steps = Step("episode"), Step("episode", index=1)
-    crowded, quiet = Course(None, 1, steps), Course(None, 1, steps)
+    crowded, quiet = Procedure(None, 1, steps), Procedure(None, 1, steps)
     crowd = [Applicant(f"new{n}", crowded, 0, n, {}) for n in range(2_000)]
     midway = [Applicant(f"midway{n}", crowded, 1, 5_000 + n, {}) for n in range(100)]
     last = Applicant("elsewhere", quiet, 0, 9_000, {})
@@ -61,9 +61,12 @@ def test_only_the_head_of_a_crowd_is_looked_up_but_no_line_hides_another():
 
 
 async def test_a_patient_page_in_a_crowd_leaves_the_line_when_it_hangs_up():
-    admission, course = Admission(SimpleNamespace(db=None), None, None), Course(None, 1, (Step("episode"),))
-    admission._waiting |= {Applicant(f"new{n}", course, 0, n, {}) for n in range(2_000)}
-    leaver, closed = Applicant("leaver", course, 0, 0, {}), asyncio.Event()
+    admission, procedure = (
+        Admission(SimpleNamespace(db=None), None, None),
+        Procedure(None, 1, (Step("episode"),)),
+    )
+    admission._waiting |= {Applicant(f"new{n}", procedure, 0, n, {}) for n in range(2_000)}
+    leaver, closed = Applicant("leaver", procedure, 0, 0, {}), asyncio.Event()
     asking = asyncio.create_task(admission.ask(leaver, 600, closed.wait))
     await asyncio.sleep(0)
     assert leaver in admission._waiting

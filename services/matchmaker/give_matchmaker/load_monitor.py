@@ -10,7 +10,7 @@ MOST_PER_SECOND = 200
 MEMORY_SECONDS = 0.5
 
 
-class Strain:
+class LoadMonitor:
     """Admission slows as commands take longer, and stops when their mean time reaches `slow_seconds`."""
 
     def __init__(self, slow_seconds: float, clock: Callable[[], float] = time.monotonic) -> None:
