@@ -3,11 +3,11 @@
 A turn is an utterance of the participant's with the system's reply. The opening is the reply of turn 0.
 """
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from give_schemas.base import Command, Event, Role, Text
+from give_schemas.base import Command, Event, Text
 
 MAX_REPLY_CHARS = 4_000
 """A longer reply is cut. This many fit in one command, whatever the script."""
@@ -50,7 +50,7 @@ class Replied(Event, frozen=True, tag="replied"):
 
 
 class Line(Struct, frozen=True):
-    role: Role
+    role: Literal["participant", "system"]
     text: str
 
 

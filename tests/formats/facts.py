@@ -104,6 +104,7 @@ class Surface(dict):
 
     def struct(self, kind):
         package, _, module = kind.__module__.partition(".")
+        package = "give" if package == "give_tasks" else package  # The SDK offers the tasks' classes.
         name = f"schema {module if package == 'give_schemas' else package}.{_name(kind)}"
         if name not in self:
             config = kind.__struct_config__

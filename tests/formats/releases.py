@@ -22,6 +22,7 @@ from give_store import tables
 from give_store.episodes import read_logs
 from give_studies.studyfile import read_study
 from give_tasks.hunt import worldfile
+from tests.support.seats import released_seats
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RELEASES = sorted(
@@ -78,7 +79,7 @@ async def read_episodes(db):
 def last_views(log):
     rules = rules_of(msgspec.json.decode(log[0].data, type=Started).task)
     state = replay(log)
-    return plain({role: rules.task.view(state, role) for role in rules.seats})
+    return plain({role: rules.task.view(state, role) for role in released_seats(rules)})
 
 
 def summaries_as_people(logs):

@@ -27,6 +27,7 @@ from give_schemas.episode import SHARED_COMMANDS, SHARED_EVENTS
 from give_studies.studyfile import builtin_questionnaires, templates
 from give_tasks.hunt.worlds import builtin_worlds
 from tests.formats.facts import Surface, annotations, need
+from tests.support.seats import released_seats
 
 ROOT = Path(__file__).parents[2]
 
@@ -119,7 +120,7 @@ def _schemas(surface):
         task = rules_of(name).task
         surface[f"task {name}"] = surface.typed(task.config_type)
         surface[f"task {name} > events"] = _messages(surface, (*SHARED_EVENTS, *task.events))
-        for role in rules_of(name).seats:
+        for role in released_seats(rules_of(name)):
             allowed = (*SHARED_COMMANDS[role], *task.commands.get(role, ()))
             surface[f"task {name} > {role}'s commands"] = _messages(surface, allowed)
     surface["broker names"] = {

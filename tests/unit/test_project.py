@@ -21,7 +21,7 @@ BREACHES = {
     "Services never import each other": ("give_world", "give_logger"),
     "Only the command imports services": ("give_runtime", "give_matchmaker"),
     "Packages import downwards only": ("give_schemas", "give_tasks"),
-    "Schemas and rules do no I/O and read no clock": ("give_tasks", "time"),
+    "Schemas and rules do no I/O and read no clock": ("give_core", "time"),
     "The SDK imports no runtime and no service": ("give", "give_runtime"),
     "Agents use the public SDK alone": ("give_agents", "give._private"),
 }
