@@ -2,7 +2,7 @@
 
 import { Color, LinearSRGBColorSpace, type Mesh, MeshBasicMaterial } from "three";
 import type { Scene, Situation } from "../src/protocol/hunt";
-import { createView, type View } from "../src/scene";
+import { createView, type View } from "../src/tasks/hunt/scene";
 
 /** A code for each object. Few mixtures of two codes, as on a smoothed edge, are a code themselves. */
 function codeOf(index: number): number {

@@ -1,4 +1,4 @@
-"""The player's camera and the sizes of things, in tiles, as `web/src/scene` draws them.
+"""The player's camera and the sizes of things, in tiles, as `web/src/tasks/hunt/scene` draws them.
 
 The camera looks level, with its frame shifted downwards: upright things stay upright, and the floor tile
 ahead is in view. All furniture is lower than the lowest button and than the eye, so it cannot hide a button.

@@ -7,9 +7,9 @@ import { adviceFor, type Entry, Unsuitable } from "./pages/Unsuitable";
 
 /** A task's code is fetched only by those who take part in it. */
 const TASKS: Record<string, () => Promise<{ pages: TaskPages }>> = {
-  hunt: () => import("../hunt"),
-  dialog: () => import("../dialog"),
-  rating: () => import("../rating"),
+  hunt: () => import("../tasks/hunt"),
+  dialog: () => import("../tasks/dialog"),
+  rating: () => import("../tasks/rating"),
 };
 
 /** Null while they load. */

@@ -1,6 +1,6 @@
 /** Mirrors `give_schemas.giver`. */
 
-import type { World } from "../hunt/map";
+import type { World } from "../tasks/hunt/map";
 import type { Outcome, Shown, ToBrowser } from "./episode";
 import type { HuntEvent, HuntOptions, Pointers, Pose, Situation } from "./hunt";
 import type { Exit } from "./pages";

@@ -1,10 +1,10 @@
 import type { ComponentType } from "preact";
 import { Notice } from "../design";
-import { Transcript } from "../dialog/Transcript";
-import { Ratings } from "../rating/Ratings";
+import { Transcript } from "../tasks/dialog/Transcript";
+import { Replay } from "../tasks/hunt/replay/Replay";
+import type { LogRecord, Started } from "../tasks/hunt/replay/timeline";
+import { Ratings } from "../tasks/rating/Ratings";
 import { AUTOMATIC_TASKS, Exchanges } from "../transcripts/Exchanges";
-import { Replay } from "./Replay";
-import type { LogRecord, Started } from "./timeline";
 
 const fetchPage = async (query: string) => {
   const response = await fetch(`transcript?${query}`);

@@ -1,3 +1,3 @@
-export { Replay, type ReplayProps } from "./Replay";
-export type { LogRecord } from "./timeline";
+export { Replay, type ReplayProps } from "../tasks/hunt/replay/Replay";
+export type { LogRecord } from "../tasks/hunt/replay/timeline";
 export { Viewer } from "./Viewer";

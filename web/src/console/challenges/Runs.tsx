@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { Button, Notice } from "../../design";
 import type { Run, Tally, Team } from "../../protocol/challenge";
-import { OUTCOMES } from "../../replay/timeline";
+import { OUTCOMES } from "../../tasks/hunt/replay/timeline";
 import { absolute, api, useAction, useLoad } from "../api";
 import { Await, Badge, Choice, Copyable, Failure, Panel, Table } from "../ui";
 import { when } from "../words";

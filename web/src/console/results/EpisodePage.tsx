@@ -15,7 +15,7 @@ type Viewer = ComponentType<ReplayProps>;
 const VIEWERS: Record<string, () => Promise<Viewer>> = {
   hunt: async () => (await import("../../replay")).Replay,
   dialog: async () => (await import("./Conversation")).Conversation,
-  rating: async () => (await import("../../rating/Ratings")).Ratings,
+  rating: async () => (await import("../../tasks/rating/Ratings")).Ratings,
 };
 
 interface LogProps {

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { EpisodeRow, Episodes } from "../../protocol/console";
-import { OUTCOMES } from "../../replay/timeline";
+import { OUTCOMES } from "../../tasks/hunt/replay/timeline";
 import { useLoad } from "../api";
 import { Await, Badge, Choice, type Column, Panel, Table, usePages } from "../ui";
 import { when } from "../words";

@@ -94,7 +94,11 @@ export function Final({ page, children }: { page: PageOf<"final">; children: Com
     <Message key="saved" {...verdict}>
       {page.exit === "completed" && <LastOutcome page={page} />}
       <p>{text}</p>
-      {page.code ? <Completion {...page} exit={exit} code={page.code} /> : <p class="soft">You can close this page.</p>}
+      {page.code ? (
+        <Completion {...page} exit={exit} code={page.code} />
+      ) : (
+        <p class="soft">You can close this page.</p>
+      )}
       {children}
       <WithdrawalLink secret={page.withdrawal} />
     </Message>

@@ -25,7 +25,7 @@ AUTHOR = "author"
 
 
 class Panels(Struct):
-    """What the page shows of a game. `web/src/play/api.ts` mirrors it."""
+    """What the page shows of a game. `web/src/tasks/hunt/play/api.ts` mirrors it."""
 
     episode: str
     seconds: float

@@ -1,0 +1,187 @@
+import "./chat.css";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import {
+  Button,
+  Confirm,
+  Countdown,
+  Heading,
+  Icon,
+  Message,
+  Notice,
+  Paragraphs,
+  Progress,
+} from "../../design";
+import { Absence, Starting } from "../../episode/Absence";
+import { reportConditions } from "../../episode/conditions";
+import { type Ending, QUIT_WARNING, VERDICTS } from "../../episode/outcomes";
+import type { EpisodeProps } from "../../episode/task";
+import { recall, remember } from "../../storage";
+import { Composer } from "./Composer";
+import { Conversation } from "./conversation";
+import { Lines } from "./Lines";
+import { canSpeak, hush, speak } from "./speech";
+
+export const partnerName = (letter?: string | null) => (letter ? `Partner ${letter}` : "Your partner");
+
+const TITLES: Partial<Record<Ending, string>> = {
+  completed: "This chat is over",
+  cancelled: "You left this chat",
+  erased: "This chat was stopped",
+  system_failed: "Your partner stopped answering",
+};
+
+function Closing({ outcome, onFinished }: { outcome: Ending; onFinished: () => void }) {
+  const { title, text, problem } = VERDICTS[outcome];
+  const box = useRef<HTMLDivElement>(null);
+  // Not the button, or an Enter meant for the next message would skip the partner's last words.
+  useEffect(() => box.current?.focus(), []);
+  return (
+    <div class="chat-ending" ref={box} tabIndex={-1}>
+      <Notice problem={problem}>
+        <strong>{TITLES[outcome] ?? title}.</strong> {text}
+      </Notice>
+      <Button kind="primary" onClick={onFinished}>
+        Continue
+      </Button>
+    </div>
+  );
+}
+
+function ReadAloud({ chat }: { chat: Conversation }) {
+  const [on, setOn] = useState(() => recall<boolean>("read-aloud") ?? false);
+  chat.onReply = (text) => on && speak(text);
+  useEffect(() => hush, []);
+  function toggle() {
+    setOn(!on);
+    remember("read-aloud", !on);
+    if (on) hush();
+    else speak(chat.lines.filter(({ role }) => role === "system").at(-1)?.text ?? "");
+  }
+  return (
+    <Button kind="quiet" aria-pressed={on} onClick={toggle}>
+      <Icon name={on ? "sound-on" : "sound-off"} />
+      Read aloud
+    </Button>
+  );
+}
+
+export function Chat({ ticket, seconds, letter, instructions, onFinished }: EpisodeProps) {
+  const [, redraw] = useState({});
+  const [leaving, setLeaving] = useState(false);
+  const chat = useMemo(() => new Conversation(ticket, () => redraw({})), []);
+  const scroller = useRef<HTMLDivElement>(null);
+  const { connection, view, lines, turns } = chat;
+  const { status, outcome } = connection;
+  const name = partnerName(letter);
+
+  useEffect(() => {
+    connection.open();
+    const stop = reportConditions(connection);
+    return () => {
+      stop();
+      connection.close();
+    };
+  }, []);
+  useEffect(() => {
+    if (status === "gone") onFinished();
+  }, [status]);
+  // To the top of the last line, at once and whenever the room for it changes, as when a keyboard opens.
+  useLayoutEffect(() => {
+    const log = scroller.current;
+    const last = log?.querySelector<HTMLElement>(".line:last-child");
+    if (!log || !last) return;
+    const observer = new ResizeObserver(() => log.scrollTo({ top: last.offsetTop }));
+    observer.observe(log);
+    return () => observer.disconnect();
+  }, [lines.length, status]);
+
+  if (status === "replaced") {
+    return (
+      <div class="chat chat-elsewhere">
+        <Message icon="info" title="This chat is open in another tab">
+          <Button kind="primary" onClick={() => connection.open()}>
+            Chat here instead
+          </Button>
+        </Message>
+      </div>
+    );
+  }
+  if (!view) return <Starting label="Connecting you to your partner…" who={name} />;
+  const away = connection.away.length > 0;
+  const needed = view.min_turns - turns;
+  return (
+    <div class="chat">
+      <header class="chat-head">
+        <Heading>{name}</Heading>
+        {view.speech && canSpeak && <ReadAloud chat={chat} />}
+        {!outcome && (
+          <Button kind="quiet" onClick={() => setLeaving(true)}>
+            Quit
+          </Button>
+        )}
+      </header>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+      <div class="chat-log stack" ref={scroller} role="log" aria-label="Conversation" tabIndex={0}>
+        {instructions && (
+          <div class="chat-instructions soft stack">
+            <Paragraphs text={instructions} />
+          </div>
+        )}
+        <Lines lines={lines} names={{ participant: "You", system: name }} />
+      </div>
+      <footer class="chat-foot">
+        {outcome ? (
+          <Closing outcome={outcome} onFinished={onFinished} />
+        ) : (
+          <>
+            <div class="chat-status soft">
+              <p class="chat-typing" role="status">
+                {status === "live" && !away && chat.replyDue && `${name} is typing…`}
+                {chat.myTurn && lines.length === 1 && !lines[0]?.text && "Please write first."}
+              </p>
+              <span>
+                <Countdown seconds={seconds - connection.at} running={status === "live"} /> left
+              </span>
+            </div>
+            {status === "live" ? (
+              <Absence away={away} who={name} />
+            ) : (
+              <Notice problem>Reconnecting… Your chat is saved.</Notice>
+            )}
+            {chat.problem && <Notice problem>{chat.problem}</Notice>}
+            <Composer
+              episode={ticket.episode}
+              speech={view.speech}
+              ready={chat.myTurn}
+              onSay={(say) => chat.do(say)}
+            />
+            <div class="chat-progress row">
+              <Progress noun="Turn" at={Math.min(turns + 1, view.max_turns)} of={view.max_turns} />
+              {needed > 0 ? (
+                <span class="soft">{`${needed} more to finish`}</span>
+              ) : (
+                <Button busy={connection.undelivered.length > 0} onClick={() => chat.do({ type: "finish" })}>
+                  Finish chat
+                </Button>
+              )}
+            </div>
+          </>
+        )}
+      </footer>
+      {leaving && !outcome && (
+        <Confirm
+          question="Quit this chat?"
+          yes="Quit"
+          no="Keep chatting"
+          onAnswer={(confirmed) => {
+            setLeaving(false);
+            if (confirmed) connection.quit();
+          }}
+        >
+          You cannot come back to it.{" "}
+          {needed > 0 ? QUIT_WARNING : "If you are done, choose “Finish chat” instead."}
+        </Confirm>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+/** The dialog's part of the participant's pages. */
+
+import "../hunt/primer.css";
+import { Icon } from "../../design";
+import type { TaskPages } from "../../episode/task";
+import type { DialogView } from "../../protocol/dialog";
+import { Chat, partnerName } from "./Chat";
+import { Lines } from "./Lines";
+
+function Primer() {
+  return (
+    <ul class="primer">
+      <li>
+        <Icon name="info" />
+        <strong>Take turns</strong>
+        <span>Your partner is a computer. Send one message, and wait for its reply.</span>
+      </li>
+      <li>
+        <Icon name="check" />
+        <strong>Finish when you are done</strong>
+        <span>The “Finish chat” button appears once you have had enough turns.</span>
+      </li>
+    </ul>
+  );
+}
+
+function Recap({ view, letter }: { view: unknown; letter: string }) {
+  const names = { participant: "You", system: partnerName(letter) };
+  return <Lines lines={(view as DialogView).lines} names={names} />;
+}
+
+export const pages: TaskPages = { Primer, Episode: Chat, Recap };

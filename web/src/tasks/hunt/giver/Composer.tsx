@@ -1,0 +1,72 @@
+import { useEffect, useRef } from "preact/hooks";
+import { Button, Notice } from "../../../design";
+import { MAX_INSTRUCTION_CHARS } from "../../../protocol/giver";
+import type { Pointers } from "../../../protocol/hunt";
+import { isComposing, useDraft } from "../../dialog/draft";
+import type { Game } from "./shift";
+import { nameOf } from "./words";
+
+interface Props {
+  game: Game;
+  /** They go with the next instruction. */
+  pointers: Pointers;
+  onPointers: (pointers: Pointers) => void;
+  onSend: (text: string) => void;
+}
+
+export function Composer({ game: { opening, refusal }, pointers, onPointers, onSend }: Props) {
+  const box = useRef<HTMLInputElement>(null);
+  const draft = useDraft(`giver:${opening.episode}`, MAX_INSTRUCTION_CHARS, box);
+  const { arrow, highlight } = pointers;
+  // After pointing, the giver can go straight on typing.
+  useEffect(() => box.current?.focus({ preventScroll: true }), [pointers]);
+
+  function send(event: Event) {
+    event.preventDefault();
+    const said = draft.take();
+    if (said) onSend(said.text);
+    box.current?.focus();
+  }
+
+  const chip = (label: string, without: Pointers) => (
+    <Button
+      class="desk-chip"
+      aria-label={`Remove: ${label}`}
+      onClick={() => onPointers({ ...pointers, ...without })}
+    >
+      {label} <span aria-hidden="true">×</span>
+    </Button>
+  );
+  return (
+    <form class="desk-composer" onSubmit={send}>
+      {refusal && <Notice problem>{refusal}</Notice>}
+      {(arrow || highlight) && (
+        <p class="row soft">
+          Sent with your text:
+          {highlight &&
+            chip(`highlight on ${nameOf(opening.view.world.scene, highlight)}`, { highlight: null })}
+          {arrow && chip("arrow", { arrow: null })}
+        </p>
+      )}
+      <div>
+        <input
+          ref={box}
+          dir="auto"
+          aria-label="Your instruction"
+          placeholder="Type an instruction, then press Enter"
+          autocomplete="off"
+          enterkeyhint="send"
+          maxLength={MAX_INSTRUCTION_CHARS}
+          value={draft.text}
+          onInput={(event) => draft.edit(event.currentTarget.value)}
+          onKeyDown={(event) => {
+            if (event.key === "Enter" && isComposing(event)) event.preventDefault();
+          }}
+        />
+        <Button type="submit" kind="primary" busy={!draft.text.trim()}>
+          Send
+        </Button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,199 @@
+/** A giver's pages outside a game. */
+
+import { useState } from "preact/hooks";
+import { Button, Confirm, Countdown, Heading, Message, Notice, Spinner } from "../../../design";
+import { type Ending, VERDICTS, type Verdict } from "../../../episode/outcomes";
+import { Consent } from "../../../participant/pages/Consent";
+import { Completion, EXITS } from "../../../participant/pages/Final";
+import { WithdrawalLink } from "../../../participant/pages/Withdrawal";
+import type { Standing } from "../../../protocol/giver";
+import { Briefing } from "./Briefing";
+import type { Shift } from "./shift";
+
+interface Props {
+  shift: Shift;
+  standing: Standing;
+}
+
+const COUNTS = "The game counts all the same.";
+const ENDINGS: Record<Ending, Verdict> = {
+  ...VERDICTS,
+  won: { icon: "trophy", title: "The player has the trophy", text: "Well guided." },
+  lost: { icon: "warning", title: "The alarm went off", text: COUNTS, problem: true },
+  cancelled: { icon: "info", title: "The player gave up", text: COUNTS },
+  erased: {
+    icon: "info",
+    title: "The player is no longer in the study",
+    text: `You did nothing wrong. ${COUNTS}`,
+  },
+  abandoned: { icon: "info", title: "The player left", text: "You did nothing wrong." },
+  timed_out: { icon: "clock", title: "Time is up", text: COUNTS },
+  system_failed: {
+    icon: "warning",
+    title: "The game ended without you",
+    text: "You left it, or were silent or disconnected for too long.",
+    problem: true,
+  },
+};
+
+function lastEnding({ last_outcome, last_erased }: Standing): Verdict | null {
+  return last_outcome && ENDINGS[last_erased ? "erased" : last_outcome];
+}
+
+/** A recruit's way out of the study, with their code. */
+function Finish({ shift, standing: { stage, games } }: Props) {
+  const [asking, setAsking] = useState(false);
+  function answer(confirmed: boolean) {
+    setAsking(false);
+    if (confirmed) shift.choose({ type: "finish" });
+  }
+  const guided = games > (stage === "game" ? 1 : 0);
+  return (
+    <>
+      <Button busy={shift.status !== "live"} onClick={() => setAsking(true)}>
+        {guided ? "Finish now" : "Leave the study"}
+      </Button>
+      {asking && (
+        <Confirm
+          question={guided ? "Finish now?" : "Leave the study?"}
+          yes={guided ? "Yes, finish" : "Yes, leave"}
+          no="Go back"
+          onAnswer={answer}
+        >
+          Your part in the study ends here, and you cannot start it again.
+          {!guided && " The researchers are told how long you have waited."}
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+function Onward({ label, ...props }: Props & { label: string }) {
+  const { shift, standing } = props;
+  const { recruited, games, games_each, has_waited } = standing;
+  return (
+    <>
+      {games_each !== null && (
+        <p class="soft">
+          {games ? `You have guided ${games} of ${games_each} games.` : `Games to guide: ${games_each}.`}
+        </p>
+      )}
+      <div class="row">
+        <Button kind="primary" busy={shift.status !== "live"} onClick={() => shift.choose({ type: "ready" })}>
+          {label}
+        </Button>
+        {recruited && (games > 0 || has_waited) && <Finish {...props} />}
+      </div>
+      {!recruited && games > 0 && <p class="soft">To stop, close this page.</p>}
+      <WithdrawalLink secret={standing.withdrawal} />
+    </>
+  );
+}
+
+function WaitingRoom(props: Props) {
+  const { shift, standing } = props;
+  const { seconds_left, recruited } = standing;
+  return (
+    <Message icon="clock" title="Waiting for a player">
+      <p>Please stay near. When a player arrives, a chime sounds and the game begins at once.</p>
+      <p class="row">
+        <Spinner />
+        {seconds_left === null ? (
+          "You are in the waiting room."
+        ) : (
+          <span>
+            You will wait for{" "}
+            <strong>
+              <Countdown seconds={seconds_left} />
+            </strong>{" "}
+            at most.
+          </span>
+        )}
+      </p>
+      <div class="row">
+        <Button busy={shift.status !== "live"} onClick={() => shift.choose({ type: "rest" })}>
+          Take a break
+        </Button>
+        {recruited && <Finish {...props} />}
+      </div>
+    </Message>
+  );
+}
+
+/** The giver has been paired, and the player has yet to enter the game. */
+function Paired(props: Props) {
+  return (
+    <Message icon="clock" title="A player is on the way">
+      <p>If they do not arrive, this game ends by itself and counts all the same.</p>
+      <Spinner />
+      {props.standing.recruited && <Finish {...props} />}
+    </Message>
+  );
+}
+
+function Farewell({ standing }: Props) {
+  const { exit, code, redirect, withdrawal } = standing;
+  // Somebody who left before their player arrived has had no game.
+  const last = exit === "waited_too_long" ? null : lastEnding(standing);
+  const way = exit ?? "completed";
+  const { text, ...verdict } = {
+    ...EXITS[way],
+    ...(way === "waited_too_long" && { title: "No player came" }),
+    ...(way === "study_full" && { title: "This study has ended", text: "Thank you for your time." }),
+    ...(way === "left" && { text: "Thank you for your time." }),
+  };
+  return (
+    <Message {...verdict}>
+      {last && <Notice>{`Your last game: ${last.title.toLowerCase()}.`}</Notice>}
+      <p>{text}</p>
+      {code ? (
+        <Completion code={code} exit={way} redirect={redirect} />
+      ) : (
+        <p class="soft">You can close this page.</p>
+      )}
+      <WithdrawalLink secret={withdrawal} />
+    </Message>
+  );
+}
+
+export function Lobby(props: Props) {
+  const { shift, standing } = props;
+  switch (standing.stage) {
+    case "consent":
+      return (
+        <Consent
+          page={{ text: standing.consent, withdrawal: standing.withdrawal }}
+          participation={{
+            reply: ({ agree = false }) => shift.choose({ type: "consent", agree }),
+            busy: shift.status !== "live",
+            failure: null,
+          }}
+        />
+      );
+    case "idle": {
+      const last = lastEnding(standing);
+      if (!last) {
+        return (
+          <>
+            <Heading>Guide a player to the trophy</Heading>
+            <Briefing instructions={standing.instructions} />
+            <Onward {...props} label="I am ready" />
+          </>
+        );
+      }
+      const { text, ...verdict } = last;
+      return (
+        <Message {...verdict}>
+          <p>{text}</p>
+          <Onward {...props} label="Guide the next player" />
+        </Message>
+      );
+    }
+    case "waiting":
+      return <WaitingRoom {...props} />;
+    case "game":
+      return <Paired {...props} />;
+    case "final":
+      return <Farewell {...props} />;
+  }
+}

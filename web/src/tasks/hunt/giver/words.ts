@@ -1,0 +1,94 @@
+/** The plan and the world's objects, in words that a stranger understands. */
+
+import type { Step } from "../../../protocol/giver";
+import { PICTURE, type Pose, SAFE, type Scene, TROPHY } from "../../../protocol/hunt";
+import type { World } from "../map";
+
+/** The way to one press, or to the trophy. */
+export interface Leg {
+  way: string[];
+  goal: string;
+  /** What reaching the goal does. */
+  why: string;
+}
+
+export function nameOf({ buttons, doors, alarm_tiles, landmarks }: Scene, id: string): string {
+  const button = buttons.find((each) => each.id === id);
+  const landmark = landmarks.find((each) => each.id === id);
+  if (button) return `${button.colour} button ${id.slice(1)}`;
+  if (landmark) return `the ${landmark.kind}`;
+  if (doors.some((each) => each.id === id)) return `door ${id}`;
+  if (alarm_tiles.some((each) => each.id === id)) return `alarm tile ${id}`;
+  return [PICTURE, SAFE, TROPHY].includes(id) ? `the ${id}` : id;
+}
+
+const VERBS = {
+  open: "opens",
+  close: "closes",
+  toggle: "switches",
+  arm: "turns on",
+  disarm: "turns off",
+  move: "moves",
+  alarm: "sets off the alarm",
+};
+
+/** What a button does: "opens door d1". It is empty for a button that does nothing. */
+export function purposeOf({ scene, effects, code }: World, button: string): string {
+  return effects
+    .filter((effect) => effect.button === button)
+    .map(({ kind, target }) => (target ? `${VERBS[kind]} ${nameOf(scene, target)}` : VERBS[kind]))
+    .concat(code.includes(button) ? ["is part of the safe's code"] : [])
+    .join(" and ");
+}
+
+function stepByStep(moves: readonly Step[]): string[] {
+  const runs: [Step["kind"], number][] = [];
+  for (const { kind } of moves) {
+    const last = runs.at(-1);
+    if (last?.[0] === kind) last[1]++;
+    else runs.push([kind, 1]);
+  }
+  return runs.map(([kind, times]) => {
+    if (kind === "left" || kind === "right") return times > 1 ? "turn round" : `turn ${kind}`;
+    return `${times} ${times > 1 ? "steps" : "step"} ${kind === "forward" ? "forward" : "back"}`;
+  });
+}
+
+/** Someone who walks freely has no steps to count. */
+function roughly(from: Pose, moves: readonly Step[], scene: Scene): string[] {
+  const way = [];
+  const tileOf = ({ x, y }: Pose) => String([Math.round(x), Math.round(y)]);
+  const next = moves.find(({ after }) => tileOf(after) !== tileOf(from))?.after;
+  const bearing = next
+    ? (Math.atan2(next.x - from.x, next.y - from.y) * 180) / Math.PI
+    : (moves.at(-1)?.after.heading ?? from.heading);
+  const turn = ((bearing - from.heading + 900) % 360) - 180;
+  if (Math.abs(turn) > 135) way.push("turn round");
+  else if (Math.abs(turn) > 30) way.push(turn < 0 ? "turn left" : "turn right");
+
+  const roomOf = (pose: Pose) =>
+    scene.rooms.find(({ tiles }) => tiles.some((tile) => String(tile) === tileOf(pose)));
+  const rooms = [from, ...moves.map(({ after }) => after)].map(roomOf);
+  const doorways = rooms.filter((room, index) => index > 0 && room !== rooms[index - 1]).length;
+  if (doorways) way.push(doorways > 1 ? `walk through ${doorways} doorways` : "walk into the next room");
+  else if (next) way.push("walk on in this room");
+  return way;
+}
+
+export function legsOf(world: World, pose: Pose, plan: readonly Step[], free: boolean): Leg[] {
+  const legs: Leg[] = [];
+  let [from, moves] = [pose, [] as Step[]];
+  for (const action of plan) {
+    if (!action.target) {
+      moves.push(action);
+      continue;
+    }
+    legs.push({
+      way: free ? roughly(from, moves, world.scene) : stepByStep(moves),
+      goal: `${action.kind} ${nameOf(world.scene, action.target)}`,
+      why: purposeOf(world, action.target),
+    });
+    [from, moves] = [action.after, []];
+  }
+  return legs;
+}

@@ -1,0 +1,32 @@
+import "./map.css";
+import { COLOUR_CUES } from "../scene/cues";
+import type { World } from "./world";
+
+/** What each button does, in words, and how much of the safe's code stands pressed. */
+export function Wiring({ world, codeProgress }: { world: World; codeProgress: number }) {
+  const chip = (id: string) => {
+    const colour = world.scene.buttons.find((button) => button.id === id)?.colour ?? "white";
+    const { fill } = COLOUR_CUES[colour];
+    // White suits green's large shape, but is too faint on it for small text.
+    const { ink } = COLOUR_CUES[colour === "green" ? "white" : colour];
+    return (
+      <span class="wiring-button" title={colour} style={{ background: fill, color: ink }}>
+        {id}
+      </span>
+    );
+  };
+  return (
+    <ul class="wiring" aria-label="Wiring">
+      {world.effects.map(({ button, kind, target }) => (
+        <li key={button + kind + target}>
+          {chip(button)} {kind} {target}
+        </li>
+      ))}
+      {world.code.length > 0 && (
+        <li class="wiring-code">
+          Code {world.code.map(chip)} {`${codeProgress} of ${world.code.length} pressed`}
+        </li>
+      )}
+    </ul>
+  );
+}

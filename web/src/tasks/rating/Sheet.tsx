@@ -1,0 +1,146 @@
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import {
+  Button,
+  Confirm,
+  Countdown,
+  Icon,
+  Loading,
+  Message,
+  Notice,
+  Paragraphs,
+  Progress,
+} from "../../design";
+import { reportConditions } from "../../episode/conditions";
+import { QUIT_WARNING, VERDICTS } from "../../episode/outcomes";
+import type { EpisodeProps } from "../../episode/task";
+import { LETTERS } from "../../protocol/rating";
+import { Form } from "../../questionnaire/Form";
+import { Exhibit } from "./Exhibit";
+import { Session } from "./session";
+
+function Stop({ onStop }: { onStop: () => void }) {
+  const [asking, setAsking] = useState(false);
+  function answer(confirmed: boolean) {
+    setAsking(false);
+    if (confirmed) onStop();
+  }
+  return (
+    <>
+      <Button kind="quiet" onClick={() => setAsking(true)}>
+        Quit
+      </Button>
+      {asking && (
+        <Confirm question="Do you want to quit?" no="Keep going" yes="Yes, quit" onAnswer={answer}>
+          You cannot come back to the remaining items. {QUIT_WARNING}
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+function Body({ session, ticket, instructions, onFinished }: EpisodeProps & { session: Session }) {
+  const { connection, view, refusal } = session;
+  if (connection.outcome) {
+    const { text, ...verdict } = VERDICTS[connection.outcome];
+    const done = connection.outcome === "completed";
+    return (
+      <Message {...verdict} title={done ? "You have rated every item" : verdict.title}>
+        <p>{text}</p>
+        <Button kind="primary" onClick={onFinished}>
+          Continue
+        </Button>
+      </Message>
+    );
+  }
+  if (connection.status === "replaced") {
+    return (
+      <Message icon="info" title="This study is open in another tab">
+        <Button kind="primary" onClick={() => connection.open()}>
+          Continue here instead
+        </Button>
+      </Message>
+    );
+  }
+  const offline = connection.status === "reconnecting" && (
+    <Notice problem>Reconnecting… Your answers are kept. Please keep this page open.</Notice>
+  );
+  if (!view?.card) return offline || <Loading />;
+  const { number, contents } = view.card;
+  return (
+    <>
+      <Form
+        key={number}
+        questionnaire={{
+          id: "item",
+          title: `Item ${number} of ${view.total}`,
+          introduction: "",
+          items: view.questions,
+        }}
+        draft={`rating:${ticket.episode}:${number}`}
+        busy={session.pending !== null}
+        problem={refusal ? { code: "refused", reason: refusal } : null}
+        alternatives={[...LETTERS.slice(0, contents.length)].map((letter) => ({
+          letter,
+          label: `Option ${letter}`,
+        }))}
+        onSubmit={(answers) => session.rate(number, answers)}
+      >
+        {instructions && (
+          <details class="rating-instructions">
+            <summary>Instructions</summary>
+            <Paragraphs text={instructions} />
+          </details>
+        )}
+        <Exhibit card={view.card} />
+      </Form>
+      {offline}
+    </>
+  );
+}
+
+/** A whole episode: one item after another, each with the study's questions. */
+export function Sheet(props: EpisodeProps) {
+  const { token, episode } = props.ticket;
+  const [, setChanges] = useState(0);
+  const session = useMemo(
+    () => new Session({ token, episode }, () => setChanges((count) => count + 1)),
+    [token, episode],
+  );
+  const { connection, view } = session;
+  const { status } = connection;
+  useLayoutEffect(() => {
+    connection.open();
+    const stop = reportConditions(connection);
+    return () => {
+      stop();
+      connection.close();
+    };
+  }, [connection]);
+  useEffect(() => {
+    if (status === "gone") props.onFinished();
+  }, [status]);
+  const sheet = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => sheet.current?.scrollTo(0, 0), [view?.card?.number]);
+
+  return (
+    <div class="rating-sheet" ref={sheet} data-status={status}>
+      <div class="shell">
+        <header class="row">
+          {view?.card && (status === "live" || status === "reconnecting") && (
+            <>
+              <Progress noun="Item" at={view.card.number} of={view.total} />
+              <span class="rating-time soft" title="Time left">
+                <Icon name="clock" />
+                <Countdown seconds={props.seconds - connection.at} running={status === "live"} />
+              </span>
+              <Stop onStop={() => connection.quit()} />
+            </>
+          )}
+        </header>
+        <div class="card stack">
+          <Body {...props} session={session} />
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+/** The rating task's part of the participant's pages. */
+
+import "../hunt/primer.css";
+import { Icon } from "../../design";
+import type { TaskPages } from "../../episode/task";
+import { Sheet } from "./Sheet";
+
+function Primer() {
+  return (
+    <ul class="primer">
+      <li>
+        <Icon name="info" />
+        <strong>Read each item</strong>
+        <span>You see one at a time, with the same questions under each.</span>
+      </li>
+      <li>
+        <Icon name="check" />
+        <strong>Give your own view</strong>
+        <span>Take the time you need. Once you have moved on, you cannot go back.</span>
+      </li>
+      <li>
+        <Icon name="clock" />
+        <strong>Finish in one sitting</strong>
+        <span>Keep the page open until the end. A clock shows how long you have.</span>
+      </li>
+    </ul>
+  );
+}
+
+export const pages: TaskPages = { Primer, Episode: Sheet };
