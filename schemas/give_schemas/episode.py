@@ -24,6 +24,8 @@ class Record(Struct, frozen=True, omit_defaults=True):
     """Unix time on the browser's clock, for events that a participant's command caused."""
     cause: int | None = None
     """For events that a system's command caused: the `seq` of the event that it was answering."""
+    seat: Role | None = None
+    """In an episode whose first event has `seats`: the seat whose command caused this event."""
 
 
 class SystemRef(Struct, frozen=True, omit_defaults=True):
@@ -162,6 +164,8 @@ class Ended(Event, frozen=True, tag="ended"):
 
     outcome: Outcome
     detail: str = ""
+    seat: Role | None = None
+    """In an episode whose first event has `seats`: the one that quit, stayed away or failed."""
 
 
 ERASED = Ended("cancelled", "The participant was erased.")

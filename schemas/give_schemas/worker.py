@@ -114,6 +114,8 @@ class Begin(Message, frozen=True, tag="begin"):
     """For the system's own random choices. It is not the seed of the rules."""
     clock: ClockKind
     view: Raw
+    seat: str = "system"
+    """The name of the seat that the system holds."""
 
 
 class Happened(Message, frozen=True, tag="happened"):
