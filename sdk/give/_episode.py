@@ -83,6 +83,7 @@ class Episode:
         loop: asyncio.AbstractEventLoop | None = None,
     ) -> None:
         self.id = begin.episode
+        self.seat = begin.seat
         self.instance = system.__new__(system)
         self.instance._give_episode = self
         self.outcome: Outcome | None = None

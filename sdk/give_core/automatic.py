@@ -72,9 +72,7 @@ class Automatic(Task[C, State[C, P]]):
             events = self.judge(config, progress, command)
         else:
             raise RefusedError("not_your_turn", "No question is waiting for an answer.")
-        for event in events:
-            state = self.fold(state, event, now)
-        return state, events
+        return self.fold_all(state, events, now)
 
     def fold(self, state: State[C, P], event: Event, at: float) -> State[C, P]:
         if isinstance(event, Ended):

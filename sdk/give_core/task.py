@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+import msgspec
 from msgspec import Struct
 
 from give_schemas.base import Command, Event, Role
@@ -37,6 +38,10 @@ class Task(ABC, Generic[C, S]):
     """
 
     config_type: type[C]
+    state_type: type[S]
+    """Needed by `restore`, unless that is overridden."""
+    view_type: ClassVar[Any] = Any
+    """What `view` returns. A `SeatSystem` is given its view as this type."""
     commands: ClassVar[Mapping[Role, tuple[type[Command], ...]]]
     """What each role may ask for."""
     events: ClassVar[tuple[type[Event], ...]]
@@ -64,13 +69,19 @@ class Task(ABC, Generic[C, S]):
         Folding the events of a `step` gives the state that the `step` returned.
         """
 
-    @abstractmethod
-    def save(self, state: S) -> bytes:
-        """What changes in a state, as JSON. It is written after every command, so leave the config out."""
+    def fold_all(self, state: S, events: Sequence[Event], at: float) -> tuple[S, Sequence[Event]]:
+        """Make the result of a `step` from its events."""
+        for event in events:
+            state = self.fold(state, event, at)
+        return state, events
 
-    @abstractmethod
+    def save(self, state: S) -> bytes:
+        """Encode a state as JSON. This is done after every command, so leave a large config out."""
+        return msgspec.json.encode(state)
+
     def restore(self, config: C, saved: bytes) -> S:
-        """The inverse of `save`."""
+        """Decode what `save` gave."""
+        return msgspec.json.decode(saved, type=self.state_type)
 
     def deadline(self, state: S) -> float | None:
         """When the rules next want a `Tick`. Missed ticks collapse into one."""
