@@ -5,12 +5,12 @@ import time
 from collections.abc import Mapping, Sequence
 
 import msgspec
-from sqlalchemy import Executable, func, select
+from sqlalchemy import ColumnElement, Executable, func, select, union_all
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_schemas.episode import Record, Started
 from give_store.database import Database
-from give_store.tables import episodes, events, unfinished
+from give_store.tables import episode_seats, episodes, events, unfinished
 
 
 def new_id(prefix: str) -> str:
@@ -19,7 +19,7 @@ def new_id(prefix: str) -> str:
 
 
 async def record_episodes(connection: AsyncConnection, new: Mapping[str, Started]) -> None:
-    """Promise these episodes. Once this is committed they will start, and end, whatever fails."""
+    """Store new episodes and their seats. Once this is committed they will start, and end, whatever fails."""
     rows = [
         {
             "id": episode,
@@ -40,17 +40,50 @@ async def record_episodes(connection: AsyncConnection, new: Mapping[str, Started
         }
         for episode, started in new.items()
     ]
-    if rows:
-        await connection.execute(episodes.insert(), rows)
+    seats = [
+        {
+            "episode": episode,
+            "seat": seat,
+            "kind": holder.kind,
+            "participation": holder.participation,
+            "system": holder.system and holder.system.name,
+            "version": holder.system and holder.system.version,
+            "worker": holder.system and holder.system.worker,
+        }
+        for episode, started in new.items()
+        for seat, holder in started.seats.items()
+    ]
+    for table, added in ((episodes, rows), (episode_seats, seats)):
+        if added:
+            await connection.execute(table.insert(), added)
+
+
+def episodes_of(participation: str | ColumnElement[str]) -> ColumnElement[bool]:
+    """Make the condition on `episodes` that selects those in which a participation holds any seat."""
+    first = episodes.alias()
+    return episodes.c.id.in_(
+        union_all(
+            select(first.c.id).where(first.c.participation == participation).correlate_except(first),
+            select(episode_seats.c.episode)
+            .where(episode_seats.c.participation == participation)
+            .correlate_except(episode_seats),
+        )
+    )
 
 
 async def running(connection: AsyncConnection) -> dict[tuple[str | None, str | None], int]:
-    """How many episodes each system's each worker has. Tutorials count under `(None, None)`."""
-    query = (
-        select(episodes.c.system, episodes.c.worker, func.count())
+    """Count the seats that each system's each worker holds now. Tutorials count under `(None, None)`."""
+    seat = episode_seats.c
+    held = (
+        select(
+            func.coalesce(seat.system, episodes.c.system).label("system"),
+            func.coalesce(seat.worker, episodes.c.worker).label("worker"),
+        )
+        .outerjoin_from(episodes, episode_seats, (seat.episode == episodes.c.id) & seat.worker.is_not(None))
         .where(unfinished, episodes.c.outcome.is_(None))
-        .group_by(episodes.c.system, episodes.c.worker)
+        .subquery()
     )
+    query = select(*held.c, func.count()).group_by(*held.c)
     return {(system, worker): count for system, worker, count in await connection.execute(query)}
 
 

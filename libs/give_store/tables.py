@@ -125,6 +125,22 @@ episodes = Table(
     Index("episodes_by_participation", "participation"),
 )
 
+# Who holds each seat of an episode whose first event has `seats`. Other episodes have no rows here.
+episode_seats = Table(
+    "episode_seats",
+    metadata,
+    Column("episode", Text, primary_key=True),
+    Column("seat", Text, primary_key=True),
+    # person, system or simulated
+    Column("kind", Text, nullable=False),
+    Column("participation", Text),
+    Column("system", Text),
+    Column("version", Text),
+    # For a person who came by the givers' link: their id.
+    Column("worker", Text),
+    Index("episode_seats_by_participation", "participation"),
+)
+
 events = Table(
     "events",
     metadata,
