@@ -131,6 +131,7 @@ async def test_a_researcher_goes_from_the_console_to_the_waiting_room(embedded, 
         await researcher.open("Design", "Systems")
         await researcher.fill(Seconds_of_silence_allowed="90")
         await page.get_by_role("button", name="Save", exact=True).click()
+        await researcher.click("Save the change")
         await researcher.reads("Version 2 is saved")
         assert (await studies.load(embedded.db, "browser-member")).file.givers.silent_seconds == 90
         await researcher.open("Run")

@@ -279,7 +279,7 @@ async def test_the_console_says_when_the_pinned_version_is_not_the_one_connected
         await until(lambda: says("newer is connected."))
         async with site.db.write() as connection:
             await studies.pin(site.db, connection, "newer", "newer", "0.9")
-        assert await says("takes only version 0.9, which is not connected")
+        assert await says("but the study takes only 0.9.")
 
 
 async def test_rabbitmqctl_stands_in_for_the_management_api(site, monkeypatch):
