@@ -26,6 +26,11 @@ MAX_FRAME_BYTES = 16_384
 MAX_REQUEST_BYTES = 262_144
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
+OwnOutcome = Literal[Outcome, "partner_left"]
+"""How an episode ended for one of its people. `partner_left`: another quit, stayed away or never came."""
+
+PARTICIPANT: Role = "participant"
+"""A participant's seat in an episode whose first event has no `seats`."""
 
 
 class Problem(Struct):
@@ -68,10 +73,10 @@ class BasePage(Struct, tag_field="page", kw_only=True):
     """The study's."""
     task: str
     mode: Mode = "live"
-    last_outcome: Outcome | None = None
+    last_outcome: OwnOutcome | None = None
     """How the last episode that was not a tutorial ended."""
     guide_erased: bool = False
-    """That episode was erased with the data of its human giver."""
+    """That episode was erased with the data of its human giver, or of another of its people."""
     withdrawal: str = ""
     """The key in the participant's own link for withdrawing."""
 
@@ -109,12 +114,23 @@ class QuestionnairePage(BasePage, tag="questionnaire", kw_only=True):
     """What its A/B items choose among."""
 
 
+class Lobby(Struct, frozen=True):
+    """The people who are waiting to form a group."""
+
+    present: int
+    """With the one who reads this."""
+    seats: tuple[str, ...]
+    """The label of each seat that needs a person. Who gets which is drawn once all are there."""
+
+
 class WaitingPage(BasePage, tag="waiting", kw_only=True):
     seconds_left: float
     later: bool = False
     """An episode has been had. If this one does not begin in time, the study goes on without it."""
     paused: bool = False
     """The study is paused. The wait has no limit until it goes on, and `seconds_left` then starts again."""
+    lobby: Lobby | None = None
+    """Set while the wait is for other participants."""
 
 
 class EpisodePage(BasePage, tag="episode", kw_only=True):
@@ -129,6 +145,10 @@ class EpisodePage(BasePage, tag="episode", kw_only=True):
     number: int = 1
     of: int = 1
     instructions: str = ""
+    seat: Role = PARTICIPANT
+    """The participant's own, which `Enter` must name."""
+    labels: dict[Role, str] = {}
+    """What to call the holder of each other seat. A person and a program look the same here."""
 
 
 class FinalPage(BasePage, tag="final", kw_only=True):
@@ -170,6 +190,7 @@ class Frame(Struct, tag_field="type", omit_defaults=True):
 class Enter(Frame, tag="enter"):
     token: Annotated[str, Meta(max_length=100)]
     episode: Annotated[str, Meta(max_length=100)]
+    seat: Annotated[Role, Meta(max_length=100)] = PARTICIPANT
 
 
 class Do(Frame, tag="do"):

@@ -15,13 +15,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Raw, Struct
 
-from give_schemas.base import Outcome
+from give_schemas.base import Outcome, Role
 from give_schemas.browser import Do, Error, Frame, Link, Ping, Pong, Shown, Update
 from give_schemas.hunt import Pose
 from give_schemas.study import Exit
 
 VERSION = "person"
 """What stands for a system's version in the log."""
+SYSTEM: Role = "system"
+"""A giver's seat in an episode whose first event has no `seats`."""
 
 Stage = Literal["consent", "idle", "waiting", "game", "final"]
 
@@ -81,6 +83,9 @@ class Standing(Frame, tag="standing", kw_only=True, omit_defaults=False):
     """The last game was stopped because its player withdrew or was erased."""
     has_waited: bool = False
     """They have spent time in the waiting room."""
+    task: str = "hunt"
+    seat: Role = SYSTEM
+    """Theirs in `episode`."""
 
 
 class Opening(Frame, tag="opening", omit_defaults=False):

@@ -61,7 +61,7 @@ class EpisodeSockets:
             if not isinstance(enter, Enter) or (holder := self._tokens.holder(enter.token)) is None:
                 visitor.closed("unauthorised")
                 return
-            link = visitor.link = self._edge.attach(enter.episode, "participant", holder, visitor)
+            link = visitor.link = self._edge.attach(enter.episode, enter.seat, holder, visitor)
             self._visitors.add(visitor)
             try:
                 await socket.listen(visitor.take)

@@ -2,15 +2,23 @@ import { Notice } from "../../design";
 import { VERDICTS } from "../../episode/outcomes";
 import type { Page } from "../../protocol/pages";
 
-const GUIDE_ERASED = {
-  title: "Your guide is no longer in the study",
+const PARTNER_ERASED = {
+  title: "Your partner is no longer in the study",
   text: "Their data has been erased, and with it your game together. You did nothing wrong.",
+};
+
+const ENDINGS = {
+  ...VERDICTS,
+  partner_left: {
+    title: "A partner left before the end",
+    text: "You did nothing wrong, and your part counts in full.",
+  },
 };
 
 /** Says how the last episode ended, for somebody who reloaded or pressed on before reading it. */
 export function LastOutcome({ page: { last_outcome, guide_erased } }: { page: Page }) {
-  if (!last_outcome || last_outcome === "completed") return null;
-  const { title, text } = guide_erased ? GUIDE_ERASED : VERDICTS[last_outcome];
+  if (!last_outcome || (last_outcome === "completed" && !guide_erased)) return null;
+  const { title, text } = guide_erased ? PARTNER_ERASED : ENDINGS[last_outcome];
   return (
     <Notice>
       <strong>{title.endsWith("!") ? title : `${title}.`}</strong> {text}
