@@ -1,17 +1,25 @@
-"""Write schemas/json/ from give_schemas: the worker protocol, and each task's payloads."""
+"""Generate from give_schemas the worker protocol's JSON Schemas, and the pages' TypeScript types."""
 
 import ast
+import importlib
 import inspect
 import json
+import pkgutil
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from typescript import Translator
 
+import give_schemas
 from give_schemas import base, cowrite, dialog, entailment, episode, hunt, language, picture, worker
 
-FOLDER = Path(__file__).resolve().parents[1] / "schemas/json"
+ROOT = Path(__file__).resolve().parents[1]
+MODULES = [
+    importlib.import_module(f"give_schemas.{each.name}")
+    for each in pkgutil.iter_modules(give_schemas.__path__)
+]
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 _DEEDS = hunt.Moved | hunt.Turned | hunt.Pressed | hunt.Taken | hunt.AlarmSounded | hunt.HelpRequested
@@ -40,16 +48,16 @@ SCHEMAS: dict[str, tuple[str, Any]] = {
 }
 
 
-def field_descriptions() -> dict[tuple[str, str], str]:
-    """The docstrings under fields, by class and field. Python keeps them nowhere but in the source."""
+def field_descriptions() -> dict[tuple[str, str, str], str]:
+    """The docstrings under fields, by module, class and field. Python keeps them only in the source."""
     found = {}
-    for module in (base, cowrite, dialog, entailment, episode, hunt, language, picture, worker):
+    for module in MODULES:
         for kind in ast.parse(inspect.getsource(module)).body:
             if isinstance(kind, ast.ClassDef):
                 for pair in pairwise(kind.body):
                     match pair:
                         case ast.AnnAssign(ast.Name(field)), ast.Expr(ast.Constant(str(text))):
-                            found[kind.name, field] = inspect.cleandoc(text)
+                            found[module.__name__, kind.name, field] = inspect.cleandoc(text)
     return found
 
 
@@ -66,9 +74,11 @@ def portable(value: Any) -> Any:
     return value
 
 
-def generate() -> dict[str, str]:
+def json_schemas() -> dict[str, str]:
     """Each file's text, by its name."""
-    descriptions = field_descriptions()
+    sources = (base, cowrite, dialog, entailment, episode, hunt, language, picture, worker)
+    names = {module.__name__ for module in sources}
+    descriptions = {key[1:]: text for key, text in field_descriptions().items() if key[0] in names}
     files = {}
     for name, (title, kind) in SCHEMAS.items():
         schema = portable(msgspec.json.schema(kind))
@@ -88,9 +98,20 @@ def generate() -> dict[str, str]:
     return files
 
 
+def typescript() -> dict[str, str]:
+    """Each file's text, by its name."""
+    descriptions = field_descriptions()
+    texts = {module.__name__: Translator(module, descriptions).text() for module in MODULES}
+    return {f"{name.rpartition('.')[2]}.ts": text for name, text in texts.items() if text}
+
+
+OUTPUTS = {ROOT / "schemas/json": json_schemas, ROOT / "web/src/protocol/generated": typescript}
+
 if __name__ == "__main__":
-    FOLDER.mkdir(exist_ok=True)
-    for old in FOLDER.glob("*.json"):
-        old.unlink()
-    for file, content in generate().items():
-        (FOLDER / file).write_text(content, newline="\n")
+    for folder, generate in OUTPUTS.items():
+        files = generate()
+        folder.mkdir(exist_ok=True)
+        for old in folder.iterdir():
+            old.unlink()
+        for file, content in files.items():
+            (folder / file).write_text(content, newline="\n")

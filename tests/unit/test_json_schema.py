@@ -23,9 +23,10 @@ def types_in(name):
     return {each["properties"]["type"]["enum"][0] for each in definitions if "type" in each["properties"]}
 
 
-def test_the_published_schemas_are_fresh():
-    generate = runpy.run_path(str(ROOT / "scripts/json_schema.py"))["generate"]
-    assert generate() == FILES, "Run `make schemas`"
+def test_the_published_schemas_and_the_typescript_types_are_fresh(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    for folder, generate in runpy.run_path(str(ROOT / "scripts/json_schema.py"))["OUTPUTS"].items():
+        assert generate() == {path.name: path.read_text() for path in folder.iterdir()}, "Run `make schemas`"
 
 
 @pytest.mark.parametrize("name", sorted(FILES))

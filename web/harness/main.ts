@@ -1,7 +1,7 @@
 /** A page for tests, which is not shipped: the game's view alone, filling the window. */
 
 import { Color, LinearSRGBColorSpace, type Mesh, MeshBasicMaterial } from "three";
-import type { Scene, Situation } from "../src/protocol/hunt";
+import type { Scene, Situation } from "../src/tasks/hunt/protocol";
 import { createView, type View } from "../src/tasks/hunt/scene";
 
 /** A code for each object. Few mixtures of two codes, as on a smoothed edge, are a code themselves. */

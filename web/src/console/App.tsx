@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { Button, Loading, Message, Shell } from "../design";
-import type { TeamRow } from "../protocol/challenge";
 import type { Account } from "../protocol/console";
+import type { TeamRow } from "../protocol/generated/challenge";
 import { AccountPage } from "./account/AccountPage";
 import { SignIn, Welcome } from "./account/entry";
 import { PersonPage } from "./account/PersonPage";

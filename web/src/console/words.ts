@@ -1,8 +1,8 @@
 /** What the console calls the platform's codes. */
 
-import type { Status, Task } from "../protocol/study";
+import type { Status } from "../protocol/generated/study";
 
-export const TASKS: Record<Task, string> = { hunt: "Treasure hunt", dialog: "Dialog", rating: "Rating" };
+export const TASKS: Record<string, string> = { hunt: "Treasure hunt", dialog: "Dialog", rating: "Rating" };
 
 export const STATUSES: Record<Status, string> = {
   draft: "Draft",

@@ -1,6 +1,8 @@
 /** Reports what may confound a result: frame rate, network delay, input device and a hidden tab. */
 
-import type { Conditions, InputDevice, SharedCommand } from "../protocol/episode";
+import type { Conditions, SharedCommand } from "../protocol/episode";
+
+type InputDevice = NonNullable<Conditions["input"]>;
 
 const CHECK_MS = 1_000;
 const FIRST_REPORT_MS = 3_000;

@@ -12,7 +12,7 @@ export interface Verdict {
 export type Ending = Outcome | "erased";
 
 export function endingOf({ outcome, detail }: Ended): Ending {
-  return outcome === "cancelled" && detail === ERASED ? "erased" : outcome;
+  return outcome === "cancelled" && detail === ERASED.detail ? "erased" : outcome;
 }
 
 /** For the question before quitting: doing nothing is not paid, and nobody should learn that afterwards. */

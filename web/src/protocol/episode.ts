@@ -1,57 +1,27 @@
-/** Mirrors `give_schemas.episode`, and the socket's frames in `give_schemas.browser`. */
+/** The frames of an episode's socket, with a task's own types in place of their raw JSON. */
 
-export type Outcome =
-  | "won"
-  | "lost"
-  | "completed"
-  | "cancelled"
-  | "abandoned"
-  | "timed_out"
-  | "system_failed"
-  | "platform_failed";
+import type * as browser from "./generated/browser";
+import type { Ended, Observe, Quit } from "./generated/episode";
 
-export type Role = "participant" | "system";
+export type { Outcome, Refusal, Role } from "./generated/base";
+export {
+  type Conditions,
+  type Ended,
+  ERASED,
+  type Record as LogRecord,
+  type Started,
+} from "./generated/episode";
 
-/** The `detail` of an episode that is `cancelled` because one of its people withdrew or was erased. */
-export const ERASED = "The participant was erased.";
+/** `T`, with some of its fields narrowed. */
+export type With<T, Fields> = Omit<T, keyof Fields> & Fields;
 
-export type InputDevice = "keyboard" | "mouse" | "touch";
-
-export interface Conditions {
-  fps?: number;
-  rtt_ms?: number;
-  input?: InputDevice;
-  hidden?: boolean;
-}
-
-export type SharedCommand = { type: "observe"; conditions: Conditions } | { type: "quit" };
-
-export interface Ended {
-  type: "ended";
-  outcome: Outcome;
-  detail?: string;
-}
-
-export interface Refusal {
-  n: number;
-  code: string;
-  reason: string;
-}
-
-export interface Shown<Event> {
-  seq: number;
-  at: number;
-  event: Event | Ended;
-}
+export type SharedCommand = Observe | Quit;
+export type Shown<Event> = With<browser.Shown, { event: Event | Ended }>;
 
 export type FromBrowser<Command> =
-  | { type: "enter"; token: string; episode: string }
-  | { type: "do"; n: number; command: Command | SharedCommand; client_at: number; key?: number }
-  | { type: "ping"; t: number };
+  Exclude<browser.FromBrowser, browser.Do> | With<browser.Do, { command: Command | SharedCommand }>;
 
 export type ToBrowser<View, Event> =
-  | { type: "snapshot"; seq: number; at: number; view: View; key?: number }
-  | { type: "update"; events?: Shown<Event>[]; acked?: number; refusals?: Refusal[] }
-  | { type: "pong"; t: number }
-  | { type: "link"; healthy: boolean; away?: Role[] }
-  | { type: "error"; code: string; reason: string; fatal?: boolean };
+  | Exclude<browser.ToBrowser, browser.Snapshot | browser.Update>
+  | With<browser.Snapshot, { view: View }>
+  | With<browser.Update, { events?: Shown<Event>[] }>;

@@ -2,8 +2,8 @@ import "./form.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Button, Heading, Notice, Paragraphs } from "../design";
-import type { Problem } from "../protocol/pages";
-import type { Answer, Answers, Questionnaire } from "../protocol/questionnaire";
+import type { Answer, Questionnaire } from "../protocol/generated/questionnaire";
+import type { Answers, Problem } from "../protocol/pages";
 import { recall, remember } from "../storage";
 import { type Alternative, Question } from "./Question";
 

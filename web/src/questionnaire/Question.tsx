@@ -1,5 +1,5 @@
 import { Icon } from "../design";
-import type { Answer, Item } from "../protocol/questionnaire";
+import type { Answer, Item } from "../protocol/generated/questionnaire";
 
 interface Props<Kind extends Item["kind"] = Item["kind"]> {
   item: Extract<Item, { kind: Kind }>;

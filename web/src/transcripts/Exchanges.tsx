@@ -4,7 +4,7 @@ import "./transcripts.css";
 import { Fragment } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Button, Loading, Notice } from "../design";
-import type { Line, Transcript } from "../protocol/task-runs";
+import type { Line, Transcript } from "../protocol/generated/task_runs";
 
 export const AUTOMATIC_TASKS: Record<string, string> = {
   cowrite: "Co-writing",
@@ -25,7 +25,7 @@ function Lines({ lines }: { lines: Line[] }) {
           <dd dir="auto">
             {spans.map(({ text, mark }, index) => (
               <Fragment key={index}>
-                <span class={mark && `mark-${mark}`}>{text}</span>{" "}
+                <span class={mark ? `mark-${mark}` : undefined}>{text}</span>{" "}
               </Fragment>
             ))}
           </dd>

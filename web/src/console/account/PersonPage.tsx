@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { Heading, Notice } from "../../design";
 import type { Account } from "../../protocol/console";
-import type { Work } from "../../protocol/ownership";
+import type { Work } from "../../protocol/generated/ownership";
 import { api, useAction, useLoad } from "../api";
 import { Ask, REMOVAL } from "../challenges/parts";
 import { navigate } from "../router";

@@ -2,8 +2,8 @@
 
 import { useState } from "preact/hooks";
 import { Heading } from "../../design";
-import type { Challenge, Team } from "../../protocol/challenge";
 import type { OneTimeLink } from "../../protocol/console";
+import type { Challenge, Team } from "../../protocol/generated/challenge";
 import { Invitation, type Invited } from "../account/Invitation";
 import { api, useAction, useLoad } from "../api";
 import { navigate } from "../router";
@@ -14,7 +14,7 @@ import { Phases } from "./Phases";
 import { Ask, Connected, PhaseBadge, Qualified, REMOVAL, rule, tabsOf } from "./parts";
 import { RulesEditor } from "./RulesEditor";
 
-const TABS = {
+const TABS: Record<string, Record<string, string>> = {
   hunt: { teams: "Teams", rules: "Rules", phases: "Phases" },
   entailment: {
     "test-set": "Test set",
@@ -53,7 +53,7 @@ export function ChallengePage({ id, path }: { id: string; path: string[] }) {
   return (
     <Await loaded={loaded}>
       {(challenge) => {
-        const { tab, tabs } = tabsOf(`challenges/${id}`, TABS[challenge.task], path[0]);
+        const { tab, tabs } = tabsOf(`challenges/${id}`, TABS[challenge.task] ?? {}, path[0]);
         return (
           <>
             <div class="row">

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Game, GameKind, Team } from "../../protocol/challenge";
+import type { Game, GameKind, Team } from "../../protocol/generated/challenge";
 import { useLoad } from "../api";
 import { Log } from "../results/EpisodePage";
 import { Outcome, STATES } from "../results/Episodes";

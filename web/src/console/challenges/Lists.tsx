@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { Heading } from "../../design";
-import type { ChallengeRow, TeamRow } from "../../protocol/challenge";
+import type { ChallengeRow, TeamRow } from "../../protocol/generated/challenge";
 import { useLoad } from "../api";
 import { navigate } from "../router";
 import { Await, Table } from "../ui";

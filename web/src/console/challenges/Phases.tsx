@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { Notice } from "../../design";
-import type { Challenge } from "../../protocol/challenge";
+import type { Challenge } from "../../protocol/generated/challenge";
 import { api, useAction } from "../api";
 import { StatusBadge } from "../studies/StatusBadge";
 import { Badge, Facts, Failure, Field, Panel } from "../ui";

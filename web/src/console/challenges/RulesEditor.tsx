@@ -2,7 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { Notice } from "../../design";
-import type { Challenge, Rules } from "../../protocol/challenge";
+import type { Challenge, Rules } from "../../protocol/generated/challenge";
 import { api, problemOf, useAction } from "../api";
 import { Clashes } from "../merging/Clashes";
 import { merge, same } from "../merging/merge";

@@ -3,8 +3,8 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Button, Heading, Notice } from "../../design";
-import type { Challenge, ChallengeTask, Qualifying, Rules, World } from "../../protocol/challenge";
 import type { Options } from "../../protocol/console";
+import type { Challenge, Qualifying, Rules } from "../../protocol/generated/challenge";
 import { type Action, api, useAction, useLoad } from "../api";
 import { FilePicker } from "../editor/controls";
 import { navigate } from "../router";
@@ -13,6 +13,8 @@ import { Choice, Failure, Field, Panel, Tick } from "../ui";
 import { slug, worldName } from "../words";
 import { Deadline } from "./entailment/parts";
 import { CHALLENGE_TASKS, NAME_PATTERN, PLAYERS } from "./parts";
+
+type World = Rules["public_worlds"][number];
 
 const FRESH: Rules = {
   title: "",
@@ -91,7 +93,7 @@ function QualifyingRule({ rule, onChange }: { rule: Qualifying; onChange: (rule:
   return (
     <Panel title="Qualifying" help="A simulated run in the public worlds admits one version of a system.">
       <div class="columns">
-        <Choice<string>
+        <Choice<Qualifying["player"]>
           label="Simulated player"
           options={PLAYERS}
           value={rule.player}
@@ -107,7 +109,7 @@ function QualifyingRule({ rule, onChange }: { rule: Qualifying; onChange: (rule:
 }
 
 interface Props {
-  task: ChallengeTask;
+  task: string;
   /** Some fields read this only at first: change the form's key to show other rules. */
   rules: Rules;
   onChange: (update: (old: Rules) => Rules) => void;
@@ -186,7 +188,7 @@ export function RulesForm({ task, rules, onChange, submit, action, onSubmit, bes
 
 export function NewChallenge() {
   const [id, setId] = useState<string>();
-  const [task, setTask] = useState<ChallengeTask>("hunt");
+  const [task, setTask] = useState<string>("hunt");
   const [rules, setRules] = useState(FRESH);
   const action = useAction();
   async function create() {
@@ -208,7 +210,7 @@ export function NewChallenge() {
           />
         )}
       </Field>
-      <Choice<ChallengeTask> label="Task" options={CHALLENGE_TASKS} value={task} onChange={setTask} />
+      <Choice<string> label="Task" options={CHALLENGE_TASKS} value={task} onChange={setTask} />
     </>
   );
   return (

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { Button, Notice } from "../../design";
-import type { Run, Tally, Team } from "../../protocol/challenge";
+import type { Run, Tally, Team } from "../../protocol/generated/challenge";
 import { OUTCOMES } from "../../tasks/hunt/replay/timeline";
 import { absolute, api, useAction, useLoad } from "../api";
 import { Await, Badge, Choice, Copyable, Failure, Panel, Table } from "../ui";

@@ -1,7 +1,7 @@
 /** A team's systems, and the credentials with which they connect. */
 
 import { Button } from "../../design";
-import type { SystemAccess, Team, TeamSystem } from "../../protocol/challenge";
+import type { SystemAccess, Team, TeamSystem } from "../../protocol/generated/challenge";
 import { absolute, api, useAction } from "../api";
 import { Copyable, Failure, Form, Panel, Table } from "../ui";
 import { Ask, Connected, NameField, Qualified } from "./parts";

@@ -2,8 +2,8 @@
 
 import { useState } from "preact/hooks";
 import { Button, Heading, Notice, Paragraphs } from "../../design";
-import type { SystemAccess, Team } from "../../protocol/challenge";
 import type { OneTimeLink } from "../../protocol/console";
+import type { SystemAccess, Team } from "../../protocol/generated/challenge";
 import { Invitation } from "../account/Invitation";
 import { api, useAction, useLoad } from "../api";
 import { navigate } from "../router";
@@ -17,7 +17,7 @@ import { Ask, PhaseBadge, RankingPanel, tabsOf } from "./parts";
 import { Runs } from "./Runs";
 import { Systems } from "./Systems";
 
-const TABS = {
+const TABS: Record<string, Record<string, string>> = {
   hunt: { systems: "Systems", runs: "Runs", games: "Games", results: "Results", members: "Members" },
   entailment: { submit: "Submit", receipts: "Receipts", results: "Results", members: "Members" },
 };
@@ -26,7 +26,7 @@ export function TeamPage({ id, me, path }: { id: string; me: string; path: strin
   const loaded = useLoad<Team>(`teams/${id}`, 2);
   const [access, setAccess] = useState<SystemAccess>();
   const [wanted, item] = path;
-  const { tab, tabs } = tabsOf(`teams/${id}`, TABS[loaded.data?.challenge.task ?? "hunt"], wanted);
+  const { tab, tabs } = tabsOf(`teams/${id}`, TABS[loaded.data?.challenge.task ?? "hunt"] ?? {}, wanted);
   function content(team: Team) {
     if (tab === "submit") return <Submit team={team} />;
     if (tab === "receipts")

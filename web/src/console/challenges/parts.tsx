@@ -3,7 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Button, Confirm } from "../../design";
-import type { Phase, Qualifying, Ranking, Standing, TeamSystem } from "../../protocol/challenge";
+import type { Phase, Qualifying, Ranking, Standing, TeamSystem } from "../../protocol/generated/challenge";
 import { useLoad } from "../api";
 import { Await, Badge, Field, Panel, Table } from "../ui";
 import { count } from "../words";
@@ -15,7 +15,7 @@ export const PHASES: Record<Phase, string> = {
   closed: "Deadline passed",
   released: "Results released",
 };
-export const CHALLENGE_TASKS = { hunt: "Treasure hunt", entailment: "Entailment" };
+export const CHALLENGE_TASKS: Record<string, string> = { hunt: "Treasure hunt", entailment: "Entailment" };
 export const PLAYERS = { careful: "Careful", noisy: "Noisy: makes mistakes" };
 export const NAME_PATTERN = "[A-Za-z0-9][A-Za-z0-9_\\-]{0,47}";
 

@@ -2,7 +2,6 @@ import type { FunctionComponent } from "preact";
 import { useState } from "preact/hooks";
 import { Button, Confirm, Notice } from "../../design";
 import type { Effects, Options, Problem, StudyDetails, SystemOption } from "../../protocol/console";
-import type { Task } from "../../protocol/study";
 import { useLoad } from "../api";
 import { Clashes } from "../merging/Clashes";
 import { navigate } from "../router";
@@ -22,7 +21,7 @@ interface Section {
   Content: FunctionComponent;
   /** The study's settings that it holds. */
   keys: string[];
-  tasks?: Task[];
+  tasks?: string[];
 }
 
 const TEXTS: Section = {

@@ -2,7 +2,7 @@
 
 import { Button, Notice } from "../../design";
 import type { Trail } from "../../protocol/console";
-import type { HuntOptions } from "../../protocol/hunt";
+import type { HuntOptions } from "../../tasks/hunt/protocol";
 import { Panel } from "../ui";
 import { Arrange, Select, Switch } from "./controls";
 import { useEditing, useSetting } from "./draft";

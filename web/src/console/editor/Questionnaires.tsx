@@ -1,5 +1,6 @@
 import { Button } from "../../design";
-import type { QuestionnaireDraft, StudyFile } from "../../protocol/study";
+import type { Questionnaire } from "../../protocol/generated/questionnaire";
+import type { StudyFile } from "../../protocol/generated/study";
 import { Badge, Panel } from "../ui";
 import { count } from "../words";
 import { Adder, Arrange, Switch, Text } from "./controls";
@@ -9,7 +10,7 @@ import { Questions } from "./Questions";
 type Moment = "before" | "between" | "after";
 
 const BLANK = "*";
-const idOf = (entry: string | QuestionnaireDraft) => (typeof entry === "string" ? entry : entry.id);
+const idOf = (entry: string | Questionnaire) => (typeof entry === "string" ? entry : entry.id);
 const chats = (file: StudyFile) =>
   file.task === "dialog" ? (file.dialog?.systems_each ?? file.systems.length) : 1;
 
@@ -19,7 +20,7 @@ export function Questionnaires() {
   return (
     <>
       <Forms moment="before" title="Before" help={`Asked after consent.${shared}`} />
-      {(file.task === "dialog" || file.between.length > 0) && (
+      {(file.task === "dialog" || !!file.between?.length) && (
         <Forms
           moment="between"
           title="After each chat"
@@ -33,7 +34,7 @@ export function Questionnaires() {
 
 function Forms({ moment, title, help }: { moment: Moment; title: string; help: string }) {
   const { file, options, set } = useEditing();
-  const taken = [...file.before, ...file.between, ...file.after].map(idOf);
+  const taken = [file.before, file.between, file.after].flatMap((forms) => forms ?? []).map(idOf);
   const builtIn = Object.keys(options.questionnaires).filter((id) => !taken.includes(id));
   function add(choice: string) {
     const blank = {
@@ -43,11 +44,11 @@ function Forms({ moment, title, help }: { moment: Moment; title: string; help: s
       shuffle: false,
       items: [],
     };
-    set([moment], [...file[moment], choice === BLANK ? blank : choice]);
+    set([moment], [...(file[moment] ?? []), choice === BLANK ? blank : choice]);
   }
   return (
     <Panel title={title} help={help}>
-      {file[moment].map((entry, index) => (
+      {file[moment]?.map((entry, index) => (
         <Entry key={index} moment={moment} index={index} entry={entry} />
       ))}
       <Adder
@@ -59,15 +60,7 @@ function Forms({ moment, title, help }: { moment: Moment; title: string; help: s
   );
 }
 
-function Entry({
-  moment,
-  index,
-  entry,
-}: {
-  moment: Moment;
-  index: number;
-  entry: string | QuestionnaireDraft;
-}) {
+function Entry({ moment, index, entry }: { moment: Moment; index: number; entry: string | Questionnaire }) {
   const { file, options, set } = useEditing();
   const form = typeof entry === "string" ? options.questionnaires[entry] : entry;
   const at = (name: string) => [moment, index, name];

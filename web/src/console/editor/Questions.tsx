@@ -2,10 +2,12 @@
 
 import { useState } from "preact/hooks";
 import type { Trail } from "../../protocol/console";
-import type { ItemDraft, ItemKind } from "../../protocol/study";
+import type { Item } from "../../protocol/generated/questionnaire";
 import { Badge } from "../ui";
 import { Adder, Amount, Arrange, Lines, Select, Switch, Text, Ticks } from "./controls";
 import { freshName, useSetting } from "./draft";
+
+type ItemKind = Item["kind"];
 
 const AGREEMENT = ["Strongly disagree", "Disagree", "Neither", "Agree", "Strongly agree"];
 const KINDS: Record<ItemKind, [label: string, settings: object]> = {
@@ -32,7 +34,7 @@ interface Props {
 }
 
 export function Questions({ at, comparing, checks }: Props) {
-  const [items, set] = useSetting<ItemDraft[]>(at);
+  const [items, set] = useSetting<(Partial<Item> & Pick<Item, "id">)[]>(at);
   const kinds = Object.entries(KINDS).filter(([kind]) => comparing || kind !== "ab");
   function add(kind: string) {
     const id = freshName(
@@ -41,7 +43,14 @@ export function Questions({ at, comparing, checks }: Props) {
     );
     set([
       ...items,
-      { kind: kind as ItemKind, id, text: "", required: true, expected: [], ...KINDS[kind as ItemKind][1] },
+      {
+        kind: kind as ItemKind,
+        id,
+        text: "",
+        required: true,
+        expected: [],
+        ...KINDS[kind as ItemKind][1],
+      },
     ]);
   }
   return (
@@ -55,10 +64,10 @@ export function Questions({ at, comparing, checks }: Props) {
 }
 
 function Question({ list, index, checks }: { list: Trail; index: number; checks: boolean }) {
-  const [item, , error] = useSetting<ItemDraft>([...list, index]);
+  const [item, , error] = useSetting<Item>([...list, index]);
   const [open, setOpen] = useState(!item.text);
   const at = (name: string) => [...list, index, name];
-  const answers = item.labels ?? item.choices;
+  const answers = "labels" in item ? item.labels : "choices" in item && item.choices;
   return (
     <div class="question-row">
       <details
@@ -77,7 +86,7 @@ function Question({ list, index, checks }: { list: Trail; index: number; checks:
             {item.kind === "likert" && (
               <Lines at={at("labels")} label="Labels" help="One on each line; the first counts as 1." />
             )}
-            {item.choices && <Lines at={at("choices")} label="Choices" />}
+            {"choices" in item && <Lines at={at("choices")} label="Choices" />}
             {item.kind === "slider" && (
               <>
                 <Amount at={at("min")} label="Lowest value" />

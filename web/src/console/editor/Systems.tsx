@@ -1,5 +1,6 @@
 import { Button } from "../../design";
-import { type Endpoint, systemName } from "../../protocol/study";
+import { systemName } from "../../protocol/console";
+import type { Endpoint } from "../../protocol/generated/study";
 import { same } from "../merging/merge";
 import { CheckConnection, Presence } from "../studies/Connections";
 import { Badge, Field, Form, Panel } from "../ui";
@@ -9,7 +10,8 @@ import { Givers } from "./Givers";
 
 export function Systems() {
   const { file, options, set: setAt } = useEditing();
-  const [systems, set, error] = useSetting<(string | Endpoint)[]>(["systems"]);
+  const [, set, error] = useSetting<unknown[]>(["systems"]);
+  const { systems } = file;
   const names = systems.map(systemName);
   const offered = options.systems.filter(
     (system) => system.task === file.task && !names.includes(system.name),

@@ -3,7 +3,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Options, Problem, StudyDetails, SystemOption, Trail } from "../../protocol/console";
-import type { StudyFile } from "../../protocol/study";
+import type { StudyFile } from "../../protocol/generated/study";
 import { recall, remember } from "../../storage";
 
 type Node = Record<string | number, unknown>;

@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Effects, Problem, StudyDetails, Trail } from "../../protocol/console";
-import type { StudyFile } from "../../protocol/study";
+import type { StudyFile } from "../../protocol/generated/study";
 import { api, problemOf, useAction } from "../api";
 import { merge, type Versions } from "../merging/merge";
 import { storeDraft, storedDraft, type Unsaved, withValue } from "./draft";

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { Button, Notice } from "../../design";
-import type { Decision, Verdict } from "../../protocol/payments";
+import type { Decision, Verdict } from "../../protocol/generated/payments";
 import { api, useAction } from "../api";
 import { Choice, Failure, Field, Form } from "../ui";
 import { when } from "../words";

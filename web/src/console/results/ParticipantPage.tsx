@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { Button, Confirm } from "../../design";
 import type { Episodes, GivenAnswer, StudyDetails } from "../../protocol/console";
-import type { Decision } from "../../protocol/payments";
+import type { Decision } from "../../protocol/generated/payments";
 import { api, useAction, useLoad } from "../api";
 import { navigate } from "../router";
 import { Await, Failure, Panel, Table } from "../ui";

@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import { Button, Notice } from "../../design";
-import type { BulkList, Payroll } from "../../protocol/payments";
+import type { BulkList, Payroll } from "../../protocol/generated/payments";
 import { api, useAction } from "../api";
 import { Failure, Field } from "../ui";
 import { count } from "../words";
@@ -58,7 +58,7 @@ export function PaymentLists({ lists, path, refresh }: Props) {
       await refresh().finally(() => setLast(undo ? undefined : marking));
     });
   const parts = (Object.keys(LISTS) as BulkList[]).flatMap((list) =>
-    lists[list].map((text, index, all) => (
+    (lists[list] ?? []).map((text, index, all) => (
       <Part
         key={list + text}
         label={LISTS[list] + (all.length > 1 ? `, part ${index + 1} of ${all.length}` : "")}

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, Notice } from "../../design";
-import type { Payee, Payroll } from "../../protocol/payments";
+import type { Payee, Payroll } from "../../protocol/generated/payments";
 import { api, useLoad } from "../api";
 import { Await, Badge, Choice, type Column, Download, Field, Panel, Table, Tick, usePages } from "../ui";
 import { EXITS, FLAGS } from "../words";

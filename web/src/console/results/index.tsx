@@ -4,7 +4,7 @@ import { Choice } from "../ui";
 import "./results.css";
 import { useState } from "preact/hooks";
 import type { StudyDetails } from "../../protocol/console";
-import type { Mode } from "../../protocol/study";
+import type { Mode } from "../../protocol/generated/study";
 import { Downloads } from "./Downloads";
 import { EpisodePage } from "./EpisodePage";
 import { EpisodeList } from "./Episodes";

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { StudyDetails } from "../../protocol/console";
-import type { Mode } from "../../protocol/study";
+import type { Mode } from "../../protocol/generated/study";
 
 export interface TabProps {
   study: StudyDetails;

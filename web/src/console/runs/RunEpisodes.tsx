@@ -1,5 +1,5 @@
 import { useCallback, useState } from "preact/hooks";
-import type { RunEpisodes, TaskRun, Transcript } from "../../protocol/task-runs";
+import type { RunEpisodes, TaskRun, Transcript } from "../../protocol/generated/task_runs";
 import { Exchanges } from "../../transcripts/Exchanges";
 import { api, useLoad } from "../api";
 import { Await, Badge, Choice, Field, Panel, Table, Tabs, usePages } from "../ui";

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { Heading } from "../../design";
-import type { TaskRun, TaskRuns } from "../../protocol/task-runs";
+import type { TaskRun, TaskRuns } from "../../protocol/generated/task_runs";
 import { AUTOMATIC_TASKS } from "../../transcripts/Exchanges";
 import { useLoad } from "../api";
 import { Await, Choice, Table, usePages } from "../ui";

@@ -1,6 +1,6 @@
 import "./runs.css";
 import { Heading, Notice } from "../../design";
-import type { TaskRun } from "../../protocol/task-runs";
+import type { TaskRun } from "../../protocol/generated/task_runs";
 import { AUTOMATIC_TASKS } from "../../transcripts/Exchanges";
 import { useLoad } from "../api";
 import { Await, Panel, Table, Tabs } from "../ui";

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { Button, Notice } from "../../design";
-import type { Comparison, Figures, TaskRun, TaskRuns } from "../../protocol/task-runs";
+import type { Comparison, Figures, TaskRun, TaskRuns } from "../../protocol/generated/task_runs";
 import { useLoad } from "../api";
 import { Await, Download, Panel, ReportLinks, Tick } from "../ui";
 import { when } from "../words";

@@ -1,4 +1,4 @@
-import type { TaskRun } from "../../protocol/task-runs";
+import type { TaskRun } from "../../protocol/generated/task_runs";
 import { Badge } from "../ui";
 
 const STATUSES = { running: "Running", finished: "Finished", stopped: "Stopped early" };

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import { Button, Notice } from "../../design";
 import type { Connection, SystemOption } from "../../protocol/console";
-import { type Endpoint, systemName } from "../../protocol/study";
+import { systemName } from "../../protocol/console";
+import type { Endpoint } from "../../protocol/generated/study";
 import { api, useAction } from "../api";
 import { same } from "../merging/merge";
 import { Badge, Failure } from "../ui";

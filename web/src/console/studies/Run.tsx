@@ -3,7 +3,8 @@
 import { useState } from "preact/hooks";
 import { Button, Confirm, Notice } from "../../design";
 import type { StudyDetails, SystemOption } from "../../protocol/console";
-import { type Status, systemName } from "../../protocol/study";
+import { systemName } from "../../protocol/console";
+import type { Status } from "../../protocol/generated/study";
 import { absolute, api, useAction } from "../api";
 import { storedDraft } from "../editor/draft";
 import { Copyable, Failure, Panel, Table } from "../ui";

@@ -1,4 +1,4 @@
-import type { Status } from "../../protocol/study";
+import type { Status } from "../../protocol/generated/study";
 import { Badge } from "../ui";
 import { STATUSES } from "../words";
 

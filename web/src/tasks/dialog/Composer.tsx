@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Button, Notice } from "../../design";
-import { MAX_UTTERANCE_CHARS, type Say } from "../../protocol/dialog";
 import { AUDIO_NOTE, isComposing, useDraft } from "./draft";
+import { MAX_UTTERANCE_CHARS, type Say } from "./protocol";
 import { canListen } from "./speech";
 
 interface Props {

@@ -1,5 +1,5 @@
 import "./lines.css";
-import type { Line } from "../../protocol/dialog";
+import type { Line } from "./protocol";
 
 export interface Remarked extends Line {
   remark?: string;

@@ -1,7 +1,7 @@
-import type { DialogEvent } from "../../protocol/dialog";
 import type { Ended } from "../../protocol/episode";
 import type { LogRecord, Started } from "../hunt/replay/timeline";
 import { Lines, type Remarked } from "./Lines";
+import type { DialogEvent } from "./protocol";
 
 function linesOf(records: readonly LogRecord[]): Remarked[] {
   const lines: Remarked[] = [];
@@ -12,7 +12,7 @@ function linesOf(records: readonly LogRecord[]): Remarked[] {
       const event = { ...(data as object), type } as DialogEvent;
       if (event.type === "said") {
         if (event.spoken) remarks.push("spoken");
-        if (event.confidence !== undefined) remarks.push(`confidence ${event.confidence.toFixed(2)}`);
+        if (typeof event.confidence === "number") remarks.push(`confidence ${event.confidence.toFixed(2)}`);
       } else if (event.full_length) remarks.push(`cut from ${event.full_length.toLocaleString()} characters`);
       const role = type === "said" ? "participant" : "system";
       lines.push({ role, text: event.text, remark: remarks.join(" · ") });

@@ -1,8 +1,8 @@
 /** The participant's side of one dialog. */
 
 import { Connection, type Ticket } from "../../episode/connection";
-import type { DialogCommand, DialogEvent, DialogView, Line } from "../../protocol/dialog";
 import type { Refusal } from "../../protocol/episode";
+import type { DialogCommand, DialogEvent, DialogView, Line } from "./protocol";
 
 export class Conversation {
   readonly connection: Connection<DialogView, DialogEvent, DialogCommand>;

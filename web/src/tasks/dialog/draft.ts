@@ -2,8 +2,8 @@
 
 import type { RefObject } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Say } from "../../protocol/dialog";
 import { recall, remember } from "../../storage";
+import type { Say } from "./protocol";
 import { useListening } from "./speech";
 
 type Draft = Omit<Say, "type">;

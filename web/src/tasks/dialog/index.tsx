@@ -3,9 +3,9 @@
 import "../hunt/primer.css";
 import { Icon } from "../../design";
 import type { TaskPages } from "../../episode/task";
-import type { DialogView } from "../../protocol/dialog";
 import { Chat, partnerName } from "./Chat";
 import { Lines } from "./Lines";
+import type { DialogView } from "./protocol";
 
 function Primer() {
   return (

@@ -1,7 +1,7 @@
 import { Button, Icon, type IconName } from "../../design";
-import type { Movement } from "../../protocol/hunt";
 import { holdable } from "./free/pad";
 import { BACKWARD, FORWARD, LEFT, RIGHT } from "./keys";
+import type { Movement } from "./protocol";
 import { COLOUR_CUES } from "./scene";
 import type { Session } from "./session";
 

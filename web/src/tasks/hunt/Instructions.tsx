@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Instruction } from "../../protocol/hunt";
+import type { Instruction } from "./protocol";
 
 const SCALES = [1, 0.88, 0.76, 0.66, 0.55];
 

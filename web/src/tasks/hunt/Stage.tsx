@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, Message } from "../../design";
 import { reportConditions } from "../../episode/conditions";
-import { TROPHY } from "../../protocol/hunt";
 import type { Target } from "./floor";
 import { listenToKeys } from "./keys";
 import { buttonName } from "./pointing";
+import { TROPHY } from "./protocol";
 import { createView, type View } from "./scene";
 import type { Cue, Session } from "./session";
 

@@ -11,7 +11,7 @@ import {
   type Slot,
   type Tile,
   TROPHY,
-} from "../../protocol/hunt";
+} from "./protocol";
 import { beyond, edgeKey, SIDES } from "./scene/compass";
 
 const READING_ORDER: Slot[] = [

@@ -1,7 +1,7 @@
 /** The keyboard. */
 
-import type { Movement } from "../../protocol/hunt";
 import { listenForRelease } from "./free/held";
+import type { Movement } from "./protocol";
 import type { Session } from "./session";
 
 export const FORWARD: Movement = { type: "move", direction: "forward" };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import type { Pointers, Scene, Situation } from "../../protocol/hunt";
 import { Floor } from "./floor";
 import { describePointers } from "./pointing";
+import type { Pointers, Scene, Situation } from "./protocol";
 
 // A room of 3 by 2 tiles, and a door to a closet in the east.
 const SCENE: Scene = {

@@ -1,5 +1,7 @@
 /** An instruction's arrow and highlight in words, for screen readers. */
 
+import { type Floor, onOffer } from "./floor";
+import { crossings } from "./free/body";
 import {
   type Button,
   type Edge,
@@ -11,9 +13,7 @@ import {
   type Scene,
   type Situation,
   TROPHY,
-} from "../../protocol/hunt";
-import { type Floor, onOffer } from "./floor";
-import { crossings } from "./free/body";
+} from "./protocol";
 import { VECTORS } from "./scene/compass";
 import { FRAME, PULL_BACK } from "./scene/dimensions";
 

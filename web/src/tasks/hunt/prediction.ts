@@ -1,7 +1,7 @@
 /** What the player is shown: the server's situation, and on top of it the movements that it has yet to answer. */
 
-import type { HuntEvent, Movement, Situation } from "../../protocol/hunt";
 import type { Floor, Target } from "./floor";
+import type { HuntEvent, Movement, Situation } from "./protocol";
 
 /** On a stalled line the view stops here, rather than run far ahead of the truth. */
 export const MAX_UNANSWERED = 8;

@@ -1,6 +1,6 @@
 /** Which instructions stay on the screen. A new one is never held back, as that would make its system look slow. */
 
-import type { Instruction } from "../../protocol/hunt";
+import type { Instruction } from "./protocol";
 
 export interface OnScreen extends Instruction {
   /** When it arrived, in milliseconds. */

@@ -1,8 +1,8 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { FakeServer } from "../../episode/fake-socket";
-import type { Pose, Scene, Situation } from "../../protocol/hunt";
 import { BACKWARD, FORWARD, LEFT, RIGHT } from "./keys";
 import { MAX_UNANSWERED } from "./prediction";
+import type { Pose, Scene, Situation } from "./protocol";
 import { Session } from "./session";
 
 // A corridor that runs east, in three rooms:  0 1 (opening) 2 (door) 3 4,  with an alarm tile at 4.

@@ -2,11 +2,11 @@
 
 import { Connection, type Status, type Ticket } from "../../episode/connection";
 import type { Refusal } from "../../protocol/episode";
-import type { HuntCommand, HuntEvent, Lesson, Movement, PlayerView } from "../../protocol/hunt";
 import { Floor, type Target } from "./floor";
 import { FreePrediction } from "./free/prediction";
 import { Roaming } from "./free/roaming";
 import { Prediction } from "./prediction";
+import type { HuntCommand, HuntEvent, Lesson, Movement, PlayerView } from "./protocol";
 import { type OnScreen, withInstruction } from "./reading";
 
 /** A moment that deserves an animation, a sound or a word. */
@@ -26,7 +26,7 @@ export class Session {
   roaming: Roaming | null = null;
   instructions: OnScreen[] = [];
   lesson: Lesson | null = null;
-  options: PlayerView["options"];
+  options?: PlayerView["options"];
   private readonly listeners = new Set<(cue?: Cue) => void>();
   /** The numbers of the commands whose refusal would surprise the player. */
   private readonly hoped = new Set<number>();

@@ -1,5 +1,5 @@
 import "./rating.css";
-import { type Card, LETTERS, type Passage } from "../../protocol/rating";
+import { type Card, LETTERS, type Passage } from "../../protocol/generated/rating";
 
 function Words({ passage }: { passage: Passage }) {
   if (typeof passage === "string") return <p dir="auto">{passage}</p>;

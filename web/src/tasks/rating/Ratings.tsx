@@ -1,5 +1,5 @@
-import type { Answer, Item } from "../../protocol/questionnaire";
-import type { Rated, RatingConfig, Showing } from "../../protocol/rating";
+import type { Answer, Item } from "../../protocol/generated/questionnaire";
+import type { Rated, RatingConfig, Showing } from "../../protocol/generated/rating";
 import type { LogRecord } from "../hunt/replay/timeline";
 import { Exhibit } from "./Exhibit";
 

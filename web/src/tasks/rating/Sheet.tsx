@@ -13,7 +13,7 @@ import {
 import { reportConditions } from "../../episode/conditions";
 import { QUIT_WARNING, VERDICTS } from "../../episode/outcomes";
 import type { EpisodeProps } from "../../episode/task";
-import { LETTERS } from "../../protocol/rating";
+import { LETTERS } from "../../protocol/generated/rating";
 import { Form } from "../../questionnaire/Form";
 import { Exhibit } from "./Exhibit";
 import { Session } from "./session";
@@ -74,6 +74,7 @@ function Body({ session, ticket, instructions, onFinished }: EpisodeProps & { se
           id: "item",
           title: `Item ${number} of ${view.total}`,
           introduction: "",
+          shuffle: false,
           items: view.questions,
         }}
         draft={`rating:${ticket.episode}:${number}`}

@@ -1,8 +1,8 @@
 /** The state of a rating episode in the browser. */
 
 import { Connection, type Ticket } from "../../episode/connection";
-import type { Answers } from "../../protocol/questionnaire";
-import type { Presented, Rate, RaterView } from "../../protocol/rating";
+import type { Presented, Rate, RaterView } from "../../protocol/generated/rating";
+import type { Answers } from "../../protocol/pages";
 
 export class Session {
   readonly connection: Connection<RaterView, Presented, Rate>;

@@ -1,8 +1,8 @@
 /** The organiser's pages: the test set, the runs that have come in, and the results. */
 
 import { Button, Notice } from "../../../design";
-import type { Challenge } from "../../../protocol/challenge";
-import type { Submission } from "../../../protocol/submissions";
+import type { Challenge } from "../../../protocol/generated/challenge";
+import type { Submission } from "../../../protocol/generated/submissions";
 import { api, useAction, useLoad } from "../../api";
 import { StatusBadge } from "../../studies/StatusBadge";
 import { Await, Facts, Failure, Field, Form, Panel, Table } from "../../ui";

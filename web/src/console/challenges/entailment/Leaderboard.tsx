@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Entry, Figure, Leaderboard } from "../../../protocol/submissions";
+import type { Entry, Figure, Leaderboard } from "../../../protocol/generated/submissions";
 import { useLoad } from "../../api";
 import { Await, Choice, Panel, Table } from "../../ui";
 import { count } from "../../words";

@@ -2,8 +2,8 @@
 
 import type { ComponentChildren } from "preact";
 import { Notice } from "../../../design";
-import type { Team } from "../../../protocol/challenge";
-import type { Receipt, Submission } from "../../../protocol/submissions";
+import type { Team } from "../../../protocol/generated/challenge";
+import type { Receipt, Submission } from "../../../protocol/generated/submissions";
 import { api, useAction, useLoad } from "../../api";
 import { Await, Failure, Panel, Table } from "../../ui";
 import { Ask } from "../parts";

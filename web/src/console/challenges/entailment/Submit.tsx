@@ -2,8 +2,8 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Button, Notice, Paragraphs } from "../../../design";
-import type { Team } from "../../../protocol/challenge";
-import type { Receipt, Submission } from "../../../protocol/submissions";
+import type { Team } from "../../../protocol/generated/challenge";
+import type { Receipt, Submission } from "../../../protocol/generated/submissions";
 import { ApiError, api, useAction, useLoad } from "../../api";
 import { navigate } from "../../router";
 import { Await, Facts, Failure, Field, Panel } from "../../ui";

@@ -7,7 +7,7 @@ import {
   type Submission,
   type SubmissionRules,
   type TestSet,
-} from "../../../protocol/submissions";
+} from "../../../protocol/generated/submissions";
 import { ApiError } from "../../api";
 import { Badge, type Column, Field, Panel } from "../../ui";
 import { count, when } from "../../words";

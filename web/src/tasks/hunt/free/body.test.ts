@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import shared from "../../../../../tests/support/movement-cases.json";
-import type { Scene } from "../../../protocol/hunt";
 import { Floor } from "../floor";
+import type { Scene } from "../protocol";
 import * as body from "./body";
 import { withinReach } from "./reach";
 

@@ -1,6 +1,6 @@
 /** Mirrors `give_tasks.hunt.body`. Both are tested against `tests/support/movement-cases.json`. */
 
-import type { Point, Side, Tile } from "../../../protocol/hunt";
+import type { Point, Side, Tile } from "../protocol";
 
 /** Tiles a second. */
 export const SPEED = 2;

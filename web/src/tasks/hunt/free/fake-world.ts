@@ -1,9 +1,9 @@
 /** For tests: a world service at the far end of a slow line, on the test's clock. */
 
 import { FakeServer } from "../../../episode/fake-socket";
-import type { HuntCommand, HuntEvent, Point, Situation, Walk } from "../../../protocol/hunt";
 import type { Floor } from "../floor";
 import { situationAfter } from "../prediction";
+import type { HuntCommand, HuntEvent, Point, Situation, Walk } from "../protocol";
 import { distance, type Passable, SLACK_SECONDS, SPEED, slide } from "./body";
 
 /** One direction of a socket. It keeps the order, so a late frame holds up those behind it. */
@@ -69,7 +69,7 @@ export class FakeWorld extends FakeServer {
     return { type: "update", acked, events: events.map((event) => ({ seq: ++this.seq, at: 0, event })) };
   }
 
-  private walk({ heading, path }: Walk): HuntEvent {
+  private walk({ heading, path = [] }: Walk): HuntEvent {
     const passable: Passable = (tile, wall) => !this.floor.obstacle({ tile, wall }, this.situation);
     const now = performance.now() / 1000;
     this.walkedUntil = Math.max(this.walkedUntil, now - SLACK_SECONDS);

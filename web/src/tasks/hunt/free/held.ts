@@ -1,6 +1,6 @@
 /** Which keys and on-screen arrows are down, and what they add up to. */
 
-import type { Movement } from "../../../protocol/hunt";
+import type { Movement } from "../protocol";
 
 /** Each is -1, 0 or 1. Forward and right are positive. */
 export interface Steering {

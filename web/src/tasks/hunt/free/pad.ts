@@ -1,7 +1,7 @@
 /** The arrows on the screen in free movement: each acts for as long as a finger or the mouse is down on it. */
 
 import type { ComponentProps } from "preact";
-import type { Movement } from "../../../protocol/hunt";
+import type { Movement } from "../protocol";
 import type { Held } from "./held";
 
 /** A keyboard or a screen reader can only click, which counts as holding for this long. */

@@ -1,8 +1,8 @@
 /** Free movement as the player is shown it: the server's situation, and on top of it the way walked since. */
 
-import type { HuntEvent, Point, Pose, Situation, Walk } from "../../../protocol/hunt";
 import type { Floor, Obstacle, Target } from "../floor";
 import { MAX_UNANSWERED, situationAfter } from "../prediction";
+import type { HuntEvent, Point, Pose, Situation, Walk } from "../protocol";
 import {
   crossings,
   distance,
@@ -127,6 +127,6 @@ export class FreePrediction {
 
   /** Every point that the server has yet to confirm. */
   private get way(): Point[] {
-    return [...this.unanswered.flatMap(({ walk }) => walk.path), ...this.unsent];
+    return [...this.unanswered.flatMap(({ walk }) => walk.path ?? []), ...this.unsent];
   }
 }

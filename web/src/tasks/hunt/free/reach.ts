@@ -1,7 +1,7 @@
 /** Mirrors `give_tasks.hunt.reach`: what a player who walks freely can press or take. */
 
-import { type Edge, type Point, type Situation, TROPHY } from "../../../protocol/hunt";
 import { type Floor, inReadingOrder, onOffer, type Target } from "../floor";
+import { type Edge, type Point, type Situation, TROPHY } from "../protocol";
 import { VECTORS } from "../scene/compass";
 import { FRAME, PULL_BACK } from "../scene/dimensions";
 import { crossings, distance, REACH, tileAt } from "./body";

@@ -1,8 +1,8 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import shared from "../../../../../tests/support/movement-cases.json";
-import type { Pose, Scene, Situation, Walk } from "../../../protocol/hunt";
 import { Floor } from "../floor";
 import { BACKWARD, FORWARD, LEFT, RIGHT } from "../keys";
+import type { Pose, Scene, Situation, Walk } from "../protocol";
 import { Session } from "../session";
 import { RADIUS, SPEED, TURN_RATE } from "./body";
 import { FakeWorld } from "./fake-world";
@@ -178,7 +178,7 @@ test("a press is sent behind the walk that brought its button within reach", () 
   run(160);
   for (const target of session.targets) session.use(target);
   const [walk, press] = world.socket.commands as [Walk, unknown];
-  expect([walk.path.at(-1), press]).toEqual([[1.32, 1], { type: "press", button: "b1" }]);
+  expect([walk.path?.at(-1), press]).toEqual([[1.32, 1], { type: "press", button: "b1" }]);
 });
 
 test("after a dropped line the player stands where the server says, with no key held", () => {

@@ -1,7 +1,7 @@
 /** Free movement in time: it turns held keys into steps, reports them, and gives the view a pose for any moment. */
 
-import type { Pose, Walk } from "../../../protocol/hunt";
 import type { Obstacle } from "../floor";
+import type { Pose, Walk } from "../protocol";
 import type { Mover } from "../scene";
 import { REPORT_SECONDS, SPEED } from "./body";
 import { AT_REST, Held, type Steering } from "./held";

@@ -1,8 +1,8 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Button, Notice } from "../../../design";
-import { MAX_INSTRUCTION_CHARS } from "../../../protocol/giver";
-import type { Pointers } from "../../../protocol/hunt";
 import { isComposing, useDraft } from "../../dialog/draft";
+import type { Pointers } from "../protocol";
+import { MAX_INSTRUCTION_CHARS } from "./protocol";
 import type { Game } from "./shift";
 import { nameOf } from "./words";
 

@@ -2,8 +2,7 @@ import "../../../replay/replay.css";
 import { useEffect, useState } from "preact/hooks";
 import { Button, Confirm, Countdown } from "../../../design";
 import { Absence } from "../../../episode/Absence";
-import type { Standing } from "../../../protocol/giver";
-import type { Pointers } from "../../../protocol/hunt";
+import type { Pointers } from "../protocol";
 import { Sight } from "../replay/Sight";
 import { play } from "../sound";
 import { Briefing } from "./Briefing";
@@ -11,6 +10,7 @@ import { Composer } from "./Composer";
 import { LineNotice } from "./LineNotice";
 import { Conversation, MapPanel, NextSteps } from "./panels";
 import { highlighting } from "./pointing";
+import type { Standing } from "./protocol";
 import type { Game, Shift } from "./shift";
 
 /** A chime and the tab's title call a giver who is looking elsewhere, whenever the player waits for them. */

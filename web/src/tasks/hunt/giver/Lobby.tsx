@@ -6,8 +6,8 @@ import { type Ending, VERDICTS, type Verdict } from "../../../episode/outcomes";
 import { Consent } from "../../../participant/pages/Consent";
 import { Completion, EXITS } from "../../../participant/pages/Final";
 import { WithdrawalLink } from "../../../participant/pages/Withdrawal";
-import type { Standing } from "../../../protocol/giver";
 import { Briefing } from "./Briefing";
+import type { Standing } from "./protocol";
 import type { Shift } from "./shift";
 
 interface Props {
@@ -164,7 +164,7 @@ export function Lobby(props: Props) {
         <Consent
           page={{ text: standing.consent, withdrawal: standing.withdrawal }}
           participation={{
-            reply: ({ agree = false }) => shift.choose({ type: "consent", agree }),
+            reply: ({ agree }) => shift.choose({ type: "consent", agree: !!agree }),
             busy: shift.status !== "live",
             failure: null,
           }}

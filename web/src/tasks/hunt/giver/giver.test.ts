@@ -1,9 +1,9 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { FakeServer } from "../../../episode/fake-socket";
-import type { Step } from "../../../protocol/giver";
 import type { World } from "../map";
 import { centre, placesOf } from "../map/layout";
 import { afterClick } from "./pointing";
+import type { Step } from "./protocol";
 import { Shift } from "./shift";
 import { legsOf } from "./words";
 
@@ -13,6 +13,7 @@ const row = (...xs: number[]) => xs.map((x) => [x, 0] as const);
 /** A corridor from west to east: a a | b, with the button at its end. */
 const world: World = {
   name: "corridor",
+  description: "",
   scene: {
     rooms: [
       { id: "a", name: "a", tiles: row(0, 1) },

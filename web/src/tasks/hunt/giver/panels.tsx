@@ -1,7 +1,7 @@
-import type { Pointers } from "../../../protocol/hunt";
 import { Lines } from "../../dialog/Lines";
 import { Wiring, WorldMap } from "../map";
 import { Panel } from "../play/Panel";
+import type { Pointers } from "../protocol";
 import { afterClick } from "./pointing";
 import type { Game } from "./shift";
 import { legsOf } from "./words";

@@ -1,5 +1,6 @@
 /** What a click on the map adds to the next instruction. */
 
+import { type Point, placesOf, UNIT } from "../map/layout";
 import {
   type HuntOptions,
   PICTURE,
@@ -9,8 +10,7 @@ import {
   type Scene,
   type Situation,
   TROPHY,
-} from "../../../protocol/hunt";
-import { type Point, placesOf, UNIT } from "../map/layout";
+} from "../protocol";
 
 const NEAR = 0.35 * UNIT;
 

@@ -2,8 +2,8 @@
 
 import { dial, Line } from "../../../episode/line";
 import { Outbox } from "../../../episode/outbox";
-import type { Choice, FromGiver, Instruct, Opening, Standing, Step, ToGiver } from "../../../protocol/giver";
 import { type Started, Timeline } from "../replay/timeline";
+import type { Choice, FromGiver, Instruct, Opening, Standing, Step, ToGiver } from "./protocol";
 
 /** `replaced`: another tab has the desk, until `open` is called again. */
 export type Status = "connecting" | "live" | "reconnecting" | "replaced" | "unauthorised" | "withdrawn";

@@ -1,8 +1,8 @@
 /** The plan and the world's objects, in words that a stranger understands. */
 
-import type { Step } from "../../../protocol/giver";
-import { PICTURE, type Pose, SAFE, type Scene, TROPHY } from "../../../protocol/hunt";
 import type { World } from "../map";
+import { PICTURE, type Pose, SAFE, type Scene, TROPHY } from "../protocol";
+import type { Step } from "./protocol";
 
 /** The way to one press, or to the trophy. */
 export interface Leg {

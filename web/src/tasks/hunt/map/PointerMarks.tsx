@@ -1,4 +1,4 @@
-import type { Pointers } from "../../../protocol/hunt";
+import type { Pointers } from "../protocol";
 import { POINTER_CUE } from "../scene/cues";
 import { centre, type Point } from "./layout";
 

@@ -1,6 +1,6 @@
 import "./map.css";
+import type { World } from "../protocol";
 import { COLOUR_CUES } from "../scene/cues";
-import type { World } from "./world";
 
 /** What each button does, in words, and how much of the safe's code stands pressed. */
 export function Wiring({ world, codeProgress }: { world: World; codeProgress: number }) {

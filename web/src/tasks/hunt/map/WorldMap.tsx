@@ -1,6 +1,6 @@
 import "./map.css";
 import { useMemo } from "preact/hooks";
-import type { Button, Pointers, Pose, Scene, Situation } from "../../../protocol/hunt";
+import type { Button, Effect, Pointers, Pose, Scene, Situation } from "../protocol";
 import { COLOUR_CUES } from "../scene/cues";
 import {
   along,
@@ -17,7 +17,6 @@ import {
   walls,
 } from "./layout";
 import { PointerMarks } from "./PointerMarks";
-import type { Effect } from "./world";
 
 export interface WorldMapProps {
   scene: Scene;

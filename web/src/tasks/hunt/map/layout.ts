@@ -1,15 +1,6 @@
 /** Where things go on the map. South is +y here, as in SVG. */
 
-import {
-  type Button,
-  type Edge,
-  PICTURE,
-  SAFE,
-  type Scene,
-  type Side,
-  type Tile,
-  TROPHY,
-} from "../../../protocol/hunt";
+import { type Button, type Edge, PICTURE, SAFE, type Scene, type Side, type Tile, TROPHY } from "../protocol";
 
 /** The side of a tile. */
 export const UNIT = 40;

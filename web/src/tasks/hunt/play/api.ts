@@ -2,8 +2,8 @@
 
 import { useEffect, useState } from "preact/hooks";
 import type { Outcome } from "../../../protocol/episode";
-import type { Instruction, Pose, Situation } from "../../../protocol/hunt";
 import type { World } from "../map";
+import type { Instruction, Pose, Situation } from "../protocol";
 
 const POLL_MS = 150;
 const RETRY_MS = 1_000;

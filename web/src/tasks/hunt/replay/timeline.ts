@@ -1,33 +1,18 @@
 /** Folds a hunt's stored events into what a replay shows. No rule is run again. */
 
-import type { Ended, Outcome } from "../../../protocol/episode";
-import type { HuntEvent, Pointers, Pose, Situation } from "../../../protocol/hunt";
+import type { Ended, LogRecord, Outcome, With } from "../../../protocol/episode";
+import type * as episode from "../../../protocol/generated/episode";
 import type { World } from "../map";
+import type { HuntEvent, Pointers, Pose, Situation } from "../protocol";
 
-/** Mirrors `give_schemas.episode.Record`. */
-export interface LogRecord {
-  episode: string;
-  seq: number;
-  type: string;
-  at: number;
-  data: unknown;
-}
+export type { LogRecord };
 
-export interface Started {
-  task: string;
-  config: { world: World };
-  purpose: "evaluation" | "tutorial";
-  material: string;
-  system: { name: string; version: string } | null;
-  player: string;
-  study: string | null;
-  run: string | null;
-}
+export type Started = With<episode.Started, { config: { world: World } }>;
 
 type Logged =
   | Exclude<HuntEvent, { type: "pressed" | "instructed" }>
   | { type: "pressed"; button: string; situation: Situation; code_progress?: number }
-  | ({ type: "instructed"; text: string; refers_to?: string } & Pointers)
+  | ({ type: "instructed"; text: string; refers_to?: string | null } & Pointers)
   | { type: "pointer_refused"; pointer: string; reason: string }
   | { type: "noted"; text: string; data?: Record<string, unknown> }
   | { type: "connected" | "disconnected"; role: string }
@@ -156,7 +141,8 @@ export class Timeline<Start extends Pick<Started, "config"> = Started> {
         return { kind: "note", text: event.text, detail: pairs.join(", ") };
       }
       case "said": {
-        const sure = event.confidence === undefined ? "" : `, confidence ${event.confidence.toFixed(2)}`;
+        const sure =
+          typeof event.confidence !== "number" ? "" : `, confidence ${event.confidence.toFixed(2)}`;
         return { kind: "said", text: event.text, detail: event.spoken ? `spoken${sure}` : undefined };
       }
       case "help_requested":
@@ -184,7 +170,7 @@ export class Timeline<Start extends Pick<Started, "config"> = Started> {
   }
 }
 
-function aims({ refers_to, arrow, highlight }: Pointers & { refers_to?: string }): string | undefined {
+function aims({ refers_to, arrow, highlight }: Pointers & { refers_to?: string | null }): string | undefined {
   const parts = [
     refers_to && `→ ${refers_to}`,
     arrow && `arrow at ${arrow.x}, ${arrow.y}`,

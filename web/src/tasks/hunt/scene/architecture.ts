@@ -10,7 +10,7 @@ import {
   type Texture,
   Vector3,
 } from "three";
-import type { Room, Tile } from "../../../protocol/hunt";
+import type { Room, Tile } from "../protocol";
 import { SIDES } from "./compass";
 import { DOOR_HEIGHT, LINTEL, POST, WALL_HEIGHT } from "./dimensions";
 import { bevel, paint, rect } from "./paint";

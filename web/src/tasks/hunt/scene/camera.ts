@@ -9,7 +9,7 @@ import {
   Vector2,
   Vector3,
 } from "three";
-import { SAFE, TROPHY } from "../../../protocol/hunt";
+import { SAFE, TROPHY } from "../protocol";
 import { EYE_HEIGHT, FRAME } from "./dimensions";
 import type { Stage } from "./stage";
 

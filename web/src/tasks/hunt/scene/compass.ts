@@ -1,6 +1,6 @@
 /** The four sides of a tile, in the world's own axes: north is +y. */
 
-import type { Edge, Side, Tile } from "../../../protocol/hunt";
+import type { Edge, Side, Tile } from "../protocol";
 
 /** Clockwise, as headings are. */
 export const SIDES = ["north", "east", "south", "west"] as const;

@@ -1,4 +1,4 @@
-import type { Colour } from "../../../protocol/hunt";
+import type { Colour } from "../protocol";
 
 /** How a button of one colour looks. The shape is for players who cannot tell the colours apart. */
 export interface ColourCue {

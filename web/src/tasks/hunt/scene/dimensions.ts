@@ -1,6 +1,6 @@
 /** The camera and the sizes of things, in tiles. `give_tasks.hunt.camera` judges sight by the same numbers. */
 
-import type { Slot } from "../../../protocol/hunt";
+import type { Slot } from "../protocol";
 
 export const EYE_HEIGHT = 0.8;
 /** How far behind the player's position the eye is, where no wall is in the way. */

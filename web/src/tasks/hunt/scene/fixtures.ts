@@ -3,7 +3,7 @@
 import { DoubleSide, Mesh, MeshBasicMaterial, PlaneGeometry, type Texture } from "three";
 import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import type { Colour } from "../../../protocol/hunt";
+import type { Colour } from "../protocol";
 import { COLOUR_CUES } from "./cues";
 import { ALARM_TILE_SIZE, BUTTON, DOOR_HEIGHT, LINTEL, POST } from "./dimensions";
 import { bevel, blend, disc, grain, type Pen, paint, rect, shape } from "./paint";

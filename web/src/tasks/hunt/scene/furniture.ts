@@ -4,7 +4,7 @@
  */
 
 import { BoxGeometry, Mesh, MeshBasicMaterial, PlaneGeometry, SphereGeometry } from "three";
-import type { LandmarkKind } from "../../../protocol/hunt";
+import type { LandmarkKind } from "../protocol";
 import { blend, paint, rect, seeded } from "./paint";
 import { Solids } from "./solids";
 

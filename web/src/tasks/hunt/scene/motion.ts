@@ -1,6 +1,6 @@
 /** How what is shown catches up with what is true. Times are in seconds. */
 
-import type { Pose } from "../../../protocol/hunt";
+import type { Pose } from "../protocol";
 
 const MOVE_TIME = 0.24;
 /** Free movement is reported this often. */

@@ -1,7 +1,7 @@
 /** The floor plan: what stands on each edge, and where things go. North is -z in three.js. */
 
 import { Matrix4 } from "three";
-import type { Edge, Pose, Scene, Side, Tile } from "../../../protocol/hunt";
+import type { Edge, Pose, Scene, Side, Tile } from "../protocol";
 import { beyond, edgeKey, VECTORS } from "./compass";
 import { PULL_BACK } from "./dimensions";
 

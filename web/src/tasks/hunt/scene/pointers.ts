@@ -19,15 +19,7 @@ import {
   Vector3,
 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import {
-  type Edge,
-  PICTURE,
-  type Pointers,
-  SAFE,
-  type Scene,
-  type Situation,
-  TROPHY,
-} from "../../../protocol/hunt";
+import { type Edge, PICTURE, type Pointers, SAFE, type Scene, type Situation, TROPHY } from "../protocol";
 import { POINTER_CUE } from "./cues";
 import { BUTTON, DOOR_HEIGHT, LINTEL, PICTURE_BOX, POST, SAFE_BOX, slotPosition } from "./dimensions";
 import { Slider } from "./motion";

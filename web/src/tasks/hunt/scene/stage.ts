@@ -1,7 +1,7 @@
 /** A world as three.js objects, and how each follows the situation. It has no camera, so any can look at it. */
 
 import { Group, Mesh, type MeshBasicMaterial, type Object3D, Scene as ThreeScene } from "three";
-import { type Button, type Edge, PICTURE, SAFE, type Situation, TROPHY } from "../../../protocol/hunt";
+import { type Button, type Edge, PICTURE, SAFE, type Situation, TROPHY } from "../protocol";
 import { buildArchitecture } from "./architecture";
 import { BUTTON, DOOR_HEIGHT, LINTEL, PICTURE_BOX, SAFE_BOX, slotPosition } from "./dimensions";
 import { buildAlarmTile, buildButton, buildDoor, buildHalo, paintHalo, paintRays } from "./fixtures";

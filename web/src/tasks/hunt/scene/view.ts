@@ -1,5 +1,5 @@
 import { Mesh, MeshBasicMaterial, PlaneGeometry } from "three";
-import type { Pointers, Scene, Situation } from "../../../protocol/hunt";
+import type { Pointers, Scene, Situation } from "../protocol";
 import { PlayerCamera, type Rect } from "./camera";
 
 import { type Mover, Slider, Walk } from "./motion";

@@ -1,12 +1,12 @@
 import "./talk.css";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button } from "../../../design";
-import type { Say } from "../../../protocol/dialog";
-import { MAX_UTTERANCE_CHARS } from "../../../protocol/hunt";
 import { AUDIO_NOTE, isComposing, useDraft } from "../../dialog/draft";
+import type { Say } from "../../dialog/protocol";
 import { canListen } from "../../dialog/speech";
 import { leaveFocus } from "../Controls";
 import { isLetter } from "../keys";
+import { MAX_UTTERANCE_CHARS } from "../protocol";
 import type { Session } from "../session";
 
 function useTalkKey(enter: () => void) {

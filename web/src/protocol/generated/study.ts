@@ -1,0 +1,206 @@
+// Generated from give_schemas.study by `make schemas`. Do not edit.
+import type * as hunt from "./hunt";
+import type * as questionnaire from "./questionnaire";
+
+export type Status = "draft" | "piloting" | "open" | "paused" | "closed";
+
+export type Mode = "live" | "pilot" | "preview";
+
+export type Exit = "completed" | "no_consent" | "unsuitable_device" | "study_full" | "waited_too_long" | "failed_checks" | "not_eligible" | "left";
+
+export type Flag = "failed_attention" | "failed_gold" | "inconsistent" | "speeding" | "straight_lining" | "no_effort";
+
+export interface Section {
+}
+
+export interface TimeLimits {
+  episode_seconds: number;
+  tutorial_seconds: number;
+  waiting_seconds: number;
+  away_seconds: number;
+  /** An assigned participant who does nothing between episodes for this long has dropped out. */
+  idle_seconds: number;
+}
+
+export const LLM_KEY_PREFIX = "GIVE_LLM_KEY_";
+
+/** How to ask a model behind an OpenAI-compatible chat endpoint. */
+export interface LlmSettings {
+  model: string;
+  /** Empty for the task's built-in one. */
+  prompt: string;
+  /** The name of one of the gateway's environment variables, never the key itself. */
+  key_variable: string;
+  temperature: number;
+  max_tokens: number;
+  timeout_seconds: number;
+  requests_per_minute: number | null;
+  concurrency: number;
+  /** More fields for each request. A null leaves a field out. */
+  extra: { [key: string]: unknown };
+}
+
+/** A system that the gateway calls over HTTP. */
+export interface Endpoint {
+  name: string;
+  url: string;
+  protocol: "dialport" | "openai";
+  capacity: number;
+  /** With the protocol `openai`, and only then. */
+  llm: LlmSettings | null;
+}
+
+/** A world file's content, so that a study can be whole in one file. */
+export interface WorldText {
+  text: string;
+}
+
+export interface DialogSettings {
+  min_turns: number;
+  max_turns: number;
+  /** A system that takes longer over a turn has failed. */
+  reply_seconds: number;
+  /** How many systems each participant talks to. By default all of them. */
+  systems_each: number | null;
+  speech: boolean;
+}
+
+export interface RatingSettings {
+  /** A file beside the study's, or `upload:DIGEST` for one that is stored already. */
+  items: string;
+  /** Asked about every item. */
+  questions: questionnaire.Item[];
+  ratings_per_item: number;
+  items_each: number;
+  /** Items with a known answer that each participant gets besides, if the file has any. */
+  gold_each: number;
+  /** Items that each participant is shown a second time. */
+  repeats_each: number;
+  /** The name of the file that the stored items were read from, or `sample`. Only the console shows it. */
+  items_name: string;
+}
+
+export interface Assignment {
+  method: "blocks" | "random";
+  /** By default one is drawn, and stored, when the study is first stored. */
+  seed: number | null;
+  /** Participants for each condition. */
+  quota: number | null;
+  quota_counts: "assigned" | "completed";
+  /** What admission does while a system is full or down: wait for it, or draw among the others. */
+  when_unavailable: "wait" | "skip";
+  /** Once launched, take only the version that each system had then. */
+  pin_versions: boolean;
+}
+
+export interface Recruitment {
+  platform: "open" | "prolific" | "custom";
+  /** The link's parameter that names the person. For Prolific, `PROLIFIC_PID` by default. */
+  id_parameter: string;
+  /** Other parameters to keep. For Prolific, `STUDY_ID` and `SESSION_ID` are always kept. */
+  parameters: string[];
+  /** Where people go at the end; `{code}`, `{exit}` and `{PARAMETER}` are filled in. */
+  redirect: string;
+  /** A way out that has none here gets one that is made for this study. */
+  codes: { [key in Exit]?: string };
+  exclude_studies: string[];
+  /** For each game won, or for an unflagged participation in other tasks. */
+  bonus: number;
+  /** Where each way out leads, in place of `redirect`. An empty address leads nowhere. */
+  redirects: { [key in Exit]?: string };
+  /** What is paid for an hour for which the study kept somebody waiting. */
+  hourly_rate: number;
+}
+
+/** People who give the instructions, as one of a hunt study's systems. */
+export interface Givers {
+  /** The name in `systems` that stands for them. */
+  system: string;
+  consent: string;
+  instructions: string;
+  /** Left out, only the study's members can give instructions, from the console. */
+  recruitment: Recruitment | null;
+  /** The most that one recruit gives. */
+  games_each: number;
+  /** How long a recruit waits for each player. */
+  waiting_seconds: number;
+  /** How long a giver may be disconnected from a game. */
+  away_seconds: number;
+  /** How long they may leave a player without a word, from the start or the player's next action. */
+  silent_seconds: number;
+}
+
+export interface Device {
+  /** Of the screen, in CSS pixels. */
+  min_width: number;
+  /** Whether a device with no mouse or trackpad may take part. */
+  allow_touch_only: boolean;
+}
+
+export interface Quality {
+  /** With more failed attention checks than this, a participant leaves as `failed_checks`. */
+  max_failed_checks: number | null;
+  /** Answering faster than this on average is flagged as speeding. */
+  seconds_per_answer: number;
+}
+
+/** Frozen at the first launch. */
+export interface Analysis {
+  /** A measure's id; by default the task's main one. */
+  primary_measure: string;
+  /** Participants in all; by default what the quotas or the items need. */
+  sample_size: number | null;
+  exclude: Flag[];
+}
+
+export interface StudyFile {
+  format: number;
+  id: string;
+  title: string;
+  task: "hunt" | "dialog" | "rating";
+  introduction: string;
+  /** If there is any, it must be agreed to before anything is asked. */
+  consent: string;
+  /** Shown before the first episode. */
+  instructions: string;
+  systems: (string | Endpoint)[];
+  /** Names of built-in worlds, paths relative to the study's file, or worlds written out. */
+  worlds: (string | WorldText)[];
+  /** The hunt's. */
+  tutorial: boolean;
+  /** The game's options, or several sets of them to compare. */
+  hunt: hunt.HuntOptions | hunt.HuntOptions[] | null;
+  givers: Givers | null;
+  dialog: DialogSettings | null;
+  rating: RatingSettings | null;
+  before: (string | questionnaire.Questionnaire)[] | null;
+  /** After each episode, and about it. */
+  between: (string | questionnaire.Questionnaire)[] | null;
+  /** Left out, these three are the task's usual ones. */
+  after: (string | questionnaire.Questionnaire)[] | null;
+  limits: TimeLimits;
+  device: Device;
+  assignment: Assignment;
+  recruitment: Recruitment;
+  quality: Quality;
+  analysis: Analysis;
+  may_repeat: boolean;
+}
+
+/** What an episode is about, such as a world: a name, and the task's config. */
+export interface Material {
+  name: string;
+  config: unknown;
+}
+
+/** One version of a study, with a copy of everything that its file names. Items are kept by digest. */
+export interface Study {
+  file: StudyFile;
+  materials: Material[];
+  tutorial: Material | null;
+  before: questionnaire.Questionnaire[];
+  between: questionnaire.Questionnaire[];
+  after: questionnaire.Questionnaire[];
+  /** Items that were read from a file, by digest. Saving moves them to a table of their own. */
+  uploads: { [key: string]: string };
+}
