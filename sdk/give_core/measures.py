@@ -17,15 +17,17 @@ Population = Literal[
 
 
 class Measure(Struct, frozen=True):
+    """A number that is taken from each episode, and compared between conditions."""
+
     id: str
     label: str
-    unit: str
-    kind: Kind
+    unit: str = ""
+    kind: Kind = "continuous"
     """A proportion has a numerator and a denominator in each episode."""
-    population: Population
+    population: Population = "games in which it occurs"
     """The counted episodes that have a value."""
-    better: Direction
-    definition: str
+    better: Direction = "neither"
+    definition: str = ""
     group: Literal["objective", "rating", "confound"] = "objective"
     levels: tuple[str, ...] = ()
     """An ordinal measure's labels. The value 1 stands for the first."""
@@ -60,4 +62,20 @@ RESPONSE_TIME = Measure(
     "games in which it occurs",
     "lower",
     "A game's median time from an event to the system's first answer to it, at the world service.",
+)
+
+SUCCESS = Measure(
+    "success",
+    "Success",
+    kind="binary",
+    population="all assigned",
+    better="higher",
+    definition="Whether the game was won or completed; losses, quits, time-outs and failures are not.",
+)
+DURATION = Measure(
+    "seconds",
+    "Time",
+    "s",
+    population="successful games",
+    definition="The time from the start to the end of the game, without outages.",
 )

@@ -1,37 +1,31 @@
-"""The summary of an episode of any task, and what a task provides to make one."""
+"""The summary of an episode of any task, and the class that makes one from a log."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from statistics import median
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+import hashlib
+import inspect
+import math
+import sys
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
 
+import msgspec
 from msgspec import Raw, Struct
 
-from give_core.measures import Measure
-from give_schemas.base import Outcome
+from give_core.measures import DURATION, SUCCESS, Measure
+from give_core.timeline import Confounds, Timeline
+from give_schemas.base import Outcome, Role
 from give_schemas.episode import Started
 
-if TYPE_CHECKING:
-    from give_core.timeline import Timeline
-
 M = TypeVar("M")
+Values = Mapping[str, float | tuple[int, int] | None]
+"""By measure: a number, a numerator and a denominator, or None if the episode has no value."""
 
 GAVE_UP: frozenset[Outcome] = frozenset({"cancelled", "abandoned", "timed_out"})
 """The outcomes that a participant can reach by doing nothing."""
 PATIENCE_SECONDS = 20
-"""Whoever stays this long with a system that never says anything has done their part."""
-
-
-class Confounds(Struct, frozen=True, omit_defaults=True):
-    """None stands for what was never reported."""
-
-    fps: float | None = None
-    rtt_ms: float | None = None
-    input: str | None = None
-    """The device that was reported most often."""
-    hidden_seconds: float | None = None
-    away_seconds: float = 0
-    outage_seconds: float = 0
+"""Whoever stays this long with a partner who never says anything has done their part."""
+_DEFAULTS_VERSION = 1
+"""Raise it whenever the default methods of `Summariser` would summarise the same log differently."""
 
 
 class Conduct(Struct, frozen=True, omit_defaults=True):
@@ -67,39 +61,102 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     """The person who gave the instructions, if it was not a program."""
     detail: Raw = Raw(b"null")
     """The task's own, as JSON."""
+    seats: dict[Role, Conduct] = {}
+    """Each person's conduct, if the first event has `seats`."""
 
 
-class Summariser(ABC, Generic[M]):
-    """Measures one task, whose episodes are about an `M`. Every method is pure."""
+class Summariser(Generic[M]):
+    """Takes a task's measures from an episode's log. Every method is pure.
 
-    version: ClassVar[int]
-    """Raise it whenever the same log would give another summary. Stored ones are then rebuilt."""
-    measures: ClassVar[tuple[Measure, ...]]
-    successes: ClassVar[frozenset[Outcome]]
+    Most tasks set `measures` and write `measure`. A task that needs more than values, such as details for its
+    own report, overrides `summarise` instead. `M` is what `material` returns.
+    """
+
+    measures: tuple[Measure, ...] = ()
+    """The first is the default primary measure. The default `summarise` adds `success` and `seconds`."""
+    version: int = 0
+    """Stored summaries of another version are rebuilt. By default, a checksum of the class's source file."""
+    successes: ClassVar[frozenset[Outcome]] = frozenset({"won", "completed"})
     """The outcomes for which the measure `success` is 1."""
     effort_unit: ClassVar[str] = "action"
     """What `Conduct.effort` counts, in the singular."""
 
-    @abstractmethod
+    def __init__(self) -> None:
+        ids = [measure.id for measure in self.measures]
+        if len(set(ids)) < len(ids):
+            raise ValueError("each measure needs an id of its own")
+        usual = (SUCCESS, DURATION) if type(self).summarise is Summariser.summarise or not ids else ()
+        self.measures = (*self.measures, *(measure for measure in usual if measure.id not in ids))
+        self.version = self.version or _checksum(type(self))
+
+    def measure(self, timeline: Timeline) -> Values:
+        """Compute the values of `measures` for one episode, which may have ended at any point.
+
+        Give a proportion as `(numerator, denominator)`. For any other measure, such a pair is divided.
+        """
+        return {}
+
+    def conduct(self, timeline: Timeline, seat: Role) -> Conduct:
+        """Count what the person in a seat did. They are idle if they gave up without doing anything."""
+        actions, alone = timeline.actions, len(timeline.people) == 1
+        gave_up = timeline.outcome in GAVE_UP and (alone or timeline.ended.seat == seat)
+        # Among several people, somebody who waited may never have had a turn.
+        had_a_chance = not waited_for_system(timeline) or (alone and actions.total() > 0)
+        return Conduct(effort=actions[seat], idle=not actions[seat] and gave_up and had_a_chance)
+
     def material(self, started: Started) -> M:
-        """What the episode is about, with nothing of its participant."""
+        """Return what the episode is about, with nothing of its participant. By default its config's JSON."""
+        config: M = msgspec.json.decode(started.config)
+        return config
 
     def options(self, started: Started) -> dict[str, str]:
-        """A summary's `options`, for an episode of a study or a simulation that has no summary."""
+        """Return the settings that make an episode's condition another one, without the defaults."""
         return {}
 
     def bonuses(self, outcomes: Sequence[str | None], *, flagged: bool) -> int:
-        """How many times an approved person, whose episodes had these outcomes, has earned the bonus."""
+        """Count how many times an approved person, whose episodes had these outcomes, earned the bonus."""
         return int(bool(outcomes) and not flagged)
 
-    @abstractmethod
-    def summarise(self, timeline: "Timeline") -> Summary: ...
+    def summarise(self, timeline: Timeline) -> Summary:
+        """Make the summary of one episode."""
+        started, kinds = timeline.started, {measure.id: measure.kind for measure in self.measures}
+        values, parts = {"seconds": timeline.seconds}, {}
+        for id, value in self.measure(timeline).items():
+            values.pop(id, None)
+            if id not in kinds:
+                raise ValueError(f"measure() gave a value for {id!r}, which is not among the measures")
+            if isinstance(value, tuple) and kinds[id] == "proportion":
+                if not 0 <= value[0] <= value[1]:
+                    raise ValueError(f"the proportion {id} cannot be {value[0]} of {value[1]}")
+                parts[id] = int(value[0]), int(value[1])
+            elif isinstance(value, tuple):
+                values |= {id: value[0] / value[1]} if value[1] else {}
+            elif value is not None and kinds[id] == "proportion":
+                raise ValueError(f"the proportion {id} must be given as (numerator, denominator)")
+            elif value is not None and math.isfinite(value):
+                values[id] = float(value)
+        # In a run, the episodes with the same config and seed are one item, on which systems are paired.
+        item = hashlib.sha256(b"%d %b" % (started.seed, bytes(started.config))).hexdigest()[:16]
+        return Summary(
+            seed=started.seed,
+            seconds=timeline.seconds,
+            material_hash="" if started.participation else item,
+            values=values,
+            parts=parts,
+            confounds=timeline.confounds,
+            conduct=self.conduct(timeline, timeline.main_seat),
+            options=self.options(started),
+        )
 
 
-def waited_for_system(timeline: "Timeline") -> bool:
+def _checksum(kind: type[Summariser[Any]]) -> int:
+    try:
+        source = "" if kind is Summariser else inspect.getsource(sys.modules[kind.__module__])
+    except (OSError, TypeError, KeyError):
+        source = repr(kind.measures)
+    return zlib.crc32(f"{_DEFAULTS_VERSION} {kind.__qualname__} {source}".encode()) >> 1
+
+
+def waited_for_system(timeline: Timeline) -> bool:
     """Whether the participant was there long enough to give up on a system that said nothing."""
     return timeline.seconds - timeline.confounds.away_seconds >= PATIENCE_SECONDS
-
-
-def middle(values: Sequence[float]) -> float | None:
-    return round(median(values), 6) if values else None

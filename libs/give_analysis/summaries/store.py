@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from give_analysis.summaries import SUMMARISERS, Summary, summarise
+from give_analysis.summaries import Summary, summarise, summariser_of
 from give_runtime.logs import describe
 from give_schemas.episode import Record
 from give_store.database import Database
@@ -26,7 +26,7 @@ class Made(NamedTuple):
 
 def current(task: str, version: int | None, data: str | None) -> Summary | None:
     """A stored summary, unless it is missing, damaged or of another version."""
-    if data is None or version != SUMMARISERS[task].version:
+    if data is None or version != summariser_of(task).version:
         return None
     try:
         return _decode(data)
@@ -42,7 +42,7 @@ async def make(db: Database, episodes: Sequence[tuple[str, str]]) -> Made:
         # In a thread, since planning in a hard world can take seconds.
         await asyncio.to_thread(_summarise_all, logs, made)
     rows = [
-        {"episode": id, "version": SUMMARISERS[task].version, "data": msgspec.json.encode(summary).decode()}
+        {"episode": id, "version": summariser_of(task).version, "data": msgspec.json.encode(summary).decode()}
         for id, task in episodes
         if (summary := made.summaries.get(id))
     ]

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from give_core.measures import Measure
-from give_core.summary import GAVE_UP, Conduct, Summariser, Summary, middle
-from give_core.timeline import Timeline
+from give_core.summary import GAVE_UP, Conduct, Summariser, Summary
+from give_core.timeline import Timeline, middle
 from give_schemas.episode import Started
 from give_schemas.questionnaire import Answer, Item, Likert
 from give_schemas.rating import Purpose, RatingConfig

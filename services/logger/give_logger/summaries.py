@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from prometheus_client import Counter
 from sqlalchemy import select
 
-from give_analysis.summaries import SUMMARISERS, store
+from give_analysis.summaries import store
 from give_runtime.logs import log
 from give_runtime.loops import wait_for_event
 from give_store.database import Database
@@ -24,17 +24,17 @@ class Summaries:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._waiting: deque[tuple[str, str]] = deque(maxlen=MAX_WAITING)
-        self._news = asyncio.Event()
+        self._arrived = asyncio.Event()
 
     def expect(self, episodes: Iterable[tuple[str, str]]) -> None:
         """Takes each episode's id and task."""
-        self._waiting.extend(episode for episode in episodes if episode[1] in SUMMARISERS)
+        self._waiting.extend(episodes)
         if self._waiting:
-            self._news.set()
+            self._arrived.set()
 
     async def make_some(self) -> None:
         while not self._waiting:
-            await wait_for_event(self._news, 60)
+            await wait_for_event(self._arrived, 60)
         batch = [self._waiting.popleft() for _ in range(min(_AT_ONCE, len(self._waiting)))]
         if not (failures := (await store.make(self._db, batch)).failures):
             return

@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Raw
 from msgspec.structs import replace
 
-from give_core.summary import GAVE_UP, Conduct, Summariser, Summary, middle, waited_for_system
-from give_core.timeline import Timeline
+from give_core.summary import GAVE_UP, Conduct, Summariser, Summary, waited_for_system
+from give_core.timeline import Timeline, middle
 from give_schemas import hunt
 from give_schemas.base import Event, tag_of
 from give_schemas.episode import Record, Started
