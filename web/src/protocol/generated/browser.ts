@@ -7,6 +7,10 @@ export const MAX_FRAME_BYTES = 16384;
 
 export const MAX_REQUEST_BYTES = 262144;
 
+export type OwnOutcome = "won" | "lost" | "completed" | "cancelled" | "abandoned" | "timed_out" | "system_failed" | "platform_failed" | "partner_left";
+
+export const PARTICIPANT = "participant";
+
 export interface Problem {
   code: string;
   reason: string;
@@ -45,8 +49,8 @@ export interface BasePage {
   task: string;
   mode: study.Mode;
   /** How the last episode that was not a tutorial ended. */
-  last_outcome: base.Outcome | null;
-  /** That episode was erased with the data of its human giver. */
+  last_outcome: OwnOutcome | null;
+  /** That episode was erased with the data of its human giver, or of another of its people. */
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
@@ -61,8 +65,8 @@ export interface IntroductionPage {
   task: string;
   mode: study.Mode;
   /** How the last episode that was not a tutorial ended. */
-  last_outcome: base.Outcome | null;
-  /** That episode was erased with the data of its human giver. */
+  last_outcome: OwnOutcome | null;
+  /** That episode was erased with the data of its human giver, or of another of its people. */
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
@@ -81,8 +85,8 @@ export interface ConsentPage {
   task: string;
   mode: study.Mode;
   /** How the last episode that was not a tutorial ended. */
-  last_outcome: base.Outcome | null;
-  /** That episode was erased with the data of its human giver. */
+  last_outcome: OwnOutcome | null;
+  /** That episode was erased with the data of its human giver, or of another of its people. */
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
@@ -98,8 +102,8 @@ export interface InstructionsPage {
   task: string;
   mode: study.Mode;
   /** How the last episode that was not a tutorial ended. */
-  last_outcome: base.Outcome | null;
-  /** That episode was erased with the data of its human giver. */
+  last_outcome: OwnOutcome | null;
+  /** That episode was erased with the data of its human giver, or of another of its people. */
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
@@ -122,8 +126,8 @@ export interface QuestionnairePage {
   task: string;
   mode: study.Mode;
   /** How the last episode that was not a tutorial ended. */
-  last_outcome: base.Outcome | null;
-  /** That episode was erased with the data of its human giver. */
+  last_outcome: OwnOutcome | null;
+  /** That episode was erased with the data of its human giver, or of another of its people. */
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
@@ -135,6 +139,14 @@ export interface QuestionnairePage {
   met: Met[];
 }
 
+/** The people who are waiting to form a group. */
+export interface Lobby {
+  /** With the one who reads this. */
+  present: number;
+  /** The label of each seat that needs a person. Who gets which is drawn once all are there. */
+  seats: string[];
+}
+
 export interface WaitingPage {
   page: "waiting";
   step: number;
@@ -144,8 +156,8 @@ export interface WaitingPage {
   task: string;
   mode: study.Mode;
   /** How the last episode that was not a tutorial ended. */
-  last_outcome: base.Outcome | null;
-  /** That episode was erased with the data of its human giver. */
+  last_outcome: OwnOutcome | null;
+  /** That episode was erased with the data of its human giver, or of another of its people. */
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
@@ -154,6 +166,8 @@ export interface WaitingPage {
   later: boolean;
   /** The study is paused. The wait has no limit until it goes on, and `seconds_left` then starts again. */
   paused: boolean;
+  /** Set while the wait is for other participants. */
+  lobby: Lobby | null;
 }
 
 /** Once the socket has delivered `ended`, `GET api/page` gives the next page. */
@@ -166,8 +180,8 @@ export interface EpisodePage {
   task: string;
   mode: study.Mode;
   /** How the last episode that was not a tutorial ended. */
-  last_outcome: base.Outcome | null;
-  /** That episode was erased with the data of its human giver. */
+  last_outcome: OwnOutcome | null;
+  /** That episode was erased with the data of its human giver, or of another of its people. */
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
@@ -180,6 +194,10 @@ export interface EpisodePage {
   number: number;
   of: number;
   instructions: string;
+  /** The participant's own, which `Enter` must name. */
+  seat: string;
+  /** What to call the holder of each other seat. A person and a program look the same here. */
+  labels: { [key: string]: string };
 }
 
 export interface FinalPage {
@@ -191,8 +209,8 @@ export interface FinalPage {
   task: string;
   mode: study.Mode;
   /** How the last episode that was not a tutorial ended. */
-  last_outcome: base.Outcome | null;
-  /** That episode was erased with the data of its human giver. */
+  last_outcome: OwnOutcome | null;
+  /** That episode was erased with the data of its human giver, or of another of its people. */
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
@@ -225,6 +243,7 @@ export interface Enter {
   type: "enter";
   token: string;
   episode: string;
+  seat?: string;
 }
 
 /** A command. `n` is the browser's own number for it, rising within one socket. */

@@ -6,6 +6,8 @@ import type * as study from "./study";
 
 export const VERSION = "person";
 
+export const SYSTEM = "system";
+
 export type Stage = "consent" | "idle" | "waiting" | "game" | "final";
 
 export interface Admitted {
@@ -65,6 +67,9 @@ export interface Standing {
   last_erased: boolean;
   /** They have spent time in the waiting room. */
   has_waited: boolean;
+  task: string;
+  /** Theirs in `episode`. */
+  seat: string;
 }
 
 /** A game as it stands after the event `seq`. It comes once the player is there, and on each socket. */
