@@ -13,7 +13,7 @@ MAKEFLAGS += --no-print-directory
 # The tests start many processes, and each would compile every library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help demo test test-models test-llama lint format web bench calibration faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web bytecode $(CHECKS)
+.PHONY: help demo test test-slow test-models test-llama lint format web bench calibration faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web bytecode $(CHECKS)
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -24,6 +24,10 @@ demo: $(VENV)/.installed ## Open a playable game
 test: ## Run every check and every test
 	@$(MAKE) -j$(JOBS) --keep-going system-packages dev $(CHECKS) test-web example-packages bytecode
 	$(BIN)/pytest -n $(JOBS) --dist loadfile --no-loadscope-reorder $(ARGS)
+
+test-slow: ## Run the long end-to-end tests, which `make test` leaves out
+	@$(MAKE) -j$(JOBS) system-packages dev example-packages
+	$(BIN)/pytest -m slow -n $(JOBS) --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-models: $(MODELS)/.installed ## Test the pretrained baselines, which are downloaded
 	$(MODELS)/bin/pytest tests/models $(ARGS)
