@@ -110,7 +110,7 @@ $(VENV)/.installed: pyproject.toml constraints.txt | web
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | web
-	$(INSTALL) -c constraints.txt -e '.[dev]'
+	$(INSTALL) -c constraints.txt -e '.[dev]' -e examples/reference-game -e tests/plugins
 	@touch $@ $(VENV)/.installed
 
 $(LLAMA)/server/bin/llama-server:
