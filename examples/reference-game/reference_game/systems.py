@@ -25,8 +25,9 @@ class Random(SeatSystem):
             if self.target:
                 self.describe(self.target)
         elif isinstance(event, Said) and event.seat == "director" and not (self.target or self.picked):
-            if picture := self.choose(event.text):
-                self.picked = True
+            picture = self.choose(event.text)
+            self.picked = picture is not None
+            if picture:
                 self.send(Pick(picture))
 
     def describe(self, target: Picture) -> None:
