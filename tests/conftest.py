@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 
 from give_cli.main import GC_THRESHOLDS
 from tests.support import left_out, wheel
@@ -19,6 +20,10 @@ from tests.support.throwaway import Unavailable
 
 collect_ignore = ["models"]  # They have `make test-models`.
 RUN = pytest.StashKey[dict]()
+
+# Every property test tries the same examples in each run, however slow the machine is.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
 
 
 def pytest_configure(config):

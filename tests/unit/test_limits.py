@@ -1,8 +1,10 @@
 """The numbers in docs/limits.md are those in the code, which each row names in a comment."""
 
-import inspect
 import re
+from contextlib import suppress
+from functools import cache, reduce
 from importlib import import_module
+from itertools import chain, product
 from typing import get_args, get_origin, get_type_hints
 
 import pytest
@@ -19,20 +21,32 @@ def stated(cell):
     return [int(digits.replace(",", "")) * UNITS.get(unit, 1) for digits, unit in found]
 
 
-def in_code(comment):
-    """`module:A B.c` names a constant and a field of one module. `name=Call` is a call's numbers."""
-    for word in comment.split():
-        place, _, name = word.rpartition(":")
-        if place:
-            module = import_module(place)
-        if "=" in name:
-            call = re.search(name.replace("=", " ?= ?") + r"\((.*?)\)", inspect.getsource(module))
-            yield from map(int, re.findall(r"\d+", call[1]))
-            continue
-        value = module
-        for part in name.split("."):
-            value = member(value, part)
-        yield from numbers(value)
+@cache
+def sources():
+    """The text of each of the product's modules, by the module's name."""
+    paths = [
+        path
+        for root in ("schemas", "sdk", "libs", "services/*")
+        for path in ROOT.glob(f"{root}/give*/**/*.py")
+    ]
+    names = [re.search(r"(?:^|/)(give.*)\.py", path.relative_to(ROOT).as_posix())[1] for path in paths]
+    return {name.replace("/", "."): path.read_text("utf-8") for name, path in zip(names, paths, strict=True)}
+
+
+def in_code(word):
+    """The numbers of each definition of a word: `CONSTANT`, `Class.field`, `name=Call` or `module:name`."""
+    if "=" in word:
+        calls = re.findall(word.replace("=", " ?= ?") + r"\((.*?)\)", "".join(sources().values()))
+        return [[int(digits) for digits in re.findall(r"\d+", call)] for call in calls]
+    place, _, name = word.rpartition(":")
+    path = name.split(".")
+    defines = re.compile(rf"^(?:class |(?:\w+, )*){path[0]}\b", re.MULTILINE)
+    modules = [place] if place else [module for module, text in sources().items() if defines.search(text)]
+    found = []
+    for module in modules:
+        with suppress(AttributeError, KeyError, TypeError):  # Something else has the same name.
+            found.append(list(numbers(reduce(member, path, import_module(module.removesuffix(".__init__"))))))
+    return found
 
 
 def member(value, name):
@@ -53,7 +67,7 @@ def numbers(value):
 @pytest.mark.parametrize(("limit", "past_it"), [pytest.param(*row[1:], id=row[0]) for row in ROWS])
 def test_a_row_gives_the_numbers_of_the_code(limit, past_it):
     [comment] = re.findall(r"\S <!-- (.+) -->", past_it)
-    assert stated(limit) == list(in_code(comment))
+    assert stated(limit) in [list(chain(*each)) for each in product(*map(in_code, comment.split()))]
 
 
 def test_the_table_is_found_and_no_other_page_has_one():

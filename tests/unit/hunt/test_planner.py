@@ -32,7 +32,7 @@ def fewest_actions(state, allow_backward=True):
     return None
 
 
-@settings(max_examples=80, deadline=None, derandomize=True)
+@settings(max_examples=80)
 @given(small_worlds(), st.booleans(), st.randoms(use_true_random=True))
 def test_a_plan_wins_and_nothing_shorter_does(world, allow_backward, random):
     play = Play(world)

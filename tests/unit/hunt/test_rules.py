@@ -177,7 +177,7 @@ def test_facts_change_by_what_a_press_did(play):
     assert str(Fact("at", "b1", 4, 2)) == "at(b1, 4, 2)"
 
 
-@settings(max_examples=80, deadline=None, derandomize=True)
+@settings(max_examples=80)
 @given(st.just(load_world("classic")) | small_worlds(), st.booleans(), st.randoms(use_true_random=True))
 def test_any_play_is_lawful_and_replays_from_its_log(world, tutorial, random):
     play = Play(world, tutorial=tutorial)

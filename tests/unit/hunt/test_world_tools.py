@@ -66,7 +66,7 @@ def test_built_in_worlds_pass_the_strict_check(give_world, name):
     assert json.loads(give_world(f"check {name} --strict --json").out)["warnings"] == []
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=40)
 @given(small_worlds())
 def test_a_trap_is_found_exactly_when_playing_every_action_finds_one(world):
     game = Play(world)

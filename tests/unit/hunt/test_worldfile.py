@@ -34,7 +34,7 @@ def test_a_built_in_world_can_be_won_and_written_out(name, capsys):
     assert "can be won" in capsys.readouterr().out
 
 
-@settings(max_examples=30, deadline=None, derandomize=True)
+@settings(max_examples=30)
 @given(small_worlds())
 def test_any_world_survives_writing_and_reading(world):
     assert worldfile.parse(worldfile.format(world)) == world
@@ -105,7 +105,7 @@ def test_a_mistake_is_named_with_its_line(old, new, line, cause):
     assert cause in caught.value.cause
 
 
-@settings(max_examples=300, deadline=None, derandomize=True)
+@settings(max_examples=300)
 @given(st.integers(0, len(TEXT)), st.integers(0, 6), st.text("ab019 ,:|#-.\n\x0cé٣", max_size=4))
 def test_a_damaged_file_gives_a_sound_world_or_a_clear_error(at, length, junk):
     try:

@@ -106,13 +106,19 @@ async def test_an_instruction_is_followed_only_as_far_as_it_is_understood():
 VOCABULARY = sorted({word for text, _ in phrasings() for word in text.split()})
 
 
-@settings(max_examples=40, deadline=None)
+@settings(max_examples=40)
 @given(st.text("aé1٣²,.'( -") | st.lists(st.sampled_from(VOCABULARY), max_size=12).map(" ".join))
 async def test_no_text_breaks_the_player(text):
     if text.strip() and text.isprintable():
         await response(text)
 
 
-@pytest.mark.parametrize("word", ["a ", "not ", "not the one ", "left ", "go ", ", ", "i will ", "9", "red "])
-def test_the_longest_instruction_is_read_whatever_it_repeats(word):
-    assert len(read(("press the one " + word * 2000)[:2000]).steps) < 2000
+@pytest.mark.parametrize("word", ["a ", "not ", "not the one ", "left ", "go ", "i will ", "9", "red "])
+def test_the_longest_instruction_is_followed_up_to_a_word_that_it_repeats(word):
+    reading = read(("Turn right and press the one " + word * 2000)[:2000])
+    assert (reading.steps, reading.complete) == (read("Turn right.").steps, False)
+
+
+def test_the_longest_instruction_is_read_to_its_end():
+    reading = read("Turn left. " * 180 + "Turn right.")
+    assert ([step.quarters for step in reading.steps], reading.complete) == ([-1] * 180 + [1], True)

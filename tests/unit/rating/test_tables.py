@@ -4,7 +4,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import given, seed
+from hypothesis import given
 from hypothesis import strategies as st
 
 from give_files.tables import read_rows
@@ -43,7 +43,6 @@ def test_a_plain_tsv_has_no_quoting(reader, header, row, texts, tmp_path):
     assert read_as(reader, header, rows, tmp_path) == texts
 
 
-@seed(1)
 @given(st.lists(st.text('ab ",;\n', min_size=1), min_size=1, max_size=6), st.sampled_from([0, 1]))
 def test_a_spreadsheets_tsv_is_quoted(texts, quoting):
     file = io.StringIO()
