@@ -9,6 +9,10 @@ from cyclopts import Parameter
 from give_runtime.terminal import inert
 
 JsonFlag = Annotated[bool, Parameter(name="--json", negative="", help="Print one JSON object.")]
+Encoding = Annotated[
+    str | None,
+    Parameter(help="The encoding of input files that are not UTF-8, UTF-16 or Windows-1252, such as cp1251."),
+]
 
 
 def print_json(result: object) -> None:

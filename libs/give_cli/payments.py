@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeVar
 from cyclopts import Parameter
 from sqlalchemy.exc import SQLAlchemyError
 
-from give_cli.output import JsonFlag, print_json, tell
+from give_cli.output import Encoding, JsonFlag, print_json, tell
 from give_cli.running import DataFolder, run
 from give_cli.runs.options import Switch
 from give_files.text import read_text
@@ -117,6 +117,7 @@ def paid(
     undo: Switch = False,
     pilot: Pilot = False,
     givers: Givers = False,
+    encoding: Encoding = None,
     data: DataFolder = DEFAULT_DATA,
     json: JsonFlag = False,
 ) -> None:
@@ -136,7 +137,7 @@ def paid(
     from give_analysis.payment_lists import mark_paid
     from give_analysis.payments import load_payments
 
-    text = read_text(file)
+    text = read_text(file, encoding=encoding)
 
     async def mark(db: Database) -> int:
         found = await load_payments(db, study, _mode(pilot), of_givers=givers)

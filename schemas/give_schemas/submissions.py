@@ -61,6 +61,8 @@ class NewTestSet(Struct, forbid_unknown_fields=True):
     """Its labels replace any that the pairs have."""
     ways: Ways | None = None
     """Needed only for labels that could be two-way or three-way."""
+    encoding: str | None = None
+    """Of both files. Needed only if it is not UTF-8, UTF-16 or Windows-1252."""
 
 
 class TestSet(Struct):

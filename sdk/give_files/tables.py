@@ -79,19 +79,21 @@ def read_rows(
     return _csv_rows(lambda: io.StringIO(text), source, *layout, unit)
 
 
-def stream_rows(path: str | Path, is_header: Callable[[list[str]], bool], needs: str) -> Iterator[Row]:
+def stream_rows(
+    path: str | Path, is_header: Callable[[list[str]], bool], needs: str, encoding: str | None = None
+) -> Iterator[Row]:
     """Like `read_rows`, for a file of any size, unless it is one JSON document.
 
     `needs` names the columns that `is_header` looks for.
     """
-    source, lines = str(path), read_lines(path)
+    source, lines = str(path), read_lines(path, encoding)
     head = list(islice(lines, _HEAD_LINES))
     text = "".join(head)
     if not _is_json(text, source):
         layout = _find_header(text, source, is_header, needs, "line")
-        yield from _csv_rows(lambda: read_lines(path), source, *layout, "line")
+        yield from _csv_rows(lambda: read_lines(path, encoding), source, *layout, "line")
     elif not _ONE_LINE_OBJECTS.match(text):
-        yield from _json_rows(read_text(path), source)
+        yield from _json_rows(read_text(path, encoding=encoding), source)
     else:
         for number, line in enumerate(chain(head, lines), 1):
             yield from _json_values(line.rstrip(), source, number)

@@ -1,25 +1,46 @@
-"""The one reader for users' text files."""
+"""Reads users' text files. Any problem is a `UserError` that names the file."""
 
 import codecs
 import io
+import json
+import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
-from give_schemas.decoding import MARKS, decode_text, guess_encoding, refuse_controls, unreadable
 from give_schemas.errors import UserError
 
 MAX_BYTES = 4_000_000
 MAX_LINE_CHARS = 4_000_000
+CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
-_UNREADABLE = "\udc80"
-codecs.register_error("give-mark", lambda error: (_UNREADABLE, getattr(error, "end", 0)))
+_ADVICE = "save the file as UTF-8, or name its encoding in the option `encoding`, such as cp1251 or shift_jis"
+_UTF8_LETTER = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+codecs.register_error("give-surrogate", lambda error: ("\udc80", getattr(error, "end", 0)))
 
 
-def read_text(path: str | Path, max_bytes: int = MAX_BYTES) -> str:
-    """A file's text, as `decode_text` gives it. Any problem is a `UserError` that names the file."""
-    return decode_text(read_bytes(path, max_bytes), str(path))
+def decode_text(data: bytes, source: str, encoding: str | None = None) -> str:
+    """Turn a file's bytes into text, with `\\n` for every line ending. Messages name the file as `source`."""
+    with _as_text(io.BytesIO(data), source, _encoding(data, encoding)) as text:
+        return _checked(text.read(), source, 1)
+
+
+def read_text(path: str | Path, max_bytes: int = MAX_BYTES, encoding: str | None = None) -> str:
+    """Read a file's text, as `decode_text` gives it."""
+    return decode_text(read_bytes(path, max_bytes), str(path), encoding)
+
+
+def read_short_text(path: Path, max_chars: int, what: str, encoding: str | None = None) -> str:
+    """Read a file whose limit is in characters. `what` names its content, such as "a prompt"."""
+    most = 4 * (max_chars + 1)
+    with _opened(os.path.expanduser(path)) as file:  # noqa: PTH111 - Path's raises for an unknown user
+        data = file.read(most + 1)
+    if len(data) > most or len((text := decode_text(data, str(path), encoding)).strip()) > max_chars:
+        raise UserError(f"{path}: {what} may have {max_chars:,} characters at most")
+    return text
 
 
 def read_bytes(path: str | Path, max_bytes: int = MAX_BYTES) -> bytes:
@@ -30,23 +51,55 @@ def read_bytes(path: str | Path, max_bytes: int = MAX_BYTES) -> bytes:
     return data
 
 
-def read_lines(path: str | Path) -> Iterator[str]:
-    """Like `read_text`, a line at a time, for a file of any size. Each line keeps its `\\n`."""
+def read_lines(path: str | Path, encoding: str | None = None) -> Iterator[str]:
+    """Read a file of any size a line at a time, as `read_text` would. Each line keeps its `\\n`."""
     with _opened(path) as file:
         if not file.seekable():
             raise UserError(f"{path}: this is read more than once, so it must be a file and not a pipe")
-        head = file.read(4)
-        mark, encoding = next((pair for pair in MARKS if head.startswith(pair[0])), (b"", ""))
-        encoding = encoding or _guess_by_blocks(file)
-        file.seek(len(mark))
-        with io.TextIOWrapper(file, encoding, errors="give-mark") as text:
+        blocks = iter(lambda: file.read(1 << 20) + file.readline(1 << 20), b"")
+        not_ascii = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+        file.seek(0)
+        with _as_text(file, str(path), _encoding(not_ascii, encoding)) as text:
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARS + 1), ""), 1):
-                if _UNREADABLE in line:
-                    raise unreadable(str(path), number)
-                refuse_controls(line, str(path), number)
-                if len(line) > MAX_LINE_CHARS:
+                if len(_checked(line, str(path), number)) > MAX_LINE_CHARS:
                     raise UserError(f"{path}, line {number}: a line may have {MAX_LINE_CHARS:,} characters")
                 yield line
+
+
+def _encoding(data: bytes, named: str | None) -> str:
+    """Choose the first that applies: a byte order mark's or UTF-16, the named one, UTF-8, Windows-1252.
+
+    Damaged UTF-8 stays UTF-8, and so is refused. As Windows-1252 it would pass, with every accent garbled.
+    """
+    if (evident := json.detect_encoding(data)) != "utf-8":
+        return evident
+    is_utf8 = _UTF8_LETTER.search(data) or len(data.decode(errors="ignore").encode()) == len(data)
+    return named or ("utf-8" if is_utf8 else "cp1252")
+
+
+@contextmanager
+def _as_text(file: BinaryIO, source: str, encoding: str) -> Iterator[TextIO]:
+    """Open a stream as text. Bytes that cannot be decoded become surrogates, whose line `_checked` names."""
+    try:
+        text = io.TextIOWrapper(file, encoding, errors="give-surrogate")
+    except (LookupError, ValueError):
+        raise UserError(f"{source}: the option `encoding` is {encoding[:40]!r}, which is unknown") from None
+    try:
+        with text:
+            yield text
+    except UnicodeError:
+        raise UserError(f"{source}: this is not {encoding} text; {_ADVICE}") from None
+
+
+def _checked(text: str, source: str, first_line: int) -> str:
+    if found := _SURROGATE.search(text):
+        cause = f"this is not readable text; {_ADVICE}"
+    elif found := CONTROL.search(text):
+        cause = f"this is not text (it has the control code {found[0]!r})"
+    else:
+        return text
+    line = first_line + text.count("\n", 0, found.start())
+    raise UserError(f"{source}, line {line}: {cause}")
 
 
 @contextmanager
@@ -62,12 +115,3 @@ def _opened(path: str | Path) -> Iterator[BinaryIO]:
         raise UserError(f"{path}: cannot be read: {error.strerror}") from None
     except ValueError:
         raise UserError(f"{str(path)!r} is not a possible file name") from None
-
-
-def _guess_by_blocks(file: BinaryIO) -> str:
-    """What the first block that is not plain ASCII suggests."""
-    file.seek(0)
-    while block := file.read(1 << 20) + file.readline(1 << 20):
-        if not block.isascii() or b"\0" in block:
-            return guess_encoding(block)
-    return "utf-8"

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 import yaml
 
-from give_schemas.decoding import CONTROL
+from give_files.text import CONTROL
 from give_schemas.errors import FieldError, UserError, later_format
 from give_schemas.patterns import in_words
 

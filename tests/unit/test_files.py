@@ -1,6 +1,6 @@
 import pytest
 
-from give_files.text import read_text
+from give_files.text import read_lines, read_text
 from give_schemas.errors import UserError
 
 TEXT = "about the café’s “back room”\nsecond line\n"
@@ -12,7 +12,29 @@ TEXT = "about the café’s “back room”\nsecond line\n"
 )
 def test_text_is_the_same_however_it_was_saved(tmp_path, encoding, ending):
     (tmp_path / "notes").write_bytes(TEXT.replace("\n", ending).encode(encoding))
-    assert read_text(tmp_path / "notes") == TEXT
+    assert read_text(tmp_path / "notes") == "".join(read_lines(tmp_path / "notes")) == TEXT
+
+
+@pytest.mark.parametrize(
+    ("text", "saved", "named"),
+    [
+        ("Привет\n", "cp1251", "cp1251"),
+        ("こんにちは\n", "shift_jis", "Shift-JIS"),
+        ("Привет\n", "utf-8-sig", "cp1251"),
+        ("Привет\n", "utf-16", "cp1251"),
+        ("„groß“\n", "cp1252", None),
+    ],
+)
+def test_a_named_encoding_is_used_unless_the_file_has_a_mark(tmp_path, text, saved, named):
+    (path := tmp_path / "notes").write_bytes(text.encode(saved))
+    assert read_text(path, encoding=named) == "".join(read_lines(path, named)) == text
+
+
+@pytest.mark.parametrize("encoding", [None, "utf-8", "utf-16", "klingon", "rot13", "punycode", "a\0b"])
+def test_a_file_that_cannot_be_decoded_names_the_option(tmp_path, encoding):
+    (tmp_path / "notes").write_bytes("Hello。".encode("shift_jis"))
+    with pytest.raises(UserError, match=r"notes.*the option `encoding`"):
+        read_text(tmp_path / "notes", encoding=encoding)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from msgspec.structs import replace
 
-from give_schemas.decoding import decode_text
+from give_files.text import decode_text
 from give_schemas.entailment import Pair, PairSet, Ways
 from give_schemas.errors import UserError
 from give_tasks.entailment.files.formats import Entry, read_entries
@@ -23,22 +23,22 @@ _NOT_TEXT = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 """JSON can spell these, and XML cannot."""
 
 
-def read_any(data: bytes, source: str, ways: Ways | None = None) -> PairSet:
-    """A pair file or a key, with whatever it has. `ways` settles a file whose labels are only YES and NO."""
-    return _pair_set(_entries(data, source), source, ways)
+def read_any(data: bytes, source: str, ways: Ways | None = None, encoding: str | None = None) -> PairSet:
+    """Read a pair file or a key. `ways` settles a file whose labels are only YES and NO."""
+    return _pair_set(_entries(data, source, encoding), source, ways)
 
 
-def read_pairs(data: bytes, source: str, ways: Ways | None = None) -> PairSet:
-    """Pairs that have their texts, and perhaps labels."""
-    entries = _entries(data, source)
+def read_pairs(data: bytes, source: str, ways: Ways | None = None, encoding: str | None = None) -> PairSet:
+    """Read pairs that have their texts, and perhaps labels."""
+    entries = _entries(data, source, encoding)
     if not any(entry.text or entry.hypothesis for entry in entries):
         raise UserError(f"{source}: this has no texts and hypotheses; is it a key?")
     return _pair_set(entries, source, ways)
 
 
-def read_key(data: bytes, source: str, ways: Ways | None = None) -> PairSet:
-    """Pairs that have labels, and perhaps their texts."""
-    key = read_any(data, source, ways)
+def read_key(data: bytes, source: str, ways: Ways | None = None, encoding: str | None = None) -> PairSet:
+    """Read pairs that have labels, and perhaps their texts."""
+    key = read_any(data, source, ways, encoding)
     if key.ways is None:
         raise UserError(f"{source}: the pairs have no labels, so this is not a key")
     return key
@@ -87,10 +87,10 @@ def sample_pairs() -> PairSet:
     return read_pairs(files(__package__).joinpath("sample.xml").read_bytes(), "sample")
 
 
-def _entries(data: bytes, source: str) -> list[Entry]:
+def _entries(data: bytes, source: str, encoding: str | None) -> list[Entry]:
     if len(data) > MAX_FILE_BYTES:
         raise UserError(f"{source}: the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
-    entries = read_entries(decode_text(data, source), source, MAX_PAIRS)
+    entries = read_entries(decode_text(data, source, encoding), source, MAX_PAIRS)
     if not entries:
         raise UserError(f"{source}: there are no pairs in it")
     return entries

@@ -25,7 +25,7 @@ def evaluation_worlds() -> tuple[str, ...]:
     return tuple(name for name in builtin_worlds() if name != TUTORIAL)
 
 
-def load_world(name_or_path: str | Path) -> World:
+def load_world(name_or_path: str | Path, encoding: str | None = None) -> World:
     """A built-in world by its name, or else the world in that file. A `Path` always means a file."""
     if isinstance(name_or_path, str) and name_or_path in builtin_worlds():
         return _builtin(name_or_path)
@@ -33,7 +33,7 @@ def load_world(name_or_path: str | Path) -> World:
     if re.fullmatch(r"[\w-]{0,64}", str(name_or_path)) and not path.is_file():
         names = ", ".join(builtin_worlds())
         raise UserError(f"'{name_or_path}' is neither a file nor a built-in world ({names})")
-    return worldfile.parse(read_text(path), str(path))
+    return worldfile.parse(read_text(path, encoding=encoding), str(path))
 
 
 def builtin_text(name: str) -> str:

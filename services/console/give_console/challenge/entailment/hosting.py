@@ -25,11 +25,11 @@ from give_tasks.entailment.files import read_key, read_pairs, with_key
 
 def _read(data: api.NewTestSet) -> PairSet:
     data.pairs.check_size()
-    pairs = read_pairs(data.pairs.content, data.pairs.name, None if data.key else data.ways)
+    pairs = read_pairs(data.pairs.content, data.pairs.name, None if data.key else data.ways, data.encoding)
     if data.key is None:
         return pairs
     data.key.check_size()
-    return with_key(pairs, read_key(data.key.content, data.key.name, data.ways))
+    return with_key(pairs, read_key(data.key.content, data.key.name, data.ways, data.encoding))
 
 
 @put("/test-set")
