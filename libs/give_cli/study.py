@@ -19,7 +19,8 @@ from give_schemas.study import Mode, Status, StudyFile
 from give_store import erasure, studies, systems, tables
 from give_store.database import Database, open_database
 from give_studies import givers, recruitment, studychecks
-from give_studies.studyfile import TEMPLATES, read_study, templates
+from give_studies.catalogue import template_files
+from give_studies.studyfile import read_study
 
 T = TypeVar("T")
 GIVER_PATHS: dict[str, Mode] = {"givers_path": "live", "pilot_givers_path": "pilot"}
@@ -51,10 +52,10 @@ def _warn(file: StudyFile) -> list[str]:
 
 @app.command
 def template(name: str, /) -> None:
-    """Print a study to start from: hunt, dialog, dialog-ab or rating."""
-    if name not in templates():
-        raise UserError(f"there is no template named {name!r}: use one of {', '.join(templates())}.")
-    print(read_text(TEMPLATES / f"{name}.yaml"), end="")
+    """Print a study to start from: hunt, dialog, dialog-ab, rating, or an installed task's name."""
+    if name not in (known := template_files()):
+        raise UserError(f"there is no template named {name!r}: use one of {', '.join(known)}.")
+    print(known[name].text, end="")
 
 
 @app.command

@@ -37,10 +37,10 @@ async def check(
     An entry that is as in the `last` version never blocks a save. It is left out if it may not be registered.
     """
     found = []
-    for index, (name, system) in enumerate(zip(file.system_names, file.systems, strict=True)):
+    for name, system in zip(file.system_names, file.all_systems, strict=True):
         known = (await connection.execute(select(systems).filter_by(name=name))).first()
         if known and known.task != file.task and name in file.program_names:
-            raise FieldError(("systems", index), f"{name} is a system for the task {known.task}")
+            raise FieldError(file.path_to(name), f"{name} is a system for the task {known.task}")
         if not isinstance(system, Endpoint):
             continue
         if known and known.endpoint and msgspec.json.decode(known.endpoint, type=Endpoint) == system:
@@ -55,7 +55,7 @@ async def check(
         if obstacle is None:
             found.append(system)
         elif not (last and system in last.systems):
-            raise FieldError(("systems", index, "name"), obstacle)
+            raise FieldError((*file.path_to(name), "name"), obstacle)
     return found
 
 

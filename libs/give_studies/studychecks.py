@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import get_args
 from urllib.parse import urlsplit
 
@@ -10,10 +11,11 @@ from msgspec.structs import replace
 from give_core.scales import places, scale_fault
 from give_schemas.errors import FieldError
 from give_schemas.questionnaire import Item, Likert, MultipleChoice, Preference, SingleChoice
-from give_schemas.study import Endpoint, Exit, Recruitment, Study, StudyFile
+from give_schemas.study import TASK_PARTS, Endpoint, Exit, Recruitment, Study, StudyFile
+from give_studies.casts import holders, seat_mistakes
+from give_studies.design import design_of, find_design
 from give_studies.recruitment import PROLIFIC_PARAMETERS
 
-MAX_CHATS = 5
 NO_PASSWORD = (
     "a study is shared and kept for good, so this may hold no password. "
     "Add the server with `give system add NAME --url ADDRESS`, and put only its name here"
@@ -23,18 +25,23 @@ FieldPath = tuple[str | int, ...]
 
 
 def check_settings(file: StudyFile) -> None:
-    for trail, message in (*_task_mistakes(file), *_recruitment_mistakes(file), *_giver_mistakes(file)):
-        raise FieldError(trail, message)
+    """Raise `FieldError` for the first mistake."""
     require_distinct("systems", file.system_names)
+    design = design_of(file.task)
+    unused = [name for name in TASK_PARTS if name not in (design.settings_part, *design.other_parts)]
+    no_use = f"a {file.task} study has no use for this; is `task` right?"
+    for path, message in chain(
+        seat_mistakes(file, design.spec.seats),
+        (((name,), no_use) for name in unused if getattr(file, name)),
+        design.mistakes(file),
+        _endpoint_mistakes(file, has_servers=design.spec.server is not None),
+        _recruitment_mistakes(file),
+        _giver_mistakes(file),
+    ):
+        raise FieldError(path, message)
 
 
-def _task_mistakes(file: StudyFile) -> Iterator[tuple[FieldPath, str]]:
-    needs = {"hunt": ("systems", "worlds"), "dialog": ("systems", "dialog"), "rating": ("rating",)}[file.task]
-    for name in ("systems", "worlds", "dialog", "rating"):
-        if name in needs and not getattr(file, name):
-            yield (name,), f"this may not be empty in a {file.task} study"
-        elif name not in needs and getattr(file, name):
-            yield (name,), f"a {file.task} study has no use for this; is `task` right?"
+def _endpoint_mistakes(file: StudyFile, *, has_servers: bool) -> Iterator[tuple[FieldPath, str]]:
     for index, system in enumerate(file.systems):
         if isinstance(system, Endpoint) and not _is_web_address(system.url):
             yield ("systems", index, "url"), "an address begins with http:// or https:// and a host"
@@ -44,22 +51,8 @@ def _task_mistakes(file: StudyFile) -> Iterator[tuple[FieldPath, str]]:
             yield ("systems", index, "url"), "this may hold no password and no query: use `key_variable`"
         elif isinstance(system, Endpoint) and "@" in urlsplit(system.url).netloc:
             yield ("systems", index, "url"), NO_PASSWORD
-        elif isinstance(system, Endpoint) and system.protocol == "dialport" and file.task != "dialog":
-            yield ("systems", index), "a DialPort server can take part only in a dialog study"
-    if file.hunt and file.task != "hunt":
-        yield ("hunt",), f"a {file.task} study has no use for this; is `task` right?"
-    for index, variant in enumerate(file.variants):
-        if (first := file.variants.index(variant)) < index:
-            yield ("hunt", index), f"variant {index + 1} has the same options as variant {first + 1}"
-    if dialog := file.dialog:
-        if dialog.min_turns > dialog.max_turns:
-            yield ("dialog", "min_turns"), f"this is more than `max_turns`, which is {dialog.max_turns}"
-        if dialog.systems_each and dialog.systems_each > len(file.systems):
-            yield ("dialog", "systems_each"), f"the study has only {len(file.systems)} systems"
-        if not dialog.systems_each and len(file.systems) > MAX_CHATS:
-            yield ("dialog", "systems_each"), f"set this: a participant talks to {MAX_CHATS} systems at most"
-    if file.task == "rating" and file.assignment.quota:
-        yield ("assignment", "quota"), "a rating study is full once each item has `ratings_per_item` ratings"
+        elif isinstance(system, Endpoint) and system.protocol == "dialport" and not has_servers:
+            yield ("systems", index), f"a DialPort server cannot take part in a {file.task} study"
 
 
 def _recruitment_mistakes(file: StudyFile) -> Iterator[tuple[FieldPath, str]]:
@@ -101,7 +94,11 @@ def warnings(file: StudyFile) -> list[str]:
         "recruitment": file.recruitment,
         "givers.recruitment": file.givers and file.givers.recruitment,
     }
-    return [f"`{name}`: {text}" for name, terms in sections.items() if terms for text in _doubts(terms)]
+    found = [f"`{name}`: {text}" for name, terms in sections.items() if terms for text in _doubts(terms)]
+    design = find_design(file.task)
+    if design and all(any(each) for each in holders(file, design.spec.seats).values()):
+        found.append("`seats`: the combinations without a person are left out. `give task run` plays those.")
+    return found
 
 
 def _doubts(recruitment: Recruitment) -> Iterator[str]:
@@ -124,9 +121,7 @@ def _doubts(recruitment: Recruitment) -> Iterator[str]:
 def _giver_mistakes(file: StudyFile) -> Iterator[tuple[FieldPath, str]]:
     if (givers := file.givers) is None:
         return
-    if file.task != "hunt":
-        yield ("givers",), f"a {file.task} study has no use for this; is `task` right?"
-    if givers.system not in file.systems:
+    if givers.system not in file.all_systems:
         yield ("givers",), f"add '{givers.system}' to `systems`, as a plain name: it stands for the givers"
     if terms := givers.recruitment:
         if "key" in (terms.id_parameter, *terms.parameters):

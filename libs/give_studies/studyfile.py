@@ -1,5 +1,6 @@
 """From a study's file to the study that is stored."""
 
+import json
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -8,133 +9,107 @@ import msgspec
 from msgspec.structs import replace
 
 from give_files.text import read_text
-from give_files.yamlfile import Document
-from give_schemas.errors import FieldError, UserError
-from give_schemas.hunt import HuntConfig, World
+from give_files.yamlfile import Document, LineError
+from give_plugins.spec import TaskError
+from give_schemas.errors import FieldError
 from give_schemas.questionnaire import Questionnaire
-from give_schemas.study import DialogSettings, Material, Study, StudyFile, WorldText
+from give_schemas.study import Study, StudyFile
 from give_studies import studychecks
-from give_studies.conditions import shared_tutorial
-from give_tasks.hunt import worldfile
-from give_tasks.hunt.diagnosis import why_unsolvable
-from give_tasks.hunt.planner import plan
-from give_tasks.hunt.worlds import TUTORIAL, builtin_worlds, evaluation_worlds, load_world
+from give_studies.catalogue import builtin_questionnaires, templates
+from give_studies.design import Design, design_of, find_design
 
-__all__ = ["FieldError", "builtin_questionnaires", "parse_study", "read_study", "resolve", "templates"]
+__all__ = [
+    "FieldError",
+    "builtin_questionnaires",
+    "parse_study",
+    "read_study",
+    "read_study_text",
+    "resolve",
+    "templates",
+]
 
-QUESTIONNAIRES = Path(__file__).with_name("questionnaires")
-TEMPLATES = Path(__file__).with_name("templates")
+_MOMENTS = ("before", "between", "after")
 
 
 def parse_study(text: str, source: str = "the study") -> StudyFile:
+    """Read a study's file, and check only the type of each setting."""
     return Document(text, source, StudyFile).value
 
 
 def read_study(path: Path) -> Study:
-    document = Document(read_text(path), str(path), StudyFile)
+    return read_study_text(read_text(path), str(path), path.parent)
+
+
+def read_study_text(text: str, source: str, folder: Path | None = None, **changes: str) -> Study:
+    """Parse and resolve a study, with `changes` to its fields. Raises `LineError`, which names the line."""
+    document = Document(text, source, StudyFile)
+    file = document.value
+    design = find_design(file.task) if file.settings else None
     try:
-        return resolve(document.value, path.parent)
+        if design:  # Once more with the settings' types, so that a text such as `1.10` stays as it was typed.
+            typed = Document(text, source, _file_with(design.settings_struct())).value.settings
+            file = replace(file, settings=msgspec.to_builtins(typed))
+        return resolve(replace(file, **changes), folder)
+    except LineError:
+        raise
+    except TaskError as error:
+        raise document.error(("task",), str(error)) from None
     except FieldError as error:
         raise document.error(error.trail, str(error)) from None
 
 
+@cache
+def _file_with(settings: type) -> type[StudyFile]:
+    fields = [("settings", settings | None, None)]
+    return msgspec.defstruct("StudyFile", fields, bases=(StudyFile,), frozen=True, kw_only=True)  # type: ignore[return-value]
+
+
 def resolve(file: StudyFile, folder: Path | None = None) -> Study:
     """Check a study, and copy in all that it names. Without a `folder` it may name no file."""
-    if file.task == "dialog" and file.dialog is None:
-        file = replace(file, dialog=DialogSettings())
-    studychecks.check_settings(file)
-    study = {"hunt": _hunt, "dialog": _dialog, "rating": _rating}[file.task](file, folder)
-    study = replace(study, file=replace(study.file, **_usual_questionnaires(study)))
-    forms = {
-        name: _questionnaires(name, getattr(study.file, name)) for name in ("before", "between", "after")
-    }
-    study = replace(study, **forms)
+    try:
+        design = design_of(file.task)
+        settled = _with_settings(file, design)
+    except TaskError as error:
+        raise FieldError(("task",), str(error)) from None
+    try:
+        studychecks.check_settings(settled)
+        study = design.prepare(settled, folder)
+    except FieldError as error:
+        written = file.settings is not None and error.trail[:1] == (design.settings_part,)
+        raise FieldError(("settings", *error.trail[1:]) if written else error.trail, str(error)) from None
+    usual = design.usual_questionnaires(study)
+    left_out = {name: usual.get(name, ()) for name in _MOMENTS if getattr(study.file, name) is None}
+    file = replace(study.file, **left_out)
+    study = replace(
+        study, file=file, **{name: _questionnaires(name, getattr(file, name)) for name in _MOMENTS}
+    )
     studychecks.check_questionnaires(study)
     return study
 
 
-def _usual_questionnaires(study: Study) -> dict[str, tuple[str, ...]]:
-    task = study.file.task
-    usual = {
-        "before": ("demographics",) if task == "hunt" else (),
-        "between": ("dialog-ratings",) if task == "dialog" else (),
-        "after": ("hunt-ratings",) if task == "hunt" else ("dialog-preference",) * (study.episodes_each > 1),
-    }
-    return {name: forms for name, forms in usual.items() if getattr(study.file, name) is None}
-
-
-def _material(name: str, config: msgspec.Struct | None) -> Material:
-    return Material(name, msgspec.Raw(msgspec.json.encode(config)))
-
-
-def _hunt(file: StudyFile, folder: Path | None) -> Study:
-    entries, worlds = zip(
-        *(_world(entry, index, folder) for index, entry in enumerate(file.worlds)), strict=True
-    )
-    studychecks.require_distinct("worlds", [world.name for world in worlds])
-    options = file.variants[0]
-    practice = HuntConfig(load_world(TUTORIAL), tutorial=True, options=shared_tutorial(file) or options)
-    return Study(
-        file=replace(file, worlds=entries, hunt=file.hunt or options),
-        materials=tuple(_material(world.name, HuntConfig(world, options=options)) for world in worlds),
-        tutorial=_material(TUTORIAL, practice) if file.tutorial else None,
-    )
-
-
-def _world(entry: str | WorldText, index: int, folder: Path | None) -> tuple[str | WorldText, World]:
-    """A world's file is written into the study, which then needs nothing else."""
+def _with_settings(file: StudyFile, design: Design) -> StudyFile:
+    """Check `settings`, fill in their defaults, and move them to the part in which the task stores them."""
+    part = design.settings_part
+    if part != "settings" and file.settings is None:
+        return file
+    if part != "settings" and getattr(file, part) is not None:
+        raise FieldError(("settings",), f"`{part}` holds the same settings: give only one of the two")
     try:
-        source = "the world"
-        if isinstance(entry, str) and entry not in builtin_worlds():
-            if folder is None or not ((folder / entry).exists() or Path(entry).suffix):
-                raise UserError(
-                    f"'{entry}' is neither a file nor a built-in world ({', '.join(evaluation_worlds())})"
-                )
-            source, entry = str(folder / entry), WorldText(text=read_text(folder / entry, 1_000_000))
-        world = load_world(entry) if isinstance(entry, str) else worldfile.parse(entry.text, source)
-        if world.name == TUTORIAL:
-            raise UserError(
-                f"the name '{TUTORIAL}' belongs to the practice world, in which no system is judged; "
-                f"use {', '.join(evaluation_worlds())} or a world file with another name"
-            )
-        if plan(world, world.start) is None:
-            raise UserError(f"{world.name} cannot be won: {why_unsolvable(world)}")
-    except (UserError, OSError, ValueError) as error:
-        raise FieldError(("worlds", index), str(error)) from None
-    return entry, world
-
-
-def _dialog(file: StudyFile, folder: Path | None) -> Study:
-    return Study(file=file, materials=(_material("dialog", file.dialog),))
-
-
-def _rating(file: StudyFile, folder: Path | None) -> Study:
-    from give_tasks.rating import studyitems
-
-    assert file.rating
-    settings, uploads = studyitems.gather(file.rating, folder)
-    return Study(
-        file=replace(file, rating=settings), materials=(_material("rating", settings),), uploads=uploads
-    )
+        settings = Document(json.dumps(file.settings or {}), "settings", design.settings_struct()).value
+    except LineError as error:
+        raise FieldError(("settings", *error.trail), error.reason) from None
+    except TypeError as error:
+        raise TaskError(f"the settings of the task {file.task} have no JSON form: {error}") from None
+    if part == "settings":
+        return replace(file, settings=msgspec.json.decode(msgspec.json.encode(settings)))
+    return replace(file, settings=None, **{part: settings})
 
 
 def _questionnaires(field: str, entries: Sequence[str | Questionnaire]) -> tuple[Questionnaire, ...]:
-    found = []
+    known = builtin_questionnaires() if any(isinstance(entry, str) for entry in entries) else {}
     for index, entry in enumerate(entries):
-        if isinstance(entry, str) and entry not in builtin_questionnaires():
-            names = ", ".join(builtin_questionnaires())
-            raise FieldError((field, index), f"'{entry}' is not a built-in questionnaire ({names})")
-        found.append(builtin_questionnaires()[entry] if isinstance(entry, str) else entry)
-    return tuple(found)
-
-
-@cache
-def builtin_questionnaires() -> dict[str, Questionnaire]:
-    paths = sorted(QUESTIONNAIRES.glob("*.yaml"))
-    return {path.stem: Document(read_text(path), path.name, Questionnaire).value for path in paths}
-
-
-@cache
-def templates() -> dict[str, StudyFile]:
-    """Studies to start from, each of which runs as it is."""
-    return {path.stem: parse_study(read_text(path), path.name) for path in sorted(TEMPLATES.glob("*.yaml"))}
+        if isinstance(entry, str) and entry not in known:
+            raise FieldError(
+                (field, index), f"'{entry}' is not a built-in questionnaire ({', '.join(known)})"
+            )
+    return tuple(known[entry] if isinstance(entry, str) else entry for entry in entries)

@@ -15,6 +15,12 @@ Address = Annotated[str, Meta(max_length=2_000)]
 Questionnaires = Annotated[tuple[Name | Questionnaire, ...], Meta(max_length=20)]
 """Each is written out, or is the name of a built-in one."""
 Variants = Annotated[tuple[HuntOptions, ...], Meta(min_length=1, max_length=8)]
+Holders = Name | Annotated[tuple[Name, ...], Meta(min_length=1, max_length=100)]
+"""Who holds a seat: `person`, a system or a simulated player. A list makes a condition of each."""
+
+PERSON = "person"
+TASK_PARTS = ("worlds", "hunt", "givers", "dialog", "rating")
+"""The parts of a study file that only some tasks read."""
 
 Status = Literal["draft", "piloting", "open", "paused", "closed"]
 Mode = Literal["live", "pilot", "preview"]
@@ -189,7 +195,8 @@ class StudyFile(Section, frozen=True, kw_only=True):
     format: Annotated[int, Meta(ge=1, le=STUDY_FORMAT)] = 1
     id: Name
     title: Text
-    task: Literal["hunt", "dialog", "rating"] = "hunt"
+    task: Name = "hunt"
+    """Any installed task."""
     introduction: Prose = ""
     consent: Prose = ""
     """If there is any, it must be agreed to before anything is asked."""
@@ -217,6 +224,28 @@ class StudyFile(Section, frozen=True, kw_only=True):
     quality: Quality = Quality()
     analysis: Analysis = Analysis()
     may_repeat: bool = False
+    settings: dict[str, Any] | None = None
+    """The task's own, which its `Design` decodes."""
+    seats: Annotated[dict[Name, Holders], Meta(max_length=50)] = {}
+    """A seat that is left out goes to a person, or to each of `systems`, as the task says."""
+
+    @property
+    def holders(self) -> dict[str, tuple[str, ...]]:
+        """`seats`, with a list for every seat."""
+        return {seat: (names,) if isinstance(names, str) else names for seat, names in self.seats.items()}
+
+    @property
+    def all_systems(self) -> tuple[str | Endpoint, ...]:
+        """`systems`, and then the systems and simulated players that only `seats` names."""
+        known = {PERSON, *(each if isinstance(each, str) else each.name for each in self.systems)}
+        seated = (name for names in self.holders.values() for name in names if name not in known)
+        return (*self.systems, *dict.fromkeys(seated))
+
+    def path_to(self, system: str) -> tuple[str | int, ...]:
+        """Find the setting that names one of `system_names`, for an error message."""
+        if (index := self.system_names.index(system)) < len(self.systems):
+            return "systems", index
+        return "seats", next(seat for seat, names in self.holders.items() if system in names)
 
     @property
     def variants(self) -> tuple[HuntOptions, ...]:
@@ -229,7 +258,7 @@ class StudyFile(Section, frozen=True, kw_only=True):
 
     @property
     def system_names(self) -> tuple[str, ...]:
-        return tuple(each if isinstance(each, str) else each.name for each in self.systems)
+        return tuple(each if isinstance(each, str) else each.name for each in self.all_systems)
 
 
 class Material(Struct, frozen=True):
@@ -250,11 +279,13 @@ class Study(Struct, frozen=True, kw_only=True):
     after: tuple[Questionnaire, ...] = ()
     uploads: dict[str, str] = {}
     """Items that were read from a file, by digest. Saving moves them to a table of their own."""
+    episodes: int = 1
+    """For each participant, as the task's `Design` has planned. Read `episodes_each`."""
 
     @property
     def episodes_each(self) -> int:
         """How many episodes a participant has, the tutorial aside."""
         file = self.file
         if file.task != "dialog":
-            return 1
-        return (file.dialog and file.dialog.systems_each) or len(file.systems)
+            return self.episodes
+        return (file.dialog and file.dialog.systems_each) or len(file.system_names) or 1

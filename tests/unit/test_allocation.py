@@ -5,7 +5,8 @@ import pytest
 
 from give_matchmaker.allocation import Design, Ledger
 from give_schemas.study import Assignment, DialogSettings, Material, Study, StudyFile
-from give_studies.conditions import MAX_SETS, conditions, names, planned
+from give_studies.casts import MAX_SETS
+from give_studies.conditions import conditions, names, planned
 
 
 def study(systems="ab", materials="xy", task="hunt", each=None, **settings):

@@ -8,11 +8,12 @@ from random import Random
 import msgspec
 
 from give_files.text import read_text
-from give_schemas.console import Upload
+from give_schemas.console import ItemsInUse, Upload
 from give_schemas.errors import FieldError, UserError
 from give_schemas.rating import RatingItem
 from give_schemas.study import RatingSettings
 from give_store.database import Database
+from give_studies.design import ItemPool
 from give_tasks.rating.identity import by_fingerprint
 from give_tasks.rating.items import (
     MAX_BYTES,
@@ -64,17 +65,22 @@ async def upload(db: Database, content: bytes, filename: str) -> Upload:
     return Upload(STORED + await store_items(db, items), len(items), sum(bool(item.gold) for item in items))
 
 
-class Pool:
+class Pool(ItemPool):
     def __init__(self, settings: RatingSettings, items: Sequence[RatingItem]) -> None:
         self._settings = settings
+        self.items_each, self.ratings_per_item = settings.items_each, settings.ratings_per_item
+        self._count, self._first = len(items), list(items[:3])
         self._items = by_fingerprint(items)
         self._gold = [item for item in items if item.gold]
         self.ids: Sequence[str] = tuple(self._items)
         """The fingerprints of the items that need ratings, which gold items do not."""
 
-    def name(self, fingerprint: str) -> str:
+    def name(self, id: str) -> str:
         """The id that an item has in its file."""
-        return self._items[fingerprint].id
+        return self._items[id].id
+
+    def overview(self) -> ItemsInUse:
+        return ItemsInUse(self._settings.items, self._count, len(self._gold), self._first)
 
     def config(self, chosen: Sequence[str], seed: int) -> bytes:
         """An episode's config: the chosen items, with gold items and repeats among them."""

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, select
 from give_console import access, systems
 from give_console.access import Call
 from give_console.challenge import store
-from give_files.yamlfile import Document, LineError
+from give_files.yamlfile import LineError
 from give_schemas.console import Draft
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import Endpoint, Study, StudyFile
@@ -34,11 +34,7 @@ def _read(draft: Draft, changes: dict[str, str]) -> Study:
     if len(text) > MAX_STUDY_CHARS:
         raise UserError(f"a study may have {MAX_STUDY_CHARS:,} characters at most.")
     try:
-        document = Document(text, "The study", StudyFile)
-        try:
-            return studyfile.resolve(replace(document.value, **changes))
-        except FieldError as error:
-            raise document.error(error.trail, str(error)) from None
+        return studyfile.read_study_text(text, "The study", None, **changes)
     except LineError as error:
         if draft.yaml is None:
             raise FieldError(error.trail, error.reason) from None
@@ -67,15 +63,15 @@ async def check_systems(request: Call, file: StudyFile, entry: studies.Entry | N
     query = select(tables.systems).where(tables.systems.c.name.in_(file.program_names))
     known = {row.name: row for row in await db.rows(query)}
     entrants = await store.entrants(db, entry.id) if entry else {}
-    for index, (name, system) in enumerate(zip(file.system_names, file.systems, strict=True)):
+    for name, system in zip(file.system_names, file.all_systems, strict=True):
         row = known.get(name)
         if row and row.owner not in members and name not in entrants:
-            raise FieldError(("systems", index), f"{name} belongs to somebody who is not in this study")
+            raise FieldError(file.path_to(name), f"{name} belongs to somebody who is not in this study")
         if not isinstance(system, Endpoint) or system == systems.endpoint_of(row):
             continue
         if await is_in_a_study(db, name, ~access.visible_to(request.account)):
             raise FieldError(
-                ("systems", index, "name"), f"the name {name} is in use in somebody else's study"
+                (*file.path_to(name), "name"), f"the name {name} is in use in somebody else's study"
             )
 
 

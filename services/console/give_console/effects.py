@@ -42,7 +42,7 @@ def _of_systems(old: StudyFile, new: StudyFile, repins: Mapping[str, studies.Rep
     for name in old.system_names:
         if name not in new.system_names:
             yield f"No newcomer gets {name} any more. Its results stay."
-    for name, system in zip(new.system_names, new.systems, strict=True):
+    for name, system in zip(new.system_names, new.all_systems, strict=True):
         if name in repins:
             yield (
                 f"{name} becomes another version, {repins[name].new}. Every episode from now on has that, "

@@ -91,7 +91,7 @@ async def check(request: Call, file: StudyFile, name: str) -> Connection:
     if name not in file.program_names:
         return await _check_givers(request, file)
     index = file.system_names.index(name)
-    system, found = file.systems[index], (await of_study(request, file))[index]
+    system, found = file.all_systems[index], (await of_study(request, file))[index]
     if not isinstance(system, Endpoint):
         return _of_workers(found, file)
     in_force = system == endpoint_of(await find(request.db, name))

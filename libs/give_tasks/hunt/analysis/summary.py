@@ -14,11 +14,11 @@ from give_core.timeline import Timeline, middle
 from give_schemas import hunt
 from give_schemas.base import Event, tag_of
 from give_schemas.episode import Record, Started
-from give_studies.conditions import chosen
 from give_tasks.hunt.analysis.dwell import follow
 from give_tasks.hunt.analysis.measures import MEASURES
 from give_tasks.hunt.analysis.references import References
 from give_tasks.hunt.mechanics import mechanics
+from give_tasks.hunt.options import chosen
 
 _ACTIONS = (hunt.Moved, hunt.Turned, hunt.Walked, hunt.Pressed, hunt.Taken)
 _QUESTIONS = (hunt.HelpRequested, hunt.Said)

@@ -2,6 +2,10 @@
 import type * as hunt from "./hunt";
 import type * as questionnaire from "./questionnaire";
 
+export type Holders = string | string[];
+
+export const PERSON = "person";
+
 export type Status = "draft" | "piloting" | "open" | "paused" | "closed";
 
 export type Mode = "live" | "pilot" | "preview";
@@ -157,7 +161,8 @@ export interface StudyFile {
   format: number;
   id: string;
   title: string;
-  task: "hunt" | "dialog" | "rating";
+  /** Any installed task. */
+  task: string;
   introduction: string;
   /** If there is any, it must be agreed to before anything is asked. */
   consent: string;
@@ -185,6 +190,10 @@ export interface StudyFile {
   quality: Quality;
   analysis: Analysis;
   may_repeat: boolean;
+  /** The task's own, which its `Design` decodes. */
+  settings: { [key: string]: unknown } | null;
+  /** A seat that is left out goes to a person, or to each of `systems`, as the task says. */
+  seats: { [key: string]: Holders };
 }
 
 /** What an episode is about, such as a world: a name, and the task's config. */
@@ -203,4 +212,6 @@ export interface Study {
   after: questionnaire.Questionnaire[];
   /** Items that were read from a file, by digest. Saving moves them to a table of their own. */
   uploads: { [key: string]: string };
+  /** For each participant, as the task's `Design` has planned. Read `episodes_each`. */
+  episodes: number;
 }

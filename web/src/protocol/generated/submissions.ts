@@ -28,6 +28,8 @@ export interface NewTestSet {
   key: File | null;
   /** Needed only for labels that could be two-way or three-way. */
   ways: entailment.Ways | null;
+  /** Of both files. Needed only if it is not UTF-8, UTF-16 or Windows-1252. */
+  encoding: string | null;
 }
 
 export interface TestSet {

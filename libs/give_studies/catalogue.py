@@ -1,0 +1,67 @@
+"""The templates and questionnaires that come with the platform and with the installed tasks."""
+
+import logging
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from give_files.yamlfile import Document
+from give_schemas.questionnaire import Questionnaire
+from give_schemas.study import StudyFile
+from give_studies.design import Design, designs, yaml_files
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+
+class Template(NamedTuple):
+    text: str
+    file: StudyFile
+
+    @property
+    def description(self) -> str:
+        """The comment in its first line."""
+        first = self.text.partition("\n")[0]
+        return first.lstrip("# ") if first.startswith("#") else ""
+
+
+@cache
+def _parsed(text: str, name: str, kind: type[T]) -> T:
+    return Document(text, f"{name}.yaml", kind).value
+
+
+def _gather(files: Callable[[Design], Mapping[str, str]], kind: type[T]) -> dict[str, tuple[str, T]]:
+    """Read every task's files. A task whose files are broken is logged and left out.
+
+    The platform's own tasks keep their names. Another task's file of such a name becomes `TASK-NAME`.
+    """
+    found: dict[str, tuple[str, T]] = {}
+    for task, design in sorted(designs().items(), key=lambda each: each[1].settings_part == "settings"):
+        try:
+            own = {name: (text, _parsed(text, name, kind)) for name, text in files(design).items()}
+        except Exception as error:
+            log.warning("the task %s has a file that cannot be read: %s", task, error)
+        else:
+            found |= {f"{task}-{name}" if name in found else name: each for name, each in own.items()}
+    return found
+
+
+def builtin_questionnaires() -> dict[str, Questionnaire]:
+    """Collect the questionnaires that a study of any task can name."""
+    found = {name: form for name, (_, form) in _gather(lambda d: d.questionnaires(), Questionnaire).items()}
+    for name, text in yaml_files(Path(__file__).with_name("questionnaires")).items():
+        found[name] = _parsed(text, name, Questionnaire)
+    return dict(sorted(found.items()))
+
+
+def template_files() -> dict[str, Template]:
+    """Collect the studies to start from, each of which runs as it is."""
+    return {
+        name: Template(*each) for name, each in sorted(_gather(lambda d: d.templates(), StudyFile).items())
+    }
+
+
+def templates() -> dict[str, StudyFile]:
+    return {name: template.file for name, template in template_files().items()}

@@ -1,0 +1,44 @@
+"""A study of dialog: each person chats with one system or several, and rates each."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from give_core.measures import Measure
+from give_schemas.questionnaire import Likert, Slider
+from give_schemas.study import DialogSettings, Study, StudyFile
+from give_studies.casts import Mistake
+from give_studies.design import Design
+from give_studies.questions import Question
+
+MAX_CHATS = 5
+
+
+class DialogDesign(Design):
+    settings_type = DialogSettings
+    settings_part = "dialog"
+
+    def mistakes(self, file: StudyFile) -> Iterator[Mistake]:
+        dialog, count = self.settings(file), len(file.system_names)
+        if dialog.min_turns > dialog.max_turns:
+            yield ("dialog", "min_turns"), f"this is more than `max_turns`, which is {dialog.max_turns}"
+        if dialog.systems_each and dialog.systems_each > count:
+            yield ("dialog", "systems_each"), f"the study has only {count} systems"
+        if not dialog.systems_each and count > MAX_CHATS:
+            yield ("dialog", "systems_each"), f"set this: a participant talks to {MAX_CHATS} systems at most"
+
+    def prepare(self, file: StudyFile, folder: Path | None) -> Study:
+        return super().prepare(replace(file, dialog=self.settings(file)), folder)
+
+    def usual_questionnaires(self, study: Study) -> Mapping[str, tuple[str, ...]]:
+        return {"between": ("dialog-ratings",), "after": ("dialog-preference",) * (study.episodes_each > 1)}
+
+    def primary_choices(
+        self, study: Study, measures: Sequence[Measure], questions: Sequence[Question]
+    ) -> list[Measure]:
+        """The overall rating comes first, or else the first scale."""
+        scales = [question for question in questions if isinstance(question.item, Likert | Slider)]
+        ranked = [*(each for each in scales if each.item.id == "overall"), *scales, *questions]
+        first = next((measure for question in ranked for measure in question.measures()), None)
+        return sorted(super().primary_choices(study, measures, questions), key=lambda each: each != first)

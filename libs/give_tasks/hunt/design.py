@@ -1,0 +1,128 @@
+"""A study of the hunt: systems, worlds and sets of options, after a tutorial."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from give_core.measures import Measure
+from give_files.text import read_text
+from give_plugins.registry import rules_of
+from give_schemas.errors import FieldError, UserError
+from give_schemas.hunt import HuntConfig, HuntOptions, World
+from give_schemas.study import Material, Study, StudyFile, WorldText
+from give_studies.casts import Mistake
+from give_studies.conditions import options_label
+from give_studies.design import Condition, Design, PlannedEpisode, material
+from give_studies.questions import Question
+from give_studies.studychecks import require_distinct
+from give_tasks.hunt import worldfile
+from give_tasks.hunt.diagnosis import why_unsolvable
+from give_tasks.hunt.options import chosen
+from give_tasks.hunt.planner import plan
+from give_tasks.hunt.worlds import TUTORIAL, builtin_worlds, evaluation_worlds, load_world
+
+
+class HuntDesign(Design):
+    settings_type = HuntOptions
+    settings_part = "hunt"
+    other_parts = ("worlds", "givers")
+
+    def mistakes(self, file: StudyFile) -> Iterator[Mistake]:
+        if not file.worlds:
+            yield ("worlds",), "this may not be empty in a hunt study"
+        for index, variant in enumerate(file.variants):
+            if (first := file.variants.index(variant)) < index:
+                yield ("hunt", index), f"variant {index + 1} has the same options as variant {first + 1}"
+
+    def prepare(self, file: StudyFile, folder: Path | None) -> Study:
+        entries, worlds = zip(
+            *(_world(entry, index, folder) for index, entry in enumerate(file.worlds)), strict=True
+        )
+        require_distinct("worlds", [world.name for world in worlds])
+        options = file.variants[0]
+        practice = HuntConfig(load_world(TUTORIAL), tutorial=True, options=shared_tutorial(file) or options)
+        return Study(
+            file=replace(file, worlds=entries, hunt=file.hunt or options),
+            materials=tuple(material(world.name, HuntConfig(world, options=options)) for world in worlds),
+            tutorial=material(TUTORIAL, practice) if file.tutorial else None,
+        )
+
+    def usual_questionnaires(self, study: Study) -> Mapping[str, tuple[str, ...]]:
+        return {"before": ("demographics",), "after": ("hunt-ratings",)}
+
+    def check_change(self, old: StudyFile, new: StudyFile) -> None:
+        if set(new.variants) != set(old.variants):
+            raise FieldError(("hunt",), "the game's options were frozen when the study was launched")
+
+    def primary_choices(
+        self, study: Study, measures: Sequence[Measure], questions: Sequence[Question]
+    ) -> list[Measure]:
+        never = _never_taken(study.file.variants)
+        return [each for each in super().primary_choices(study, measures, questions) if each.id not in never]
+
+    def variants(self, study: Study) -> Sequence[HuntOptions | None]:
+        return study.file.variants if len(study.file.variants) > 1 else (None,)
+
+    def condition_name(self, study: Study, casts: str, material: str, variant: HuntOptions | None) -> str:
+        """A variant is named by the options that not all of them have."""
+        own = [
+            option
+            for option in sorted(chosen(variant or HuntOptions()).items())
+            if not all(option in chosen(other).items() for other in study.file.variants)
+        ]
+        return " / ".join(filter(None, (casts, material, options_label(own))))
+
+    def config(self, material: Material, variant: HuntOptions | None) -> bytes:
+        if variant is None:
+            return bytes(material.config)
+        config = rules_of(self.spec.name).config(bytes(material.config))
+        return msgspec.json.encode(replace(config, options=variant))
+
+    def tutorial(self, study: Study, condition: Condition | None = None) -> PlannedEpisode | None:
+        return super().tutorial(study, condition) if condition or shared_tutorial(study.file) else None
+
+    def built_in_materials(self) -> Sequence[str]:
+        return list(evaluation_worlds())
+
+
+def shared_tutorial(file: StudyFile) -> HuntOptions | None:
+    """Find the options of a tutorial that suits every variant. Without them, the draw must come first."""
+    if len(file.variants) == 1:
+        return file.variants[0]
+    plain = {replace(each, arrows=False, highlights=False) for each in file.variants}
+    return plain.pop() if len(plain) == 1 else None
+
+
+def _never_taken(variants: Sequence[HuntOptions]) -> set[str]:
+    """The measures of options that no variant has."""
+    offered = {
+        ("distance",): any(each.movement == "free" for each in variants),
+        ("utterances", "spoken", "answer_seconds"): any(each.talk for each in variants),
+        ("pointed", "pointers_refused"): any(each.arrows or each.highlights for each in variants),
+    }
+    return {id for ids, on in offered.items() if not on for id in ids}
+
+
+def _world(entry: str | WorldText, index: int, folder: Path | None) -> tuple[str | WorldText, World]:
+    """A world's file is written into the study, which then needs nothing else."""
+    try:
+        source = "the world"
+        if isinstance(entry, str) and entry not in builtin_worlds():
+            if folder is None or not ((folder / entry).exists() or Path(entry).suffix):
+                raise UserError(
+                    f"'{entry}' is neither a file nor a built-in world ({', '.join(evaluation_worlds())})"
+                )
+            source, entry = str(folder / entry), WorldText(text=read_text(folder / entry, 1_000_000))
+        world = load_world(entry) if isinstance(entry, str) else worldfile.parse(entry.text, source)
+        if world.name == TUTORIAL:
+            raise UserError(
+                f"the name '{TUTORIAL}' belongs to the practice world, in which no system is judged; "
+                f"use {', '.join(evaluation_worlds())} or a world file with another name"
+            )
+        if plan(world, world.start) is None:
+            raise UserError(f"{world.name} cannot be won: {why_unsolvable(world)}")
+    except (UserError, OSError, ValueError) as error:
+        raise FieldError(("worlds", index), str(error)) from None
+    return entry, world
