@@ -22,7 +22,7 @@ TICK_SECONDS = 0.25
 CATCH_UP_EVENTS = 2_000
 DEAF_TICKS = 4
 """Counted in ticks, so that a process that was only held up for a while does not give up on its bus."""
-DOORSTEP_SECONDS = 2.0
+REFUSAL_DELAY_SECONDS = 2.0
 
 
 class Edge:
@@ -46,7 +46,7 @@ class Edge:
 
     async def welcoming(self) -> bool:
         """Whether to take a new client. It is kept waiting before a no, so that a proxy tries elsewhere."""
-        deadline = time.monotonic() + DOORSTEP_SECONDS
+        deadline = time.monotonic() + REFUSAL_DELAY_SECONDS
         while self.cut_off and time.monotonic() < deadline:  # noqa: ASYNC110 - it depends on a clock
             await asyncio.sleep(TICK_SECONDS)
         return not self.cut_off
@@ -71,9 +71,13 @@ class Edge:
         if owner := self._owners.get(shard_of(message.episode)):
             self._outbox.put(owner, encode(message))
 
-    def start(self, episode: str, started: Started, gateway: str = "") -> None:
-        """Call this after `record_episodes` has been committed."""
-        self.send(Start(episode, msgspec.Raw(encode(started)), gateway))
+    def start(self, episode: str, started: Started, gateway: str | Mapping[Role, str] = "") -> None:
+        """Start an episode, once `record_episodes` has been committed.
+
+        `gateway` is where its workers were last seen: all of them, or each by its seat. It only saves time.
+        """
+        one, each = (gateway, {}) if isinstance(gateway, str) else ("", dict(gateway))
+        self.send(Start(episode, msgspec.Raw(encode(started)), one, each))
 
     def attach(
         self, episode: str, role: Role, holder: str, listener: Listener, after: int | None = None
@@ -118,14 +122,13 @@ class Edge:
         self._catching_up.discard(link)
 
     async def _shown(self, link: Link, after: int, upto: int) -> list[Projected]:
-        if not link.task:
-            (first,) = await self.read(link.episode, 0, 1)
-            link.task = msgspec.json.decode(first.data, type=Started).task
-        rules = rules_of(link.task)
+        (first,) = await self.read(link.episode, 0, 1)
+        started = msgspec.json.decode(first.data, type=Started)
+        rules, occupant = rules_of(started.task), started.occupants[link.role]
         return [
             Projected(record.seq, record.at, tag_of(shown), msgspec.Raw(encode(shown)))
             for record in await self.read(link.episode, after, upto)
-            if (event := rules.event(record)) and (shown := rules.shown(event, link.role))
+            if (event := rules.event(record)) and (shown := rules.shown(event, link.role, occupant))
         ]
 
     async def read(self, episode: str, after: int, upto: int) -> list[Record]:

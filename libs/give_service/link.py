@@ -56,11 +56,10 @@ class Link:
         """`after` resumes with the events that follow that `seq`, instead of with a snapshot."""
         self.episode: str = attach.episode
         self.role: Role = attach.role
-        self.task = ""
         self.open = True
         self.attached = False
         self.halted = False
-        """The platform has lost the other role's connection."""
+        """The platform has lost another role's connection."""
         self.away: tuple[Role, ...] = ()
         """The other roles that have disconnected or gone silent."""
         self.silent = False
@@ -75,7 +74,7 @@ class Link:
         self._acked = 0
         self._unacked: deque[tuple[Do | Ready | Abort, int | None]] = deque()
         self._held: deque[Update] = deque(maxlen=MAX_HELD)
-        self._farewell: Detach | None = None
+        self._pending_detach: Detach | None = None
         send(attach)
 
     @property
@@ -86,7 +85,7 @@ class Link:
     @property
     def finished(self) -> bool:
         """Whether it has no more need of `tick` and `receive`."""
-        return not self.open and self._farewell is None
+        return not self.open and self._pending_detach is None
 
     @property
     def backlog(self) -> int:
@@ -119,9 +118,9 @@ class Link:
     def detach(self, *, outage: bool = False) -> None:
         if self.open:
             self.open = False
-            self._farewell = Detach(*self._address, outage)
+            self._pending_detach = Detach(*self._address, outage)
             self._opened_at = self._resend_from = self._now
-            self._send(self._farewell)
+            self._send(self._pending_detach)
 
     def drop(self) -> None:
         """Stop without a word, because a new link is taking over."""
@@ -137,7 +136,7 @@ class Link:
             return
         if not self.open:
             if isinstance(message, Over | Denied):
-                self._farewell = None
+                self._pending_detach = None
             return
         match message:
             case Update() if self.attached:
@@ -157,10 +156,10 @@ class Link:
         self._now = now
         if not self.open:
             if now - self._opened_at > GIVE_UP_SECONDS:
-                self._farewell = None
-            if self._farewell and now - self._resend_from >= RESEND_SECONDS:
+                self._pending_detach = None
+            if self._pending_detach and now - self._resend_from >= RESEND_SECONDS:
                 self._resend_from = now
-                self._send(self._farewell)
+                self._send(self._pending_detach)
         elif not self.attached and now - self._opened_at > GIVE_UP_SECONDS:
             self.close("over")
         elif not self.attached or self._unacked:
@@ -206,7 +205,6 @@ class Link:
 
     def _begin(self, snapshot: Attached) -> None:
         self.attached = True
-        self.task = snapshot.task
         self._asked_at = None
         self._transmit_all()
         if self._last is None:

@@ -9,7 +9,7 @@ from zlib import crc32
 from msgspec import Raw, Struct
 
 from give_schemas.base import ClockKind, Outcome, Refusal, Role
-from give_schemas.episode import ERASED
+from give_schemas.episode import ERASED, Occupant
 
 SHARDS = 64
 RUN_PREFIX = "run-"
@@ -26,8 +26,14 @@ def system_holder(system: str, worker: str) -> str:
     return f"{system}/{worker}"
 
 
+def holder_of(occupant: Occupant) -> str:
+    """Return the `holder` with which an occupant attaches to its seat."""
+    system = occupant.system
+    return system_holder(system.name, system.worker) if system else occupant.participation or ""
+
+
 def holders_of(participation: str | None, system: str | None, worker: str | None) -> dict[Role, str]:
-    """Who may take each of an episode's roles."""
+    """Return the holder of each seat of an episode whose first event has no `seats`."""
     holders: dict[Role, str] = {"participant": participation or ""}
     if system and worker:
         holders["system"] = system_holder(system, worker)
@@ -42,7 +48,9 @@ class Start(Message, tag="start"):
     started: Raw
     """The episode's first event."""
     gateway: str = ""
-    """The inbox at which its worker was last seen."""
+    """The inbox at which its workers were last seen."""
+    gateways: dict[Role, str] = {}
+    """The same by seat, for those that were seen elsewhere."""
 
 
 class EndLost(Message, tag="bury"):
@@ -62,6 +70,8 @@ class Cancel(Message, tag="cancel"):
 
     outcome: Outcome = ERASED.outcome
     detail: str = ERASED.detail
+    seat: Role | None = None
+    """The one whose fault it is."""
 
 
 class Addressed(Message):
@@ -77,7 +87,7 @@ class FromEdge(Addressed):
 
 class Attach(FromEdge, tag="attach"):
     holder: str
-    """Who is asking: a participation's id, or `system_holder`."""
+    """Who is asking: see `holder_of`."""
 
 
 class Detach(FromEdge, tag="detach"):
@@ -154,7 +164,7 @@ class Update(Addressed, tag="update"):
     events: list[Projected] = []
     refusals: list[Refusal] = []
     halted: bool = False
-    """The clock stands, because the platform has lost the other role's connection."""
+    """The clock stands, because the platform has lost another role's connection."""
     away: tuple[Role, ...] = ()
     """The other roles that have disconnected or gone silent, and may yet come back. The clock runs."""
 
@@ -176,6 +186,7 @@ class Invite(Message, tag="invite"):
 
     system: str
     worker: str
+    seat: Role = "system"
 
 
 class Presence(Struct, frozen=True):

@@ -47,6 +47,18 @@ class Occupant(Struct, frozen=True, omit_defaults=True):
     system: SystemRef | None = None
     """Of a worker's program, or of a person who stands in for a system."""
 
+    @property
+    def as_system(self) -> bool:
+        """Whether it takes part as a system does: a worker's program, or a person who stands in for one."""
+        return self.system is not None or self.kind == "system"
+
+    @property
+    def shared_commands(self) -> "tuple[type[Command], ...]":
+        """What it may send in any task, beside its seat's own commands."""
+        if not self.as_system:
+            return (Observe, Quit)
+        return (Note,) if self.kind == "system" else (Note, Quit)
+
 
 class Limits(Struct, frozen=True):
     seconds: float = 1200.0
@@ -156,7 +168,7 @@ class Quit(Command, frozen=True, tag="quit"):
 
 
 class Tick(Command, frozen=True, tag="tick"):
-    """Sent by the world service when a task's deadline has come."""
+    """Sent by the engine when a task's deadline has come."""
 
 
 class Ended(Event, frozen=True, tag="ended"):
@@ -172,6 +184,7 @@ ERASED = Ended("cancelled", "The participant was erased.")
 """How a running episode ends when one of its people withdraws or is erased. It does not say which."""
 
 SHARED_COMMANDS: dict[Role, tuple[type[Command], ...]] = {"participant": (Observe, Quit), "system": (Note,)}
+"""Those of a participant and of a system. `Occupant.shared_commands` has the rule."""
 SHARED_EVENTS: tuple[type[Event], ...] = (
     Started,
     Connected,

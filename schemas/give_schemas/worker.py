@@ -30,6 +30,17 @@ Id = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,48}\Z")]
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 
 
+def seat_id(episode: str, seat: str) -> str:
+    """Return what a worker's messages call an episode. Each seat has its own id, so a worker can hold two."""
+    return episode if seat == "system" else f"{episode}--{seat}"
+
+
+def split_seat_id(id: str) -> tuple[str, str]:
+    """Return the episode and the seat from which `seat_id` made an id."""
+    episode, _, seat = id.partition("--")
+    return episode, seat or "system"
+
+
 class Message(Struct, frozen=True, tag_field="type", omit_defaults=True):
     pass
 
@@ -107,6 +118,7 @@ class Begin(Message, frozen=True, tag="begin"):
     """A new episode, with the system's view of it after the event `seq`."""
 
     episode: str
+    """A `seat_id`, here and in every other message."""
     task: str
     seq: int
     at: float

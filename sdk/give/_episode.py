@@ -16,7 +16,7 @@ from give._system import System
 from give._tasks import catch_exits, waiting_at
 from give_schemas.base import Command, Event, Outcome, tag_of
 from give_schemas.episode import Ended
-from give_schemas.worker import Act, Begin, Done, Failed
+from give_schemas.worker import Act, Begin, Done, Failed, split_seat_id
 
 MAX_BACKLOG = 1_000
 """How many events may wait for a callback, and how many commands for the platform's answer."""
@@ -82,7 +82,8 @@ class Episode:
         emit: Callable[[Output], None],
         loop: asyncio.AbstractEventLoop | None = None,
     ) -> None:
-        self.id = begin.episode
+        self.id, _ = split_seat_id(begin.episode)
+        self._seat_id = begin.episode
         self.seat = begin.seat
         self.instance = system.__new__(system)
         self.instance._give_episode = self
@@ -181,7 +182,7 @@ class Episode:
         if self.outcome is None:
             self._failed = True
             outage = getattr(error, "outage", None) is True  # As a `CallError` says it.
-            self._emit(Failed(self.id, text.encode(errors="replace").decode()[-20_000:], outage))
+            self._emit(Failed(self._seat_id, text.encode(errors="replace").decode()[-20_000:], outage))
             self.end("platform_failed" if outage else "system_failed")
 
     def act(self, command: Command) -> None:
@@ -197,7 +198,7 @@ class Episode:
             log.warning("Episode %s: dropped a command of more than %d bytes.", self.id, MAX_COMMAND_BYTES)
             return
         self._acts += 1
-        self._emit(Act(self.id, self._acts, msgspec.Raw(data), self._cause))
+        self._emit(Act(self._seat_id, self._acts, msgspec.Raw(data), self._cause))
 
     async def sleep(self, seconds: float) -> None:
         if self.outcome and not self._ended:
@@ -290,4 +291,4 @@ class Episode:
         if (waiting or asleep(self._callbacks)) and all(map(asleep, self._tasks)):
             self._reported = self._seq
             wake_at = self._clock.wake_at
-            self._emit(Done(self.id, self._seq, None if wake_at is None else min(wake_at, LATEST_WAKE)))
+            self._emit(Done(self._seat_id, self._seq, None if wake_at is None else min(wake_at, LATEST_WAKE)))

@@ -1,5 +1,6 @@
-"""The places at a task's table."""
+"""A task's named seats."""
 
+import hashlib
 from typing import Literal, NamedTuple
 
 from give_schemas.base import Role
@@ -17,3 +18,8 @@ class Seat(NamedTuple):
 
 CLOCK: Role = ""
 """What `step` is given as the seat of a `Tick`, which no seat sends."""
+
+
+def seat_seed(seed: int, seat: Role) -> int:
+    """Derive the seed of a seat's own random choices. It does not give away the seed of the rules."""
+    return int.from_bytes(hashlib.sha256(f"{seed}:{seat}".encode()).digest()[:6])

@@ -4,6 +4,8 @@ import msgspec
 from msgspec.structs import replace
 
 from give_schemas import hunt
+from give_schemas.worker import Hello
+from give_service.adapter import WorkerAdapter
 from give_tasks.hunt.body import shows_on_grid
 from give_tasks.hunt.geometry import VECTORS, side_of, snapped
 
@@ -11,13 +13,16 @@ _Placed = hunt.Status | hunt.Walked | hunt.Pressed | hunt.AlarmSounded
 _decode_event = msgspec.json.Decoder(_Placed).decode
 
 
-class GridTelling:
-    """One game. It is one event for one, so that `seq` and `done` keep their meaning."""
+class GridTelling(WorkerAdapter):
+    """Snaps each pose of one game to its tile, and turns each walk into a move or a turn."""
 
     def __init__(self) -> None:
         self._pose: hunt.Pose | None = None
         self._on_grid = False
         """Known only from a view, which a resumed game does not get."""
+
+    def wanted(self, hello: Hello) -> bool:
+        return not hello.exact_poses
 
     def view(self, data: msgspec.Raw) -> msgspec.Raw:
         view = msgspec.json.decode(data, type=hunt.SystemView)

@@ -30,6 +30,7 @@ class Storable(msgspec.Struct, gc=False):
     v: Number
     client_at: float | None = None
     cause: Number | None = None
+    seat: Word | None = None
 
     def __post_init__(self) -> None:
         str(self.data, "utf-8")
@@ -40,11 +41,11 @@ class Storable(msgspec.Struct, gc=False):
 _FROM_ARRAYS = """
     INSERT INTO events SELECT * FROM unnest(
         $1::text[], $2::int[], $3::text[], $4::float8[], $5::float8[], $6::text[],
-        $7::int[], $8::float8[], $9::int[]
+        $7::int[], $8::float8[], $9::int[], $10::text[]
     ) AS arrived (episode) WHERE episode NOT IN (SELECT episode FROM erased_episodes) ON CONFLICT DO NOTHING
 """
 _FROM_ROWS = """
-    INSERT OR IGNORE INTO events SELECT * FROM (VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?))
+    INSERT OR IGNORE INTO events SELECT * FROM (VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?))
     WHERE column1 NOT IN (SELECT episode FROM erased_episodes)
 """
 _STORED = (
@@ -59,7 +60,7 @@ async def store(db: Database, records: Sequence[Storable]) -> int:
     # In one order, so that two loggers with the same events cannot deadlock.
     records = sorted(records, key=lambda record: (record.episode, record.seq))
     rows = [
-        (r.episode, r.seq, r.type, r.at, r.wall, str(r.data, "utf-8"), r.v, r.client_at, r.cause)
+        (r.episode, r.seq, r.type, r.at, r.wall, str(r.data, "utf-8"), r.v, r.client_at, r.cause, r.seat)
         for r in records
     ]
     async with db.write() as connection:

@@ -4,11 +4,15 @@ import time
 from collections.abc import Callable, Container
 from typing import Protocol
 
+from msgspec import Raw
 from prometheus_client import Histogram
 
 from give_nlg_gateway.budget import Budget
 from give_nlg_gateway.codec import Codec
-from give_schemas.base import MAX_COMMAND_CHARS, Outcome, Refusal
+from give_plugins.registry import task_spec
+from give_plugins.spec import TaskError
+from give_runtime.logs import log
+from give_schemas.base import MAX_COMMAND_CHARS, Outcome, Refusal, Role
 from give_schemas.bus import Attached, Projected
 from give_schemas.worker import (
     HEARTBEAT_SECONDS,
@@ -24,10 +28,11 @@ from give_schemas.worker import (
     Hello,
     Reset,
     ToWorker,
+    split_seat_id,
 )
+from give_service.adapter import WorkerAdapter
 from give_service.harness import LATENCY_BUCKETS
 from give_service.link import Link, Listener
-from give_tasks.hunt.grid_telling import GridTelling
 
 MAX_UNACKED = 2_000
 """A worker with more commands than this in flight for one episode loses the episode."""
@@ -42,7 +47,7 @@ RESPONSE = Histogram(
     buckets=LATENCY_BUCKETS,
 )
 
-Attach = Callable[[str, Listener, int | None], Link]
+Attach = Callable[[str, Role, Listener, int | None], Link]
 
 
 class Line(Protocol):
@@ -77,6 +82,7 @@ class Session:
         """A batch was missed. Nothing more counts until the worker opens a new session."""
         self.heard_at = self.sent_at = time.monotonic()
         self.seats: dict[str, _Seat] = {}
+        """By `seat_id`, which is what `episode` means in this class."""
         self.promised: set[str] = set()
         """Episodes that were assigned to the worker while it was out of reach. They fail if it does."""
         self.response = RESPONSE.labels(hello.system)
@@ -154,8 +160,13 @@ class _Seat:
         self._episode = episode
         self._failed = False
         self._asked: tuple[int, int, float] | None = None
-        self._grid = GridTelling() if session.hello.task == "hunt" and not session.hello.exact_poses else None
-        self.link = attach(episode, self, after)
+        self._adapter: WorkerAdapter | None = None
+        self.link = attach(*split_seat_id(episode), self, after)
+        try:
+            adapter = task_spec(session.hello.task).make("adapter", WorkerAdapter)
+            self._adapter = adapter if adapter.wanted(session.hello) else None
+        except (Exception, SystemExit) as error:
+            self._task_failed(error)
 
     def receive(self, message: Act | Done | Failed) -> None:
         if self._failed:
@@ -182,18 +193,33 @@ class _Seat:
         self._failed = True
         self.link.abort(outcome, detail)
 
+    def _task_failed(self, error: BaseException) -> None:
+        task, self._adapter = self._session.hello.task, None
+        log.exception("a task failed", task=task, episode=self._episode)
+        detail = (
+            str(error)
+            if isinstance(error, TaskError)
+            else f"The adapter of the task {task} failed: {error!r}"
+        )
+        self._fail(detail[:2_000], "platform_failed")
+
+    def _outward(self, data: Raw, *, view: bool = False) -> Raw:
+        codec = self._session.line.codec
+        if self._adapter:
+            try:
+                return codec.outward(Raw(self._adapter.view(data) if view else self._adapter.event(data)))
+            except (Exception, SystemExit) as error:
+                self._task_failed(error)
+        return codec.outward(data)
+
     def attached(self, snapshot: Attached) -> None:
         if snapshot.key:
             self._fail("The worker had spoken in this episode, and then no longer knew it.")
             return
         self._session.budget.earn(1)
-        view = self._session.line.codec.outward(
-            self._grid.view(snapshot.view) if self._grid else snapshot.view
-        )
+        start = snapshot.task, snapshot.seq, snapshot.at, snapshot.seed, snapshot.clock
         self._session.say(
-            Begin(
-                self._episode, snapshot.task, snapshot.seq, snapshot.at, snapshot.seed, snapshot.clock, view
-            )
+            Begin(self._episode, *start, self._outward(snapshot.view, view=True), snapshot.role)
         )
 
     def updated(self, events: list[Projected], acked: int | None, refusals: list[Refusal]) -> None:
@@ -204,8 +230,7 @@ class _Seat:
             session.budget.earn(len(events))
             self._asked = (events[0].seq, events[-1].seq, time.monotonic())
         for event in events:
-            told = self._grid.event(event.event) if self._grid else event.event
-            session.say(Happened(self._episode, event.seq, event.at, session.line.codec.outward(told)))
+            session.say(Happened(self._episode, event.seq, event.at, self._outward(event.event)))
 
     def closed(self, code: str) -> None:
         del self._session.seats[self._episode]

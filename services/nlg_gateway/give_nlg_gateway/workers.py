@@ -24,6 +24,7 @@ from give_schemas.worker import (
     Reset,
     ToWorker,
     Welcome,
+    seat_id,
 )
 from give_service.edge import Edge
 
@@ -47,7 +48,7 @@ class Workers:
         """The systems of challenges' teams. Sessions share this set, so change it in place."""
         self.changed = asyncio.Event()
         self.budgets: defaultdict[str, Budget] = defaultdict(Budget)
-        """A door waits on the system's budget before each `receive`."""
+        """A transport waits on the system's budget before each `receive`."""
         self._edge = edge
         self._sessions: dict[tuple[str, str], Session] = {}
         self._unflushed: list[Session] = []
@@ -78,9 +79,9 @@ class Workers:
             return
         # After a freeze, invitations are old: the episode may be under way at another gateway.
         if session.broken or _is_silent(session) or self._edge.inbox.recovering:
-            session.promised.add(invite.episode)
+            session.promised.add(seat_id(invite.episode, invite.seat))
         else:
-            session.take(invite.episode)
+            session.take(seat_id(invite.episode, invite.seat))
 
     def line_closed(self, line: Line) -> None:
         for session in self._sessions.values():
@@ -197,7 +198,7 @@ class Workers:
             hello,
             line,
             self.budgets[system],
-            lambda episode, listener, after: self._edge.attach(episode, "system", holder, listener, after),
+            lambda episode, seat, listener, after: self._edge.attach(episode, seat, holder, listener, after),
             self._flush_soon,
             self.contestants,
         )

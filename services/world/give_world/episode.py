@@ -1,4 +1,4 @@
-"""One running episode: its log, its clock and its rules. It does no I/O, and is told the time."""
+"""One running episode: the engine, with a log, a clock and connections. It does no I/O."""
 
 import math
 from collections import deque
@@ -6,27 +6,15 @@ from collections import deque
 import msgspec
 from msgspec import Raw
 
-from give_core.seats import CLOCK
+from give_core.automatic import Automatic
+from give_core.engine import Emitted, Engine
 from give_plugins.registry import rules_of
 from give_runtime.live.base import Marker
 from give_schemas.base import FORMAT_VERSION, Command, Event, Outcome, Role, tag_of
-from give_schemas.bus import BRIDGE_PREFIX, Projected
-from give_schemas.episode import (
-    Disconnected,
-    Ended,
-    Note,
-    Noted,
-    Observe,
-    Observed,
-    Quit,
-    Record,
-    Stalled,
-    Started,
-    Tick,
-    Woken,
-)
+from give_schemas.bus import BRIDGE_PREFIX, Do, Projected, Ready, holder_of
+from give_schemas.episode import Disconnected, Record, Stalled, Started, Woken
 from give_world import metrics
-from give_world.saved import Cast, SavedEpisode, SeatState
+from give_world.saved import SavedEpisode, SeatState
 
 SYSTEM_ABSENT_SECONDS = 45.0
 """A gateway reports a failed worker well before this, so a longer absence is the platform's fault."""
@@ -44,7 +32,6 @@ ROUNDING_SECONDS = 1e-6
 """The clock is rounded, and so can reach a deadline this much early."""
 
 _encode = msgspec.json.Encoder().encode
-_TICK = Tick()
 
 
 class Episode:
@@ -53,12 +40,15 @@ class Episode:
     def __init__(self, id: str, started: bytes, saved: bytes | None, wall: float) -> None:
         self.id = id
         self.started = first = msgspec.json.decode(started, type=Started)
-        self.rules = rules_of(first.task)
-        self.task = self.rules.task
+        progress = msgspec.json.decode(saved, type=SavedEpisode) if saved else None
+        self.engine = engine = Engine.start(rules_of(first.task), first, progress and bytes(progress.state))
+        self.occupants = engine.occupants
+        self.rates = engine.rules.rates(self.occupants)
         self.simulated = first.clock == "simulated"
-        self.automatic = "participant" not in self.rules.seats
+        self.automatic = isinstance(engine.task, Automatic)
         self._limit = first.limits.seconds
         self.outcome: Outcome | None = None
+        """Set once `ended` is in `records`."""
         self.records: list[Record] = []
         self.pending: dict[Role, tuple[int, list[Projected]]] = {}
         """For each role that is owed an update: what it had been told before, and its new events."""
@@ -66,26 +56,23 @@ class Episode:
         self.answered: list[float] = []
         """The Unix times of the actions that the system has just answered."""
         self._actions: deque[tuple[range, float]] = deque(maxlen=MAX_TIMED_ACTIONS)
-        config = self.rules.config(bytes(first.config))
-        if saved:
-            self.progress = msgspec.json.decode(saved, type=SavedEpisode)
-            self.state = self.task.restore(config, bytes(self.progress.state))
-        else:
-            holders = Cast(first.participation, first.system).holders()
-            seats = {
-                role: SeatState(holder, wall) for role, holder in holders.items() if role in self.rules.seats
-            }
-            self.progress = SavedEpisode(seats, wall, seq=1)
-            self.state = self.task.start(config, first.seed)
+        if progress is None:
+            seats = {role: SeatState(holder_of(occupant), wall) for role, occupant in self.occupants.items()}
+            progress = SavedEpisode(seats, wall, seq=1)
             self.records.append(Record(id, 1, "started", 0, wall, Raw(started), FORMAT_VERSION))
-        self.seats = self.progress.seats
+        self.progress = progress
+        self.seats = progress.seats
+        self.held: dict[Role, deque[Do | Ready]] = {}
+        """The orders that wait for their seat's turn. Edges resend them until then, so they are not saved."""
+        if self.simulated and first.seats:
+            self.held = {role: deque() for role in self.seats}
         self.heard = dict.fromkeys(self.seats, wall)
         self.silent: set[Role] = set()
         """The roles whose edges hear nothing from them. Each poll repeats this, so it is not saved."""
         self.told_away: tuple[Role, ...] = ()
 
     def save(self) -> bytes:
-        self.progress.state = Raw(self.task.save(self.state))
+        self.progress.state = Raw(self.engine.task.save(self.engine.state))
         return _encode(self.progress)
 
     def marker(self) -> Marker | None:
@@ -108,50 +95,65 @@ class Episode:
             self.pending[role] = (self.seats[role].told, [])
         return self.pending[role][1]
 
-    def emit(
-        self, event: Event, wall: float, client_at: float | None = None, cause: int | None = None
-    ) -> None:
-        progress = self.progress
-        tag, data = tag_of(event), Raw(_encode(event))  # If this fails, no `seq` has been used up.
-        seq, at = progress.seq + 1, self.now(wall)
-        progress.seq, progress.at, progress.wall = seq, at, wall
-        self.records.append(Record(self.id, seq, tag, at, wall, data, FORMAT_VERSION, client_at, cause))
-        for role, seat in self.seats.items():
-            if (shown := self.rules.shown(event, role)) is not None:
-                copy = (tag, data) if shown is event else (tag_of(shown), Raw(_encode(shown)))
-                self.pending_for(role).append(Projected(seq, at, *copy))
-                seat.told = seq
-                if self.automatic:
-                    progress.asked_at = at
-        if isinstance(event, Ended):
-            self.outcome = event.outcome
+    def emit(self, event: Event, wall: float) -> None:
+        """Log one of the events that all tasks share."""
+        self._log(self.engine.emit(event), self.now(wall), wall)
+
+    def end(self, outcome: Outcome, detail: str, wall: float, role: Role | None = None) -> None:
+        """End the episode. `role` is the one that quit, stayed away or failed."""
+        self._log(self.engine.end(outcome, detail, role), self.now(wall), wall)
+
+    def fail(self, role: Role, detail: str, wall: float) -> None:
+        """End the episode because a seat's program failed."""
+        self._log(self.engine.fail(role, detail), self.now(wall), wall)
 
     def apply(
         self,
         role: Role,
         command: Command,
+        now: float,
+        wall: float,
+        client_at: float | None,
+        cause: int | None,
+    ) -> None:
+        """Carry out a seat's command. Raises `RefusedError` before anything has changed."""
+        engine = self.engine
+        engine.now, named = now, role if engine.names_seats else None
+        for emitted in engine.apply(role, command):
+            self._log(emitted, now, wall, client_at, cause, named)
+
+    def _log(
+        self,
+        emitted: Emitted,
+        at: float,
         wall: float,
         client_at: float | None = None,
         cause: int | None = None,
+        by: Role | None = None,
     ) -> None:
-        """Raises `RefusedError` before anything has changed."""
-        match command:
-            case Note():
-                self.emit(Noted(command.text, command.data), wall, cause=cause)
-            case Observe():
-                self.emit(Observed(command.conditions), wall, client_at)
-            case Quit():
-                self.emit(Ended("cancelled"), wall, client_at)
-            case _:
-                self.state, events = self.task.step(self.state, role, command, self.now(wall))
-                for event in events:
-                    self.emit(event, wall, client_at, cause)
+        progress, (event, shown) = self.progress, emitted
+        tag, data, seq = tag_of(event), Raw(_encode(event)), progress.seq + 1
+        copies = []
+        for role, told in shown.items():  # If any encoding fails, no `seq` has been used up.
+            if told is event:
+                copies.append((role, Projected(seq, at, tag, data)))
+            else:
+                copies.append((role, Projected(seq, at, tag_of(told), Raw(_encode(told)))))
+        progress.seq, progress.at, progress.wall = seq, at, wall
+        self.records.append(Record(self.id, seq, tag, at, wall, data, FORMAT_VERSION, client_at, cause, by))
+        for role, copy in copies:
+            self.pending_for(role).append(copy)
+            self.seats[role].told = seq
+        if self.automatic and copies:
+            progress.asked_at = at
+        if tag == "ended":
+            self.outcome = self.engine.outcome
 
     def time_command(self, role: Role, seqs: range, cause: int | None, wall: float) -> None:
         """Pair an action, whose events are `seqs`, with the first answer that names one as its cause."""
         if self.simulated or not seqs:
             return
-        if role == "participant":
+        if not self.occupants[role].system:
             self._actions.append((seqs, wall))
         elif cause:
             for age, (theirs, acted) in enumerate(reversed(self._actions), 1):
@@ -248,38 +250,35 @@ class Episode:
             self._meet_deadline(wall)
 
     def _next_deadline(self) -> float:
-        deadline, limit = self.task.deadline(self.state), self._limit
-        if self.automatic:
-            limit = min(limit, self.progress.asked_at + self.started.limits.away_seconds)
-        return limit if deadline is None else min(deadline, limit)
+        deadline = self.engine.deadline()
+        return min(deadline, self._answer_due()) if self.automatic else deadline
+
+    def _answer_due(self) -> float:
+        """Return by when an automatic task's question must be answered, on the episode's clock."""
+        return self.progress.asked_at + self.started.limits.away_seconds if self.automatic else math.inf
 
     def _meet_deadline(self, wall: float) -> None:
-        if self.now(wall) >= self._limit:
-            self.emit(Ended("timed_out"), wall)
-            return
-        seq, patience = self.progress.seq, self.started.limits.away_seconds
-        if self.automatic and self.now(wall) >= self.progress.asked_at + patience:
-            self.emit(_too_slow(patience), wall)
-            return
-        self.apply(CLOCK, _TICK, wall)
-        if self.progress.seq == seq and self._next_deadline() <= self.now(wall):
-            # A simulated clock would loop for ever, and take every other episode with it.
-            raise RuntimeError("a tick led to no event and no later deadline")
+        self.engine.now = now = self.now(wall)
+        if self._answer_due() <= now < self._limit:
+            self._too_slow(next(iter(self.seats)), wall)
+        else:
+            for emitted in self.engine.tick():
+                self._log(emitted, now, wall)
 
     def _patience_ends(self, role: Role, seat: SeatState) -> float:
         if seat.connected:
             return self.heard[role] + (SILENT_SIMULATION_SECONDS if self.simulated else SILENT_EDGE_SECONDS)
-        if role == "participant":
+        if (system := self.occupants[role].system) is None:
             return seat.left_at + self.started.limits.away_seconds
-        if (patience := self._giver_patience(seat)) is not None:
+        if (patience := self._giver_patience(role, seat)) is not None:
             return seat.left_at + patience
-        bridge = self.started.system and self.started.system.worker.startswith(BRIDGE_PREFIX)
+        bridge = system.worker.startswith(BRIDGE_PREFIX)
         # One that has never attached may only be waiting behind a crowd of arrivals.
         return seat.left_at + (BRIDGE_ABSENT_SECONDS if bridge and seat.epoch else SYSTEM_ABSENT_SECONDS)
 
-    def _giver_patience(self, seat: SeatState) -> float | None:
-        """Of the system's seat, if a person had it and went of their own accord."""
-        system = self.started.system
+    def _giver_patience(self, role: Role, seat: SeatState) -> float | None:
+        """Return how long to wait for a person who stands in for a system, and went of their own accord."""
+        system = self.occupants[role].system
         return system.away_seconds if system and seat.epoch and not seat.outage else None
 
     def _give_up_on(self, role: Role, seat: SeatState, wall: float) -> None:
@@ -287,39 +286,52 @@ class Episode:
             self.lose(role, self.heard[role], wall)
             return
         self._end_halt(wall)
-        if role == "system" and (patience := self._giver_patience(seat)) is not None:
-            self.emit(Ended("system_failed", f"The giver was away for {patience:g} s."), wall)
-        elif role == "system" or seat.outage or self.started.player != "person":
-            self.emit(Ended("platform_failed", f"The platform could not connect the {role}."), wall)
+        occupant = self.occupants[role]
+        if (patience := self._giver_patience(role, seat)) is not None:
+            self.fail(role, f"The giver was away for {patience:g} s.", wall)
+        elif occupant.as_system or seat.outage or occupant.kind != "person":
+            self._unreachable(role, wall)
         else:
-            self.emit(Ended("abandoned"), wall)
+            self.end("abandoned", "", wall, role)
+
+    def _unreachable(self, role: Role, wall: float) -> None:
+        self.end("platform_failed", f"The platform could not connect the {role}.", wall, role)
+
+    def _too_slow(self, role: Role, wall: float) -> None:
+        if self.occupants[role].as_system:
+            self.fail(role, f"The {role} did not answer within {self.started.limits.away_seconds:g} s.", wall)
+        else:
+            self.fail(role, f"The simulated {role} stopped.", wall)
 
     def _advance_simulated(self, wall: float) -> None:
-        """One thing happens at a time, and only once every role has dealt with the last: so runs repeat."""
-        progress = self.progress
-        while self.outcome is None and all(seat.ready >= seat.told for seat in self.seats.values()):
-            at = self._next_deadline()
-            sleeper: Role | None = None
-            for role, seat in reversed(self.seats.items()):
-                if seat.wake_at is not None and seat.wake_at < at:
-                    at, sleeper = seat.wake_at, role
+        """Move a simulated clock on, one thing at a time, while every seat has dealt with all before."""
+        progress, seats = self.progress, self.seats
+        while self.outcome is None and all(seat.ready >= seat.told for seat in seats.values()):
+            at, sleeper = self.engine.next_due((role, seats[role].wake_at) for role in reversed(seats))
+            if (due := self._answer_due()) <= at:
+                at, sleeper = due, None
             if int(at) > int(progress.at):
-                for seat in self.seats.values():
+                for seat in seats.values():
                     seat.wakes = 0
             progress.at = max(progress.at, at)
             if sleeper:
                 self._wake(sleeper, wall)
             else:
                 self._meet_deadline(wall)
-        patience = self.started.limits.away_seconds
-        if self.outcome is None and wall >= progress.wall + patience:
-            system = self.seats.get("system")
-            if system and not system.connected:
-                self.emit(Ended("platform_failed", "The platform could not connect the system."), wall)
-            elif system and system.ready < system.told:
-                self.emit(_too_slow(patience), wall)
-            else:
-                self.emit(Ended("platform_failed", "The simulated participant stopped."), wall)
+        if self.outcome is None and wall >= progress.wall + self.started.limits.away_seconds:
+            self._end_stuck(wall)
+
+    def _end_stuck(self, wall: float) -> None:
+        """End an episode whose simulated clock has waited too long for a seat."""
+        systems = [role for role, occupant in self.occupants.items() if occupant.as_system]
+        if absent := [role for role in systems if not self.seats[role].connected]:
+            self._unreachable(absent[0], wall)
+            return
+        # Where seats take turns, the later ones may only be waiting for the first.
+        suspects = self.seats if self.held else [*systems, *self.seats]
+        self._too_slow(
+            next(role for role in suspects if self.seats[role].ready < self.seats[role].told), wall
+        )
 
     def _wake(self, role: Role, wall: float) -> None:
         seat = self.seats[role]
@@ -327,9 +339,6 @@ class Episode:
         if seat.wakes <= MAX_WAKES:
             self.emit(Woken(role), wall)
         else:
-            detail = f"The {role} asked to be woken more than {MAX_WAKES:,} times within a second."
-            self.emit(Ended("system_failed" if role == "system" else "platform_failed", detail), wall)
-
-
-def _too_slow(patience: float) -> Ended:
-    return Ended("system_failed", f"The system did not answer within {patience:g} s.")
+            self.fail(
+                role, f"The {role} asked to be woken more than {MAX_WAKES:,} times within a second.", wall
+            )

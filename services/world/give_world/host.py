@@ -1,11 +1,12 @@
 """The episodes of the shards that one replica owns. It turns a batch of messages into one commit."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 import msgspec
 
+from give_plugins.spec import TaskError
 from give_runtime.live.base import Commit, Lease, Marker, Saved, event_key
 from give_runtime.logs import log
 from give_schemas.base import FORMAT_VERSION, Role
@@ -21,10 +22,10 @@ from give_schemas.bus import (
     ToWorld,
     shard_of,
 )
-from give_schemas.episode import Ended, Record
+from give_schemas.episode import Ended, Record, Started
 from give_world import metrics, seating
 from give_world.episode import Episode
-from give_world.saved import Cast, Position
+from give_world.saved import Position, SeatHolders
 
 STALL_SECONDS = 2.0
 """A longer break in running the episodes is logged as an outage."""
@@ -61,7 +62,7 @@ class Host:
         self.episodes: dict[str, Episode] = {}
         self._due: dict[str, float] = {}
         self._touched: dict[Episode, bool] = {}
-        self._unrestorable: dict[str, EndLost] = {}
+        self._unrestorable: dict[str, tuple[EndLost, str]] = {}
 
     def keep_only(self, leases: Mapping[int, Lease]) -> None:
         """Forget the shards whose leases have changed or gone."""
@@ -78,11 +79,12 @@ class Host:
         for id, started, state in saved:
             try:
                 episode = self.episodes[id] = Episode(id, started, state, wall)
-            except Exception:
+            except (Exception, SystemExit) as error:
                 log.exception("cannot restore an episode", episode=id)
+                detail = f"The episode's saved state could not be read: {_blame(started, error)}"
                 with suppress(ValueError):
                     last = msgspec.json.decode(state, type=Position)
-                    self._unrestorable[id] = EndLost(id, last.seq, last.at, _holders(started))
+                    self._unrestorable[id] = EndLost(id, last.seq, last.at, _holders(started)), detail
                 continue
             self._touched[episode] = False
             if wall - max(lease.stopped_at, episode.progress.wall) > STALL_SECONDS:
@@ -98,8 +100,9 @@ class Host:
         unknown = {message.episode for message in messages if message.episode not in self.episodes}
         return [id for id in unknown if shard_of(id) in self.leases]
 
-    def awaiting_system(self) -> list[Episode]:
-        return [e for e in self.episodes.values() if (seat := e.seats.get("system")) and not seat.connected]
+    def invitations(self) -> list[Invite]:
+        """List the workers that have a seat and are not connected to it."""
+        return [invite for episode in self.episodes.values() for invite in _invitations(episode)]
 
     def run(
         self, messages: Iterable[ToWorld], markers: Mapping[str, Marker], wall: float, *, scan: bool
@@ -107,15 +110,13 @@ class Host:
         """Apply the messages. With `scan`, also look for episodes whose deadlines have come."""
         result = Result()
         while self._unrestorable:
-            _end_lost(
-                self._unrestorable.popitem()[1], "The episode's saved state could not be read.", wall, result
-            )
+            _end_lost(*self._unrestorable.popitem()[1], wall, result)
         for message in messages:
             if episode := self.episodes.get(message.episode):
                 self._receive(episode, message, wall, result)
             elif shard_of(message.episode) in self.leases:
                 marker = markers.get(message.episode) or result.commit.ended.get(message.episode)
-                self._receive_stranger(message, marker, wall, result)
+                self._receive_unknown(message, marker, wall, result)
         if scan:
             for id in [id for id, due in self._due.items() if due <= wall]:
                 self._touched.setdefault(self.episodes[id], False)
@@ -134,16 +135,16 @@ class Host:
         changed = True
         try:
             if isinstance(message, Cancel):
-                episode.emit(Ended(message.outcome, message.detail), wall)
+                _cancel(episode, message, wall)
             elif isinstance(message, Attach):
                 seating.attach(episode, message, wall, result.send)
             else:
                 changed = seating.receive(episode, message, wall, result.send)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             _crash(episode, error, wall)
         self._touched[episode] = changed or self._touched.get(episode, False)
 
-    def _receive_stranger(self, message: ToWorld, marker: Marker | None, wall: float, result: Result) -> None:
+    def _receive_unknown(self, message: ToWorld, marker: Marker | None, wall: float, result: Result) -> None:
         id = message.episode
         if isinstance(message, Start | EndLost):
             if marker is None and isinstance(message, Start):
@@ -161,20 +162,20 @@ class Host:
         id, started = message.episode, bytes(message.started)
         try:
             episode = self.episodes[id] = Episode(id, started, None, wall)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             log.exception("cannot start an episode", episode=id)
             first = Record(id, 1, "started", 0, wall, message.started, FORMAT_VERSION)
             result.commit.events[event_key(id, 1)] = _encode(first)
-            _end_lost(
-                EndLost(id, 1, 0, _holders(started)), f"The episode could not start: {error!r}", wall, result
-            )
+            detail = f"The episode could not start: {_blame(started, error)}"
+            _end_lost(EndLost(id, 1, 0, _holders(started)), detail, wall, result)
             return
         result.commit.started[id] = started
         self._touched[episode] = True
         system = episode.started.system
         log.info("episode started", episode=id, task=episode.started.task, system=system and system.name)
-        if system and message.gateway:
-            result.send(message.gateway, Invite(id, system.name, system.worker))
+        for invite in _invitations(episode):
+            if gateway := message.gateways.get(invite.seat, message.gateway):
+                result.send(gateway, invite)
 
     def _settle(self, episode: Episode, changed: bool, wall: float, result: Result) -> None:
         id, commit = episode.id, result.commit
@@ -183,7 +184,7 @@ class Host:
                 self._due[id] = episode.advance(wall)
             if episode.outcome is None and (changed or episode.records):
                 commit.states[id] = episode.save()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             _crash(episode, error, wall)
         for record in episode.records:
             commit.events[event_key(id, record.seq)] = _encode(record)
@@ -200,16 +201,39 @@ class Host:
             log.info("episode ended", episode=id, outcome=marker.outcome)
 
 
-def _crash(episode: Episode, error: Exception, wall: float) -> None:
-    """A fault in a task's rules ends one episode, and no other."""
-    log.exception("the rules failed", episode=episode.id)
+def _invitations(episode: Episode) -> Iterator[Invite]:
+    for role, occupant in episode.occupants.items():
+        if (system := occupant.system) and occupant.kind != "person" and not episode.seats[role].connected:
+            yield Invite(episode.id, system.name, system.worker, role)
+
+
+def _cancel(episode: Episode, message: Cancel, wall: float) -> None:
+    if message.outcome == "system_failed" and message.seat and message.seat in episode.seats:
+        episode.fail(message.seat, message.detail, wall)
+    else:
+        episode.end(message.outcome, message.detail, wall, message.seat)
+
+
+def _crash(episode: Episode, error: BaseException, wall: float) -> None:
+    """End the episode whose rules have raised. No other episode is affected."""
+    task = episode.started.task
+    log.exception("the rules failed", episode=episode.id, task=task)
     if episode.outcome is None:
-        episode.emit(Ended("platform_failed", f"The rules failed: {error!r}"), wall)
+        episode.end("platform_failed", f"The rules failed in the task {task}: {error!r:.2000}", wall)
+
+
+def _blame(started: bytes, error: BaseException) -> str:
+    """Describe an error in making an episode, with the name of its task if that can be read."""
+    if isinstance(error, TaskError):
+        return str(error).encode(errors="replace").decode()
+    with suppress(ValueError):
+        return f"{error!r:.2000} in the task {msgspec.json.decode(started, type=Started).task}"
+    return f"{error!r:.2000}"
 
 
 def _holders(started: bytes) -> dict[Role, str]:
     try:
-        return msgspec.json.decode(started, type=Cast).holders()
+        return msgspec.json.decode(started, type=SeatHolders).holders()
     except ValueError:
         return {}
 

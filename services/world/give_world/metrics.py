@@ -50,7 +50,7 @@ LOST_CONNECTIONS = _OUTAGES.labels("disconnected")
 ENDED.labels(*UNKNOWN, "platform_failed")
 
 
-class Census:
+class EpisodeCounter:
     """Counts the running episodes, and starts the series of those that could end next at zero.
 
     Prometheus sees no increase in a series that begins at 1.

@@ -3,8 +3,8 @@
 from msgspec import Raw, Struct
 
 from give_schemas.base import Refusal, Role
-from give_schemas.bus import holders_of
-from give_schemas.episode import SystemRef
+from give_schemas.bus import holder_of, holders_of
+from give_schemas.episode import Occupant, SystemRef
 
 
 class SeatState(Struct, omit_defaults=True):
@@ -31,13 +31,16 @@ class SeatState(Struct, omit_defaults=True):
     """How often it has been woken within the simulated clock's current second."""
 
 
-class Cast(Struct):
+class SeatHolders(Struct):
     """The part of a `Started` that says whose the episode is, should the rest be unreadable."""
 
     participation: str | None = None
     system: SystemRef | None = None
+    seats: dict[Role, Occupant] = {}
 
     def holders(self) -> dict[Role, str]:
+        if self.seats:
+            return {seat: holder_of(occupant) for seat, occupant in self.seats.items()}
         name, worker = (self.system.name, self.system.worker) if self.system else (None, None)
         return holders_of(self.participation, name, worker)
 

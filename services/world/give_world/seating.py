@@ -1,14 +1,14 @@
 """The world service's half of the delivery protocol: who may speak, and each command applied once."""
 
-import hashlib
 from collections.abc import Callable, Iterator
 
 import msgspec
 
+from give_core.seats import seat_seed
 from give_core.task import RefusedError
 from give_schemas.base import Refusal, Role
 from give_schemas.bus import Abort, Attach, Attached, Denied, Detach, Do, Poll, Ready, ToEdge, Update
-from give_schemas.episode import Connected, Ended, Note
+from give_schemas.episode import Connected, Note
 from give_service.link import POLL_SECONDS, WINDOW
 from give_world.episode import Episode
 from give_world.saved import SeatState
@@ -34,6 +34,8 @@ def attach(episode: Episode, message: Attach, wall: float, send: Send) -> None:
             if message.inbox != seat.inbox and wall - episode.heard[role] > OVERDUE_SECONDS:
                 episode.lose(role, episode.heard[role], wall)
         seat.inbox, seat.epoch, seat.acked, seat.refusals = message.inbox, message.epoch, 0, []
+        if episode.held:
+            episode.held[role].clear()
     _hear(episode, role, seat, wall)
     if episode.progress.origin is not None:
         send(seat.inbox, _snapshot(episode, role, wall))
@@ -66,21 +68,56 @@ def receive(episode: Episode, message: Detach | Poll | Do | Ready | Abort, wall:
     episode.pending_for(role)
     if seat.refusals:
         seat.refusals = [refusal for refusal in seat.refusals if refusal.n > message.seen]
-    if isinstance(message, Poll) or message.n != seat.acked + 1:
+    held = episode.held.get(role)
+    if isinstance(message, Poll) or message.n != seat.acked + len(held or ()) + 1:
         return False
-    seat.acked = message.n
-    match message:
-        case Do():
-            _do(episode, seat, message, wall)
-        case Ready():
-            seat.ready, seat.wake_at = message.seq, message.wake_at
-        case Abort():
-            episode.emit(Ended(message.outcome, message.detail), wall)
+    if isinstance(message, Abort):
+        seat.acked = message.n
+        _abort(episode, message, wall)
+    elif held is None:
+        _carry_out(episode, seat, message, wall)
+    else:
+        held.append(message)
+        _take_turns(episode, wall)
     return True
 
 
+def _take_turns(episode: Episode, wall: float) -> None:
+    """Carry out the held orders of each seat whose earlier seats are all idle.
+
+    Two programs can answer one event at once. This order makes a simulated episode the same whichever is faster.
+    """
+    while episode.outcome is None:
+        for role, seat in episode.seats.items():
+            if held := episode.held[role]:
+                episode.pending_for(role)
+                _carry_out(episode, seat, held.popleft(), wall)
+                break
+            if seat.ready < seat.told:
+                return
+        else:
+            return
+
+
+def _carry_out(episode: Episode, seat: SeatState, order: Do | Ready, wall: float) -> None:
+    seat.acked = order.n
+    if isinstance(order, Do):
+        _do(episode, seat, order, wall)
+    else:
+        seat.ready, seat.wake_at = order.seq, order.wake_at
+
+
+def _abort(episode: Episode, order: Abort, wall: float) -> None:
+    if order.outcome != "system_failed":
+        episode.end(order.outcome, order.detail, wall, order.role)
+    elif episode.occupants[order.role].as_system:
+        episode.fail(order.role, order.detail, wall)
+    else:  # A run reports a lost worker through its simulated participant's seat.
+        episode.end(order.outcome, order.detail, wall)
+
+
 def updates(episode: Episode) -> Iterator[tuple[str, Update]]:
-    """Hand over what each role is owed."""
+    """Yield the update that is due to each role, with its inbox."""
     halted = episode.progress.halted_at is not None
     if (away := _away(episode)) != episode.told_away:
         episode.told_away = away
@@ -122,14 +159,13 @@ def _do(episode: Episode, seat: SeatState, message: Do, wall: float) -> None:
             return
         seat.key = message.key
     try:
-        if (now := episode.now(wall)) >= episode.started.limits.seconds:
-            raise RefusedError("ended", "The time is up.")
-        _charge(episode, message.role, seat, now + episode.halted_seconds(wall))
-        command = episode.rules.command(message.role, message.command)
+        if (now := episode.now(wall)) < episode.engine.seconds:  # Or else the engine refuses it.
+            _charge(episode, message.role, seat, now + episode.halted_seconds(wall))
+        command = episode.engine.read(message.role, message.command)
         # The log's column is 32 bits wide, and no event can answer one that has yet to happen.
         cause = message.cause if message.cause and 0 < message.cause <= episode.progress.seq else None
         first = episode.progress.seq + 1
-        episode.apply(message.role, command, wall, message.client_at, cause)
+        episode.apply(message.role, command, now, wall, message.client_at, cause)
         if not isinstance(command, Note):
             episode.time_command(message.role, range(first, episode.progress.seq + 1), cause, wall)
     except RefusedError as refused:
@@ -140,7 +176,7 @@ def _do(episode: Episode, seat: SeatState, message: Do, wall: float) -> None:
 
 
 def _charge(episode: Episode, role: Role, seat: SeatState, now: float) -> None:
-    rate = episode.task.rates[role]
+    rate = episode.rates[role]
     paid_until = max(seat.paid_until, now) + 1 / rate.per_second
     if paid_until - now > rate.burst / rate.per_second + 1e-6:
         raise RefusedError("too_fast", f"A {role} may send {rate.per_second:g} commands a second at most.")
@@ -155,11 +191,11 @@ def _snapshot(episode: Episode, role: Role, wall: float) -> Attached:
         seat.epoch,
         task=started.task,
         clock=started.clock,
-        seed=int.from_bytes(hashlib.sha256(f"{started.seed}:{role}".encode()).digest()[:6]),
+        seed=seat_seed(started.seed, role),
         # An automatic task's view holds no question, so the system must be told of every event.
         seq=1 if episode.automatic else episode.progress.seq,
         at=episode.now(wall),
-        view=msgspec.Raw(msgspec.json.encode(episode.task.view(episode.state, role))),
+        view=msgspec.Raw(msgspec.json.encode(episode.engine.view(role))),
         key=seat.key,
         told=seat.told,
     )

@@ -8,7 +8,7 @@ from give_runtime.bus.mail import DROPPED, MAX_WAITING, Inbox, Outbox, encode
 from give_runtime.bus.pace import Pace
 from give_runtime.logs import tolerating
 from give_runtime.loops import repeat, together, wait_for_event
-from give_schemas.bus import Invite, ToWorld
+from give_schemas.bus import ToWorld
 from give_service.harness import Service
 from give_store.context import Context
 from give_world import metrics
@@ -32,9 +32,9 @@ class WorldService(Service):
         self._pace = Pace(bus.rest_seconds)
         self._log = Outbox(lambda _, body: bus.log(body), 0, least=LOG_LINGER_SECONDS)
         self._host = Host()
-        self._census = metrics.Census()
+        self._counter = metrics.EpisodeCounter()
         self._waiting: list[ToWorld] = []
-        self._news = asyncio.Event()
+        self._arrived = asyncio.Event()
         self._ran_at = self._renewed_at = self._scanned_at = 0.0
         self._unsure = False
         """A write may or may not have happened, so what is in memory cannot be trusted."""
@@ -64,18 +64,18 @@ class WorldService(Service):
     def _receive(self, messages: list[ToWorld]) -> None:
         if len(self._waiting) < MAX_WAITING:
             self._waiting += messages
-            self._news.set()
+            self._arrived.set()
         else:
             DROPPED.labels("full").inc(len(messages))
 
     async def _work(self) -> None:
         while True:
             if not self._waiting:
-                await wait_for_event(self._news, SCAN_SECONDS if self._host.episodes else 0.2)
+                await wait_for_event(self._arrived, SCAN_SECONDS if self._host.episodes else 0.2)
             # Without the bus nobody can play: let the clocks stop, and the leases go to another replica.
             if self._inbox.healthy:
                 with tolerating("run episodes"):
-                    await self._turn()
+                    await self._run_batch()
                     continue
                 self._unsure = True
                 self._host = Host()
@@ -84,7 +84,7 @@ class WorldService(Service):
             self._waiting.clear()  # The edges send them again.
             await asyncio.sleep(0.1)
 
-    async def _turn(self) -> None:
+    async def _run_batch(self) -> None:
         live, host = self.context.live, self._host
         if self._unsure or time.time() - self._renewed_at > RENEW_SECONDS:
             await self._renew()
@@ -94,7 +94,7 @@ class WorldService(Service):
             if (unknown_episodes := host.unknown_episodes(messages))
             else {}
         )
-        wall = self._mind_the_gap()
+        wall = self._check_for_stall()
         if scan := wall - self._scanned_at >= SCAN_SECONDS * 0.9:
             self._scanned_at = wall
         result = host.run(messages, markers, wall, scan=scan)
@@ -106,12 +106,12 @@ class WorldService(Service):
             self._outbox.put(inbox, message)
         for event in result.commit.events.values():
             self._log.put("", event)
-        # Sending takes several rounds of the event loop, and the next turn would hold them up.
+        # Sending takes several rounds of the event loop, and the next batch would hold them up.
         await self._outbox.flush(self.context.bus.rest_seconds)
-        # Everything downstream arrives in step with these turns, and so needs no pause of its own.
+        # Everything downstream arrives in step with these batches, and so needs no pause of its own.
         await asyncio.sleep(max(0, self._pace.after(len(messages)) - (time.time() - wall)))
 
-    def _mind_the_gap(self) -> float:
+    def _check_for_stall(self) -> float:
         wall = time.time()
         if wall - self._ran_at > STALL_SECONDS:
             self._host.stall(self._ran_at, wall)
@@ -124,30 +124,28 @@ class WorldService(Service):
         self._renewed_at, self._unsure = time.time(), False
         host.keep_only(leases)
         new = {shard: await live.load(shard) for shard in leases if shard not in host.leases}
-        wall = self._mind_the_gap()
+        wall = self._check_for_stall()
         for shard, saved in new.items():
             host.adopt(shard, leases[shard], saved, wall)
 
     async def _count(self) -> None:
         # A replica in trouble is losing its shards to the others, which count them from then on.
         host = Host() if self.trouble() else self._host
-        self._census.count(episode.kind for episode in host.episodes.values())
+        self._counter.count(episode.kind for episode in host.episodes.values())
         metrics.SHARDS.set(len(host.leases))
 
     async def _measure(self) -> None:
         """The logger's queues are measured here, since they matter most when no logger is running."""
-        self._census.expect(await self.context.live.workers())
+        self._counter.expect(await self.context.live.workers())
         metrics.BACKLOG.set(await self.context.live.backlog())
         for queue, messages in (await self.context.bus.depths()).items():
             metrics.QUEUED.labels(queue).set(messages)
 
     async def _invite(self) -> None:
-        if waiting := self._host.awaiting_system():
+        if waiting := self._host.invitations():
             gateways = {
                 (each.system, each.worker): each.gateway for each in await self.context.live.workers()
             }
-            for episode in waiting:
-                if (system := episode.started.system) and (
-                    gateway := gateways.get((system.name, system.worker))
-                ):
-                    self._outbox.put(gateway, encode(Invite(episode.id, system.name, system.worker)))
+            for invite in waiting:
+                if gateway := gateways.get((invite.system, invite.worker)):
+                    self._outbox.put(gateway, encode(invite))

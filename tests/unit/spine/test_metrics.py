@@ -3,7 +3,7 @@
 from prometheus_client import REGISTRY
 
 from give_schemas.bus import Abort, Do, EndLost, Presence
-from give_world.metrics import UNKNOWN, Census, Kind
+from give_world.metrics import UNKNOWN, EpisodeCounter, Kind
 from tests.support.table import Game, say
 
 KIND = Kind("chatter", "evaluation", "person", "guide")
@@ -30,13 +30,13 @@ def test_only_the_first_instruction_is_timed_and_from_its_own_action():
 
 
 def test_a_systems_first_failure_counts_from_zero():
-    Census().expect([Presence("newcomer", "w1", "hunt", "1", 10, "gateway")])
+    EpisodeCounter().expect([Presence("newcomer", "w1", "hunt", "1", 10, "gateway")])
     assert ended(Kind("hunt", "evaluation", "person", "newcomer"), "system_failed") == 0
 
 
 def test_an_ending_counts_once_it_is_committed_even_if_the_state_was_lost():
     game = Game()
-    Census().count([KIND])
+    EpisodeCounter().count([KIND])
     failed, lost = ended(KIND, "system_failed"), ended(UNKNOWN, "platform_failed")
     result = game.propose(game.order(Abort, "system", "system_failed", "It raised."), EndLost("lost", 1, 0))
     assert ended(KIND, "system_failed") == failed
@@ -45,7 +45,7 @@ def test_an_ending_counts_once_it_is_committed_even_if_the_state_was_lost():
 
 
 def test_running_episodes_fall_back_to_zero():
-    census = Census()
+    census = EpisodeCounter()
     for count in (2, 0):
         census.count([KIND] * count)
         assert REGISTRY.get_sample_value("give_episodes_running", KIND._asdict()) == count

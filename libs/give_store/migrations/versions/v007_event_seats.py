@@ -1,8 +1,11 @@
 """Each event names the seat that caused it."""
 
+from alembic import op
+from sqlalchemy import Column, Text
+
 revision = "007"
 down_revision = "006"
 
 
 def upgrade() -> None:
-    pass
+    op.add_column("events", Column("seat", Text))
