@@ -46,7 +46,7 @@ class Task(ABC, Generic[C, S]):
     """What each role may ask for."""
     events: ClassVar[tuple[type[Event], ...]]
     rates: ClassVar[Mapping[Role, Rate]] = {"participant": Rate(20, 40), "system": Rate(20, 60)}
-    """The rate limit of anyone who takes part as a `participant` or as a `system`, or of a seat by its name."""
+    """Rate limits: by seat, or for anyone who takes part as a `participant` or as a `system`."""
 
     def for_participant(self, config: C, answers: Mapping[str, Answer]) -> C:
         """A study's config, made into that of one person's episode. `answers` identify nobody."""

@@ -85,7 +85,7 @@ def receive(episode: Episode, message: Detach | Poll | Do | Ready | Abort, wall:
 def _take_turns(episode: Episode, wall: float) -> None:
     """Carry out the held orders of each seat whose earlier seats are all idle.
 
-    Two programs can answer one event at once. This order makes a simulated episode the same whichever is faster.
+    Two programs can answer one event at once. This order gives the same episode whichever is faster.
     """
     while episode.outcome is None:
         for role, seat in episode.seats.items():

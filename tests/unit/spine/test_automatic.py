@@ -71,7 +71,7 @@ def test_a_log_replays_to_the_state_that_was_saved():
     exam = Exam()
     exam.attach()
     exam.do(Write("It is very odd."))
-    assert replay(exam.logs["e"]) == exam.host.episodes["e"].state
+    assert replay(exam.logs["e"]) == exam.host.episodes["e"].engine.state
     assert replay(exam.logs["e"]).progress.accepted == (0, 2)
 
 
