@@ -17,8 +17,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from give._worker.amqp import QueueLink
-from give._worker.websocket import WebSocketLink
+from give.worker import QueueLink, WebSocketLink
 from give_store import systems
 from tests.support.platform import run_platform
 from tests.support.player import Player

@@ -3,20 +3,11 @@
 import logging
 import socket
 
-from give._http.caller import Caller, CallError, parse_url, shown
-from give._http.policy import AddressPolicy
-from give._system import System
-from give._worker.bridge import Bridge, bridge_to
+from give import System
+from give.http import AddressPolicy, Caller, CallError, parse_url, probe, server_protocol, shown
 from give_schemas.errors import UserError
-from give_schemas.study import Endpoint
-from give_tasks.dialog.dialport.client import probe
 
 log = logging.getLogger("give")
-
-
-def bridge(name: str, url: str, task: str = "dialog") -> Bridge:
-    """The address is the user's own choice, so by default any is allowed."""
-    return bridge_to(Endpoint(name=name, url=url), AddressPolicy.from_environment(deployed=False), task)
 
 
 async def check_reachable(url: str) -> None:
@@ -27,20 +18,13 @@ async def check_reachable(url: str) -> None:
         raise UserError(f"{shown(parse_url(url))}: {error}") from None
 
 
-def report(trouble: str | None) -> None:
-    if trouble:
-        log.warning("The server is down, so it gets no participants: %s", trouble)
-    else:
-        log.info("The server is up.")
-
-
 async def serve(system: type[System], host: str, port: int, capacity: int) -> None:
+    """Serve a system as an HTTP server of its task's own protocol."""
     import uvicorn
 
     from give_runtime.http.httpprotocol import HttpProtocol
-    from give_tasks.dialog.dialport.server import DialPortApp
 
-    if system.task != "dialog":
+    if (app := server_protocol(system.task).app(system, capacity)) is None:
         raise UserError(f"--dialport needs a give.DialogSystem, and {system.__name__} is for {system.task}")
     try:
         listener = socket.create_server(
@@ -48,7 +32,6 @@ async def serve(system: type[System], host: str, port: int, capacity: int) -> No
         )
     except (OSError, OverflowError) as error:
         raise UserError(f"cannot listen on port {port} of {host}: {error}") from None
-    app = DialPortApp(system, capacity)
     config = uvicorn.Config(
         app, lifespan="off", http=HttpProtocol, ws="none", log_level="warning", timeout_graceful_shutdown=5
     )

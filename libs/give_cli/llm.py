@@ -1,12 +1,8 @@
 """The options with which commands describe a language model."""
 
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING
 
 from cyclopts import Parameter
-
-if TYPE_CHECKING:
-    from give._worker.bridge import Bridge
 
 
 @Parameter(name="*", group="Language model")
@@ -34,11 +30,3 @@ class LlmOptions:
 
 
 NO_OPTIONS = LlmOptions()
-
-
-def bridge(task: str, options: dict[str, str]) -> "Bridge":
-    from give._llm.settings import from_environment
-    from give._llm.system import watched_llm_system
-    from give._worker.bridge import Bridge
-
-    return Bridge(*watched_llm_system(task, from_environment(options=options)))

@@ -4,13 +4,14 @@ import asyncio
 import signal
 import sys
 from collections.abc import AsyncIterator, Coroutine, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import IO, Annotated, Any, TypeVar
 
 from cyclopts import Parameter
 
 from give_cli.output import tell
+from give_files.descriptors import allow_many_files
 
 T = TypeVar("T")
 
@@ -38,17 +39,6 @@ def run(work: Coroutine[Any, Any, T], *, stoppable: bool = False) -> T:
             return runner.run(main())
     except asyncio.CancelledError:
         sys.exit(0 if stoppable else 130)
-
-
-def allow_many_files() -> None:
-    """Each socket holds a descriptor, and each thread's event loop a few."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            wanted = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 @asynccontextmanager

@@ -92,7 +92,7 @@ def apply(
     repin
         Agree that a launched study takes the new version of each server or model that the file changes.
     """
-    from give._worker.bridge import version_of
+    from give.worker import version_of
 
     study = read_study(file)
     _warn(study.file)

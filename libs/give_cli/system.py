@@ -11,9 +11,9 @@ from sqlalchemy import select
 from give_cli.llm import NO_OPTIONS, LlmOptions
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder, run
+from give_core.terminal import inert
 from give_plugins.registry import task_names
 from give_runtime.settings import DEFAULT_DATA, Settings
-from give_runtime.terminal import inert
 from give_schemas.base import Name
 from give_schemas.errors import UserError
 from give_schemas.study import Endpoint
@@ -101,14 +101,13 @@ def add(
 def _add_endpoint(
     name: str, task: str, url: str, capacity: int | None, options: dict[str, str], data: Path, json: bool
 ) -> None:
-    from give._http.caller import parse_url, shown
     from give.dialport import base_url
+    from give.http import parse_url, shown
 
     address = shown(base_url(url))
     model: dict[str, object] = {}
     if options:
-        from give._llm.settings import make_settings
-        from give.llm import Client, llm_system
+        from give.llm import Client, llm_system, make_settings
 
         settings = make_settings(options)
         version = llm_system(task, Client(url, settings)).version

@@ -12,10 +12,10 @@ from typing import Annotated
 import msgspec
 from cyclopts import Parameter
 
+from give.worker import load_system
 from give_agents import BASELINES
 from give_cli.output import print_json, tell
 from give_cli.running import DataFolder, run
-from give_cli.systems import load_system
 from give_files.text import read_text
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.errors import UserError

@@ -1,25 +1,25 @@
 """`give worker`: serve a system to a running platform."""
 
 import asyncio
-import gc
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-import msgspec
 from cyclopts import Parameter
 
+from give.worker import (
+    LLM,
+    Link,
+    WorkerOptions,
+    WorkerProcess,
+    exit_if_blocked,
+    load_prepared,
+    set_up_logging,
+)
 from give_cli import llm
-from give_cli.running import allow_many_files, run
-from give_cli.systems import LLM, load_prepared, system_name
-from give_cli.worker_process import exit_if_blocked, obey_signals, set_up_logging, watch_parent
-from give_schemas.base import Name
+from give_cli.running import run
 from give_schemas.errors import UserError
-from give_schemas.worker import MAX_CAPACITY
-
-if TYPE_CHECKING:
-    from give._worker.link import Link
 
 
 def worker(
@@ -66,7 +66,8 @@ def worker(
     data
         The data folder of a platform that runs on this machine.
     task
-        What llm or a server plays. By default llm plays the hunt, and a server the dialog, by DialPort.
+        What llm or a server plays, or the task whose baseline is meant. By default llm plays the hunt, and a
+        server the dialog, by DialPort.
     base_url
         The model's address, such as http://localhost:8080/v1. Its key is read from GIVE_LLM_KEY.
     leave_with_parent
@@ -74,61 +75,36 @@ def worker(
     private
         Serve one run, under this id. The worker announces no capacity, so no study gives it an episode.
     """
-    from give._worker.worker import Worker
-
-    remote = "://" in system
-    options = model.given(url=base_url)
-    if system != LLM and options:
-        raise UserError("--base-url, --model and their like go only with `give worker llm`")
-    if system == LLM and dialport is not None:
-        raise UserError("--dialport serves a class: derive one from give.llm.LlmDialog")
-    if remote and dialport is not None:
-        raise UserError("--dialport serves a class, and this is already the address of a server")
-    if remote and name is None:
-        raise UserError("a server needs --name, the name that studies know it by")
-    if dialport is not None and threads:
-        raise UserError("--threads does not go with --dialport: wrap blocking calls in asyncio.to_thread")
-    served_as = system_name(system) if name is None else name
-    try:
-        msgspec.convert(served_as, Name)
-    except msgspec.ValidationError:
-        raise UserError(
-            f"--name {name!r}: use 1 to 48 letters, digits, - and _, not starting with - or _"
-        ) from None
-    if not 1 <= capacity <= MAX_CAPACITY:
-        raise UserError(f"--capacity must be from 1 to {MAX_CAPACITY}, not {capacity}")
     if dialport is not None:
-        _serve_dialport(system, served_as, host, dialport, capacity)
+        _check_dialport(system, threads)
+    options = WorkerOptions(
+        system=system,
+        name=name,
+        task=task,
+        url=url,
+        token=token,
+        ca_file=ca_file,
+        capacity=capacity,
+        threads=threads,
+        llm=model.given(url=base_url),
+        private=private,
+        leave_with_parent=leave_with_parent,
+    )
+    if dialport is not None:
+        _serve_dialport(options, host, dialport)
         return
-    if bool(url) != bool(token):
-        raise UserError("--url and --token (or GIVE_URL and GIVE_TOKEN) go together: give both or neither")
-    bridge = None
-    if remote or system == LLM:
-        from give_cli import dialport as bridging
-
-        if remote:
-            bridge = bridging.bridge(served_as, system, task or "dialog")
-        else:
-            bridge = llm.bridge(task or "hunt", options)
-    loaded = bridge.system if bridge else load_prepared(system)
-    if task and loaded.task != task:
-        raise UserError(f"{system} is a system for the task {loaded.task}, not {task}")
-    if private:
-        capacity = 0
-    set_up_logging(served_as, quiet=bool(private))
-    if threads:
-        allow_many_files()
+    link = options.link()
+    process = WorkerProcess(options)
 
     async def serve() -> None:
-        link = await _link(served_as, loaded.task, url, token, ca_file, data)
-        gc.freeze()  # Or a collection would go through every library, and pause every episode.
-        serving = Worker(
-            loaded, served_as, link, capacity=0 if bridge else capacity, threads=threads, id=private
-        )
-        obey_signals(serving)
-        if leave_with_parent:
-            watch_parent(serving)
-        await (bridge.serve(serving, capacity, bridging.report) if bridge else serving.run())
+        if link is None:
+            await process.serve(await _local_link(options, process.system.task, data))
+            return
+        if not url and os.environ.get("GIVE_DATABASE_URL"):
+            from give_cli.local import register_system
+
+            await register_system(options.served_as, process.system.task)
+        await process.serve(link)
 
     if sys.platform == "win32":
         asyncio.run(serve())
@@ -138,35 +114,32 @@ def worker(
         uvloop.run(serve())
 
 
-def _serve_dialport(system: str, name: str, host: str, port: int, capacity: int) -> None:
+def _check_dialport(system: str, threads: bool) -> None:
+    if system == LLM:
+        raise UserError("--dialport serves a class: derive one from give.llm.LlmDialog")
+    if "://" in system:
+        raise UserError("--dialport serves a class, and this is already the address of a server")
+    if threads:
+        raise UserError("--threads does not go with --dialport: wrap blocking calls in asyncio.to_thread")
+
+
+def _serve_dialport(options: WorkerOptions, host: str, port: int) -> None:
     from give_cli import dialport
 
-    loaded = load_prepared(system)
-    set_up_logging(name, quiet=False)
+    loaded = load_prepared(options.system, options.task)
+    set_up_logging(options.served_as, quiet=False)
 
     async def serve() -> None:
         asyncio.get_running_loop().call_soon(exit_if_blocked)  # Once uvicorn has set its own handlers.
-        await dialport.serve(loaded, host, port, capacity)
+        await dialport.serve(loaded, host, port, options.capacity)
 
     run(serve(), stoppable=True)
 
 
-async def _link(
-    name: str, task: str, url: str | None, token: str | None, ca_file: Path | None, data: Path
-) -> "Link":
-    if not url and (amqp_url := os.environ.get("GIVE_AMQP_URL")):
-        from give._worker.amqp import QueueLink
+async def _local_link(options: WorkerOptions, task: str, data: Path) -> Link:
+    """Make a link to the embedded platform that runs in `data`."""
+    from give.worker import WebSocketLink
+    from give_cli.local import local_credentials
 
-        link = QueueLink(amqp_url, os.environ.get("GIVE_NAMESPACE") or "give", ca_file=ca_file)
-        if os.environ.get("GIVE_DATABASE_URL"):
-            from give_cli.local import register_system
-
-            await register_system(name, task)
-        return link
-    from give._worker.websocket import WebSocketLink
-
-    if not (url and token):
-        from give_cli.local import local_credentials
-
-        url, token = await local_credentials(data, name, task)
-    return WebSocketLink(url, token, ca_file=ca_file)
+    url, token = await local_credentials(data, options.served_as, task)
+    return WebSocketLink(url, token, ca_file=options.ca_file)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import structlog
 
-from give_runtime.terminal import inert
+from give_core.terminal import inert
 from give_schemas.errors import UserError
 
 log: structlog.stdlib.BoundLogger = structlog.get_logger()

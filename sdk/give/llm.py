@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from give._exports import lazy_exports
 from give._http.caller import CallError as LlmError
-from give._llm.base import LlmSystem
-from give._llm.client import Client, Completion, Message
-from give._llm.settings import from_environment
+from give._llm.base import LOGGED_CHARS, LlmSystem
+from give._llm.client import PASSING, Client, Completion, Message
+from give._llm.settings import from_environment, make_settings
 from give._llm.system import llm_system
 from give_schemas.study import LlmSettings
 
@@ -31,6 +31,8 @@ else:
     )
 
 __all__ = [
+    "LOGGED_CHARS",
+    "PASSING",
     "Client",
     "Completion",
     "LlmCowrite",
@@ -44,5 +46,6 @@ __all__ = [
     "Message",
     "from_environment",
     "llm_system",
+    "make_settings",
     "place_in_words",
 ]

@@ -61,6 +61,8 @@ class TaskSpec:
     """Simulated players, as `module:Class` by name."""
     llm: Reference | None = None
     """The `LlmSystem` that `--system llm` plays."""
+    recorded: str | None = None
+    """`module:function` that makes a system from the path of a run file, for `--system @FILE`."""
     commands: Mapping[str, CliCommand] = field(default_factory=dict)
     pages: str | None = None
     """`package:folder` of the task's ES modules. Its `page.js` exports `mount`."""

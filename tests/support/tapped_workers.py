@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from give._worker.amqp import QueueLink
 from give._worker.link import Connection
 from give._worker.worker import Worker
-from give_cli.systems import load_system
+from give.worker import load_system
 
 
 class TappedLink(QueueLink):

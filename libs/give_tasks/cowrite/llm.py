@@ -1,7 +1,6 @@
 """The `llm` system for co-writing."""
 
-from give._llm.base import LOGGED_CHARS, LlmSystem
-from give._llm.client import Message
+from give.llm import LOGGED_CHARS, LlmSystem, Message
 from give_tasks.cowrite.system import CowriteSystem, Gap
 
 MOST_DRAFTS = 5

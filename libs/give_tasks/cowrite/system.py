@@ -6,8 +6,8 @@ from functools import cached_property
 
 import msgspec
 
-from give._answering import AnsweringSystem
-from give._system import System
+from give import System
+from give.tasks import AnsweringSystem
 from give_schemas.base import Event
 from give_schemas.cowrite import MAX_DRAFT_CHARS, CowriteConfig, CowriteView, Form, Prompted, Story, Write
 from give_tasks.cowrite.words import plain, plain_words

@@ -1,7 +1,6 @@
 """The `llm` system for dialog."""
 
-from give._llm.base import LlmSystem
-from give._llm.client import Message
+from give.llm import LlmSystem, Message
 from give_tasks.dialog.system import DialogSystem, Goodbye
 
 END = "[END]"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from give._system import System
+from give import System
 from give_schemas.base import Event
 from give_schemas.dialog import DialogView, Line, Reply, Said
 from give_tasks.dialog.replies import fit

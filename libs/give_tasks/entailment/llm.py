@@ -2,9 +2,8 @@
 
 import re
 
-from give._http.caller import CallError
-from give._llm.base import LOGGED_CHARS, LlmSystem
-from give._llm.client import Message
+from give.http import CallError
+from give.llm import LOGGED_CHARS, LlmSystem, Message
 from give_schemas.entailment import DECISIONS
 from give_tasks.entailment.system import EntailmentSystem, Judgement
 

@@ -16,6 +16,7 @@ SPEC = TaskSpec(
     export="give_tasks.entailment.tables:EntailmentExport",
     transcriber="give_tasks.entailment.transcript:EntailmentTranscriber",
     llm="give_tasks.entailment.llm:LlmEntailment",
+    recorded="give_tasks.entailment.rte.recorded:recorded_system",
     baselines={
         "overlap": "give_agents.entailment:Overlap",
         "majority": "give_agents.entailment:Majority",

@@ -3,8 +3,8 @@
 from collections.abc import Awaitable
 from typing import NamedTuple
 
-from give._answering import AnsweringSystem
-from give._system import System
+from give import System
+from give.tasks import AnsweringSystem
 from give_schemas.base import Event
 from give_schemas.entailment import DECISIONS, Decide, Decision, Posed
 from give_tasks.entailment.rules import fit

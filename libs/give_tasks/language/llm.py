@@ -4,8 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from give._llm.base import LOGGED_CHARS, LlmSystem
-from give._llm.client import Message
+from give.llm import LOGGED_CHARS, LlmSystem, Message
 from give_tasks.cowrite.words import plain_words
 from give_tasks.language.system import LanguageSystem, Turn
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from give._answering import AnsweringSystem
-from give._system import System
+from give import System
+from give.tasks import AnsweringSystem
 from give_schemas.base import MAX_TEXT_CHARS, Event
 from give_schemas.language import FollowedUp, Form, LanguageView, Presented, Respond, Rewarded
 from give_tasks.language.picture import Picture

@@ -9,22 +9,22 @@ from give._answering import AnsweringSystem
 from give._http.caller import UNHANDLED_REDIRECTS, Caller, CallError, Response, parse_url, shown
 from give._http.health import Health
 from give._http.policy import AddressPolicy
+from give._http.probe import END_SECONDS, HEADERS, probe
 from give_core.rules import Rules
 from give_core.task import RefusedError
-from give_plugins.registry import rules_of
+from give_plugins.registry import rules_of, task_spec
 from give_schemas.base import Command, Event
 from give_schemas.episode import Ended, Note
 from give_schemas.errors import UserError
-from give_tasks.dialog.dialport.client import END_SECONDS, HEADERS, probe
 
 LONGEST_SECONDS = 86_400.0
 """The platform ends an episode whose answer is late, and the request with it."""
 
 
 def answering_server(address: str, policy: AddressPolicy, task: str) -> tuple[type[AnsweringSystem], Health]:
-    base = next((each for each in AnsweringSystem.__subclasses__() if vars(each).get("task") == task), None)
-    if base is None:
-        raise UserError(f"a server can play the dialog and the automatic tasks, and not {task!r}")
+    base = task_spec(task).load("system")
+    if not (base and issubclass(base, AnsweringSystem)):
+        raise UserError(f"a server cannot play the task {task!r}, which has no protocol for servers")
     url, caller, rules = parse_url(address), Caller(policy), rules_of(task)
     events, notices = base._give_events, base._give_notices
 
@@ -41,7 +41,7 @@ def answering_server(address: str, policy: AddressPolicy, task: str) -> tuple[ty
             if not 200 <= response.status < 300:
                 raise CallError("status", f"the server answered {response.status}: {text[:200]!r}")
             if not isinstance(event, notices):
-                self._give_episode.act(_answer_in(text, rules))
+                self._give_episode.act(_answer_in(text, rules, self._give_episode.seat))
 
         async def connection_disconnected(self) -> None:
             with suppress(CallError):
@@ -64,9 +64,9 @@ def answering_server(address: str, policy: AddressPolicy, task: str) -> tuple[ty
     return Server, Health(lambda: probe(caller, url), lambda: probe(caller, url))
 
 
-def _answer_in(text: str, rules: Rules) -> Command:
+def _answer_in(text: str, rules: Rules, seat: str = "system") -> Command:
     try:
-        command = rules.command("system", text)
+        command = rules.command(seat, text)
     except RefusedError as refused:
         reason = refused.reason
     else:

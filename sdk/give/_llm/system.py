@@ -6,27 +6,20 @@ from give._http.caller import CallError
 from give._http.health import Health
 from give._llm.base import LlmSystem
 from give._llm.client import Client
+from give_plugins.registry import task_names, task_spec, task_specs
 from give_schemas.errors import UserError
-from give_tasks.cowrite.llm import LlmCowrite
-from give_tasks.dialog.llm import LlmDialog
-from give_tasks.entailment.llm import LlmEntailment
-from give_tasks.hunt.llm.guide import LlmGuide
-from give_tasks.language.llm import LlmLanguage
 
-SYSTEMS: dict[str, type[LlmSystem]] = {
-    "hunt": LlmGuide,
-    "dialog": LlmDialog,
-    "cowrite": LlmCowrite,
-    "entailment": LlmEntailment,
-    "language": LlmLanguage,
-}
 PING_SECONDS = 15.0
 
 
 def llm_system(task: str, client: Client) -> type[LlmSystem]:
-    if task not in SYSTEMS:
-        raise UserError(f"llm cannot play the task {task!r}: choose one of {', '.join(SYSTEMS)}")
-    return type("Llm", (SYSTEMS[task],), {"client": client})
+    """Make the system with which a language model plays a task. Raises `UserError`."""
+    playable = [name for name, spec in task_specs().items() if spec.llm]
+    if task not in playable:
+        if task in task_names():
+            task_spec(task)  # It raises the cause, if the task is broken.
+        raise UserError(f"llm cannot play the task {task!r}: choose one of {', '.join(playable)}")
+    return type("Llm", (task_spec(task).load("llm"),), {"client": client})
 
 
 def watched_llm_system(task: str, client: Client) -> tuple[type[LlmSystem], Health]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from give._http.health import Health
 from give._http.policy import AddressPolicy
+from give._http.protocol import server_protocol
 from give._system import System
 from give._worker.worker import Worker
 from give_schemas.study import Endpoint
@@ -34,20 +35,14 @@ class Bridge(NamedTuple):
             await asyncio.gather(*tasks, return_exceptions=True)
 
 
-def bridge_to(endpoint: Endpoint, policy: AddressPolicy, task: str = "dialog") -> Bridge:
+def bridge_to(endpoint: Endpoint, policy: AddressPolicy, task: str) -> Bridge:
     """Raises `UserError` for a malformed address, or a key that may not be used."""
     if endpoint.protocol == "openai":
         from give._llm.settings import from_endpoint
         from give._llm.system import watched_llm_system
 
         return Bridge(*watched_llm_system(task, from_endpoint(endpoint, policy)))
-    if task != "dialog":
-        from give._http.answers import answering_server
-
-        return Bridge(*answering_server(endpoint.url, policy, task))
-    from give_tasks.dialog.dialport.system import dialport_system
-
-    return Bridge(*dialport_system(endpoint.url, policy))
+    return Bridge(*server_protocol(task).system(endpoint.url, policy, task))
 
 
 def version_of(endpoint: Endpoint, task: str) -> str:

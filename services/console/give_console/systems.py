@@ -41,7 +41,7 @@ def endpoint_of(row: Row[Any] | None) -> Endpoint | None:
 
 
 def version_of(endpoint: Endpoint, task: str) -> str:
-    from give._worker import bridge
+    from give import worker as bridge
 
     return bridge.version_of(endpoint, task)
 
@@ -141,8 +141,8 @@ def _ask_gateway(found: SystemOption) -> Connection:
 
 
 async def _ask_model(request: Call, system: Endpoint, task: str) -> Connection:
-    from give._worker.bridge import bridge_to
     from give.dialport import AddressPolicy
+    from give.worker import bridge_to
 
     policy = AddressPolicy.from_environment(deployed=request.console.context.settings.deployed)
     bridge = bridge_to(system, policy, task)

@@ -8,9 +8,8 @@ from contextlib import asynccontextmanager
 
 from msgspec.structs import replace
 
-from give._http.policy import AddressPolicy
-from give._worker.link import Connection
-from give._worker.worker import Worker
+from give.http import AddressPolicy
+from give.worker import Connection, Worker
 from give_nlg_gateway.codec import JSON, Codec
 from give_nlg_gateway.workers import Workers
 from give_runtime.logs import describe, log
@@ -82,7 +81,7 @@ class Bridges:
         await self._tasks.close()
 
     async def _start(self, name: str, endpoint: Endpoint, owner: str | None) -> None:
-        from give._worker.bridge import bridge_to
+        from give.worker import bridge_to
 
         try:
             check_spender(endpoint, owner)

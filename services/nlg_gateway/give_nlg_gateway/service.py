@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from give._http.policy import AddressPolicy
+from give.http import AddressPolicy
 from give_nlg_gateway.bridges import Bridges
 from give_nlg_gateway.sockets import SocketTransport
 from give_nlg_gateway.workers import Workers

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from give import UserError
+from give.worker import load_prepared
 from give_agents.pretrained.beam import Blank, Search, Vocabulary
 from give_agents.pretrained.nli import read_labels
-from give_cli.systems import load_prepared
 
 PIECES = ["<0>", "<1>", "<2>", ",", "▁", "▁the", "▁cat", "▁dog", "▁sat", "s", "a", "'"]
 ID = {piece: number for number, piece in enumerate(PIECES)}

@@ -3,9 +3,9 @@ import pytest
 
 from give import EntailmentSystem, Judgement
 from give.testing import EntailmentConfig, Pair, play
+from give.worker import load_system, system_name
 from give_agents.entailment import Majority, Overlap
 from give_analysis.summaries import summarise
-from give_cli.systems import load_system, system_name
 from give_schemas.entailment import MAX_JUSTIFICATION_CHARS, Decided, Posed
 from give_schemas.episode import Ended
 from give_schemas.errors import UserError

@@ -8,11 +8,11 @@ import httpx
 import pytest
 
 from give_console.attempts import Attempts, visitor_address
+from give_core.terminal import inert
 from give_nlg_gateway.bridges import check_spender
 from give_runtime.http.asgi import reply
 from give_runtime.http.front import guarded, local_only
 from give_runtime.settings import Settings
-from give_runtime.terminal import inert
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import DialogSettings, Endpoint, LlmSettings, StudyFile
 from give_store.database import open_database

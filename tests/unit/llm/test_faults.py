@@ -9,15 +9,18 @@ from give._http import caller
 from give._http.caller import Caller, CallError
 from give._http.policy import AddressPolicy
 from give._llm.replies import without_reasoning
-from give._llm.system import SYSTEMS, watched_llm_system
+from give._llm.system import watched_llm_system
 from give.llm import Client, Completion, LlmError, LlmSettings, Message, llm_system
 from give.testing import Chat
+from give_plugins.registry import task_specs
 from give_tasks.dialog.dialport.client import Conversation, base_url
 from tests.support.dialport import http, stub_server
 from tests.support.llm import CHAT, KEY, completion, model_server
 
 HELLO = [Message("user", "Hello")]
 LOOPBACK = AddressPolicy.parse("127.0.0.1")
+
+SYSTEMS = {name: spec.load("llm") for name, spec in task_specs().items() if spec.llm}
 
 
 def in_turn(*answers):

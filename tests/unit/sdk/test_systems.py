@@ -5,7 +5,7 @@ import pytest
 from give import NlgSystem, World
 from give._worker.websocket import gateway_address
 from give.testing import Game, RefusedError, load_world
-from give_cli.systems import load_system, system_name
+from give.worker import load_system, system_name
 from give_schemas.errors import UserError
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "simple.py"

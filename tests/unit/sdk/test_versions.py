@@ -8,8 +8,8 @@ from pkgutil import resolve_name
 import pytest
 
 from give._version import PLATFORM_PACKAGES
+from give.worker import load_system
 from give_agents import BASELINES
-from give_cli.systems import load_system
 from tests.support.platform import ROOT
 
 CLASS = "from give import NlgSystem\nclass Mine(NlgSystem):\n    pass\n"

@@ -6,8 +6,7 @@ from time import monotonic
 
 from msgspec import Struct
 
-from give._http.caller import Caller, CallError, shown
-from give._http.policy import AddressPolicy
+from give.http import AddressPolicy, Caller, CallError, shown
 from give_schemas.dialog import MAX_REPLY_CHARS
 from give_schemas.errors import UserError
 from give_tasks.dialog.dialport.client import Conversation, Reply, base_url

@@ -4,22 +4,30 @@ import json
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
-from email.message import Message
 from typing import Any, NamedTuple
 
 from httpx import URL
 
-from give._http.caller import REDIRECTS, UNHANDLED_REDIRECTS, Caller, CallError, Response, parse_url
+from give.http import (
+    END_SECONDS,
+    HEADERS,
+    REDIRECTS,
+    UNHANDLED_REDIRECTS,
+    Caller,
+    CallError,
+    Response,
+    bad_status,
+    excerpt,
+    parse_url,
+    text_of,
+)
 
-END_SECONDS = 3.0
-PROBE_SECONDS = 5.0
-HEADERS = {"Content-Type": "application/json", "Accept": "application/json"}
 HINTS = {
     401: "It wants credentials, which go in the address: https://USER:PASSWORD@HOST.",
     404: "The address should be what comes before /init.",
     405: "It must accept POST.",
     500: "The server's own log should say why.",
-} | dict.fromkeys((502, 503, 504), "The server is overloaded, or a proxy cannot reach it.")
+}
 
 
 class Reply(NamedTuple):
@@ -44,18 +52,6 @@ def _at(url: URL, path: str, *, without: str = "") -> URL:
     stem, mark, query = url.raw_path.decode().partition("?")
     stem = stem.rstrip("/").removesuffix(without)
     return url.copy_with(raw_path=f"{stem}/{path}{mark}{query}".encode(), fragment=None)
-
-
-async def probe(caller: Caller, url: URL) -> None:
-    """Raise `CallError` unless something answers. This opens no conversation."""
-    try:
-        response = await caller.request("GET", url, seconds=PROBE_SECONDS, follow=())
-    except CallError as error:
-        if error.code != "too_large":
-            raise
-    else:
-        if response.status in (502, 503, 504):
-            raise _bad_status(response)
 
 
 class Conversation:
@@ -111,7 +107,7 @@ class Conversation:
 
     def _read(self, response: Response, *, may_be_silent: bool) -> Reply:
         try:
-            reply = _read_reply(_text_of(response))
+            reply = _read_reply(text_of(response))
             if not (reply.text or reply.terminal or may_be_silent):
                 raise CallError("empty", "`sys` is empty, so the participant would get no answer")
         except CallError as error:
@@ -126,11 +122,11 @@ def _read_reply(body: str) -> Reply:
     try:
         fields = json.loads(body, strict=False)
     except (ValueError, RecursionError):
-        raise CallError("not_json", f"the reply is not JSON: {_excerpt(body)}") from None
+        raise CallError("not_json", f"the reply is not JSON: {excerpt(body)}") from None
     if not isinstance(fields, dict) or "sys" not in fields:
-        raise CallError("bad_reply", f"the reply must be an object with the field `sys`: {_excerpt(body)}")
+        raise CallError("bad_reply", f"the reply must be an object with the field `sys`: {excerpt(body)}")
     if not isinstance(fields["sys"], str):
-        raise CallError("bad_reply", f"`sys` must be a string: {_excerpt(body)}")
+        raise CallError("bad_reply", f"`sys` must be a string: {excerpt(body)}")
     text = _storable(fields["sys"]).strip()
     version = fields.get("version")
     return Reply(
@@ -141,29 +137,10 @@ def _read_reply(body: str) -> Reply:
     )
 
 
-def _text_of(response: Response) -> str:
-    """UTF-8, or failing that the declared character set."""
-    with suppress(UnicodeError):
-        return response.body.decode("utf-8-sig")
-    header = Message()
-    header["content-type"] = response.headers.get("content-type", "")
-    with suppress(LookupError, ValueError):
-        return response.body.decode(header.get_content_charset("utf-8"))
-    return response.body.decode(errors="replace")
-
-
 def _storable(text: str) -> str:
     return re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]", "\ufffd", text)
 
 
-def _excerpt(body: str) -> str:
-    words = " ".join(body[:2_000].split())
-    return repr(words[:200] + "…" * (len(words) > 200))
-
-
 def _bad_status(response: Response) -> CallError:
-    body = _text_of(response).strip()
-    said = f" with {_excerpt(body)}" if body else ""
     hint = "Use the address to which it redirects." if 300 <= response.status < 400 else ""
-    text = f"the server answered {response.status}{said}. {HINTS.get(response.status, hint)}"
-    return CallError("status", text.strip())
+    return bad_status(response, HINTS.get(response.status, hint))

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from give._system import System
+from give import System
 from give_schemas.base import MAX_TEXT_CHARS
 from give_tasks.dialog.dialport.client import timestamp
 from give_tasks.dialog.dialport.talk import Talk, TalkError

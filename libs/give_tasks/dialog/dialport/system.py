@@ -4,10 +4,8 @@ import hashlib
 import secrets
 
 from give import DialogSystem, Goodbye
-from give._http.caller import Caller, CallError, shown
-from give._http.health import Health
-from give._http.policy import AddressPolicy
-from give_tasks.dialog.dialport.client import Conversation, Reply, base_url, probe
+from give.http import AddressPolicy, Caller, CallError, Health, probe, shown
+from give_tasks.dialog.dialport.client import Conversation, Reply, base_url
 
 TRIAL_SECONDS = 60.0
 

@@ -6,8 +6,8 @@ from time import monotonic
 
 import msgspec
 
-from give._episode import Arrival, Episode, Output
-from give._system import System
+from give import System
+from give.worker import Arrival, Episode, Output
 from give_schemas.dialog import DialogView, Reply, Said
 from give_schemas.episode import Note
 from give_schemas.worker import Act, Begin, Failed

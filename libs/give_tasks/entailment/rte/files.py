@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from give_cli.output import tell
 from give_files.text import read_bytes
 from give_schemas.entailment import Fault, PairSet, Run, Ways
 from give_schemas.errors import UserError
@@ -22,6 +21,8 @@ def load_key(path: Path, ways: Ways | None) -> PairSet:
 
 
 def announce(notices: Sequence[str]) -> None:
+    from give_cli.output import tell  # The SDK alone has no give_cli, and reads run files with this module.
+
     for notice in notices:
         tell(f"Note: {notice}" + " Say which with --ways 2 or --ways 3." * notice.endswith(READ_AS_TWO_WAY))
 

@@ -3,9 +3,8 @@
 import asyncio
 from functools import cached_property
 
-from give._http.caller import CallError
-from give._llm.base import LlmSystem
-from give._llm.client import PASSING, Message
+from give.http import CallError
+from give.llm import PASSING, LlmSystem, Message
 from give_schemas.base import MAX_TEXT_CHARS
 from give_schemas.hunt import Pose
 from give_tasks.hunt.llm.conversation import Conversation

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import msgspec
 
-from give._system import System
+from give import System
 from give_schemas import hunt
 from give_schemas.base import Event
 from give_schemas.questionnaire import Answer

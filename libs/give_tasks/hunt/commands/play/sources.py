@@ -9,7 +9,7 @@ from pathlib import Path
 
 from watchfiles import Change, awatch
 
-from give_cli.systems import LLM, split_spec, system_name
+from give.worker import LLM, split_spec, system_name
 from give_schemas.errors import UserError
 from give_tasks.hunt.worlds import builtin_worlds, load_world
 

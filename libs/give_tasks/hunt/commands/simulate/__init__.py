@@ -2,11 +2,11 @@
 
 import shlex
 
+from give.worker import LLM
 from give_cli.output import JsonFlag, print_json
 from give_cli.running import DataFolder, run
 from give_cli.runs.options import Several, Switch, check_ranges
 from give_cli.runs.workers import name_systems
-from give_cli.systems import LLM
 from give_runtime import logs
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.episode import Limits

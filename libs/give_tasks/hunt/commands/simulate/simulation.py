@@ -10,10 +10,10 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from give.players import Driver, Player
+from give.worker import LLM
 from give_agents import PLAYERS
 from give_cli.runs.stage import open_stage
 from give_cli.runs.workers import host_systems
-from give_cli.systems import LLM
 from give_runs.runner import Job, Runner, RunSettings, derive_seed
 from give_runs.seat import Seat
 from give_runs.watch import Watch

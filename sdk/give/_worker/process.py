@@ -5,17 +5,14 @@ import logging
 import os
 import re
 import signal
+import sys
 import threading
 import time
 from contextlib import suppress
 from types import FrameType
-from typing import TYPE_CHECKING
 
-from give_cli.output import tell
-
-if TYPE_CHECKING:
-    from give._worker.worker import Worker
-
+from give._worker.worker import Worker
+from give_core.terminal import inert
 
 BLOCKED_SECONDS = (15.0, 2.0)
 """For how long the event loop may be blocked after a first and a second signal. The first is how long the
@@ -41,7 +38,12 @@ class _FirstTimeOnly(logging.Filter):
         return True
 
 
+def _tell(message: str) -> None:
+    print(inert(message), file=sys.stderr, flush=True)
+
+
 def set_up_logging(name: str, *, quiet: bool) -> None:
+    """Send the SDK's log to standard error, under a system's name. `quiet` leaves only new warnings."""
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter(f"%(asctime)s {name}: %(message)s", "%H:%M:%S"))
     log = logging.getLogger("give")
@@ -54,12 +56,12 @@ def set_up_logging(name: str, *, quiet: bool) -> None:
         logging.getLogger(library).setLevel(logging.CRITICAL)
 
 
-def obey_signals(serving: "Worker") -> None:
+def obey_signals(serving: Worker) -> None:
     loop, count = asyncio.get_running_loop(), 0
 
     def stop() -> None:
         if serving.running:
-            tell(f"Finishing the episodes in progress ({serving.running}). Ctrl-C again ends them now.")
+            _tell(f"Finishing the episodes in progress ({serving.running}). Ctrl-C again ends them now.")
         serving.stop()
 
     def handle(*_: object) -> None:
@@ -86,7 +88,7 @@ def exit_if_blocked() -> None:
 
     def watch() -> None:
         if time.monotonic() - beat_at > 0.5:
-            tell(
+            _tell(
                 f"The system is blocking the worker, which waits up to {BLOCKED_SECONDS[0]:g} s. "
                 "Another signal ends it."
             )
@@ -94,7 +96,7 @@ def exit_if_blocked() -> None:
             now, again = time.monotonic(), len(signalled) > 1
             blocked = loop.is_running() and now - beat_at > BLOCKED_SECONDS[again]
             if blocked or (again and now - signalled[1] > LEAVE_SECONDS):
-                tell("The system is in a call that does not return, so the worker exits without it.")
+                _tell("The system is in a call that does not return, so the worker exits without it.")
                 os._exit(130)
             time.sleep(0.1)
 
@@ -112,7 +114,7 @@ def exit_if_blocked() -> None:
         signal.signal(number, handle)
 
 
-def watch_parent(serving: "Worker") -> None:
+def watch_parent(serving: Worker) -> None:
     loop = asyncio.get_running_loop()
 
     def watch() -> None:
