@@ -5,16 +5,19 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import msgspec
+from sqlalchemy import select
 
-from give_analysis.conditions import Condition
+from give_analysis.conditions import NO_SYSTEM, Condition
 from give_analysis.flow import Arm, Flow, arrivals, tally
-from give_analysis.games import NO_SYSTEM, Game, add_measures, cluster_by_giver, games_of
+from give_analysis.games import Game, add_measures, cluster_by_giver, cluster_by_partners, games_of
 from give_analysis.people import Person, read_people
 from give_analysis.plan import Plan, Progress, plan_of, progress_of, record_look
-from give_analysis.scope import AUTOMATIC, Scope
-from give_analysis.stored import Episode, read_episodes, read_uploads, read_versions
-from give_analysis.summaries import SUMMARISERS, Summariser
+from give_analysis.scope import Scope, is_paired
+from give_analysis.stored import Episode, Episodes, read_episodes, read_uploads, read_versions
+from give_analysis.summaries import Summariser, summariser_of
+from give_analysis.summaries.missing import StoredMeasures
 from give_core.measures import CONFOUNDS, Measure
+from give_plugins.spec import TaskError
 from give_schemas.episode import Started
 from give_schemas.errors import UserError
 from give_schemas.payments import Decision
@@ -22,6 +25,7 @@ from give_schemas.questionnaire import Preference
 from give_schemas.study import Study
 from give_store import decisions as stored_decisions
 from give_store import studies as stored_studies
+from give_store import tables
 from give_store.database import Database
 from give_store.episodes import read_log
 from give_studies.conditions import names
@@ -40,7 +44,7 @@ class Dataset:
     left_out: list[Game]
     conditions: dict[str, Condition]
     materials: dict[str, Any]
-    """By label. For the hunt, each is a `World`. An automatic task has too many to hold."""
+    """By label, as the task's summariser gives them. A run of `give task run` has too many to hold."""
     measures: list[Measure]
     """The task's, then the ratings, then the confounds: see `Measure.group`."""
     questions: list[Question]
@@ -54,17 +58,30 @@ class Dataset:
     progress: Progress | None
     """None unless it is a launched study's own sample."""
     uploads: dict[str, str]
-    """The JSON of a rating study's items, by digest."""
+    """The JSON of the items that the study's versions name, by digest."""
     decisions: list[Decision] = field(default_factory=list)
     """Those by which a researcher left a participant's or a giver's games out."""
+    automatic: bool = False
+    """Whether these are runs of `give task run`, in which the systems met the same items."""
+
+    @property
+    def seats(self) -> list[str]:
+        """The names of the seats, if the episodes name who holds them."""
+        return list(dict.fromkeys(each.seat for c in self.conditions.values() for each in c.seats))
+
+    @property
+    def self_play(self) -> bool:
+        """Whether each system plays only with itself."""
+        return all(condition.self_play for condition in self.conditions.values())
+
+    @property
+    def by_person(self) -> list[Game]:
+        """Each counted game once for each of its people, with that person's answers."""
+        return [each for game in self.games for each in game.by_person]
 
     @property
     def has_systems(self) -> bool:
-        return any(condition.system != NO_SYSTEM for condition in self.conditions.values())
-
-    @property
-    def automatic(self) -> bool:
-        return self.task in AUTOMATIC
+        return any(condition.system != NO_SYSTEM or condition.seats for condition in self.conditions.values())
 
     @property
     def interim(self) -> bool:
@@ -83,6 +100,14 @@ class Dataset:
         return any(condition.player != "person" for condition in self.conditions.values())
 
     @property
+    def simulated_players(self) -> list[str]:
+        """The names of the programs that stood in for people. An automatic task's own partner is none."""
+        conditions = self.conditions.values()
+        seated = {each.name for c in conditions for each in c.seats if each.kind == "simulated"}
+        usual = {c.player for c in conditions if not (c.seats or self.automatic)} - {"person"}
+        return sorted(seated | usual)
+
+    @property
     def demographics(self) -> list[Question]:
         return [
             question
@@ -95,6 +120,7 @@ class Dataset:
 
         The columns: `episode`, `participant`, `condition`, `material`, `outcome`, `duration` (of any game),
         `input`; each measure's id, with `ID:k` and `ID:n` for a proportion; each demographic question's id.
+        Where a game has several people, the participant and the answers are the first one's.
         """
         import pandas as pd
 
@@ -122,10 +148,11 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
     study = scope.study or next((row.study for row in episodes.rows if row.study), None)
     entry = await stored_studies.get(db, study) if study else None
     studies = await read_versions(db, entry.id, scope.mode) if entry else {}
-    task = _task(scope, episodes.rows, studies)
-    summariser = SUMMARISERS[task]
-    games, conditions = games_of(episodes)
-    usual = Plan(summariser.measures[0].id) if task in AUTOMATIC else Plan()
+    task = await _task(db, scope, episodes.rows, studies)
+    summariser = _summariser(task, episodes)
+    automatic = not study and is_paired(task, seated=bool(scope.run and episodes.seatings))
+    games, conditions = games_of(episodes, paired=automatic)
+    usual = Plan(summariser.measures[0].id) if automatic else Plan()
     questions = {question.id: question for question in questions_of(studies).values()}
     people = await read_people(db, entry.id, scope.mode, studies, episodes) if entry else {}
     uploads = await read_uploads(db, studies)
@@ -136,6 +163,7 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
     rated = _add_answers(games, conditions, people, questions)
     decisions = _exclude(games, people, plan, await stored_decisions.of_study(db, entry.id) if entry else {})
     cluster_by_giver(games)
+    cluster_by_partners(games)
     flow, progress = Flow(_arms(games, conditions, rated)), None
     if entry and not scope.run:
         planned = names(studies[max(studies)])
@@ -144,7 +172,7 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
         )
         progress = progress_of(entry, plan, studies[min(studies)], flow) if plan.frozen else None
     ratings = [measure for q in questions.values() if q.rates for measure in q.measures()]
-    played = [game for game in games if game.left_out in (None, "excluded") and task not in AUTOMATIC]
+    played = [game for game in games if game.left_out in (None, "excluded") and not automatic]
     return Dataset(
         scope=scope,
         task=task,
@@ -152,7 +180,7 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
         left_out=[game for game in games if game.left_out],
         conditions=conditions,
         materials=await _materials(db, played, summariser),
-        measures=[*summariser.measures, *ratings, *(() if task in AUTOMATIC else CONFOUNDS)],
+        measures=[*summariser.measures, *ratings, *(() if automatic else CONFOUNDS)],
         questions=list(questions.values()),
         flow=flow,
         studies=studies,
@@ -162,6 +190,7 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
         progress=progress,
         uploads=uploads,
         decisions=decisions,
+        automatic=automatic,
     )
 
 
@@ -174,24 +203,36 @@ async def note_look(db: Database, dataset: Dataset, by: str | None) -> None:
 def _exclude(
     games: Sequence[Game], people: Mapping[str, Person], plan: Plan, decisions: Mapping[str, Decision]
 ) -> list[Decision]:
-    """Leave out the games of excluded participants and givers. Returns the decisions that did so."""
+    """Leave out the games in which any participant or giver is excluded. Returns the decisions that did so."""
     applied: dict[str, Decision] = {}
     for game in (game for game in games if not game.left_out):
-        theirs = (id for id in (game.participant, game.giver) if id and id in decisions)
+        theirs = (id for id in (*game.people.values(), game.giver) if id and id in decisions)
         against = {id: decisions[id] for id in theirs if decisions[id].excludes}
-        if against or ((who := people.get(game.participant)) and who.excluded(plan.exclude)):
+        if against or any(people[id].excluded(plan.exclude) for id in game.people.values() if id in people):
             game.left_out = "excluded"
             applied |= against
     return list(applied.values())
 
 
-def _task(scope: Scope, rows: Sequence[Episode], studies: Mapping[int, Study]) -> str:
-    tasks = sorted({row.task for row in rows} or {study.file.task for study in studies.values()} or {"hunt"})
+async def _task(db: Database, scope: Scope, rows: Sequence[Episode], studies: Mapping[int, Study]) -> str:
+    tasks = sorted({row.task for row in rows} or {study.file.task for study in studies.values()})
     if len(tasks) > 1:
         raise UserError(f"the {scope.label} mixes the tasks {' and '.join(tasks)}, which cannot be compared.")
-    if tasks[0] not in SUMMARISERS:
-        raise UserError(f"this version has no measures for the task {tasks[0]!r}: upgrade give-platform.")
-    return str(tasks[0])
+    if tasks:
+        return str(tasks[0])
+    tutorials = select(tables.episodes.c.task).where(scope.where()).limit(1)
+    if row := await db.row(select(tables.runs.c.task).filter_by(id=scope.run or "")) or await db.row(
+        tutorials
+    ):
+        return str(row.task)
+    raise UserError(f"the {scope.label} has no episodes.")
+
+
+def _summariser(task: str, episodes: Episodes) -> Summariser[Any]:
+    try:
+        return summariser_of(task)
+    except TaskError:
+        return StoredMeasures(episodes.summaries.values())
 
 
 def _add_answers(
@@ -203,7 +244,7 @@ def _add_answers(
     """Returns the episodes that were rated."""
     rated = set()
     met: dict[str, list[Game]] = {}
-    for game in games:
+    for game in (each for whole in games for each in whole.by_person):
         if person := people.get(game.participant):
             system = conditions[game.condition].system
             game.position = person.systems.index(system) if system in person.systems else 0

@@ -40,7 +40,7 @@ REASONS = {
     "active": "Still taking part",
     "withdrawn": "Withdrew",
     "erased": "Erased",
-    "giver_erased": "The giver's data were erased",
+    "giver_erased": "A partner's data were erased",
 }
 """Words for every reason and outcome, in the order in which a participant could meet them."""
 
@@ -75,7 +75,7 @@ class Group:
     """By the plan, or by a researcher's decision."""
     flags: dict[Flag, int]
     giver_erased: int = 0
-    """Those who remain, but whose game was erased with its giver."""
+    """Those who remain, but whose game was erased with its giver or another of its people."""
 
     @property
     def without_data(self) -> list[str]:

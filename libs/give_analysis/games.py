@@ -2,17 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from give_analysis.conditions import Condition, condition_labels, material_labels
-from give_analysis.scope import AUTOMATIC
+from give_analysis.conditions import NO_SYSTEM, Condition, condition_labels, material_labels
 from give_analysis.stored import Episode, Episodes
 from give_analysis.summaries import Summariser, Summary
 from give_core.measures import CONFOUNDS
 from give_schemas.questionnaire import Answer
 
-NO_SYSTEM = "none"
 MIN_GIVERS = 5
 """Fewer people than this say too little of how givers vary for their games to be clustered by giver."""
 
@@ -23,9 +21,9 @@ class Game:
 
     episode: str
     participant: str
-    """What to cluster by. Each game of a simulation has a participant of its own.
+    """What to cluster by: the first of its people. Each game of a simulation has a participant of its own.
 
-    In an automatic task it is the item's digest, which the systems' episodes share.
+    In a run of `give task run` it is the item's digest, which the systems' episodes share.
     """
     condition: str
     material: str
@@ -46,6 +44,20 @@ class Game:
     """Its place among its participant's episodes."""
     cluster: str | None = None
     """What to cluster by instead of the participant."""
+    people: dict[str, str] = field(default_factory=dict)
+    """Its participations by seat. The seat is empty if the episode names none."""
+    partners: list["Game"] = field(default_factory=list)
+    """A copy for each person after the first, whose `answers` and `values` are from their questionnaires."""
+
+    @property
+    def seat(self) -> str:
+        """The seat of `participant`."""
+        return next((seat for seat, id in self.people.items() if id == self.participant), "")
+
+    @property
+    def by_person(self) -> list["Game"]:
+        """The game once for each of its people, with that person's answers."""
+        return [self, *self.partners]
 
     @property
     def giver(self) -> str | None:
@@ -63,9 +75,24 @@ def cluster_by_giver(games: Sequence[Game]) -> None:
             game.cluster = game.giver and f"giver {game.giver}"
 
 
-def games_of(episodes: Episodes) -> tuple[list[Game], dict[str, Condition]]:
+def cluster_by_partners(games: Sequence[Game]) -> None:
+    """Put the games of people who are linked by having played together into one cluster."""
+    groups: dict[str, set[str]] = {}
+    for game in games:
+        if game.partners and not game.left_out:
+            members = {*game.people.values(), game.unit}
+            group = set[str]().union(*(groups.get(id, {id}) for id in members))
+            groups |= dict.fromkeys(group, group)
+    for game in games:
+        if linked := groups.get(game.unit):
+            for each in game.by_person:
+                each.cluster = f"partners of {min(linked)}"
+
+
+def games_of(episodes: Episodes, *, paired: bool) -> tuple[list[Game], dict[str, Condition]]:
+    """Make a game of each episode. If `paired`, the episodes of one item share their `participant`."""
     rows, found, keys = episodes.rows, episodes.summaries, []
-    for row, condition in zip(rows, _conditions(episodes), strict=True):
+    for row, condition in zip(rows, _conditions(episodes, paired), strict=True):
         summary = found.get(row.id)
         material = (row.material, summary.material_hash if summary else "")
         keys.append((condition, material, summary.seed if summary else 0, row.id, row))
@@ -74,36 +101,38 @@ def games_of(episodes: Episodes) -> tuple[list[Game], dict[str, Condition]]:
     games = [
         Game(
             episode=id,
-            participant=_cluster(row, material[1]),
+            participant=_item(row, material[1], seed, episodes) if paired else _first_person(row, episodes),
             condition=conditions[condition],
             material=materials[material],
             outcome=row.outcome,
             left_out="provider_failed" if id in episodes.outages else _left_out(row),
             summary=found.get(id),
             study_version=row.study_version,
+            people=episodes.people(row),
         )
-        for condition, material, _, id, row in sorted(keys)
+        for condition, material, seed, id, row in sorted(keys)
     ]
+    for game in games:
+        others = [id for id in game.people.values() if id != game.participant] if game.seat else []
+        game.partners = [replace(game, participant=id, values={}, parts={}, answers={}) for id in others]
     return games, {label: condition for condition, label in conditions.items()}
 
 
-def _conditions(episodes: Episodes) -> list[Condition]:
+def _conditions(episodes: Episodes, paired: bool) -> list[Condition]:
     """Each row's. A system that was run twice in the same way is told apart by its runs."""
     rows = episodes.rows
     known = episodes.options | {id: summary.options for id, summary in episodes.summaries.items()}
     options = {id: tuple(sorted(each.items())) for id, each in known.items()}
-    # Every episode of an automatic run has the same options, even one that has no summary yet.
-    of_run = {row.run: options[row.id] for row in rows if row.task in AUTOMATIC and row.id in options}
+    # Every episode of a paired run has the same options, even one that has no summary yet.
+    of_run = {row.run: options[row.id] for row in rows if paired and row.id in options}
     conditions = [
-        Condition(
-            row.system or NO_SYSTEM,
-            row.system_version or "",
-            row.player,
-            options.get(row.id, of_run.get(row.run, ())),
-        )
+        Condition.seated(seating.holders, own)
+        if (seating := episodes.seatings.get(row.id))
+        else Condition(row.system or NO_SYSTEM, row.system_version or "", row.player, own)
         for row in rows
+        for own in [options.get(row.id, of_run.get(row.run, ()))]
     ]
-    met = {(each, row.run) for each, row in zip(conditions, rows, strict=True) if row.task in AUTOMATIC}
+    met = {(each, row.run) for each, row in zip(conditions, rows, strict=True) if paired}
     runs = Counter(condition for condition, _ in met)
     return [
         each._replace(options=(*each.options, ("run", row.run[:7]))) if runs[each] > 1 else each
@@ -115,10 +144,14 @@ def _left_out(row: Episode) -> str | None:
     return "platform_failed" if row.outcome == "platform_failed" else None if row.complete else "running"
 
 
-def _cluster(row: Episode, digest: str) -> str:
-    if row.task in AUTOMATIC:
-        return digest or row.material
-    return str(row.participation if row.study and row.participation else row.id)
+def _item(row: Episode, digest: str, seed: int, episodes: Episodes) -> str:
+    """With named seats, one material can make many items, which differ in their seeds."""
+    item = digest or row.material
+    return f"{item} {seed}" if row.id in episodes.seatings else item
+
+
+def _first_person(row: Episode, episodes: Episodes) -> str:
+    return str(next(iter(episodes.people(row).values()), row.id) if row.study else row.id)
 
 
 def add_measures(game: Game, summariser: Summariser[Any]) -> None:

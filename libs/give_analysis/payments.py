@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from decimal import ROUND_HALF_UP, Decimal
 from io import BytesIO
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import select
 
@@ -14,7 +14,8 @@ from give_analysis.export.formats import CsvWriter
 from give_analysis.people import Person, add_records, load_people
 from give_analysis.scope import find_scope
 from give_analysis.stored import read_versions
-from give_analysis.summaries import SUMMARISERS
+from give_analysis.summaries import Summariser, summariser_of
+from give_plugins.spec import TaskError
 from give_schemas import giver
 from give_schemas.payments import BulkList
 from give_schemas.study import Mode, StudyFile
@@ -146,7 +147,7 @@ async def _load_givers(db: Database, study: str, mode: Mode) -> list[Person]:
 
 def payment_of(person: Person, file: StudyFile, *, is_giver: bool = False, latest_rate: float = 0) -> Payment:
     """Apply the rules of `file`, the version that the person saw. With no rate there, `latest_rate` holds."""
-    terms, summariser = file.recruitment, SUMMARISERS[file.task]
+    terms, summariser = file.recruitment, _summariser(file)
     approve, reason = _approval(person, file, is_giver)
     outcomes = person.outcomes + person.kept
     earned = summariser.bonuses(outcomes, flagged=bool(person.flags)) if approve else 0
@@ -164,6 +165,16 @@ def payment_of(person: Person, file: StudyFile, *, is_giver: bool = False, lates
     )
 
 
+def _summariser(file: StudyFile) -> Summariser[Any]:
+    """Only the bonus depends on the task, so a study without one can be paid after its task is gone."""
+    try:
+        return summariser_of(file.task)
+    except TaskError as error:
+        if file.recruitment.bonus:
+            raise TaskError(f"the bonuses follow a rule of the study's task, but {error}") from error
+        return Summariser()
+
+
 def _approval(person: Person, file: StudyFile, is_giver: bool) -> tuple[bool, str]:
     """Whether to pay the study's reward, and why."""
     if (decided := person.decision) and decided.decision != "excluded":
@@ -176,6 +187,8 @@ def _approval(person: Person, file: StudyFile, is_giver: bool) -> tuple[bool, st
             return True, failure
     if None in person.kept:
         return True, "partner_withdrew"
+    if person.partner_left:
+        return True, "partner_left"
     if _put_out(person) and person.outcomes and not is_giver and "no_effort" not in person.flags:
         return True, "kept_waiting"
     if is_giver and file.givers and person.waited >= WHOLE_WAIT * file.givers.waiting_seconds:

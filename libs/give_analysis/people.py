@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Select, Table, select
 
 from give_analysis.flags import Page, flags_of
@@ -52,6 +53,8 @@ class Person:
     waited: float = 0
     """Seconds for which the study kept them waiting."""
     decision: Decision | None = None
+    partner_left: bool = False
+    """Whether one of their episodes ended because somebody in another seat quit or stayed away."""
 
     def excluded(self, flags: Collection[Flag]) -> bool:
         """Whether they count in no result, by a researcher's decision or for one of the plan's `flags`."""
@@ -115,10 +118,16 @@ async def read_people(
         pages[row.participation].append(Page(row.answered, row.failed_checks, row.seconds, scale))
     summaries: defaultdict[str, list[Summary | None]] = defaultdict(list)
     for row in sorted(episodes.rows, key=lambda row: row.created_at):
-        if person := people.get(row.participation):
-            person.outcomes.append(row.outcome)
-            summaries[person.id].append(summary := episodes.summaries.get(row.id))
-            person.effort += summary.conduct.effort if summary else 0
+        for seat, id in episodes.people(row).items():
+            if person := people.get(id):
+                summary = episodes.summaries.get(row.id)
+                if summary and seat in summary.seats:
+                    summary = replace(summary, conduct=summary.seats[seat])
+                    left = row.outcome in ("cancelled", "abandoned") and summary.ended_by not in (None, seat)
+                    person.partner_left |= left
+                person.outcomes.append(row.outcome)
+                summaries[id].append(summary)
+                person.effort += summary.conduct.effort if summary else 0
     # The launch's threshold holds for all, since changing it later would change who is excluded.
     for person in people.values():
         quality = versions[min(versions) if mode == "live" else person.study_version].file.quality

@@ -1,7 +1,12 @@
-"""What a stored run of an automatic task says about itself."""
+"""What a stored run of `give task run` says about itself."""
+
+from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
+
+from give_plugins.registry import task_spec
+from give_plugins.spec import TaskError
 
 
 class RunSettings(Struct):
@@ -15,6 +20,10 @@ def settings_of(stored: str) -> RunSettings:
 
 
 def input_of(task: str, stored: str) -> str:
-    return settings_of(stored).input or (
-        "the built-in lessons" if task == "language" else "the built-in sample"
-    )
+    """Say where a run's items came from: its file, or else what the task has built in."""
+    if file := settings_of(stored).input:
+        return file
+    with suppress(TaskError):
+        if unit := getattr(task_spec(task).load("inputs"), "unit", None):
+            return f"the built-in {unit}"
+    return "the task's own settings"

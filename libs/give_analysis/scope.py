@@ -6,17 +6,32 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, and_, exists, func, or_, select
 
 from give_core.automatic import Automatic
-from give_plugins.registry import rules_of, task_specs
+from give_plugins.registry import rules_of
+from give_plugins.spec import TaskError
 from give_schemas.errors import UserError
 from give_schemas.study import Mode
 from give_store.database import Database
-from give_store.tables import episodes, participations, runs, studies
+from give_store.tables import episode_seats, episodes, participations, runs, studies
 
 _NOT_PLAY = or_(episodes.c.run.is_(None), episodes.c.run != "play")
 _NAMES_SHOWN = 8
 MAX_RUNS = 20
-AUTOMATIC = tuple(name for name in task_specs() if isinstance(rules_of(name).task, Automatic))
-"""The tasks in which every system can answer the same items."""
+
+
+def is_automatic(task: str) -> bool:
+    """Whether a task's own rules put the questions to a system. Raises `TaskError`."""
+    return isinstance(rules_of(task).task, Automatic)
+
+
+def is_paired(task: str, *, seated: bool) -> bool:
+    """Whether a run is one of `give task run`, in which every system meets the same items.
+
+    `seated` says whether its episodes name who holds their seats.
+    """
+    try:
+        return seated or is_automatic(task)
+    except TaskError:
+        return True
 
 
 @dataclass(frozen=True)
@@ -28,7 +43,7 @@ class Scope:
     pilot: bool = False
     """The study's pilots, in place of those who count."""
     beside: tuple[str, ...] = ()
-    """More runs of the same automatic task."""
+    """More runs of `give task run`, of the same task."""
 
     @property
     def runs(self) -> tuple[str, ...]:
@@ -93,7 +108,9 @@ async def _check_comparable(db: Database, ids: Sequence[str]) -> None:
         row.id: row.task for row in await db.rows(select(runs.c.id, runs.c.task).where(runs.c.id.in_(ids)))
     }
     for id in ids:
-        if tasks.get(id) not in AUTOMATIC:
+        seats = select(episode_seats.c.seat).join(episodes, episodes.c.id == episode_seats.c.episode)
+        seated = await db.row(seats.where(episodes.c.run == id, episodes.c.study.is_(None)).limit(1))
+        if id not in tasks or not is_paired(tasks[id], seated=seated is not None):
             raise UserError(f"only runs of `give task run` can be put together, and {id} is not one.")
         if tasks[id] != tasks[ids[0]]:
             raise UserError(f"{ids[0]} is a run of {tasks[ids[0]]} and {id} of {tasks[id]}: choose one task.")

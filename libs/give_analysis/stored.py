@@ -1,15 +1,17 @@
 """Reads a study's versions, and episodes with their summaries."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import msgspec
 from sqlalchemy import ColumnElement, Row, func, select
 
-from give_analysis.summaries import SUMMARISERS, Summary, store
+from give_analysis.seating import Seating, read_seatings
+from give_analysis.summaries import Summariser, Summary, store, summariser_of
+from give_plugins.registry import rules_of
+from give_plugins.spec import TaskError
 from give_schemas.episode import Started
-from give_schemas.errors import UserError
 from give_schemas.study import Mode, Study
 from give_schemas.worker import OUTAGE
 from give_store import studies
@@ -26,9 +28,17 @@ class Episodes(NamedTuple):
     summaries: dict[str, Summary]
     warnings: list[str]
     options: dict[str, dict[str, str]]
-    """Of hunts that have no summary, so that they too are put with the right condition."""
-    outages: frozenset[str] = frozenset()
+    """Of episodes that have no summary, so that they too are put with the right condition."""
+    outages: frozenset[str]
     """The episodes that ended as `platform_failed` because a model's provider failed."""
+    seatings: dict[str, Seating]
+    """Of the episodes that name who holds their seats."""
+
+    def people(self, row: Episode) -> dict[str, str]:
+        """Return an episode's participations by seat. The seat is empty if the episode names none."""
+        if seating := self.seatings.get(row.id):
+            return seating.participations
+        return {"": row.participation} if row.participation else {}
 
 
 async def read_versions(db: Database, id: str, mode: Mode) -> dict[int, Study]:
@@ -57,31 +67,47 @@ async def read_episodes(db: Database, where: ColumnElement[bool]) -> Episodes:
         .outerjoin(summaries, summaries.c.episode == episodes.c.id)
         .where(where, episodes.c.purpose == "evaluation")
     )
+    summarisers, warnings = _summarisers({row.task for row in rows})
     found: dict[str, Summary] = {}
     missing: list[tuple[str, str]] = []
     for row in rows:
-        if row.task not in SUMMARISERS:
-            raise UserError(f"this version has no measures for the task {row.task!r}: upgrade give-platform.")
         if summary := store.current(row.task, row.version, row.data):
             found[row.id] = summary
-        elif row.complete:
+        elif row.complete and row.task in summarisers:
             missing.append((row.id, row.task))
     failures: dict[str, str] = {}
     for start in range(0, len(missing), _REBUILT_AT_ONCE):
         made = await store.make(db, missing[start : start + _REBUILT_AT_ONCE])
         found |= made.summaries
         failures |= made.failures
-    options = await _read_options(db, [row.id for row in rows if row.task == "hunt" and row.id not in found])
+    if failures:
+        episode, why = min(failures.items())
+        warnings.append(
+            f"The logs of {len(failures)} of the episodes cannot be summarised (the first, {episode}: {why}). "
+            "Only their outcomes and answers count."
+        )
+    with_options = {
+        task for task, each in summarisers.items() if type(each).options is not Summariser.options
+    }
+    options = await _read_options(db, [r.id for r in rows if r.task in with_options and r.id not in found])
     interrupted = any(row.outcome == "platform_failed" for row in rows)
     outages = await _read_outages(db, where) if interrupted else frozenset()
-    if not failures:
-        return Episodes(rows, found, [], options, outages)
-    episode, why = min(failures.items())
-    warning = (
-        f"The logs of {len(failures)} of the episodes cannot be summarised (the first, {episode}: {why}). "
-        "Only their outcomes and answers count."
-    )
-    return Episodes(rows, found, [warning], options, outages)
+    return Episodes(rows, found, warnings, options, outages, await read_seatings(db, where))
+
+
+def _summarisers(tasks: Iterable[str]) -> tuple[dict[str, Summariser[Any]], list[str]]:
+    """Load the tasks' summarisers, with a warning for each task that cannot be loaded."""
+    found, warnings = {}, []
+    for task in sorted(tasks):
+        try:
+            rules_of(task)
+            found[task] = summariser_of(task)
+        except TaskError as error:
+            warnings.append(
+                f"Only the stored events, answers and values of the task {task} are shown, "
+                f"without its own tables and definitions, since {str(error).rstrip('.')}."
+            )
+    return found, warnings
 
 
 async def _read_outages(db: Database, where: ColumnElement[bool]) -> frozenset[str]:
@@ -98,6 +124,6 @@ async def _read_options(db: Database, ids: Sequence[str]) -> dict[str, dict[str,
     for start in range(0, len(ids), _REBUILT_AT_ONCE):
         some = episodes.c.id.in_(ids[start : start + _REBUILT_AT_ONCE])
         for id, task, data in await db.rows(query.outerjoin(events, first).where(some)):
-            with suppress(msgspec.DecodeError):
-                found[id] = SUMMARISERS[task].options(msgspec.json.decode(data or "", type=Started))
+            with suppress(Exception):  # A task's own code, on a log that may be damaged.
+                found[id] = summariser_of(task).options(msgspec.json.decode(data or "", type=Started))
     return found

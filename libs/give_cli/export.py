@@ -8,7 +8,7 @@ from rich.console import Console
 from sqlalchemy.exc import SQLAlchemyError
 
 from give_analysis import export as exports
-from give_analysis.scope import AUTOMATIC, Scope, find_scope
+from give_analysis.scope import Scope, find_scope
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder
 from give_cli.running import run as run_command
@@ -40,7 +40,7 @@ def export(
     study
         A study's id. The default is the study or run with the latest game.
     run
-        A run's id, or those of several runs of an automatic task.
+        A run's id, or those of several runs of `give task run`.
     pilot
         Export the study's pilots instead.
     recruitment_ids
@@ -53,7 +53,7 @@ def export(
     if json:
         print_json(done)
         return
-    players = ", with simulated players" if done.simulated and done.task not in AUTOMATIC else ""
+    players = ", with simulated players" if done.simulated_players else ""
     print(f"Exported the {done.scope.label}{players}:")
     for table, path in done.files.items():
         count = done.rows.get(table)

@@ -41,7 +41,7 @@ def report(
     study
         A study's id. The default is the study or run with the latest game.
     run
-        A run's id. Name several runs of an automatic task to compare their systems.
+        A run's id. Name several runs of `give task run` to compare their systems.
     html
         Write the whole report, with plots, to this one file.
     figures

@@ -63,6 +63,8 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     """The task's own, as JSON."""
     seats: dict[Role, Conduct] = {}
     """Each person's conduct, if the first event has `seats`."""
+    ended_by: Role | None = None
+    """The seat that quit, stayed away or failed, if the first event has `seats`."""
 
 
 class Summariser(Generic[M]):

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from give_analysis.summaries import Summary
+from give_core.summary import Summary
 from give_schemas.base import Event
 from give_schemas.episode import Noted, Started
 from give_schemas.task_runs import Line, Span, Turn

@@ -16,12 +16,12 @@ import give_schemas
 from give_agents import BASELINES, PLAYERS
 from give_analysis import export, payments
 from give_analysis.export.columns import Table
-from give_analysis.summaries import SUMMARISERS
+from give_analysis.summaries import summariser_of
 from give_cli.main import app as command_line
 from give_console.app import console_app
 from give_console.openapi import operations
 from give_matchmaker.routes import participant_app
-from give_plugins.registry import rules_of, task_names
+from give_plugins.registry import rules_of, task_names, task_spec
 from give_schemas import worker
 from give_schemas.episode import SHARED_COMMANDS, SHARED_EVENTS
 from give_studies.studyfile import builtin_questionnaires, templates
@@ -166,10 +166,11 @@ def routes(surface, app, prefix):
 
 def _tables(surface):
     found = [each for module in (export, payments) for each in vars(module).values() if type(each) is Table]
-    tables = [(table.name, table) for table in (*found, *(own.table for own in export.TASK_TABLES.values()))]
-    for task, summariser in SUMMARISERS.items():
-        dataset = SimpleNamespace(task=task, measures=summariser.measures)
-        tables.append((f"episodes of {task}", export.episodes_table(dataset)))
+    tables = [(table.name, table) for table in found]
+    for task in task_names():
+        own = task_spec(task).make("export", export.TaskExport)
+        tables += [(table.name, table) for table in own.tables]
+        tables.append((f"episodes of {task}", export.episodes_table(summariser_of(task).measures, own)))
     for name, table in tables:
         surface[f"table {name}"] = {}
         surface.update({f"table {name} > {each.name}": {"type": [each.kind]} for each in table.columns})

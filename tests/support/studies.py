@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from give_analysis.report.sections import lay_out
-from give_analysis.summaries import SUMMARISERS, summarise
+from give_analysis.summaries import summarise, summariser_of
 from give_schemas.episode import Conditions, Observed
 from give_schemas.hunt import AskForHelp, Press
 from give_schemas.questionnaire import Likert, SingleChoice
@@ -45,7 +45,7 @@ async def store_scripts(db, scripts, *, events=True, summaries=None):
                 for record in log
             ]
             await connection.execute(tables.events.insert(), [rows[0] | first, *rows[1:]])
-        version = SUMMARISERS["hunt"].version
+        version = summariser_of("hunt").version
         if rows := [
             {"episode": e, "version": version, "data": _text(s)} for e, s in (summaries or {}).items()
         ]:

@@ -8,22 +8,25 @@ from pathlib import Path
 
 from msgspec import Struct, json
 
-from give_analysis.dataset import load_dataset, note_look
-from give_analysis.export.automatic import TASK_TABLES
+from give_analysis.dataset import Dataset, load_dataset, note_look
 from give_analysis.export.columns import DICTIONARY, dictionary
 from give_analysis.export.episodes import episodes_table
-from give_analysis.export.events import EVENTS
+from give_analysis.export.events import EVENTS, own_columns
 from give_analysis.export.formats import WRITERS, CsvWriter, Format
 from give_analysis.export.people import ANSWERS, PARTICIPATIONS, RECRUITS
 from give_analysis.export.reading import batches
+from give_analysis.export.seats import SEATS
 from give_analysis.export.staging import staged
+from give_analysis.export.task import TaskExport
 from give_analysis.scope import Scope
+from give_plugins.registry import task_spec
+from give_plugins.spec import TaskError
 from give_schemas.base import EXPORT_FORMAT
 from give_store.database import Database
-from give_tasks.hunt.analysis.corpus import CORPUS
-from give_tasks.rating.tables import RATINGS
 
 __all__ = ["Exported", "Format", "export"]
+
+_COMMON = ("episodes", "seats", "events", "answers", "participations", "recruits", "dictionary", "manifest")
 
 
 class Exported(Struct, frozen=True):
@@ -35,6 +38,7 @@ class Exported(Struct, frozen=True):
     """The path of each table, of the dictionary and of the manifest."""
     rows: dict[str, int]
     warnings: list[str]
+    simulated_players: list[str]
 
 
 class Manifest(Struct, frozen=True):
@@ -65,9 +69,17 @@ async def export(
     """
     with staged(folder) as create, ExitStack() as stack:
         dataset = await load_dataset(db, scope)
-        tables = (episodes_table(dataset), EVENTS, ANSWERS, PARTICIPATIONS, *[RECRUITS] * recruitment_ids)
-        tables += (RATINGS,) * (dataset.task == "rating") + (CORPUS,) * (dataset.task == "hunt")
-        tables += (own.table,) if (own := TASK_TABLES.get(dataset.task)) else ()
+        own, notices = _task_export(dataset)
+        fields = own_columns(dataset.task) if dataset.seats else ()
+        tables = (
+            episodes_table(dataset.measures, own),
+            *[SEATS] * bool(dataset.seats),
+            EVENTS._replace(columns=EVENTS.columns + fields),
+            ANSWERS,
+            PARTICIPATIONS,
+            *[RECRUITS] * recruitment_ids,
+            *own.tables,
+        )
         names = {table.name: f"{table.name}.{format}" for table in tables}
         names |= {"dictionary": "dictionary.csv", "manifest": "manifest.json"}
         writers = {
@@ -75,7 +87,7 @@ async def export(
             for table in tables
         }
         CsvWriter(create(names["dictionary"]), DICTIONARY).write(list(dictionary(tables)))
-        async for name, rows in batches(db, dataset, recruitment_ids=recruitment_ids):
+        async for name, rows in batches(db, dataset, own, fields, recruitment_ids=recruitment_ids):
             writers[name].write(rows)
             progress(writers["events"].rows)
             await asyncio.sleep(0)  # A cancellation that came meanwhile lands here, and not in a query.
@@ -89,14 +101,35 @@ async def export(
         format=format,
         task=dataset.task,
         simulated=dataset.simulated,
+        simulated_players=dataset.simulated_players,
         files={table: str(folder / name) for table, name in names.items()},
         rows={name: writer.rows for name, writer in writers.items()},
         warnings=[
             *warnings,
             *dataset.warnings,
+            *notices,
             *(text for writer in writers.values() for text in writer.warnings()),
         ],
     )
+
+
+def _task_export(dataset: Dataset) -> tuple[TaskExport, list[str]]:
+    """Load the task's part of the export. Without it, the common tables are still written."""
+    try:
+        spec = task_spec(dataset.task)
+    except TaskError:
+        return TaskExport(), []  # The dataset has the warning.
+    try:
+        own = spec.make("export", TaskExport)
+    except TaskError as error:
+        return TaskExport(), [f"The task's own tables are missing, since {error}"]
+    names = [table.name for table in own.tables]
+    for name in names:
+        if name in _COMMON or names.count(name) > 1 or not name.isidentifier():
+            raise TaskError(
+                f"the task {dataset.task} cannot name a table {name!r}: it needs a word of its own."
+            )
+    return own, []
 
 
 def _earlier_ids(folder: Path) -> list[str]:

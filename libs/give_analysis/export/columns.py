@@ -21,6 +21,8 @@ class Table(NamedTuple):
     columns: tuple[Column, ...]
 
 
+SIMULATED = Column("simulated", "boolean", "Whether a program played where a person could have.")
+
 DICTIONARY = Table(
     "dictionary",
     (

@@ -1,32 +1,27 @@
 """The table of episodes. Its measures come from the report's own dataset, so the two agree."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from msgspec.structs import asdict
-
 from give_analysis.dataset import Dataset
-from give_analysis.export.columns import Column, Table, Values
+from give_analysis.export.columns import SIMULATED, Column, Table, Values
+from give_analysis.export.task import TaskExport
 from give_analysis.games import Game
 from give_core.measures import Measure
-from give_schemas.hunt import HuntOptions
-
-SIMULATED = Column("simulated", "boolean", "Whether a program played, and not a person.")
-GIVER = Column("giver", "text", "The id of the person who gave the instructions. Missing for a program.")
 
 _COLUMNS = (
     Column("episode", "text", "The episode's id."),
-    Column("task", "text", "The task, such as hunt."),
+    Column("task", "text", "The task's name."),
     Column("purpose", "text", "evaluation or tutorial. A tutorial has no system and no measures."),
     Column("study", "text", "The study's id."),
     Column("study_version", "integer", "The version of the study that the participant saw."),
     Column("run", "text", "The id of the run, such as a simulation."),
-    Column("participation", "text", "The participation's random id."),
+    Column("participation", "text", "The participation's random id. Of several, the first: see seats."),
     SIMULATED,
     Column("player", "text", "person, or the name of the simulated player."),
-    Column("system", "text", "The system's name."),
+    Column("system", "text", "The system's name. Of several, the first: see seats."),
     Column("system_version", "text", "The system's version."),
-    Column("condition", "text", "The report's name for the system, which keeps versions and options apart."),
+    Column("condition", "text", "The report's name for who played, which keeps versions and options apart."),
     Column("material", "text", "The world, or whatever else it was about, as the report names it."),
     Column("position", "integer", "Its place among its participant's episodes, from 0."),
     Column("seed", "text", "The episode's seed: text, since a spreadsheet would round it."),
@@ -43,24 +38,21 @@ _COLUMNS = (
     Column("input", "text", "The input device that the browser reported most often."),
 )
 
-_OF_HUNTS = (
-    Column("movement", "text", "grid or free."),
-    Column("talk", "boolean", "Whether the player could talk back."),
-    Column("read_aloud", "boolean", "Whether the study had instructions read aloud."),
-    Column("arrows", "boolean", "Whether an instruction could carry an arrow."),
-    Column("highlights", "boolean", "Whether an instruction could highlight an object."),
-    GIVER,
-)
+_TAKEN = frozenset(column.name for column in _COLUMNS)
 
 
-def episodes_table(dataset: Dataset) -> Table:
-    measures = (measure for measure in dataset.measures if measure.group != "rating")
-    columns = _COLUMNS + _OF_HUNTS * (dataset.task == "hunt")
-    return Table("episodes", (*columns, *(column for measure in measures for column in _columns(measure))))
+def episodes_table(measures: Iterable[Measure], own: TaskExport) -> Table:
+    of_log = (column for measure in measures if measure.group != "rating" for column in _columns(measure))
+    return Table("episodes", (*_COLUMNS, *own.columns, *of_log))
+
+
+def _name(measure: str) -> str:
+    """A task may give a measure the name of a common column, such as `duration`."""
+    return f"measure_{measure}" if measure in _TAKEN else measure
 
 
 def _columns(measure: Measure) -> Iterator[Column]:
-    id, unit = measure.id, f" ({measure.unit})" if measure.unit else ""
+    id, unit = _name(measure.id), f" ({measure.unit})" if measure.unit else ""
     meaning = f"{measure.label}{unit}. {measure.definition} Given for: {measure.population}."
     yield Column(id, "number" if measure.kind in ("continuous", "proportion") else "integer", meaning)
     if measure.kind == "proportion":
@@ -68,20 +60,20 @@ def _columns(measure: Measure) -> Iterator[Column]:
         yield Column(f"{id}_n", "integer", f"The denominator of {id}.")
 
 
-def episode_row(stored: Mapping[str, Any], game: Game | None, dataset: Dataset) -> Values:
-    """A tutorial has no `game`."""
+def episode_row(stored: Mapping[str, Any], game: Game | None, dataset: Dataset, own: TaskExport) -> Values:
+    """Make an episode's row. A tutorial has no `game`."""
     row = {**stored, "episode": stored["id"], "simulated": stored["player"] != "person"}
     if game is None:
         return row | {"counted": False, "left_out": stored["purpose"]}
+    condition = dataset.conditions[game.condition]
     row |= {"condition": game.condition, "material": game.material, "outcome": game.outcome}
-    row["position"] = game.position
-    if dataset.task == "hunt":
-        options = dataset.conditions[game.condition].options
-        row |= asdict(HuntOptions()) | {name: value == "on" or value for name, value in options}
-        row["giver"] = game.giver
-    row |= {"counted": game.left_out is None, "left_out": game.left_out, **game.values}
+    if condition.seats:
+        row |= {"player": condition.player or None, "simulated": condition.player != "person"}
+    row |= own.values(game, condition)
+    row |= {"position": game.position, "counted": game.left_out is None, "left_out": game.left_out}
+    row |= {_name(id): value for id, value in game.values.items()}
     for id, (k, n) in game.parts.items():
-        row |= {f"{id}_k": k, f"{id}_n": n}
+        row |= {f"{_name(id)}_k": k, f"{_name(id)}_n": n}
     if summary := game.summary:
         row |= {"seed": str(summary.seed), "duration": summary.seconds, "input": summary.confounds.input}
     return row

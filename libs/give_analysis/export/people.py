@@ -56,6 +56,7 @@ ANSWERS = Table(
         Column("participation", "text", "The participation's random id."),
         Column("episode", "text", "The episode that the answer is about, if it came after one."),
         Column("condition", "text", "That episode's condition."),
+        Column("seat", "text", "Their seat in that episode, if the task has named seats."),
         Column("questionnaire", "text", "The questionnaire's id."),
         Column("item", "text", "The item's id."),
         Column("question", "text", "The report's name for the item, which keeps changed wordings apart."),

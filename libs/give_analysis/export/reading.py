@@ -7,17 +7,17 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, select
 
 from give_analysis.dataset import Dataset
-from give_analysis.export.automatic import TASK_TABLES
-from give_analysis.export.columns import Values
+from give_analysis.export.columns import Column, Table, Values
 from give_analysis.export.episodes import episode_row
 from give_analysis.export.events import event_row
 from give_analysis.export.people import answer_row, person_row
+from give_analysis.export.seats import seat_rows
+from give_analysis.export.task import ITEM_COLUMNS, ExportedEpisode, TaskExport
 from give_analysis.games import Game
+from give_plugins.spec import TaskError
 from give_store.database import Database
-from give_store.tables import answers, assignments, episodes, events, participations, recruits
+from give_store.tables import answers, assignments, episode_seats, episodes, events, participations, recruits
 from give_studies.questions import questions_of
-from give_tasks.hunt.analysis.corpus import READ, corpus_rows
-from give_tasks.rating.tables import rating_rows
 
 EVENTS_AT_ONCE = 2_000
 OTHERS_AT_ONCE = 100
@@ -26,46 +26,66 @@ Batches = AsyncIterator[tuple[str, list[Values]]]
 """Rows, with the name of their table."""
 
 
-async def batches(db: Database, dataset: Dataset, *, recruitment_ids: bool) -> Batches:
+async def batches(
+    db: Database, dataset: Dataset, own: TaskExport, fields: Sequence[Column], *, recruitment_ids: bool
+) -> Batches:
+    """Read every table's rows. `fields` are the task's own columns in the table of events."""
     games = {game.episode: game for game in (*dataset.games, *dataset.left_out)}
-    for source in (_episodes, _people):
-        async for batch in source(db, dataset, games):
-            yield batch
+    query = select(episodes).where(dataset.scope.where())
+    async for page in _pages(db, query, episodes.c.id, OTHERS_AT_ONCE):
+        # A game that the dataset lacks began after the export did.
+        known = (row for row in page if row["id"] in games or row["purpose"] != "evaluation")
+        rows = {row["id"]: episode_row(row, games.get(row["id"]), dataset, own) for row in known}
+        yield "episodes", list(rows.values())
+        played = [games[id] for id in rows if id in games]
+        if seats := [row for game in played for row in seat_rows(game, dataset.conditions[game.condition])]:
+            yield "seats", seats
+        for ids in _together(list(rows.values())):
+            async for batch in _logs(db, {id: rows[id] for id in ids}, games, own, fields):
+                yield batch
+    async for batch in _people(db, dataset, games):
+        yield batch
     if recruitment_ids:
         query = select(recruits).filter_by(study=dataset.scope.study, mode=dataset.scope.mode)
         async for page in _pages(db, query, recruits.c.participation, OTHERS_AT_ONCE):
             yield "recruits", [row for row in page if row["participation"] in dataset.people]
 
 
-async def _episodes(db: Database, dataset: Dataset, games: Mapping[str, Game]) -> Batches:
-    query = select(episodes).where(dataset.scope.where())
-    async for page in _pages(db, query, episodes.c.id, OTHERS_AT_ONCE):
-        # A game that the dataset lacks began after the export did.
-        known = (row for row in page if row["id"] in games or row["purpose"] != "evaluation")
-        rows = [episode_row(row, games.get(row["id"]), dataset) for row in known]
-        yield "episodes", rows
-        if dataset.task == "rating":
-            yield "ratings", [each for row in rows for each in rating_rows(row, games[row["episode"]])]
-        elif own := TASK_TABLES.get(dataset.task):
-            yield own.table.name, [e for row in rows for e in own.rows(row, games[row["episode"]].summary)]
-        simulated = {row["episode"]: row["simulated"] for row in rows}
-        hunts = {row["episode"]: row for row in rows if dataset.task == "hunt" and row["episode"] in games}
-        for ids in _together(rows):
-            log = select(events).where(events.c.episode.in_(ids))
-            if len(ids) > 1:
-                parts = _once(db, log.order_by(events.c.episode, events.c.seq))
-            else:
-                parts = _pages(db, log, events.c.seq, EVENTS_AT_ONCE)
-            logs: defaultdict[str, list[Values]] = defaultdict(list)
-            heads: dict[str, int] = {}
-            async for part in parts:
-                for event in part:
-                    heads[event["episode"]] = event["seq"]
-                    if event["episode"] in hunts and event["type"] in READ:
-                        logs[event["episode"]].append(event)
-                yield "events", [event_row(e | {"simulated": simulated[e["episode"]]}) for e in part]
-            for id, kept in logs.items():
-                yield "corpus", list(corpus_rows(hunts[id], kept, heads[id]))
+async def _logs(
+    db: Database,
+    rows: Mapping[str, Values],
+    games: Mapping[str, Game],
+    own: TaskExport,
+    fields: Sequence[Column],
+) -> Batches:
+    """Read the events of a few episodes, and then make their rows in the task's own tables."""
+    log = select(events).where(events.c.episode.in_(rows))
+    if len(rows) > 1:
+        parts = _once(db, log.order_by(events.c.episode, events.c.seq))
+    else:
+        parts = _pages(db, log, events.c.seq, EVENTS_AT_ONCE)
+    kept: defaultdict[str, list[Values]] = defaultdict(list)
+    heads: defaultdict[str, int] = defaultdict(int)
+    async for part in parts:
+        for event in part:
+            heads[event["episode"]] = event["seq"]
+            if event["type"] in own.event_types:
+                kept[event["episode"]].append(event)
+        yield "events", [event_row(e | {"simulated": rows[e["episode"]]["simulated"]}, fields) for e in part]
+    whole = [ExportedEpisode(row, games[id], kept[id], heads[id]) for id, row in rows.items() if id in games]
+    for table in own.tables:
+        yield table.name, [row for episode in whole for row in _own_rows(own, table, episode)]
+
+
+def _own_rows(own: TaskExport, table: Table, episode: ExportedEpisode) -> list[Values]:
+    shared = {column.name: episode.row[column.name] for column in ITEM_COLUMNS}
+    try:
+        return [{**shared, **row} for row in own.rows(table, episode)]
+    except Exception as error:
+        raise TaskError(
+            f"the task {episode.row['task']} cannot make the rows of {episode.game.episode} in its table "
+            f"{table.name}: {type(error).__name__}: {error}"
+        ) from error
 
 
 def _together(rows: Sequence[Values]) -> Iterator[list[str]]:
@@ -95,7 +115,10 @@ async def _people(db: Database, dataset: Dataset, games: Mapping[str, Game]) -> 
     if scope.study:
         query = query.where(participations.c.study == scope.study)
     if scope.run:
-        query = query.where(participations.c.id.in_(select(episodes.c.participation).where(scope.where())))
+        ran = select(episodes.c.id).where(scope.where())
+        first = select(episodes.c.participation).where(scope.where())
+        seated = select(episode_seats.c.participation).where(episode_seats.c.episode.in_(ran))
+        query = query.where(participations.c.id.in_(first) | participations.c.id.in_(seated))
     async for page in _pages(db, query, participations.c.id, OTHERS_AT_ONCE):
         people = {row["id"]: dataset.people[row["id"]] for row in page if row["id"] in dataset.people}
         exclude = dataset.plan.exclude
@@ -105,6 +128,8 @@ async def _people(db: Database, dataset: Dataset, games: Mapping[str, Game]) -> 
         for row in await _rows(db, given.order_by("participation", "step", "position")):
             if game := games.get(row["episode"]):
                 row["condition"] = game.condition
+                seats = {id: seat for seat, id in game.people.items()}
+                row["seat"] = seats.get(row["participation"]) or None
             person = people[row["participation"]]
             rows.append(
                 answer_row(row, questions.get((person.study_version, row["step"], row["item"])), person)

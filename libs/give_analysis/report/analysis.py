@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -11,14 +10,12 @@ from give_analysis import statistics
 from give_analysis.dataset import Dataset
 from give_analysis.games import Game
 from give_analysis.report.model import BY_MATERIAL, Breakdown, Estimate, Need, Pair, Result
+from give_analysis.report.task import TaskReport
 from give_analysis.report.wording import is_share
 from give_analysis.statistics import Comparison, Interval, Observation
 from give_core.measures import Measure
 from give_schemas.errors import UserError
 from give_schemas.questionnaire import Answer, Item, Likert, MultipleChoice, OpenEnded, SingleChoice, Slider
-
-if TYPE_CHECKING:
-    from give_analysis.report.tasks import TaskReport
 
 USUAL_SHARES = (0.05, 0.1, 0.15, 0.2, 0.3)
 USUAL_DEVIATIONS = (0.2, 0.5, 0.8)
@@ -26,29 +23,46 @@ SLIDER_BANDS = 4
 
 
 class Analysis:
-    def __init__(self, dataset: Dataset, task: "TaskReport", systems: Sequence[str]) -> None:
+    def __init__(self, dataset: Dataset, task: TaskReport, systems: Sequence[str]) -> None:
         self._dataset, self._task, self._nouns, self._systems = dataset, task, task.nouns, systems
         player = "simulated player" if dataset.simulated else "participant"
-        if any(game.cluster for game in dataset.games):
+        if any(game.partners for game in dataset.games):
+            player = "group of partners"
+        elif any(game.cluster for game in dataset.games):
             player += " or giver"
+        self._several_seats = len({game.seat for game in dataset.by_person}) > 1
         self._cluster = task.nouns.material if dataset.automatic else player
 
     def compare(self, measure: Measure) -> Comparison:
         return statistics.compare(
-            self._observations(self._dataset.games, measure),
+            self._observations(self._games(measure), measure),
             measure.kind,
             conditions=self._systems,
             scale=scale_of(measure),
-            stratum_name=self._nouns.material,
+            stratum_name=self._stratum(measure),
             cluster_name=self._cluster,
             paired=self._dataset.automatic,
         )
 
+    def _games(self, measure: Measure) -> list[Game]:
+        """A measure from the log counts each episode once, and a rating counts each of its people."""
+        return self._dataset.by_person if measure.group == "rating" else self._dataset.games
+
+    def _by_seat(self, measure: Measure) -> bool:
+        """Whether to compare within seats, since people in different seats rate different experiences."""
+        return measure.group == "rating" and self._several_seats
+
+    def _stratum(self, measure: Measure) -> str:
+        if not self._by_seat(measure):
+            return self._nouns.material
+        return f"{self._nouns.material} and seat" if len(self._dataset.materials) > 1 else "seat"
+
     def _observations(self, games: Sequence[Game], measure: Measure) -> list[Observation]:
-        id, stratified = measure.id, not self._dataset.automatic
+        id, stratified, by_seat = measure.id, not self._dataset.automatic, self._by_seat(measure)
         return [
-            Observation(value, game.condition, game.material * stratified, game.unit, denominator)
+            Observation(value, game.condition, stratum * stratified, game.unit, denominator)
             for game in games
+            for stratum in [f"{game.material} {game.seat}" if by_seat else game.material]
             for value, denominator in [game.parts.get(id) or (game.values.get(id), 1)]
         ]
 
@@ -60,7 +74,7 @@ class Analysis:
             for n in [sizes[p.a] + sizes[p.b]]
         ]
         chosen = Counter(
-            (g.condition, g.values.get(measure.id)) for g in self._dataset.games if measure.levels
+            (g.condition, g.values.get(measure.id)) for g in self._games(measure) if measure.levels
         )
         levels = range(1, len(measure.levels) + 1)
         return Result(
@@ -100,7 +114,7 @@ class Analysis:
         return list(dict.fromkeys([*(names.get(name, name) for name in asked), *self._task.facets, *usual]))
 
     def breakdown(self, measure: Measure, factor: str) -> Breakdown:
-        games = self._dataset.games
+        games = self._games(measure)
         order: list[str]
         if factor == BY_MATERIAL:
             label, order, levels = self._nouns.material, [], [[game.material] for game in games]
@@ -110,8 +124,14 @@ class Analysis:
         else:
             item = next(question.item for question in self._dataset.questions if question.id == factor)
             label, order = f"answer to “{item.text}”", _groups(item)
-            levels = [_groups_of(item, game.answers.get(factor)) for game in games]
-        # A game is in the group of each choice that was ticked, and clustering allows for that.
+            people = [[game] if measure.group == "rating" else game.by_person for game in games]
+            levels = [
+                list(
+                    dict.fromkeys(name for each in own for name in _groups_of(item, each.answers.get(factor)))
+                )
+                for own in people
+            ]
+        # A game is in the group of each choice that any of its people ticked, and clustering allows for that.
         rows: list[tuple[Game, str | None]] = [
             (game, level) for game, own in zip(games, levels, strict=True) for level in own or (None,)
         ]
@@ -124,7 +144,7 @@ class Analysis:
             else self._task.facets.get(factor, "this item"),
             conditions=self._systems,
             scale=scale_of(measure),
-            stratum_name=self._nouns.material,
+            stratum_name=self._stratum(measure),
             cluster_name=self._cluster,
             paired=self._dataset.automatic,
         )

@@ -15,12 +15,14 @@ from give_analysis.report import methods, open_answers, participants, verdict
 from give_analysis.report.analysis import Analysis, sample_sizes
 from give_analysis.report.model import Nouns, Report, Request, Run, System, Unparsed
 from give_analysis.report.picks import pick_episodes, pick_items, read_samples
-from give_analysis.report.tasks import TASK_REPORTS, TaskReport
+from give_analysis.report.task import TaskReport
 from give_analysis.report.wording import count, is_share
 from give_analysis.runs import input_of
 from give_analysis.scope import Scope, find_scope
 from give_analysis.statistics import detectable_difference
 from give_core.measures import Measure
+from give_plugins.registry import task_spec
+from give_plugins.spec import TaskError
 from give_schemas.errors import UserError
 from give_store.database import Database
 from give_store.tables import runs
@@ -73,13 +75,13 @@ def build(
     request, planned = request or Request(), dataset.plan.primary
     if request.measure not in (None, planned):
         dataset = replace(dataset, plan=replace(dataset.plan, primary=request.measure or "", frozen=False))
-    task = TASK_REPORTS.get(dataset.task, TaskReport())
+    task = _task_report(dataset)
     primary = _primary(dataset, request, task)
     systems = _systems(dataset) if task.compares else {}
     analysis = Analysis(dataset, task, list(systems))
     factors = analysis.factors(request.by)
     request = replace(request, by=tuple(factors[: len(set(request.by))]))
-    observed = {id for game in dataset.games for id in game.values if task.compares}
+    observed = {id for game in dataset.by_person for id in game.values if task.compares}
     main = analysis.compare(primary) if task.compares else None
     results = {
         m.id: analysis.result(m, main if main and m is primary else analysis.compare(m), primary=m is primary)
@@ -96,7 +98,7 @@ def build(
     if dataset.automatic:
         untitled, picks = f"Results of the {dataset.task} task", pick_items(dataset, primary, task.nouns)
     else:
-        picks = pick_episodes(dataset) if task.compares else []
+        picks = pick_episodes(dataset, task) if task.compares else []
     answered = Counter(game.participant for game in dataset.games if dataset.automatic)
     report = Report(
         title=dataset.studies[max(dataset.studies)].file.title if dataset.studies else untitled,
@@ -134,6 +136,9 @@ def build(
         partner=task.mark,
         details=details,
         task_sections=sections,
+        task_answers=task.open_answers(details),
+        simulated_players=dataset.simulated_players,
+        has_people=any(condition.has_people for condition in dataset.conditions.values()),
     )
     report.headline = verdict.headline(report) if task.compares else task.headline(dataset, primary.id)
     if any(game.left_out == "excluded" for game in dataset.left_out):
@@ -141,6 +146,19 @@ def build(
     report.cautions = [*verdict.cautions(report), *task.cautions(details), *dataset.warnings]
     report.methods = methods.describe(report, dataset, run, task.design(dataset))
     return report
+
+
+def _task_report(dataset: Dataset) -> TaskReport:
+    """Load the task's part of the report. A task that is not installed gets the common parts alone."""
+    try:
+        spec = task_spec(dataset.task)
+    except TaskError:
+        task = TaskReport()  # The dataset has the warning.
+    else:
+        task = spec.make("report", TaskReport)
+    if any(len(each.seats) > 1 for each in dataset.conditions.values()) and not dataset.self_play:
+        task.nouns = replace(task.nouns, system="condition")
+    return task
 
 
 def _put_back(report: Report, everybody: Dataset, task: TaskReport, primary: Measure) -> str:
@@ -162,8 +180,8 @@ def _put_back(report: Report, everybody: Dataset, task: TaskReport, primary: Mea
 
 def _subtitle(dataset: Dataset, nouns: Nouns, systems: int, materials: int) -> str:
     label = dataset.scope.label
-    sizes = {nouns.episode: len(dataset.games), "system": systems, nouns.material: materials}
-    people = len({game.participant for game in dataset.games})
+    sizes = {nouns.episode: len(dataset.games), nouns.system: systems, nouns.material: materials}
+    people = len({game.participant for game in dataset.by_person})
     if people != len(dataset.games) and not dataset.automatic:
         sizes = {"participant": people} | sizes
     parts = [count(n, noun) for noun, n in sizes.items() if n or noun == nouns.episode]
@@ -190,7 +208,7 @@ def _primary(dataset: Dataset, request: Request, task: TaskReport) -> Measure:
 def _systems(dataset: Dataset) -> dict[str, System]:
     """A study's systems are listed even if nobody has been assigned to them yet."""
     conditions = dict(dataset.conditions)
-    met = {condition.system for condition in conditions.values()}
+    met = {name for condition in conditions.values() for name, _ in condition.programs}
     if dataset.studies and not dataset.scope.run:
         named = dataset.studies[max(dataset.studies)].file.system_names
         conditions |= {name: Condition(name, "", "") for name in named if name not in met}
@@ -212,5 +230,6 @@ def _systems(dataset: Dataset) -> dict[str, System]:
             outcomes=arm.outcomes,
             answered=arm.answered,
             devices=dict(sorted(devices.items())),
+            seats={holder.seat: holder.label for holder in condition.seats},
         )
     return systems

@@ -19,21 +19,25 @@ def describe(report: Report, dataset: Dataset, run: Run | None, of_task: Sequenc
 def _design(report: Report, dataset: Dataset, run: Run | None, of_task: Sequence[str]) -> Iterator[str]:
     episode, material = report.nouns.episode, report.nouns.material
     systems = [name for name, system in report.systems.items() if system.assigned]
-    what = f"evaluated {count(len(systems), 'system')} ({listed(systems, 20)}) on" if systems else "ran"
+    what = (
+        f"evaluated {count(len(systems), report.nouns.system)} ({listed(systems, 20)}) on"
+        if systems
+        else "ran"
+    )
     where = f", in {count(len(report.materials), material)} ({listed(report.materials)})"
     yield f"We {what} the {report.task} task of give-platform{where * bool(report.materials)}."
-    if versions := [
-        f"{s.system} {s.version}" for s in report.systems.values() if s.version not in ("", "person")
-    ]:
+    programs = (program for condition in dataset.conditions.values() for program in condition.programs)
+    if systems and (versions := [f"{name} {v}" for name, v in programs if v not in ("", "person")]):
         yield f"The versions were {listed(dict.fromkeys(versions), 20)}."
+    yield from _seats(report, dataset)
     if run and run.inputs:
         yield f"The items came from {listed(run.inputs, 20)}."
     yield from of_task
     if report.has_programs:
-        players = listed(sorted({system.player for system in report.systems.values()} - {"person", ""}))
+        players = listed(report.simulated_players)
         how = f", with seed {run.seed}" + f" and a {run.clock} clock" * bool(run.clock) if run else ""
-        mixed = any(system.player == "person" for system in report.systems.values())
-        yield f"{'Some' if mixed else 'All'} {episode}s were played by a simulated player ({players}){how}."
+        mixed = any(each.player in ("person", "") for each in dataset.conditions.values())
+        yield f"{'Some' if mixed else 'All'} {episode}s were played {'with' if dataset.seats else 'by'} a simulated player ({players}){how}."
     if report.arrivals is not None:
         assigned = report.arrivals - sum(report.unassigned.values())
         to = "a system" if systems and not report.conditions else "a condition"
@@ -61,6 +65,21 @@ def _design(report: Report, dataset: Dataset, run: Run | None, of_task: Sequence
         yield f"We left out {dropped}, and analysed the other {report.games:,}."
     else:
         yield f"Every {episode} that was assigned ({report.games:,}) was analysed."
+
+
+def _seats(report: Report, dataset: Dataset) -> Iterator[str]:
+    if len(dataset.seats) < 2:
+        return
+    seats, episode = listed(dataset.seats, 20), report.nouns.episode
+    if dataset.self_play:
+        yield f"Each system held all the seats ({seats})."
+    else:
+        yield f"A condition is named by who held the seats {seats}, in that order."
+    if any(game.partners for game in dataset.games):
+        yield (
+            f"Each {episode} counts once, whatever its number of people, and is left out if any of them is "
+            "excluded. Questionnaire answers count for each person, and are compared within seats."
+        )
 
 
 def _measures(report: Report) -> Iterator[str]:
@@ -92,7 +111,7 @@ def _statistics(report: Report) -> Iterator[str]:
     yield from dict.fromkeys(result.test_method.partition(". ")[2] for result in tested)
     if tested:
         effects = listed(f"the {name}" for name in dict.fromkeys(result.effect_name for result in tested))
-        yield f"Systems that share no letter differ. Effect sizes are given as {effects}."
+        yield f"{report.nouns.system.capitalize()}s that share no letter differ. Effect sizes are given as {effects}."
     if methods := dict.fromkeys(
         p.interaction_method for p in report.breakdowns if p.interaction_p is not None
     ):

@@ -75,6 +75,8 @@ class System:
     outcomes: dict[str, int]
     answered: int
     devices: dict[str, int]
+    seats: dict[str, str] = field(default_factory=dict)
+    """Who holds each seat, if the episodes name them."""
 
 
 @dataclass(frozen=True)
@@ -156,6 +158,8 @@ class Nouns:
     material: str = "item"
     success: str = "successful"
     """Said of an episode whose `success` is 1."""
+    system: str = "system"
+    """What is compared. It is `condition` where several holders share the seats."""
 
     def say(self, text: str) -> str:
         """Words about games, as this task would put them."""
@@ -203,6 +207,9 @@ class Report:
     """How many of those items some system lacks."""
     partner: str = ""
     """What must be said of an automatic task's partner."""
+    simulated_players: list[str] = field(default_factory=list)
+    """The programs that stood in for people."""
+    has_people: bool = False
     without_exclusions: Result | None = None
     """The primary measure with the excluded put back, if there are any."""
     headline: list[str] = field(default_factory=list)
@@ -214,6 +221,8 @@ class Report:
     """The task's own part of the page. It is not in the JSON."""
     samples: list[Sample] = field(default_factory=list)
     """Transcripts, which are not in the JSON either."""
+    task_answers: list[tuple[str, int]] = field(default_factory=list)
+    """The open questions in the task's own sections, with their numbers of answers. Not in the JSON."""
 
     @property
     def primary(self) -> Result | None:
@@ -222,15 +231,14 @@ class Report:
     @property
     def mark(self) -> str:
         """What every table and figure must say, wherever it is pasted."""
-        people = any(system.player == "person" for system in self.systems.values())
-        simulated = "Some players are simulated." if people else "Simulated players, not people."
+        simulated = "Some players are simulated." if self.has_people else "Simulated players, not people."
         marks = [self.partner, simulated * self.has_programs, "Pilot." * self.pilot]
         return " ".join(filter(None, [*marks, "Interim look." * self.interim]))
 
     @property
     def has_programs(self) -> bool:
         """Whether programs stood in for players."""
-        return self.simulated and not self.automatic
+        return bool(self.simulated_players)
 
     @property
     def excluded(self) -> int:
@@ -242,6 +250,5 @@ class Report:
 
     def as_json(self) -> dict[str, Any]:
         """For msgspec to encode."""
-        return {
-            f.name: getattr(self, f.name) for f in fields(self) if f.name not in ("task_sections", "samples")
-        }
+        page_only = ("task_sections", "samples", "task_answers")
+        return {f.name: getattr(self, f.name) for f in fields(self) if f.name not in page_only}

@@ -8,7 +8,7 @@ from give_schemas.questionnaire import OpenEnded
 
 def before_task(dataset: Dataset) -> list[Answers]:
     """The open answers that counted participants gave before the task."""
-    ids = dict.fromkeys(game.participant for game in dataset.games)
+    ids = dict.fromkeys(game.participant for game in dataset.by_person)
     people = [dataset.people[id] for id in ids if id in dataset.people]
     found = []
     for question in dataset.demographics:
@@ -21,12 +21,9 @@ def before_task(dataset: Dataset) -> list[Answers]:
 def overview(report: Report) -> Table:
     """How many open answers each question has, for the forms of the report that do not list them."""
     rows = [[answers.text, f"{answers.n:,}"] for answers in report.other_answers if answers.comments]
-    rated = report.details.get("questions", ()) if report.task == "rating" else ()
-    rows += [[each.question.text, f"{each.ratings:,}"] for each in rated if each.open_answers]
+    rows += [[question, f"{n:,}"] for question, n in report.task_answers]
     note = "The answers themselves are in the HTML report and the JSON."
-    note += " Those about items stand under “Ratings of the items”." * any(
-        each.open_answers for each in rated
-    )
+    note += " Those about items stand with the items' other answers." * bool(report.task_answers)
     return Table(
         "open-answers",
         "How many open answers were given.",

@@ -23,7 +23,7 @@ def other_answers(dataset: Dataset) -> list[Answers]:
     found = []
     counted = [
         dataset.people[id]
-        for id in dict.fromkeys(g.participant for g in dataset.games)
+        for id in dict.fromkeys(g.participant for g in dataset.by_person)
         if id in dataset.people
     ]
     for question in dataset.questions:
@@ -31,7 +31,7 @@ def other_answers(dataset: Dataset) -> list[Answers]:
         if question.when == "before" or item.expected or isinstance(item, Preference):
             continue
         if question.per_episode:
-            given = [(game.participant, game.condition, game.answers.get(id)) for game in dataset.games]
+            given = [(game.participant, game.condition, game.answers.get(id)) for game in dataset.by_person]
         else:
             given = [(person.id, "", person.answers.get(id)) for person in counted]
         given = [entry for entry in given if entry[2] not in (None, "", [])]
@@ -74,7 +74,10 @@ def comments(report: Report) -> Iterator[Table]:
         )
         rows = [[comment.system] * named + [comment.text] for comment in shown]
         note = f"These are {len(rows)} of {answers.n:,}; the export has them all." * (answers.n > len(rows))
-        head, caption = ["System"] * named + ["Answer"], f"Open answers ({answers.n:,}) to “{answers.text}”"
+        head, caption = (
+            [report.nouns.system.capitalize()] * named + ["Answer"],
+            f"Open answers ({answers.n:,}) to “{answers.text}”",
+        )
         yield Table(f"comments-{index}", caption, head, rows, note, labels=2, folded=len(rows) > 10)
 
 

@@ -8,6 +8,7 @@ from give_analysis.flow import REASONS
 from give_analysis.games import Game
 from give_analysis.report.blocks import Sample
 from give_analysis.report.model import Nouns, Pick
+from give_analysis.report.task import TaskReport
 from give_analysis.report.wording import plural
 from give_analysis.transcripts import transcribe
 from give_core.measures import Measure
@@ -18,10 +19,10 @@ MAX_SAMPLES = 24
 LAST_TURNS = 10
 
 
-def pick_episodes(dataset: Dataset) -> list[Pick]:
+def pick_episodes(dataset: Dataset, task: TaskReport) -> list[Pick]:
     picks: dict[str, Pick] = {}
     for name in dataset.conditions:
-        for game, why in _notable([game for game in dataset.games if game.condition == name]):
+        for game, why in _notable([game for game in dataset.games if game.condition == name], task):
             picks.setdefault(game.episode, Pick(game.episode, name, game.material, why))
     return list(picks.values())
 
@@ -58,7 +59,7 @@ async def read_samples(db: Database, picks: Sequence[Pick]) -> list[Sample]:
     ]
 
 
-def _notable(games: list[Game]) -> Iterator[tuple[Game, str]]:
+def _notable(games: list[Game], task: TaskReport) -> Iterator[tuple[Game, str]]:
     games = sorted(games, key=lambda game: game.summary.seconds if game.summary else 0)
     failed = [game for game in games if not game.values["success"]]
     if failed:
@@ -66,8 +67,6 @@ def _notable(games: list[Game]) -> Iterator[tuple[Game, str]]:
         alike = [game for game in failed if (game.outcome, game.material) == trouble]
         outcome = REASONS.get(trouble[0], trouble[0]).lower()
         yield alike[times // 2], f"Its commonest failure ({outcome}, {times:,} here)"
-    puzzled = max(games, key=lambda game: game.values.get("help_requests", 0), default=None)
-    if puzzled and (requests := puzzled.values.get("help_requests")):
-        yield puzzled, f"Most help requests ({requests:,.0f})"
+    yield from task.notable(games)
     if succeeded := [game for game in games if game.values["success"]]:
         yield succeeded[len(succeeded) // 2], "A success of median length"

@@ -80,8 +80,9 @@ def _paged(id: str, caption: str, function: str, results: Sequence[Result], repo
 
 
 def _results(report: Report) -> Blocks:
-    letters = " Systems that share no letter differ; one with none was not tested." * (
-        len(report.systems) > 1
+    letters = (
+        f" {report.nouns.system.capitalize()}s that share no letter differ; one with none was not tested."
+        * (len(report.systems) > 1)
     )
     if primary := report.primary:
         caption = f"{title(primary.measure)}, with 95% intervals.{letters}"
@@ -117,7 +118,7 @@ def _pairs(report: Report) -> Blocks:
 
 def _ratings(report: Report) -> Blocks:
     if ratings := report.group("rating"):
-        yield "Only those who stayed to answer count here, so a system that loses people may look better."
+        yield f"Only those who stayed to answer count here, so a {report.nouns.system} that loses people may look better."
         yield tables.estimates(report, ratings, "ratings", "Questionnaire items.", terminal=True)
         scales = [result for result in ratings if result.answers]
         yield from _paged("answers", "How the answers to each item were divided.", "answers", scales, report)
@@ -157,6 +158,6 @@ def _confounds(report: Report) -> Blocks:
     if report.simulated:  # A program has no browser, so most are bound to be zero.
         confounds = [result for result in confounds if any(e.value for e in result.estimates.values())]
     if confounds:
-        yield "These should be alike for all systems. One that is not may explain a difference."
+        yield f"These should be alike for all {report.nouns.system}s. One that is not may explain a difference."
         yield tables.estimates(report, confounds, "confounds", "Possible confounds.", terminal=False)
     yield tables.devices(report)

@@ -41,7 +41,9 @@ def estimates(report: Report, results: Sequence[Result], id: str, caption: str, 
             else " Exploratory."
         )
     if any(estimate.letters for result in results for estimate in result.estimates.values()):
-        note += " Within a row, systems that share no letter differ (Holm-corrected p < 0.05)."
+        note += (
+            f" Within a row, {report.nouns.system}s that share no letter differ (Holm-corrected p < 0.05)."
+        )
         if any(not estimate.letters for result in results for estimate in result.estimates.values()):
             note += " One with no letter could not be tested."
     return Table(id, caption, ["Measure", *report.systems], rows, note, terminal=terminal)
@@ -79,9 +81,7 @@ def pairs(results: Sequence[Result], id: str, caption: str, folded: bool) -> Tab
             digits = decimals(estimate.value for estimate in result.estimates.values())
             rows += [_pair(pair, result, digits) for pair in result.pairs]
     head = ["Pair", "Difference", "Effect size", "p", "p (Holm)", "Differ"]
-    note = (
-        "The first system against the second, with 95% intervals that are not corrected for multiple tests."
-    )
+    note = "The first against the second, with 95% intervals that are not corrected for multiple tests."
     note = " ".join([note, *(text for result in results if result.primary for text in result.notes)])
     return Table(id, caption, head, rows, note, folded=folded)
 
@@ -152,7 +152,7 @@ def breakdown(report: Report, result: Result, parts: Breakdown, id: str, most: i
     if parts.interaction_p is not None:
         p = wording.p_is(parts.interaction_p)
         note += (
-            f" Test of whether the differences between systems vary by group: {p}. No interaction means the "
+            f" Test of whether the differences between {report.nouns.system}s vary by group: {p}. No interaction means the "
             f"same {parts.interaction_scale} in every group, and not the same difference in "
             f"{'percentage points' if is_share(result.measure) else 'means'}."
         )
@@ -195,13 +195,13 @@ def sample_sizes(report: Report, terminal: bool) -> Table:
     notes = [text for need in needs for text in (need.method, *need.notes)]
     if is_share(measure) and needs and needs[0].baseline is not None:
         notes.insert(0, f"The difference is from a share of {wording.percent(needs[0].baseline)}.")
-    head = ["Difference", f"{episodes} per system", "In all"]
+    head = ["Difference", f"{episodes} per {report.nouns.system}", "In all"]
     return Table("sample-sizes", caption, head, rows, " ".join(dict.fromkeys(notes)), terminal=terminal)
 
 
 def replays(report: Report) -> Table:
     rows = [[pick.system, pick.why, pick.world, f"give replay {pick.episode}"] for pick in report.replays]
-    head = ["System", "Why", report.nouns.material.capitalize(), "Command"]
+    head = [report.nouns.system.capitalize(), "Why", report.nouns.material.capitalize(), "Command"]
     note = "Give the command the same --data as this report, if that had one."
     return Table(
         "replays", f"{report.nouns.episode.capitalize()}s worth replaying.", head, rows, note, labels=4

@@ -14,7 +14,7 @@ FEW = 10
 
 
 def headline(report: Report) -> list[str]:
-    result, episode = report.primary, report.nouns.episode
+    result, episode, system = report.primary, report.nouns.episode, report.nouns.system
     if result is None:
         what = "has a value for the primary measure" if report.games else "counts"
         return [f"No {episode} {what} yet, so there is nothing to compare."]
@@ -23,7 +23,7 @@ def headline(report: Report) -> list[str]:
     lower = measure.better == "lower"
     ranked = sorted(result.estimates, key=lambda s: result.estimates[s].value or 0, reverse=not lower)
     best, rest = ranked[0], ranked[1:]
-    figures = "; ".join(f"{system} {_figure(result, system)}" for system in ranked[:5])
+    figures = "; ".join(f"{each} {_figure(result, each)}" for each in ranked[:5])
     figures += f"; and {len(ranked) - 5} more" * (len(ranked) > 5)
     who = "With simulated players, " if report.has_programs else ""
     if not rest:
@@ -46,16 +46,20 @@ def headline(report: Report) -> list[str]:
             f"but cannot be told apart from {listed(level)}."
         )
     elif any(pair.differ for pair in result.pairs):
-        first = f"{who}{'n' if who else 'N'}o system is clearly the best in {name}, though some pairs differ."
+        first = (
+            f"{who}{'n' if who else 'N'}o {system} is clearly the best in {name}, though some pairs differ."
+        )
     elif report.automatic and all(pair.difference.value is None for pair in result.pairs):
-        first = f"The systems have no {report.nouns.material} in common, so they cannot be compared."
+        first = f"The {system}s have no {report.nouns.material} in common, so they cannot be compared."
     elif report.automatic and (items := max(e.n for e in result.estimates.values())) < _fewest(result):
         first = (
             f"With {count(items, report.nouns.material)}, no test can show a difference between these "
-            f"systems, however large. It takes at least {_fewest(result)}."
+            f"{system}s, however large. It takes at least {_fewest(result)}."
         )
     else:
-        first = f"{who}{'t' if who else 'T'}hese {episode}s show no difference between the systems in {name}."
+        first = (
+            f"{who}{'t' if who else 'T'}hese {episode}s show no difference between the {system}s in {name}."
+        )
     sentences = [first, f"{name[:1].upper()}{name[1:]}, with 95% intervals: {figures}."]
     sure = list(_certainty(report, result, best, rest[0], bool(level)))
     why = [*_contrasts(report, best, beaten[0]), *_losses(report, beaten[0])] if beaten else []
@@ -111,7 +115,7 @@ def _certainty(report: Report, result: Result, best: str, second: str, open_ques
             f"({_interval(lead.detail)}Holm-corrected {p_is(p)})."
         )
     if open_question:
-        yield "Finding no difference does not show that systems are equally good."
+        yield f"Finding no difference does not show that {report.nouns.system}s are equally good."
         if report.detectable_difference is not None:
             gap = wording.gap(report.detectable_difference, result.measure)
             yield f"A sample of this size reliably shows only differences of {gap} or more."
@@ -191,7 +195,7 @@ def _unequal(report: Report) -> Iterator[str]:
 def cautions(report: Report) -> Iterator[str]:
     episode = report.nouns.episode
     if report.has_programs:
-        players = listed(sorted({system.player for system in report.systems.values()} - {"person", ""}))
+        players = listed(report.simulated_players)
         yield f"Simulated players ({players}) are programs. Their results are no evidence of how people fare."
     yield from _standing(report)
     if report.automatic:
@@ -209,4 +213,4 @@ def cautions(report: Report) -> Iterator[str]:
     if uneven := [
         r.measure.label.lower() for r in report.group("confound") if any(p.differ for p in r.pairs)
     ]:
-        yield f"The systems' {episode}s also differ in what should be alike: {listed(uneven)}."
+        yield f"The {report.nouns.system}s' {episode}s also differ in what should be alike: {listed(uneven)}."

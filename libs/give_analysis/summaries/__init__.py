@@ -15,23 +15,8 @@ from give_core.timeline import Confounds, Timeline
 from give_plugins.registry import rules_of, task_spec
 from give_plugins.spec import TaskSpec
 from give_schemas.episode import Record, Started
-from give_tasks.cowrite.summary import CowriteSummariser
-from give_tasks.dialog.summary import DialogSummariser
-from give_tasks.entailment.summary import EntailmentSummariser
-from give_tasks.hunt.analysis.summary import HuntSummariser
-from give_tasks.language.summary import LanguageSummariser
-from give_tasks.rating.summary import RatingSummariser
 
-__all__ = ["SUMMARISERS", "Confounds", "Summariser", "Summary", "summarise", "summariser_of"]
-
-SUMMARISERS: dict[str, Summariser[Any]] = {
-    "hunt": HuntSummariser(),
-    "dialog": DialogSummariser(),
-    "rating": RatingSummariser(),
-    "entailment": EntailmentSummariser(),
-    "cowrite": CowriteSummariser(),
-    "language": LanguageSummariser(),
-}
+__all__ = ["Confounds", "Summariser", "Summary", "summarise", "summariser_of"]
 
 
 def summariser_of(task: str) -> Summariser[Any]:
@@ -56,4 +41,4 @@ def summarise(log: Sequence[Record]) -> Summary:
         own = summary.conduct if seat == timeline.main_seat else summariser.conduct(timeline, seat)
         # Nobody is idle in an episode that somebody else ended.
         seats[seat] = own if timeline.ended.seat in (None, seat) else replace(own, idle=False)
-    return replace(summary, seats=seats | summary.seats)
+    return replace(summary, seats=seats | summary.seats, ended_by=timeline.ended.seat)

@@ -1,12 +1,14 @@
-"""Stored summaries. They are only a cache: any of them can be made again from the log."""
+"""Stored summaries. They are a cache: while a task is installed, they can be made again from its logs."""
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
 
 from give_analysis.summaries import Summary, summarise, summariser_of
+from give_plugins.spec import TaskError
 from give_runtime.logs import describe
 from give_schemas.episode import Record
 from give_store.database import Database
@@ -25,9 +27,15 @@ class Made(NamedTuple):
 
 
 def current(task: str, version: int | None, data: str | None) -> Summary | None:
-    """A stored summary, unless it is missing, damaged or of another version."""
-    if data is None or version != summariser_of(task).version:
+    """Decode a stored summary, unless it is missing, damaged or outdated.
+
+    If the task cannot be loaded, no summary of it can be made again, so any version will do.
+    """
+    if data is None:
         return None
+    with suppress(TaskError):
+        if version != summariser_of(task).version:
+            return None
     try:
         return _decode(data)
     except msgspec.DecodeError:

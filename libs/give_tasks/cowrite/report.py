@@ -12,7 +12,7 @@ from give_analysis.report import curves
 from give_analysis.report.blocks import Cell, Plot, Section, Table
 from give_analysis.report.model import Estimate, Nouns
 from give_analysis.report.tables import Rows
-from give_analysis.report.tasks.base import TaskReport, details_by_system
+from give_analysis.report.task import TaskReport, details_by_system
 from give_analysis.report.wording import NONE, cell, number, percent
 from give_analysis.statistics.estimates import share_interval
 from give_tasks.cowrite.scores import Group, Groups, read_detail

@@ -12,7 +12,7 @@ from give_analysis.report.analysis import estimates_of, scale_of
 from give_analysis.report.blocks import Cell, Plot, Section, Table
 from give_analysis.report.model import Nouns
 from give_analysis.report.preferences import ranking_blocks
-from give_analysis.report.tasks.base import TaskReport
+from give_analysis.report.task import TaskReport
 from give_analysis.report.wording import cell, p_value
 from give_analysis.statistics.ranking import Contest, rank
 from give_schemas.questionnaire import Preference

@@ -8,7 +8,7 @@ from give_analysis.games import Game
 from give_analysis.report.blocks import Cell, Section, Table
 from give_analysis.report.model import Nouns
 from give_analysis.report.tables import Rows
-from give_analysis.report.tasks.base import TaskReport, details_by_system
+from give_analysis.report.task import TaskReport, details_by_system
 from give_analysis.report.wording import count, percent
 from give_tasks.entailment.scores import NO_DECISION, Score, tally
 from give_tasks.entailment.summary import detail_of

@@ -12,7 +12,7 @@ from give_analysis.report.analysis import estimates_of
 from give_analysis.report.blocks import Plot, Section, Table
 from give_analysis.report.model import Estimate, Nouns
 from give_analysis.report.tables import Rows
-from give_analysis.report.tasks.base import TaskReport, details_by_system
+from give_analysis.report.task import TaskReport, details_by_system
 from give_analysis.report.wording import cell, difference
 from give_tasks.language.summary import MEASURES, LanguageDetail, detail_of, learning_curve
 

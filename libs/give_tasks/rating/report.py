@@ -1,6 +1,6 @@
 """A rating study's part of a report: each question by system, agreement, and how far the items are rated."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import ceil
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ from give_analysis.report.blocks import Cell, Plot, Section, Table
 from give_analysis.report.model import Estimate, Nouns
 from give_analysis.report.participants import MAX_COMMENTS
 from give_analysis.report.preferences import MAX_PAIRS, ranking_blocks
-from give_analysis.report.tasks.base import TaskReport
+from give_analysis.report.task import TaskReport
 from give_analysis.report.wording import cell, count, listed, number, p_is, p_value, percent
 from give_analysis.statistics.agreement import MIN_ITEMS, Agreement
 from give_analysis.statistics.estimates import FEW
@@ -42,6 +42,9 @@ class RatingReport(TaskReport):
         if coverage:
             sections.append(Section("coverage", "Coverage", [_coverage(coverage)]))
         return {"questions": findings, "agreement": agreement, "coverage": coverage}, sections
+
+    def open_answers(self, details: Mapping[str, Any]) -> list[tuple[str, int]]:
+        return [(each.question.text, each.ratings) for each in details["questions"] if each.open_answers]
 
     def headline(self, dataset: Dataset, primary: str) -> list[str]:
         votes = figures.votes_of(dataset)

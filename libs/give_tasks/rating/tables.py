@@ -6,6 +6,7 @@ import msgspec
 
 from give_analysis.export.columns import Column, Table, Values
 from give_analysis.export.people import answer_columns
+from give_analysis.export.task import ExportedEpisode, TaskExport
 from give_analysis.games import Game
 from give_schemas.questionnaire import Preference
 from give_schemas.rating import LETTERS
@@ -40,7 +41,14 @@ RATINGS = Table(
 )
 
 
-def rating_rows(episode: Values, game: Game) -> Iterator[Values]:
+class RatingExport(TaskExport):
+    tables = (RATINGS,)
+
+    def rows(self, table: Table, episode: ExportedEpisode) -> Iterator[Values]:
+        return _rows(episode.row, episode.game)
+
+
+def _rows(episode: Values, game: Game) -> Iterator[Values]:
     """A row for each question about each item. `episode` is the row of the episodes table."""
     if game.summary is None:
         return

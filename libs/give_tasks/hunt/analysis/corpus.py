@@ -6,8 +6,7 @@ from typing import Any
 
 import msgspec
 
-from give_analysis.export.columns import Column, Table, Values
-from give_analysis.export.episodes import GIVER, SIMULATED
+from give_analysis.export.columns import SIMULATED, Column, Table, Values
 from give_plugins.registry import rules_of
 from give_schemas import hunt
 from give_schemas.base import Event, tag_of
@@ -17,6 +16,7 @@ from give_tasks.hunt.geometry import tile_of
 from give_tasks.hunt.rules import Hunt, State
 from give_tasks.hunt.visibility import visible_objects
 
+GIVER = Column("giver", "text", "The id of the person who gave the instructions. Missing for a program.")
 CORPUS = Table(
     "corpus",
     (

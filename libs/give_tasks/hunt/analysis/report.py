@@ -1,7 +1,7 @@
 """The treasure hunt's part of a report: success by time, heat maps and human givers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ from give_analysis.dataset import Dataset
 from give_analysis.games import Game
 from give_analysis.report.blocks import Plot, Section
 from give_analysis.report.model import Nouns
-from give_analysis.report.tasks.base import TaskReport
+from give_analysis.report.task import TaskReport
 from give_analysis.statistics import Curves, Observation, success_curves
 from give_tasks.hunt.analysis import options as hunt_options
 from give_tasks.hunt.analysis.dwell import Spot, dwell_of
@@ -45,6 +45,11 @@ class HuntReport(TaskReport):
 
     def cautions(self, details: Mapping[str, Any]) -> list[str]:
         return list(hunt_options.cautions(details.get("givers", [])))
+
+    def notable(self, games: Sequence[Game]) -> Iterator[tuple[Game, str]]:
+        puzzled = max(games, key=lambda game: game.values.get("help_requests", 0), default=None)
+        if puzzled and (requests := puzzled.values.get("help_requests")):
+            yield puzzled, f"Most help requests ({requests:,.0f})"
 
     def findings(self, dataset: Dataset) -> tuple[dict[str, Any], list[Section]]:
         games = [game for game in dataset.games if game.summary]

@@ -1,6 +1,6 @@
 """What a task may add to a report."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from give_analysis.dataset import Dataset
@@ -22,6 +22,8 @@ def details_by_system(dataset: Dataset, read: Callable[[Summary], D]) -> dict[st
 
 
 class TaskReport:
+    """A task's own words and sections. This class itself gives the common parts alone."""
+
     nouns = Nouns()
     compares = True
     """Whether each episode has a system, by which its measures are compared."""
@@ -44,6 +46,14 @@ class TaskReport:
     def findings(self, dataset: Dataset) -> tuple[dict[str, Any], list[Section]]:
         """Figures for the JSON's `details`, and the sections that show them."""
         return {}, []
+
+    def notable(self, games: Sequence[Game]) -> Iterable[tuple[Game, str]]:
+        """Pick those of one condition's games that are worth replaying, each with the reason."""
+        return ()
+
+    def open_answers(self, details: Mapping[str, Any]) -> list[tuple[str, int]]:
+        """List the open questions of the task's own sections, each with its number of answers."""
+        return []
 
     def headline(self, dataset: Dataset, primary: str) -> list[str]:
         """The result for the primary measure, of a task that compares no systems by episode."""
