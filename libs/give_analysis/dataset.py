@@ -12,7 +12,8 @@ from give_analysis.flow import Arm, Flow, arrivals, tally
 from give_analysis.games import Game, add_measures, cluster_by_giver, cluster_by_partners, games_of
 from give_analysis.people import Person, read_people
 from give_analysis.plan import Plan, Progress, plan_of, progress_of, record_look
-from give_analysis.scope import Scope, is_paired
+from give_analysis.runs import is_paired
+from give_analysis.scope import Scope
 from give_analysis.stored import Episode, Episodes, read_episodes, read_uploads, read_versions
 from give_analysis.summaries import Summariser, summariser_of
 from give_analysis.summaries.missing import StoredMeasures
@@ -150,7 +151,8 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
     studies = await read_versions(db, entry.id, scope.mode) if entry else {}
     task = await _task(db, scope, episodes.rows, studies)
     summariser = _summariser(task, episodes)
-    automatic = not study and is_paired(task, seated=bool(scope.run and episodes.seatings))
+    run = await db.row(select(tables.runs.c.settings).filter_by(id=scope.run or ""))
+    automatic = is_paired(task, run.settings if run else "{}")
     games, conditions = games_of(episodes, paired=automatic)
     usual = Plan(summariser.measures[0].id) if automatic else Plan()
     questions = {question.id: question for question in questions_of(studies).values()}
@@ -203,7 +205,7 @@ async def note_look(db: Database, dataset: Dataset, by: str | None) -> None:
 def _exclude(
     games: Sequence[Game], people: Mapping[str, Person], plan: Plan, decisions: Mapping[str, Decision]
 ) -> list[Decision]:
-    """Leave out the games in which any participant or giver is excluded. Returns the decisions that did so."""
+    """Leave out each game that has an excluded participant or giver. Returns the decisions that did so."""
     applied: dict[str, Decision] = {}
     for game in (game for game in games if not game.left_out):
         theirs = (id for id in (*game.people.values(), game.giver) if id and id in decisions)

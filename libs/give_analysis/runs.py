@@ -5,7 +5,8 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
-from give_plugins.registry import task_spec
+from give_core.automatic import Automatic
+from give_plugins.registry import rules_of, task_spec
 from give_plugins.spec import TaskError
 
 
@@ -13,10 +14,20 @@ class RunSettings(Struct):
     systems: list[str] = []
     input: str | None = None
     items: int | None = None
+    digest: str | None = None
 
 
 def settings_of(stored: str) -> RunSettings:
     return msgspec.json.decode(stored, type=RunSettings)
+
+
+def is_paired(task: str, stored: str) -> bool:
+    """Whether a run with these settings is one of `give task run`, whose systems all meet the same items."""
+    if settings_of(stored).digest is not None:
+        return True
+    with suppress(TaskError):
+        return isinstance(rules_of(task).task, Automatic)
+    return False
 
 
 def input_of(task: str, stored: str) -> str:

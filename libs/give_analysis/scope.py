@@ -5,33 +5,15 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, and_, exists, func, or_, select
 
-from give_core.automatic import Automatic
-from give_plugins.registry import rules_of
-from give_plugins.spec import TaskError
+from give_analysis.runs import is_paired
 from give_schemas.errors import UserError
 from give_schemas.study import Mode
 from give_store.database import Database
-from give_store.tables import episode_seats, episodes, participations, runs, studies
+from give_store.tables import episodes, participations, runs, studies
 
 _NOT_PLAY = or_(episodes.c.run.is_(None), episodes.c.run != "play")
 _NAMES_SHOWN = 8
 MAX_RUNS = 20
-
-
-def is_automatic(task: str) -> bool:
-    """Whether a task's own rules put the questions to a system. Raises `TaskError`."""
-    return isinstance(rules_of(task).task, Automatic)
-
-
-def is_paired(task: str, *, seated: bool) -> bool:
-    """Whether a run is one of `give task run`, in which every system meets the same items.
-
-    `seated` says whether its episodes name who holds their seats.
-    """
-    try:
-        return seated or is_automatic(task)
-    except TaskError:
-        return True
 
 
 @dataclass(frozen=True)
@@ -104,13 +86,10 @@ async def find_scope(
 async def _check_comparable(db: Database, ids: Sequence[str]) -> None:
     if len(ids) > MAX_RUNS:
         raise UserError(f"at most {MAX_RUNS} runs can be compared, and not {len(ids)}.")
-    tasks = {
-        row.id: row.task for row in await db.rows(select(runs.c.id, runs.c.task).where(runs.c.id.in_(ids)))
-    }
+    rows = await db.rows(select(runs).where(runs.c.id.in_(ids)))
+    tasks = {row.id: row.task for row in rows if is_paired(row.task, row.settings)}
     for id in ids:
-        seats = select(episode_seats.c.seat).join(episodes, episodes.c.id == episode_seats.c.episode)
-        seated = await db.row(seats.where(episodes.c.run == id, episodes.c.study.is_(None)).limit(1))
-        if id not in tasks or not is_paired(tasks[id], seated=seated is not None):
+        if id not in tasks:
             raise UserError(f"only runs of `give task run` can be put together, and {id} is not one.")
         if tasks[id] != tasks[ids[0]]:
             raise UserError(f"{ids[0]} is a run of {tasks[ids[0]]} and {id} of {tasks[id]}: choose one task.")

@@ -37,7 +37,7 @@ class Seating(NamedTuple):
 
 
 def holder_of(seat: str, kind: str, system: str | None, version: str | None, player: str) -> Holder:
-    """Describe a seat's holder. A simulated player that connects as a participant is the episode's `player`."""
+    """Describe a seat's holder. `player` names a simulated player that connects as a participant."""
     name = system or ("person" if kind == "person" else "player" if player == "person" else player)
     return Holder(seat, kind, name, version or "")
 

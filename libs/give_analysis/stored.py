@@ -83,8 +83,8 @@ async def read_episodes(db: Database, where: ColumnElement[bool]) -> Episodes:
     if failures:
         episode, why = min(failures.items())
         warnings.append(
-            f"The logs of {len(failures)} of the episodes cannot be summarised (the first, {episode}: {why}). "
-            "Only their outcomes and answers count."
+            f"The logs of {len(failures)} of the episodes cannot be summarised "
+            f"(the first, {episode}: {why}). Only their outcomes and answers count."
         )
     with_options = {
         task for task, each in summarisers.items() if type(each).options is not Summariser.options

@@ -30,7 +30,7 @@ _ENDINGS = {"cancelled": "quit", "abandoned": "stayed away", "system_failed": "f
 
 
 async def read_transcript(db: Database, episode: str, shown: slice) -> Transcript | None:
-    """Read an episode's transcript, with the turns in `shown`. Returns None until its first event is stored."""
+    """Read an episode's transcript, with the turns in `shown`. Returns None if no event is stored."""
     log = [record for seq, record in enumerate(await read_log(db, episode), 1) if record.seq == seq]
     return await asyncio.to_thread(transcribe, log, shown) if log else None
 

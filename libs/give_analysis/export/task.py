@@ -41,5 +41,5 @@ class TaskExport:
         return {}
 
     def rows(self, table: Table, episode: ExportedEpisode) -> Iterable[Values]:
-        """Give one episode's rows in one of `tables`. Those of `ITEM_COLUMNS` that a row lacks are filled in."""
+        """Give one episode's rows in one of `tables`. The values of `ITEM_COLUMNS` are filled in."""
         return ()

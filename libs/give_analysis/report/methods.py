@@ -37,7 +37,8 @@ def _design(report: Report, dataset: Dataset, run: Run | None, of_task: Sequence
         players = listed(report.simulated_players)
         how = f", with seed {run.seed}" + f" and a {run.clock} clock" * bool(run.clock) if run else ""
         mixed = any(each.player in ("person", "") for each in dataset.conditions.values())
-        yield f"{'Some' if mixed else 'All'} {episode}s were played {'with' if dataset.seats else 'by'} a simulated player ({players}){how}."
+        played = f"{episode}s were played {'with' if dataset.seats else 'by'}"
+        yield f"{'Some' if mixed else 'All'} {played} a simulated player ({players}){how}."
     if report.arrivals is not None:
         assigned = report.arrivals - sum(report.unassigned.values())
         to = "a system" if systems and not report.conditions else "a condition"
@@ -111,7 +112,8 @@ def _statistics(report: Report) -> Iterator[str]:
     yield from dict.fromkeys(result.test_method.partition(". ")[2] for result in tested)
     if tested:
         effects = listed(f"the {name}" for name in dict.fromkeys(result.effect_name for result in tested))
-        yield f"{report.nouns.system.capitalize()}s that share no letter differ. Effect sizes are given as {effects}."
+        yield f"{report.nouns.system.capitalize()}s that share no letter differ."
+        yield f"Effect sizes are given as {effects}."
     if methods := dict.fromkeys(
         p.interaction_method for p in report.breakdowns if p.interaction_p is not None
     ):

@@ -118,7 +118,8 @@ def _pairs(report: Report) -> Blocks:
 
 def _ratings(report: Report) -> Blocks:
     if ratings := report.group("rating"):
-        yield f"Only those who stayed to answer count here, so a {report.nouns.system} that loses people may look better."
+        system = report.nouns.system
+        yield f"Only those who stayed to answer count here, so a {system} that loses people may look better."
         yield tables.estimates(report, ratings, "ratings", "Questionnaire items.", terminal=True)
         scales = [result for result in ratings if result.answers]
         yield from _paged("answers", "How the answers to each item were divided.", "answers", scales, report)
@@ -158,6 +159,7 @@ def _confounds(report: Report) -> Blocks:
     if report.simulated:  # A program has no browser, so most are bound to be zero.
         confounds = [result for result in confounds if any(e.value for e in result.estimates.values())]
     if confounds:
-        yield f"These should be alike for all {report.nouns.system}s. One that is not may explain a difference."
+        system = report.nouns.system
+        yield f"These should be alike for all {system}s. One that is not may explain a difference."
         yield tables.estimates(report, confounds, "confounds", "Possible confounds.", terminal=False)
     yield tables.devices(report)

@@ -152,7 +152,8 @@ def breakdown(report: Report, result: Result, parts: Breakdown, id: str, most: i
     if parts.interaction_p is not None:
         p = wording.p_is(parts.interaction_p)
         note += (
-            f" Test of whether the differences between {report.nouns.system}s vary by group: {p}. No interaction means the "
+            f" Test of whether the differences between {report.nouns.system}s vary by group: {p}. "
+            "No interaction means the "
             f"same {parts.interaction_scale} in every group, and not the same difference in "
             f"{'percentage points' if is_share(result.measure) else 'means'}."
         )
