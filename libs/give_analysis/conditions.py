@@ -37,7 +37,12 @@ class Condition(NamedTuple):
         """The name and version of each of its systems and, if it names its seats, simulated players."""
         if not self.seats:
             return [(self.system, self.version)]
-        return [(each.name, each.version) for each in self.seats if each.kind != "person"]
+        return [(each.name, each.version) for each in self.seats if each.name != "person"]
+
+    @property
+    def named(self) -> list[Holder]:
+        """The holders that stand in its name."""
+        return [each for each in self.seats if not each.usual]
 
     @property
     def has_people(self) -> bool:
@@ -65,7 +70,7 @@ def condition_labels(conditions: Iterable[Condition]) -> dict[Condition, str]:
     labels = {}
     for condition in distinct:
         system, version, player, options, seats = condition
-        holders = seats if seats and not self_play else [Holder("", "system", system, version)]
+        holders = condition.named if seats and not self_play else [Holder("", "system", system, version)]
         label = " + ".join(
             each.label + f"@{each.version}" * (len(versions[each.name]) > 1) for each in holders
         )

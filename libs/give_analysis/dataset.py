@@ -11,10 +11,10 @@ from give_analysis.conditions import NO_SYSTEM, Condition
 from give_analysis.flow import Arm, Flow, arrivals, tally
 from give_analysis.games import Game, add_measures, cluster_by_giver, cluster_by_partners, games_of
 from give_analysis.people import Person, read_people
-from give_analysis.plan import Plan, Progress, plan_of, progress_of, record_look
+from give_analysis.plan import Plan, Progress, progress_of, read_plan, record_look
 from give_analysis.runs import is_paired
 from give_analysis.scope import Scope
-from give_analysis.stored import Episode, Episodes, read_episodes, read_uploads, read_versions
+from give_analysis.stored import Episode, Episodes, read_episodes, read_pool, read_versions
 from give_analysis.summaries import Summariser, summariser_of
 from give_analysis.summaries.missing import StoredMeasures
 from give_core.measures import CONFOUNDS, Measure
@@ -30,6 +30,7 @@ from give_store import tables
 from give_store.database import Database
 from give_store.episodes import read_log
 from give_studies.conditions import names
+from give_studies.design import ItemPool
 from give_studies.questions import Question, questions_of
 
 if TYPE_CHECKING:
@@ -58,8 +59,8 @@ class Dataset:
     plan: Plan
     progress: Progress | None
     """None unless it is a launched study's own sample."""
-    uploads: dict[str, str]
-    """The JSON of the items that the study's versions name, by digest."""
+    pool: ItemPool | None
+    """The items that the study's latest version shares out, if its task has any."""
     decisions: list[Decision] = field(default_factory=list)
     """Those by which a researcher left a participant's or a giver's games out."""
     automatic: bool = False
@@ -157,8 +158,9 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
     usual = Plan(summariser.measures[0].id) if automatic else Plan()
     questions = {question.id: question for question in questions_of(studies).values()}
     people = await read_people(db, entry.id, scope.mode, studies, episodes) if entry else {}
-    uploads = await read_uploads(db, studies)
-    plan = plan_of(entry, studies, uploads, pilot=scope.pilot) if entry else usual
+    plan = (
+        await read_plan(db, entry, studies, summariser.measures[0].id, pilot=scope.pilot) if entry else usual
+    )
     for game in games:
         if game.left_out is None:
             add_measures(game, summariser)
@@ -190,7 +192,7 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
         people=people,
         plan=plan,
         progress=progress,
-        uploads=uploads,
+        pool=await read_pool(db, studies[max(studies)]) if studies else None,
         decisions=decisions,
         automatic=automatic,
     )

@@ -182,13 +182,11 @@ def _approval(person: Person, file: StudyFile, is_giver: bool) -> tuple[bool, st
     if person.exit == "completed":
         return (False, "no_effort") if "no_effort" in person.flags else (True, "completed")
     # A system's failure in a giver's game is the giver's own.
-    for failure in ("platform_failed",) if is_giver else ("system_failed", "platform_failed"):
+    for failure in ("platform_failed",) if is_giver else ("system_failed", "platform_failed", "partner_left"):
         if failure in person.outcomes + person.kept:
             return True, failure
     if None in person.kept:
         return True, "partner_withdrew"
-    if person.partner_left:
-        return True, "partner_left"
     if _put_out(person) and person.outcomes and not is_giver and "no_effort" not in person.flags:
         return True, "kept_waiting"
     if is_giver and file.givers and person.waited >= WHOLE_WAIT * file.givers.waiting_seconds:

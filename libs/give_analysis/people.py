@@ -39,6 +39,7 @@ class Person:
     systems: list[str] = field(default_factory=list)
     """In the order in which they were to be met."""
     outcomes: list[str | None] = field(default_factory=list)
+    """Of their episodes. It is `partner_left` where somebody in another seat quit or stayed away."""
     flags: list[Flag] = field(default_factory=list)
     answers: dict[str, Answer] = field(default_factory=dict)
     """By question, of those that are about no single episode."""
@@ -53,8 +54,6 @@ class Person:
     waited: float = 0
     """Seconds for which the study kept them waiting."""
     decision: Decision | None = None
-    partner_left: bool = False
-    """Whether one of their episodes ended because somebody in another seat quit or stayed away."""
 
     def excluded(self, flags: Collection[Flag]) -> bool:
         """Whether they count in no result, by a researcher's decision or for one of the plan's `flags`."""
@@ -123,9 +122,12 @@ async def read_people(
                 summary = episodes.summaries.get(row.id)
                 if summary and seat in summary.seats:
                     summary = replace(summary, conduct=summary.seats[seat])
-                    left = row.outcome in ("cancelled", "abandoned") and summary.ended_by not in (None, seat)
-                    person.partner_left |= left
-                person.outcomes.append(row.outcome)
+                left = (
+                    row.outcome in ("cancelled", "abandoned")
+                    and summary
+                    and summary.ended_by not in (None, seat)
+                )
+                person.outcomes.append("partner_left" if left else row.outcome)
                 summaries[id].append(summary)
                 person.effort += summary.conduct.effort if summary else 0
     # The launch's threshold holds for all, since changing it later would change who is excluded.

@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil
 
-import msgspec
 from sqlalchemy import select
 
 from give_analysis.flow import Flow
-from give_schemas.rating import RatingItem
+from give_analysis.stored import read_pool
 from give_schemas.study import Flag, Study
 from give_store.database import Database
 from give_store.studies import Entry
 from give_store.tables import looks
 from give_studies.conditions import planned
+from give_studies.design import find_design
 from give_studies.primary import primary_choices
 
 
@@ -45,29 +45,31 @@ class Look:
     account: str | None
 
 
-def plan_of(entry: Entry, versions: Mapping[int, Study], uploads: Mapping[str, str], *, pilot: bool) -> Plan:
-    """A pilot, or a study that is not launched yet, follows its latest version, and nothing is frozen."""
+async def read_plan(
+    db: Database, entry: Entry, versions: Mapping[int, Study], usual: str, *, pilot: bool
+) -> Plan:
+    """Read a study's plan. A pilot, or a study that is not launched yet, follows its latest version.
+
+    `usual` is the primary measure of a study that names none, and whose task is not installed.
+    """
     frozen = entry.launched_version is not None and not pilot
     study = versions[entry.launched_version or 0] if frozen else versions[max(versions)]
     analysis = entry.plan if frozen and entry.plan else study.file.analysis
-    primary = analysis.primary_measure or primary_choices(study)[0].id
-    size = analysis.sample_size or planned(study) or _needed_for_items(study, uploads)
+    primary = analysis.primary_measure or (
+        primary_choices(study)[0].id if find_design(study.file.task) else usual
+    )
+    size = analysis.sample_size or planned(study)
+    if not size and (pool := await read_pool(db, study)):
+        size = max(pool.ratings_per_item, ceil(len(pool.ids) * pool.ratings_per_item / pool.items_each))
     return Plan(primary, frozen, None if pilot else size, analysis.exclude)
-
-
-def _needed_for_items(study: Study, uploads: Mapping[str, str]) -> int | None:
-    rating = study.file.rating
-    if rating is None or (text := uploads.get(rating.items.removeprefix("upload:"))) is None:
-        return None
-    items = sum(not item.gold for item in msgspec.json.decode(text, type=list[RatingItem]))
-    return max(rating.ratings_per_item, ceil(items * rating.ratings_per_item / rating.items_each))
 
 
 def progress_of(entry: Entry, plan: Plan, study: Study, flow: Flow) -> Progress:
     """With no planned size, the sample is complete only when the study is closed."""
     cells = flow.conditions.values()
     active = sum(cell.ends.get("active", 0) for cell in cells)
-    if study.file.assignment.quota_counts == "completed" or study.file.rating:
+    design = find_design(study.file.task)
+    if study.file.assignment.quota_counts == "completed" or (design and design.has_items):
         finished = sum(cell.ends.get("completed", 0) for cell in cells)
     else:
         finished = sum(cell.assigned for cell in cells) - active

@@ -1,12 +1,13 @@
 """Who holds the seats of stored episodes."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, select
 
+from give_core.seats import Seat
 from give_plugins.registry import task_spec
 from give_plugins.spec import TaskError
 from give_store.database import Database
@@ -22,6 +23,8 @@ class Holder(NamedTuple):
     name: str
     """`person`, or the name of the system or the simulated player."""
     version: str = ""
+    usual: bool = False
+    """Whether this is a person in the task's only seat for a person, which a condition's name leaves out."""
 
     @property
     def label(self) -> str:
@@ -43,11 +46,17 @@ def holder_of(seat: str, kind: str, system: str | None, version: str | None, pla
 
 
 def in_seat_order(task: str, holders: Iterable[Holder]) -> tuple[Holder, ...]:
-    """Sort as the task lists its seats, or by name if the task is not installed."""
-    order: dict[str, int] = {}
+    """Sort as the task lists its seats, or by name if the task is not installed, and set `usual`."""
+    seats: Sequence[Seat] = ()
     with suppress(TaskError):
-        order = {seat.name: index for index, seat in enumerate(task_spec(task).seats)}
-    return tuple(sorted(holders, key=lambda holder: (order.get(holder.seat, len(order)), holder.seat)))
+        seats = task_spec(task).seats
+    order = {seat.name: index for index, seat in enumerate(seats)}
+    found = sorted(holders, key=lambda holder: (order.get(holder.seat, len(order)), holder.seat))
+    people = [each.seat for each in found if each.name == "person"]
+    usual = len(found) > len(people) == 1 and people == [
+        seat.name for seat in seats if seat.default == "person"
+    ]
+    return tuple(each._replace(usual=usual and each.name == "person") for each in found)
 
 
 async def read_seatings(db: Database, where: ColumnElement[bool]) -> dict[str, Seating]:

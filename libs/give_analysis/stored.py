@@ -12,11 +12,13 @@ from give_analysis.summaries import Summariser, Summary, store, summariser_of
 from give_plugins.registry import rules_of
 from give_plugins.spec import TaskError
 from give_schemas.episode import Started
+from give_schemas.errors import UserError
 from give_schemas.study import Mode, Study
 from give_schemas.worker import OUTAGE
 from give_store import studies
 from give_store.database import Database
-from give_store.tables import episodes, events, participations, study_versions, summaries, uploads
+from give_store.tables import episodes, events, participations, study_versions, summaries
+from give_studies.design import ItemPool, design_of
 
 _REBUILT_AT_ONCE = 200
 
@@ -53,10 +55,11 @@ async def read_versions(db: Database, id: str, mode: Mode) -> dict[int, Study]:
     return {row.version: msgspec.json.decode(row.data, type=Study) for row in rows}
 
 
-async def read_uploads(db: Database, versions: dict[int, Study]) -> dict[str, str]:
-    digests = {s.file.rating.items.removeprefix("upload:") for s in versions.values() if s.file.rating}
-    rows = await db.rows(select(uploads).where(uploads.c.digest.in_(digests))) if digests else ()
-    return {row.digest: row.data for row in rows}
+async def read_pool(db: Database, study: Study) -> ItemPool | None:
+    """Read the items that a study shares out. Returns None if it has none, or they cannot be read."""
+    with suppress(UserError):
+        return await design_of(study.file.task).pool(db, study)
+    return None
 
 
 async def read_episodes(db: Database, where: ColumnElement[bool]) -> Episodes:

@@ -156,7 +156,7 @@ def _task_report(dataset: Dataset) -> TaskReport:
         task = TaskReport()  # The dataset has the warning.
     else:
         task = spec.make("report", TaskReport)
-    if any(len(each.seats) > 1 for each in dataset.conditions.values()) and not dataset.self_play:
+    if any(len(each.named) > 1 for each in dataset.conditions.values()) and not dataset.self_play:
         task.nouns = replace(task.nouns, system="condition")
     return task
 

@@ -72,10 +72,11 @@ def _seats(report: Report, dataset: Dataset) -> Iterator[str]:
     if len(dataset.seats) < 2:
         return
     seats, episode = listed(dataset.seats, 20), report.nouns.episode
+    named = dict.fromkeys(each.seat for condition in dataset.conditions.values() for each in condition.named)
     if dataset.self_play:
         yield f"Each system held all the seats ({seats})."
-    else:
-        yield f"A condition is named by who held the seats {seats}, in that order."
+    elif len(named) > 1:
+        yield f"A condition is named by who held the seats {listed(named, 20)}, in that order."
     if any(game.partners for game in dataset.games):
         yield (
             f"Each {episode} counts once, whatever its number of people, and is left out if any of them is "

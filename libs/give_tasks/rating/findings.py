@@ -25,8 +25,6 @@ from give_schemas.questionnaire import (
     Slider,
 )
 from give_schemas.rating import LETTERS, TIE
-from give_tasks.rating.identity import by_fingerprint
-from give_tasks.rating.items import decode_items
 from give_tasks.rating.summary import Judgement, worksheet_of
 
 ALL = "all items"
@@ -197,10 +195,9 @@ def agreement(question: Item, votes: Sequence[Vote]) -> dict[str, Agreement]:
 
 
 def coverage(dataset: Dataset) -> Coverage | None:
-    settings = dataset.studies[max(dataset.studies)].file.rating if dataset.studies else None
-    if settings is None or (text := dataset.uploads.get(settings.items.removeprefix("upload:"))) is None:
+    if (pool := dataset.pool) is None:
         return None
     sheets = (worksheet_of(game.summary) for game in dataset.games if game.summary)
     ratings = Counter(j.content for sheet in sheets for j in sheet.judgements if j.purpose == "ordinary")
-    counts = Counter(ratings[item] for item in by_fingerprint(decode_items(text)))
-    return Coverage(settings.ratings_per_item, dict(sorted(counts.items())))
+    counts = Counter(ratings[item] for item in pool.ids)
+    return Coverage(pool.ratings_per_item, dict(sorted(counts.items())))

@@ -1,14 +1,19 @@
-"""The routes for reports and exports."""
+"""The routes for reports, exports and transcripts."""
 
 from collections.abc import Iterator
-from typing import IO, Literal
+from typing import IO, Annotated, Literal
 
 from litestar import get
-from litestar.params import FromQuery
+from litestar.params import FromPath, FromQuery, QueryParameter
 from litestar.response import Stream
+from sqlalchemy import select
 
-from give_console.access import Call
+from give_analysis.transcripts import read_transcript
+from give_console.access import Call, missing
 from give_console.jobs import Job
+from give_console.listing import Offset
+from give_schemas.task_runs import Transcript
+from give_store.tables import episodes
 
 Counted = Literal["live", "pilot"]
 
@@ -56,4 +61,19 @@ async def export(
     return await download(request, job, format, "zip")
 
 
-ROUTES = [report, export]
+@get("/episodes/{episode:str}/transcript")
+async def read_study_transcript(
+    request: Call,
+    episode: FromPath[str],
+    offset: Offset = 0,
+    limit: Annotated[int, QueryParameter(ge=1, le=200)] = 50,
+) -> Transcript:
+    """An episode of any task, as people read it. `offset` and `limit` choose the turns."""
+    if not await request.db.row(select(episodes.c.id).filter_by(id=episode, study=request.entry.id)):
+        raise missing("episode")
+    if found := await read_transcript(request.db, episode, slice(offset, offset + limit)):
+        return found
+    raise missing("transcript yet")
+
+
+ROUTES = [report, export, read_study_transcript]
