@@ -11,9 +11,9 @@ from litestar.response import Stream
 from sqlalchemy import Row, Select, func, select
 
 from give_analysis.runs import input_of, settings_of
-from give_analysis.scope import AUTOMATIC, MAX_RUNS
+from give_analysis.scope import MAX_RUNS
 from give_analysis.summaries import store
-from give_analysis.transcripts import TRANSCRIBERS, read_transcript
+from give_analysis.transcripts import read_transcript, result_of
 from give_console.access import Call, missing
 from give_console.jobs import Job
 from give_console.listing import Limit, Offset, count_rows, episode_filters, records_after
@@ -29,7 +29,7 @@ AnyRow = Row[*tuple[Any, ...]]
 
 
 def _automatic() -> Select[*tuple[Any, ...]]:
-    return select(runs).where(runs.c.task.in_(AUTOMATIC))
+    return select(runs).where(runs.c.settings.contains('"digest":'))
 
 
 async def _find(request: Call, run: str) -> AnyRow:
@@ -93,7 +93,7 @@ async def list_task_episodes(
     rows = await request.db.rows(query.order_by(*order).offset(offset).limit(limit))
     stored = await request.db.rows(select(summaries).where(summaries.c.episode.in_([r.id for r in rows])))
     results = {
-        row.episode: TRANSCRIBERS[task].result(summary)
+        row.episode: result_of(task, summary)
         for row in stored
         if (summary := store.current(task, row.version, row.data))
     }
