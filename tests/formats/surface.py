@@ -116,7 +116,7 @@ def _schemas(surface):
                 surface.typed(thing)
             elif re.fullmatch("(From|To)[A-Z][a-z]+", short) and typing.get_origin(thing):
                 surface[f"messages {short}"] = surface.typed(thing)
-    for name in task_names():
+    for name in _own_tasks():
         task = rules_of(name).task
         surface[f"task {name}"] = surface.typed(task.config_type)
         surface[f"task {name} > events"] = _messages(surface, (*SHARED_EVENTS, *task.events))
@@ -128,6 +128,11 @@ def _schemas(surface):
         "queue": worker.worker_queue("NAMESPACE", "SYSTEM", "WORKER"),
         "route": worker.HELLO_ROUTE,
     }
+
+
+def _own_tasks():
+    """Other packages' tasks, such as the examples, are not part of the platform's surface."""
+    return [name for name in task_names() if type(rules_of(name).task).__module__.startswith("give_tasks.")]
 
 
 def _messages(surface, kinds):
@@ -167,7 +172,7 @@ def routes(surface, app, prefix):
 def _tables(surface):
     found = [each for module in (export, payments) for each in vars(module).values() if type(each) is Table]
     tables = [(table.name, table) for table in found]
-    for task in task_names():
+    for task in _own_tasks():
         own = task_spec(task).make("export", export.TaskExport)
         tables += [(table.name, table) for table in own.tables]
         tables.append((f"episodes of {task}", export.episodes_table(summariser_of(task).measures, own)))

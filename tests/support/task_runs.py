@@ -20,7 +20,7 @@ DONE = Ended("completed")
 async def store_run(db, task, played, finished=True):
     """`played` has each system's episodes, as (item, config, events). Returns the run's id."""
     settings = {"systems": list(played), "input": "mine.txt", "items": max(map(len, played.values()))}
-    run, stored = await create_run(db, task, "partner", 1, settings), []
+    run, stored = await create_run(db, task, "partner", 1, settings | {"digest": "0"}), []
     for system, episodes in played.items():
         for seed, (item, config, events) in enumerate(episodes):
             who = {"task": task, "material": item, "run": run, "player": "partner", "purpose": "evaluation"}
