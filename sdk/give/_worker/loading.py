@@ -22,16 +22,13 @@ def baseline_names(task: str | None = None) -> list[str]:
     return sorted({name for spec in specs for name in spec.baselines})
 
 
-def _baseline(name: str, task: str | None) -> str | None:
-    """Return the `module:Class` of a baseline. Where tasks share its name, `task` says which is meant."""
+def _baselines(name: str, task: str | None) -> dict[str, str]:
+    """Find what a name can mean, as `module:Class` by task. The given task's own players count too."""
     if task and (target := {**task_spec(task).players, **task_spec(task).baselines}.get(name)):
-        return target
+        return {task: target}
     found = {spec.name: spec.baselines[name] for spec in task_specs().values() if name in spec.baselines}
     # Installing a plug-in must not change what a built-in name means.
-    targets = [each for each in found.values() if each.startswith("give_agents.")] or [*found.values()]
-    if len(targets) > 1:
-        raise UserError(f"the tasks {', '.join(found)} each have a baseline {name}: choose one with --task")
-    return targets[0] if targets else None
+    return {task: target for task, target in found.items() if target.startswith("give_agents.")} or found
 
 
 def run_file(spec: str) -> Path | None:
@@ -39,13 +36,13 @@ def run_file(spec: str) -> Path | None:
     return Path(spec[1:]).expanduser() if spec.startswith("@") else None
 
 
-def system_name(spec: str) -> str:
+def system_name(spec: str, task: str | None = None) -> str:
     """Return the name under which a system is served by default. None of its code is run."""
-    if spec == LLM or (":" not in spec and spec in baseline_names()):
+    if spec == LLM or (":" not in spec and _baselines(spec, task)):
         return spec
     if path := run_file(spec):
         return re.sub(r"[^A-Za-z0-9]+", "-", path.stem).strip("-")[:48] or "run"
-    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", split_spec(spec)[1])
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", split_spec(spec, task)[1])
     return re.sub(r"[^a-z0-9]+", "-", words.lower()).strip("-")[:48] or "system"
 
 
@@ -104,7 +101,10 @@ def split_spec(spec: str, task: str | None = None) -> tuple[str, str]:
     """Return the file or module, and the name of the class."""
     if spec == LLM:
         return "give.llm", "LlmSystem"
-    source, _, name = (spec if ":" in spec else _baseline(spec, task) or spec).rpartition(":")
+    found = {} if ":" in spec else _baselines(spec, task)
+    if len(found) > 1:
+        raise UserError(f"the tasks {', '.join(found)} each have a baseline {spec}: choose one with --task")
+    source, _, name = next(iter(found.values()), spec).rpartition(":")
     is_module = all(part.isidentifier() for part in source.split("."))
     if (is_module or source.endswith(".py")) and name.isidentifier():
         return source, name

@@ -65,7 +65,7 @@ class WorkerOptions:
 
     @property
     def served_as(self) -> str:
-        return system_name(self.system) if self.name is None else self.name
+        return system_name(self.system, self.task) if self.name is None else self.name
 
     def link(self) -> Link | None:
         """Make the link to the platform that the options or GIVE_AMQP_URL name, if they name one."""
