@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from give._bench import Bench, SystemBench
 from give._exports import lazy_exports
 from give._trial import Trial, play
 from give_core.task import RefusedError
@@ -23,6 +24,7 @@ else:
     )
 
 __all__ = [
+    "Bench",
     "Chat",
     "EntailmentConfig",
     "Game",
@@ -30,6 +32,7 @@ __all__ = [
     "LanguageConfig",
     "Pair",
     "RefusedError",
+    "SystemBench",
     "Trial",
     "load_world",
     "missing_sentence",
