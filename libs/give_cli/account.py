@@ -8,13 +8,12 @@ from give_cli.local import link_root, with_database
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder
 from give_cli.runs.options import Switch
-from give_console import accounts, ownership
 from give_runtime.settings import DEFAULT_DATA, Settings
-from give_schemas.console import Account
+from give_schemas.console import Account, OneTimeLink
 from give_schemas.errors import UserError
 from give_schemas.study import LLM_KEY_PREFIX
+from give_store import accounts, challenge_removal, challenges, ownership
 from give_store.database import Database
-from give_store.tables import challenges
 
 app = App(name="account", help="Manage the console's accounts.")
 
@@ -38,12 +37,9 @@ def add(
     admin
         An administrator manages accounts, and studies with no owner. The first account always is one.
     """
-
-    async def create(db: Database) -> None:
-        await accounts.add(db, name, admin=admin or not await accounts.everyone(db))
-
-    with_database(data, create, create=True)
-    link(name, data=data, json=json)
+    root = link_root(data)
+    made = with_database(data, lambda db: accounts.invite(db, name, root, admin=admin), create=True)
+    _print_link(name.lower(), made, root, json)
 
 
 @app.command
@@ -52,10 +48,14 @@ def link(name: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = Fals
     account, root = _existing(name, data), link_root(data)
     with_database(data, lambda db: accounts.change(db, account.name, admin=account.admin, disabled=False))
     made = with_database(data, lambda db: accounts.issue_link(db, account.name, root))
+    _print_link(account.name, made, root, json)
+
+
+def _print_link(name: str, made: OneTimeLink, root: str, json: bool) -> None:
     if json:
-        print_json({"name": account.name, "url": made.url, "expires_at": made.expires_at})
+        print_json({"name": name, "url": made.url, "expires_at": made.expires_at})
         return
-    tell(f"This link for {account.name} works once, within {accounts.LINK_SECONDS // 86_400} days:")
+    tell(f"This link for {name} works once, within {accounts.LINK_SECONDS // 86_400} days:")
     print(made.url)
     if not root:
         tell("Put the platform's address in front of it, or set GIVE_PUBLIC_URL.")
@@ -121,14 +121,13 @@ def remove(name: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = Fa
 @app.command
 def remove_challenge(id: str, /, *, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
     """Delete a challenge with its teams and submissions, and revoke its systems. Its study stays."""
-    from give_console.challenge import removal, store
 
     async def delete(db: Database) -> None:
-        if not (found := await store.find_challenges(db, challenges.c.id == id)):
+        if not (found := await challenges.find_challenge(db, id)):
             raise UserError(
                 f"there is no challenge named {id!r}. `give account work NAME` shows an account's."
             )
-        await removal.remove_challenge(db, Settings.from_environment(data), found[0])
+        await challenge_removal.remove_challenge(db, Settings.from_environment(data), found)
 
     with_database(data, delete)
     if json:

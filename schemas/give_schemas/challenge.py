@@ -87,7 +87,8 @@ class Rules(Struct, kw_only=True, forbid_unknown_fields=True):
 
 class NewChallenge(Rules, kw_only=True):
     id: Name
-    task: Literal["hunt", "entailment"] = "hunt"
+    task: Name = "hunt"
+    """Any task whose spec has a `challenge`."""
 
 
 class ChallengeRow(Struct):

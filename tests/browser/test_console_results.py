@@ -5,7 +5,7 @@ import zipfile
 
 from playwright.async_api import expect
 
-from give_console import accounts
+from give_store import accounts
 from tests.support.axe import check_page
 from tests.support.console import signed_in
 from tests.support.platform import PATIENCE

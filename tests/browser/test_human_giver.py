@@ -4,8 +4,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import expect
 
-from give_console import accounts
-from give_store import studies, tables
+from give_store import accounts, studies, tables
 from tests.browser.participant import visit
 from tests.browser.researcher import sign_up
 from tests.support.axe import check_page

@@ -3,7 +3,7 @@
 from playwright.async_api import expect
 
 from give_cli.replay import serve_replay
-from give_console import accounts
+from give_store import accounts
 from tests.support.axe import check_page
 from tests.support.console import signed_in
 from tests.support.platform import PATIENCE

@@ -8,10 +8,10 @@ import pytest
 from sqlalchemy import select
 
 from give_cli import account as command
-from give_console import access, accounts, ownership
+from give_console import access
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
-from give_store import systems, tables
+from give_store import accounts, ownership, systems, tables
 from give_store.database import open_database
 from tests.formats import releases
 

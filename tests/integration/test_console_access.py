@@ -6,8 +6,8 @@ import time
 import pytest
 
 from give_cli import account as account_command
-from give_console import accounts, attempts
-from give_store import tables
+from give_console import attempts
+from give_store import accounts, tables
 from tests.support.console import anonymous, new_team, signed_in, welcome_link
 from tests.support.routes import ROUTES, call
 

@@ -15,7 +15,6 @@ from msgspec.inspect import type_info as inspect_type
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
-from give_console import accounts
 from give_console.app import MAX_REASON_CHARS, console_app
 from give_console.openapi import operations
 from give_runtime.http.front import MAX_ADDRESS_BYTES
@@ -24,6 +23,7 @@ from give_schemas.browser import Join, Reply, Withdraw
 from give_schemas.episode import Observe
 from give_schemas.hunt import Display, Move, Say
 from give_schemas.study import StudyFile
+from give_store import accounts
 from give_studies.studyfile import templates
 from tests.support.console import signed_in
 from tests.support.hostile import NUMBERS, TEXTS, as_json, damaged, value_for

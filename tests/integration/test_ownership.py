@@ -4,9 +4,8 @@ import time
 
 import pytest
 
-from give_console import accounts
 from give_schemas.errors import UserError
-from give_store import systems, tables
+from give_store import accounts, systems, tables
 from tests.support.challenges import WORLD, ok
 from tests.support.console import anonymous, new_team, signed_in
 from tests.support.rte import Cup

@@ -2,7 +2,7 @@
 
 import httpx
 
-from give_console import accounts
+from give_store import accounts
 
 
 async def _ensure(platform, name, admin):

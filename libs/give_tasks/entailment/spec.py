@@ -27,5 +27,5 @@ SPEC = TaskSpec(
             "give_tasks.entailment.rte.command:app", "Check, score and write entailment run files."
         ),
     },
-    challenge="give_tasks.entailment.challenge:EntailmentChallenge",
+    challenge="give_tasks.entailment.challenge.kind:EntailmentChallenge",
 )

@@ -17,7 +17,7 @@ SPEC = TaskSpec(
     llm="give_tasks.hunt.llm.guide:LlmGuide",
     adapter="give_tasks.hunt.grid_telling:GridTelling",
     aid="give_tasks.hunt.aid:PlanAid",
-    challenge="give_tasks.hunt.challenge:HuntChallenge",
+    challenge="give_tasks.hunt.challenge.kind:HuntChallenge",
     baselines={
         "landmark": "give_agents.landmark:Landmark",
         "stepwise": "give_agents.stepwise:Stepwise",

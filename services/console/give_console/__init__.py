@@ -1,1 +1,3 @@
 """Everything that a researcher touches."""
+
+from give_store import accounts as accounts

@@ -7,17 +7,15 @@ from litestar import Request
 from litestar.connection import ASGIConnection
 from sqlalchemy import ColumnElement, select
 
-from give_console import accounts
 from give_console.attempts import Attempts
-from give_console.challenge.entailment.outbox import Outbox
-from give_console.challenge.simulations import Simulations
+from give_console.challenge.kind import BackgroundWork, ChallengeKind
 from give_console.concurrency import ConcurrencyLimit
 from give_console.jobs import Jobs
 from give_console.passwords import Passwords
 from give_runtime.http.problems import ProblemError
 from give_schemas.console import Account
 from give_schemas.study import Study
-from give_store import owners, studies, tables
+from give_store import accounts, owners, studies, tables
 from give_store.context import Context
 from give_store.database import Database
 
@@ -39,8 +37,9 @@ class Console:
     """For checking studies and uploads."""
     calling: ConcurrencyLimit
     """For calls to researchers' servers."""
-    simulations: Simulations
-    outbox: Outbox
+    challenge_kinds: dict[str, ChallengeKind]
+    """By task."""
+    background: list[BackgroundWork]
 
 
 class Call(Request[Any, Any, Any]):

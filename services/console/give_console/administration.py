@@ -3,15 +3,13 @@
 from litestar import delete, get, post, put
 from litestar.params import FromPath, JSONBody
 
-from give_console import accounts, ownership
 from give_console.access import Call, missing
-from give_console.challenge import removal, store
 from give_console.signin import existing
 from give_runtime.http.problems import ProblemError
 from give_schemas import console as api
 from give_schemas.errors import FieldError
 from give_schemas.ownership import Transfer, Work
-from give_store.tables import challenges
+from give_store import accounts, challenge_removal, challenges, ownership
 
 
 async def _another(request: Call, name: str) -> api.Account:
@@ -28,8 +26,7 @@ async def list_accounts(request: Call) -> list[api.Account]:
 
 @post("/accounts")
 async def invite(request: Call, data: JSONBody[api.NewAccount]) -> api.OneTimeLink:
-    await accounts.add(request.db, data.name, admin=data.admin)
-    return await accounts.issue_link(request.db, data.name.lower(), request.root)
+    return await accounts.invite(request.db, data.name, request.root, admin=data.admin)
 
 
 @post("/accounts/{name:str}/link")
@@ -73,13 +70,9 @@ async def transfer_work(request: Call, name: FromPath[str], data: JSONBody[Trans
 @delete("/accounts/{name:str}/challenges/{id:str}")
 async def remove_challenge_of(request: Call, name: FromPath[str], id: FromPath[str]) -> None:
     owner = await existing(request, name)
-    if not (
-        found := await store.find_challenges(
-            request.db, challenges.c.id == id, challenges.c.owner == owner.id
-        )
-    ):
+    if not (found := await challenges.find_challenge(request.db, id, owner.id)):
         raise missing("challenge")
-    await removal.remove_challenge(request.db, request.console.context.settings, found[0])
+    await challenge_removal.remove_challenge(request.db, request.console.context.settings, found)
 
 
 ROUTES = [

@@ -1,23 +1,25 @@
 """Puts the console's routes behind their guards. `give_schemas.console` and `.challenge` describe them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from litestar import Litestar, Request, Response, Router, get
 from litestar.datastructures import State
 from litestar.exceptions import ValidationException
+from litestar.handlers import HTTPRouteHandler
 from litestar.types import ControllerRouterHandler
 
 from give_console import access, administration, design, monitoring, results, signin, task_runs
 from give_console.access import Call, Console
-from give_console.challenge import games, guards, members, organising, runs, teams
-from give_console.challenge.entailment import hosting, submitting
+from give_console.challenge import guards, members, organising, teams
+from give_console.challenge.kind import installed_kinds
 from give_console.openapi import document
 from give_runtime.http import pages
-from give_runtime.http.problems import explain
+from give_runtime.http.problems import ProblemError, explain
 from give_schemas.console import MAX_REQUEST_BYTES, Problem
 from give_schemas.errors import FieldError, UserError
 from give_schemas.patterns import in_words
+from give_store.challenges import PhaseError, RemovedError
 from give_store.studies import StaleError
 
 SMALL_REQUEST_BYTES = 16_384
@@ -40,23 +42,27 @@ async def openapi(request: Call) -> dict[str, Any]:
     return document(request.app)
 
 
-def _only(task: str, routes: Sequence[ControllerRouterHandler]) -> Router:
-    return Router("/", route_handlers=routes, guards=[guards.only(task)])
+def _of_tasks(routes: Mapping[str, Sequence[HTTPRouteHandler]]) -> list[Router]:
+    """Guard each handler so that it answers only in challenges of the tasks that list it."""
+    tasks: dict[HTTPRouteHandler, set[str]] = {}
+    for task, handlers in routes.items():
+        for handler in handlers:
+            tasks.setdefault(handler, set()).add(task)
+    return [Router("/", route_handlers=[each], guards=[guards.only(tasks[each])]) for each in tasks]
 
 
 def console_app(console: Console | None) -> Litestar:
-    """Without a `console` it answers nothing, but can list its routes."""
+    """Build the console's application. Without a `console` it answers nothing, but can list its routes."""
+    kinds = console.challenge_kinds if console else installed_kinds()
     study = [*design.OF_STUDY, *monitoring.ROUTES, *results.ROUTES]
     team: list[ControllerRouterHandler] = [
         teams.read_team,
         *members.OF_TEAM,
-        _only("hunt", [*teams.OF_HUNT, *runs.ROUTES, *games.ROUTES]),
-        _only("entailment", submitting.ROUTES),
+        *_of_tasks({task: kind.team_routes for task, kind in kinds.items()}),
     ]
     challenge: list[ControllerRouterHandler] = [
         *organising.OF_CHALLENGE,
-        _only("hunt", organising.OF_HUNT),
-        _only("entailment", hosting.ROUTES),
+        *_of_tasks({task: kind.organiser_routes for task, kind in kinds.items()}),
     ]
     research: list[ControllerRouterHandler] = [
         *design.GENERAL,
@@ -104,6 +110,10 @@ def _abridged(reason: str) -> str:
 def _explain(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     if isinstance(error, StaleError):
         return Response(Problem("stale", str(error)), status_code=409)
+    if isinstance(error, PhaseError):
+        return explain(request, ProblemError(409, "wrong_phase", str(error)))
+    if isinstance(error, RemovedError):
+        return explain(request, ProblemError(404, "not_found", str(error)))
     if isinstance(error, UserError):
         trail = error.trail if isinstance(error, FieldError) else None
         return Response(Problem("invalid", _abridged(str(error)), trail), status_code=422)

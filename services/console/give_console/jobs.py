@@ -23,9 +23,7 @@ REFUSED = 3
 
 
 class Job(msgspec.Struct, frozen=True):
-    kind: Literal[
-        "report", "export", "payments", "payroll", "paid", "flags", "ranking", "leaderboard", "comparison"
-    ]
+    kind: Literal["report", "export", "payments", "payroll", "paid", "flags", "challenge", "comparison"]
     study: str
     mode: Mode
     format: str = ""

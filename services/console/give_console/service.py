@@ -1,11 +1,9 @@
 """The console: everything that a researcher touches. It answers under `/console/`."""
 
-from give_console import accounts
 from give_console.access import Console
 from give_console.app import console_app
 from give_console.attempts import Attempts
-from give_console.challenge.entailment.outbox import Outbox
-from give_console.challenge.simulations import Simulations
+from give_console.challenge.kind import installed_kinds
 from give_console.concurrency import ConcurrencyLimit
 from give_console.jobs import Jobs
 from give_console.passwords import Passwords
@@ -14,6 +12,7 @@ from give_runtime.http.pages import require_pages
 from give_runtime.logs import describe
 from give_runtime.loops import repeat, together
 from give_service.harness import Service
+from give_store import accounts
 from give_store.context import Context
 
 PREFIX = "/console"
@@ -28,8 +27,8 @@ class ConsoleService(Service):
         self._trouble: str | None = None
         self._app: App
         self._attempts: Attempts
-        self._simulations = Simulations(context)
-        self._outbox = Outbox(context)
+        self._kinds = installed_kinds()
+        self._background = [work for kind in self._kinds.values() if (work := kind.background(context))]
 
     async def prepare(self) -> None:
         db = self.context.db
@@ -41,8 +40,8 @@ class ConsoleService(Service):
             Jobs(self.context.settings),
             reading=ConcurrencyLimit(at_once=1, waiting=16),
             calling=ConcurrencyLimit(at_once=8, waiting=32),
-            simulations=self._simulations,
-            outbox=self._outbox,
+            challenge_kinds=self._kinds,
+            background=self._background,
         )
         self._app = console_app(console)
 
@@ -65,10 +64,8 @@ class ConsoleService(Service):
             await send({"type": "http.response.body"})
 
     async def run(self) -> None:
-        try:
-            await together(repeat("forget expired sessions", 15, self._tidy), self._outbox.run())
-        finally:
-            await self._simulations.close()
+        tidying = repeat("forget expired sessions", 15, self._tidy)
+        await together(tidying, *(work.run() for work in self._background))
 
     async def _tidy(self) -> None:
         try:

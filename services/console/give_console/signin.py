@@ -4,11 +4,11 @@ from litestar import Response, delete, get, post, put
 from litestar.datastructures import Cookie
 from litestar.params import FromPath, JSONBody
 
-from give_console import accounts
 from give_console.access import COOKIE, Call, missing
 from give_console.attempts import WINDOW_SECONDS, visitor_address
 from give_runtime.http.problems import ProblemError
 from give_schemas import console as api
+from give_store import accounts
 
 MARK_COOKIE = "give_browser"
 MARK_SECONDS = 365 * 86_400

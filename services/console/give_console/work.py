@@ -82,19 +82,16 @@ async def _flags(db: Database, job: Job) -> bytes:
     return msgspec.json.encode({person.id: person.flags for person in people if person.flags})
 
 
-async def _ranking(db: Database, job: Job) -> bytes:
-    from give_analysis.report.build import study_report
-    from give_console.challenge import ranking, store
+async def _challenge(db: Database, job: Job) -> bytes:
+    """Compute the results of the challenge whose id is the job's `study`."""
+    from give_console.challenge.kind import ChallengeKind
+    from give_plugins.registry import task_spec
+    from give_store.challenges import find_challenge
 
-    report = await study_report(db, job.study, by=job.by)
-    return msgspec.json.encode(ranking.rank(report, await store.entrants(db, job.study)))
-
-
-async def _leaderboard(db: Database, job: Job) -> bytes:
-    """The job's `study` is a challenge."""
-    from give_console.challenge.entailment import leaderboard
-
-    return msgspec.json.encode(await leaderboard.make(db, job.study))
+    if not (challenge := await find_challenge(db, job.study)):
+        raise UserError("the challenge has been removed.")
+    kind = task_spec(challenge.task).make("challenge", ChallengeKind)
+    return msgspec.json.encode(await kind.compute_results(db, challenge, job.by))
 
 
 async def work(order: Order, out: BinaryIO) -> None:
@@ -110,8 +107,7 @@ async def work(order: Order, out: BinaryIO) -> None:
                 "payroll": _payroll,
                 "paid": _paid,
                 "flags": _flags,
-                "ranking": _ranking,
-                "leaderboard": _leaderboard,
+                "challenge": _challenge,
             }
             out.write(await makers[job.kind](db, job))
 

@@ -7,12 +7,11 @@ from contextlib import AsyncExitStack
 from give_cli.output import tell
 from give_cli.platform import Platform, run_platform
 from give_cli.running import DataFolder, child, run
-from give_console import accounts
 from give_runtime import logs
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.errors import UserError
 from give_schemas.study import StudyFile
-from give_store import studies
+from give_store import accounts, studies
 from give_studies.studyfile import resolve
 
 DIALOG_BASELINES = ("wordgame", "reflective")

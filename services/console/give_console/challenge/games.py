@@ -8,12 +8,12 @@ from litestar.params import FromPath, FromQuery
 from sqlalchemy import Row, Select, case, select
 
 from give_console.access import Call, missing
-from give_console.challenge import store
 from give_console.challenge.guards import team_of
 from give_console.listing import Limit, Offset, count_rows, episode_filters, records_after
 from give_schemas import challenge as api
 from give_schemas.console import EpisodeRow
 from give_schemas.episode import Ended, Record
+from give_store import challenges as store
 from give_store.tables import episodes, events, participations, studies, team_runs, team_systems
 
 

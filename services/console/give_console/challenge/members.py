@@ -8,16 +8,16 @@ from litestar.params import FromPath, JSONBody
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_console import accounts, signin
+from give_console import signin
 from give_console.access import Call, missing
-from give_console.challenge import store
 from give_console.challenge.guards import team_of
 from give_runtime.http.problems import ProblemError
 from give_runtime.tokens import digest
 from give_schemas import challenge as api
 from give_schemas.console import Account, LinkKey, OneTimeLink
 from give_schemas.errors import UserError
-from give_store import tables
+from give_store import accounts, challenge_removal, tables
+from give_store import challenges as store
 from give_store.tables import team_invitations, team_members
 
 INVITATION_SECONDS = 14 * 86_400
@@ -39,17 +39,6 @@ async def issue_invitation(connection: AsyncConnection, team: str, root: str) ->
     row = {"digest": digest(key), "team": team, "expires_at": expires_at}
     await connection.execute(team_invitations.insert(), row)
     return OneTimeLink(f"{root and root + '/'}console/join#{key}", expires_at)
-
-
-async def dismiss(connection: AsyncConnection, **which: str) -> list[str]:
-    """End memberships. A team account goes with its last one, so that invitations cannot pile up accounts."""
-    ended = team_members.delete().filter_by(**which).returning(team_members.c.account)
-    ids, account = list(await connection.scalars(ended)), tables.accounts.c
-    idle = tables.accounts.delete().filter_by(researcher=False)
-    idle = idle.where(account.id.in_(ids), account.id.not_in(select(team_members.c.account)))
-    gone = list(await connection.scalars(idle.returning(account.id)))
-    await connection.execute(tables.credentials.delete().where(tables.credentials.c.account.in_(gone)))
-    return ids
 
 
 async def _inviting(request: Call, key: str) -> store.Team:
@@ -99,7 +88,10 @@ async def withdraw_invitations(request: Call) -> None:
 async def remove_member(request: Call, name: FromPath[str]) -> None:
     account = await accounts.find(request.db, name)
     async with request.db.write(lock=store.LOCK) as connection:
-        if not (account and await dismiss(connection, team=team_of(request).id, account=account.id)):
+        if not (
+            account
+            and await challenge_removal.dismiss(connection, team=team_of(request).id, account=account.id)
+        ):
             raise missing("member")
 
 

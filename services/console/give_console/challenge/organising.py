@@ -5,34 +5,21 @@ import time
 import msgspec
 from litestar import delete, get, post, put
 from litestar.params import FromPath, FromQuery, JSONBody
-from msgspec.structs import replace
 from sqlalchemy import select
 
 from give_console.access import Call, missing
-from give_console.challenge import members, removal, store, views, worlds
-from give_console.challenge.entailment import hosting, justifications
-from give_console.challenge.guards import challenge_of
-from give_console.jobs import Job
-from give_runtime.http.problems import ProblemError
+from give_console.challenge import members, views
+from give_console.challenge.guards import challenge_of, kind_of
 from give_schemas import challenge as api
 from give_schemas.errors import FieldError, UserError
-from give_schemas.study import Assignment
-from give_store import studies, tables
+from give_store import challenge_removal, studies, tables
+from give_store import challenges as store
 from give_store.episodes import new_id
-from give_studies import studyfile
-
-MAX_ENTRANTS = 100
 
 
 async def _columns(request: Call, task: str, data: api.Rules) -> dict[str, str]:
-    if task == "hunt" and data.submissions:
-        raise FieldError(("submissions",), "a hunt takes no submissions")
-    if task == "entailment" and not data.submissions:
-        raise FieldError(("submissions",), "an entailment challenge needs a deadline")
-    if task == "entailment" and (data.public_worlds or data.private_worlds):
-        raise FieldError(("task",), "an entailment challenge has no worlds")
     rules = api.Rules(**{name: getattr(data, name) for name in api.Rules.__struct_fields__})
-    stored = {"rules": rules, "worlds": await worlds.check(request, rules)}
+    stored = {"rules": rules, "worlds": await kind_of(request, task).check_rules(request, rules)}
     return {name: msgspec.json.encode(value).decode() for name, value in stored.items()}
 
 
@@ -71,8 +58,7 @@ async def change_rules(request: Call, data: JSONBody[api.Rules], after: FromQuer
     async with store.developing(request.db, challenge) as connection:
         if after and after != (await store.current(connection, challenge.id)).rules_version:
             raise studies.StaleError("the rules have changed since you read them")
-        if data.submissions:
-            await hosting.check_rules(connection, challenge.id, data.submissions)
+        await kind_of(request, challenge.task).check_change(connection, challenge, data)
         await connection.execute(tables.challenges.update().filter_by(id=challenge.id).values(columns))
     return await views.challenge(request, challenge.id)
 
@@ -80,7 +66,9 @@ async def change_rules(request: Call, data: JSONBody[api.Rules], after: FromQuer
 @delete("/")
 async def remove_challenge(request: Call) -> None:
     """Its teams go with it. Refused while people can take part in its study, which stays."""
-    await removal.remove_challenge(request.db, request.console.context.settings, challenge_of(request))
+    await challenge_removal.remove_challenge(
+        request.db, request.console.context.settings, challenge_of(request)
+    )
 
 
 @post("/teams")
@@ -109,81 +97,26 @@ async def remove_team(request: Call, team: FromPath[str]) -> None:
     own = tables.teams.c.challenge == challenge_of(request).id
     if not (found := await store.find_teams(request.db, own, tables.teams.c.id == team)):
         raise missing("team")
-    await removal.remove_team(request.db, request.console.context.settings, found[0])
+    await challenge_removal.remove_team(request.db, request.console.context.settings, found[0])
 
 
 @post("/evaluation")
 async def begin_evaluation(request: Call, data: JSONBody[api.NewEvaluation]) -> api.Challenge:
-    """Makes a draft study, of a hunt's systems or of submitted justifications. Deleting it undoes this."""
-    db, challenge = request.db, challenge_of(request)
-    if challenge.task == "entailment":
-        await justifications.make_study(request, data)
-        return await views.challenge(request, challenge.id)
-    async with store.developing(db, challenge) as connection:
-        admitted = await store.admitted(connection, challenge.id)
-    live = await db.rows(select(tables.systems.c.name).filter_by(revoked_at=None))
-    entered = {name: admitted[name] for name in sorted(admitted.keys() & {row.name for row in live})}
-    if not entered:
-        raise UserError("no system has passed a qualifying run yet.")
-    if len(entered) > MAX_ENTRANTS:
-        raise UserError(f"a study may have {MAX_ENTRANTS} systems. Revoke some of the admitted ones.")
-    if not challenge.private:
-        raise UserError("add a private world first.")
-    file = replace(
-        studyfile.templates()[challenge.task],
-        id=data.study,
-        title=challenge.rules.title,
-        systems=tuple(entered),
-        worlds=challenge.rules.private_worlds,
-        assignment=Assignment(),
-    )
-    try:
-        await studies.save(db, await worlds.resolve(request, file), challenge.owner, after=0)
-    except studies.StaleError as error:
-        raise FieldError(("study",), str(error)) from None
-    try:
-        async with store.developing(db, challenge) as connection:
-            if await store.admitted(connection, challenge.id) != admitted:
-                raise ProblemError(409, "stale", "A system has just qualified. Please try again.")
-            await connection.execute(
-                tables.evaluations.insert(), {"challenge": challenge.id, "study": file.id}
-            )
-            for system, version in admitted.items():
-                await studies.pin(db, connection, file.id, system, version)
-    except Exception:
-        await studies.delete_draft(db, file.id)
-        raise
-    return await views.challenge(request, challenge.id)
-
-
-async def _ranking(request: Call) -> api.Ranking:
+    """Makes a draft study of the teams' entries. Deleting it undoes this."""
     challenge = challenge_of(request)
-    if challenge.results:
-        return msgspec.json.decode(challenge.results, type=api.Ranking)
-    entry = await studies.get(request.db, challenge.study) if challenge.study else None
-    if not (entry and entry.status == "closed"):
-        raise ProblemError(409, "wrong_phase", "Close the evaluation's study first.")
-    running = select(tables.episodes.c.id).filter_by(study=entry.id).where(tables.unfinished)
-    if await request.db.row(running.limit(1)):
-        raise ProblemError(409, "still_playing", "Some of the study's games have not ended yet.")
-    with await request.console.jobs.run(Job("ranking", entry.id, "live", by=request.account.name)) as result:
-        return msgspec.json.decode(result.read(), type=api.Ranking)
-
-
-@get("/ranking")
-async def preview_ranking(request: Call) -> api.Ranking:
-    return await _ranking(request)
+    await kind_of(request, challenge.task).make_study(request, challenge, data)
+    return await views.challenge(request, challenge.id)
 
 
 @post("/release", status_code=200)
 async def release(request: Call) -> api.Challenge:
     """Fixes the ranking or leaderboard, and ends the embargo. It is final."""
     challenge = challenge_of(request)
-    results = await (_ranking if challenge.task == "hunt" else hosting.final_leaderboard)(request)
+    kind = kind_of(request, challenge.task)
+    results = await kind.final_results(request, challenge)
     unreleased = tables.challenges.update().filter_by(id=challenge.id, ranking=None)
     async with request.db.write(lock=store.LOCK) as connection:
-        if not isinstance(results, api.Ranking):
-            await hosting.check_unchanged(connection, challenge.id, {each.tag for each in results.entries})
+        await kind.check_release(connection, challenge, results)
         await connection.execute(unreleased.values(ranking=msgspec.json.encode(results).decode()))
     return await views.challenge(request, challenge.id)
 
@@ -198,4 +131,3 @@ OF_CHALLENGE = [
     begin_evaluation,
     release,
 ]
-OF_HUNT = [preview_ranking]

@@ -1,26 +1,22 @@
-"""A team's routes for its worlds, its systems and the ranking."""
+"""A team's routes for its own page and its systems."""
 
-import hmac
 import time
-from urllib.parse import quote
 
-import msgspec
-from litestar import Response, delete, get, post
+from litestar import delete, get, post
 from litestar.params import FromPath, JSONBody
 from sqlalchemy import func, select
 
-from give_agents import BASELINES
 from give_console import drafts
 from give_console.access import Call, missing
-from give_console.challenge import store, views, worlds
+from give_console.challenge import views
 from give_console.challenge.guards import joined_by, team_of
+from give_plugins.registry import task_specs
 from give_runtime.http.problems import ProblemError
 from give_schemas import challenge as api
 from give_schemas.errors import FieldError, UserError
-from give_schemas.study import StudyFile
-from give_store import credentials, studies
+from give_store import challenges as store
+from give_store import credentials
 from give_store.tables import systems, team_systems
-from give_tasks.hunt.worlds import builtin_text
 
 AUTHORITIES = ("team", "organiser", "operator")
 """None of these can undo a revocation by a later one."""
@@ -35,17 +31,6 @@ async def list_teams(request: Call) -> list[api.TeamRow]:
 @get("/")
 async def read_team(request: Call) -> api.Team:
     return (await views.teams(request, [team_of(request)]))[0]
-
-
-@get("/worlds/{world:str}", media_type="text/plain")
-async def download_world(request: Call, world: FromPath[str]) -> Response[bytes]:
-    challenge = team_of(request).challenge
-    entry = (challenge.public | (challenge.private if challenge.results else {})).get(world)
-    if entry is None:
-        raise missing("world")
-    text = builtin_text(entry) if isinstance(entry, str) else entry.text
-    disposition = f"attachment; filename*=UTF-8''{quote(world, safe='')}.world"
-    return Response(text.encode(), headers={"content-disposition": disposition})
 
 
 async def require_own(request: Call, system: str) -> None:
@@ -74,7 +59,7 @@ async def add_system(request: Call, data: JSONBody[api.NewSystem]) -> api.System
     """A name that a study is waiting for is taken too: its games would go to this team."""
     db, team, name = request.db, team_of(request), data.name
     taken = FieldError(("name",), f"the name {name} is taken")
-    if name in BASELINES or await drafts.is_in_a_study(db, name):
+    if any(name in spec.baselines for spec in task_specs().values()) or await drafts.is_in_a_study(db, name):
         raise taken
     async with store.developing(db, team.challenge) as connection:
         count = await connection.scalar(select(func.count()).where(team_systems.c.team == team.id))
@@ -113,41 +98,5 @@ async def revoke_credentials(request: Call, name: FromPath[str]) -> None:
             )
 
 
-@post("/systems/{name:str}/play", status_code=200)
-async def play_system(request: Call, name: FromPath[str], data: JSONBody[api.Play]) -> api.PlayLink:
-    """The link is the preview of a draft study that has only this system and this world."""
-    db, team = request.db, team_of(request)
-    await require_own(request, name)
-    if team.challenge.study:
-        raise store.too_late()
-    chosen = worlds.public(team.challenge, [data.world])
-    digest = hmac.digest((await db.secret("team play")).encode(), f"{name}:{data.world}".encode(), "sha256")
-    file = StudyFile(
-        id=f"play-{digest.hex()[:20]}",
-        title=f"{name} in {data.world}",
-        systems=(name,),
-        worlds=tuple(chosen.values()),
-        tutorial=False,
-        before=(),
-        after=(),
-    )
-    await studies.save(db, await worlds.resolve(request, file), team.owner)
-    key = await studies.link_key(db, file.id, "preview")
-    return api.PlayLink(f"{request.root and request.root + '/'}s/{file.id}?preview={key}")
-
-
-@get("/ranking")
-async def read_ranking(request: Call) -> api.Ranking:
-    if results := team_of(request).challenge.results:
-        return msgspec.json.decode(results, type=api.Ranking)
-    raise store.embargoed()
-
-
-OF_HUNT = [
-    download_world,
-    add_system,
-    renew_credentials,
-    revoke_credentials,
-    play_system,
-    read_ranking,
-]
+SYSTEM_ROUTES = [add_system, renew_credentials, revoke_credentials]
+"""For the `team_routes` of a kind of challenge in which teams connect live systems."""

@@ -7,16 +7,15 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from give_console.access import Call
-from give_console.challenge import store
-from give_console.challenge.entailment import records
 from give_schemas import challenge as api
+from give_store import challenges as store
 from give_store import owners, studies, tables
 
 
 async def teams(request: Call, found: Sequence[store.Team]) -> list[api.Team]:
     db, ids, workers = request.db, [team.id for team in found], await request.console.context.live.workers()
     members, links, owned = tables.team_members, tables.team_invitations, tables.team_systems
-    test_sets = await records.test_sets(db, {team.challenge.id for team in found})
+    test_sets = await store.test_sets(db, {team.challenge.id for team in found})
     unlabelled = {id: replace(each, labels={}, notices=()) for id, each in test_sets.items()}
     shown = {
         team.id: api.Team(
@@ -72,6 +71,6 @@ async def challenge(request: Call, id: str) -> api.Challenge:
         teams=await teams(request, await store.find_teams(request.db, tables.teams.c.challenge == id)),
         study=found.study,
         study_status=entry.status if entry else None,
-        test_set=(await records.test_sets(request.db, [id])).get(id),
+        test_set=(await store.test_sets(request.db, [id])).get(id),
         rules_version=found.rules_version,
     )

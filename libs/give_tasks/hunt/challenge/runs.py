@@ -12,15 +12,16 @@ from sqlalchemy import Row, Select, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_console.access import Call, missing
-from give_console.challenge import store, worlds
-from give_console.challenge.guards import team_of
-from give_console.challenge.simulations import Notes, Order
+from give_console.challenge.guards import background_of, team_of
 from give_console.challenge.teams import require_own
 from give_runtime.http.problems import ProblemError
 from give_schemas import challenge as api
 from give_schemas.errors import UserError
+from give_store import challenges as store
 from give_store.runs import ALIVE_SECONDS, record_run
 from give_store.tables import episodes, runs, team_runs
+from give_tasks.hunt.challenge import worlds
+from give_tasks.hunt.challenge.simulations import Notes, Order, Simulations
 
 MAX_RUNS_A_DAY = 100
 MOST_LISTED = 100
@@ -103,14 +104,14 @@ async def start_run(request: Call, data: JSONBody[api.NewRun]) -> api.Run:
     await require_own(request, data.system)
     challenge = team.challenge
     if challenge.study:
-        raise store.too_late()
+        raise store.too_late(challenge)
     rule = challenge.rules.qualifying if qualifying else data
     chosen = worlds.public(challenge, () if qualifying else data.worlds)
     version = await _connected_version(request, data.system)
     materials = await worlds.materials(request, chosen.values())
     seed = QUALIFYING_SEED if qualifying else secrets.randbits(32)
     asked = {"systems": [data.system], "worlds": list(chosen), "games": rule.games, "clock": "simulated"}
-    with request.console.simulations.place() as start:
+    with background_of(request, Simulations).place() as start:
         async with store.developing(request.db, challenge) as connection:
             await _require_turn(request, connection)
             run = await record_run(connection, challenge.task, rule.player, seed, asked)

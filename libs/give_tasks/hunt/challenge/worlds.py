@@ -1,23 +1,17 @@
-"""A challenge's worlds get the same checks as a study's."""
+"""Checks and loads a challenge's worlds, as a study's are."""
 
-import asyncio
 from collections.abc import Iterable
 
 from give_console.access import Call
-from give_console.challenge.store import Challenge, WorldNames, Worlds
+from give_console.challenge.evaluation import resolve
 from give_console.drafts import MAX_STUDY_CHARS
 from give_schemas.challenge import Rules
 from give_schemas.errors import FieldError, UserError
-from give_schemas.study import Material, Study, StudyFile, WorldText
-from give_studies import studyfile
+from give_schemas.study import Material, StudyFile, WorldText
+from give_store.challenges import Challenge, WorldNames, Worlds
 
 MAX_WORLD_CHARS = MAX_STUDY_CHARS // 2
 """For each of the two lists. It leaves room for the rest of the evaluation's study."""
-
-
-async def resolve(request: Call, file: StudyFile) -> Study:
-    async with request.console.reading.take():
-        return await asyncio.to_thread(studyfile.resolve, file)
 
 
 async def materials(request: Call, worlds: Iterable[str | WorldText]) -> tuple[Material, ...]:
@@ -44,7 +38,7 @@ async def check(request: Call, rules: Rules) -> WorldNames:
 
 
 def public(challenge: Challenge, names: Iterable[str] = ()) -> Worlds:
-    """Those that are named, or else all. A private world is refused like one that does not exist."""
+    """Pick the named public worlds, or all. A private world is refused like one that does not exist."""
     if not challenge.public:
         raise UserError("the organiser has not added a public world yet.")
     try:

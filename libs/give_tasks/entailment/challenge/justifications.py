@@ -8,9 +8,7 @@ from collections.abc import Sequence
 import msgspec
 
 from give_console.access import Call
-from give_console.challenge import store, worlds
-from give_console.challenge.entailment import hosting, records
-from give_console.challenge.guards import challenge_of
+from give_console.challenge import evaluation
 from give_schemas.challenge import NewEvaluation
 from give_schemas.entailment import Pair, Response
 from give_schemas.errors import FieldError, UserError
@@ -18,7 +16,8 @@ from give_schemas.questionnaire import Likert
 from give_schemas.rating import Output, RatingItem, Turn
 from give_schemas.study import RatingSettings, StudyFile, TimeLimits
 from give_schemas.submissions import Submission
-from give_store import studies, tables
+from give_store import challenges as store
+from give_tasks.entailment.challenge import hosting, records
 from give_tasks.entailment.files import check_run
 from give_tasks.rating import studyitems
 from give_tasks.rating.items import store_items
@@ -99,9 +98,9 @@ def _file(id: str, items: str) -> StudyFile:
     )
 
 
-async def make_study(request: Call, data: NewEvaluation) -> None:
-    """Every run that has justifications is rated on the same pairs, which are drawn at random."""
-    db, challenge = request.db, challenge_of(request)
+async def make_study(request: Call, challenge: store.Challenge, data: NewEvaluation) -> None:
+    """Make a study that rates every run with justifications on the same pairs, drawn at random."""
+    db = request.db
     hosting.require_closed(challenge)
     made = UserError("the challenge has a rating study already.")
     if challenge.study:
@@ -121,19 +120,8 @@ async def make_study(request: Call, data: NewEvaluation) -> None:
     if not items:
         raise UserError("no accepted run has justifications.")
     secrets.SystemRandom().shuffle(items)
-    study = await worlds.resolve(request, _file(data.study, await store_items(db, items)))
-    try:
-        await studies.save(db, study, challenge.owner, after=0)
-    except studies.StaleError as error:
-        raise FieldError(("study",), str(error)) from None
-    try:
-        async with db.write(lock=store.LOCK) as connection:
-            await hosting.check_unchanged(connection, challenge.id, tags)
-            if (await store.current(connection, challenge.id)).study:
-                raise made
-            await connection.execute(
-                tables.evaluations.insert(), {"challenge": challenge.id, "study": data.study}
-            )
-    except Exception:
-        await studies.delete_draft(db, data.study)
-        raise
+    file = _file(data.study, await store_items(db, items))
+    async with evaluation.recording(request, challenge, file) as connection:
+        await hosting.check_unchanged(connection, challenge.id, tags)
+        if (await store.current(connection, challenge.id)).study:
+            raise made

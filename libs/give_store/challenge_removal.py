@@ -1,13 +1,24 @@
-"""Removes a team, or a whole challenge."""
+"""Removes a member, a team or a whole challenge."""
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_console.challenge import members, store
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
+from give_store import challenges as store
 from give_store import credentials, studies, tables
 from give_store.database import Database
+
+
+async def dismiss(connection: AsyncConnection, **which: str) -> list[str]:
+    """End memberships. A team account goes with its last one, so that invitations cannot pile up accounts."""
+    ended = tables.team_members.delete().filter_by(**which).returning(tables.team_members.c.account)
+    ids, account = list(await connection.scalars(ended)), tables.accounts.c
+    idle = tables.accounts.delete().filter_by(researcher=False)
+    idle = idle.where(account.id.in_(ids), account.id.not_in(select(tables.team_members.c.account)))
+    gone = list(await connection.scalars(idle.returning(account.id)))
+    await connection.execute(tables.credentials.delete().where(tables.credentials.c.account.in_(gone)))
+    return ids
 
 
 async def _revoke_systems(db: Database, settings: Settings, teams: ColumnElement[bool]) -> None:
@@ -19,7 +30,7 @@ async def _revoke_systems(db: Database, settings: Settings, teams: ColumnElement
 
 
 async def _delete_team(connection: AsyncConnection, team: str) -> None:
-    await members.dismiss(connection, team=team)
+    await dismiss(connection, team=team)
     await connection.execute(tables.team_runs.update().filter_by(team=team).values(stop=True))
     for table in (tables.team_invitations, tables.team_systems, tables.submissions):
         await connection.execute(table.delete().filter_by(team=team))
@@ -28,7 +39,7 @@ async def _delete_team(connection: AsyncConnection, team: str) -> None:
 
 async def remove_team(db: Database, settings: Settings, team: store.Team) -> None:
     if team.challenge.study:
-        raise store.too_late(team.challenge.task)
+        raise store.too_late(team.challenge)
     await _revoke_systems(db, settings, tables.teams.c.id == team.id)
     async with store.developing(db, team.challenge) as connection:
         await _delete_team(connection, team.id)

@@ -6,12 +6,12 @@ from typing import Any, NoReturn
 
 from sqlalchemy import Row, select
 
-from give_console.challenge.entailment import receipts, records
 from give_runtime import smtp
 from give_runtime.logs import describe, log, tolerating
 from give_runtime.loops import wait_for_event
 from give_store.context import Context
 from give_store.tables import submissions
+from give_tasks.entailment.challenge import receipts, records
 
 LOOK_SECONDS = 20
 RETRY_SECONDS = 300
@@ -21,17 +21,17 @@ GIVE_UP_SECONDS = 86_400
 class Outbox:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._news = asyncio.Event()
+        self._woken = asyncio.Event()
 
     def wake(self) -> None:
-        self._news.set()
+        self._woken.set()
 
     async def run(self) -> NoReturn:
         while True:
             with tolerating("mail a receipt"):
                 while self._context.settings.smtp_url and (due := await self._claim()):
                     await self._mail(due)
-            await wait_for_event(self._news, LOOK_SECONDS)
+            await wait_for_event(self._woken, LOOK_SECONDS)
 
     async def _claim(self) -> Row[*tuple[Any, ...]] | None:
         """Puts the next try off, so that no other console makes this one too."""

@@ -1,9 +1,9 @@
 """Scores and compares the accepted runs. Only a job's process imports this."""
 
-from give_console.challenge.entailment import records
 from give_schemas.entailment import Response, Run
 from give_schemas.submissions import MAX_TESTED_RUNS, Entry, Figure, Leaderboard, PairedTest
 from give_store.database import Database
+from give_tasks.entailment.challenge import records
 from give_tasks.entailment.files import check_run
 from give_tasks.entailment.scores import compare_runs, score
 

@@ -1,6 +1,6 @@
 """Test sets and submissions, as they are stored."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from typing import Any, NamedTuple
 
 import msgspec
@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from sqlalchemy import Row, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_console.challenge.entailment import receipts
 from give_runtime.http.problems import ProblemError
 from give_schemas.entailment import Fault, PairSet
-from give_schemas.submissions import Receipt, Submission, TestSet
+from give_schemas.submissions import Receipt, Submission
 from give_store import tables
 from give_store.database import Database
 from give_store.tables import submissions
+from give_tasks.entailment.challenge import receipts
 
 _FORM = submissions.c["form", "verdict", "mail"]
 
@@ -22,12 +22,6 @@ _FORM = submissions.c["form", "verdict", "mail"]
 class Key(NamedTuple):
     pairs: PairSet
     uploaded_at: float
-
-
-async def test_sets(db: Database, challenges: Iterable[str]) -> dict[str, TestSet]:
-    column = tables.test_sets.c
-    rows = await db.rows(select(column.challenge, column.summary).where(column.challenge.in_(challenges)))
-    return {row.challenge: msgspec.json.decode(row.summary, type=TestSet) for row in rows}
 
 
 async def key(db: Database, challenge: str) -> Key:

@@ -11,15 +11,15 @@ from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_console.access import Call
-from give_console.challenge import store
-from give_console.challenge.entailment import receipts, records
+from give_console.challenge import evaluation
 from give_console.challenge.guards import challenge_of
-from give_console.jobs import Job
 from give_runtime.http.problems import ProblemError
 from give_schemas import submissions as api
 from give_schemas.entailment import PairSet
 from give_schemas.errors import FieldError, UserError
+from give_store import challenges as store
 from give_store.tables import submissions, test_sets
+from give_tasks.entailment.challenge import receipts, records
 from give_tasks.entailment.files import read_key, read_pairs, with_key
 
 
@@ -68,18 +68,16 @@ async def list_accepted(request: Call) -> list[api.Submission]:
     return await records.find(request.db, challenge=challenge_of(request).id, verdict="accepted")
 
 
-async def _leaderboard(request: Call) -> api.Leaderboard:
-    challenge = challenge_of(request)
-    if challenge.results:
-        return msgspec.json.decode(challenge.results, type=api.Leaderboard)
-    await records.key(request.db, challenge.id)
-    with await request.console.jobs.run(Job("leaderboard", challenge.id, "live")) as result:
-        return msgspec.json.decode(result.read(), type=api.Leaderboard)
+async def leaderboard(request: Call, challenge: store.Challenge) -> api.Leaderboard:
+    """Return the leaderboard, which exists once there is a test set."""
+    if not challenge.results:
+        await records.key(request.db, challenge.id)
+    return await evaluation.results(request, challenge, api.Leaderboard)
 
 
 @get("/leaderboard")
 async def preview_leaderboard(request: Call) -> api.Leaderboard:
-    return await _leaderboard(request)
+    return await leaderboard(request, challenge_of(request))
 
 
 def require_closed(challenge: store.Challenge) -> None:
@@ -87,13 +85,8 @@ def require_closed(challenge: store.Challenge) -> None:
         raise ProblemError(409, "wrong_phase", "Wait until the deadline has passed.")
 
 
-async def final_leaderboard(request: Call) -> api.Leaderboard:
-    require_closed(challenge_of(request))
-    return await _leaderboard(request)
-
-
 async def check_unchanged(connection: AsyncConnection, challenge: str, tags: set[str]) -> None:
-    """These runs were read outside the `store.LOCK`, and one that came just in time may have been stored."""
+    """Refuse if the accepted runs are no longer `tags`, which were read outside the `store.LOCK`."""
     require_closed(await store.current(connection, challenge))
     if await records.accepted_tags(connection, challenge=challenge) != {tag.lower() for tag in tags}:
         raise ProblemError(409, "stale", "The accepted runs have just changed. Please try again.")

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -11,9 +11,11 @@ import msgspec
 from sqlalchemy import ColumnElement, Row, Select, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_runtime.http.problems import ProblemError
 from give_schemas.challenge import ChallengeRow, Phase, Rules
+from give_schemas.errors import UserError
 from give_schemas.study import WorldText
+from give_schemas.submissions import TestSet
+from give_store import tables
 from give_store.database import Database
 from give_store.tables import challenges, evaluations, team_systems, teams
 
@@ -22,9 +24,17 @@ LOCK = "challenges"
 Worlds = dict[str, str | WorldText]
 
 
+class PhaseError(UserError):
+    """The challenge is not in a phase that allows the change."""
+
+
+class RemovedError(UserError):
+    """The challenge was removed while a request worked on it."""
+
+
 class WorldNames(msgspec.Struct):
-    public: list[str]
-    private: list[str]
+    public: list[str] = []
+    private: list[str] = []
 
 
 @dataclass(frozen=True)
@@ -38,7 +48,7 @@ class Challenge:
     private: Worlds
     study: str | None
     results: str | None
-    """Once released: the JSON of a hunt's `Ranking`, or of an entailment challenge's `Leaderboard`."""
+    """Once released: the results as JSON, such as a `Ranking` or a `Leaderboard`."""
 
     @property
     def phase(self) -> Phase:
@@ -95,11 +105,17 @@ async def find_challenges(db: Database, *conditions: ColumnElement[bool]) -> lis
     return [_challenge(row) for row in await db.rows(query)]
 
 
+async def find_challenge(db: Database, id: str, owner: str | None = None) -> Challenge | None:
+    """Find a challenge by its id. With `owner`, find it only if that account organises it."""
+    found = await find_challenges(db, challenges.c.id == id)
+    return found[0] if found and owner in (None, found[0].owner) else None
+
+
 async def current(connection: AsyncConnection, challenge: str) -> Challenge:
-    """As it is now, for a transaction that holds the `LOCK`."""
+    """Read a challenge again, in a transaction that holds the `LOCK`."""
     if row := (await connection.execute(_challenges().where(challenges.c.id == challenge))).first():
         return _challenge(row)
-    raise ProblemError(404, "not_found", "The challenge has been removed.")
+    raise RemovedError("The challenge has been removed.")
 
 
 async def find_teams(db: Database, *conditions: ColumnElement[bool]) -> list[Team]:
@@ -131,21 +147,29 @@ async def is_in_development(connection: AsyncConnection, challenge: str) -> bool
     return not await connection.scalar(select(evaluations.c.study).filter_by(challenge=challenge))
 
 
-def too_late(task: str = "hunt") -> ProblemError:
-    if task == "hunt":
-        return ProblemError(409, "wrong_phase", "The challenge's development phase is over.")
-    return ProblemError(409, "wrong_phase", "The challenge is fixed, by its release or its rating study.")
+def too_late(challenge: Challenge) -> PhaseError:
+    """Make the error for a change to a challenge that can no longer be changed."""
+    if challenge.rules.submissions:
+        return PhaseError("The challenge is fixed, by its release or its rating study.")
+    return PhaseError("The challenge's development phase is over.")
 
 
-def embargoed() -> ProblemError:
-    return ProblemError(403, "embargoed", "The organiser has not released the results.")
+async def test_sets(db: Database, challenges: Iterable[str]) -> dict[str, TestSet]:
+    column = tables.test_sets.c
+    rows = await db.rows(select(column.challenge, column.summary).where(column.challenge.in_(challenges)))
+    return {row.challenge: msgspec.json.decode(row.summary, type=TestSet) for row in rows}
+
+
+async def require_changeable(connection: AsyncConnection, challenge: Challenge) -> None:
+    """Raise `PhaseError` if the challenge has its study or its results by now. Needs the `LOCK`."""
+    now = await current(connection, challenge.id)
+    if now.study or now.results:
+        raise too_late(challenge)
 
 
 @asynccontextmanager
 async def developing(db: Database, challenge: Challenge) -> AsyncIterator[AsyncConnection]:
-    """A transaction that neither the making of the challenge's study nor the release can overtake."""
+    """Open a transaction that neither the making of the challenge's study nor the release can overtake."""
     async with db.write(lock=LOCK) as connection:
-        now = await current(connection, challenge.id)
-        if now.study or now.results:
-            raise too_late(challenge.task)
+        await require_changeable(connection, challenge)
         yield connection

@@ -9,10 +9,10 @@ from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-from give_console.challenge.player_process import Answer, Question, frame
 from give_runs.seat import RemotePlayer
 from give_schemas.base import Command, Event
 from give_schemas.bus import Attached
+from give_tasks.hunt.challenge.player_process import Answer, Question, frame
 
 MAX_UNPARSED = 2_000
 """So many different texts are counted."""
@@ -65,7 +65,7 @@ class _Player(RemotePlayer):
 @asynccontextmanager
 async def open_players(player: str, unparsed: Counter[str]) -> AsyncIterator[Players]:
     """The instructions that they cannot parse are counted in `unparsed`."""
-    program = "from give_console.challenge.player_process import main; main()"
+    program = "from give_tasks.hunt.challenge.player_process import main; main()"
     process = await asyncio.create_subprocess_exec(
         sys.executable, "-P", "-c", program, player, stdin=subprocess.PIPE, stdout=subprocess.PIPE
     )

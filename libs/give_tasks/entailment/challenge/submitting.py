@@ -12,15 +12,16 @@ from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_console.access import Call, missing
-from give_console.challenge import store
-from give_console.challenge.entailment import receipts, records
-from give_console.challenge.guards import team_of
+from give_console.challenge.guards import background_of, embargoed, team_of
 from give_runtime import smtp
 from give_runtime.http.problems import ProblemError
 from give_schemas import submissions as api
 from give_schemas.entailment import Fault, Run
+from give_store import challenges as store
 from give_store.episodes import new_id
 from give_store.tables import submissions, teams, test_sets
+from give_tasks.entailment.challenge import receipts, records
+from give_tasks.entailment.challenge.outbox import Outbox
 from give_tasks.entailment.files import check_run, write_pairs
 
 
@@ -127,7 +128,7 @@ async def submit_run(request: Call, data: JSONBody[api.NewSubmission]) -> Respon
             "mail_at": received_at if mailed else None,
         }
         await connection.execute(submissions.insert(), row)
-    request.console.outbox.wake()
+    background_of(request, Outbox).wake()
     receipt = api.Receipt(new, faults, receipts.text(new, faults))
     return Response(receipt, status_code=422 if faults else 201)
 
@@ -169,14 +170,14 @@ async def withdraw_run(request: Call, submission: FromPath[str]) -> None:
 async def read_leaderboard(request: Call) -> api.Leaderboard:
     if results := team_of(request).challenge.results:
         return msgspec.json.decode(results, type=api.Leaderboard)
-    raise store.embargoed()
+    raise embargoed()
 
 
 @get("/key", media_type="text/plain")
 async def download_key(request: Call) -> Response[bytes]:
     challenge = team_of(request).challenge
     if not challenge.results:
-        raise store.embargoed()
+        raise embargoed()
     key = (await records.key(request.db, challenge.id)).pairs
     # A bare NO would leave it open whether the key is three-way.
     spelt = {"NO": "CONTRADICTION"} if all(pair.gold != "UNKNOWN" for pair in key.pairs) else {}

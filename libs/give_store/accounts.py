@@ -79,6 +79,12 @@ async def add(db: Database, name: str, *, admin: bool = False) -> str:
         return await add_in(db, connection, name.lower(), admin)
 
 
+async def invite(db: Database, name: str, root: str, *, admin: bool = False) -> OneTimeLink:
+    """Make an account, and the link that sets its password. The first account is always an administrator."""
+    await add(db, name, admin=admin or not await everyone(db))
+    return await issue_link(db, name, root)
+
+
 async def add_in(
     db: Database, connection: AsyncConnection, name: str, admin: bool, team_password: str | None = None
 ) -> str:
@@ -97,7 +103,7 @@ async def add_in(
 
 
 async def change(db: Database, name: str, *, admin: bool, disabled: bool, promote: bool = False) -> None:
-    """`admin` and `promote` each make a team account a researcher's, for good."""
+    """Set an account's rights. `admin` and `promote` each make a team account a researcher's, for good."""
     values = {"admin": admin, "disabled": disabled} | ({"researcher": True} if admin or promote else {})
     async with db.write(lock="accounts") as connection:
         id = await _id_of(connection, name)
@@ -154,7 +160,7 @@ async def revoke_token(db: Database, name: str, id: str) -> bool:
 
 
 async def issue_link(db: Database, name: str | None, root: str = "") -> OneTimeLink:
-    """It sets an account's password, or with no name makes the first account. Earlier ones stop working."""
+    """Make a link that sets an account's password, or makes the first account. Earlier links stop working."""
     async with db.write(lock="accounts") as connection:
         id = None if name is None else await _id_of(connection, name)
         await connection.execute(credentials.delete().filter_by(kind="link", account=id))

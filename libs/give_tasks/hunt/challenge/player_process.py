@@ -37,9 +37,9 @@ def frame(message: Question | Answer) -> bytes:
 
 async def _serve(name: str) -> None:
     from give.players import Driver
-    from give_agents import PLAYERS
+    from give_tasks.hunt.spec import SPEC
 
-    player, source, out = resolve_name(PLAYERS[name]), sys.stdin.buffer, sys.stdout.buffer
+    player, source, out = resolve_name(SPEC.players[name]), sys.stdin.buffer, sys.stdout.buffer
     drivers: dict[int, Driver] = {}
     while size := int.from_bytes(source.read(4)):
         question: Question = pickle.loads(source.read(size))

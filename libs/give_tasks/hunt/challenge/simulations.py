@@ -10,8 +10,6 @@ from dataclasses import dataclass
 import msgspec
 from sqlalchemy import select
 
-from give_console.challenge import store
-from give_console.challenge.players import Players, open_players
 from give_runs import tally
 from give_runs.hosts import Connected
 from give_runs.runner import Job, Runner, RunSettings, derive_seed
@@ -23,9 +21,11 @@ from give_schemas.episode import Limits
 from give_schemas.errors import UserError
 from give_schemas.study import Material
 from give_service.edge import Edge
+from give_store import challenges as store
 from give_store.context import Context
 from give_store.runs import close_run
 from give_store.tables import team_runs, team_systems
+from give_tasks.hunt.challenge.players import Players, open_players
 
 MAX_RUNS = 8
 """At once, in one console."""
@@ -78,9 +78,13 @@ class Simulations:
         finally:
             self._taken -= 1
 
-    async def close(self) -> None:
-        await self._background.close()
-        await self._listening.close()
+    async def run(self) -> None:
+        """Wait until the console stops, and then stop the runs."""
+        try:
+            await asyncio.Future()
+        finally:
+            await self._background.close()
+            await self._listening.close()
 
     def _start(self, order: Order) -> None:
         if not self._listens:

@@ -4,12 +4,11 @@ import msgspec
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_console import accounts
 from give_schemas.console import Account
 from give_schemas.errors import FieldError, UserError
 from give_schemas.ownership import Work
 from give_schemas.study import Endpoint
-from give_store import tables
+from give_store import accounts, tables
 from give_store.account_tables import former_names
 from give_store.database import Database
 
