@@ -1,7 +1,6 @@
 """The participant's side of `give_schemas.browser`, cheap enough for thousands in one process."""
 
 import asyncio
-import random
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -15,7 +14,6 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 from websockets.uri import parse_uri
 
-from give_runtime.http.wsframes import Sorter, text_frame
 from give_schemas import browser
 from give_schemas.base import Command
 
@@ -135,7 +133,6 @@ class EpisodeSocket(asyncio.Protocol):
         self.closed = asyncio.Event()
         self._wire = ClientProtocol(parse_uri(url), max_size=None)
         self._receive = receive
-        self._sorter = Sorter(self._take, self._parse, masked=False)
         self._message = b""
         self._n = 0
         self._quiet_since = self._pinged_at = time.perf_counter()
@@ -156,7 +153,8 @@ class EpisodeSocket(asyncio.Protocol):
 
     def send(self, frame: browser.FromBrowser) -> None:
         if self._wire.state is State.OPEN and not self._transport.is_closing():
-            self._transport.write(text_frame(_encode(frame), random.randbytes(4)))
+            self._wire.send_text(_encode(frame))
+            self._flush()
 
     def close(self) -> None:
         if self._wire.state is State.OPEN:
@@ -170,17 +168,6 @@ class EpisodeSocket(asyncio.Protocol):
         self._flush()
 
     def data_received(self, data: bytes) -> None:
-        if self._wire.state is State.CONNECTING:  # The server says nothing more until it is spoken to.
-            self._parse(data)
-        else:
-            self._sorter.feed(data)
-
-    def _take(self, message: bytes) -> bool:
-        self._quiet_since = time.perf_counter()
-        self._receive(_decode(message))
-        return True
-
-    def _parse(self, data: bytes) -> None:
         self._wire.receive_data(data)
         for event in self._wire.events_received():
             if not isinstance(event, Frame):
@@ -192,7 +179,8 @@ class EpisodeSocket(asyncio.Protocol):
                 self._message += event.data
                 if event.fin:
                     message, self._message = self._message, b""
-                    self._take(message)
+                    self._quiet_since = time.perf_counter()
+                    self._receive(_decode(message))
         self._flush()
 
     def connection_lost(self, error: Exception | None) -> None:
