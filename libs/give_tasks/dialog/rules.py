@@ -18,7 +18,7 @@ BY_SYSTEM = "ended by the system"
 BY_LIMIT = "reached the most turns"
 
 
-class Progress(msgspec.Struct, frozen=True):
+class DialogProgress(msgspec.Struct, frozen=True):
     lines: tuple[Line, ...] = ()
     asked_at: float = 0.0
     over: bool = False
@@ -35,7 +35,7 @@ class Progress(msgspec.Struct, frozen=True):
 
 class State(NamedTuple):
     config: DialogSettings
-    progress: Progress
+    progress: DialogProgress
 
 
 class Dialog(Task[DialogSettings, State]):
@@ -46,7 +46,7 @@ class Dialog(Task[DialogSettings, State]):
     events = (Said, Replied)
 
     def start(self, config: DialogSettings, seed: int) -> State:
-        return State(config, Progress())
+        return State(config, DialogProgress())
 
     def step(self, state: State, seat: Role, command: Command, now: float) -> tuple[State, Sequence[Event]]:
         if state.progress.over:
@@ -87,7 +87,7 @@ class Dialog(Task[DialogSettings, State]):
         return msgspec.json.encode(state.progress)
 
     def restore(self, config: DialogSettings, saved: bytes) -> State:
-        return State(config, msgspec.json.decode(saved, type=Progress))
+        return State(config, msgspec.json.decode(saved, type=DialogProgress))
 
     def deadline(self, state: State) -> float | None:
         config, progress = state

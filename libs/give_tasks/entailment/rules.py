@@ -13,31 +13,35 @@ from give_schemas.episode import Ended
 _SURROGATES = re.compile(r"[\ud800-\udfff]")
 
 
-class Progress(Struct, frozen=True):
+class EntailmentProgress(Struct, frozen=True):
     decided: Decided | None = None
 
 
-class Entailment(Automatic[EntailmentConfig, Progress]):
+class Entailment(Automatic[EntailmentConfig, EntailmentProgress]):
     """Completed by any decision. The system is not told whether it was right."""
 
     config_type = EntailmentConfig
-    progress_type = Progress
+    progress_type = EntailmentProgress
     commands = {"system": (Decide,)}
     events = (Posed, Decided)
 
-    def begin(self, config: EntailmentConfig, seed: int) -> Progress:
-        return Progress()
+    def begin(self, config: EntailmentConfig, seed: int) -> EntailmentProgress:
+        return EntailmentProgress()
 
-    def open(self, config: EntailmentConfig, progress: Progress) -> Sequence[Event]:
+    def open(self, config: EntailmentConfig, progress: EntailmentProgress) -> Sequence[Event]:
         return [Posed(config.pair.id, config.pair.text, config.pair.hypothesis)]
 
-    def judge(self, config: EntailmentConfig, progress: Progress, command: Command) -> Sequence[Event]:
+    def judge(
+        self, config: EntailmentConfig, progress: EntailmentProgress, command: Command
+    ) -> Sequence[Event]:
         assert isinstance(command, Decide)
         kept = fit(command)
         return [Decided(kept.decision, kept.justification, kept.full_length), Ended("completed")]
 
-    def after(self, config: EntailmentConfig, progress: Progress, event: Event) -> Progress:
-        return Progress(event) if isinstance(event, Decided) else progress
+    def after(
+        self, config: EntailmentConfig, progress: EntailmentProgress, event: Event
+    ) -> EntailmentProgress:
+        return EntailmentProgress(event) if isinstance(event, Decided) else progress
 
     def project(self, event: Event, role: Role) -> Event | None:
         return event if isinstance(event, Posed) else None

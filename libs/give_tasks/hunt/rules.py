@@ -14,7 +14,7 @@ from give_tasks.hunt.actions import act
 from give_tasks.hunt.body import shows_on_grid
 from give_tasks.hunt.mechanics import mechanics
 from give_tasks.hunt.pointing import for_player, pointers
-from give_tasks.hunt.state import Progress, State
+from give_tasks.hunt.state import HuntProgress, State
 from give_tasks.hunt.talking import say
 from give_tasks.hunt.visibility import visible_objects
 
@@ -32,7 +32,7 @@ _DEEDS = (
 )
 _FOR_SYSTEM = frozenset((*_DEEDS, hunt.Status, hunt.PointerRefused))
 _FOR_PLAYER = frozenset((*_DEEDS, hunt.Instructed, hunt.LessonAdvanced))
-_decode_progress = msgspec.json.Decoder(Progress).decode
+_decode_progress = msgspec.json.Decoder(HuntProgress).decode
 
 
 class Hunt(Task[hunt.HuntConfig, State]):
@@ -58,7 +58,7 @@ class Hunt(Task[hunt.HuntConfig, State]):
         return msgspec.structs.replace(config, player_answers=dict(answers))
 
     def start(self, config: hunt.HuntConfig, seed: int) -> State:
-        return _state(config, Progress(config.world.start))
+        return _state(config, HuntProgress(config.world.start))
 
     def step(self, state: State, seat: Role, command: Command, now: float) -> tuple[State, Sequence[Event]]:
         if state.progress.over:
@@ -122,7 +122,7 @@ class Hunt(Task[hunt.HuntConfig, State]):
         return hunt.Pressed(event.button, event.situation) if isinstance(event, hunt.Pressed) else event
 
 
-def _state(config: hunt.HuntConfig, progress: Progress) -> State:
+def _state(config: hunt.HuntConfig, progress: HuntProgress) -> State:
     # Games share one copy of their world, so that caches find it by identity and not by comparing it.
     shared = mechanics(config.world)
     return State(msgspec.structs.replace(config, world=shared.world), shared, progress)

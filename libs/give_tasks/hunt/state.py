@@ -16,7 +16,7 @@ from give_tasks.hunt.pointing import for_player
 from give_tasks.hunt.talking import rested_after
 
 
-class Progress(Struct, frozen=True, omit_defaults=True):
+class HuntProgress(Struct, frozen=True, omit_defaults=True):
     """All that changes during a game."""
 
     situation: hunt.Situation
@@ -41,7 +41,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
 class State(NamedTuple):
     config: hunt.HuntConfig
     mechanics: Mechanics
-    progress: Progress
+    progress: HuntProgress
 
     @property
     def situation(self) -> hunt.Situation:
@@ -62,7 +62,7 @@ class State(NamedTuple):
         return State(self.config, self.mechanics, progress)
 
 
-def _fold(now: Progress, event: Event, at: float) -> Progress:
+def _fold(now: HuntProgress, event: Event, at: float) -> HuntProgress:
     match event:
         case hunt.Status():
             return replace(now, status_due=floor(at) + 1.0)

@@ -27,7 +27,7 @@ from give_tasks.language.marking import mark, words_of
 from give_tasks.language.pictures import for_system, present
 
 
-class Progress(Struct, frozen=True, omit_defaults=True):
+class LanguageProgress(Struct, frozen=True, omit_defaults=True):
     """All but the seed is about the current step."""
 
     seed: int
@@ -37,21 +37,21 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     found: tuple[str, ...] = ()
 
 
-class LanguageLesson(Automatic[LanguageConfig, Progress]):
+class LanguageLesson(Automatic[LanguageConfig, LanguageProgress]):
     """Completed when the last step has been answered."""
 
     config_type = LanguageConfig
-    progress_type = Progress
+    progress_type = LanguageProgress
     commands = {"system": (Respond,)}
     events = (Planned, Presented, Responded, FollowedUp, Rewarded)
 
-    def begin(self, config: LanguageConfig, seed: int) -> Progress:
-        return Progress(seed)
+    def begin(self, config: LanguageConfig, seed: int) -> LanguageProgress:
+        return LanguageProgress(seed)
 
     def briefing(self, config: LanguageConfig) -> LanguageView:
         return LanguageView(config.form, len(DEMO) if config.lesson == "demo" else config.steps)
 
-    def open(self, config: LanguageConfig, progress: Progress) -> Sequence[Event]:
+    def open(self, config: LanguageConfig, progress: LanguageProgress) -> Sequence[Event]:
         lesson = lesson_of(config, progress.seed)
         questions = tuple(
             Scheduled(number, step.stage, step.question.unseen)
@@ -60,7 +60,7 @@ class LanguageLesson(Automatic[LanguageConfig, Progress]):
         )
         return [Planned(len(lesson), questions), _following(config, lesson, 0)]
 
-    def judge(self, config: LanguageConfig, progress: Progress, command: Command) -> Sequence[Event]:
+    def judge(self, config: LanguageConfig, progress: LanguageProgress, command: Command) -> Sequence[Event]:
         assert isinstance(command, Respond)
         lesson, number, text = lesson_of(config, progress.seed), progress.step, command.text[:MAX_TEXT_CHARS]
         question = lesson[number - 1].question
@@ -75,10 +75,10 @@ class LanguageLesson(Automatic[LanguageConfig, Progress]):
         rewarded = Rewarded(number, progress.points + points, FULL_POINTS)
         return [responded, rewarded, _following(config, lesson, number)]
 
-    def after(self, config: LanguageConfig, progress: Progress, event: Event) -> Progress:
+    def after(self, config: LanguageConfig, progress: LanguageProgress, event: Event) -> LanguageProgress:
         match event:
             case Presented():
-                return Progress(progress.seed, event.step)
+                return LanguageProgress(progress.seed, event.step)
             case Responded():
                 points, found = progress.points + event.points, progress.found + event.found
                 return replace(progress, answers=progress.answers + 1, points=points, found=found)

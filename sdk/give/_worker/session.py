@@ -38,7 +38,7 @@ POLL_SECONDS = HEARTBEAT_SECONDS / 4
 BATCH_BYTES = MAX_BATCH_BYTES // 4
 """A batch is full once it holds this much, which leaves room for its last message and for msgpack."""
 
-News = Begin | Happened | Acknowledged | Dropped
+EpisodeMessage = Begin | Happened | Acknowledged | Dropped
 
 _encode = msgspec.json.Encoder().encode
 _decode_batch = msgspec.json.Decoder(Batch[Raw]).decode
@@ -52,7 +52,7 @@ class Outgoing(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Progress:
+class _Delivery:
     """What must survive the loss of a session."""
 
     seq: int
@@ -70,7 +70,7 @@ class Session:
         self._hello = hello
         self._capacity_in_hello = hello.capacity
         self._leaving = False
-        self._episodes: dict[str, _Progress] = {}
+        self._episodes: dict[str, _Delivery] = {}
         self._outbox: deque[FromWorker] = deque()
         self._id = ""
         self._sent = self._received = 0
@@ -128,7 +128,7 @@ class Session:
             self.has_left = True
         return self._batch(self.route, messages, now)
 
-    def receive(self, data: bytes | str, now: float) -> list[News]:
+    def receive(self, data: bytes | str, now: float) -> list[EpisodeMessage]:
         """Take in a JSON batch, and return what is new in it. Raises `UserError` on a rejection."""
         try:
             batch = _decode_batch(data)
@@ -152,13 +152,13 @@ class Session:
             self.restart()
             return []
         self._received, self._heard_at = batch.n, now
-        news: list[News] = []
+        fresh: list[EpisodeMessage] = []
         for message in messages:
             if isinstance(message, Welcome):
                 self._resume(message.route)
             elif not isinstance(message, Rejected | Reset) and self._is_new(message):
-                news.append(message)
-        return news
+                fresh.append(message)
+        return fresh
 
     def _open(self, now: float) -> Outgoing:
         self._id = secrets.token_urlsafe(12)
@@ -184,11 +184,11 @@ class Session:
             if progress.report:
                 self._outbox.append(progress.report)
 
-    def _is_new(self, message: News) -> bool:
+    def _is_new(self, message: EpisodeMessage) -> bool:
         progress = self._episodes.get(message.episode)
         if progress is None:
             if isinstance(message, Begin):
-                self._episodes[message.episode] = _Progress(message.seq)
+                self._episodes[message.episode] = _Delivery(message.seq)
             return isinstance(message, Begin)
         match message:
             case Happened(seq=seq) if seq > progress.seq:

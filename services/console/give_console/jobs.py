@@ -52,11 +52,11 @@ class Order(msgspec.Struct, frozen=True):
 class Jobs:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._turns = ConcurrencyLimit(at_once=2, waiting=8)
+        self._running = ConcurrencyLimit(at_once=2, waiting=8)
 
     async def run(self, job: Job) -> IO[bytes]:
         """The result, in a file that has no name and goes when it is closed."""
-        async with self._turns.take():
+        async with self._running.take():
             result = tempfile.TemporaryFile()  # noqa: SIM115 - the caller closes it
             try:
                 with tempfile.TemporaryDirectory(prefix="give-job-") as scratch:

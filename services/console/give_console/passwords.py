@@ -16,7 +16,7 @@ COST = (2**15, 8, 3)
 
 class Passwords:
     def __init__(self) -> None:
-        self._turns = ConcurrencyLimit(at_once=1, waiting=16)
+        self._hashing = ConcurrencyLimit(at_once=1, waiting=16)
 
     async def hash(self, password: str) -> str:
         if len(password) < MIN_PASSWORD_CHARS:
@@ -33,7 +33,7 @@ class Passwords:
 
     async def _derive(self, password: str, salt: str, n: int, r: int, p: int) -> str:
         typed = unicodedata.normalize("NFKC", password).encode()
-        async with self._turns.take():
+        async with self._hashing.take():
             key = await asyncio.to_thread(
                 hashlib.scrypt, typed, salt=salt.encode(), n=n, r=r, p=p, maxmem=256 * n * r, dklen=32
             )

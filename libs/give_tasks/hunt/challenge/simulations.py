@@ -117,10 +117,10 @@ class Simulations:
 
     async def _play(self, order: Order, unparsed: Counter[str]) -> None:
         context, task = self._context, order.challenge.task
-        terms = RunSettings(order.run, task, order.player, limits=LIMITS, concurrency=GAMES_AT_ONCE)
+        settings = RunSettings(order.run, task, order.player, limits=LIMITS, concurrency=GAMES_AT_ONCE)
         host = Connected(context.live, order.system, task, order.version)
         async with open_players(order.player, unparsed) as players:
-            runner = Runner(context, self._edge, terms, lambda _: None)
+            runner = Runner(context, self._edge, settings, lambda _: None)
             playing = asyncio.create_task(runner.play([(host, _jobs(order, players))]))
             try:
                 await self._watch(order, playing)
