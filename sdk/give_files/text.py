@@ -16,7 +16,7 @@ MAX_BYTES = 4_000_000
 MAX_LINE_CHARS = 4_000_000
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
-_ADVICE = "save the file as UTF-8, or name its encoding in the option `encoding`, such as cp1251 or shift_jis"
+_ADVICE = "save the file as UTF-8, or name a data file's encoding, such as cp1251, in the option `encoding`"
 _UTF8_LETTER = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 codecs.register_error("give-surrogate", lambda error: ("\udc80", getattr(error, "end", 0)))
@@ -67,14 +67,19 @@ def read_lines(path: str | Path, encoding: str | None = None) -> Iterator[str]:
 
 
 def _encoding(data: bytes, named: str | None) -> str:
-    """Choose the first that applies: a byte order mark's or UTF-16, the named one, UTF-8, Windows-1252.
+    """Choose the first that applies: a byte order mark's, the named one, UTF-16, UTF-8, Windows-1252.
 
     Damaged UTF-8 stays UTF-8, and so is refused. As Windows-1252 it would pass, with every accent garbled.
     """
-    if (evident := json.detect_encoding(data)) != "utf-8":
-        return evident
+    if (marked := json.detect_encoding(data)) in ("utf-8-sig", "utf-16", "utf-32"):
+        return marked
+    if named:
+        return named
+    even, odd = data[0:200:2].count(0), data[1:200:2].count(0)
+    if max(even, odd) > len(data[:200]) / 4:
+        return "utf-16-be" if even > odd else "utf-16-le"
     is_utf8 = _UTF8_LETTER.search(data) or len(data.decode(errors="ignore").encode()) == len(data)
-    return named or ("utf-8" if is_utf8 else "cp1252")
+    return "utf-8" if is_utf8 else "cp1252"
 
 
 @contextmanager

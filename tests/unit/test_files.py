@@ -23,6 +23,9 @@ def test_text_is_the_same_however_it_was_saved(tmp_path, encoding, ending):
         ("Привет\n", "utf-8-sig", "cp1251"),
         ("Привет\n", "utf-16", "cp1251"),
         ("„groß“\n", "cp1252", None),
+        ("“Hello”, she said\n", "utf-16-le", None),
+        ("“Hello”, she said\n", "utf-16-be", None),
+        ("Привет\n", "utf-16-le", "utf-16-le"),
     ],
 )
 def test_a_named_encoding_is_used_unless_the_file_has_a_mark(tmp_path, text, saved, named):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import msgspec
 
-from give._files import read_text
 from give._http.policy import AddressPolicy
 from give._llm.client import Client, base_url
+from give_files.text import read_short_text
 from give_schemas.errors import UserError
 from give_schemas.study import LLM_KEY_PREFIX, Endpoint, LlmSettings
 
@@ -29,7 +29,7 @@ _RANGES = {
 
 
 def read_prompt(path: Path) -> str:
-    if not (text := read_text(path, MAX_PROMPT_CHARS, "a prompt").strip()):
+    if not (text := read_short_text(path, MAX_PROMPT_CHARS, "a prompt").strip()):
         raise UserError(f"{path}: the prompt is empty")
     return text
 

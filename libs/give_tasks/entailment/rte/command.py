@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import msgspec
 from cyclopts import App, Parameter
 
-from give_cli.output import JsonFlag, print_json, tell
+from give_cli.output import Encoding, JsonFlag, print_json, tell
 from give_cli.running import DataFolder
 from give_files.writing import write_file
 from give_runtime.settings import DEFAULT_DATA
@@ -21,7 +21,9 @@ app = App(name="rte", help="Check, score and write entailment run files.")
 
 
 @app.command
-def check(run: Path, *, pairs: Path, tag: str | None = None, json: JsonFlag = False) -> None:
+def check(
+    run: Path, *, pairs: Path, tag: str | None = None, encoding: Encoding = None, json: JsonFlag = False
+) -> None:
     """Check a run file against the submission format, and list every fault.
 
     Parameters
@@ -33,7 +35,7 @@ def check(run: Path, *, pairs: Path, tag: str | None = None, json: JsonFlag = Fa
     tag
         The run tag, if it is not the file's name.
     """
-    ids = entailment.read_any(read(pairs), str(pairs)).ids
+    ids = entailment.read_any(read(pairs), str(pairs), encoding=encoding).ids
     tag = run.name if tag is None else tag
     found, faults = entailment.check_run(read(run), tag, ids)
     if json:
@@ -55,6 +57,7 @@ def score(
     gold: Path,
     pairs: Path | None = None,
     ways: Ways | None = None,
+    encoding: Encoding = None,
     json: JsonFlag = False,
 ) -> None:
     """Score run files against a key. Several are also compared, by paired tests.
@@ -70,9 +73,9 @@ def score(
     ways
         For a key with only YES and NO: 2 if its NO means "not entailed", 3 if it means "contradicts".
     """
-    key = load_key(gold, ways)
+    key = load_key(gold, ways, encoding)
     if pairs:
-        key = entailment.with_key(entailment.read_pairs(read(pairs), str(pairs)), key)
+        key = entailment.with_key(entailment.read_pairs(read(pairs), str(pairs), encoding=encoding), key)
     announce(key.notices)
     loaded = _load_runs(runs, key.ids)
 

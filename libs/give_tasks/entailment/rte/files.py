@@ -16,8 +16,8 @@ def read(path: Path) -> bytes:
     return read_bytes(path, entailment.MAX_FILE_BYTES)
 
 
-def load_key(path: Path, ways: Ways | None) -> PairSet:
-    return entailment.read_key(read(path), str(path), ways)
+def load_key(path: Path, ways: Ways | None, encoding: str | None = None) -> PairSet:
+    return entailment.read_key(read(path), str(path), ways, encoding)
 
 
 def announce(notices: Sequence[str]) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from give_cli.output import JsonFlag, print_json, tell
+from give_cli.output import Encoding, JsonFlag, print_json, tell
 from give_files.writing import write_file
 from give_schemas.errors import UserError
 from give_schemas.hunt import Move, Press, Take, Turn, World
@@ -24,7 +24,7 @@ Switch = Annotated[bool, Parameter(negative="")]
 
 
 @app.command
-def check(world: str, *, strict: Switch = False, json: JsonFlag = False) -> None:
+def check(world: str, *, strict: Switch = False, json: JsonFlag = False, encoding: Encoding = None) -> None:
     """Check that a world is well formed and can be won, and warn if a player can be trapped in it.
 
     Parameters
@@ -34,7 +34,7 @@ def check(world: str, *, strict: Switch = False, json: JsonFlag = False) -> None
     strict
         Fail on a warning too.
     """
-    loaded = load_world(world)
+    loaded = load_world(world, encoding)
     scene = loaded.scene
     counts = {
         "rooms": len(scene.rooms),
@@ -62,7 +62,7 @@ def check(world: str, *, strict: Switch = False, json: JsonFlag = False) -> None
 
 
 @app.command
-def plan(world: str, *, backward: bool = True, json: JsonFlag = False) -> None:
+def plan(world: str, *, backward: bool = True, json: JsonFlag = False, encoding: Encoding = None) -> None:
     """Print a shortest safe way to win.
 
     Parameters
@@ -72,7 +72,7 @@ def plan(world: str, *, backward: bool = True, json: JsonFlag = False) -> None:
     backward
         Whether the plan may step backward.
     """
-    loaded = load_world(world)
+    loaded = load_world(world, encoding)
     actions = [_name(action) for action in _solve(loaded, world, allow_backward=backward)]
     if json:
         print_json({"world": loaded.name, "length": len(actions), "actions": actions})
@@ -119,7 +119,7 @@ def generate(
 
 
 @app.command
-def draw(world: str, *, out: Path | None = None) -> None:
+def draw(world: str, *, out: Path | None = None, encoding: Encoding = None) -> None:
     """Draw a labelled map, with the code and what each button does.
 
     Parameters
@@ -129,7 +129,7 @@ def draw(world: str, *, out: Path | None = None) -> None:
     out
         An .svg, .png or .pdf file to write. Without it, the map is printed as text.
     """
-    loaded = load_world(world)
+    loaded = load_world(world, encoding)
     if out is None:
         print(sketch(loaded))
         return
@@ -141,7 +141,9 @@ def draw(world: str, *, out: Path | None = None) -> None:
 
 
 @app.command
-def pddl(world: str, *, out: Path = Path(), backward: bool = True, force: Switch = False) -> None:
+def pddl(
+    world: str, *, out: Path = Path(), backward: bool = True, force: Switch = False, encoding: Encoding = None
+) -> None:
     """Write domain.pddl and NAME.pddl, for an outside planner.
 
     Parameters
@@ -155,7 +157,7 @@ def pddl(world: str, *, out: Path = Path(), backward: bool = True, force: Switch
     force
         Replace files that exist and differ.
     """
-    loaded = load_world(world)
+    loaded = load_world(world, encoding)
     name = "domain-problem" if loaded.name.lower() == "domain" else loaded.name
     _write(out / "domain.pddl", export.DOMAIN.encode(), replace=force)
     _write(out / f"{name}.pddl", export.problem(loaded, backward).encode(), replace=force)

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from give_files.tables import Row, named_fields, parse_cell, read_rows
-from give_schemas.decoding import decode_text
+from give_files.text import decode_text
 from give_schemas.errors import UserError
 from give_schemas.rating import LETTERS, Output, Passage, RatingItem
 from give_tasks.rating.items.dialogs import SPEAKER, read_dialog
@@ -31,15 +31,15 @@ _SIDE = re.compile(r"(?:(.+)_)?([a-e])|(.+?)_?([1-5])")
 Fields = Mapping[str, Any]
 
 
-def read_items(data: bytes, filename: str) -> tuple[RatingItem, ...]:
-    """Every item of a file, or a `UserError` that names the row and the cause."""
+def read_items(data: bytes, filename: str, encoding: str | None = None) -> tuple[RatingItem, ...]:
+    """Read every item of a file, or raise a `UserError` that names the row and the cause."""
     if len(data) > MAX_BYTES:
         raise UserError(f"{filename}: the file is larger than the limit of {MAX_BYTES:,} bytes")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UserError(f"{filename}: this is a workbook or an archive; save the items as CSV or JSON")
     items: dict[str, RatingItem] = {}
     places: dict[str, str] = {}
-    for row in _joined_turns(read_rows(decode_text(data, filename), filename, _has_content)):
+    for row in _joined_turns(read_rows(decode_text(data, filename, encoding), filename, _has_content)):
         with _at(row):
             if len(items) == MAX_ITEMS:
                 raise ValueError(f"a file may have {MAX_ITEMS:,} items at most")
