@@ -8,6 +8,8 @@ import { type Ending, endingOf } from "./outcomes";
 export interface Ticket {
   token: string;
   episode: string;
+  /** Left out, it is the seat `participant`. */
+  seat?: string;
 }
 
 /**
@@ -16,11 +18,13 @@ export interface Ticket {
  */
 export type Status = "connecting" | "live" | "reconnecting" | "replaced" | "ended" | "gone";
 
-export interface Listener<View, Event> {
+export interface Listener<View, Event, Command = unknown> {
   /** Replaces all that was known. Commands that were not acknowledged before it never will be. */
   snapshot(view: View): void;
   /** Once `events` are applied, every command up to `acked` is accounted for. */
   update(events: Event[], acked: number, refusals: Refusal[]): void;
+  /** A command that was given to `deliver` has been applied, or refused. */
+  settled?(command: Command, refusal: Refusal | undefined): void;
   /** The status has changed, or who is `away`. */
   status(status: Status): void;
 }
@@ -41,16 +45,16 @@ export class Connection<View, Event extends { type: string }, Command> {
   private readonly line: Line<FromBrowser<Command>, ToBrowser<View, Event>>;
 
   constructor(
-    { token, episode }: Ticket,
-    private readonly listener: Listener<View, Event>,
+    private readonly ticket: Ticket,
+    private readonly listener: Listener<View, Event, Command>,
     connect = () => dial("api/episode"),
   ) {
     this.line = new Line(connect, {
-      opened: () => this.line.write({ type: "enter", token, episode }),
+      opened: () => this.line.write({ type: "enter", ...ticket }),
       received: (frame) => this.receive(frame),
       dropped: () => this.finish("reconnecting"),
     });
-    this.outbox = new Outbox(episode);
+    this.outbox = new Outbox(ticket.episode);
   }
 
   /** What was given to `deliver`, and the server has yet to apply or refuse. */
@@ -131,11 +135,16 @@ export class Connection<View, Event extends { type: string }, Command> {
       if (seq <= this.seq) continue;
       this.seq = seq;
       this.at = at;
-      if (event.type === "ended" && "outcome" in event) this.outcome = endingOf(event as Ended);
+      if (event.type === "ended" && "outcome" in event)
+        this.outcome = endingOf(event as Ended, this.ticket.seat);
       else events.push(event as Event);
     }
-    this.outbox.acknowledge(acked);
+    const settled = this.outbox.acknowledge(acked);
     this.listener.update(events, acked, refusals);
+    for (const { command, n } of settled) {
+      const refusal = refusals.find((each) => each.n === n);
+      this.listener.settled?.(command, refusal);
+    }
     if (this.outcome) this.finish("ended");
   }
 

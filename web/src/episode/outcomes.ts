@@ -1,5 +1,6 @@
 import type { IconName } from "../design";
-import { type Ended, ERASED, type Outcome } from "../protocol/episode";
+import { type Ended, ERASED } from "../protocol/episode";
+import type { OwnOutcome } from "../protocol/generated/browser";
 
 export interface Verdict {
   icon: IconName;
@@ -9,9 +10,12 @@ export interface Verdict {
 }
 
 /** An outcome, or `erased`: the episode was stopped because one of its people withdrew or was erased. */
-export type Ending = Outcome | "erased";
+export type Ending = OwnOutcome | "erased";
 
-export function endingOf({ outcome, detail }: Ended): Ending {
+/** How an episode ended for the person in the seat `own`. */
+export function endingOf({ outcome, detail, seat }: Ended, own?: string): Ending {
+  if (own && seat && seat !== own && (outcome === "cancelled" || outcome === "abandoned"))
+    return "partner_left";
   return outcome === "cancelled" && detail === ERASED.detail ? "erased" : outcome;
 }
 
@@ -30,6 +34,11 @@ export const VERDICTS: Record<Ending, Verdict> = {
     text: "Its record is being erased on request. You did nothing wrong.",
   },
   abandoned: { icon: "clock", title: "You were away for too long", text: "That part has ended." },
+  partner_left: {
+    icon: "info",
+    title: "A partner left before the end",
+    text: "You did nothing wrong, and your part counts in full.",
+  },
   timed_out: { icon: "clock", title: "Time is up", text: "What you did so far counts all the same." },
   system_failed: {
     icon: "warning",

@@ -52,7 +52,7 @@ function Step({ joined: { token, page }, participation }: { joined: Joined; part
               <>
                 <Heading>{page.title}</Heading>
                 <Paragraphs text={page.text} />
-                <Primer />
+                {Primer && <Primer />}
                 {onward("Start")}
               </>,
             )
@@ -83,7 +83,8 @@ function Step({ joined: { token, page }, participation }: { joined: Joined; part
               <main class="whole-window">
                 <Episode
                   key={page.episode}
-                  ticket={{ token, episode: page.episode }}
+                  ticket={{ token, episode: page.episode, seat: page.seat }}
+                  labels={page.labels}
                   seconds={page.seconds}
                   letter={page.letter}
                   number={page.number}

@@ -7,18 +7,10 @@ const PARTNER_ERASED = {
   text: "Their data has been erased, and with it your game together. You did nothing wrong.",
 };
 
-const ENDINGS = {
-  ...VERDICTS,
-  partner_left: {
-    title: "A partner left before the end",
-    text: "You did nothing wrong, and your part counts in full.",
-  },
-};
-
 /** Says how the last episode ended, for somebody who reloaded or pressed on before reading it. */
 export function LastOutcome({ page: { last_outcome, guide_erased } }: { page: Page }) {
   if (!last_outcome || (last_outcome === "completed" && !guide_erased)) return null;
-  const { title, text } = guide_erased ? PARTNER_ERASED : ENDINGS[last_outcome];
+  const { title, text } = guide_erased ? PARTNER_ERASED : VERDICTS[last_outcome];
   return (
     <Notice>
       <strong>{title.endsWith("!") ? title : `${title}.`}</strong> {text}

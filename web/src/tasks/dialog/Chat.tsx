@@ -12,8 +12,9 @@ import {
   Progress,
 } from "../../design";
 import { Absence, Starting } from "../../episode/Absence";
+import { Closing } from "../../episode/Closing";
 import { reportConditions } from "../../episode/conditions";
-import { type Ending, QUIT_WARNING, VERDICTS } from "../../episode/outcomes";
+import { type Ending, QUIT_WARNING } from "../../episode/outcomes";
 import type { EpisodeProps } from "../../episode/task";
 import { recall, remember } from "../../storage";
 import { Composer } from "./Composer";
@@ -29,23 +30,6 @@ const TITLES: Partial<Record<Ending, string>> = {
   erased: "This chat was stopped",
   system_failed: "Your partner stopped answering",
 };
-
-function Closing({ outcome, onFinished }: { outcome: Ending; onFinished: () => void }) {
-  const { title, text, problem } = VERDICTS[outcome];
-  const box = useRef<HTMLDivElement>(null);
-  // Not the button, or an Enter meant for the next message would skip the partner's last words.
-  useEffect(() => box.current?.focus(), []);
-  return (
-    <div class="chat-ending" ref={box} tabIndex={-1}>
-      <Notice problem={problem}>
-        <strong>{TITLES[outcome] ?? title}.</strong> {text}
-      </Notice>
-      <Button kind="primary" onClick={onFinished}>
-        Continue
-      </Button>
-    </div>
-  );
-}
 
 function ReadAloud({ chat }: { chat: Conversation }) {
   const [on, setOn] = useState(() => recall<boolean>("read-aloud") ?? false);
@@ -131,7 +115,7 @@ export function Chat({ ticket, seconds, letter, instructions, onFinished }: Epis
       </div>
       <footer class="chat-foot">
         {outcome ? (
-          <Closing outcome={outcome} onFinished={onFinished} />
+          <Closing outcome={outcome} title={TITLES[outcome]} onFinished={onFinished} />
         ) : (
           <>
             <div class="chat-status soft">

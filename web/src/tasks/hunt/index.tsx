@@ -1,6 +1,6 @@
 /** The treasure hunt's part of the participant's pages. */
 
-import "./primer.css";
+import "../../episode/primer.css";
 import { Icon } from "../../design";
 import type { TaskPages } from "../../episode/task";
 import { Game } from "./Game";

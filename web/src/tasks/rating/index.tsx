@@ -1,6 +1,6 @@
 /** The rating task's part of the participant's pages. */
 
-import "../hunt/primer.css";
+import "../../episode/primer.css";
 import { Icon } from "../../design";
 import type { TaskPages } from "../../episode/task";
 import { Sheet } from "./Sheet";

@@ -1,0 +1,45 @@
+import "./data.css";
+import { Fragment } from "preact";
+
+/** `round_began` as "Round began". */
+export const inWords = (name: string) =>
+  name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+
+const isPlain = (value: unknown) => typeof value !== "object" || value === null;
+
+/** Shows any JSON as labelled text. */
+export function Data({ value }: { value: unknown }) {
+  if (typeof value === "boolean") return <span>{value ? "Yes" : "No"}</span>;
+  if (value === null || value === undefined || value === "") return <span class="soft">–</span>;
+  if (isPlain(value)) {
+    return (
+      <span class="prose" dir="auto">
+        {String(value)}
+      </span>
+    );
+  }
+  if (Array.isArray(value)) {
+    if (value.length === 0) return <Data value={null} />;
+    return (
+      <ul class={value.every(isPlain) ? "data-list data-inline" : "data-list"}>
+        {value.map((each, index) => (
+          <li key={index}>
+            <Data value={each} />
+          </li>
+        ))}
+      </ul>
+    );
+  }
+  return (
+    <dl class="data">
+      {Object.entries(value).map(([name, each]) => (
+        <Fragment key={name}>
+          <dt>{inWords(name)}</dt>
+          <dd>
+            <Data value={each} />
+          </dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
