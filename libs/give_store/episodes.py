@@ -8,7 +8,9 @@ import msgspec
 from sqlalchemy import ColumnElement, Executable, func, select, union_all
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_schemas.episode import Record, Started
+from give_schemas.base import Role
+from give_schemas.browser import OwnOutcome
+from give_schemas.episode import Ended, Record, Started
 from give_store.database import Database
 from give_store.tables import episode_seats, episodes, events, unfinished
 
@@ -69,6 +71,12 @@ def episodes_of(participation: str | ColumnElement[str]) -> ColumnElement[bool]:
             .correlate_except(episode_seats),
         )
     )
+
+
+def own_outcome(ended: Ended, seat: Role | None) -> OwnOutcome:
+    """Say how an episode ended for the person in `seat`, who is not to blame if another left."""
+    left = ended.outcome in ("abandoned", "cancelled") and ended.seat not in (None, seat)
+    return "partner_left" if left else ended.outcome
 
 
 async def running(connection: AsyncConnection) -> dict[tuple[str | None, str | None], int]:

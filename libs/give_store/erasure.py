@@ -5,20 +5,25 @@ import time
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from sqlalchemy import Select, select
+import msgspec
+from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_runtime.bus.mail import encode
 from give_schemas.bus import Cancel, shard_of
+from give_schemas.episode import Ended
 from give_store import tables
 from give_store.context import Context
 from give_store.database import Database
+from give_store.episodes import episodes_of, own_outcome
 from give_store.people_tables import erased_recruits
 from give_store.tables import (
     assignments,
     dead_letters,
+    episode_seats,
     episodes,
     erased_episodes,
+    events,
     givers,
     kept_outcomes,
     participations,
@@ -73,34 +78,62 @@ async def _erase_giver(db: Database, connection: AsyncConnection, id: str, reaso
 
 
 async def scrub_giver(db: Database, connection: AsyncConnection, id: str) -> None:
-    """Their words are all through their games, so those go whole. The players keep their participations."""
+    """Delete a human giver and their episodes."""
     study = await connection.scalar(select(givers.c.study).filter_by(id=id))
     await _bar_recruit(db, connection, select(givers).filter_by(id=id))
-    games = select(episodes.c.id, episodes.c.participation, episodes.c.study, episodes.c.outcome)
-    await _keep_outcomes(connection, games.filter_by(study=study, worker=id))
-    if theirs := list(await connection.scalars(select(episodes.c.id).filter_by(study=study, worker=id))):
-        players = select(episodes.c.participation).where(episodes.c.id.in_(theirs))
-        lost = assignments.update().where(assignments.c.participation.in_(players))
-        await connection.execute(lost.values(status="dropped"))
-        await _erase_events(db, connection, theirs)
-        await connection.execute(episodes.delete().where(episodes.c.id.in_(theirs)))
+    seated = episodes.c.id.in_(select(episode_seats.c.episode).filter_by(kind="person", worker=id))
+    await _erase_episodes(db, connection, (episodes.c.study == study) & ((episodes.c.worker == id) | seated))
     await connection.execute(givers.delete().filter_by(id=id))
     await _scrub_person(connection, id)
 
 
 async def scrub(db: Database, connection: AsyncConnection, participation: str) -> None:
-    """Delete a participant and their episodes. A human giver keeps the outcome of their game together."""
+    """Delete a participant and their episodes."""
     await _bar_recruit(db, connection, select(recruits).filter_by(participation=participation))
-    games = select(episodes.c.id, givers.c.id, episodes.c.study, episodes.c.outcome)
-    games = games.join_from(episodes, givers, givers.c.id == episodes.c.worker)
-    await _keep_outcomes(connection, games.where(episodes.c.participation == participation))
-    if theirs := list(await connection.scalars(select(episodes.c.id).filter_by(participation=participation))):
-        await _erase_events(db, connection, theirs)
+    await _erase_episodes(db, connection, episodes_of(participation))
     await connection.execute(participations.delete().filter_by(id=participation))
-    await connection.execute(
-        assignments.update().filter_by(participation=participation).values(status="dropped")
-    )
+    await _drop_assignments(connection, [participation])
     await _scrub_person(connection, participation)
+
+
+async def _erase_episodes(db: Database, connection: AsyncConnection, theirs: ColumnElement[bool]) -> None:
+    """Delete a person's episodes whole, since their words are all through them.
+
+    Everybody in them keeps the outcome, and so their pay. Their places in the quotas are given out again.
+    """
+    if not (rows := (await connection.execute(select(episodes).where(theirs))).all()):
+        return
+    ids = [row.id for row in rows]
+    kept = [
+        {"game": row.id, "person": person, "study": row.study, "outcome": outcome}
+        for row in rows
+        if row.study
+        for person, outcome in (await _outcomes_by_person(connection, row)).items()
+    ]
+    if kept:
+        await connection.execute(db.insert(kept_outcomes).on_conflict_do_nothing(), kept)
+        await _drop_assignments(connection, [each["person"] for each in kept])
+    await _erase_events(db, connection, ids)
+    await connection.execute(episodes.delete().where(episodes.c.id.in_(ids)))
+
+
+async def _outcomes_by_person(connection: AsyncConnection, episode: Any) -> dict[str, str | None]:
+    """Say how an episode ended for each of its participants and givers. None means that it still runs."""
+    if seats := (await connection.execute(select(episode_seats).filter_by(episode=episode.id))).all():
+        last = await connection.scalar(select(events.c.data).filter_by(episode=episode.id, type="ended"))
+        ended = msgspec.json.decode(last, type=Ended) if last else None
+        return {
+            row.participation or row.worker: ended and own_outcome(ended, row.seat)
+            for row in seats
+            if row.participation or (row.kind == "person" and row.worker)
+        }
+    giver = await connection.scalar(select(givers.c.id).filter_by(id=episode.worker))
+    return dict.fromkeys(filter(None, (episode.participation, giver)), episode.outcome)
+
+
+async def _drop_assignments(connection: AsyncConnection, people: Sequence[str]) -> None:
+    theirs = assignments.update().where(assignments.c.participation.in_(people))
+    await connection.execute(theirs.values(status="dropped"))
 
 
 async def _scrub_person(connection: AsyncConnection, id: str) -> None:
@@ -109,12 +142,6 @@ async def _scrub_person(connection: AsyncConnection, id: str) -> None:
         if "participation" in table.c and table not in _KEPT:
             await connection.execute(table.delete().filter_by(participation=id))
     await connection.execute(kept_outcomes.delete().filter_by(person=id))
-
-
-async def _keep_outcomes(connection: AsyncConnection, games: Select[*tuple[Any, ...]]) -> None:
-    await connection.execute(
-        kept_outcomes.insert().from_select(["game", "person", "study", "outcome"], games)
-    )
 
 
 async def _bar_recruit(db: Database, connection: AsyncConnection, person: Select[*tuple[Any, ...]]) -> None:

@@ -25,6 +25,8 @@ participations = Table(
     Column("waited_until", Double, nullable=False, server_default="0"),
     # They were waiting during a pause, so their waiting limit starts again after it.
     Column("paused", Boolean, nullable=False, server_default=false()),
+    # When a matchmaker last saw their page waiting for partners.
+    Column("lobby_at", Double),
     Index("participations_by_study", "study"),
 )
 
@@ -154,14 +156,14 @@ erased_episodes = Table(
     Column("created_at", Double, nullable=False),
 )
 
-# The outcome of each game that was erased with its other person, so that this one keeps what they earned.
+# The outcome of each game that was erased with one of its people, so that the others keep what they earned.
 kept_outcomes = Table(
     "kept_outcomes",
     metadata,
     Column("game", Text, primary_key=True),
     # The id of the participation or the giver that remains.
-    Column("person", Text, nullable=False),
+    Column("person", Text, primary_key=True),
     Column("study", Text, nullable=False),
-    # Empty if the game was still running.
+    # An `OwnOutcome`. Empty if the game was still running.
     Column("outcome", Text),
 )

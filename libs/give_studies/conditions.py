@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from give_schemas.study import Study, StudyFile
+from give_schemas.study import Study
 from give_studies.design import Condition, design_of, find_design
 
 __all__ = ["Condition", "conditions", "names", "options_label", "planned"]
@@ -29,9 +29,3 @@ def options_label(options: Iterable[tuple[str, str]]) -> str:
     """Put a condition's options in few words, since they must fit beside a plot."""
     words = (name.replace("_", " ") if value == "on" else f"{name} {value}" for name, value in options)
     return ", ".join(words).replace("arrows, highlights", "pointing")
-
-
-def shared_tutorial(file: StudyFile) -> object:
-    from give_tasks.hunt import design
-
-    return design.shared_tutorial(file)

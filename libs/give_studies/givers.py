@@ -1,22 +1,22 @@
 """The people who give instructions in a study. The waiting room is here, so any matchmaker can pair them."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
 from msgspec.structs import replace
-from sqlalchemy import Row, Select, bindparam, case, select
+from sqlalchemy import Row, Select, bindparam, case, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_schemas.bus import Presence
 from give_schemas.episode import SystemRef
-from give_schemas.giver import VERSION
+from give_schemas.giver import SYSTEM, VERSION
 from give_schemas.study import Mode, StudyFile
 from give_store import studies, tables
 from give_store.database import Database
 from give_store.episodes import new_id
-from give_store.tables import accounts, collaborators, erased_episodes, givers, tombstones
+from give_store.tables import accounts, collaborators, episode_seats, erased_episodes, givers, tombstones
 from give_studies import recruitment
 
 TOKEN_SECRET = "giver tokens"
@@ -42,13 +42,15 @@ async def link(db: Database, file: StudyFile, mode: Mode) -> str | None:
 
 
 def admitted() -> Select[*tuple[Any, ...]]:
-    """Recruits, and members for as long as they are members; each with `status` and `game_erased`."""
+    """Recruits, and members for as long as they are members; with `status`, `game_erased` and `seat`."""
     study, account = tables.studies.c, givers.c.account
     invited = select(collaborators).filter_by(study=givers.c.study, account=account).exists()
     enabled = select(accounts).filter_by(id=account, disabled=False).exists()
     member = enabled & (study.owner.is_(None) | (study.owner == account) | invited)
     game_erased = select(erased_episodes).filter_by(episode=givers.c.game).exists().label("game_erased")
-    query = select(givers, study.status, game_erased).join(tables.studies, study.id == givers.c.study)
+    held = select(episode_seats.c.seat).filter_by(episode=givers.c.game, worker=givers.c.id).scalar_subquery()
+    seat = func.coalesce(held, SYSTEM).label("seat")
+    query = select(givers, study.status, game_erased, seat).join(tables.studies, study.id == givers.c.study)
     return query.where(account.is_(None) | member)
 
 
@@ -120,7 +122,7 @@ async def present(db: Database, file: StudyFile) -> list[Presence]:
     return [Presence(file.givers.system, row.id, file.task, VERSION, 1, "") for row in rows]
 
 
-async def pair(connection: AsyncConnection, games: Mapping[str, SystemRef]) -> None:
+async def pair(connection: AsyncConnection, games: Sequence[tuple[str, SystemRef]]) -> None:
     """Take givers out of the waiting room, in the transaction that records their games."""
     if games:
         new: dict[str, object] = {
@@ -131,5 +133,5 @@ async def pair(connection: AsyncConnection, games: Mapping[str, SystemRef]) -> N
         new |= seen(time.time())
         await connection.execute(
             givers.update().filter_by(id=bindparam("who")).values(outcome=None, ready_at=None, **new),
-            [{"who": system.giver, "new": game, "name": system.name} for game, system in games.items()],
+            [{"who": system.giver, "new": game, "name": system.name} for game, system in games],
         )

@@ -131,6 +131,8 @@ class WaitingPage(BasePage, tag="waiting", kw_only=True):
     """The study is paused. The wait has no limit until it goes on, and `seconds_left` then starts again."""
     lobby: Lobby | None = None
     """Set while the wait is for other participants."""
+    paid: bool = False
+    """The study pays for the time spent waiting."""
 
 
 class EpisodePage(BasePage, tag="episode", kw_only=True):

@@ -97,7 +97,7 @@ class Opening(Frame, tag="opening", omit_defaults=False):
     seconds: float
     """The time limit."""
     view: Raw
-    """A `hunt.SystemView`, without the player's answers."""
+    """The view of the giver's seat. In the hunt, a `hunt.SystemView` without the player's answers."""
     key: int
     """A `Do` whose key is not above this has been applied."""
     conversation: list[Shown]

@@ -11,7 +11,7 @@ import pytest
 from give import DialogSystem
 from give_analysis.report.build import load
 from give_analysis.scope import Scope
-from give_matchmaker.allocation import Design, Ledger
+from give_matchmaker.allocation import Allocator, Ledger
 from give_schemas import browser
 from give_schemas.episode import Quit
 from give_schemas.errors import FieldError
@@ -214,7 +214,7 @@ async def test_two_matchmakers_share_one_sequence(deployed):
         other.kill()
     rows = sorted(await deployed.rows("assignments", study="two-doors"), key=lambda row: row.number)
     study = await studies.load(deployed.db, "two-doors")
-    alone, ledger = Design(study.file.assignment, conditions(study)), Ledger()
+    alone, ledger = Allocator(study.file.assignment, conditions(study)), Ledger()
     expected = [alone.draw(ledger, "live", SYSTEMS) for _ in range(48)]
     assert [(row.number, row.condition) for row in rows] == [(a.number, a.condition) for a in expected]
     games = {game.participation: [game.system] for game in await deployed.rows("episodes", study="two-doors")}

@@ -57,9 +57,11 @@ class Player:
     async def enter(self, episode=None, *, snapshot=True):
         async with connect(f"ws{self.url[4:]}/api/episode", proxy=None, max_queue=None) as connection:
             socket = EpisodeSocket(connection)
-            await socket.send(
-                {"type": "enter", "token": self.token, "episode": episode or self.page["episode"]}
-            )
+            where = {
+                "episode": episode or self.page["episode"],
+                "seat": (self.page or {}).get("seat", "participant"),
+            }
+            await socket.send({"type": "enter", "token": self.token} | where)
             if snapshot:
                 socket.snapshot = await socket.frame("snapshot")
             yield socket

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from give_matchmaker.allocation import Design, Ledger
+from give_matchmaker.allocation import Allocator, Ledger
 from give_schemas.study import Assignment, DialogSettings, Material, Study, StudyFile
 from give_studies.casts import MAX_SETS
 from give_studies.conditions import conditions, names, planned
@@ -23,7 +23,7 @@ def study(systems="ab", materials="xy", task="hunt", each=None, **settings):
 
 def design(*arguments, items=(), **settings):
     made = study(*arguments, **settings)
-    return Design(made.file.assignment, conditions(made), items, 4, 3)
+    return Allocator(made.file.assignment, conditions(made), items, 4, 3)
 
 
 def draws(plan, count, ledger=None, mode="live", free="abcde"):
@@ -129,3 +129,43 @@ def test_every_item_gets_its_ratings_from_different_people_despite_drop_outs():
             ledger.items.update((item, True) for item in done)
             rated.update(done)
     assert rated == dict.fromkeys(items, 3) and plan.is_full(ledger, "live")
+
+
+def groups(seats, task="relay", **settings):
+    file = StudyFile(id="s", title="S", task=task, seats=seats, assignment=Assignment(seed=1, **settings))
+    return Allocator(file.assignment, conditions(Study(file=file, materials=(Material(task, b"{}"),))))
+
+
+MIXED = {"source": "person", "middle": ("person", "faithful"), "sink": ("person", "faithful")}
+
+
+def test_a_block_gives_every_condition_equally_many_people_whatever_its_groups_size():
+    plan, ledger = groups(MIXED, quota=12), Ledger()
+    drawn = list(iter(lambda: plan.draw(ledger, "live", {"faithful": 2}, present=3), None))
+    for block in (0, 1):
+        people = Counter()
+        for each in drawn:
+            people[each.condition] += plan.people(each.condition) * (each.block == block)
+        assert list(people.values()) == [6] * 4
+    assert plan.is_full(ledger, "live")
+    assert all(b.number == a.number + plan.people(a.condition) for a, b in pairwise(drawn))
+
+
+def test_a_draw_waits_until_any_result_can_be_seated():
+    plan, ledger = groups(MIXED), Ledger()
+    assert plan.draw(ledger, "live", {"faithful": 2}, present=2, overdue=True) is None
+    assert plan.draw(ledger, "live", {"faithful": 1}, present=3) is None
+    assert ledger == Ledger()
+    assert plan.draw(ledger, "live", {"faithful": 2}, present=3)
+
+
+def test_a_study_that_skips_gives_systems_to_one_who_has_waited_long_for_partners():
+    plan, ledger = groups(MIXED, when_unavailable="skip"), Ledger()
+    assert plan.draw(ledger, "live", {"faithful": 2}) is None
+    assert plan.people(plan.draw(ledger, "live", {"faithful": 2}, overdue=True).condition) == 1
+
+
+def test_the_first_to_arrive_gets_each_seat_about_equally_often():
+    plan = groups(MIXED)
+    firsts = Counter(plan.shuffled(list(MIXED), "live", number)[0] for number in range(0, 900, 3))
+    assert len(firsts) == 3 and min(firsts.values()) > 80

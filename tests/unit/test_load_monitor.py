@@ -5,7 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from give_matchmaker.admission import SPARE_CANDIDATES, Admission, Applicant, candidates
+from give_matchmaker.admission import Admission
+from give_matchmaker.applicants import SPARE_CANDIDATES, Applicant, candidates
 from give_matchmaker.catalogue import Procedure, Step
 from give_matchmaker.load_monitor import LoadMonitor
 from give_runtime.bus import pace

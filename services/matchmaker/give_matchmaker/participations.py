@@ -8,16 +8,16 @@ import msgspec
 from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_matchmaker import answers
-from give_matchmaker.admission import Admission, Applicant, HangUp
+from give_matchmaker import answers, lobby
+from give_matchmaker.admission import Admission, HangUp
+from give_matchmaker.applicants import Applicant
 from give_matchmaker.catalogue import Catalogue, Procedure
 from give_matchmaker.metrics import EXITS
 from give_matchmaker.places import finish
-from give_matchmaker.position import Position, erased_game, form_for, letter, outcome_of, past_episodes
+from give_matchmaker.position import Position, erased_outcome, form_for, letter, own_outcome_of, past_episodes
 from give_matchmaker.waiting import count_wait, mark_pause
 from give_runtime.http.problems import ProblemError
-from give_schemas.base import Outcome
-from give_schemas.browser import Reply
+from give_schemas.browser import OwnOutcome, Reply
 from give_schemas.questionnaire import Answer, OpenEnded
 from give_schemas.study import Exit, Mode
 from give_store import studies, tables
@@ -90,9 +90,9 @@ class Participations:
                 if waited.step == place.step:
                     return waited
                 place = waited
-            elif outcome := await erased_game(self._db, place):
+            elif outcome := await erased_outcome(self._db, place):
                 place = await self._move(place, outcome=outcome, erased=True)
-            elif (outcome := await outcome_of(self._live, self._db, episode)) is None:
+            elif (outcome := await own_outcome_of(self._live, self._db, episode, place.id)) is None:
                 return place
             elif step.kind == "episode":
                 place = await self._move(place, outcome=outcome)
@@ -124,21 +124,24 @@ class Participations:
         decided = await self._admission.ask(
             applicant, math.inf if place.paused else place.seconds_left, hang_up
         )
+        if applicant.hung_up and not decided:
+            await lobby.leave(self._db, place.id)
         await count_wait(self._db, place, asked_at)
         if applicant.episode:
             return replace(place, episode=applicant.episode)
         place = await mark_pause(self._db, place, await self._is_paused(place))
         if not decided and (place.seconds_left > 0 or place.paused):
-            return place  # Whatever another tab has done meanwhile, the next request finds.
+            # Whatever another tab has done meanwhile, the next request finds.
+            return replace(place, lobby=applicant.lobby)
         place = await self.require(place.id)
         if place.episode or place.step != applicant.step:
             return place
         if applicant.refused:
             return await self._move(place, exit=applicant.refused)
         if place.seconds_left > 0 or place.paused or place.mode == "preview":
-            return place
+            return replace(place, lobby=applicant.lobby)
         if place.here.index > 0:
-            return await self._move(place, outcome="system_failed")
+            return await self._move(place, outcome="partner_left" if applicant.lobby else "system_failed")
         return await self._move(place, exit="waited_too_long")
 
     async def _is_paused(self, place: Position) -> bool:
@@ -167,7 +170,7 @@ class Participations:
         given: dict[str, Answer] | None = None,
         about: str | None = None,
         failed: int = 0,
-        outcome: Outcome | None = None,
+        outcome: OwnOutcome | None = None,
         exit: Exit | None = None,
         again: bool = False,
         erased: bool = False,

@@ -11,18 +11,22 @@ from give_matchmaker.allocation import Allocation, Ledger
 from give_matchmaker.catalogue import Catalogue
 from give_schemas.study import Exit, Mode, StudyFile
 from give_store.database import Database
+from give_store.episodes import episodes_of
 from give_store.tables import assignments, episodes, participations
 from give_studies.progress import count_items, count_places
 
+CUT_SHORT = ("abandoned", "partner_left")
+"""After such an episode a participant's place does not count as completed, whoever was at fault."""
 
-async def read_ledger(connection: AsyncConnection, file: StudyFile, mode: Mode) -> Ledger:
-    ledger = Ledger(await count_places(connection, file.id, mode))
-    ours = {"study": file.id, "mode": mode}
+
+async def read_ledger(connection: AsyncConnection, study: str, mode: Mode, *, items: bool = False) -> Ledger:
+    ledger = Ledger(await count_places(connection, study, mode))
+    ours = {"study": study, "mode": mode}
     ledger.block = await connection.scalar(select(func.max(assignments.c.block)).filter_by(**ours)) or 0
-    used = select(assignments.c.condition).filter_by(block=ledger.block, **ours).distinct()
-    ledger.in_block = set(await connection.scalars(used))
-    if file.rating:
-        ledger.items = await count_items(connection, file.id, mode)
+    used = select(assignments.c.condition, func.count()).filter_by(block=ledger.block, **ours)
+    ledger.in_block.update(dict((await connection.execute(used.group_by("condition"))).tuples().all()))
+    if items:
+        ledger.items = await count_items(connection, study, mode)
     return ledger
 
 
@@ -58,10 +62,12 @@ async def finish(connection: AsyncConnection, participation: str, file: StudyFil
 
     This needs no lock, as it never takes a place: one that may have gone to somebody else stays dropped.
     """
+    row = participations.c
     abandoned = (
         select(episodes.c.id)
-        .filter_by(participation=participation, purpose="evaluation", outcome="abandoned")
-        .union_all(select(participations.c.id).filter_by(id=participation, last_outcome="abandoned"))
+        .filter_by(purpose="evaluation", outcome="abandoned")
+        .where(episodes_of(participation))
+        .union_all(select(row.id).where(row.id == participation, row.last_outcome.in_(CUT_SHORT)))
     )
     completed = exit == "completed" and not await connection.scalar(abandoned)
     update = assignments.update().filter_by(participation=participation)
@@ -71,7 +77,7 @@ async def finish(connection: AsyncConnection, participation: str, file: StudyFil
 
 
 async def drop_absent(db: Database, catalogue: Catalogue) -> None:
-    """Mark those who have abandoned an episode, or have done nothing for too long outside one."""
+    """Mark those whose episode was abandoned, or who have done nothing for too long outside one."""
     query = (
         select(participations, episodes.c.outcome, episodes.c.purpose, episodes.c.ended_at)
         .join(assignments, assignments.c.participation == participations.c.id)
@@ -86,7 +92,7 @@ async def drop_absent(db: Database, catalogue: Catalogue) -> None:
         queueing = row.episode is None and procedure.steps[row.step].kind == "episode"
         idle = now - max(row.step_at, row.ended_at or 0) - queueing * limits.waiting_seconds
         outcome = row.outcome if row.purpose == "evaluation" else None  # An abandoned tutorial begins again.
-        if "abandoned" in (outcome, row.last_outcome) or idle > limits.idle_seconds:
+        if outcome == "abandoned" or row.last_outcome in CUT_SHORT or idle > limits.idle_seconds:
             gone.append(row.id)
     if gone:
         update = assignments.update().where(assignments.c.participation.in_(gone[:10_000]))

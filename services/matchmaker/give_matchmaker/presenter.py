@@ -9,14 +9,15 @@ from sqlalchemy import select
 
 from give_analysis.people import read_people
 from give_analysis.stored import read_episodes
-from give_matchmaker.position import Position, erased_game, form_for, letter, past_episodes
+from give_matchmaker.designs import seat_labels
+from give_matchmaker.position import Position, erased_outcome, form_for, letter, past_episodes, seat_of
 from give_plugins.registry import replay, rules_of
 from give_runtime.tokens import Tokens
 from give_schemas import browser
 from give_schemas.questionnaire import Preference
 from give_store import studies
 from give_store.database import Database
-from give_store.episodes import read_log
+from give_store.episodes import episodes_of, read_log
 from give_store.tables import decisions, episodes, recruits
 from give_studies import recruitment
 
@@ -40,7 +41,7 @@ class Presenter:
             "task": file.task,
             "mode": place.mode,
             "last_outcome": place.last_outcome,
-            "guide_erased": bool(place.last_outcome and await erased_game(self._db, place)),
+            "guide_erased": bool(place.last_outcome and await erased_outcome(self._db, place)),
             "withdrawal": self._withdrawals.issue(place.id),
         }
         match step.kind:
@@ -56,9 +57,15 @@ class Presenter:
                 return await self._final(place, shared)
         if place.episode is None:
             return browser.WaitingPage(
-                seconds_left=place.seconds_left, later=step.index > 0, paused=place.paused, **shared
+                seconds_left=place.seconds_left,
+                later=step.index > 0,
+                paused=place.paused,
+                lobby=place.lobby,
+                paid=place.mode != "preview" and file.recruitment.hourly_rate > 0,
+                **shared,
             )
         tutorial = step.kind == "tutorial"
+        seat = await seat_of(self._db, place.episode, place.id)
         return browser.EpisodePage(
             episode=place.episode,
             tutorial=tutorial,
@@ -67,6 +74,8 @@ class Presenter:
             number=step.index + 1,
             of=study.episodes_each,
             instructions=file.instructions,
+            seat=seat,
+            labels={name: label for name, label in seat_labels(file.task).items() if name != seat},
             **shared,
         )
 
@@ -89,7 +98,9 @@ class Presenter:
     async def _met(self, place: Position, turn: int, episode: str | None) -> browser.Met:
         log = await read_log(self._db, episode) if episode else []
         task = rules_of(place.procedure.study.file.task).task
-        view = task.view(replay(log), "participant") if log and log[0].seq == 1 else None
+        view = None
+        if episode and log and log[0].seq == 1:
+            view = task.view(replay(log), await seat_of(self._db, episode, place.id))
         return browser.Met(letter(turn), msgspec.Raw(msgspec.json.encode(view)))
 
     async def _final(self, place: Position, shared: dict[str, Any]) -> browser.FinalPage:
@@ -115,10 +126,11 @@ class Presenter:
     async def _made_no_effort(self, place: Position) -> bool:
         """Whether the payment list will refuse this finisher for having made no real try."""
         approved = select(decisions).filter_by(participation=place.id, decision="approved")
-        if place.mode == "preview" or place.last_outcome in ("won", "lost") or await self._db.row(approved):
+        excused = place.last_outcome in ("won", "lost", "partner_left")
+        if place.mode == "preview" or excused or await self._db.row(approved):
             return False
         study = place.procedure.study.file.id
-        theirs = await read_episodes(self._db, episodes.c.participation == place.id)
+        theirs = await read_episodes(self._db, episodes_of(place.id))
         versions = {place.procedure.version: place.procedure.study}
         people = await read_people(self._db, study, place.mode, versions, theirs, only=place.id)
         return any("no_effort" in person.flags for person in people.values())
@@ -131,7 +143,7 @@ class Presenter:
 
     async def _stored(self, place: Position) -> bool:
         """Whether every event of the participant's episodes is in the log. The logger is given a moment."""
-        query = select(episodes.c.id).filter_by(participation=place.id, complete=False).limit(1)
+        query = select(episodes.c.id).where(episodes_of(place.id)).filter_by(complete=False).limit(1)
         for _ in range(STORING_LOOKS):
             if await self._db.row(query) is None:
                 return True

@@ -12,7 +12,10 @@ from give_matchmaker.catalogue import Catalogue, Procedure
 from give_matchmaker.metrics import ARRIVALS, EXITS
 from give_matchmaker.participations import ERASED, Participations
 from give_matchmaker.position import Position
+from give_plugins.registry import rules_of
+from give_plugins.spec import TaskError
 from give_runtime.http.problems import ProblemError
+from give_runtime.logs import warn_rarely
 from give_schemas.study import Exit, Mode, Status, StudyFile
 from give_store import studies
 from give_store.database import Database
@@ -20,6 +23,7 @@ from give_store.episodes import new_id
 from give_store.erasure import is_erased_recruit
 from give_store.tables import givers, participations, recruits, tombstones
 from give_studies import recruitment
+from give_studies.design import design_of
 
 MAX_ID_CHARS = 200
 MAX_PARAMETER_CHARS = 1_000
@@ -34,6 +38,7 @@ SHUT: dict[Status, tuple[str, str]] = {
     "closed": ("closed", "It takes no more participants. Thank you for your interest."),
 }
 NOT_OPEN = ("not_open", "It takes no participants yet. Please try the same link again later.")
+UNAVAILABLE = "It cannot be run at the moment. Please try the same link again later."
 MISSING_ID = (
     "It does not say who you are, so your work could not be credited to you. "
     "Please go back to the site that sent you here, accept the task if it asks you to, and open "
@@ -67,6 +72,7 @@ class Reception:
             raise ProblemError(403, *SHUT.get(status, NOT_OPEN))
         if recruit is None and mode == "live" and file.recruitment.platform != "open":
             raise ProblemError(422, "missing_id", MISSING_ID)
+        require_task(file)
         count_join()
         return await self._begin(procedure, mode, recruit, parameters)
 
@@ -138,6 +144,16 @@ class Reception:
         if any(row.exit not in TURNED_AWAY for row in rows):
             return True
         return await took_part(self._db, recruit, file.recruitment.exclude_studies)
+
+
+def require_task(file: StudyFile) -> None:
+    """Turn a newcomer away from a study whose task is missing or broken, and tell the operator why."""
+    try:
+        rules_of(file.task)
+        design_of(file.task)
+    except TaskError as error:
+        warn_rarely("refused a newcomer: the study's task cannot be loaded", study=file.id, cause=str(error))
+        raise ProblemError(403, "not_open", UNAVAILABLE) from None
 
 
 async def took_part(db: Database, recruit: str, among: Collection[str]) -> bool:

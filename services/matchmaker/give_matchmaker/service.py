@@ -3,8 +3,8 @@
 from give_matchmaker.admission import Admission
 from give_matchmaker.batches import settle_batches
 from give_matchmaker.catalogue import Catalogue
-from give_matchmaker.givers.desks import POLL_SECONDS, GiverSockets
-from give_matchmaker.givers.standing import Herald
+from give_matchmaker.givers.sockets import POLL_SECONDS, GiverSockets
+from give_matchmaker.givers.standing import GiverPresenter
 from give_matchmaker.load_monitor import LoadMonitor
 from give_matchmaker.metrics import describe_studies
 from give_matchmaker.participations import Participations
@@ -35,14 +35,14 @@ class MatchmakerService(Service):
         self._catalogue = Catalogue(context.db)
         self._sweeper = Sweeper(context, self._edge)
         self._sockets: EpisodeSockets
-        self._desks: GiverSockets
+        self._giver_sockets: GiverSockets
         self._http: App
 
     async def prepare(self) -> None:
         secret = self.context.db.secret
-        herald = Herald(Tokens(await secret(WITHDRAWAL_SECRET)), await secret(recruitment.SECRET))
+        presenter = GiverPresenter(Tokens(await secret(WITHDRAWAL_SECRET)), await secret(recruitment.SECRET))
         theirs = Tokens(await secret(givers.TOKEN_SECRET))
-        self._desks = GiverSockets(self.context, self._edge, self._catalogue, theirs, herald)
+        self._giver_sockets = GiverSockets(self.context, self._edge, self._catalogue, theirs, presenter)
         tokens = Tokens(await secret("participant tokens"))
         self._sockets = EpisodeSockets(self._edge, tokens, self._load_monitor)
         flow = Participations(self.context, self._catalogue, self._admission)
@@ -63,7 +63,7 @@ class MatchmakerService(Service):
         if scope["type"] == "http":
             return self._http
         if scope["path"] == "/api/giver":
-            return self._desks
+            return self._giver_sockets
         return self._sockets if scope["path"] == "/api/episode" else None
 
     async def run(self) -> None:
@@ -77,6 +77,6 @@ class MatchmakerService(Service):
             repeat("take back unrated items", 1, lambda: settle_batches(self.context.db)),
             repeat("describe the studies", 2, lambda: describe_studies(self.context.db, self._catalogue)),
             repeat("report on the sockets", REPORT_SECONDS, self._sockets.report_health),
-            repeat("report on the givers' sockets", 0.5, self._desks.report_health),
-            repeat("move givers on", POLL_SECONDS, self._desks.poll),
+            repeat("report on the givers' sockets", 0.5, self._giver_sockets.report_health),
+            repeat("move givers on", POLL_SECONDS, self._giver_sockets.poll),
         )

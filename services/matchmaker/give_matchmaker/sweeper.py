@@ -8,11 +8,12 @@ import time
 import msgspec
 from sqlalchemy import select
 
-from give_schemas.bus import EndLost, Start, holders_of
+from give_schemas.base import Role
+from give_schemas.bus import EndLost, Start, holders_of, system_holder
 from give_service.edge import Edge
 from give_store.context import Context
 from give_store.runs import unattended
-from give_store.tables import episodes, events, unfinished
+from give_store.tables import episode_seats, episodes, events, unfinished
 
 RESEND_SECONDS = 1.5
 LOST_SECONDS = 20.0
@@ -49,7 +50,15 @@ class Sweeper:
             if last := await db.row(newest.limit(1)):
                 since = self._missing_since[id, last.seq] = earlier.get((id, last.seq), time.monotonic())
                 if time.monotonic() - since >= LOST_SECONDS:
-                    self._edge.send(EndLost(id, last.seq, last.at, holders_of(*casts[id])))
+                    self._edge.send(EndLost(id, last.seq, last.at, await self._holders(id, *casts[id])))
+
+    async def _holders(self, episode: str, *first: str | None) -> dict[Role, str]:
+        """Find who may catch up on each seat. `first` is the participation, system and worker of its row."""
+        rows = await self._context.db.rows(select(episode_seats).filter_by(episode=episode))
+        return {
+            row.seat: system_holder(row.system, row.worker) if row.worker else row.participation or ""
+            for row in rows
+        } or holders_of(*first)
 
     async def _log_is_drained(self) -> bool:
         """Otherwise the `seq` after the last that is stored may belong to an event that is still queued."""

@@ -54,6 +54,7 @@ async def receive(
         raise ProblemError(403, *reception.SHUT.get(status, reception.NOT_OPEN))
     if recruit is None and mode == "live" and terms.recruitment.platform != "open":
         raise ProblemError(422, "missing_id", reception.MISSING_ID)
+    reception.require_task(terms)
     count_join()
     excluded = (*terms.recruitment.exclude_studies, *([study] if mode == "live" else []))
     played = recruit and await reception.took_part(db, recruit, excluded)

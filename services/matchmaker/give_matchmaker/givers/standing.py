@@ -71,7 +71,7 @@ def _leave(giver: Giver, empty_handed: Exit) -> Change:
 
 
 @dataclass(frozen=True)
-class Herald:
+class GiverPresenter:
     withdrawals: Tokens
     code_secret: str
 
@@ -92,6 +92,8 @@ class Herald:
             episode=giver.game,
             last_outcome=giver.outcome,
             last_erased=bool(giver.game_erased) and giver.outcome in ("cancelled", "platform_failed"),
+            task=file.task,
+            seat=giver.seat,
             has_waited=giver.waited > 0,
             exit=giver.exit if stage == "final" else None,
         )

@@ -1,4 +1,4 @@
-"""Givers' sockets. Each follows its giver's row in the database, and holds the system's seat in a game."""
+"""Givers' sockets. Each follows its giver's row in the database, and holds their seat in an episode."""
 
 import asyncio
 import secrets
@@ -8,13 +8,15 @@ import msgspec
 from msgspec.structs import replace
 from prometheus_client import Gauge
 
+from give_core.aid import Aid
 from give_matchmaker.catalogue import Catalogue
 from give_matchmaker.frames import ENTER_SECONDS, SERVICE_RESTART, Frames
 from give_matchmaker.givers import standing
 from give_matchmaker.givers.game import GiverEpisode
-from give_matchmaker.givers.standing import Change, Herald
+from give_matchmaker.givers.standing import Change, GiverPresenter
 from give_matchmaker.health import Health
 from give_matchmaker.position import outcome_of
+from give_plugins.registry import task_spec
 from give_runtime.http.asgi import Receive, Scope, Send, accept, turn_away
 from give_runtime.logs import tolerating
 from give_runtime.loops import Background
@@ -46,14 +48,14 @@ _DECODER = msgspec.json.Decoder(FromGiver)
 
 class GiverSockets:
     def __init__(
-        self, context: Context, edge: Edge, catalogue: Catalogue, tokens: Tokens, herald: Herald
+        self, context: Context, edge: Edge, catalogue: Catalogue, tokens: Tokens, presenter: GiverPresenter
     ) -> None:
         self.context = context
         self.edge = edge
         self.catalogue = catalogue
-        self.herald = herald
+        self.presenter = presenter
         self._tokens = tokens
-        self._desks: set[_Desk] = set()
+        self._connections: set[_Connection] = set()
         self._vouched_at = 0.0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -69,48 +71,48 @@ class GiverSockets:
             if not isinstance(enter, Enter) or (id := self._tokens.holder(enter.token)) is None:
                 frames.say(Error("unauthorised", CLOSED["unauthorised"], fatal=True))
                 return
-            desk, served = _Desk(self, id, frames), False
+            connection, served = _Connection(self, id, frames), False
             try:
                 with tolerating("serve a giver"):
-                    await desk.sit_down()
-                    self._desks.add(desk)
-                    await desk.serve()
+                    await connection.open()
+                    self._connections.add(connection)
+                    await connection.serve()
                     served = True
             finally:
-                self._desks.discard(desk)
+                self._connections.discard(connection)
                 troubled = not served or self.edge.inbox.recovering
-                await desk.get_up(outage=socket.close_code == SERVICE_RESTART or troubled)
+                await connection.close(outage=socket.close_code == SERVICE_RESTART or troubled)
 
     async def report_health(self) -> None:
-        GIVERS.set(len(self._desks))
-        for desk in self._desks:
-            desk.report_health()
+        GIVERS.set(len(self._connections))
+        for each in self._connections:
+            each.report_health()
 
     async def poll(self) -> None:
         """Vouch for those who are here, and see who has been paired, replaced or kept waiting too long."""
-        if not (desks := list(self._desks)):
+        if not (connections := list(self._connections)):
             return
         db, giver, now = self.context.db, tables.givers.c, time.time()
-        ours = giver.id.in_({desk.id for desk in desks})
+        ours = giver.id.in_({each.id for each in connections})
         if now - self._vouched_at >= VOUCH_SECONDS:
             self._vouched_at = now
-            here = giver.socket.in_([desk.socket_id for desk in desks])
+            here = giver.socket.in_([each.socket_id for each in connections])
             # Admission locks these rows too, in another order.
             async with db.write(lock="admission") as connection:
                 await connection.execute(tables.givers.update().where(ours, here).values(givers.seen(now)))
         rows = {row.id: row for row in await db.rows(givers.admitted().where(ours))}
-        for desk in desks:
+        for each in connections:
             with tolerating("move a giver on"):
-                if desk.has_news(rows.get(desk.id)):
-                    await desk.advance()
+                if each.has_changed(rows.get(each.id)):
+                    await each.advance()
 
 
-class _Desk:
-    def __init__(self, desks: GiverSockets, id: str, frames: Frames[FromGiver]) -> None:
+class _Connection:
+    def __init__(self, sockets: GiverSockets, id: str, frames: Frames[FromGiver]) -> None:
         self.id = id
         self.socket_id = secrets.token_hex(8)
-        self._desks = desks
-        self._db = desks.context.db
+        self._sockets = sockets
+        self._db = sockets.context.db
         self._frames = frames
         self._turn = asyncio.Lock()
         self._relays = Background()
@@ -119,7 +121,7 @@ class _Desk:
         self._game: GiverEpisode | None = None
         self._health = Health(frames.say)
 
-    async def sit_down(self) -> None:
+    async def open(self) -> None:
         """The newest socket is the giver's. One who was away for long must say again that they are ready."""
         change: Change = {"socket": self.socket_id, "seen_at": time.time()}
         if known := await self._read():
@@ -129,7 +131,7 @@ class _Desk:
         await givers.change(self._db, self.id, change)
         await self.advance()
 
-    async def get_up(self, *, outage: bool) -> None:
+    async def close(self, *, outage: bool) -> None:
         self._frames.socket.close()
         if self._game:
             self._game.link.detach(outage=outage)
@@ -155,10 +157,10 @@ class _Desk:
 
     def report_health(self) -> None:
         self._health.report(self._game.link if self._game and self._game.link.attached else None)
-        if self._desks.edge.cut_off:
+        if self._sockets.edge.cut_off:
             self._frames.socket.close()
 
-    def has_news(self, giver: Giver | None) -> bool:
+    def has_changed(self, giver: Giver | None) -> bool:
         if giver is None or self._known is None or giver.socket != self.socket_id:
             return True
         before, file = self._known
@@ -189,13 +191,13 @@ class _Desk:
     async def _read(self) -> tuple[Giver, StudyFile] | None:
         if (giver := await givers.find(self._db, self.id)) is None:
             return None
-        file = (await self._desks.catalogue.version(giver.study, giver.study_version)).study.file
+        file = (await self._sockets.catalogue.version(giver.study, giver.study_version)).study.file
         return (giver, file) if file.givers else None
 
     async def _change(
         self, giver: Giver, file: StudyFile, request: Consent | Ready | Rest | Finish | None
     ) -> Change:
-        settings, context, now = file.givers, self._desks.context, time.time()
+        settings, context, now = file.givers, self._sockets.context, time.time()
         assert settings
         unseated = standing.is_playing(giver) and self._game is None
         if unseated and (outcome := await outcome_of(context.live, self._db, giver.game)):
@@ -209,15 +211,16 @@ class _Desk:
     def _show(self, giver: Giver, file: StudyFile) -> None:
         if self._frames.socket.closing:
             return
-        told = self._desks.herald.standing(giver, file, time.time())
+        told = self._sockets.presenter.standing(giver, file, time.time())
         if replace(told, seconds_left=None) != self._told:
             self._told = replace(told, seconds_left=None)
             self._frames.say(told)
         if standing.is_playing(giver) and self._game is None:
             holder = system_holder(giver.system, self.id)
             assert file.givers
+            aid, patience = task_spec(file.task).make("aid", Aid), file.givers.silent_seconds
             self._game = GiverEpisode(
-                self._desks.edge, giver.game, holder, self._frames, file.givers.silent_seconds
+                self._sockets.edge, giver.game, giver.seat, holder, self._frames, aid, patience
             )
             self._relays.spawn(self._relay(self._game))
         if giver.exit and self._game:
