@@ -19,6 +19,7 @@ from give_matchmaker.reception import Reception
 from give_runtime.addresses import visitor_address
 from give_runtime.http import pages
 from give_runtime.http.problems import ProblemError, make_app, read_body
+from give_runtime.http.task_pages import task_pages
 from give_runtime.tokens import Tokens
 from give_schemas.browser import MAX_REQUEST_BYTES, Join, Joined, Page, Reply, Withdraw
 from give_schemas.giver import Admitted
@@ -117,5 +118,6 @@ async def participant_app(
         next_page,
         withdraw,
         pages.assets,
+        task_pages,
     ]
     return make_app(handlers, MAX_REQUEST_BYTES)
