@@ -78,7 +78,7 @@ class Dataset:
 
     @property
     def by_person(self) -> list[Game]:
-        """Each counted game once for each of its people, with that person's answers."""
+        """List each counted game once for each of its people, with that person's answers."""
         return [each for game in self.games for each in game.by_person]
 
     @property
@@ -91,7 +91,7 @@ class Dataset:
         return running or (self.progress is not None and not self.progress.complete)
 
     def without_exclusions(self) -> "Dataset":
-        """With the games of the excluded put back. Its `flow` is unchanged."""
+        """Copy the dataset with the games of the excluded put back. Its `flow` is unchanged."""
         back = [replace(game, left_out=None) for game in self.left_out if game.left_out == "excluded"]
         rest = [game for game in self.left_out if game.left_out != "excluded"]
         return replace(self, games=[*self.games, *back], left_out=rest)
@@ -284,7 +284,7 @@ def _arms(games: Sequence[Game], conditions: Iterable[str], rated: set[str]) -> 
 
 
 async def _materials(db: Database, games: Sequence[Game], summariser: Summariser[Any]) -> dict[str, Any]:
-    """Each is read from the first event of one game."""
+    """Load the games' materials, each from the first event of one game."""
     examples = {game.material: game.episode for game in games if game.summary}
     return {
         label: summariser.material(msgspec.json.decode(first.data, type=Started))

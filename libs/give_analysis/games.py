@@ -119,7 +119,7 @@ def games_of(episodes: Episodes, *, paired: bool) -> tuple[list[Game], dict[str,
 
 
 def _conditions(episodes: Episodes, paired: bool) -> list[Condition]:
-    """Each row's. A system that was run twice in the same way is told apart by its runs."""
+    """Name each row's condition. A system that was run twice in the same way is told apart by its runs."""
     rows = episodes.rows
     known = episodes.options | {id: summary.options for id, summary in episodes.summaries.items()}
     options = {id: tuple(sorted(each.items())) for id, each in known.items()}
@@ -145,7 +145,10 @@ def _left_out(row: Episode) -> str | None:
 
 
 def _item(row: Episode, digest: str, seed: int, episodes: Episodes) -> str:
-    """With named seats, one material can make many items, which differ in their seeds."""
+    """Identify an episode's item.
+
+    With named seats, one material can make many items, which differ in their seeds.
+    """
     item = digest or row.material
     return f"{item} {seed}" if row.id in episodes.seatings else item
 

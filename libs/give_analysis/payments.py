@@ -97,7 +97,7 @@ class Payment(NamedTuple):
         return {"approve": ZERO, "bonus": self.bonus, "waiting": self.owed}[kind]
 
     def line(self, kind: BulkList) -> str | None:
-        """Their line on a list, or None if nothing on it is still to be paid to them."""
+        """Format this person's line on a list. Returns None if nothing on it is still to be paid."""
         id = self.person.recruit_id
         if kind == "approve":
             return f"{id}\n" if self.approve and kind not in self.paid else None
@@ -166,7 +166,10 @@ def payment_of(person: Person, file: StudyFile, *, is_giver: bool = False, lates
 
 
 def _summariser(file: StudyFile) -> Summariser[Any]:
-    """Only the bonus depends on the task, so a study without one can be paid after its task is gone."""
+    """Load the summariser for the bonus.
+
+    Only the bonus depends on the task, so a study without one can be paid after its task is gone.
+    """
     try:
         return summariser_of(file.task)
     except TaskError as error:

@@ -65,7 +65,10 @@ async def read_plan(
 
 
 def progress_of(entry: Entry, plan: Plan, study: Study, flow: Flow) -> Progress:
-    """With no planned size, the sample is complete only when the study is closed."""
+    """Measure how far the sample has come.
+
+    With no planned size, the sample is complete only when the study is closed.
+    """
     cells = flow.conditions.values()
     active = sum(cell.ends.get("active", 0) for cell in cells)
     design = find_design(study.file.task)

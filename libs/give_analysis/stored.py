@@ -44,7 +44,10 @@ class Episodes(NamedTuple):
 
 
 async def read_versions(db: Database, id: str, mode: Mode) -> dict[int, Study]:
-    """Those that somebody in this mode saw or could see. A draft's wording thus names no live measure."""
+    """Read the study's versions that somebody in this mode saw or could see.
+
+    A draft's wording thus names no live measure.
+    """
     if (entry := await studies.get(db, id)) is None:
         return {}
     version = study_versions.c.version

@@ -75,7 +75,7 @@ async def find_game(db: Database, wanted: str | None) -> str:
 
 @asynccontextmanager
 async def serve_replay(db: Database, episode: str, port: int = 0) -> AsyncIterator[str]:
-    """On this machine only, since the page asks for no password."""
+    """Serve an episode's replay. It listens on this machine only, since the page asks for no password."""
     pages.require_pages()
     with listen("127.0.0.1", port) as listener:
         config = uvicorn.Config(

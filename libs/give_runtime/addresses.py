@@ -4,7 +4,10 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 
 def visitor_address(peer: str, forwarded: str, proxies: int) -> str:
-    """Each proxy adds to `X-Forwarded-For` whom it heard from. What stands before that may be made up."""
+    """Find a visitor's address behind so many proxies.
+
+    Each proxy adds to `X-Forwarded-For` whom it heard from. What stands before that may be made up.
+    """
     hops = [*filter(None, map(str.strip, forwarded.split(","))), peer]
     text = hops[max(0, len(hops) - 1 - proxies)]
     if text.startswith("[") or text.count(":") == 1:  # Some proxies add the port.

@@ -56,7 +56,7 @@ _warned: dict[str, float] = {}
 
 
 def warn_rarely(event: str, **details: object) -> None:
-    """For what would otherwise be logged many times a second throughout an outage."""
+    """Log a warning, unless it was logged just now. An outage would repeat it many times a second."""
     if time.monotonic() >= _warned.get(event, 0):
         _warned[event] = time.monotonic() + 10
         log.warning(event, **details)

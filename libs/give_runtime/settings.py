@@ -19,7 +19,10 @@ SCHEMES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """With the three addresses this is the deployed form; without, the embedded one, which uses `data`."""
+    """An installation's settings.
+
+    With the three addresses this is the deployed form; without, the embedded one, which uses `data`.
+    """
 
     amqp_url: str = field(default="", repr=False)
     redis_url: str = field(default="", repr=False)

@@ -36,7 +36,7 @@ class Listener(Protocol):
         """Comes first, and only to a link that is not resuming."""
 
     def updated(self, events: list[Projected], acked: int | None, refusals: list[Refusal]) -> None:
-        """Each of the role's events comes once, in order. The numbers are the caller's own."""
+        """Receive the seat's events, each once and in order. The numbers are the caller's own."""
 
     def closed(self, code: str) -> None:
         """Comes last: `ended` (after that event), `over` (before attaching), `replaced` or `unauthorised`."""

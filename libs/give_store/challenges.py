@@ -133,7 +133,7 @@ async def admitted(connection: AsyncConnection, challenge: str) -> dict[str, str
 
 
 async def entrants(db: Database, study: str) -> dict[str, str]:
-    """If the study is a challenge's evaluation, the name of each admitted system's team."""
+    """Name each admitted system's team, if the study is a challenge's evaluation."""
     query = select(team_systems.c.system, teams.c.name).where(
         evaluations.c.study == study,
         teams.c.challenge == evaluations.c.challenge,

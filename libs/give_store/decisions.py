@@ -12,7 +12,7 @@ from give_store.tables import decisions, givers, participations, recruits
 
 
 async def of_study(db: Database, study: str) -> dict[str, Decision]:
-    """By the id of the participation or the giver."""
+    """Read a study's decisions, by the id of the participation or the giver."""
     rows = await db.rows(select(decisions).filter_by(study=study).order_by("created_at"))
     return {r.participation: Decision(r.decision, r.reason, r.decided_by, r.created_at) for r in rows}
 

@@ -34,7 +34,7 @@ async def _work(connection: AsyncConnection, account: Account) -> Work:
 
 
 def describe(work: Work) -> str:
-    """As in `studies a, b; systems c`. Empty if there is no work."""
+    """Describe work as in `studies a, b; systems c`. Empty if there is none."""
     kinds = {"studies": work.studies, "challenges": work.challenges, "systems": work.systems}
     return "; ".join(f"{kind} {', '.join(ids)}" for kind, ids in kinds.items() if ids)
 

@@ -23,7 +23,7 @@ class ConditionProgress(Struct, frozen=True):
 
 
 async def progress(db: Database, study: Study, mode: Mode = "live") -> list[ConditionProgress]:
-    """This version's conditions, then those that only other versions had."""
+    """Count the people in this version's conditions, then in those that only other versions had."""
     async with db.read() as connection:
         counts = await count_places(connection, study.file.id, mode)
         erased = await _count_erased(connection, study.file.id, mode)
@@ -43,7 +43,7 @@ async def progress(db: Database, study: Study, mode: Mode = "live") -> list[Cond
 
 
 async def _count_erased(connection: AsyncConnection, study: str, mode: Mode) -> Counter[str]:
-    """By condition, the assignments whose place an erasure gave up."""
+    """Count, by condition, the assignments whose place an erasure gave up."""
     people = select(tombstones.c.participation).union_all(select(kept_outcomes.c.person))
     query = select(assignments.c.condition).filter_by(study=study, mode=mode, status="dropped")
     return Counter(await connection.scalars(query.where(assignments.c.participation.in_(people))))

@@ -80,7 +80,10 @@ class Question:
 
 
 def questions_of(versions: Mapping[int, Study]) -> dict[tuple[int, int, str], Question]:
-    """By study version, step and item. Items that differ in wording, scale or moment are kept apart."""
+    """Index questions by study version, step and item.
+
+    Items that differ in wording, scale or moment are kept apart.
+    """
     found: dict[tuple[int, int, str], Question] = {}
     distinct: dict[tuple[str, str, Item, bool], Question] = {}
     for version, study in sorted(versions.items()):

@@ -85,7 +85,7 @@ class Task(ABC, Generic[C, S]):
         return msgspec.json.decode(saved, type=self.state_type)
 
     def deadline(self, state: S) -> float | None:
-        """When the rules next want a `Tick`. Missed ticks collapse into one."""
+        """Say when the rules next want a `Tick`. Missed ticks collapse into one."""
         return None
 
     def view(self, state: S, role: Role) -> Struct | None:

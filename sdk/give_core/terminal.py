@@ -7,5 +7,8 @@ _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-
 
 
 def inert(text: str) -> str:
-    """Each unsafe character is spelt as JSON spells it, so JSON keeps its meaning."""
+    """Make text safe to print in a terminal.
+
+    Each unsafe character is spelt as JSON spells it, so JSON keeps its meaning.
+    """
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -29,7 +29,10 @@ _SHARED = frozenset({"connected", "disconnected", "stalled", "observed"})
 
 
 class Confounds(Struct, frozen=True, omit_defaults=True):
-    """None stands for what was never reported."""
+    """What could affect a participant's results, besides the system.
+
+    None stands for what was never reported.
+    """
 
     fps: float | None = None
     rtt_ms: float | None = None

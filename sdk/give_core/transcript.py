@@ -23,7 +23,7 @@ class Transcriber(ABC):
 
     @abstractmethod
     def result(self, summary: Summary) -> str:
-        """In a few words, for a list."""
+        """Say how an episode ended in a few words, for a list."""
 
 
 def line(label: str, *parts: str | Span) -> Line:

@@ -190,7 +190,7 @@ def _read_header(cells: list[str], place: str) -> list[str]:
 
 
 def _repeats_header(cells: list[str], header: list[str]) -> bool:
-    """As happens where files were joined."""
+    """Tell whether a row repeats the header, as happens where files were joined."""
     pairs = zip(cells, header, strict=True)
     return len(cells) == len(header) and all(field_name(cell[:99]) == name for cell, name in pairs)
 

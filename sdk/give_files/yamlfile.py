@@ -31,7 +31,10 @@ FieldPath = tuple[str | int, ...]
 
 
 class LineError(FieldError):
-    """Its message names the file and the line; `reason` is the cause alone, for a form."""
+    """A mistake at a line of a YAML file.
+
+    Its message names the file and the line; `reason` is the cause alone, for a form.
+    """
 
     def __init__(self, path: FieldPath, place: str, reason: str) -> None:
         super().__init__(path, place + reason)

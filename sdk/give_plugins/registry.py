@@ -21,7 +21,10 @@ _registered: dict[str, TaskSpec] = {}
 
 @cache
 def _entry_points() -> dict[str, dict[str, EntryPoint]]:
-    """By name, and then by target, since the SDK and the platform both declare the built-in tasks."""
+    """Index the entry points by name, then by target.
+
+    The SDK and the platform both declare the built-in tasks.
+    """
     found: dict[str, dict[str, EntryPoint]] = {}
     for entry in entry_points(group=GROUP):
         found.setdefault(entry.name, {})[entry.value] = entry

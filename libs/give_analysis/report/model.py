@@ -249,6 +249,6 @@ class Report:
         return [result for result in self.measures.values() if result.measure.group == name]
 
     def as_json(self) -> dict[str, Any]:
-        """For msgspec to encode."""
+        """Return the report's data, for msgspec to encode."""
         page_only = ("task_sections", "samples", "task_answers")
         return {f.name: getattr(self, f.name) for f in fields(self) if f.name not in page_only}

@@ -119,7 +119,7 @@ def flags(report: Report) -> Table:
 
 
 def decided(dataset: Dataset) -> Iterator[str]:
-    """For the methods: how many people the researchers rejected or excluded, and why."""
+    """Say how many people the researchers rejected or excluded, and why, for the methods."""
     for verdict in ("rejected", "excluded"):
         if reasons := Counter(each.reason for each in dataset.decisions if each.decision == verdict):
             why = "; ".join(f"“{reason}” ({n:,})" for reason, n in reasons.most_common(MAX_REASONS))

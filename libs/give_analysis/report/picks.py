@@ -28,7 +28,7 @@ def pick_episodes(dataset: Dataset, task: TaskReport) -> list[Pick]:
 
 
 def pick_items(dataset: Dataset, primary: Measure, nouns: Nouns) -> list[Pick]:
-    """Every system's episode for the same few items, and a breakdown of each that had one."""
+    """Pick every system's episode for the same few items, and a breakdown of each that had one."""
     answers: defaultdict[str, list[Game]] = defaultdict(list)
     for game in dataset.games:
         if primary.id in game.values and game.outcome != "system_failed":

@@ -66,7 +66,7 @@ def breakdown(parts: Breakdown, measure: Measure, systems: Sequence[str], paired
 
 
 def answers(results: Sequence[Result], systems: Sequence[str]) -> Figure:
-    """For each ordinal item, a bar a system, divided as its answers were."""
+    """Plot each ordinal item as one bar for each system, divided as its answers were."""
     figure, axes = _rows(len(results), systems, top=0.42, columns=2)
     for ax, result in zip(axes, results, strict=True):
         levels = result.measure.levels

@@ -49,7 +49,7 @@ def lay_out(report: Report) -> list[Section]:
 
 
 def main_tables(report: Report) -> list[Table]:
-    """Those that the terminal and the console show, with a `Cell` in every place."""
+    """List the tables that the terminal and the console show, with a `Cell` in every place."""
     return [
         replace(block, rows=[row if isinstance(row, str) else cells(row) for row in block.rows])
         for section in lay_out(report)

@@ -30,7 +30,7 @@ def decimals(values: Iterable[float | None]) -> int:
 
 
 def percent(share: float | None) -> str:
-    """Never 0% or 100% for a share that is not."""
+    """Format a share as a percentage. Only an exact 0 or 1 is shown as 0% or 100%."""
     if share is None:
         return NONE
     return f"{min(max(share, 0.001), 0.999):.1%}" if 1e-9 < share < 1 - 1e-9 else f"{share:.0%}"

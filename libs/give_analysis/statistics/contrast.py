@@ -27,7 +27,7 @@ def odds_terms(total_a: Floats, n_a: Floats, total_b: Floats, n_b: Floats) -> tu
 
 
 def midranks(values: Floats, groups: Codes) -> Floats:
-    """Each value's rank within its group, between 0 and 1. Ties share their mean rank."""
+    """Rank each value within its group, between 0 and 1. Ties share their mean rank."""
     order = renumber(np.unique(values, return_inverse=True)[1] + groups * len(values))
     ties, sizes = np.bincount(order), np.bincount(groups)
     ranks: Floats = ((ties.cumsum() - ties / 2)[order] - (sizes.cumsum() - sizes)[groups]) / sizes[groups]
@@ -82,7 +82,7 @@ class Contrast:
         self.df = max(1.0, float(weight.sum() ** 2 / (weight**2).sum()) - (1 if self.crossed else 2))
 
     def tables(self, totals: Floats, groups: Codes) -> list[Floats]:
-        """Each group's total and size in a, then in b."""
+        """Sum each group's total and size in a, then in b."""
         return [sums(groups, x * side) for side in (self.in_a, ~self.in_a) for x in (totals, self.rows.size)]
 
     def pooled(self, totals: Floats, terms: Terms) -> tuple[float | None, Floats | None]:

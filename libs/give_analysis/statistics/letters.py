@@ -5,7 +5,7 @@ from string import ascii_lowercase
 
 
 def letter_groups(order: Sequence[str], differing: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Each condition's letters, by Piepho's insert-and-absorb method. The first in `order` gets an a."""
+    """Give each condition letters, by Piepho's insert-and-absorb method. The first in `order` gets an a."""
     groups = {frozenset(order)}
     for a, b in differing:
         split = {group for group in groups if a in group and b in group}

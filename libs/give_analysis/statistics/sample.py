@@ -17,7 +17,10 @@ SHARES = ("binary", "proportion")
 
 @dataclass(frozen=True)
 class Sample:
-    """Each row is `size` trials whose values add up to `total`. Only a proportion has sizes other than 1."""
+    """The observations of one measure.
+
+    Each row is `size` trials whose values add up to `total`. Only a proportion has sizes other than 1.
+    """
 
     total: Floats
     size: Floats

@@ -7,7 +7,10 @@ from give_runtime.bus.base import Bus, LogHandler
 
 
 class MemoryBus(Bus):
-    """Its log queue need not be durable: the live store keeps each event until it is in the database."""
+    """A bus inside one process.
+
+    Its log queue need not be durable: the live store keeps each event until it is in the database.
+    """
 
     def __init__(self) -> None:
         self._inboxes: dict[str, Callable[[bytes], None]] = {}

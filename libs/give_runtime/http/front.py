@@ -49,7 +49,10 @@ def guarded(app: App, public_url: str = "") -> App:
 
 
 def local_only(app: App) -> App:
-    """For pages with no password. Any site can point its own name at this machine, and then read them."""
+    """Refuse requests that name another host.
+
+    It protects pages with no password, which any site could read by pointing its own name at this machine.
+    """
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
         if _is_direct(header(scope, b"host")):

@@ -96,15 +96,15 @@ class LiveStore(ABC):
 
     @abstractmethod
     async def unknown(self, episodes: Sequence[str]) -> list[str]:
-        """Those with neither a state nor a marker."""
+        """Pick the episodes that have neither a state nor a marker."""
 
     @abstractmethod
     async def pending(self, keys: Sequence[str]) -> list[bytes]:
-        """Those of these events that are still here."""
+        """Fetch those of these events that are still here."""
 
     @abstractmethod
     def scan_pending(self) -> AsyncIterator[dict[str, bytes]]:
-        """Every event that is still here, a page at a time."""
+        """Yield every event that is still here, a page at a time."""
 
     @abstractmethod
     async def forget(self, keys: Sequence[str]) -> None:

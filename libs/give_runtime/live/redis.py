@@ -26,7 +26,7 @@ DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "no
 
 
 class RedisStore(LiveStore):
-    """No command is retried by the client: one that timed out may have run."""
+    """The live store in Redis. No command is retried by the client: one that timed out may have run."""
 
     def __init__(self, url: str, namespace: str) -> None:
         pool = BlockingConnectionPool.from_url(

@@ -29,7 +29,10 @@ _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 
 
 def read_stories(path: str | Path, encoding: str | None = None) -> Iterator[Story]:
-    """Any fault is a `UserError` with the line and the cause. A story without an id gets its number."""
+    """Read a file of stories.
+
+    Any fault is a `UserError` with the line and the cause. A story without an id gets its number.
+    """
     number = 0
     for number, (place, value) in enumerate(stream_rows(path, _is_header, _NEEDS, encoding), 1):
         try:

@@ -49,7 +49,7 @@ def _contests(dataset: Dataset, question: Question) -> Iterator[Contest]:
 
 
 def _order(dataset: Dataset) -> tuple[dict[str, statistics.Comparison], Table]:
-    """Each rating by its conversation's place in the order, compared within systems."""
+    """Compare each rating by its conversation's place in the order, within systems."""
     places = [f"Conversation {n + 1}" for n in range(max((g.position for g in dataset.games), default=0) + 1)]
     effects, rows = {}, list[list[Cell | str]]()
     for measure in dataset.measures if len(places) > 1 else ():

@@ -13,5 +13,5 @@ def right_two_way(gold: Gold, decision: Decision | None) -> bool:
 
 
 def right(gold: Gold, decision: Decision | None) -> bool:
-    """As finely as the key allows."""
+    """Mark a decision, as finely as the key allows."""
     return right_two_way(gold, decision) if gold == "NOT_ENTAILED" else decision == gold

@@ -24,7 +24,7 @@ _TWO_WAY: tuple[Gold, ...] = ("YES", "NOT_ENTAILED")
 
 
 class Accuracy(Struct, frozen=True):
-    """With Wilson's 95% limits."""
+    """A share of right decisions, with Wilson's 95% limits."""
 
     pairs: int
     correct: int
@@ -90,7 +90,10 @@ class EntailmentTally:
             self._ways = 2
 
     def score(self, tag: str = "") -> Score | None:
-        """None if no pair has a label. If any is from a two-way key, all are marked two-way."""
+        """Score the decisions, or return None if no pair has a label.
+
+        If any is from a two-way key, all are marked two-way.
+        """
         cells: Counter[_Cell] = Counter()
         for cell, count in self._cells.items():
             cells[cell._replace(gold=collapse(cell.gold)) if self._ways == 2 else cell] += count

@@ -145,7 +145,7 @@ class _Builder:
             self._dice.choice(self._jobs[: number + 1]).append(f"{barrier} {target}")
 
     def _add_landmarks(self, start: Tile) -> None:
-        """Each stands on a tile of its own. Its wall may still get buttons."""
+        """Place landmarks, each on a tile of its own. Its wall may still get buttons."""
         for number, walls in enumerate(self._free_walls, 1):
             tiles = {tile: side for tile, side in walls if tile != start}
             places = self._dice.sample(list(tiles.items()), self._level.landmarks)

@@ -62,7 +62,10 @@ def route(
 
 
 class _Planner:
-    """Its stops are the buttons, by their number in the world's order, and after them the safe."""
+    """Searches for a shortest plan.
+
+    Its stops are the buttons, by their number in the world's order, and after them the safe.
+    """
 
     def __init__(self, world: World, allow_backward: bool) -> None:
         self._mechanics = wiring = mechanics(world)

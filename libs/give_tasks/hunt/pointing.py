@@ -33,7 +33,7 @@ def pointers(
 
 
 def _centred(arrow: hunt.Pose) -> hunt.Pose:
-    """In the middle of its tile, an arrow can reach through no wall."""
+    """Move an arrow to the middle of its tile, from where it can reach through no wall."""
     x, y = tile_of(arrow)
     return hunt.Pose(float(x), float(y), round(arrow.heading, 1) % 360.0)
 

@@ -99,7 +99,10 @@ class Hunt(Task[hunt.HuntConfig, State]):
         return _state(config, _decode_progress(saved))
 
     def deadline(self, state: State) -> float | None:
-        """Every whole second. The tutorial has no system to tell, and wants one tick for its welcome."""
+        """Ask for a tick every whole second.
+
+        The tutorial has no system to tell, and wants one for its welcome.
+        """
         progress = state.progress
         return None if progress.over or progress.lesson else progress.status_due
 

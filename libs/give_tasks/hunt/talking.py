@@ -23,5 +23,5 @@ def may_say(rested_at: float, now: float) -> bool:
 
 
 def rested_after(rested_at: float, now: float) -> float:
-    """When a player who says something now has a whole burst again."""
+    """Compute when a player who says something now has a whole burst again."""
     return max(rested_at, now) + SECONDS_EACH

@@ -55,7 +55,7 @@ class _Survey:
         self._effort = 0
 
     def explore(self) -> tuple[dict[_Position, tuple[str, ...]], dict[_Position, set[_Position]]]:
-        """Each position with the presses that lead to it, nearest first, and with its predecessors."""
+        """Find each position, nearest first, with the presses that lead to it and its predecessors."""
         start = self._world.start
         first = _Position(start, 0, self._reach(self._floor.spot_of(start.pose), start))
         ways: dict[_Position, tuple[str, ...]] = {first: ()}

@@ -44,7 +44,10 @@ class Floor:
         return self.spot(tile_of(pose), side_of(pose.heading))
 
     def walk(self, spot: int, goal: int, barriers: Barriers) -> Iterator[tuple[Move | Turn, int]]:
-        """Each action on the way, with the spot where it is made. Stepping backward is the last choice."""
+        """Yield each action on the way, with the spot where it is made.
+
+        Stepping backward is the last choice.
+        """
         distances = self.distances(goal, barriers)
         ahead, behind = self._steps(barriers)
         while 0 < (distance := distances[spot]) < FAR:

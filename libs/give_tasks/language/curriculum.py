@@ -86,7 +86,10 @@ class _Teacher:
             yield self._ask(course, unseen)
 
     def _introduce(self, course: _Course, length: int) -> Iterator[Step]:
-        """Every kind of question is answered by the teacher before it is put to the system."""
+        """Yield the steps that introduce a topic.
+
+        Every kind of question is answered by the teacher before it is put to the system.
+        """
         opening = [self._tell] * 2 + [self._show] * len(course.topic.ways)
         left = length - len(opening)
         rest = [self._tell] * round(left * TOLD) + [self._show] * round(left * SHOWN)

@@ -36,7 +36,7 @@ class Picture:
         return pictures.data_url(self._sent)
 
     def image(self) -> "Image":
-        """As a Pillow image in RGB, of which `numpy.asarray` makes an array."""
+        """Decode the picture as a Pillow image in RGB, of which `numpy.asarray` makes an array."""
         from PIL import Image
 
         return Image.open(BytesIO(self.png)).convert("RGB")

@@ -51,7 +51,7 @@ class Subject:
         self.language = Language(random, [*self._kinds, *details, *self._colours, *self._places, *NUMBERS])
 
     def topics(self) -> list[Topic]:
-        """In the order in which they are taught."""
+        """List the topics, in the order in which they are taught."""
         kinds = self._kinds
         parts = {kind: KINDS[kind].parts for kind in kinds if KINDS[kind].parts}
         wholes = [(kind, *(part.name for part in parts[kind])) for kind in parts]
@@ -132,7 +132,10 @@ class Subject:
         return {part.name: self._random.choice(part.features) for part in varying}
 
     def _among(self, kinds: list[str], colour: str | None = None, place: str | None = None) -> Scene:
-        """Each kind has a colour of its own. `colour` and `place` are those of the first figure."""
+        """Make a scene of several figures.
+
+        Each kind has a colour of its own. `colour` and `place` are those of the first figure.
+        """
         random = self._random
         colours = sorted(random.sample(self._colours, len(self._colours)), key=lambda each: each != colour)
         painted = dict(zip(dict.fromkeys(kinds), colours, strict=False))

@@ -173,7 +173,10 @@ def _contests(vote: Vote) -> list[tuple[str, str, Score]]:
 
 
 def agreement(question: Item, votes: Sequence[Vote]) -> dict[str, Agreement]:
-    """Under "", or for each choice of a question that takes several. Free text has none."""
+    """Measure agreement, under "", or for each choice of a question that takes several.
+
+    Free text has none.
+    """
 
     def alpha(read: Callable[[Answer], float], level: Level) -> Agreement:
         items = defaultdict(list)

@@ -166,7 +166,7 @@ def _answers(id: str, finding: Finding) -> Table:
 
 
 def _open_answers(id: str, finding: Finding) -> Table:
-    """If they are too many, those shown are spread evenly over the items."""
+    """Tabulate the free-text answers. If they are too many, those shown are spread evenly over the items."""
     given = sorted(finding.open_answers, key=lambda each: (each.systems, len(each.item), each.item))
     shown = given[:: ceil(len(given) / MAX_COMMENTS)]
     named = any(any(each.systems) for each in shown)

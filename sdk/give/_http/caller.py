@@ -112,7 +112,10 @@ class _Guard(httpcore.AsyncNetworkBackend):
 
 
 class Caller:
-    """Each request has a connection to itself and is sent once. Every failure is a `CallError`."""
+    """Makes HTTP requests.
+
+    Each request has a connection to itself and is sent once. Every failure is a `CallError`.
+    """
 
     def __init__(
         self,

@@ -14,7 +14,7 @@ Encoding = Literal["json", "msgpack"]
 
 
 class Connection(NamedTuple):
-    """Both calls raise `OSError` when the connection is lost."""
+    """An open connection to the platform. Both calls raise `OSError` when the connection is lost."""
 
     send: Callable[[str, bytes], Awaitable[None]]
     """Takes a route and a JSON batch."""

@@ -52,7 +52,10 @@ async def change_account(
 
 @delete("/accounts/{name:str}")
 async def remove_account(request: Call, name: FromPath[str]) -> None:
-    """Refused while the account owns work. An invitation that is still unused goes with it."""
+    """Deletes an account.
+
+    Refused while the account owns work. An invitation that is still unused goes with it.
+    """
     await ownership.remove_account(request.db, await _another(request, name))
 
 

@@ -61,7 +61,10 @@ class Attempts:
         return True
 
     async def give_back(self, allowances: Allowances) -> None:
-        """For a right password. Earlier guesses still count, or signing in would buy more of them."""
+        """Uncount an attempt whose password was right.
+
+        Earlier guesses still count, or signing in would buy more of them.
+        """
         table = sign_in_attempts
         async with self._db.write(lock="attempts") as connection:
             taken = table.update().where(table.c.digest.in_(list(allowances)), table.c.attempts > 0)

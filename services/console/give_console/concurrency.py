@@ -8,7 +8,7 @@ from give_runtime.http.problems import ProblemError
 
 
 class ConcurrencyLimit:
-    """So many run at once, so many more wait, and the rest are refused."""
+    """Lets so many calls run at once and so many more wait, and refuses the rest."""
 
     def __init__(self, *, at_once: int, waiting: int) -> None:
         self._running = asyncio.Semaphore(at_once)

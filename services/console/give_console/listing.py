@@ -20,7 +20,10 @@ async def count_rows(request: Call, query: Select[*tuple[Any, ...]]) -> int:
 
 
 def episode_filters(**wanted: str) -> dict[str, str | None]:
-    """For `filter_by`. An empty value filters nothing, and the outcome `running` stands for none yet."""
+    """Make the arguments of `filter_by`.
+
+    An empty value filters nothing, and the outcome `running` stands for none yet.
+    """
     filters: dict[str, str | None] = {name: value for name, value in wanted.items() if value}
     return filters | ({"outcome": None} if wanted.get("outcome") == "running" else {})
 

@@ -21,7 +21,7 @@ async def payments(
     mode: FromQuery[Counted] = "live",
     givers: FromQuery[bool] = False,
 ) -> Stream:
-    """With `givers`, the list of recruited instruction givers instead of the players'."""
+    """Gives a payment list: the players', or with `givers` the recruited instruction givers'."""
     job = Job("payments", request.entry.id, mode, list, givers=givers)
     return await download(request, job, f"{'giver-' * givers}payments-{list}", "csv")
 
@@ -50,7 +50,7 @@ async def mark_paid(
 
 @get("/decisions")
 async def list_decisions(request: Call) -> dict[str, Decision]:
-    """By the id of the participation or the giver."""
+    """Lists the decisions about people, by the id of the participation or the giver."""
     return await decisions.of_study(request.db, request.entry.id)
 
 

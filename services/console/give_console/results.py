@@ -44,7 +44,10 @@ async def download(request: Call, job: Job, name: str, suffix: str) -> Stream:
 async def report(
     request: Call, format: FromQuery[Literal["html", "json"]] = "html", mode: FromQuery[Counted] = "live"
 ) -> Stream:
-    """While the study is not closed, each report on new data is recorded as an interim look."""
+    """Gives the study's report.
+
+    While the study is not closed, each report on new data is recorded as an interim look.
+    """
     job = Job("report", request.entry.id, mode, format, by=request.account.name)
     return await download(request, job, "report", format)
 

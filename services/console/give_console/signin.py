@@ -15,7 +15,10 @@ MARK_SECONDS = 365 * 86_400
 
 
 def _cookie(request: Call, name: str, value: str, seconds: int) -> Cookie:
-    """With no `Path`, a browser keeps it to the API's own folder, wherever a proxy has put that."""
+    """Make a cookie.
+
+    With no `Path`, a browser keeps it to the API's own folder, wherever a proxy has put that.
+    """
     headers = request.headers
     secure = headers.get("x-forwarded-proto") == "https" or headers.get("origin", "").startswith("https:")
     return Cookie(

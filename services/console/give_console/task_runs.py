@@ -84,7 +84,10 @@ async def list_task_episodes(
     offset: Offset = 0,
     limit: Limit = 50,
 ) -> api.RunEpisodes:
-    """By item and then by system. `item` is an item's whole id, and `outcome` may be `running`."""
+    """Lists a run's episodes, by item and then by system.
+
+    `item` is an item's whole id, and `outcome` may be `running`.
+    """
     task, episode = (await _find(request, run)).task, episodes.c
     filters = episode_filters(run=run, system=system, material=item, outcome=outcome)
     query = select(episode.id, episode.material, episode.system, episode.outcome)

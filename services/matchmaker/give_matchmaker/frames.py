@@ -41,7 +41,7 @@ class Frames(Generic[F]):
         return None
 
     def parse(self, data: bytes) -> F | None:
-        """None if it has been refused."""
+        """Decode a frame. Returns None if it has been refused."""
         now = time.monotonic()
         self._paid_until = max(self._paid_until, now) + 1 / FRAMES_PER_SECOND
         if self._paid_until - now > FRAME_BURST / FRAMES_PER_SECOND:

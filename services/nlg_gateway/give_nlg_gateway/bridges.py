@@ -68,7 +68,10 @@ class Bridges:
         self._tasks = Background()
 
     async def serve(self, endpoints: Mapping[str, tuple[Endpoint, str | None]]) -> None:
-        """When an endpoint or its owner changes, the episodes in progress finish at the old one."""
+        """Run a worker for each endpoint.
+
+        When an endpoint or its owner changes, the episodes in progress finish at the old one.
+        """
         for name, (served, worker) in list(self._serving.items()):
             if endpoints.get(name) != served:
                 del self._serving[name]

@@ -49,7 +49,10 @@ class Budget:
         return self._short_since is not None and self._at - self._short_since > PATIENCE_SECONDS
 
     async def wait(self) -> None:
-        """While this waits, what the system sends piles up in its own socket or queue."""
+        """Wait until the budget allows more.
+
+        Meanwhile what the system sends piles up in its own socket or queue.
+        """
         while delay := self.delay:  # noqa: ASYNC110 - time itself pays the debt
             await asyncio.sleep(min(max(delay, 0.005), 0.25))
 

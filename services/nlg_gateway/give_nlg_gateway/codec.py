@@ -35,7 +35,7 @@ class Codec(ABC):
             raise ProtocolError(f"not a batch in {self.content_type}: {in_words(error)}"[:300]) from None
 
     def message(self, raw: Raw) -> FromWorker | None:
-        """None for a type of message that only a later version knows."""
+        """Decode a message. Returns None for a type that only a later version knows."""
         try:
             try:
                 return self._message.decode(raw)

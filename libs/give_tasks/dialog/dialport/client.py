@@ -55,7 +55,10 @@ def _at(url: URL, path: str, *, without: str = "") -> URL:
 
 
 class Conversation:
-    """Each call raises `CallError`, and none that may have arrived is ever repeated."""
+    """A session with a DialPort server.
+
+    Each call raises `CallError`, and none that may have arrived is ever repeated.
+    """
 
     def __init__(self, caller: Caller, url: URL, id: str, *, seconds: float, reconnect: bool = False) -> None:
         self.id = id

@@ -14,7 +14,7 @@ def moment(unix: float) -> str:
 
 
 def _one_line(text: str) -> str:
-    """So that nobody's words can pass for a line of the receipt."""
+    """Replace unprintable characters, so that nobody's words can pass for a line of the receipt."""
     return "".join(each if each.isprintable() else " " for each in text)
 
 
@@ -23,7 +23,7 @@ def _word(submission: Submission) -> str:
 
 
 def subject(challenge: str, submission: Submission) -> str:
-    """It holds only the challenge's id and a well-formed tag."""
+    """Word the mail's subject, from only the challenge's id and a well-formed tag."""
     tag = submission.tag
     named = f"run {tag}" if tag.isascii() and tag.isalnum() and len(tag) < 20 else "a run"
     return f"[{challenge}] {_word(submission)}: {named}"

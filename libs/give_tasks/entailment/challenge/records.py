@@ -54,12 +54,12 @@ async def file(db: Database, **which: str) -> bytes | None:
 
 
 async def accepted(db: Database, challenge: str) -> AsyncIterator[tuple[Submission, bytes]]:
-    """With their files, of which only one is held at a time."""
+    """Yield the accepted runs with their files, holding one file at a time."""
     for submission in await find(db, challenge=challenge, verdict="accepted"):
         if content := await file(db, id=submission.id):
             yield submission, content
 
 
 async def accepted_tags(connection: AsyncConnection, **which: str) -> set[str]:
-    """In lower case."""
+    """Read the tags of the accepted runs, in lower case."""
     return set(await connection.scalars(select(submissions.c.tag).filter_by(verdict="accepted", **which)))

@@ -147,7 +147,7 @@ async def read_receipt(request: Call, submission: FromPath[str]) -> api.Receipt:
 
 @get("/submissions/{submission:str}/file", media_type="text/plain")
 async def download_run(request: Call, submission: FromPath[str]) -> Response[bytes]:
-    """It is named by its tag, as `give rte` expects."""
+    """Gives the run's file, named by its tag, as `give rte` expects."""
     found = await records.find(request.db, id=submission, team=team_of(request).id)
     if not (found and (content := await records.file(request.db, id=submission))):
         raise missing("run")
@@ -156,7 +156,7 @@ async def download_run(request: Call, submission: FromPath[str]) -> Response[byt
 
 @delete("/submissions/{submission:str}")
 async def withdraw_run(request: Call, submission: FromPath[str]) -> None:
-    """Its receipt stays, and so its tag stays taken."""
+    """Withdraws a run. Its receipt stays, and so its tag stays taken."""
     team = team_of(request)
     run = submissions.update().filter_by(id=submission, team=team.id, verdict="accepted")
     async with request.db.write(lock=store.LOCK) as connection:

@@ -69,7 +69,10 @@ def _ascii(text: str) -> str:
 
 
 def _decode(data: bytes) -> str:
-    """Not `decode_text`, which stops at the first fault and refuses control codes that are ASCII."""
+    """Decode a run file for checking.
+
+    `decode_text` would stop at the first fault, and refuse control codes that are ASCII.
+    """
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return data.decode("utf-16" if wide else "utf-8-sig", "replace")
 
@@ -85,7 +88,10 @@ class _Block(NamedTuple):
 
 
 class _Reader:
-    """After a fault it takes the likeliest meaning, so that one slip is reported once."""
+    """Parses a run file and collects its faults.
+
+    After a fault it takes the likeliest meaning, so that one slip is reported once.
+    """
 
     def __init__(self, ids: Sequence[str] | None) -> None:
         self.faults: list[Fault] = []

@@ -114,7 +114,7 @@ def _sight(state: State) -> dict[str, Any]:
 
 
 def _add(actions: list[dict[str, Any]], record: Record, event: Event, pose: hunt.Pose) -> None:
-    """Each action has the time and the pose at its end."""
+    """Add an event to the actions. Each has the time and the pose at its end."""
     action = {"type": record.type, "at": record.at, **msgspec.structs.asdict(pose)}
     for name in ("direction", "distance", "button", "source", "text", "spoken"):
         if hasattr(event, name):

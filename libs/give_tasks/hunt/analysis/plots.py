@@ -101,7 +101,7 @@ def heat_maps(world: World, heats: Mapping[str, Heat]) -> Figure:
 
 
 def _marked(heat: Heat) -> tuple[Counter[Spot], ...]:
-    """In the order of `MARKS`."""
+    """List the counts of marked spots, in the order of `MARKS`."""
     return heat.help, heat.stopped, heat.lost
 
 

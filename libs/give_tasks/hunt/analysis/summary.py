@@ -144,7 +144,7 @@ def _reactions(timeline: Timeline, log: Log, shown: dict[int, hunt.Instructed]) 
 
 
 def _answers(timeline: Timeline, log: Log) -> list[float]:
-    """From the first of each run of utterances to the next instruction."""
+    """Time the answers, from the first of each run of utterances to the next instruction."""
     times: list[float] = []
     asked: Record | None = None
     for record, event in log:

@@ -130,7 +130,7 @@ async def read_run(request: Call, run: FromPath[str]) -> api.Run:
 
 @delete("/runs/{run:str}")
 async def stop_run(request: Call, run: FromPath[str]) -> None:
-    """It stops within a few seconds. Its finished games are kept."""
+    """Stops a run within a few seconds. Its finished games are kept."""
     await _find(request, run)
     async with request.db.write() as connection:
         await connection.execute(team_runs.update().filter_by(run=run).values(stop=True))

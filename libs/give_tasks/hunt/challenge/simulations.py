@@ -156,7 +156,7 @@ class Simulations:
 
 
 def _jobs(order: Order, players: Players) -> Iterator[Job]:
-    """With the seeds that `give simulate` uses, so that a team can repeat a run at home."""
+    """Yield a run's games, with the seeds that `give simulate` uses, so that a team can repeat it at home."""
     for index in range(order.games):
         number, turn = divmod(index, len(order.materials))
         world = order.materials[turn]

@@ -32,7 +32,7 @@ class Conversation:
         self._add("You", text)
 
     def describe(self, world: World) -> list[str]:
-        """It is empty until the player has said something."""
+        """Describe the talk so far. It is empty until the player has said something."""
         if not self.heard:
             return []
         question = [describe_goal(world), REQUEST] if self.heard > self.answered else []

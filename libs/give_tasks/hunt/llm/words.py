@@ -10,7 +10,7 @@ MOST_THINGS = 12
 
 
 def place_in_words(ahead: float, right: float) -> str:
-    """For something so many tiles from the player's own."""
+    """Word the place of something so many tiles from the player's own."""
     parts = [
         f"{steps(abs(count))} {towards if count > 0 else away}"
         for count, towards, away in (

@@ -13,7 +13,7 @@ MARK = "[A-Za-z0-9]"
 
 
 def read_rows(rows: list[tuple[Line, int, str]]) -> dict[str, list[Tile]]:
-    """Each room's tiles, by its mark, from each row's line, number and text."""
+    """Read each room's tiles, by its mark, from each row's line, number and text."""
     rooms: dict[str, list[Tile]] = {}
     _, top, first = rows[0]
     width = len("".join(first.split()))

@@ -62,7 +62,10 @@ def parse(text: str, source: str = "world") -> hunt.World:
 
 
 def _check_format(line: Line, *, first: bool) -> None:
-    """It comes first, so that a later format is named as the cause, and not a line that is new in it."""
+    """Check the format's line.
+
+    It comes first, so that a later format is named as the cause, and not a line that is new in it.
+    """
     number = int(line.matching("a format's number, such as 1", "[1-9][0-9]{0,8}"))
     if number > WORLD_FORMAT:
         line.fail(later_format(number, WORLD_FORMAT))

@@ -30,7 +30,7 @@ def describe(scene: Scene) -> Description:
 
 
 def caption(scene: Scene) -> str:
-    """In English, for a researcher who cannot see the picture."""
+    """Describe a scene in English, for a researcher who cannot see the picture."""
     return ", ".join(
         f"{f.size} {f.colour} {f.kind} ({f.location})" if f.size else f"{f.colour} {f.kind}"
         for f in scene.figures

@@ -41,7 +41,7 @@ _FIXED: dict[Paint, Rgb] = {
 
 
 def paint(scene: Scene) -> bytes:
-    """As a PNG that holds nothing but pixels."""
+    """Paint a scene as a PNG that holds nothing but pixels."""
     check(scene)
     random = Random(scene.variant)
     # Any lighter, and the palette would merge the paper with white.

@@ -47,7 +47,7 @@ class Part(Struct, frozen=True):
         return len(self.looks[self.feature])
 
     def chosen(self, features: Mapping[str, str]) -> str | None:
-        """Its feature in a figure that has `features`."""
+        """Return this part's feature in a figure that has `features`."""
         return features.get(self.name, self.feature)
 
 

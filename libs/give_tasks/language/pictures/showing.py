@@ -7,7 +7,7 @@ from give_tasks.language.pictures.description import describe
 
 
 def draw(scene: Scene) -> bytes:
-    """As a PNG. The same scene gives the same picture."""
+    """Draw a scene as a PNG. The same scene gives the same picture."""
     from give_tasks.language.pictures.painting import paint
 
     return paint(scene)
@@ -23,7 +23,10 @@ def present(scene: Scene, *, described: bool, drawn: bool = False) -> Picture:
 
 
 def for_system(picture: Picture) -> Picture:
-    """Without a description a system gets pixels alone, since the scene would give the answers away."""
+    """Reduce a picture to what a system may see.
+
+    Without a description a system gets pixels alone, since the scene would give the answers away.
+    """
     return Picture(png=picture.png) if picture.description is None else picture
 
 

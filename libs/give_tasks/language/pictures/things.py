@@ -27,7 +27,7 @@ def _windows(usual: str, radius: float, *centres: Point) -> Part:
 
 
 def _leaves(length: float, *stalks: tuple[float, float, float]) -> Part:
-    """Each of `stalks` is where a leaf grows from, and its angle."""
+    """Draw leaves. Each of `stalks` is where a leaf grows from, and its angle."""
 
     def leaf(x: float, y: float, pointy: bool) -> Drawing:
         radius = length * 0.36

@@ -65,7 +65,7 @@ async def change_rules(request: Call, data: JSONBody[api.Rules], after: FromQuer
 
 @delete("/")
 async def remove_challenge(request: Call) -> None:
-    """Its teams go with it. Refused while people can take part in its study, which stays."""
+    """Deletes a challenge with its teams. Refused while people can take part in its study, which stays."""
     await challenge_removal.remove_challenge(
         request.db, request.console.context.settings, challenge_of(request)
     )
@@ -93,7 +93,7 @@ async def create_team(request: Call, data: JSONBody[api.NewTeam]) -> api.Invited
 
 @delete("/teams/{team:str}")
 async def remove_team(request: Call, team: FromPath[str]) -> None:
-    """Its systems are revoked, and their names stay taken. Its submissions are deleted."""
+    """Deletes a team and its submissions. Its systems are revoked, and their names stay taken."""
     own = tables.teams.c.challenge == challenge_of(request).id
     if not (found := await store.find_teams(request.db, own, tables.teams.c.id == team)):
         raise missing("team")

@@ -85,7 +85,7 @@ class BenchPlayer:
         return bool(self.awaited)
 
     def unconfirmed(self) -> list[float]:
-        """In free movement, when the measured poses were due that the world has not confirmed."""
+        """List when the measured poses were due that the world has not confirmed, in free movement."""
         return []
 
     def unanswered(self) -> list[float]:

@@ -190,7 +190,7 @@ async def _check_broker(url: str) -> None:
 
 
 async def _redis_is_durable(url: str) -> bool | None:
-    """None if the server hides its settings."""
+    """Tell whether Redis keeps its data on disk. Returns None if the server hides its settings."""
     try:
         async with Redis.from_url(url, protocol=2, socket_timeout=10, socket_connect_timeout=10) as redis:
             await redis.ping()

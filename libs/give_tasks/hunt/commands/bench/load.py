@@ -131,7 +131,10 @@ def turn_order(size: int) -> list[int]:
 
 
 def _wait_for_turns() -> None:
-    """Otherwise each frame wakes this process in the sender's place, which no remote browser does."""
+    """Stop this process from preempting others.
+
+    Otherwise each frame wakes this process in the sender's place, which no remote browser does.
+    """
     if sys.platform == "linux":
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

@@ -24,7 +24,7 @@ class ProcessUsage(Struct):
 
 
 class Poses(Struct):
-    """In free movement: from each pose to the world's confirmation of it."""
+    """The times from each pose to the world's confirmation of it, in free movement."""
 
     count: int
     unconfirmed: int
@@ -63,7 +63,7 @@ class Report(Struct, kw_only=True):
 
 
 def percentile_ms(seconds: Sequence[float], percent: int) -> float:
-    """By nearest rank, so it is always a time that was seen."""
+    """Take a percentile by nearest rank, so that it is always a time that was seen."""
     return round(sorted(seconds)[math.ceil(len(seconds) * percent / 100) - 1] * 1000, 2)
 
 

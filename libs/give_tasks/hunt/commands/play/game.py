@@ -78,7 +78,7 @@ class PlaySession:
             await asyncio.wait_for(seat.left.wait(), 1)
 
     async def panels(self, episode: str, entries: int) -> Panels:
-        """For a page that has this many entries of that episode."""
+        """Build the debugging panels for a page that has this many entries of that episode."""
         transcript, known = self._transcript, episode == self.id
         async with self._reading:
             for record in await read_log(self._context.db, self.id, after=transcript.seq):
