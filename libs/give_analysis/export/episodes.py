@@ -69,6 +69,10 @@ def episode_row(stored: Mapping[str, Any], game: Game | None, dataset: Dataset, 
     row |= {"condition": game.condition, "material": game.material, "outcome": game.outcome}
     if condition.seats:
         row |= {"player": condition.player or None, "simulated": condition.player != "person"}
+        systems = [each for each in condition.seats if each.kind != "simulated" and each.version]
+        if row["system"] not in (each.name for each in systems):  # A simulated player is no system.
+            first = systems[0] if systems else None
+            row |= {"system": first and first.name, "system_version": first and first.version}
     row |= own.values(game, condition)
     row |= {"position": game.position, "counted": game.left_out is None, "left_out": game.left_out}
     row |= {_name(id): value for id, value in game.values.items()}
