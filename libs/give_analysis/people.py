@@ -13,11 +13,13 @@ from give_analysis.flags import Page, flags_of
 from give_analysis.scope import find_scope
 from give_analysis.stored import Episodes, read_episodes, read_versions
 from give_analysis.summaries import Summary
+from give_schemas.episode import Ended
 from give_schemas.payments import Decision
 from give_schemas.questionnaire import Answer, Likert
 from give_schemas.study import Flag, Mode, Study
 from give_store import decisions, tables
 from give_store.database import Database
+from give_store.episodes import own_outcome
 from give_studies.questions import questions_of, steps_of
 
 _decode_answer = msgspec.json.Decoder(Answer).decode
@@ -122,12 +124,8 @@ async def read_people(
                 summary = episodes.summaries.get(row.id)
                 if summary and seat in summary.seats:
                     summary = replace(summary, conduct=summary.seats[seat])
-                left = (
-                    row.outcome in ("cancelled", "abandoned")
-                    and summary
-                    and summary.ended_by not in (None, seat)
-                )
-                person.outcomes.append("partner_left" if left else row.outcome)
+                ended = summary and Ended(row.outcome, seat=summary.ended_by)
+                person.outcomes.append(own_outcome(ended, seat) if ended else row.outcome)
                 summaries[id].append(summary)
                 person.effort += summary.conduct.effort if summary else 0
     # The launch's threshold holds for all, since changing it later would change who is excluded.

@@ -119,6 +119,6 @@ async def read_logs(db: Database, ids: Sequence[str]) -> dict[str, list[Record]]
 
 async def _records(db: Database, query: Executable) -> list[Record]:
     return [
-        Record(id, seq, type, at, wall, msgspec.Raw(data), v, client_at, cause)
-        for id, seq, type, at, wall, data, v, client_at, cause in await db.rows(query)
+        Record(id, seq, type, at, wall, msgspec.Raw(data), v, client_at, cause, seat)
+        for id, seq, type, at, wall, data, v, client_at, cause, seat in await db.rows(query)
     ]

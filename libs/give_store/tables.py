@@ -153,6 +153,7 @@ events = Table(
     Column("v", Integer, nullable=False),
     Column("client_at", Double),
     Column("cause", Integer),
+    Column("seat", Text),
     sqlite_with_rowid=False,
 )
 

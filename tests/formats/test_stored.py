@@ -11,7 +11,6 @@ from alembic.config import Config
 from sqlalchemy import MetaData, create_engine, select, text
 
 from give_analysis.summaries import summarise
-from give_console.challenge.simulations import Notes
 from give_console.challenge.store import WorldNames
 from give_console.passwords import Passwords
 from give_plugins.registry import rules_of
@@ -26,6 +25,7 @@ from give_schemas.study import Analysis, Endpoint, Study
 from give_store import studies, tables
 from give_store.database import MIGRATIONS, Database, open_database
 from give_store.erasure import WITHDRAWAL_SECRET
+from give_tasks.hunt.challenge.simulations import Notes
 from give_tasks.rating import studyitems
 from tests.formats import releases
 from tests.formats.releases import RELEASES, lost, plain

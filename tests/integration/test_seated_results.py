@@ -26,7 +26,7 @@ from give_plugins.spec import TaskError
 from give_runtime.settings import Settings
 from give_store import decisions
 from give_store.database import open_database
-from give_store.runs import create_run
+from give_store.runs import close_run, create_run
 from tests.support.seated import Played, open_study, program, take_part
 from tests.support.studies import store_scripts
 
@@ -199,6 +199,7 @@ async def test_systems_in_several_runs_are_compared_on_the_same_items(db):
         await store_scripts(
             db, [Played([program(name)] * 2, seed=n, material=f"episode-{n}", **shared) for n in range(8)]
         )
+        await close_run(db, run, {}, finished=True)
     scope = await find_scope(db, run=runs[0], beside=runs[1:])
     report = await make_report(db, scope)
     assert report.headline[0] == "rows is better than random in accuracy."
