@@ -1,6 +1,8 @@
 """What a task provides so that the console can host its challenges."""
 
+import re
 from collections.abc import Sequence
+from itertools import product
 from typing import TYPE_CHECKING, Protocol
 
 from litestar.handlers import HTTPRouteHandler
@@ -18,6 +20,9 @@ from give_store.database import Database
 if TYPE_CHECKING:
     from give_console.access import Call
 
+Routes = dict[str, HTTPRouteHandler]
+"""Handlers by method and path."""
+
 
 class BackgroundWork(Protocol):
     async def run(self) -> None:
@@ -27,7 +32,8 @@ class BackgroundWork(Protocol):
 class ChallengeKind:
     """The parts of a challenge that depend on its task. A `TaskSpec` names a subclass as its `challenge`.
 
-    The console itself keeps the rules, teams, members, invitations and the embargo.
+    The console itself keeps the rules, teams, members and invitations. Two kinds may list the same handler,
+    but not different handlers for one path.
     """
 
     organiser_routes: Sequence[HTTPRouteHandler] = ()
@@ -64,11 +70,29 @@ class ChallengeKind:
 
 def installed_kinds() -> dict[str, ChallengeKind]:
     """Load the kind of every task that has one. One that is broken is logged and left out."""
-    kinds = {}
-    for task, spec in task_specs().items():
+    kinds: dict[str, ChallengeKind] = {}
+    taken: Routes = {}
+    # The platform's own tasks come first, so that no plug-in can take their routes.
+    specs = sorted(task_specs().values(), key=lambda spec: not str(spec.challenge).startswith("give_tasks."))
+    for spec in filter(lambda spec: spec.challenge, specs):
         try:
-            if spec.challenge:
-                kinds[task] = spec.make("challenge", ChallengeKind)
+            kind = spec.make("challenge", ChallengeKind)
+            routes = _routes(kind)
+            if clash := next((key for key in routes if taken.get(key, routes[key]) is not routes[key]), None):
+                raise TaskError(f"another task's challenge has the route {clash}")
         except TaskError as error:
-            log.error("a task's challenges cannot be hosted", task=task, error=str(error))
+            log.error("a task's challenges cannot be hosted", task=spec.name, error=str(error))
+        else:
+            kinds[spec.name] = kind
+            taken |= routes
     return kinds
+
+
+def _routes(kind: ChallengeKind) -> Routes:
+    groups = {"challenges": kind.organiser_routes, "teams": kind.team_routes}
+    return {
+        f"{method} {group}/{{}}{re.sub(r'{.*?}', '{}', path)}": handler
+        for group, handlers in groups.items()
+        for handler in handlers
+        for method, path in product(handler.http_methods, handler.paths)
+    }
