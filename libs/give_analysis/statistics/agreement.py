@@ -50,7 +50,7 @@ def _estimate(items: Sequence[Answers], level: Level, alpha: float) -> tuple[Int
     answers, distinct = np.concatenate(items).astype(float), Counter(items)
     if np.ptp(answers) == 0:
         return Interval(), "all answers are the same"
-    table = _Table([*distinct, *_added_items(answers, len(answers) // len(items), level)], level)
+    table = _RatingTable([*distinct, *_added_items(answers, len(answers) // len(items), level)], level)
     repeats = np.array([*distinct.values(), 0, 0], dtype=float)[:, None]
     value = float(table.alpha(repeats)[0])
     if len(items) < MIN_ITEMS:
@@ -84,7 +84,7 @@ def _added_items(answers: Floats, size: int, level: Level) -> tuple[Answers, Ans
     return tuple(np.resize(usual, size)), (unusual,) * size
 
 
-class _Table:
+class _RatingTable:
     """How often each item got each value."""
 
     def __init__(self, items: Sequence[Answers], level: Level) -> None:

@@ -10,7 +10,7 @@ from scipy import special
 from give_analysis.statistics.estimates import jackknife
 from give_analysis.statistics.sample import Codes, Floats, Sample, ratio, renumber, sums
 
-Terms = Callable[[Floats, Floats, Floats, Floats], tuple[Floats, Floats]]
+RatioParts = Callable[[Floats, Floats, Floats, Floats], tuple[Floats, Floats]]
 """From a stratum's total and size in a, then in b, to its part of a numerator and of a denominator."""
 
 _MANY_STRATA = 10
@@ -85,14 +85,14 @@ class Contrast:
         """Sum each group's total and size in a, then in b."""
         return [sums(groups, x * side) for side in (self.in_a, ~self.in_a) for x in (totals, self.rows.size)]
 
-    def pooled(self, totals: Floats, terms: Terms) -> tuple[float | None, Floats | None]:
+    def pooled(self, totals: Floats, parts: RatioParts) -> tuple[float | None, Floats | None]:
         """A ratio of sums over strata, and its value without each cluster. None where it is undefined."""
         whole = self.tables(totals, self.rows.stratum)
-        top, bottom = terms(*whole)
+        top, bottom = parts(*whole)
         if bottom.sum() <= 0:
             return None, None
         at = self._cell_stratum
-        rest = terms(*(w[at] - part for w, part in zip(whole, self.tables(totals, self._cell), strict=True)))
+        rest = parts(*(w[at] - part for w, part in zip(whole, self.tables(totals, self._cell), strict=True)))
         tops = top.sum() + sums(self._cell_cluster, rest[0] - top[at])
         bottoms = bottom.sum() + sums(self._cell_cluster, rest[1] - bottom[at])
         defined = bottoms.min() > 1e-9 * bottom.sum()

@@ -23,7 +23,7 @@ def lesson_of(config: LanguageConfig, seed: int) -> Lesson:
     return DEMO if config.lesson == "demo" else tuple(_Teacher(seed).teach(config.steps))
 
 
-class _Course:
+class _Unit:
     """How far one topic has got."""
 
     def __init__(self, topic: Topic, random: Random) -> None:
@@ -58,80 +58,80 @@ class _Teacher:
         self._random = Random(f"language {seed}")
         subject = Subject(self._random)
         self._language = subject.language
-        self._courses: list[_Course] = []
+        self._units: list[_Unit] = []
         unexamined: set[str] = set()
         for topic in subject.topics():
             # The shape of a part would give away a part that is being held back.
             facts = [fact for fact in topic.facts if len(fact) < 3 or fact[0] not in unexamined]
-            self._courses.append(_Course(topic._replace(facts=facts), self._random))
+            self._units.append(_Unit(topic._replace(facts=facts), self._random))
             if topic.stage == "parts":
-                unexamined = {fact[0] for fact in self._courses[-1].held}
+                unexamined = {fact[0] for fact in self._units[-1].held}
         self._heard: set[str] = set()
         self._said_of: defaultdict[str, set[str]] = defaultdict(set)
 
     def teach(self, steps: int) -> Iterator[Step]:
         taught = steps * 3 // 4
-        whole, weight, done = sum(course.topic.weight for course in self._courses), 0, 0
-        for course in self._courses:
-            weight += course.topic.weight
+        whole, weight, done = sum(unit.topic.weight for unit in self._units), 0, 0
+        for unit in self._units:
+            weight += unit.topic.weight
             length = taught * weight // whole - done
             done += length
-            yield from self._introduce(course, length)
+            yield from self._introduce(unit, length)
         review = [
-            (self._courses[at % len(self._courses)], at // len(self._courses) % 2 == 0)
+            (self._units[at % len(self._units)], at // len(self._units) % 2 == 0)
             for at in range(steps - taught)
         ]
         self._random.shuffle(review)
-        for course, unseen in review:
-            yield self._ask(course, unseen)
+        for unit, unseen in review:
+            yield self._ask(unit, unseen)
 
-    def _introduce(self, course: _Course, length: int) -> Iterator[Step]:
+    def _introduce(self, unit: _Unit, length: int) -> Iterator[Step]:
         """Yield the steps that introduce a topic.
 
         Every kind of question is answered by the teacher before it is put to the system.
         """
-        opening = [self._tell] * 2 + [self._show] * len(course.topic.ways)
+        opening = [self._tell] * 2 + [self._show] * len(unit.topic.ways)
         left = length - len(opening)
         rest = [self._tell] * round(left * TOLD) + [self._show] * round(left * SHOWN)
         rest += [self._ask] * (left - len(rest))
         self._random.shuffle(rest)
         for make in opening + rest:
-            yield make(course)
+            yield make(unit)
 
-    def _tell(self, course: _Course) -> Step:
-        now = course.situation("tell", self._hear(course.next_to_tell()))
+    def _tell(self, unit: _Unit) -> Step:
+        now = unit.situation("tell", self._hear(unit.next_to_tell()))
         sentences = (*now.asides, *(now.items or [now.sentence]))
-        return Step(course.topic.stage, now.scene, tuple(map(_phrase, sentences)))
+        return Step(unit.topic.stage, now.scene, tuple(map(_phrase, sentences)))
 
-    def _show(self, course: _Course) -> Step:
+    def _show(self, unit: _Unit) -> Step:
         # The first list has several items and is given one by one, to teach "what else?".
-        first_list = course.topic.stage == "parts" and "else" not in self._heard
-        now = course.situation("show", self._hear(course.next_to_tell(3 if first_list else 1)))
+        first_list = unit.topic.stage == "parts" and "else" not in self._heard
+        now = unit.situation("show", self._hear(unit.next_to_tell(3 if first_list else 1)))
         phrases = [self._question(now), _phrase(now.sentence, "!")]
         if first_list or (now.items and self._random.random() < 0.5):
             self._heard.add("else")
             phrases[1] = _phrase(now.items[0], "!")
             for item in now.items[1:]:
                 phrases += [self._question(now, "else"), _phrase(item, "!")]
-        return Step(course.topic.stage, now.scene, tuple(phrases))
+        return Step(unit.topic.stage, now.scene, tuple(phrases))
 
-    def _ask(self, course: _Course, unseen: bool = False) -> Step:
-        fact = next((each for each in course.held if self._is_unseen(course, each)), None) if unseen else None
+    def _ask(self, unit: _Unit, unseen: bool = False) -> Step:
+        fact = next((each for each in unit.held if self._is_unseen(unit, each)), None) if unseen else None
         unseen = fact is not None
         if fact is None:
-            told = list(course.told)
-            fact = min(self._random.sample(told, len(told)), key=course.asked.__getitem__)
-            course.asked[fact] += 1
-        now = course.situation("unseen" if unseen else "familiar", self._hear(fact))
+            told = list(unit.told)
+            fact = min(self._random.sample(told, len(told)), key=unit.asked.__getitem__)
+            unit.asked[fact] += 1
+        now = unit.situation("unseen" if unseen else "familiar", self._hear(fact))
         wanted = now.about[::2] if now.items else now.about
         frame = tuple(word for word in now.sentence if word not in wanted)
         follow_up = self._question(now, "else") if now.items else None
         question = Question(wanted, frame, follow_up, unseen)
-        return Step(course.topic.stage, now.scene, (self._question(now),), question)
+        return Step(unit.topic.stage, now.scene, (self._question(now),), question)
 
-    def _is_unseen(self, course: _Course, fact: Fact) -> bool:
+    def _is_unseen(self, unit: _Unit, fact: Fact) -> bool:
         """Whether every word has been heard, but none of those in question along with this thing's name."""
-        new = fact[1:] if course.topic.stage == "parts" else fact[-1:]
+        new = fact[1:] if unit.topic.stage == "parts" else fact[-1:]
         return self._heard.issuperset(fact) and self._said_of[fact[0]].isdisjoint(new)
 
     def _hear(self, fact: Fact) -> Fact:
