@@ -1,8 +1,9 @@
-"""Play a system against the rules, with no platform and on a simulated clock."""
+"""Play systems against the rules, and check a task's rules, with no platform and on a simulated clock."""
 
 from typing import TYPE_CHECKING
 
 from give._bench import Bench, SystemBench
+from give._contract import ContractError, check_task
 from give._exports import lazy_exports
 from give._trial import Trial, play
 from give_core.task import RefusedError
@@ -26,6 +27,7 @@ else:
 __all__ = [
     "Bench",
     "Chat",
+    "ContractError",
     "EntailmentConfig",
     "Game",
     "Instruction",
@@ -34,6 +36,7 @@ __all__ = [
     "RefusedError",
     "SystemBench",
     "Trial",
+    "check_task",
     "load_world",
     "missing_sentence",
     "parse_world",

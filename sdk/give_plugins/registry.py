@@ -97,7 +97,11 @@ def task_specs() -> dict[str, TaskSpec]:
 def rules_of(task: str) -> Rules:
     """Load a task's rules. Raises `TaskError`."""
     spec = task_spec(task)
-    return Rules(spec.make("rules", Task), spec.seats)  # type: ignore[type-abstract]
+    rules = spec.make("rules", Task)  # type: ignore[type-abstract]
+    try:
+        return Rules(rules, spec.seats)
+    except Exception as error:
+        raise TaskError(f"the task {task} has unusable rules: {error}") from error
 
 
 def replay(records: Iterable[Record]) -> Any:

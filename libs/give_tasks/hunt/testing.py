@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from give._files import read_text
 from give.testing import SystemBench
 from give_core.engine import Emitted
+from give_files.text import read_short_text
 from give_schemas import hunt
 from give_schemas.base import Command, Outcome
 from give_schemas.episode import Limits
@@ -45,7 +45,7 @@ def load_world(name_or_path: str | Path) -> hunt.World:
     built_in = {path.stem: path for path in Path(__file__).with_name("worlds").glob("*.world")}
     path = built_in.get(str(name_or_path), Path(name_or_path))
     try:
-        text = read_text(path, MAX_CHARS, "a world")
+        text = read_short_text(path, MAX_CHARS, "a world")
     except UserError as error:
         if path.suffix:
             raise

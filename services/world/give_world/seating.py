@@ -6,7 +6,7 @@ import msgspec
 
 from give_core.seats import seat_seed
 from give_core.task import RefusedError
-from give_schemas.base import Refusal, Role
+from give_schemas.base import MAX_TEXT_CHARS, Refusal, Role
 from give_schemas.bus import Abort, Attach, Attached, Denied, Detach, Do, Poll, Ready, ToEdge, Update
 from give_schemas.episode import Connected, Note
 from give_service.link import POLL_SECONDS, WINDOW
@@ -169,10 +169,13 @@ def _do(episode: Episode, seat: SeatState, message: Do, wall: float) -> None:
         if not isinstance(command, Note):
             episode.time_command(message.role, range(first, episode.progress.seq + 1), cause, wall)
     except RefusedError as refused:
-        seat.refusals = [
-            *seat.refusals[-WINDOW + 1 :],
-            Refusal(message.n, refused.code, refused.reason),
-        ]
+        refusal = Refusal(message.n, _sendable(refused.code), _sendable(refused.reason))
+        seat.refusals = [*seat.refusals[-WINDOW + 1 :], refusal]
+
+
+def _sendable(words: object) -> str:
+    """Make a plug-in's words fit a message. One that cannot be encoded would fail every episode's batch."""
+    return str(words)[:MAX_TEXT_CHARS].encode(errors="replace").decode()
 
 
 def _charge(episode: Episode, role: Role, seat: SeatState, now: float) -> None:

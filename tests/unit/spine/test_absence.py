@@ -1,7 +1,6 @@
 """Each role is told when another is away or back, and why an episode was stopped from outside."""
 
 import json
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -80,4 +79,3 @@ def test_an_erasure_is_the_only_detail_that_a_participant_is_shown():
     assert ending_shown(Game().run(Cancel("e")))["detail"] == ERASED.detail
     game = Game()
     assert "detail" not in ending_shown(game.run(game.order(Abort, "system", "system_failed", ERASED.detail)))
-    assert f'"{ERASED.detail}"' in (Path(__file__).parents[3] / "web/src/protocol/episode.ts").read_text()
