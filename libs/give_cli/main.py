@@ -9,7 +9,9 @@ from io import TextIOWrapper
 
 from cyclopts import App
 
-from give_runtime.terminal import inert
+from give_cli.commands import COMMANDS
+from give_cli.output import tell
+from give_core.terminal import inert
 from give_schemas.errors import UserError
 
 
@@ -19,49 +21,60 @@ def _version() -> str:
     return version("give-platform")
 
 
-app = App(
-    name="give", help="Evaluate language systems by what they achieve in live interaction.", version=_version
-)
-
 GC_THRESHOLDS = (20_000, 20, 20)
 """With Python's own, collections take a third of the time to start, and later pause running games."""
 
 NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
-COMMANDS = {
-    "demo": (
-        "give_tasks.hunt.commands.demo:demo",
-        "Run the whole platform with baseline systems, and open a game.",
-    ),
-    "play": ("give_tasks.hunt.commands.play:play", "Play against one system, with debugging panels."),
-    "worker": ("give_cli.worker:worker", "Serve a system to a running platform."),
-    "simulate": ("give_tasks.hunt.commands.simulate:simulate", "Have simulated players try systems."),
-    "task": ("give_cli.task.command:app", "Run the automatic tasks: cowrite, entailment and language."),
-    "report": ("give_cli.report:report", "Show the results of a study or a run."),
-    "replay": ("give_cli.replay:replay", "Play a stored game back in the browser."),
-    "export": ("give_cli.export:export", "Write episodes, events and answers to files."),
-    "world": ("give_tasks.hunt.commands.world:app", "Check, draw, solve and generate worlds."),
-    "rte": ("give_tasks.entailment.rte.command:app", "Check, score and write entailment run files."),
-    "serve": ("give_cli.serve:serve", "Run one service, or all of them."),
-    "study": ("give_cli.study:app", "Check, apply and show studies."),
-    "system": ("give_cli.system:app", "Manage the systems that may connect."),
-    "account": ("give_cli.account:app", "Manage the console's accounts."),
-    "dead-letters": ("give_cli.dead_letters:app", "List and replay the log messages that were set aside."),
-    "migrate": ("give_cli.upkeep:migrate", "Bring the database up to this version."),
-    "backup": ("give_cli.upkeep:backup", "Write a deployed platform's database to a file."),
-    "erasures": ("give_cli.upkeep:erasures", "Print the erasures that a restore must repeat."),
-    "restore": ("give_cli.upkeep:restore", "Go back to a backup, and keep the erased erased."),
-    "bench": ("give_tasks.hunt.commands.bench:bench", "Start the services and measure them under load."),
-}
-for _name, (_target, _help) in COMMANDS.items():
-    app.command(_target, name=_name, help=_help)
+
+def command_line(word: str = "") -> tuple[App, dict[str, str]]:
+    """Build the command line, and say which task added each command.
+
+    If `word` is one of the platform's own commands, no task is loaded.
+    """
+    about = "Evaluate language systems by what they achieve in live interaction."
+    app, tasks = App(name="give", help=about, version=_version), {}
+    for name, (target, help) in COMMANDS.items():
+        app.command(target, name=name, help=help)
+    if word not in (*COMMANDS, "--version"):
+        from give_cli.plugins import task_commands
+
+        found = task_commands()
+        for name, (task, command) in found.commands.items():
+            app.command(command.target, name=name, help=command.help)
+            tasks[name] = task
+        if word not in tasks:
+            for problem in found.problems.values():
+                tell(f"Note: {problem}")
+    return app, tasks
 
 
-def check_command(word: str) -> None:
-    """Left to cyclopts, a slip of the finger would import every command's module."""
-    if word not in COMMANDS and not word.startswith("-"):
-        close = "".join(f" Did you mean {name}?" for name in get_close_matches(word, COMMANDS, 1))
-        raise UserError(f"there is no command {word!r}.{close} `give --help` lists them.")
+def __getattr__(name: str) -> App:
+    """Build `app`, which has every command, only for a caller that asks for it."""
+    if name != "app":
+        raise AttributeError(name)
+    return command_line()[0]
+
+
+def check_command(app: App, words: list[str], tasks: dict[str, str]) -> None:
+    """Load the command that the words name. After a slip of the finger, cyclopts would load them all."""
+    path = "give"
+    for word in words:
+        if app.default_command or word.startswith("-"):
+            return
+        known = [name for name in app if not name.startswith("-")]
+        if word not in known:
+            close = "".join(f" Did you mean {name}?" for name in get_close_matches(word, known, 1))
+            kind = "installed task" if path == "give task run" else "command"
+            raise UserError(f"there is no {kind} {word!r}.{close} `{path} --help` lists them.")
+        try:
+            app = app[word]
+        except (Exception, SystemExit) as error:
+            if path != "give" or word not in tasks:
+                raise
+            cause = f"{type(error.__cause__ or error).__name__}: {error.__cause__ or error}"
+            raise UserError(f"the task {tasks[word]} cannot load its command {word}: {cause}") from None
+        path += f" {word}"
 
 
 def main() -> None:
@@ -70,8 +83,8 @@ def main() -> None:
         if isinstance(stream, TextIOWrapper):  # Whatever the locale, users' text must come out whole.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        if sys.argv[1:]:
-            check_command(sys.argv[1])
+        app, tasks = command_line(*sys.argv[1:2])
+        check_command(app, sys.argv[1:], tasks)
         try:
             app()
         finally:

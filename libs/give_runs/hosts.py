@@ -1,6 +1,6 @@
-"""Who serves a run's system."""
+"""Finds the worker that serves one of a run's systems."""
 
-from typing import Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from give_runtime.live.base import LiveStore
 from give_schemas.bus import Presence
@@ -16,6 +16,13 @@ class Host(Protocol):
 
     async def worker(self) -> Presence | None:
         """The worker for the next episodes, or None if they must wait. May raise `UserError`."""
+
+
+class Partner(NamedTuple):
+    """A program that holds the same seat in all of a run's episodes, whichever system is being tested."""
+
+    host: Host
+    kind: Literal["system", "simulated"]
 
 
 class Connected:

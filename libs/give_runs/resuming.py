@@ -16,7 +16,7 @@ from give_schemas.errors import UserError
 from give_schemas.worker import STOPPED
 from give_store import erasure
 from give_store.database import Database
-from give_store.tables import episodes, events, runs, unfinished
+from give_store.tables import episode_seats, episodes, events, runs, unfinished
 
 NO_RESULT = ("platform_failed", "cancelled")
 SILENCED = '"detail":"The worker was silent for '
@@ -95,5 +95,9 @@ async def played(db: Database, run: str, system: str) -> AsyncIterator[Sequence[
 
 
 async def version_of(db: Database, run: str, system: str) -> str | None:
-    row = await db.row(select(episodes.c.system_version).filter_by(run=run, system=system).limit(1))
-    return row.system_version if row else None
+    """Return the version with which a system has played in a run, as the one tested or as a partner."""
+    tested = select(episodes.c.system_version).filter_by(run=run, system=system)
+    partner = select(episode_seats.c.version).filter_by(system=system)
+    partner = partner.join(episodes, episodes.c.id == episode_seats.c.episode).where(episodes.c.run == run)
+    row = await db.row(tested.limit(1)) or await db.row(partner.limit(1))
+    return row[0] if row else None

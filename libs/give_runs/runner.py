@@ -3,8 +3,8 @@
 import asyncio
 import hashlib
 import time
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -13,14 +13,13 @@ from itertools import islice
 from msgspec import Raw
 from sqlalchemy import func, select
 
-from give_plugins.registry import rules_of
-from give_runs.hosts import Host
+from give_runs.hosts import Host, Partner
 from give_runs.seat import Participant, Seat
 from give_runs.watch import Watch, confirm_starts
 from give_runtime.loops import Background, repeat
-from give_schemas.base import ClockKind, Outcome
+from give_schemas.base import ClockKind, Outcome, Role
 from give_schemas.bus import Attached, Presence
-from give_schemas.episode import Limits, Started, SystemRef
+from give_schemas.episode import Limits, Occupant, Started, SystemRef
 from give_schemas.errors import UserError
 from give_schemas.worker import SILENCE_SECONDS
 from give_service.edge import Edge
@@ -35,7 +34,7 @@ FIRST_WINDOW, WIDEST_WINDOW = 4, 128
 """Episodes at once for one system. The window widens only while the system keeps up."""
 REAL_WINDOW = 20
 BRISK_SECONDS = 1.5
-"""In an automatic task, a system keeps up while a whole episode takes less than this."""
+"""Where workers hold all the seats, a system keeps up while a whole episode takes less than this."""
 MAX_BACKLOG = 20_000
 """No episode starts while this many events wait for the logger: far fewer than would keep people out."""
 PATIENCE_SECONDS = 60.0
@@ -50,6 +49,10 @@ def derive_seed(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:6])
 
 
+def _workers_of(started: Started) -> dict[Role, str]:
+    return {role: each.system.worker for role, each in started.occupants.items() if each.system}
+
+
 @dataclass(frozen=True)
 class Job:
     """One episode that is yet to be played."""
@@ -58,7 +61,7 @@ class Job:
     config: bytes
     seed: int
     join: Callable[[Attached], Participant] | None = None
-    """Makes the participant. An automatic task has none."""
+    """Makes the participant, unless workers hold all the seats."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,11 @@ class RunSettings:
     concurrency: int | None = None
     retry: bool = False
     """Play again, alone, each episode that failed while a worker which it shared was frozen or gone."""
+    seats: Mapping[Role, Partner | None] = field(default_factory=dict)
+    """If workers hold all the seats: the partner in each, or None for the system being tested.
+
+    Left empty, that system holds the seat `system`, and each job makes a participant.
+    """
 
 
 @dataclass(eq=False)
@@ -92,7 +100,8 @@ class _Lane:
     host: Host
     jobs: Iterator[Job]
     window: int
-    worker: Presence | None = None
+    workers: dict[Role, Presence] = field(default_factory=dict)
+    """By seat. It is empty while any of them is missing."""
     exhausted: bool = False
     seats: dict[Seat | Watch, _Attempt] = field(default_factory=dict)
     failed: dict[Seat | Watch, _Attempt] = field(default_factory=dict)
@@ -109,12 +118,13 @@ class _Lane:
 
 class Runner:
     def __init__(
-        self, context: Context, edge: Edge, terms: RunSettings, ended: Callable[[Seat | Watch], None]
+        self, context: Context, edge: Edge, settings: RunSettings, ended: Callable[[Seat | Watch], None]
     ) -> None:
         """The caller runs `edge`, and creates and closes the run's row."""
-        self._context, self._edge, self._terms, self._ended = context, edge, terms, ended
+        self._context, self._edge, self._settings, self._ended = context, edge, settings, ended
         self._version = version("give-platform")
-        self._automatic = "participant" not in rules_of(terms.task).seats
+        self._workers_only = bool(settings.seats)
+        self._seats = settings.seats or {"system": None}
         self._background = Background()
         self._lanes: list[_Lane] = []
         self._stopping = False
@@ -123,11 +133,13 @@ class Runner:
 
     async def play(self, work: Iterable[tuple[Host, Iterable[Job]]]) -> None:
         """Return once every episode is in the log. If cut short, end those in progress first."""
-        terms = self._terms
-        first = FIRST_WINDOW if terms.clock == "simulated" else REAL_WINDOW
-        window = terms.concurrency or (1 if self._automatic else first)
+        settings = self._settings
+        first = FIRST_WINDOW if settings.clock == "simulated" else REAL_WINDOW
+        window = settings.concurrency or (1 if self._workers_only else first)
         self._lanes = [_Lane(host, iter(jobs), window) for host, jobs in work]
-        self._background.spawn(repeat("mark a run alive", 5, lambda: keep_alive(self._context.db, terms.run)))
+        self._background.spawn(
+            repeat("mark a run alive", 5, lambda: keep_alive(self._context.db, settings.run))
+        )
         # Never cancelled between recording an episode and starting it.
         playing = asyncio.create_task(self._play())
         try:
@@ -150,7 +162,7 @@ class Runner:
                 await self._look()
                 looked_at = time.monotonic()
             for lane in self._lanes:
-                if self._automatic:
+                if self._workers_only:
                     await self._collect(lane)
                 await self._settle(lane)
                 await self._fill(lane)
@@ -167,15 +179,30 @@ class Runner:
         present = {each.worker for each in await self._context.live.workers()}
         for lane in self._lanes:
             for seat, attempt in (lane.seats | lane.failed).items():
-                if (system := seat.started.system) and (
-                    system.worker not in present or system.worker in lane.host.lost
-                ):
+                workers = _workers_of(seat.started)
+                if self._lost(lane, workers) or not present.issuperset(workers.values()):
                     attempt.missed = True
             self._tend(lane)
             if (lane.waiting or lane.failed) and not self._stopping:
-                worker = await lane.host.worker()
-                lane.worker = worker if worker and worker.worker in present else None
+                lane.workers = await self._find_workers(lane, present)
         self._may_start = not self._edge.trouble() and await self._context.live.backlog() < MAX_BACKLOG
+
+    def _host(self, lane: _Lane, role: Role) -> Host:
+        partner = self._seats[role]
+        return partner.host if partner else lane.host
+
+    async def _find_workers(self, lane: _Lane, present: set[str]) -> dict[Role, Presence]:
+        hosts = {role: self._host(lane, role) for role in self._seats}
+        found = {host: await host.worker() for host in set(hosts.values())}
+        workers = {role: w for role, host in hosts.items() if (w := found[host]) and w.worker in present}
+        return workers if len(workers) == len(hosts) else {}
+
+    def _lost(self, lane: _Lane, workers: Mapping[Role, str]) -> tuple[Role, str] | None:
+        """Return the first seat whose worker is known to be gone, and what became of that worker."""
+        for role, worker in workers.items():
+            if why := self._host(lane, role).lost.get(worker):
+                return role, why
+        return None
 
     def _tend(self, lane: _Lane) -> None:
         updates, lane.updates = lane.updates, 0
@@ -183,34 +210,39 @@ class Runner:
             updates, seat.updates = updates + seat.updates, 0
             if self._stopping:
                 seat.abort("platform_failed", "The run was stopped.")
-            elif seat.started.system and (why := lane.host.lost.get(seat.started.system.worker)):
-                seat.abort("system_failed" if attempt.last else "platform_failed", why)
+            elif lost := self._lost(lane, _workers_of(seat.started)):
+                role, why = lost
+                outcome: Outcome = "system_failed" if attempt.last else "platform_failed"
+                if isinstance(seat, Watch):
+                    seat.abort(outcome, why, role)
+                else:
+                    seat.abort(outcome, why)
             if seat.unheard_of:
                 self._edge.start(seat.episode, seat.started)
-        adapts = self._terms.concurrency is None and self._terms.clock == "simulated"
+        adapts = self._settings.concurrency is None and self._settings.clock == "simulated"
         if adapts and lane.seats and updates >= 4 * lane.window:
             lane.window = min(2 * lane.window, WIDEST_WINDOW)
 
     async def _collect(self, lane: _Lane) -> None:
-        """Find the automatic episodes that have ended. The window follows how long they took."""
+        """Find the watched episodes that have ended. The window follows how long they took."""
         watched = {seat.episode: seat for seat in lane.seats if isinstance(seat, Watch)}
-        brisk = min(BRISK_SECONDS, self._terms.limits.away_seconds / 10)
+        brisk = min(BRISK_SECONDS, self._settings.limits.away_seconds / 10)
         markers = await self._context.live.markers(list(watched)) if watched else {}
         for id, marker in markers.items():
             watch = watched[id]
             self._answered_at = time.monotonic()
             self._finish(lane, watch, marker.outcome)
-            if self._terms.concurrency is None:
+            if self._settings.concurrency is None:
                 wider = lane.window + (1 if watch.seconds < brisk else -1)
                 lane.window = min(max(wider, 1), WIDEST_WINDOW)
 
     def _finish(self, lane: _Lane, seat: Seat | Watch, outcome: Outcome | None) -> None:
         attempt, now = lane.seats.pop(seat), time.monotonic()
-        if not self._terms.retry or outcome not in ("system_failed", "platform_failed"):
+        if not self._settings.retry or outcome not in ("system_failed", "platform_failed"):
             self._ended(seat)
             return
         # With little patience, an episode times out before anybody can tell that its worker has frozen.
-        patience = self._terms.limits.away_seconds
+        patience = self._settings.limits.away_seconds
         timed_out = outcome == "system_failed" and now - attempt.began >= patience
         attempt.settled_at = now + (MISSED_SECONDS - patience if timed_out else 0)
         lane.failed[seat] = attempt
@@ -232,28 +264,27 @@ class Runner:
             await erasure.discard(self._context.db, again)
 
     async def _fill(self, lane: _Lane) -> None:
-        worker = lane.worker
-        if self._stopping or not (lane.waiting and worker and self._may_start):
+        workers = lane.workers
+        if self._stopping or not (lane.waiting and workers and self._may_start):
             return
-        # A worker with capacity may serve people too, and they keep half of it.
-        share = worker.capacity if self._automatic else max(1, worker.capacity // 2)
-        window = min(lane.window, share) if worker.capacity else lane.window
+        window = min([lane.window, *self._capacities(workers)])
         attempts = [*lane.seats.values(), *lane.failed.values()]
-        if lane.suspects or (self._terms.retry and any(attempt.last for attempt in attempts)):
+        if lane.suspects or (self._settings.retry and any(attempt.last for attempt in attempts)):
             window = 1
-        if (room := window - len(attempts)) <= 0 or worker.worker in lane.host.lost:
+        ids = {role: worker.worker for role, worker in workers.items()}
+        if (room := window - len(attempts)) <= 0 or self._lost(lane, ids):
             return
         if lane.suspects:
             jobs = {new_id("e"): lane.suspects.popleft()}
         else:
             jobs = {new_id("e"): job for job in islice(lane.jobs, room)}
             lane.exhausted = len(jobs) < room
-        new = {id: self._started(job, worker) for id, job in jobs.items()}
+        new = {id: self._started(job, workers) for id, job in jobs.items()}
         async with self._context.db.write() as connection:
             await record_episodes(connection, new)
         for id, started in new.items():
-            self._edge.start(id, started, worker.gateway)
-            attempt = _Attempt(jobs[id], last=window == 1 or not self._terms.retry)
+            self._edge.start(id, started, {role: worker.gateway for role, worker in workers.items()})
+            attempt = _Attempt(jobs[id], last=window == 1 or not self._settings.retry)
             if join := jobs[id].join:
                 seat = Seat(self._edge, id, started, join)
                 lane.seats[seat] = attempt
@@ -261,28 +292,43 @@ class Runner:
             else:
                 lane.seats[Watch(self._edge, id, started)] = attempt
 
+    def _capacities(self, workers: Mapping[Role, Presence]) -> Iterator[int]:
+        """Yield how many of one lane's episodes fit into each worker that has a capacity."""
+        held = Counter[str]()
+        for role, worker in workers.items():
+            held[worker.worker] += len(self._lanes) if self._seats[role] else 1
+        for worker in workers.values():
+            if worker.capacity:
+                # Beside simulated participants a worker may serve people too, and they keep half of it.
+                share = worker.capacity if self._workers_only else worker.capacity // 2
+                yield max(1, share // held[worker.worker])
+
     async def _sit(self, lane: _Lane, seat: Seat) -> None:
         await seat.play()
         lane.updates += seat.updates
         self._finish(lane, seat, seat.outcome)
 
-    def _started(self, job: Job, worker: Presence) -> Started:
-        terms = self._terms
+    def _started(self, job: Job, workers: Mapping[Role, Presence]) -> Started:
+        settings, occupants = self._settings, {}
+        for role, partner in self._seats.items():
+            system = SystemRef(workers[role].system, workers[role].version, workers[role].worker)
+            occupants[role] = Occupant(partner.kind if partner else "system", system=system)
         return Started(
-            task=terms.task,
+            task=settings.task,
             config=Raw(job.config),
             seed=job.seed,
             platform_version=self._version,
-            limits=terms.limits,
-            clock=terms.clock,
+            limits=settings.limits,
+            clock=settings.clock,
             material=job.material,
-            system=SystemRef(worker.system, worker.version, worker.worker),
-            player=terms.player,
-            run=terms.run,
+            system=next(each.system for role, each in occupants.items() if not self._seats[role]),
+            player=settings.player,
+            run=settings.run,
+            seats={} if list(occupants) == ["system"] else occupants,
         )
 
     async def _wait_for_log(self) -> None:
-        query = select(func.count()).select_from(episodes).where(unfinished).filter_by(run=self._terms.run)
+        query = select(func.count()).select_from(episodes).where(unfinished).filter_by(run=self._settings.run)
         before, since = 0, time.monotonic()
         while left := (await self._context.db.rows(query))[0][0]:
             if left != before:

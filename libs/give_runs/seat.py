@@ -49,7 +49,7 @@ class Seat:
         self._join = join
         self._snapshot: Attached | None = None
         self._events: deque[Projected] = deque()
-        self._news = asyncio.Event()
+        self._changed = asyncio.Event()
         self._commands = 0
         self._aborted = False
         self.link = edge.attach(episode, "participant", started.participation or "", self)
@@ -65,7 +65,7 @@ class Seat:
 
     def attached(self, snapshot: Attached) -> None:
         self._snapshot = snapshot
-        self._news.set()
+        self._changed.set()
 
     def updated(self, events: list[Projected], acked: int | None, refusals: list[Refusal]) -> None:
         if events:
@@ -73,10 +73,10 @@ class Seat:
             self._events += events
             if events[-1].type == "ended":
                 self.outcome = msgspec.json.decode(events[-1].event, type=Ended).outcome
-            self._news.set()
+            self._changed.set()
 
     def closed(self, code: str) -> None:
-        self._news.set()
+        self._changed.set()
 
     def abort(self, outcome: Outcome, detail: str) -> None:
         if not self._aborted:
@@ -130,11 +130,11 @@ class Seat:
             elif participant.wake_at <= now:
                 self._send(await participant.wake(now))
             else:
-                await wait_for_event(self._news, max(0.001, participant.wake_at - now))
+                await wait_for_event(self._changed, max(0.001, participant.wake_at - now))
 
     async def _wait(self) -> None:
-        await self._news.wait()
-        self._news.clear()
+        await self._changed.wait()
+        self._changed.clear()
 
     def _show(self, participant: Participant, shown: Projected, now: float) -> None:
         if event := rules_of(self.started.task).decode(shown.type, shown.event):

@@ -1,10 +1,10 @@
-"""Follows an episode of an automatic task, in which the run holds no seat."""
+"""Follows an episode in which workers hold all the seats."""
 
 import time
 from collections.abc import Sequence
 
 from give_runtime.live.base import LiveStore
-from give_schemas.base import Outcome
+from give_schemas.base import Outcome, Role
 from give_schemas.bus import Cancel
 from give_schemas.episode import Started
 from give_service.edge import Edge
@@ -31,9 +31,9 @@ class Watch:
     def seconds(self) -> float:
         return time.monotonic() - self._since
 
-    def abort(self, outcome: Outcome, detail: str) -> None:
+    def abort(self, outcome: Outcome, detail: str, seat: Role | None = None) -> None:
         """Nothing acknowledges it, so call it again until the episode has ended."""
-        self._edge.send(Cancel(self.episode, outcome, detail))
+        self._edge.send(Cancel(self.episode, outcome, detail, seat))
 
 
 async def confirm_starts(live: LiveStore, watches: Sequence[Watch]) -> None:

@@ -12,9 +12,9 @@ from subprocess import PIPE
 import pytest
 from sqlalchemy import select
 
-from give_cli.task.command import Options, run_task
+from give_cli.task.run import Options, run_task
 from give_cli.task.spool import Spool
-from give_runs.inputs import Item
+from give_core.inputs import Item
 from give_runs.resuming import claim
 from give_runtime.settings import Settings
 from give_schemas.episode import Limits

@@ -11,9 +11,9 @@ from importlib.metadata import version
 import pytest
 
 from give_cli import report
-from give_cli.task.command import Options, run_task
+from give_cli.task.run import Options, run_task
 from give_cli.task.spool import open_spool
-from give_runs.inputs import Item
+from give_core.inputs import Item
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
 from give_store.database import naming_storage_failures, open_database

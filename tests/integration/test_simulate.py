@@ -89,7 +89,10 @@ async def test_a_seed_fixes_the_poses_of_free_movement(tmp_path):
 async def test_a_faulty_system_loses_only_its_own_games(tmp_path, monkeypatch):
     (fuse := tmp_path / "fuse").touch()
     monkeypatch.setenv("FUSE", str(fuse))
-    settings, named = Settings(data=tmp_path), name_systems([f"{SYSTEMS}:Unsound", f"{SYSTEMS}:Fatal"])
+    settings, named = (
+        Settings(data=tmp_path),
+        name_systems([f"{SYSTEMS}:Unsound", f"{SYSTEMS}:Fatal"], "hunt"),
+    )
     summary = await play(settings, systems=named, games=8, limits=Limits(3, 2), concurrency=6)
     assert summary.finished and summary.games == 16
     assert {(each.system, each.cause) for each in summary.failures} == {

@@ -9,12 +9,13 @@ from contextlib import asynccontextmanager
 
 import msgspec
 
-from give._http.caller import parse_url
+from give.http import AddressPolicy, parse_url, server_protocol
+from give.worker import LLM, load_system, system_name
 from give_cli.dialport import check_reachable
 from give_cli.output import tell
 from give_cli.running import child
 from give_cli.runs.stage import Stage
-from give_cli.systems import BUILT_IN, load_system, system_name
+from give_plugins.registry import task_spec, task_specs
 from give_runs.hosts import Connected, Host
 from give_runtime.loops import Background
 from give_schemas.base import Name
@@ -29,17 +30,24 @@ LOOK_SECONDS = 0.1
 NOT_INHERITED = ("GIVE_URL", "GIVE_TOKEN", "GIVE_REDIS_URL", "GIVE_DATABASE_URL")
 
 
-def name_systems(arguments: Sequence[str]) -> dict[str, str | None]:
-    """What to start for each name, or None for a system that must be connected already."""
+def _own_names(task: str) -> list[str]:
+    spec = task_spec(task)
+    return [*spec.baselines, *[LLM] * bool(spec.llm)]
+
+
+def name_systems(arguments: Sequence[str], task: str) -> dict[str, str | None]:
+    """Say what to start for each name, or None for a system that must be connected already."""
     named: dict[str, str | None] = {}
+    startable = {*_own_names(task), *task_spec(task).players, LLM}
     for argument in arguments:
         alias, equals, rest = argument.partition("=")
         spec: str | None
         if _is_name(alias) and equals:
             name, spec = alias, rest
-            _default_name(spec)
-        elif _is_name(argument) and argument not in BUILT_IN:
-            name, spec = argument, None
+            if spec not in startable:
+                _default_name(spec)
+        elif _is_name(argument):
+            name, spec = argument, argument if argument in startable else None
         else:
             name, spec = _default_name(argument), argument
         if name in named:
@@ -92,11 +100,11 @@ class OwnWorker:
 
     async def _environment(self, task: str) -> dict[str, str]:
         settings, db = self._stage.context.settings, self._stage.context.db
-        if self._spec in BUILT_IN and (own := load_system(self._spec, task).task) != task:
-            raise UserError(f"{self._spec} is a system for the task {own}, not {task}")
+        if self._spec == LLM:
+            load_system(LLM, task)  # A model that is not configured is refused before anything starts.
         if "://" in self._spec:
-            if task == "hunt":
-                raise UserError("a server cannot play the hunt: write a worker instead")
+            # This refuses a task that has no protocol for servers.
+            server_protocol(task).system(self._spec, AddressPolicy.from_environment(deployed=False), task)
             await check_reachable(self._spec)
         known = await systems.find(db, self._name)
         self._on_trial = known is None
@@ -109,7 +117,7 @@ class OwnWorker:
         return env | {"GIVE_URL": self._stage.url, "GIVE_TOKEN": token}
 
     async def _serve(self, env: Mapping[str, str], task: str) -> None:
-        """One process's life."""
+        """Run one worker process until it exits or freezes."""
         id, live = RUN_PREFIX + secrets.token_hex(8), self._stage.context.live
         options = ("--name", self._name, "--task", task, "--private", id, *["--threads"] * self._threads)
         came, absent = False, 0.0
@@ -186,11 +194,11 @@ async def host_systems(
                     if known.task != task:
                         raise UserError(f"{name} is a system for the task {known.task}, not {task}")
                     raise UserError(f"{name} has no worker that this run can reach")
+                if others := [each.name for each in task_specs().values() if name in each.baselines]:
+                    raise UserError(f"{name} is a system for the task {' or '.join(others)}, not {task}")
                 connected = ", or a connected system's name" if stage.context.settings.deployed else ""
-                raise UserError(
-                    f"{name!r} is no system: give file.py:Class, module:Class, "
-                    f"one of {', '.join(BUILT_IN)}{connected}"
-                )
+                choices = ", ".join(["file.py:Class", "module:Class", *_own_names(task)])
+                raise UserError(f"{name!r} is no system for {task}: give one of {choices}{connected}")
         own_hosts = [host for host in hosts.values() if isinstance(host, OwnWorker)]
         while not all([await host.worker() for host in own_hosts]):  # noqa: ASYNC110 - presence is polled
             await asyncio.sleep(0.03)

@@ -1,4 +1,4 @@
-"""Plays a run of an automatic task, or the rest of one: every system meets the same items."""
+"""Plays a run of `give task run`, or the rest of one: every system meets the same items."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import AsyncExitStack
@@ -13,10 +13,13 @@ from give_cli.output import tell
 from give_cli.runs.stage import Stage, open_stage
 from give_cli.runs.workers import host_systems
 from give_cli.task.results import Failure, Result, measure
+from give_cli.task.seating import Seating
 from give_cli.task.spool import Spool
+from give_core.automatic import Automatic
+from give_core.inputs import Inputs
+from give_plugins.registry import rules_of
 from give_runs import resuming, tally
-from give_runs.hosts import Connected, Host
-from give_runs.inputs import Inputs
+from give_runs.hosts import Connected, Host, Partner
 from give_runs.runner import Job, Runner, RunSettings, derive_seed
 from give_runtime.settings import Settings
 from give_schemas.episode import Limits
@@ -29,9 +32,9 @@ LONGEST_EPISODE_SECONDS = 30 * 86_400.0
 
 @dataclass(kw_only=True)
 class Session:
-    plugin: Inputs
+    inputs: Inputs
     spool: Spool
-    systems: Mapping[str, str | None]
+    seating: Seating
     input: Path | None
     limit: int | None
     seed: int
@@ -44,11 +47,11 @@ class Session:
     """There is one once `play` has ended, even if it was cut short, unless it never began."""
 
     async def play(self, settings: Settings) -> None:
-        task = self.plugin.task
-        env = self.plugin.environment(self.input, self.limit, list(self.systems.values()))
+        task, programs = self.inputs.task, self.seating.programs
+        env = self.inputs.environment(self.input, self.limit, list(programs.values()))
         async with open_stage(settings, self.port) as stage, AsyncExitStack() as workers:
             hosts = await workers.enter_async_context(
-                host_systems(stage, task, self.systems, threads=self.threads, env=env, wait=bool(self.port))
+                host_systems(stage, task, programs, threads=self.threads, env=env, wait=bool(self.port))
             )
             db = stage.context.db
             run = await self._find_or_create(db)
@@ -59,15 +62,14 @@ class Session:
                 finally:
                     await workers.aclose()  # Measuring can hold up the gateway for long enough to alarm them.
                     self.result = await self._conclude(db, run)
-                if self.result.finished:
-                    await self.plugin.finish(db, run, list(hosts))
 
     async def _find_or_create(self, db: Database) -> str:
-        plugin, names = self.plugin, list(self.systems)
-        options = msgspec.to_builtins(plugin, enc_hook=lambda path: path.name)
-        digest = self.spool.digest(self.seed, sorted(names), options)
+        inputs, names = self.inputs, self.seating.tested
+        options = msgspec.to_builtins(inputs, enc_hook=lambda path: path.name)
+        partners = {"seats": self.seating.partners} if self.seating.partners else {}
+        digest = self.spool.digest(self.seed, sorted(names), options, *partners.values())
         if self.resume:
-            if found := await resuming.find_run(db, plugin.task, digest):
+            if found := await resuming.find_run(db, inputs.task, digest):
                 return str(found.id)
             tell("No earlier run has these systems, items, options and seed, so this one is new.")
         asked = {
@@ -78,7 +80,7 @@ class Session:
             "options": options,
             "digest": digest,
         }
-        return await create_run(db, plugin.task, plugin.partner, self.seed, asked)
+        return await create_run(db, inputs.task, inputs.partner, self.seed, asked | partners)
 
     async def _take_up(self, db: Database, run: str, hosts: Mapping[str, Host]) -> int:
         """Returns how many episodes need not be played again."""
@@ -97,17 +99,32 @@ class Session:
                 self.spool.mark_played(name, materials)
                 done += len(materials)
         if done:
-            tell(f"Resuming {run}: {done:,} of {self.spool.count * len(hosts):,} episodes are done.")
+            total = self.spool.count * len(self.seating.tested)
+            tell(f"Resuming {run}: {done:,} of {total:,} episodes are done.")
         return done
 
     async def _play(self, stage: Stage, run: str, hosts: Mapping[str, Host], done: int) -> None:
-        plugin, limits = self.plugin, Limits(LONGEST_EPISODE_SECONDS, self.patience)
-        terms = RunSettings(run, plugin.task, plugin.partner, "real", limits, self.concurrency, retry=True)
+        task, tested = self.inputs.task, self.seating.tested
+        # Several programs take turns on a simulated clock, so that the same seed gives the same episodes.
+        automatic = isinstance(rules_of(task).task, Automatic)
+        settings = RunSettings(
+            run,
+            task,
+            self.inputs.partner,
+            "real" if automatic else "simulated",
+            Limits(LONGEST_EPISODE_SECONDS if automatic else Limits().seconds, self.patience),
+            self.concurrency,
+            retry=True,
+            seats={
+                seat: Partner(hosts[name], self.seating.kind(name)) if name else None
+                for seat, name in self.seating.seats.items()
+            },
+        )
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as progress:
-            bar = progress.add_task(plugin.task, total=self.spool.count * len(hosts), completed=done)
-            runner = Runner(stage.context, stage.edge, terms, lambda _: progress.advance(bar))
-            await runner.play((host, self._jobs(name)) for name, host in hosts.items())
+            bar = progress.add_task(task, total=self.spool.count * len(tested), completed=done)
+            runner = Runner(stage.context, stage.edge, settings, lambda _: progress.advance(bar))
+            await runner.play((hosts[name], self._jobs(name)) for name in tested)
 
     def _jobs(self, system: str) -> Iterator[Job]:
         for page in self.spool.pages(left_for=system):
@@ -115,14 +132,17 @@ class Session:
                 yield Job(material, config, derive_seed(self.seed, material))
 
     async def _conclude(self, db: Database, run: str) -> Result:
-        systems = {name: await measure(db, self.plugin, self.spool, run, name) for name in self.systems}
+        systems = {
+            name: await measure(db, self.inputs, self.spool, run, name) for name in self.seating.tested
+        }
         episodes = sum(each.episodes for each in systems.values())
         finished = episodes == self.spool.count * len(systems)
         await close_run(db, run, {}, finished=finished)
-        causes = sorted((await tally.failures(db, run)).items(), key=lambda item: (-item[1], item[0]))
+        failures = await tally.failures(db, run, self.seating.partners)
+        causes = sorted(failures.items(), key=lambda item: (-item[1], item[0]))
         return Result(
             run=run,
-            task=self.plugin.task,
+            task=self.inputs.task,
             seed=self.seed,
             finished=finished,
             items=self.spool.count,
@@ -130,4 +150,5 @@ class Session:
             measures=next(iter(systems.values())).measures,
             systems=systems,
             failures=[Failure(*key, count) for key, count in causes[:100]],
+            seats=self.seating.seats,
         )

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 
 import msgspec
 
-from give_runs.inputs import Item
+from give_core.inputs import Item
 from give_schemas.errors import UserError
 from give_store.database import naming_storage_failures
 

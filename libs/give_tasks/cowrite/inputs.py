@@ -7,11 +7,11 @@ from itertools import islice, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from give_agents import BASELINES
+from give_agents import BASELINES, SLOW
 from give_cli.output import tell
 from give_cli.runs.options import check_ranges
+from give_core.inputs import Inputs, Item
 from give_files.writing import write_file
-from give_runs.inputs import Inputs, Item
 from give_runs.runner import derive_seed
 from give_schemas.cowrite import MAX_ROUNDS, MAX_SLOTS, Form, Story
 from give_schemas.errors import UserError
@@ -52,7 +52,7 @@ class CowriteInputs(Inputs):
 
     task = "cowrite"
     partner = "writer"
-    baseline = "keywords"
+    slow = SLOW
     unit = "stories"
     headline = {
         "progress": "New correct positions",

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+from give.worker import run_file
+from give_agents import SLOW
 from give_cli.output import tell
-from give_cli.systems import run_file
-from give_runs.inputs import Inputs, Item, Tally
+from give_core.inputs import Inputs, Item, Tally
 from give_schemas.entailment import EntailmentConfig, Ways
 from give_tasks.entailment.files import read_pairs, sample_pairs, with_key
 from give_tasks.entailment.rte.files import announce, load_key, load_run, read
@@ -28,9 +29,9 @@ class EntailmentInputs(Inputs):
     gold: Path | None = None
     ways: Ways | None = None
 
-    task: ClassVar[str] = "entailment"
+    task = "entailment"
     partner: ClassVar[str] = "examiner"
-    baseline: ClassVar[str] = "overlap"
+    slow = SLOW
     unit: ClassVar[str] = "pairs"
     headline: ClassVar[dict[str, str]] = {
         "accuracy": "accuracy",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from give_cli.runs.options import Switch
-from give_runs.inputs import Inputs, Item
+from give_core.inputs import Inputs, Item
 from give_schemas.errors import UserError
 from give_schemas.language import DEFAULT_STEPS, MAX_STEPS, MIN_STEPS, Form, LanguageConfig, LessonKind
 from give_tasks.language.summary import LanguageTally
@@ -37,7 +37,6 @@ class LanguageInputs(Inputs):
 
     task = "language"
     partner = "teacher"
-    baseline = "associative"
     unit = "lessons"
     headline = {
         "last_quarter_share": "Last quarter",

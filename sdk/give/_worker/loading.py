@@ -65,7 +65,7 @@ def load_system(spec: str, task: str | None = None) -> type[System]:
         for key, value in vars(module).items()
         if isinstance(value, type)
         and issubclass(value, System)
-        and not value.__module__.startswith(("give.", "give_tasks."))
+        and (value.__module__ == source or not value.__module__.startswith(("give.", "give_tasks.")))
     }
     if name not in systems:
         if hasattr(module, name):

@@ -11,7 +11,7 @@ from give_runtime import logs
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.episode import Limits
 from give_schemas.hunt import HuntOptions, Movement
-from give_tasks.hunt.commands.simulate.simulation import Simulation, load_player, load_worlds
+from give_tasks.hunt.commands.simulate.simulation import TASK, Simulation, load_player, load_worlds
 from give_tasks.hunt.commands.simulate.summary import show
 
 LLM_GAMES = 4
@@ -79,7 +79,7 @@ def simulate(
         concurrency=(concurrency, 1, 2_000),
     )
     settings = Settings.from_environment(data)
-    systems = name_systems(system or ["landmark", "stepwise"])
+    systems = name_systems(system or ["landmark", "stepwise"], TASK)
     if concurrency is None and LLM in (player, *systems.values()):
         concurrency = LLM_GAMES
     simulation = Simulation(

@@ -1,15 +1,15 @@
-"""What an automatic task provides to `give task run`."""
+"""What a task provides to `give task run`: its items, its options and its totals."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from msgspec import Struct
 
-from give_analysis.summaries import Summary
+from give_core.summary import Summary
 from give_schemas.base import Outcome
-from give_store.database import Database
 
 
 class Item(NamedTuple):
@@ -27,21 +27,27 @@ class Tally(Protocol):
         """Count an episode. They come in the order of the items, with the system's failures."""
 
     def measures(self) -> dict[str, Any]:
-        """Plain JSON with no timings, so that the same seed gives the same. There may be no episodes."""
+        """Return plain JSON, even before any episode. Leave out timings, so that runs repeat."""
 
 
+@dataclass(kw_only=True)
 class Inputs(ABC):
-    """A subclass is a dataclass. Its fields are the task's own options, and its docstring is their help."""
+    """Reads a run's items. Only `items` must be written.
 
-    task: ClassVar[str]
-    partner: ClassVar[str]
-    """Who puts the questions, such as `writer`. It is logged as the player."""
-    baseline: ClassVar[str]
-    """The system that runs if none is named."""
-    unit: ClassVar[str]
+    The fields of a subclass that is a dataclass become options of `give task run`, and its docstring is their
+    help. Each needs a default.
+    """
+
+    task = ""
+    """The task's name. `give task run` sets it."""
+    partner: ClassVar[str] = "simulated"
+    """Who the system plays with, such as `writer`. It is logged as the player."""
+    unit: ClassVar[str] = "episodes"
     """What the items are called, in the plural."""
-    headline: ClassVar[Mapping[str, str]]
-    """The measures that the terminal shows, each a number or None, with their labels."""
+    headline: ClassVar[Mapping[str, str]] = {}
+    """The measures that the terminal shows, with their labels. By default those of the summariser."""
+    slow: ClassVar[Collection[str]] = ()
+    """The baselines that run a large model, and so take few episodes at once."""
 
     @abstractmethod
     def items(self, input: Path | None, seed: int, limit: int | None) -> Iterator[Item]:
@@ -50,8 +56,9 @@ class Inputs(ABC):
         The same arguments must give the same items. At most `limit` items are taken.
         """
 
-    @abstractmethod
-    def tally(self) -> Tally: ...
+    def tally(self) -> Tally | None:
+        """Make a tally for one system. With None, each of the summariser's measures is averaged."""
+        return None
 
     def check(self, systems: list[str]) -> None:  # noqa: B027
         """Raise `UserError` if one of the systems that the run starts cannot play the items just read."""
@@ -59,8 +66,5 @@ class Inputs(ABC):
     def environment(
         self, input: Path | None, limit: int | None, systems: Collection[str | None]
     ) -> Mapping[str, str]:
-        """Variables for the workers that the run starts. Among `systems`, None is a connected one."""
+        """Return variables for the workers that the run starts. Among `systems`, None is a connected one."""
         return {}
-
-    async def finish(self, db: Database, run: str, systems: list[str]) -> None:  # noqa: B027
-        """Do what is left once every episode is in the log, such as writing a file."""
