@@ -1,29 +1,28 @@
 """`give study`"""
 
-from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from cyclopts import App
 
-from give_cli.local import link_root
+from give_cli.local import link_root, with_database
 from give_cli.output import JsonFlag, print_json, tell
-from give_cli.running import DataFolder, run
+from give_cli.running import DataFolder
 from give_cli.runs.options import Switch
 from give_files import yamlfile
 from give_files.text import read_text
 from give_files.yamlfile import Document
-from give_runtime.settings import DEFAULT_DATA, Settings
+from give_plugins.registry import task_spec
+from give_runtime.settings import DEFAULT_DATA
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import Mode, Status, StudyFile
-from give_store import erasure, studies, systems, tables
-from give_store.database import Database, open_database
-from give_studies import givers, recruitment, studychecks
+from give_store import studies, systems
+from give_store.database import Database
+from give_studies import conditions, givers, lifecycle, recruitment, studychecks
 from give_studies.catalogue import template_files
-from give_studies.studyfile import read_study
+from give_studies.studyfile import parse_study, read_study
 
-T = TypeVar("T")
-GIVER_PATHS: dict[str, Mode] = {"givers_path": "live", "pilot_givers_path": "pilot"}
+GIVER_PATHS: dict[Mode, str] = {"live": "givers_path", "pilot": "pilot_givers_path"}
 
 app = App(name="study", help="Write, check, launch and close studies.")
 app.command("give_cli.payments:payments", name="payments", help="List whom to approve, and their bonuses.")
@@ -34,14 +33,6 @@ app.command("give_cli.payments:approve", name="approve", help="Pay one person, w
 app.command("give_cli.payments:reject", name="reject", help="Neither pay one person nor count them.")
 app.command("give_cli.payments:exclude", name="exclude", help="Leave one person out of the results.")
 app.command("give_cli.payments:undecide", name="undecide", help="Take back a decision about one person.")
-
-
-def _using(data: Path, work: Callable[[Database], Awaitable[T]], *, create: bool = False) -> T:
-    async def opened() -> T:
-        async with open_database(Settings.from_environment(data), create=create) as db:
-            return await work(db)
-
-    return run(opened())
 
 
 def _warn(file: StudyFile) -> list[str]:
@@ -67,9 +58,10 @@ def check(file: Path, /, *, json: JsonFlag = False) -> None:
     warnings = _warn(study.file)
     if json:
         found = {"id": study.file.id, "task": study.file.task, "systems": names, "worlds": worlds}
-        print_json(found | {"warnings": warnings})
+        print_json(found | {"conditions": conditions.names(study), "warnings": warnings})
     else:
         about = " in ".join(filter(None, (", ".join(names), ", ".join(worlds))))
+        about = ", ".join(conditions.names(study)) if study.file.seats else about
         print(f"{file} is sound: {about or f'a {study.file.task} study'}.")
 
 
@@ -99,35 +91,36 @@ def apply(
 
     async def store(db: Database) -> dict[str, object]:
         try:
-            await (studies.save if draft else studies.apply)(db, study, version_of=version_of, repin=repin)
+            await lifecycle.save(db, study, version_of=version_of, repin=repin)
         except FieldError as error:
             raise Document(read_text(file), str(file), StudyFile).error(error.trail, str(error)) from None
+        if not draft:
+            await studies.launch_once(db, study.file.id)
+        spec = task_spec(study.file.task)
         for name in sorted(set(study.file.program_names) - (await systems.admitted(db)).keys()):
-            tell(f"Note: no worker for {name} has been started or admitted yet.")
+            own = name in spec.baselines or name in spec.players
+            how = f" `give worker {name} --task {spec.name}` starts one." if own else ""
+            tell(f"Note: no worker for {name} has been started or admitted yet.{how}")
         return await _state(db, study.file.id)
 
-    _print_state(_using(data, store, create=True), data, json)
+    _print_state(with_database(data, store, create=True), data, json)
 
 
 async def _state(db: Database, id: str) -> dict[str, object]:
     entry, study = await studies.get(db, id), await studies.load(db, id)
     assert entry
     assert study
-    links = {
-        f"{mode}_path": f"/s/{id}?{mode}={await studies.link_key(db, id, mode)}"
-        for mode in studies.TRIAL_MODES
-        if studies.admits(entry.status, mode)
-    }
-    for name, mode in GIVER_PATHS.items():
-        if studies.admits(entry.status, mode) and (link := await givers.link(db, study.file, mode)):
-            links[name] = f"/{link}"
-    codes = {
-        name: await recruitment.codes(db, file)
-        for name, file in {"codes": study.file, "giver_codes": givers.terms(study.file)}.items()
-        if file and recruitment.has_codes(file.recruitment)
-    }
-    path = f"/s/{id}{recruitment.link_query(study.file)}"
-    return {"id": id, "version": entry.version, "status": entry.status, "path": path, **links, **codes}
+    found, terms = await lifecycle.links(db, study.file), givers.terms(study.file)
+    paths = {f"{mode}_path": (mode, found.players[mode]) for mode in studies.TRIAL_MODES}
+    paths |= {GIVER_PATHS[mode]: (mode, link) for mode, link in found.givers.items()}
+    state: dict[str, object] = {"id": id, "version": entry.version, "status": entry.status}
+    state["path"] = f"/{found.players['live']}"
+    state |= {name: f"/{link}" for name, (mode, link) in paths.items() if studies.admits(entry.status, mode)}
+    if recruitment.has_codes(study.file.recruitment):
+        state["codes"] = found.codes
+    if terms and recruitment.has_codes(terms.recruitment):
+        state["giver_codes"] = found.giver_codes
+    return state
 
 
 def _print_state(state: dict[str, Any], data: Path, json: bool) -> None:
@@ -153,7 +146,7 @@ def _add_status_command(name: str, status: Status, help: str) -> None:
             await studies.set_status(db, study, status)
             return await _state(db, study)
 
-        _print_state(_using(data, change), data, json)
+        _print_state(with_database(data, change), data, json)
 
     app.command(command, name=name, help=help)
 
@@ -169,7 +162,7 @@ _add_status_command("close", "closed", "End a study for good. Those who have bee
 @app.command(name="list")
 def list_studies(*, data: DataFolder = DEFAULT_DATA, json: JsonFlag = False) -> None:
     """Show the stored studies, the most recently changed first."""
-    entries = _using(data, studies.entries)
+    entries = with_database(data, studies.entries)
     if json:
         print_json({"studies": [{"id": e.id, "version": e.version, "status": e.status} for e in entries]})
         return
@@ -193,10 +186,10 @@ def show(
         Of a stored study; by default the latest.
     """
     if Path(study).suffix or Path(study).is_file():
-        file = read_study(Path(study)).file
-        if file.rating:  # Its items are not stored yet, so their file must stay named.
-            file = Document(read_text(study), study, StudyFile).value
-    elif stored := _using(data, lambda db: studies.load(db, study, version)):
+        read = read_study(Path(study))
+        # Items that are not stored yet must keep the name of their file.
+        file = parse_study(read_text(study), study) if read.uploads else read.file
+    elif stored := with_database(data, lambda db: studies.load(db, study, version)):
         file = stored.file
     else:
         raise UserError(
@@ -217,17 +210,7 @@ def erase(study: str, person: str, /, *, data: DataFolder = DEFAULT_DATA, json: 
     person
         A participation's or a giver's id, or the person's id at the recruitment platform.
     """
-
-    async def erase_all(db: Database) -> list[str]:
-        own = await db.rows(tables.participations.select().filter_by(study=study, id=person))
-        recruited = await db.rows(tables.recruits.select().filter_by(study=study, recruit_id=person))
-        ids = [row.id for row in own] or [row.participation for row in recruited]
-        giver = tables.givers.c
-        named = (giver.id == person) | (giver.recruit_id == person)
-        ids += [row.id for row in await db.rows(tables.givers.select().where(giver.study == study, named))]
-        return [id for id in ids if await erasure.erase(db, id)]
-
-    if not (erased := _using(data, erase_all)):
+    if not (erased := with_database(data, lambda db: lifecycle.erase_person(db, study, person))):
         raise UserError(f"the study {study!r} has no participant {person!r}.")
     if json:
         print_json({"erased": erased})

@@ -12,16 +12,16 @@ from give_cli.llm import NO_OPTIONS, LlmOptions
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder, run
 from give_core.terminal import inert
-from give_plugins.registry import task_names
+from give_plugins.registry import task_names, task_spec
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.base import Name
 from give_schemas.errors import UserError
-from give_schemas.study import Endpoint
+from give_schemas.study import DEFAULT_SERVER_TASK, DEFAULT_TASK, Endpoint
 from give_store import credentials, endpoints, systems, tables
 from give_store.database import open_database
 
 if TYPE_CHECKING:
-    from give.dialport import Check
+    from give.http import Check
 
 app = App(name="system", help="Manage the systems that may connect.")
 
@@ -61,7 +61,7 @@ def add(
     options = llm.given(key_variable=key_variable)
     if options and not (url and llm.model):
         raise UserError("a language model needs both --url and --model.")
-    task = task or ("hunt" if url is None or options else "dialog")
+    task = task or (DEFAULT_TASK if url is None or options else DEFAULT_SERVER_TASK)
     try:
         msgspec.convert(name, Name)
     except msgspec.ValidationError:
@@ -101,10 +101,10 @@ def add(
 def _add_endpoint(
     name: str, task: str, url: str, capacity: int | None, options: dict[str, str], data: Path, json: bool
 ) -> None:
-    from give.dialport import base_url
-    from give.http import parse_url, shown
+    from give.http import AddressPolicy, server_protocol, shown
 
-    address = shown(base_url(url))
+    protocol = server_protocol(task)
+    address = shown(protocol.address(url))
     model: dict[str, object] = {}
     if options:
         from give.llm import Client, llm_system, make_settings
@@ -112,12 +112,8 @@ def _add_endpoint(
         settings = make_settings(options)
         version = llm_system(task, Client(url, settings)).version
         model = {"protocol": "openai", "llm": settings}
-    elif task != "dialog":
-        from give._http.answers import answering_server
-        from give.dialport import AddressPolicy
-
-        answering_server(url, AddressPolicy.from_environment(deployed=False), task)  # It refuses other tasks.
-        address = shown(parse_url(url))
+    else:  # This refuses a task that no server can play.
+        protocol.system(url, AddressPolicy.from_environment(deployed=False), task)
     try:
         limit = {} if capacity is None else {"capacity": capacity}
         endpoint = msgspec.convert({"name": name, "url": url, **limit, **model}, Endpoint)
@@ -141,27 +137,32 @@ def _add_endpoint(
     elif options:
         print(f"The gateway will call {name} at {address}, as version {version}.")
     else:
-        trial = "give system check ADDRESS" if task == "dialog" else f"give task run {task} --system {name}"
+        trial = "give system check ADDRESS" + f" --task {task}" * (task != DEFAULT_SERVER_TASK)
+        trial = trial if task_spec(task).server else f"give task run {task} --system {name}"
         print(f"The gateway will call {name} at {address}. `{trial}` tries it.")
 
 
 @app.command
-def check(url: str, /, *, timeout_seconds: float = 30, json: JsonFlag = False) -> None:
-    """Hold a short conversation with a DialPort server, and say what is wrong with it.
+def check(
+    url: str, /, *, task: str = DEFAULT_SERVER_TASK, timeout_seconds: float = 30, json: JsonFlag = False
+) -> None:
+    """Try a system's server, and say what is wrong with it. A DialPort server has a short conversation.
 
     Parameters
     ----------
     url
         What comes before /init, such as http://localhost:3000.
+    task
+        The task whose protocol the server speaks.
     timeout_seconds
         How many seconds each reply may take.
     """
-    from give import dialport
+    from give.http import AddressPolicy, server_protocol
 
     if not 0 < timeout_seconds <= 3_600:
         raise UserError(f"--timeout-seconds must be more than 0 and at most 3600, not {timeout_seconds:g}.")
-    policy = dialport.AddressPolicy.from_environment(deployed=Settings.from_environment().deployed)
-    result = run(dialport.check(url, policy, seconds=timeout_seconds))
+    policy = AddressPolicy.from_environment(deployed=Settings.from_environment().deployed)
+    result = run(server_protocol(task).check(url, policy, task, timeout_seconds))
     if json:
         print_json(msgspec.to_builtins(result))
     else:

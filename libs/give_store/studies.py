@@ -108,6 +108,8 @@ class Repin(NamedTuple):
 
 VersionOf = Callable[[Endpoint, str], str]
 """The version that the gateway announces for an endpoint in a task."""
+CheckChange = Callable[[StudyFile, StudyFile], None]
+"""Raises `FieldError` if a launched study may not change from the first file to the second."""
 
 
 class _Review(NamedTuple):
@@ -118,11 +120,12 @@ class _Review(NamedTuple):
     repins: dict[str, Repin]
 
 
-async def review(db: Database, study: Study, after: int, version_of: VersionOf) -> dict[str, Repin]:
+async def review(
+    db: Database, study: Study, after: int, version_of: VersionOf, check_change: CheckChange
+) -> dict[str, Repin]:
     """Check a study as `save` would, and store nothing. Returns the pins that saving would move."""
-    await _check_items(db, study)
     async with db.read() as connection:
-        return (await _review(connection, study, None, after, version_of)).repins
+        return (await _review(connection, study, None, after, version_of, check_change)).repins
 
 
 async def save(
@@ -133,22 +136,25 @@ async def save(
     after: int | None = None,
     version_of: VersionOf | None = None,
     repin: bool = False,
+    check_change: CheckChange | None = None,
 ) -> int:
     """Store a study, as a draft if it is new. Returns its version, which is new unless nothing has changed.
 
     `after` is the version that was edited, or 0 for a new study; if that is not the latest, nothing is saved.
     With `version_of`, a change that takes an endpoint off its pinned version needs `repin`.
+    What a researcher wrote goes through `give_studies.lifecycle.save`, which adds the task's own checks.
     """
     id, now = study.file.id, time.time()
     study = replace(study, file=await addresses.hide_in_study(db, study.file))
-    await _check_items(db, study)
     async with db.write(lock="studies") as connection:
-        entry, data, in_force, repins = await _review(connection, study, owner, after, version_of)
+        entry, data, in_force, repins = await _review(
+            connection, study, owner, after, version_of, check_change
+        )
         version = entry.version if entry else 0
         for name, (old, new) in repins.items():
             if study.file.assignment.pin_versions and not repin:
                 raise FieldError(
-                    ("systems", study.file.system_names.index(name)),
+                    study.file.path_to(name),
                     f"this makes {name} version {new}, but the study takes only {old}, "
                     "so nobody would get it. To take the new version from now on, "
                     "save with --repin (`repin` in the API).",
@@ -169,19 +175,13 @@ async def save(
     return version
 
 
-async def _check_items(db: Database, study: Study) -> None:
-    if study.file.rating and not study.uploads:
-        from give_tasks.rating import studyitems
-
-        await studyitems.check_stored(db, study.file.rating)
-
-
 async def _review(
     connection: AsyncConnection,
     study: Study,
     owner: str | None,
     after: int | None,
     version_of: VersionOf | None,
+    check_change: CheckChange | None,
 ) -> _Review:
     id = study.file.id
     row = (await connection.execute(select(studies).filter_by(id=id))).first()
@@ -193,9 +193,11 @@ async def _review(
         )
     file = _with_seed(study.file, last)
     data = msgspec.json.encode(replace(study, file=file, uploads={})).decode()
-    changed = last is None or msgspec.json.encode(last).decode() != data
+    changed = last is None or not last.same_as(replace(study, file=file))
     if entry and last and changed:
         await _check_change(connection, entry, last.file, file)
+        if entry.plan and check_change:
+            check_change(last.file, file)
     if entry and entry.status == "closed":
         return _Review(entry, None, [], {})
     in_force = await endpoints.check(
@@ -227,8 +229,6 @@ async def _check_change(connection: AsyncConnection, entry: Entry, old: StudyFil
     visited = await connection.scalar(select(tables.participations.c.id).filter_by(study=entry.id).limit(1))
     if new.task != old.task and (entry.plan or visited):
         raise FieldError(("task",), "this cannot change once a study has been used. Copy it under a new id.")
-    if entry.plan and set(new.variants) != set(old.variants):
-        raise FieldError(("hunt",), "the game's options were frozen when the study was launched")
     for name in Analysis.__struct_fields__ if entry.plan else ():
         if getattr(new.analysis, name) != getattr(old.analysis, name):
             raise FieldError(("analysis", name), "this was frozen when the study was launched")
@@ -269,13 +269,18 @@ async def _pin_present(
             await pin(db, connection, file.id, name, found[0])
 
 
+async def launch_once(db: Database, id: str) -> None:
+    """Launch a study, unless it has been launched before."""
+    if (entry := await get(db, id)) and entry.launched_at is None:
+        await set_status(db, id, "open")
+
+
 async def apply(
     db: Database, study: Study, *, version_of: VersionOf | None = None, repin: bool = False
 ) -> int:
     """Save a study, and launch it unless it has been launched before."""
     version = await save(db, study, version_of=version_of, repin=repin)
-    if (entry := await get(db, study.file.id)) and entry.launched_at is None:
-        await set_status(db, entry.id, "open")
+    await launch_once(db, study.file.id)
     return version
 
 

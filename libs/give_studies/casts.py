@@ -66,6 +66,16 @@ def balanced_sets(count: int, size: int) -> list[tuple[int, ...]]:
     return sorted(chosen)
 
 
+def unusual_holders(file: StudyFile, seats: Sequence[Seat], advice: str = "") -> Iterator[Mistake]:
+    """Refuse a person in a system's seat, and the reverse, for a task without pages or players for that."""
+    for seat in seats:
+        if any((name == PERSON) != (seat.default == "person") for name in file.holders.get(seat.name, ())):
+            yield (
+                ("seats", seat.name),
+                f"in a {file.task} study only a {seat.default} can hold this seat{advice}",
+            )
+
+
 def seat_mistakes(file: StudyFile, seats: Sequence[Seat]) -> Iterator[Mistake]:
     """Find what is wrong with `seats` and `systems`. Only the first mistake is sure to be one."""
     known = [seat.name for seat in seats]

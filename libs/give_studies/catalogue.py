@@ -1,19 +1,17 @@
 """The templates and questionnaires that come with the platform and with the installed tasks."""
 
-import logging
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from give_files.yamlfile import Document
+from give_runtime.logs import warn_rarely
 from give_schemas.questionnaire import Questionnaire
 from give_schemas.study import StudyFile
 from give_studies.design import Design, designs, yaml_files
 
 T = TypeVar("T")
-
-log = logging.getLogger(__name__)
 
 
 class Template(NamedTuple):
@@ -38,11 +36,11 @@ def _gather(files: Callable[[Design], Mapping[str, str]], kind: type[T]) -> dict
     The platform's own tasks keep their names. Another task's file of such a name becomes `TASK-NAME`.
     """
     found: dict[str, tuple[str, T]] = {}
-    for task, design in sorted(designs().items(), key=lambda each: each[1].settings_part == "settings"):
+    for task, design in designs().items():
         try:
             own = {name: (text, _parsed(text, name, kind)) for name, text in files(design).items()}
         except Exception as error:
-            log.warning("the task %s has a file that cannot be read: %s", task, error)
+            warn_rarely("a task has a file that cannot be read", task=task, error=str(error))
         else:
             found |= {f"{task}-{name}" if name in found else name: each for name, each in own.items()}
     return found

@@ -257,5 +257,6 @@ def find_design(task: str) -> Design | None:
 
 
 def designs() -> dict[str, Design]:
-    """Load the design of every installed task that is not broken."""
-    return {task: design for task in task_names() if (design := find_design(task))}
+    """Load the design of every installed task that is not broken, the platform's own first."""
+    found = [design for task in task_names() if (design := find_design(task))]
+    return {each.spec.name: each for each in sorted(found, key=lambda each: each.settings_part == "settings")}

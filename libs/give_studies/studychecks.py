@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from msgspec.structs import replace
 
 from give_core.scales import places, scale_fault
+from give_plugins.registry import task_spec
 from give_schemas.errors import FieldError
 from give_schemas.questionnaire import Item, Likert, MultipleChoice, Preference, SingleChoice
 from give_schemas.study import TASK_PARTS, Endpoint, Exit, Recruitment, Study, StudyFile
@@ -34,14 +35,16 @@ def check_settings(file: StudyFile) -> None:
         seat_mistakes(file, design.spec.seats),
         (((name,), no_use) for name in unused if getattr(file, name)),
         design.mistakes(file),
-        _endpoint_mistakes(file, has_servers=design.spec.server is not None),
+        endpoint_mistakes(file),
         _recruitment_mistakes(file),
         _giver_mistakes(file),
     ):
         raise FieldError(path, message)
 
 
-def _endpoint_mistakes(file: StudyFile, *, has_servers: bool) -> Iterator[tuple[FieldPath, str]]:
+def endpoint_mistakes(file: StudyFile) -> Iterator[tuple[FieldPath, str]]:
+    """Find what is wrong with the servers and models in `systems`."""
+    has_servers = task_spec(file.task).server is not None
     for index, system in enumerate(file.systems):
         if isinstance(system, Endpoint) and not _is_web_address(system.url):
             yield ("systems", index, "url"), "an address begins with http:// or https:// and a host"

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Raw, Struct
+from msgspec import Meta, Raw, Struct, json, structs
 
 from give_schemas.base import STUDY_FORMAT, Name, Text
 from give_schemas.hunt import HuntOptions
@@ -19,6 +19,9 @@ Holders = Name | Annotated[tuple[Name, ...], Meta(min_length=1, max_length=100)]
 """Who holds a seat: `person`, a system or a simulated player. A list makes a condition of each."""
 
 PERSON = "person"
+DEFAULT_TASK = "hunt"
+DEFAULT_SERVER_TASK = "dialog"
+"""The task of a server for which none is named."""
 TASK_PARTS = ("worlds", "hunt", "givers", "dialog", "rating")
 """The parts of a study file that only some tasks read."""
 
@@ -195,7 +198,7 @@ class StudyFile(Section, frozen=True, kw_only=True):
     format: Annotated[int, Meta(ge=1, le=STUDY_FORMAT)] = 1
     id: Name
     title: Text
-    task: Name = "hunt"
+    task: Name = DEFAULT_TASK
     """Any installed task."""
     introduction: Prose = ""
     consent: Prose = ""
@@ -281,6 +284,14 @@ class Study(Struct, frozen=True, kw_only=True):
     """Items that were read from a file, by digest. Saving moves them to a table of their own."""
     episodes: int = 1
     """For each participant, as the task's `Design` has planned. Read `episodes_each`."""
+
+    def same_as(self, other: "Study") -> bool:
+        """Tell whether two versions are one study. The name of the items' file makes no difference."""
+        return self._content() == other._content()
+
+    def _content(self) -> bytes:
+        rating = self.file.rating and structs.replace(self.file.rating, items_name="")
+        return json.encode(structs.replace(self, file=structs.replace(self.file, rating=rating), uploads={}))
 
     @property
     def episodes_each(self) -> int:

@@ -4,7 +4,7 @@ from give._http.caller import REDIRECTS, UNHANDLED_REDIRECTS, Caller, CallError,
 from give._http.health import Health
 from give._http.policy import AddressPolicy
 from give._http.probe import END_SECONDS, HEADERS, bad_status, excerpt, probe, text_of
-from give._http.protocol import ServerProtocol, server_protocol
+from give._http.protocol import Check, ServerProtocol, Step, server_protocol
 
 __all__ = [
     "END_SECONDS",
@@ -14,9 +14,11 @@ __all__ = [
     "AddressPolicy",
     "CallError",
     "Caller",
+    "Check",
     "Health",
     "Response",
     "ServerProtocol",
+    "Step",
     "bad_status",
     "excerpt",
     "parse_url",

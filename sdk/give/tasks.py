@@ -1,6 +1,13 @@
-"""Write a task of your own: its seats, rules, systems and measures. See the guide "Write a task"."""
+"""Write a task of your own: its seats, rules, systems and measures. See the guide "Write a task".
+
+The classes for a study's design, a run's inputs, a report and an export need the platform. They are imported
+on first use, so name such a part of a `TaskSpec` as `module:Class`, and the rest works with the SDK alone.
+"""
+
+from typing import TYPE_CHECKING
 
 from give._answering import AnsweringSystem
+from give._exports import lazy_exports
 from give._seat_system import SeatSystem
 from give._system import System
 from give_core.automatic import Automatic
@@ -9,10 +16,31 @@ from give_core.seats import CLOCK, Seat
 from give_core.summary import Summariser
 from give_core.task import Rate, RefusedError, Task
 from give_core.timeline import Timeline
+from give_core.transcript import Transcriber
 from give_plugins.registry import registered, task_names, task_spec
 from give_plugins.spec import CliCommand, TaskError, TaskSpec
 from give_schemas.base import Command, Event, Text
 from give_schemas.episode import Ended, Tick
+from give_schemas.errors import FieldError, UserError
+from give_schemas.study import Material, Study, StudyFile
+
+if TYPE_CHECKING:
+    from give._http.protocol import ServerProtocol
+    from give_analysis.export.task import TaskExport
+    from give_analysis.report.task import TaskReport
+    from give_runs.inputs import Inputs
+    from give_studies.design import Condition, Design, ItemPool, PlannedEpisode, material
+else:
+    __getattr__ = lazy_exports(
+        __name__,
+        {
+            "give._http.protocol": "ServerProtocol",
+            "give_analysis.export.task": "TaskExport",
+            "give_analysis.report.task": "TaskReport",
+            "give_runs.inputs": "Inputs",
+            "give_studies.design": "Condition Design ItemPool PlannedEpisode material",
+        },
+    )
 
 __all__ = [
     "CLOCK",
@@ -20,21 +48,36 @@ __all__ = [
     "Automatic",
     "CliCommand",
     "Command",
+    "Condition",
+    "Design",
     "Ended",
     "Event",
+    "FieldError",
+    "Inputs",
+    "ItemPool",
+    "Material",
     "Measure",
+    "PlannedEpisode",
     "Rate",
     "RefusedError",
     "Seat",
     "SeatSystem",
+    "ServerProtocol",
+    "Study",
+    "StudyFile",
     "Summariser",
     "System",
     "Task",
     "TaskError",
+    "TaskExport",
+    "TaskReport",
     "TaskSpec",
     "Text",
     "Tick",
     "Timeline",
+    "Transcriber",
+    "UserError",
+    "material",
     "registered",
     "task_names",
     "task_spec",

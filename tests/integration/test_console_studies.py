@@ -171,3 +171,20 @@ async def test_costly_work_is_bounded():
     assert len(running) == 1
     go.set()
     await asyncio.gather(*tasks, work())
+
+
+async def test_a_study_of_a_plug_in_is_made_from_its_template_and_edited(platform):
+    ann = await signed_in(platform, "plugger")
+    file = (await ann.post("studies", json={"template": "reference", "id": "plugged"})).json()["file"]
+    assert (file["settings"]["pictures"], file["seats"]["matcher"]) == (4, "person")
+    for fault, trail in [
+        ({"settings": {"pictures": 1}}, ["settings", "pictures"]),
+        ({"seats": {"judge": "person"}}, ["seats", "judge"]),
+    ]:
+        refusal = await ann.put("studies/plugged", json={"file": file | fault, "after": 1})
+        assert (refusal.status_code, refusal.json()["trail"]) == (422, trail)
+    await ann.put("studies/plugged", json={"file": file | {"seats": {"matcher": "rows"}}, "after": 1})
+    progress = (await ann.get("studies/plugged/progress")).json()
+    assert [each["condition"] for each in progress["conditions"]] == ["person + rows"]
+    checked = (await ann.post("studies/plugged/systems/rows/check")).json()
+    assert "give worker rows --task reference" in checked["details"][0]

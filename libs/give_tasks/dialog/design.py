@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from give_core.measures import Measure
 from give_schemas.questionnaire import Likert, Slider
 from give_schemas.study import DialogSettings, Study, StudyFile
-from give_studies.casts import Mistake
+from give_studies.casts import Mistake, unusual_holders
 from give_studies.design import Design
 from give_studies.questions import Question
 
@@ -20,6 +20,7 @@ class DialogDesign(Design):
     settings_part = "dialog"
 
     def mistakes(self, file: StudyFile) -> Iterator[Mistake]:
+        yield from unusual_holders(file, self.spec.seats)
         dialog, count = self.settings(file), len(file.system_names)
         if dialog.min_turns > dialog.max_turns:
             yield ("dialog", "min_turns"), f"this is more than `max_turns`, which is {dialog.max_turns}"

@@ -12,7 +12,7 @@ from give_plugins.registry import rules_of
 from give_schemas.errors import FieldError, UserError
 from give_schemas.hunt import HuntConfig, HuntOptions, World
 from give_schemas.study import Material, Study, StudyFile, WorldText
-from give_studies.casts import Mistake
+from give_studies.casts import Mistake, unusual_holders
 from give_studies.conditions import options_label
 from give_studies.design import Condition, Design, PlannedEpisode, material
 from give_studies.questions import Question
@@ -30,6 +30,8 @@ class HuntDesign(Design):
     other_parts = ("worlds", "givers")
 
     def mistakes(self, file: StudyFile) -> Iterator[Mistake]:
+        advice = ". `givers` lets people give instructions, and `give simulate` runs simulated players"
+        yield from unusual_holders(file, self.spec.seats, advice)
         if not file.worlds:
             yield ("worlds",), "this may not be empty in a hunt study"
         for index, variant in enumerate(file.variants):

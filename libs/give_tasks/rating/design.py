@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from give_core.measures import Measure
 from give_schemas.console import Upload
@@ -33,8 +33,10 @@ class RatingDesign(Design):
 
     def prepare(self, file: StudyFile, folder: Path | None) -> Study:
         settings, uploads = studyitems.gather(_settings(file), folder)
-        # The file's name is no part of what participants get, so it alone makes no new version.
-        items = material("rating", replace(settings, items_name=""))
+        # The file's name is only for the console, and must not make a new version.
+        items = material(
+            "rating", {key: value for key, value in asdict(settings).items() if key != "items_name"}
+        )
         return Study(file=replace(file, rating=settings), materials=(items,), uploads=uploads)
 
     def change_warnings(self, old: StudyFile, new: StudyFile) -> list[str]:

@@ -15,10 +15,10 @@ from give_runtime.http.problems import ProblemError
 from give_runtime.tokens import Tokens
 from give_schemas import console as api
 from give_schemas.errors import FieldError, UserError
-from give_schemas.study import Study
+from give_schemas.study import DEFAULT_TASK, Study
 from give_store import studies, tables
-from give_studies import givers, studyfile
-from give_tasks.hunt.worlds import evaluation_worlds
+from give_studies import givers, lifecycle, studyfile
+from give_studies.design import design_of, designs
 
 Version = Annotated[int | None, QueryParameter(ge=1, lt=2**31)]
 
@@ -28,20 +28,24 @@ async def options(request: Call) -> api.Options:
     templates = studyfile.templates()
     return api.Options(
         templates=templates,
-        worlds=list(evaluation_worlds()),
+        worlds=list(design_of(DEFAULT_TASK).built_in_materials()),
         questionnaires=studyfile.builtin_questionnaires(),
         systems=await systems.on_offer(request),
-        measures={file.task: overview.measures(file.task) for file in templates.values()},
+        measures={task: overview.measures(task) for task in designs()},
     )
 
 
 @post("/uploads")
-async def upload_items(request: Call, name: FromQuery[str], body: RawBody) -> api.Upload:
-    """The body is the file, and the ending of `name` says whether it is JSON, JSON Lines or CSV."""
-    from give_tasks.rating import studyitems
+async def upload_items(
+    request: Call, name: FromQuery[str], body: RawBody, task: FromQuery[str] = ""
+) -> api.Upload:
+    """The body is the file, and the ending of `name` says whether it is JSON, JSON Lines or CSV.
 
+    `task` reads the file. By default it is the platform's own task that has items.
+    """
+    design = design_of(task) if task else next(each for each in designs().values() if each.has_items)
     async with request.console.reading.take():
-        return await studyitems.upload(request.db, body, name)
+        return await design.upload(request.db, body, name)
 
 
 @post("/check", status_code=200)
@@ -69,7 +73,7 @@ async def create_study(request: Call, data: JSONBody[api.NewStudy]) -> api.Study
     await drafts.check_systems(request, study.file, None)
     await drafts.check_exclusions(request, study.file, None)
     try:
-        await studies.save(request.db, study, request.account.id, after=0)
+        await lifecycle.save(request.db, study, request.account.id, after=0)
     except studies.StaleError as error:
         raise FieldError(("id",), str(error)) from None
     return await overview.details(request, study.file.id)
@@ -101,7 +105,7 @@ async def _edited(request: Call, data: api.Save) -> Study:
 async def save_study(request: Call, data: JSONBody[api.Save]) -> api.StudyDetails:
     """Makes a new version, unless nothing has changed."""
     study = await _edited(request, data)
-    await studies.save(request.db, study, after=data.after, version_of=systems.version_of, repin=data.repin)
+    await lifecycle.save(request.db, study, after=data.after, version_of=systems.version_of, repin=data.repin)
     return await overview.details(request, request.entry.id)
 
 
@@ -123,12 +127,10 @@ async def read_readiness(request: Call) -> api.Readiness:
 @get("/items")
 async def read_items(request: Call, version: Version = None) -> api.ItemsInUse:
     """The items of a rating study, in brief."""
-    from give_tasks.rating.items import load_items
-
-    if not (rating := (await request.study(version)).file.rating):
+    study = await request.study(version)
+    if not (pool := await design_of(study.file.task).pool(request.db, study)):
         raise missing("file of items")
-    items = await load_items(request.db, rating.items)
-    return api.ItemsInUse(rating.items, len(items), sum(bool(item.gold) for item in items), list(items[:3]))
+    return pool.overview()
 
 
 def _require_owner(request: Call) -> None:

@@ -15,7 +15,7 @@ from give_schemas.errors import FieldError, UserError
 from give_schemas.study import Endpoint, Study, StudyFile
 from give_store import addresses, endpoints, studies, tables
 from give_store.database import Database
-from give_studies import studyfile
+from give_studies import studychecks, studyfile
 
 MAX_STUDY_CHARS = 2_000_000
 
@@ -26,15 +26,20 @@ async def read(request: Call, draft: Draft, **changes: str) -> Study:
     return replace(study, file=await addresses.hide_in_study(request.db, study.file, store=False))
 
 
-def _read(draft: Draft, changes: dict[str, str]) -> Study:
-    """JSON is YAML, so both get the same checks. Only written YAML has lines worth naming."""
+def _text(draft: Draft) -> str:
+    """JSON is YAML, so both get the same checks."""
     if (draft.file is None) == (draft.yaml is None):
         raise UserError("send the study either as `file` or as `yaml`.")
     text = json.dumps(draft.file) if draft.yaml is None else draft.yaml
     if len(text) > MAX_STUDY_CHARS:
         raise UserError(f"a study may have {MAX_STUDY_CHARS:,} characters at most.")
+    return text
+
+
+def _read(draft: Draft, changes: dict[str, str]) -> Study:
+    """Only written YAML has lines worth naming."""
     try:
-        return studyfile.read_study_text(text, "The study", None, **changes)
+        return studyfile.read_study_text(_text(draft), "The study", None, **changes)
     except LineError as error:
         if draft.yaml is None:
             raise FieldError(error.trail, error.reason) from None
@@ -45,8 +50,13 @@ async def read_system(request: Call, system: object) -> StudyFile:
     """A study of the request's task that has only this system, which is checked as a save would check it."""
     saved = (await request.study()).file
     file = {"id": saved.id, "title": saved.title, "task": saved.task, "systems": [system]}
-    file |= {"worlds": ["classic"]} if saved.task == "hunt" else {}
-    alone = (await read(request, Draft(file=file))).file
+    try:
+        alone = await asyncio.to_thread(studyfile.parse_study, _text(Draft(file=file)))
+    except LineError as error:
+        raise FieldError(error.trail, error.reason) from None
+    for path, message in studychecks.endpoint_mistakes(alone):
+        raise FieldError(path, message)
+    alone = await addresses.hide_in_study(request.db, alone, store=False)
     await check_systems(request, alone, request.entry)
     async with request.db.read() as connection:
         await endpoints.check(connection, alone, saved, request.entry.owner)

@@ -10,13 +10,15 @@ from give_console.listing import count_rows
 from give_schemas.console import Effects
 from give_schemas.study import Endpoint, Study, StudyFile
 from give_store import studies, tables
+from give_studies import lifecycle
+from give_studies.design import design_of
 
 
 async def of_saving(request: Call, study: Study, after: int) -> Effects:
     """Raises whatever the save would, and stores nothing."""
     saved = await request.study()
     old, new = saved.file, study.file
-    repins = await studies.review(request.db, study, after, systems.version_of)
+    repins = await lifecycle.review(request.db, study, after, systems.version_of)
     changed = [name for name in StudyFile.__struct_fields__ if getattr(old, name) != getattr(new, name)]
     if request.entry.launched_at is None or not (changed or repins):
         return Effects([], [])
@@ -26,9 +28,7 @@ async def of_saving(request: Call, study: Study, after: int) -> Effects:
         notes.append(
             f"Those who have begun ({under_way:,}) keep the pages and settings that they began with."
         )
-    warnings = [*_of_systems(old, new, repins)]
-    if old.rating and new.rating and old.rating.items != new.rating.items:
-        warnings.append("The items are replaced. Each new or reworded item needs all its ratings.")
+    warnings = [*_of_systems(old, new, repins), *design_of(new.task).change_warnings(old, new)]
     # The gateway calls an endpoint only once it is saved, so its absence says nothing yet.
     pending = {each.name for each in new.systems if isinstance(each, Endpoint) and each not in old.systems}
     found = [each for each in await systems.of_study(request, new) if each.name not in {*pending, *repins}]

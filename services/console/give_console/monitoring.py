@@ -13,9 +13,11 @@ from give_console.jobs import Job
 from give_console.listing import Limit, Offset, count_rows, episode_filters, records_after
 from give_schemas import console as api
 from give_schemas.episode import Record
-from give_schemas.study import Mode, RatingSettings
+from give_schemas.study import Mode, Study
+from give_store.episodes import episodes_of
 from give_store.erasure import erase
 from give_store.tables import answers, assignments, episodes, participations, recruits, tombstones
+from give_studies.design import find_design
 from give_studies.progress import count_items, progress
 
 
@@ -28,15 +30,15 @@ def _in_mode(request: Call, mode: Mode) -> Select[*tuple[Any, ...]]:
     return _episodes(request).where(episodes.c.participation.in_(people))
 
 
-async def _ratings(request: Call, settings: RatingSettings, mode: Mode) -> api.RatingProgress:
-    from give_tasks.rating import studyitems
-
-    pool = await studyitems.pool(request.db, settings)
+async def _ratings(request: Call, study: Study, mode: Mode) -> api.RatingProgress | None:
+    design = find_design(study.file.task)
+    if not (design and (pool := await design.pool(request.db, study))):
+        return None
     async with request.db.read() as connection:
         counts = await count_items(connection, request.entry.id, mode)
     held = sum(counts[item, False] for item in pool.ids)
-    rated = sum(min(counts[item, True], settings.ratings_per_item) for item in pool.ids)
-    return api.RatingProgress(len(pool.ids) * settings.ratings_per_item, held, rated)
+    rated = sum(min(counts[item, True], pool.ratings_per_item) for item in pool.ids)
+    return api.RatingProgress(len(pool.ids) * pool.ratings_per_item, held, rated)
 
 
 @get("/progress")
@@ -64,7 +66,7 @@ async def read_progress(request: Call, mode: FromQuery[Mode] = "live") -> api.Pr
             )
             for c in await progress(db, study, mode)
         ],
-        ratings=await _ratings(request, study.file.rating, mode) if study.file.rating else None,
+        ratings=await _ratings(request, study, mode),
         systems=await systems.of_study(request, study.file),
     )
 
@@ -82,7 +84,8 @@ async def list_episodes(
 ) -> api.Episodes:
     """The latest first. `outcome` may be `running`. With a `participation`, `mode` is ignored."""
     filters = episode_filters(system=system, material=material, outcome=outcome, participation=participation)
-    query = _episodes(request) if participation else _in_mode(request, mode)
+    filters.pop("participation", None)
+    query = _episodes(request).where(episodes_of(participation)) if participation else _in_mode(request, mode)
     query = query.filter_by(**filters)
     rows = await request.db.rows(
         query.order_by(episodes.c.created_at.desc(), "id").offset(offset).limit(limit)

@@ -1,6 +1,5 @@
 """Studies as the API shows them."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -11,7 +10,8 @@ from give_console.access import Call
 from give_schemas import console as api
 from give_schemas.study import Study
 from give_store import owners, studies, tables
-from give_studies import givers
+from give_studies import lifecycle
+from give_studies.primary import primary_choices, task_choices
 
 
 class _Heading(msgspec.Struct):
@@ -56,24 +56,20 @@ async def _alarms(request: Call, row: api.StudyRow) -> list[str]:
 
 def measures(of: Study | str) -> list[api.MeasureOption]:
     """What may be the primary measure of a study, or of any study of a task."""
-    from give_studies.primary import primary_choices, task_choices
-
-    choices: Sequence[Any] = task_choices(of) if isinstance(of, str) else primary_choices(of)
+    choices = task_choices(of) if isinstance(of, str) else primary_choices(of)
     return [api.MeasureOption(each.id, each.label) for each in choices]
 
 
 async def details(request: Call, id: str, version: int | None = None) -> api.StudyDetails:
-    from give_studies import recruitment
-
     db = request.db
     row, entry = await db.row(_rows().where(tables.studies.c.id == id)), await studies.get(db, id)
     if not (row and entry and (study := await studies.load(db, id, version or row.version))):
         raise access.missing("version of the study")
     async with db.read() as connection:
         pins = await studies.pins(connection, id)
-    root, terms = request.root and request.root + "/", givers.terms(study.file)
-    page = f"{root}s/{id}"
-    query = recruitment.link_query(study.file)
+    root, links = request.root and request.root + "/", await lifecycle.links(db, study.file)
+    players = {mode: root + link for mode, link in links.players.items()}
+    givers = {mode: root + link for mode, link in links.givers.items()}
     fields = _fields(row)
     fields["version"] = version or row.version
     found = api.StudyDetails(
@@ -84,16 +80,14 @@ async def details(request: Call, id: str, version: int | None = None) -> api.Stu
         plan=entry.plan,
         pins=pins,
         links=api.Links(
-            live=page + query,
-            pilot=f"{page}?pilot={await studies.link_key(db, id, 'pilot')}",
-            preview=f"{page}?preview={await studies.link_key(db, id, 'preview')}",
-            giver=f"{root}{await givers.link(db, study.file, 'live')}" if terms else None,
-            giver_pilot=f"{root}{await givers.link(db, study.file, 'pilot')}" if terms else None,
+            live=players["live"],
+            pilot=players["pilot"],
+            preview=players["preview"],
+            giver=givers.get("live"),
+            giver_pilot=givers.get("pilot"),
         ),
-        codes={str(exit): code for exit, code in (await recruitment.codes(db, study.file)).items()},
-        giver_codes={str(e): code for e, code in (await recruitment.codes(db, terms)).items()}
-        if terms
-        else {},
+        codes={str(exit): code for exit, code in links.codes.items()},
+        giver_codes={str(exit): code for exit, code in links.giver_codes.items()},
         collaborators=await access.collaborator_names(db, id),
         may_manage=access.may_manage(request.account, entry),
         measures=measures(study),

@@ -8,6 +8,7 @@ import msgspec
 from sqlalchemy import Row, select
 
 from give_console.access import Call
+from give_plugins.registry import task_spec
 from give_runtime.settings import without_secrets
 from give_schemas.bus import Presence
 from give_schemas.console import Connection, SystemOption
@@ -98,7 +99,7 @@ async def check(request: Call, file: StudyFile, name: str) -> Connection:
     if system.llm and system.llm.key_variable:
         result = _ask_gateway(found) if in_force else Connection(False, f"{name} was not tried.", [NEEDS_KEY])
     else:
-        result = await (_ask_model(request, system, file.task) if system.llm else _converse(request, system))
+        result = await (_ask_model if system.llm else _converse)(request, system, file.task)
     if result.ok and found.pinned not in (None, version := version_of(system, file.task)):
         news = f"It is version {version}, and the study takes only {found.pinned}."
         if in_force:
@@ -108,7 +109,10 @@ async def check(request: Call, file: StudyFile, name: str) -> Connection:
 
 
 def _of_workers(found: SystemOption, file: StudyFile) -> Connection:
-    details = [f"Start one with `give worker FILE.py:CLASS --name {found.name}`."]
+    spec = task_spec(file.task)
+    own = found.name in spec.baselines or found.name in spec.players
+    what = f"{found.name} --task {file.task}" if own else f"FILE.py:CLASS --name {found.name}"
+    details = [f"Start one with `give worker {what}`."]
     if found.workers:
         details = [
             f"Workers: {found.workers}",
@@ -141,7 +145,7 @@ def _ask_gateway(found: SystemOption) -> Connection:
 
 
 async def _ask_model(request: Call, system: Endpoint, task: str) -> Connection:
-    from give.dialport import AddressPolicy
+    from give.http import AddressPolicy
     from give.worker import bridge_to
 
     policy = AddressPolicy.from_environment(deployed=request.console.context.settings.deployed)
@@ -156,13 +160,14 @@ async def _ask_model(request: Call, system: Endpoint, task: str) -> Connection:
     return Connection(True, f"{system.name} has answered.", [f"Version: {bridge.system.version}"])
 
 
-async def _converse(request: Call, system: Endpoint) -> Connection:
-    from give.dialport import AddressPolicy, check
+async def _converse(request: Call, system: Endpoint, task: str) -> Connection:
+    from give.http import AddressPolicy, server_protocol
 
     policy = AddressPolicy.from_environment(deployed=request.console.context.settings.deployed)
     url = await addresses.reveal(request.db, system.url)
     async with request.console.calling.take():
-        found = await check(url, policy, seconds=CHECK_SECONDS)
-    summary = f"{system.name} held a short conversation." if found.ok else str(found.problem)
+        found = await server_protocol(task).check(url, policy, task, CHECK_SECONDS)
+    did = "held a short conversation" if found.steps else "has answered"
+    summary = f"{system.name} {did}." if found.ok else str(found.problem)
     steps = [f"{step.path} answered in {step.seconds:.2f} s" for step in found.steps]
     return Connection(found.ok, summary, [*steps, *found.warnings])

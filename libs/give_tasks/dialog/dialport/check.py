@@ -4,34 +4,12 @@ import secrets
 from collections.abc import Awaitable
 from time import monotonic
 
-from msgspec import Struct
-
-from give.http import AddressPolicy, Caller, CallError, shown
+from give.http import AddressPolicy, Caller, CallError, Check, Step, shown
 from give_schemas.dialog import MAX_REPLY_CHARS
 from give_schemas.errors import UserError
 from give_tasks.dialog.dialport.client import Conversation, Reply, base_url
 
 UTTERANCES = (("Hello", None), ("What can you do? I’m at the café.", 0.9))
-
-
-class Step(Struct):
-    path: str
-    sent: str | None
-    reply: str | None
-    """None if the request failed, and for `/end`."""
-    seconds: float
-
-
-class Check(Struct):
-    url: str = ""
-    """Without credentials or query."""
-    ok: bool = False
-    code: str | None = None
-    problem: str | None = None
-    version: str | None = None
-    steps: list[Step] = []
-    warnings: list[str] = []
-    """What is odd, but does not keep the server from being used."""
 
 
 async def check(url: str, policy: AddressPolicy, *, seconds: float = 30) -> Check:

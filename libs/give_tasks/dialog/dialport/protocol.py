@@ -3,7 +3,8 @@
 from httpx import URL
 
 from give import System
-from give.http import AddressPolicy, Health, ServerProtocol
+from give.http import AddressPolicy, Check, Health, ServerProtocol
+from give_tasks.dialog.dialport.check import check
 from give_tasks.dialog.dialport.client import base_url
 from give_tasks.dialog.dialport.server import DialPortApp
 from give_tasks.dialog.dialport.system import dialport_system
@@ -15,6 +16,9 @@ class DialPort(ServerProtocol):
 
     def system(self, address: str, policy: AddressPolicy, task: str) -> tuple[type[System], Health]:
         return dialport_system(address, policy)
+
+    async def check(self, address: str, policy: AddressPolicy, task: str, seconds: float) -> Check:
+        return await check(address, policy, seconds=seconds)
 
     def app(self, system: type[System], capacity: int) -> DialPortApp:
         return DialPortApp(system, capacity)
