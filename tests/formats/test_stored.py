@@ -11,7 +11,6 @@ from alembic.config import Config
 from sqlalchemy import MetaData, create_engine, select, text
 
 from give_analysis.summaries import summarise
-from give_console.challenge.store import WorldNames
 from give_console.passwords import Passwords
 from give_plugins.registry import rules_of
 from give_runtime.settings import Settings
@@ -23,6 +22,7 @@ from give_schemas.errors import UserError
 from give_schemas.rating import RatingItem
 from give_schemas.study import Analysis, Endpoint, Study
 from give_store import studies, tables
+from give_store.challenges import WorldNames
 from give_store.database import MIGRATIONS, Database, open_database
 from give_store.erasure import WITHDRAWAL_SECRET
 from give_tasks.hunt.challenge.simulations import Notes
