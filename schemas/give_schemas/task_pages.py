@@ -41,13 +41,22 @@ class SeatOption(Struct, frozen=True):
     """Who holds the seat when a study does not say: `person` or `system`."""
 
 
+class TemplateOption(Struct, frozen=True):
+    """A study to start from."""
+
+    name: str
+    title: str
+    description: str
+
+
 class TaskOption(Struct, frozen=True):
     """An installed task, for the console."""
 
     name: str
     title: str
-    description: str
     seats: tuple[SeatOption, ...]
+    baselines: tuple[str, ...]
     players: tuple[str, ...]
     """Its simulated players."""
     settings: tuple[FormField, ...]
+    templates: tuple[TemplateOption, ...]

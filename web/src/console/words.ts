@@ -2,8 +2,6 @@
 
 import type { Status } from "../protocol/generated/study";
 
-export const TASKS: Record<string, string> = { hunt: "Treasure hunt", dialog: "Dialog", rating: "Rating" };
-
 export const STATUSES: Record<Status, string> = {
   draft: "Draft",
   piloting: "Piloting",
@@ -46,5 +44,3 @@ export const slug = (title: string) =>
     .replace(/[^a-z0-9]+/g, "-")
     .slice(0, 48)
     .replace(/^-|-$/g, "");
-
-export const worldName = (text: string) => /^\s*world\s+(\S+)/im.exec(text)?.[1] ?? "your world";

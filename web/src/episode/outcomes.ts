@@ -1,5 +1,5 @@
 import type { IconName } from "../design";
-import { type Ended, ERASED } from "../protocol/episode";
+import { type Ended, ERASED, type Outcome } from "../protocol/episode";
 import type { OwnOutcome } from "../protocol/generated/browser";
 
 export interface Verdict {
@@ -18,6 +18,18 @@ export function endingOf({ outcome, detail, seat }: Ended, own?: string): Ending
     return "partner_left";
   return outcome === "cancelled" && detail === ERASED.detail ? "erased" : outcome;
 }
+
+/** What a researcher is shown. */
+export const OUTCOMES: Record<Outcome, string> = {
+  won: "Won",
+  lost: "Lost",
+  completed: "Completed",
+  cancelled: "Gave up",
+  abandoned: "Abandoned",
+  timed_out: "Timed out",
+  system_failed: "System failed",
+  platform_failed: "Platform failed",
+};
 
 /** For the question before quitting: doing nothing is not paid, and nobody should learn that afterwards. */
 export const QUIT_WARNING = "In a paid study, quitting without a real try may cost you your payment.";

@@ -1,9 +1,6 @@
 import "./data.css";
 import { Fragment } from "preact";
-
-/** `round_began` as "Round began". */
-export const inWords = (name: string) =>
-  name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+import { inWords } from "../inWords";
 
 const isPlain = (value: unknown) => typeof value !== "object" || value === null;
 

@@ -4,7 +4,8 @@ import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, Notice, Paragraphs } from "../design";
 import type { CommandForm, FormField } from "../protocol/generated/task_pages";
 import { type Client, Refused, type Tagged } from "./client";
-import { Data, inWords } from "./Data";
+import { Data } from "./Data";
+import { inWords } from "../inWords";
 
 const MAX_EVENTS = 200;
 

@@ -1,7 +1,7 @@
 /** The console's HTTP API. */
 
 import type * as generated from "./generated/console";
-import type { Endpoint } from "./generated/study";
+import { type Endpoint, PERSON, type StudyFile } from "./generated/study";
 
 export type * from "./generated/console";
 
@@ -12,3 +12,9 @@ export type Trail = readonly (string | number)[];
 export type Problem = Omit<generated.Problem, "trail"> & { trail?: Trail | null };
 
 export const systemName = (system: string | Endpoint) => (typeof system === "string" ? system : system.name);
+
+/** All that are not people: those in `systems`, and those that only `seats` names. */
+export function systemNames({ systems, seats }: StudyFile): string[] {
+  const seated = Object.values(seats ?? {}).flat();
+  return [...new Set([...systems.map(systemName), ...seated.filter((name) => name !== PERSON)])];
+}

@@ -1,10 +1,7 @@
-import type { ComponentType } from "preact";
-import { Notice } from "../design";
-import { Transcript } from "../tasks/dialog/Transcript";
-import { Replay } from "../tasks/hunt/replay/Replay";
-import type { LogRecord, Started } from "../tasks/hunt/replay/timeline";
-import { Ratings } from "../tasks/rating/Ratings";
-import { AUTOMATIC_TASKS, Exchanges } from "../transcripts/Exchanges";
+import { Loading, Notice } from "../design";
+import type { LogRecord, Started } from "../protocol/episode";
+import { Exchanges } from "../transcripts/Exchanges";
+import { useViewer } from "./viewers";
 
 const fetchPage = async (query: string) => {
   const response = await fetch(`transcript?${query}`);
@@ -12,22 +9,18 @@ const fetchPage = async (query: string) => {
   return response.json();
 };
 
-const Automatic = () => (
-  <section class="card stack transcript-page" aria-label="Transcript">
-    <Exchanges load={fetchPage} />
-  </section>
-);
-
-const VIEWERS: Record<string, ComponentType<{ records: LogRecord[] }>> = {
-  hunt: Replay,
-  dialog: Transcript,
-  rating: Ratings,
-  ...Object.fromEntries(Object.keys(AUTOMATIC_TASKS).map((task) => [task, Automatic])),
-};
-
 /** Shows a log in the way that suits its task. */
 export function Viewer({ records }: { records: LogRecord[] }) {
-  const task = (records[0]?.data as Started | undefined)?.task ?? "hunt";
-  const Shown = VIEWERS[task];
-  return Shown ? <Shown records={records} /> : <Notice problem>A {task} episode cannot be shown.</Notice>;
+  const [first] = records;
+  const viewer = useViewer((first?.data as Started | undefined)?.task ?? "");
+  if (!first) return <Loading label="Waiting for the episode's first event…" />;
+  if (first.type !== "started") return <Notice problem>The beginning of this episode's log is missing.</Notice>;
+  if (viewer === "loading") return <Loading />;
+  if (viewer === "failed") return <Notice problem>The viewer did not load. Please reload the page.</Notice>;
+  if (viewer !== "none") return <viewer.View records={records} />;
+  return (
+    <section class="card stack transcript-page" aria-label="Transcript">
+      <Exchanges load={fetchPage} />
+    </section>
+  );
 }

@@ -1,9 +1,11 @@
 /** The page of `give replay`. */
 
+import "./page.css";
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Loading, Notice } from "../design";
-import { type LogRecord, Viewer } from ".";
+import type { LogRecord } from "../protocol/episode";
+import { Viewer } from "./Viewer";
 
 const POLL_MS = 500;
 

@@ -1,18 +1,20 @@
-/** The transcript of an automatic task's episode. The server words it, so that the report shows the same. */
+/** The transcript of an episode of any task. The server words it, so that the report shows the same. */
 
 import "./transcripts.css";
 import { Fragment } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { byTask } from "../byTask";
 import { Button, Loading, Notice } from "../design";
 import type { Line, Transcript } from "../protocol/generated/task_runs";
 
-export const AUTOMATIC_TASKS: Record<string, string> = {
-  cowrite: "Co-writing",
-  entailment: "Entailment",
-  language: "Language learning",
-};
+/** A built-in task exports them as `words` from `tasks/NAME/words.ts`. */
+export interface TranscriptWords {
+  title: string;
+  /** What an episode is about, such as "story". */
+  item?: string;
+}
 
-const ITEMS: Record<string, string> = { cowrite: "story ", entailment: "pair " };
+const WORDS = byTask(import.meta.glob<TranscriptWords>("../tasks/*/words.ts", { import: "words", eager: true }));
 const TURNS = 20;
 const POLL_MS = 2000;
 
@@ -64,6 +66,8 @@ export function Exchanges({ load }: { load: (query: string) => Promise<Transcrip
 
   const failure = problem && <Notice problem>The transcript cannot be fetched. {problem}</Notice>;
   if (!found) return failure || <Loading />;
+  const words = WORDS.get(found.task);
+  const item = words?.item ? `${words.item} ${found.item}` : found.item;
   const last = Math.floor((found.total - 1) / TURNS) * TURNS;
   const button = (label: string, to: number) => (
     <Button
@@ -88,8 +92,8 @@ export function Exchanges({ load }: { load: (query: string) => Promise<Transcrip
   return (
     <div class="exchanges stack">
       <div>
-        <h2 ref={top} dir="auto">{`${found.system} on ${ITEMS[found.task] ?? ""}${found.item}`}</h2>
-        <p class="soft">{`${AUTOMATIC_TASKS[found.task]} · episode ${found.episode}`}</p>
+        <h2 ref={top} dir="auto">{[found.system, item].filter(Boolean).join(" on ")}</h2>
+        <p class="soft">{`${words?.title ?? found.task} · episode ${found.episode}`}</p>
       </div>
       {failure}
       {!found.outcome && <Notice>This episode has not ended.</Notice>}

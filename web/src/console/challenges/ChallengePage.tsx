@@ -1,7 +1,7 @@
 /** The organiser's view of a challenge. */
 
 import { useState } from "preact/hooks";
-import { Heading } from "../../design";
+import { Heading, Notice } from "../../design";
 import type { OneTimeLink } from "../../protocol/console";
 import type { Challenge, Team } from "../../protocol/generated/challenge";
 import { Invitation, type Invited } from "../account/Invitation";
@@ -9,36 +9,21 @@ import { api, useAction, useLoad } from "../api";
 import { navigate } from "../router";
 import { Await, Failure, Field, Form, Panel, Table, Tabs } from "../ui";
 import { count } from "../words";
-import { RatingStudy, Release, Submissions, TestSetPanel } from "./entailment/Hosting";
-import { Phases } from "./Phases";
-import { Ask, Connected, PhaseBadge, Qualified, REMOVAL, rule, tabsOf } from "./parts";
+import { Ask, PhaseBadge, REMOVAL, tabsOf } from "./parts";
 import { RulesEditor } from "./RulesEditor";
+import { CHALLENGES, type ChallengeParts, NO_PAGES, type OrganiserProps } from "./tasks";
 
-const TABS: Record<string, Record<string, string>> = {
-  hunt: { teams: "Teams", rules: "Rules", phases: "Phases" },
-  entailment: {
-    "test-set": "Test set",
-    teams: "Teams",
-    rules: "Rules",
-    runs: "Runs",
-    leaderboard: "Leaderboard",
-    justifications: "Justifications",
-  },
-};
+type Parts = ChallengeParts["organiser"];
 
 /** Whether its teams and rules can no longer change. */
 const isFixed = ({ study, phase }: Challenge) => study !== null || phase === "released";
 
 export function ChallengePage({ id, path }: { id: string; path: string[] }) {
   const loaded = useLoad<Challenge>(`challenges/${id}`, 3);
-  function content(challenge: Challenge, tab: string) {
+  function content(challenge: Challenge, parts: Parts, tab: string) {
     const props = { challenge, onChange: loaded.reload };
-    if (tab === "teams") return <Teams {...props} />;
-    if (tab === "phases") return <Phases {...props} />;
-    if (tab === "test-set") return <TestSetPanel {...props} />;
-    if (tab === "runs") return <Submissions challenge={challenge} />;
-    if (tab === "leaderboard") return <Release {...props} />;
-    if (tab === "justifications") return <RatingStudy {...props} />;
+    if (tab === "teams") return <Teams {...props} parts={parts} />;
+    if (tab !== "rules") return <parts.Tab {...props} tab={tab} />;
     function show(saved: Challenge) {
       loaded.set(saved);
       loaded.reload();
@@ -53,7 +38,9 @@ export function ChallengePage({ id, path }: { id: string; path: string[] }) {
   return (
     <Await loaded={loaded}>
       {(challenge) => {
-        const { tab, tabs } = tabsOf(`challenges/${id}`, TABS[challenge.task] ?? {}, path[0]);
+const parts = CHALLENGES.get(challenge.task)?.organiser;
+if (!parts) return <Notice problem>{NO_PAGES}</Notice>;
+        const { tab, tabs } = tabsOf(`challenges/${id}`, parts.tabs, path[0]);
         return (
           <>
             <div class="row">
@@ -61,7 +48,7 @@ export function ChallengePage({ id, path }: { id: string; path: string[] }) {
               <PhaseBadge phase={challenge.phase} />
             </div>
             <Tabs label="Challenge" tabs={tabs} />
-            {content(challenge, tab)}
+            {content(challenge, parts, tab)}
           </>
         );
       }}
@@ -84,12 +71,11 @@ function Removal({ id }: { id: string }) {
   );
 }
 
-function Teams({ challenge, onChange }: { challenge: Challenge; onChange: () => void }) {
+function Teams({ challenge, onChange, parts }: OrganiserProps & { parts: Parts }) {
   const action = useAction();
   const [invited, setInvited] = useState<Invited>();
   const path = `challenges/${challenge.id}/teams`;
   const open = !isFixed(challenge);
-  const hunt = challenge.task === "hunt";
   async function invite(value: (name: string) => string) {
     const name = value("name").trim();
     setInvited({ name, link: (await api<{ link: OneTimeLink }>("POST", path, { name })).link });
@@ -101,7 +87,7 @@ function Teams({ challenge, onChange }: { challenge: Challenge; onChange: () => 
       what={team.name}
       onYes={() => action.run(() => api("DELETE", `${path}/${team.id}`).then(onChange))}
     >
-      Its members lose their access, and its {hunt ? "systems are cut off" : "runs are deleted"} at once.
+      Its members lose their access, and {parts.removal} at once.
     </Ask>
   );
   const members = (team: Team) =>
@@ -110,11 +96,7 @@ function Teams({ challenge, onChange }: { challenge: Challenge; onChange: () => 
     <>
       <Panel
         title="Teams"
-        help={
-          hunt
-            ? "A team manages its own systems, and sees only its own games."
-            : "A team submits its own runs, and sees only its own receipts."
-        }
+help={parts.teamsHelp}
       >
         <Table
           label="Teams"
@@ -136,21 +118,7 @@ function Teams({ challenge, onChange }: { challenge: Challenge; onChange: () => 
           </Form>
         )}
       </Panel>
-      {hunt && (
-        <Panel title="Systems" help={rule(challenge.rules.qualifying)}>
-          <Table
-            label="Systems"
-            rows={challenge.teams.flatMap((team) => team.systems.map((system) => ({ team, system })))}
-            empty="No team has added a system yet."
-            columns={[
-              { label: "System", cell: ({ system }) => system.name },
-              { label: "Team", cell: ({ team }) => team.name },
-              { label: "Now", cell: ({ system }) => <Connected system={system} /> },
-              { label: "Qualification", cell: ({ system }) => <Qualified system={system} /> },
-            ]}
-          />
-        </Panel>
-      )}
+{parts.BelowTeams && <parts.BelowTeams challenge={challenge} onChange={onChange} />}
     </>
   );
 }

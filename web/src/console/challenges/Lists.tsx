@@ -4,7 +4,8 @@ import type { ChallengeRow, TeamRow } from "../../protocol/generated/challenge";
 import { useLoad } from "../api";
 import { navigate } from "../router";
 import { Await, Table } from "../ui";
-import { CHALLENGE_TASKS, PhaseBadge } from "./parts";
+import { PhaseBadge } from "./parts";
+import { CHALLENGES } from "./tasks";
 
 export function ChallengeList() {
   return (
@@ -21,10 +22,10 @@ export function ChallengeList() {
             <Table
               label="Challenges"
               rows={rows}
-              empty="You host no challenges yet. In a challenge, invited teams bring their systems for the treasure hunt or for entailment, and you compare them on material whose answers only you know."
+              empty="You host no challenges yet. In a challenge, invited teams bring their systems, and you compare them on material whose answers only you know."
               columns={[
                 { label: "Challenge", cell: (row) => <a href={`challenges/${row.id}`}>{row.title}</a> },
-                { label: "Task", cell: (row) => CHALLENGE_TASKS[row.task] },
+                { label: "Task", cell: (row) => CHALLENGES.get(row.task)?.title ?? row.task },
                 { label: "Phase", cell: (row) => <PhaseBadge phase={row.phase} /> },
               ]}
             />

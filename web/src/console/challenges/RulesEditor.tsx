@@ -6,7 +6,7 @@ import type { Challenge, Rules } from "../../protocol/generated/challenge";
 import { api, problemOf, useAction } from "../api";
 import { Clashes } from "../merging/Clashes";
 import { merge, same } from "../merging/merge";
-import { exactly } from "./entailment/parts";
+import { CHALLENGES } from "./tasks";
 import { RulesForm } from "./RulesForm";
 
 interface Props {
@@ -14,9 +14,6 @@ interface Props {
   fixed: boolean;
   onSaved: (challenge: Challenge) => void;
 }
-
-const showTime = (value: unknown, path: string[]) =>
-  path.at(-1) === "deadline" && typeof value === "number" ? exactly(value) : undefined;
 
 export function RulesEditor({ challenge, fixed, onSaved }: Props) {
   const path = `challenges/${challenge.id}`;
@@ -57,8 +54,7 @@ export function RulesEditor({ challenge, fixed, onSaved }: Props) {
     }
   }
 
-  const deadline = rules.submissions?.deadline ?? 0;
-  const moved = deadline !== base.rules.submissions?.deadline;
+  const parts = CHALLENGES.get(challenge.task);
   return (
     <RulesForm
       key={starts}
@@ -69,14 +65,12 @@ export function RulesEditor({ challenge, fixed, onSaved }: Props) {
       action={action}
       onSubmit={() => save(rules, base)}
     >
-      {challenge.phase === "closed" && moved && deadline > Date.now() / 1000 && (
-        <Notice problem>The challenge is closed. Saving this deadline reopens it to every team.</Notice>
-      )}
+{parts?.warning?.(challenge, base.rules, rules)}
       {clashing && !fixed && (
         <Clashes
           key={clashing.rules_version}
           versions={{ base: base.rules, mine: rules, theirs: clashing.rules }}
-          show={showTime}
+          show={(value, at) => parts?.showValue?.(value, at)}
           onMerged={(merged) => action.run(() => save(merged, clashing))}
         />
       )}

@@ -1,4 +1,3 @@
-import type { FunctionComponent } from "preact";
 import { useState } from "preact/hooks";
 import { Button, Confirm, Notice } from "../../design";
 import type { Effects, Options, Problem, StudyDetails, SystemOption } from "../../protocol/console";
@@ -7,22 +6,12 @@ import { Clashes } from "../merging/Clashes";
 import { navigate } from "../router";
 import { Await, Tabs } from "../ui";
 import { EditingContext } from "./draft";
-import { GameOptions } from "./GameOptions";
-import { Chats, Items, Worlds } from "./Material";
 import { Questionnaires } from "./Questionnaires";
-import { Systems } from "./Systems";
 import { Assignment, Limits, Plan, Recruitment, Texts } from "./settings";
+import type { Section } from "./parts";
+import { studyParts } from "./tasks";
 import { useDraft } from "./useDraft";
 import "./editor.css";
-
-interface Section {
-  path: string;
-  label: string;
-  Content: FunctionComponent;
-  /** The study's settings that it holds. */
-  keys: string[];
-  tasks?: string[];
-}
 
 const TEXTS: Section = {
   path: "texts",
@@ -30,19 +19,7 @@ const TEXTS: Section = {
   Content: Texts,
   keys: ["title", "introduction", "consent", "instructions"],
 };
-const SECTIONS: Section[] = [
-  TEXTS,
-  {
-    path: "systems",
-    label: "Systems",
-    Content: Systems,
-    keys: ["systems", "givers"],
-    tasks: ["hunt", "dialog"],
-  },
-  { path: "worlds", label: "Worlds", Content: Worlds, keys: ["worlds"], tasks: ["hunt"] },
-  { path: "options", label: "Game options", Content: GameOptions, keys: ["hunt"], tasks: ["hunt"] },
-  { path: "chats", label: "Chats", Content: Chats, keys: ["dialog"], tasks: ["dialog"] },
-  { path: "items", label: "Items", Content: Items, keys: ["rating"], tasks: ["rating"] },
+const SHARED: Section[] = [
   {
     path: "questionnaires",
     label: "Questionnaires",
@@ -54,7 +31,6 @@ const SECTIONS: Section[] = [
     label: "Assignment",
     Content: Assignment,
     keys: ["assignment"],
-    tasks: ["hunt", "dialog"],
   },
   { path: "recruitment", label: "Recruitment", Content: Recruitment, keys: ["recruitment", "may_repeat"] },
   { path: "limits", label: "Limits", Content: Limits, keys: ["limits", "device"] },
@@ -71,7 +47,9 @@ interface Props {
 export function Editor({ study, systems = [], section, onChange }: Props) {
   const options = useLoad<Options>("options", 5);
   const [discarding, setDiscarding] = useState(false);
-  const sections = SECTIONS.filter(({ tasks }) => tasks?.includes(study.task) ?? true);
+  const parts = studyParts(study.task);
+  const shared = SHARED.filter(({ Content }) => Content !== Assignment || parts.condition !== null);
+  const sections = [TEXTS, ...parts.sections(study.file), ...shared];
   const current = sections.find(({ path }) => path === section) ?? TEXTS;
   const href = ({ path }: Section) => `studies/${study.id}/design/${path}`;
 
@@ -105,6 +83,7 @@ export function Editor({ study, systems = [], section, onChange }: Props) {
                 study,
                 file: draft?.file ?? study.file,
                 options: loaded,
+parts,
                 problem,
                 systems,
                 set: editing.set,

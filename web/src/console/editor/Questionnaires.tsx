@@ -1,6 +1,5 @@
 import { Button } from "../../design";
 import type { Questionnaire } from "../../protocol/generated/questionnaire";
-import type { StudyFile } from "../../protocol/generated/study";
 import { Badge, Panel } from "../ui";
 import { count } from "../words";
 import { Adder, Arrange, Switch, Text } from "./controls";
@@ -11,19 +10,16 @@ type Moment = "before" | "between" | "after";
 
 const BLANK = "*";
 const idOf = (entry: string | Questionnaire) => (typeof entry === "string" ? entry : entry.id);
-const chats = (file: StudyFile) =>
-  file.task === "dialog" ? (file.dialog?.systems_each ?? file.systems.length) : 1;
 
 export function Questionnaires() {
-  const { file } = useEditing();
-  const shared = file.task === "hunt" ? " The system sees these answers, except the open-ended ones." : "";
+  const { file, parts } = useEditing();
   return (
     <>
-      <Forms moment="before" title="Before" help={`Asked after consent.${shared}`} />
-      {(file.task === "dialog" || !!file.between?.length) && (
+      <Forms moment="before" title="Before" help={`Asked after consent. ${parts.before ?? ""}`} />
+      {(parts.repeated || !!file.between?.length) && (
         <Forms
           moment="between"
-          title="After each chat"
+          title={`After each ${parts.repeated ?? "episode"}`}
           help="These answers are about the system that was just met."
         />
       )}
@@ -61,7 +57,7 @@ function Forms({ moment, title, help }: { moment: Moment; title: string; help: s
 }
 
 function Entry({ moment, index, entry }: { moment: Moment; index: number; entry: string | Questionnaire }) {
-  const { file, options, set } = useEditing();
+  const { file, options, parts, set } = useEditing();
   const form = typeof entry === "string" ? options.questionnaires[entry] : entry;
   const at = (name: string) => [moment, index, name];
   return (
@@ -96,7 +92,7 @@ function Entry({ moment, index, entry }: { moment: Moment; index: number; entry:
           </div>
           <Text at={at("introduction")} label="Text above the questions" rows={2} />
           <Switch at={at("shuffle")} label="Shuffle the questions" help="Each person's order is recorded." />
-          <Questions at={at("items")} comparing={moment === "after" && chats(file) > 1} checks />
+          <Questions at={at("items")} comparing={moment === "after" && parts.episodesEach(file) > 1} checks />
         </>
       )}
     </div>

@@ -1,4 +1,6 @@
+import type { ComponentChildren } from "preact";
 import { Button } from "../../design";
+import { inWords } from "../../inWords";
 import { systemName } from "../../protocol/console";
 import type { Endpoint } from "../../protocol/generated/study";
 import { same } from "../merging/merge";
@@ -6,35 +8,35 @@ import { CheckConnection, Presence } from "../studies/Connections";
 import { Badge, Field, Form, Panel } from "../ui";
 import { Amount, Arrange, Text } from "./controls";
 import { freshName, useEditing, useSetting } from "./draft";
-import { Givers } from "./Givers";
+import type { Section } from "./parts";
 
-export function Systems() {
-  const { file, options, set: setAt } = useEditing();
+export const SYSTEMS: Section = { path: "systems", label: "Systems", Content: Systems, keys: ["systems"] };
+
+interface Props {
+  /** Draws a system that is of a kind of the task's own. */
+  special?: (system: string | Endpoint) => ComponentChildren;
+  /** Says what a server of the task's own protocol must do. */
+  serverHelp?: string;
+  /** More buttons that add one. */
+  children?: ComponentChildren;
+}
+
+export function Systems({ special, serverHelp, children }: Props) {
+  const { file, options } = useEditing();
   const [, set, error] = useSetting<unknown[]>(["systems"]);
   const { systems } = file;
   const names = systems.map(systemName);
   const offered = options.systems.filter(
     (system) => system.task === file.task && !names.includes(system.name),
   );
-  const addServer = () =>
-    set([...systems, { name: freshName(`${file.id.slice(0, 36)}-server`, names), url: "", capacity: 20 }]);
   const addModel = () => {
     const name = freshName(`${file.id.slice(0, 36)}-llm`, names);
     set([...systems, { name, url: "", protocol: "openai", capacity: 20, llm: { model: "" } }]);
   };
-  const addGivers = () => {
-    const system = freshName("human", names);
-    set([...systems, system]);
-    setAt(["givers"], { system });
-  };
   return (
     <Panel title="Systems" help="The programs that are compared. Participants never learn their names.">
       {systems.map((system, index) =>
-        system === file.givers?.system ? (
-          <People key={index} name={system} />
-        ) : (
-          <System key={index} system={system} index={index} />
-        ),
+        special?.(system) || <System key={index} {...{ system, index, serverHelp }} />
       )}
       {error && <p class="field-error">{error}</p>}
       <Form
@@ -55,40 +57,16 @@ export function Systems() {
         <p class="help">Known here: {offered.map((system) => system.name).join(", ")}</p>
       )}
       <div class="row">
-        {file.task === "dialog" && <Button onClick={addServer}>Add a DialPort server</Button>}
         <Button onClick={addModel}>Add a language model</Button>
-        {file.task === "hunt" && !file.givers && <Button onClick={addGivers}>Add human givers</Button>}
+{children}
       </div>
     </Panel>
   );
 }
 
-function People({ name }: { name: string }) {
-  const { file, set } = useEditing();
-  function remove() {
-    set(
-      ["systems"],
-      file.systems.filter((system) => system !== name),
-    );
-    set(["givers"], null);
-  }
-  return (
-    <div class="box stack">
-      <div class="row spread">
-        <h3>
-          {name} <Badge>People</Badge>
-        </h3>
-        <Button kind="quiet" aria-label={`Remove ${name}`} onClick={remove}>
-          Remove
-        </Button>
-      </div>
-      <Givers />
-    </div>
-  );
-}
-
-function System({ system, index }: { system: string | Endpoint; index: number }) {
-  const { study, options, systems } = useEditing();
+function System(props: { system: string | Endpoint; index: number; serverHelp: string | undefined }) {
+  const { system, index, serverHelp } = props;
+  const { study, options, parts, systems } = useEditing();
   const name = systemName(system);
   // What is connected under this name says nothing about an address that is not saved.
   const unsaved = typeof system !== "string" && !study.file.systems.some((saved) => same(saved, system));
@@ -111,12 +89,12 @@ function System({ system, index }: { system: string | Endpoint; index: number })
             help={
               system.llm
                 ? "It is OpenAI-compatible, and usually ends in /v1."
-                : "It answers at /init, /next and /end."
+                : serverHelp
             }
           />
           <Amount
             at={["systems", index, "capacity"]}
-            label={system.llm ? "Episodes at once" : "Chats at once"}
+            label={system.llm ? "Episodes at once" : `${inWords(parts.repeated ?? "episode")}s at once`}
           />
         </div>
       )}

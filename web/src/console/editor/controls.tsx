@@ -66,6 +66,35 @@ export function Amount({ at, placeholder, ...field }: Props & { placeholder?: st
   );
 }
 
+/** Left empty, it takes its default. What is not JSON goes to the server as text, which says so. */
+export function Json({ at, placeholder, ...field }: Props & { placeholder: string }) {
+  const [value, set, error] = useSetting<unknown>(at);
+  function parse(text: string): unknown {
+    try {
+      return JSON.parse(text);
+    } catch {
+      return text.trim() ? text : undefined;
+    }
+  }
+  const [text, setText] = useTyped(value, parse, (data) => JSON.stringify(data) ?? "");
+  return (
+    <Field {...field} error={error}>
+      {(control) => (
+        <textarea
+          {...control}
+          rows={3}
+          placeholder={placeholder}
+          value={text}
+          onInput={({ currentTarget }) => {
+            setText(currentTarget.value);
+            set(parse(currentTarget.value));
+          }}
+        />
+      )}
+    </Field>
+  );
+}
+
 export function Lines({ at, help = "One on each line.", ...field }: Props) {
   const [value, set, error] = useSetting<string[]>(at);
   const parse = (text: string) =>
@@ -118,8 +147,9 @@ export function Select({
   );
 }
 
-export function Switch({ at, label, help }: Props) {
-  const [value, set, error] = useSetting<boolean>(at);
+/** `usual` is what a setting that is left out means. */
+export function Switch({ at, label, help, usual = false }: Props & { usual?: boolean }) {
+  const [value = usual, set, error] = useSetting<boolean | undefined>(at);
   return (
     <div>
       <label class="tick">

@@ -5,6 +5,7 @@ import { useContext } from "preact/hooks";
 import type { Options, Problem, StudyDetails, SystemOption, Trail } from "../../protocol/console";
 import type { StudyFile } from "../../protocol/generated/study";
 import { recall, remember } from "../../storage";
+import type { StudyParts } from "./parts";
 
 type Node = Record<string | number, unknown>;
 
@@ -43,6 +44,7 @@ export interface Editing {
   study: StudyDetails;
   file: StudyFile;
   options: Options;
+  parts: StudyParts;
   /** The saved study's systems, as they are now. */
   systems: SystemOption[];
   problem: Problem | undefined;

@@ -31,14 +31,11 @@ export function Texts() {
 
 export function Assignment() {
   const at = (name: string) => ["assignment", name];
-  const conditions =
-    useEditing().file.task === "hunt"
-      ? "one system in one world, with one variant of the game options"
-      : "the systems that a person meets, in their order";
+  const { condition } = useEditing().parts;
   return (
     <Panel
       title="Assignment"
-      help={`A condition is ${conditions}. People get theirs after consent, the device check and any tutorial that is the same for all.`}
+      help={`A condition is ${condition}. People get theirs after consent, the device check and any tutorial that is the same for all.`}
     >
       <div class="columns">
         <Amount at={at("quota")} label="People for each condition" placeholder="No limit" />
@@ -122,7 +119,7 @@ function Redirects({ root, fallback }: { root: Trail; fallback: string }) {
 
 /** Where people come from and return to. `root` is the trail of their recruitment settings. */
 export function Sources({ root, who, onClosed }: { root: Trail; who: string; onClosed?: () => void }) {
-  const { file, set } = useEditing();
+  const { parts, set } = useEditing();
   const at = (name: string) => [...root, name];
   const [platform] = useSetting<string>(at("platform"));
   function choose(chosen: string) {
@@ -153,7 +150,7 @@ export function Sources({ root, who, onClosed }: { root: Trail; who: string; onC
             <Amount
               at={at("bonus")}
               label="Bonus"
-              help={file.task === "hunt" ? "For a game won." : "For work with no flag."}
+              help={parts.bonus}
             />
             <Amount
               at={at("hourly_rate")}
@@ -205,16 +202,16 @@ export function Recruitment() {
 
 export function Limits() {
   const at = (name: string) => ["limits", name];
-  const { file } = useEditing();
+  const { episode, tutorial } = useEditing().parts.limits;
   return (
     <>
       <Panel title="Time limits" help="In seconds.">
         <div class="columns">
           <Amount
             at={at("episode_seconds")}
-            label={{ hunt: "The game", dialog: "Each chat", rating: "All the items" }[file.task]}
+            label={episode}
           />
-          {file.task === "hunt" && <Amount at={at("tutorial_seconds")} label="The tutorial" />}
+          {tutorial && <Amount at={at("tutorial_seconds")} label={tutorial} />}
           <Amount at={at("waiting_seconds")} label="Waiting for a place" />
           <Amount
             at={at("away_seconds")}

@@ -35,7 +35,7 @@ export function Downloads({ study, mode, modes }: TabProps) {
       </Panel>
       <Panel
         title="Export"
-        help="Episodes, events, answers, participations and a hunt's corpus, with a data dictionary, in a zip file."
+        help="Episodes, events, answers, participations and the task's own tables, with a data dictionary, in a zip file."
       >
         <div class="row">
           <Download path={tables("csv")}>CSV</Download>

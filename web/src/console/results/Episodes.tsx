@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
-import type { EpisodeRow, Episodes } from "../../protocol/console";
-import { OUTCOMES } from "../../tasks/hunt/replay/timeline";
+import { type EpisodeRow, type Episodes, systemNames } from "../../protocol/console";
+import { OUTCOMES } from "../../episode/outcomes";
 import { useLoad } from "../api";
+import { studyParts } from "../editor/tasks";
 import { Await, Badge, Choice, type Column, Panel, Table, usePages } from "../ui";
 import { when } from "../words";
 import type { TabProps } from "./tab";
@@ -14,6 +15,7 @@ export function Outcome({ outcome }: { outcome: string | null }) {
 }
 
 export function EpisodeTable({ study, rows }: { study: string; rows: EpisodeRow[] }) {
+  const { material } = studyParts(rows[0]?.task ?? "");
   const columns: (Column<EpisodeRow> | false)[] = [
     {
       label: "Started",
@@ -21,7 +23,7 @@ export function EpisodeTable({ study, rows }: { study: string; rows: EpisodeRow[
     },
     { label: "Outcome", cell: (row) => <Outcome outcome={row.outcome} /> },
     rows.some((row) => row.system) && { label: "System", cell: (row) => row.system },
-    rows.some((row) => row.task === "hunt") && { label: "World", cell: (row) => row.material },
+    !!material && { label: material, cell: (row) => row.material },
     {
       label: "Participant",
       cell: ({ participation }) => (
@@ -45,7 +47,7 @@ export function EpisodeList({ study, mode, modes }: TabProps) {
   const [outcome, setOutcome] = useState("");
   const { query, pager } = usePages({ mode, system, outcome });
   const loaded = useLoad<Episodes>(`studies/${study.id}/episodes?${query}`, 5);
-  const names = study.file.systems.map((each) => (typeof each === "string" ? each : each.name));
+  const names = systemNames(study.file);
   const systems: Record<string, string> = {
     "": "Any",
     ...Object.fromEntries(names.map((name) => [name, name])),

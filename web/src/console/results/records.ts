@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Problem } from "../../protocol/console";
-import type { LogRecord } from "../../replay";
+import type { LogRecord } from "../../protocol/episode";
 import { api, problemOf } from "../api";
 
 const POLL_MS = 700;

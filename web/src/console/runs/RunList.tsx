@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { Heading } from "../../design";
 import type { TaskRun, TaskRuns } from "../../protocol/generated/task_runs";
-import { AUTOMATIC_TASKS } from "../../transcripts/Exchanges";
+import { useTasks } from "../tasks";
 import { useLoad } from "../api";
 import { Await, Choice, Table, usePages } from "../ui";
 import { when } from "../words";
@@ -17,6 +17,7 @@ function episodes({ outcomes, planned }: TaskRun) {
 
 export function RunList() {
   const [task, setTask] = useState("");
+  const titles = Object.fromEntries((useTasks().data ?? []).map(({ name, title }) => [name, title]));
   const { query, pager } = usePages({ task });
   const loaded = useLoad<TaskRuns>(`runs?${query}`, 10);
   return (
@@ -25,7 +26,7 @@ export function RunList() {
         <Heading>Task runs</Heading>
         <Choice<string>
           label="Task"
-          options={{ "": "Any", ...AUTOMATIC_TASKS }}
+          options={{ "": "Any", ...titles }}
           value={task}
           onChange={setTask}
         />
@@ -40,7 +41,7 @@ export function RunList() {
                 empty={
                   <>
                     No runs yet. Start one in a terminal:{" "}
-                    <code>give task run entailment --system majority overlap --seed 1</code>
+                    <code>give task run TASK --system SYSTEM</code>. <code>give task list</code> names the tasks and their baselines.
                   </>
                 }
                 columns={[
@@ -53,7 +54,7 @@ export function RunList() {
                       </>
                     ),
                   },
-                  { label: "Task", cell: (run) => AUTOMATIC_TASKS[run.task] },
+                  { label: "Task", cell: (run) => titles[run.task] ?? run.task },
                   { label: "Input", cell: (run) => run.input },
                   { label: "Seed", cell: (run) => run.seed, numeric: true },
                   { label: "Episodes", cell: episodes, numeric: true },

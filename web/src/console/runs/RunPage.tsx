@@ -1,7 +1,7 @@
 import "./runs.css";
 import { Heading, Notice } from "../../design";
 import type { TaskRun } from "../../protocol/generated/task_runs";
-import { AUTOMATIC_TASKS } from "../../transcripts/Exchanges";
+import { useTaskTitles } from "../tasks";
 import { useLoad } from "../api";
 import { Await, Panel, Table, Tabs } from "../ui";
 import { when } from "../words";
@@ -47,6 +47,7 @@ function Progress({ run }: { run: TaskRun }) {
 }
 
 export function RunPage({ id, path: [tab = "results", episode] }: { id: string; path: string[] }) {
+  const titleOf = useTaskTitles();
   const loaded = useLoad<TaskRun>(`runs/${id}`, 3);
   const tabs = Object.entries(TABS).map(([path, label]) => ({
     href: `runs/${id}/${path}`,
@@ -58,7 +59,7 @@ export function RunPage({ id, path: [tab = "results", episode] }: { id: string; 
       {(run) => (
         <>
           <div>
-            <Heading>{`${AUTOMATIC_TASKS[run.task]}: ${systemsOf(run)}`}</Heading>
+            <Heading>{`${titleOf(run.task)}: ${systemsOf(run)}`}</Heading>
             <p class="row soft">
               <RunStatus status={run.status} /> {run.input} · seed {run.seed} · {when(run.created_at)} · {id}
             </p>

@@ -4,24 +4,40 @@ import type { StudyDetails } from "../../protocol/console";
 import { api } from "../api";
 import { navigate } from "../router";
 import { readText } from "../text-file";
-import { Field, Form } from "../ui";
+import type { TaskOption, TemplateOption } from "../../protocol/generated/task_pages";
+import { studyParts } from "../editor/tasks";
+import { useTasks } from "../tasks";
+import { Await, Field, Form } from "../ui";
 import { slug } from "../words";
 
-const FROM_FILE = "file";
-const STARTS = [
-  ["hunt", "Treasure hunt", "People follow a system's instructions through a 3D world."],
-  ["dialog", "One chat", "People talk to one system, and rate it from 1 to 5."],
-  ["dialog-ab", "Two chats, A/B", "People talk to two systems in a random order, and choose one."],
-  ["rating", "Rating", "People rate, label or compare items that you upload."],
-  [FROM_FILE, "From a file", "A study's YAML, from this console or the command line."],
-] as const;
+const FROM_FILE: TemplateOption = {
+  name: "",
+  title: "From a file",
+  description: "A study's YAML, from this console or the command line.",
+};
+
+function templatesOf(tasks: TaskOption[]): TemplateOption[] {
+  return tasks
+    .map(({ name, templates }) => ({ templates, ...studyParts(name) }))
+    .sort((a, b) => a.order - b.order)
+    .flatMap(({ templates }) => templates);
+}
 
 export function NewStudy() {
-  const [start, setStart] = useState<string>("hunt");
+  return (
+    <>
+      <Heading>New study</Heading>
+      <Await loaded={useTasks()}>{(tasks) => <Start starts={[...templatesOf(tasks), FROM_FILE]} />}</Await>
+    </>
+  );
+}
+
+function Start({ starts }: { starts: TemplateOption[] }) {
+  const [start, setStart] = useState(starts[0]?.name);
   const [title, setTitle] = useState("");
   const [id, setId] = useState<string>();
   const [file, setFile] = useState<File>();
-  const templated = start !== FROM_FILE;
+  const templated = start !== FROM_FILE.name;
 
   async function create() {
     const source = templated ? { template: start } : { yaml: file ? await readText(file) : "" };
@@ -29,14 +45,12 @@ export function NewStudy() {
     navigate(`studies/${(await api<StudyDetails>("POST", "studies", { ...source, ...names })).id}/design`);
   }
   return (
-    <>
-      <Heading>New study</Heading>
-      <div class="panel">
+<div class="panel">
         <Form submit="Create the study" onSubmit={create}>
           <fieldset class="field">
             <legend>Start from</legend>
             <div class="columns">
-              {STARTS.map(([value, label, about]) => (
+              {starts.map(({ name: value, title: label, description: about }) => (
                 <label key={value} class="tick option">
                   <input
                     type="radio"
@@ -94,7 +108,6 @@ export function NewStudy() {
             </Field>
           </div>
         </Form>
-      </div>
-    </>
+</div>
   );
 }

@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { Button, Confirm, Notice } from "../../design";
 import type { StudyDetails, SystemOption } from "../../protocol/console";
-import { systemName } from "../../protocol/console";
+import { systemNames } from "../../protocol/console";
 import type { Status } from "../../protocol/generated/study";
 import { absolute, api, useAction } from "../api";
 import { storedDraft } from "../editor/draft";
@@ -11,7 +11,7 @@ import { Copyable, Failure, Panel, Table } from "../ui";
 import { FLAGS } from "../words";
 import { Codes } from "./Codes";
 import { Presence } from "./Connections";
-import { Givers } from "./Givers";
+import { studyParts } from "../editor/tasks";
 
 interface Props {
   study: StudyDetails;
@@ -31,9 +31,10 @@ const MEANINGS: Record<Status, string> = {
 export function Run({ study, systems, onChange }: Props) {
   const action = useAction();
   const [asking, setAsking] = useState<{ status: Status; of: StudyDetails }>();
-  const names = study.file.systems.map(systemName);
+  const names = systemNames(study.file);
   const find = (name: string) => systems?.find((system) => system.name === name);
-  const people = study.file.givers?.system;
+  const { humanSystem, RunPanel } = studyParts(study.task);
+  const people = humanSystem?.(study.file);
   const missing = systems ? names.filter((name) => name !== people && !find(name)?.usable) : [];
 
   /** Letting people in needs the version that was seen. Stopping them works on any. */
@@ -117,7 +118,7 @@ export function Run({ study, systems, onChange }: Props) {
       >
         <Codes label="Completion codes" codes={study.codes} />
       </Panel>
-      {study.file.givers && study.status !== "closed" && <Givers study={study} />}
+      {RunPanel && <RunPanel study={study} />}
       {asking?.status === "open" && (
         <Confirm question="Launch the study?" yes="Launch" no="Not yet" onAnswer={answer}>
           <Frozen study={asking.of} missing={missing} />
@@ -133,21 +134,17 @@ export function Run({ study, systems, onChange }: Props) {
 }
 
 function Frozen({ study, missing }: { study: StudyDetails; missing: string[] }) {
-  const { analysis, assignment, systems, task } = study.file;
+  const { analysis, assignment, task } = study.file;
   const primary =
     study.measures.find((measure) => measure.id === analysis.primary_measure) ?? study.measures[0];
   const implied =
-    task === "rating"
-      ? "what the items need"
-      : assignment.quota
-        ? "what the quotas need"
-        : "none, so every report is an interim look";
+    studyParts(task).sampleSize ?? (assignment.quota ? "what the quotas need" : "none, so every report is an interim look");
   const lines = [
     "These can no longer be changed:",
     `• Primary measure: ${primary?.label ?? "none"}`,
     `• Sample size: ${analysis.sample_size ?? implied}`,
     `• Excluded: ${analysis.exclude.map((flag) => FLAGS[flag] ?? flag).join(", ") || "nobody"}`,
-    ...(systems.length && assignment.pin_versions ? ["• Each system's version"] : []),
+    ...(systemNames(study.file).length && assignment.pin_versions ? ["• Each system's version"] : []),
     ...(missing.length ? [`\nNot connected: ${missing.join(", ")}. Participants may have to wait.`] : []),
   ];
   return <span class="prose">{lines.join("\n")}</span>;

@@ -2,10 +2,12 @@ import { Heading } from "../../design";
 import type { StudyRow } from "../../protocol/console";
 import { useLoad } from "../api";
 import { Await, Badge, Table } from "../ui";
-import { TASKS, when } from "../words";
+import { useTaskTitles } from "../tasks";
+import { when } from "../words";
 import { StatusBadge } from "./StatusBadge";
 
 export function StudyList() {
+  const titleOf = useTaskTitles();
   const studies = useLoad<StudyRow[]>("studies", 10);
   return (
     <>
@@ -43,7 +45,7 @@ export function StudyList() {
                     </>
                   ),
                 },
-                { label: "Kind", cell: (study) => TASKS[study.task] },
+                { label: "Kind", cell: (study) => titleOf(study.task) },
                 { label: "Arrived", cell: (study) => study.arrived, numeric: true },
                 { label: "Completed", cell: (study) => study.completed, numeric: true },
                 { label: "Owner", cell: (study) => study.owner ?? "Administrators" },

@@ -5,7 +5,7 @@ import { useLoad } from "../api";
 import { Editor } from "../editor/Editor";
 import { RESULT_TABS, Results } from "../results";
 import { Await, Tabs } from "../ui";
-import { TASKS } from "../words";
+import { useTaskTitles } from "../tasks";
 import { Run } from "./Run";
 import { Sharing } from "./Sharing";
 import { StatusBadge } from "./StatusBadge";
@@ -20,6 +20,7 @@ const TABS = [
 export function StudyPage({ id, path, account }: { id: string; path: string[]; account: Account }) {
   const loaded = useLoad<StudyDetails>(`studies/${id}`);
   const readiness = useLoad<Readiness>(`studies/${id}/readiness`, 3);
+  const titleOf = useTaskTitles();
   const now = readiness.data;
   const [alarm, ...causes] = now?.alarms ?? [];
 
@@ -43,7 +44,7 @@ export function StudyPage({ id, path, account }: { id: string; path: string[]; a
         <div>
           <Heading>{study.title}</Heading>
           <p class="row soft">
-            <StatusBadge status={study.status} /> {TASKS[study.task]} · {study.id} · version {study.version}
+            <StatusBadge status={study.status} /> {titleOf(study.task)} · {study.id} · version {study.version}
           </p>
         </div>
         {alarm && (

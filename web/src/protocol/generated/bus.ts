@@ -17,8 +17,10 @@ export interface Start {
   episode: string;
   /** The episode's first event. */
   started: unknown;
-  /** The inbox at which its worker was last seen. */
+  /** The inbox at which its workers were last seen. */
   gateway?: string;
+  /** The same by seat, for those that were seen elsewhere. */
+  gateways?: { [key: string]: string };
 }
 
 /** End an episode whose live state was lost. Its stored log stops at `seq`, at the time `at`. */
@@ -38,6 +40,8 @@ export interface Cancel {
   episode: string;
   outcome?: base.Outcome;
   detail?: string;
+  /** The one whose fault it is. */
+  seat?: string | null;
 }
 
 /** Belongs to one attachment of one role. A higher `epoch` fences every lower one. */
@@ -62,7 +66,7 @@ export interface Attach {
   role: string;
   epoch: number;
   inbox: string;
-  /** Who is asking: a participation's id, or `system_holder`. */
+  /** Who is asking: see `holder_of`. */
   holder: string;
 }
 
@@ -177,7 +181,7 @@ export interface Update {
   acked: number;
   events?: Projected[];
   refusals?: base.Refusal[];
-  /** The clock stands, because the platform has lost the other role's connection. */
+  /** The clock stands, because the platform has lost another role's connection. */
   halted?: boolean;
   /** The other roles that have disconnected or gone silent, and may yet come back. The clock runs. */
   away?: string[];
@@ -207,6 +211,7 @@ export interface Invite {
   episode: string;
   system: string;
   worker: string;
+  seat?: string;
 }
 
 /** A worker that is connected to a gateway. */

@@ -41,7 +41,8 @@ export interface NewChallenge {
   /** An entailment challenge needs these, and has no worlds. */
   submissions: submissions.SubmissionRules | null;
   id: string;
-  task: "hunt" | "entailment";
+  /** Any task whose spec has a `challenge`. */
+  task: string;
 }
 
 export interface ChallengeRow {

@@ -135,7 +135,7 @@ export interface Quit {
   type: "quit";
 }
 
-/** Sent by the world service when a task's deadline has come. */
+/** Sent by the engine when a task's deadline has come. */
 export interface Tick {
   type: "tick";
 }

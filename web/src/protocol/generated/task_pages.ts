@@ -34,13 +34,21 @@ export interface SeatOption {
   default: string;
 }
 
+/** A study to start from. */
+export interface TemplateOption {
+  name: string;
+  title: string;
+  description: string;
+}
+
 /** An installed task, for the console. */
 export interface TaskOption {
   name: string;
   title: string;
-  description: string;
   seats: SeatOption[];
+  baselines: string[];
   /** Its simulated players. */
   players: string[];
   settings: FormField[];
+  templates: TemplateOption[];
 }

@@ -93,6 +93,7 @@ export interface Reset {
 /** A new episode, with the system's view of it after the event `seq`. */
 export interface Begin {
   type: "begin";
+  /** A `seat_id`, here and in every other message. */
   episode: string;
   task: string;
   seq: number;

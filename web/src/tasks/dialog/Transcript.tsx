@@ -1,5 +1,4 @@
-import type { Ended } from "../../protocol/episode";
-import type { LogRecord, Started } from "../hunt/replay/timeline";
+import type { Ended, LogRecord, Started } from "../../protocol/episode";
 import { Lines, type Remarked } from "./Lines";
 import type { DialogEvent } from "./protocol";
 

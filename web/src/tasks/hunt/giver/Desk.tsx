@@ -1,4 +1,4 @@
-import "../../../replay/replay.css";
+import "../replay/replay.css";
 import { useEffect, useState } from "preact/hooks";
 import { Button, Confirm, Countdown } from "../../../design";
 import { Absence } from "../../../episode/Absence";

@@ -1,27 +1,21 @@
-import "../../../replay/replay.css";
+import "./replay.css";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Loading, Notice } from "../../../design";
+import { OUTCOMES } from "../../../episode/outcomes";
+import type { ViewerProps } from "../../../replay/viewers";
 import { Wiring, WorldMap } from "../map";
 import { onKey, usePlayback } from "./playback";
 import { Sight } from "./Sight";
 import { Transcript } from "./Transcript";
 import { Transport } from "./Transport";
-import { type LogRecord, OUTCOMES, type Started, Timeline } from "./timeline";
-
-export interface ReplayProps {
-  /** One episode's log from its first record on, in order. Pass a longer one as it grows. */
-  records: readonly LogRecord[];
-  /** Begin at the latest event and keep playing, to watch a running game. */
-  follow?: boolean;
-}
+import { type LogRecord, type Started, Timeline } from "./timeline";
 
 /** Plays a game back. It fetches nothing, and takes its width from its parent. */
-export function Replay({ records, follow = false }: ReplayProps) {
+export function Replay({ records, follow = false }: ViewerProps) {
   const [first] = records;
   if (!first) return <Loading label="Waiting for the game's first event…" />;
   if (first.type !== "started") return <Notice problem>The beginning of this game's log is missing.</Notice>;
   const started = first.data as Started;
-  if (started.task !== "hunt") return <Notice>{`A ${started.task} episode has no 3D replay.`}</Notice>;
   return <Game key={first.episode} episode={first.episode} {...{ started, records, follow }} />;
 }
 

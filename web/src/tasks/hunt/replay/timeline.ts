@@ -1,6 +1,7 @@
 /** Folds a hunt's stored events into what a replay shows. No rule is run again. */
 
-import type { Ended, LogRecord, Outcome, With } from "../../../protocol/episode";
+import { OUTCOMES } from "../../../episode/outcomes";
+import type { Ended, LogRecord, With } from "../../../protocol/episode";
 import type * as episode from "../../../protocol/generated/episode";
 import type { World } from "../map";
 import type { HuntEvent, Pointers, Pose, Situation } from "../protocol";
@@ -40,17 +41,6 @@ export interface Entry {
   text: string;
   detail?: string;
 }
-
-export const OUTCOMES: Record<Outcome, string> = {
-  won: "Won",
-  lost: "Lost",
-  completed: "Completed",
-  cancelled: "Gave up",
-  abandoned: "Abandoned",
-  timed_out: "Timed out",
-  system_failed: "System failed",
-  platform_failed: "Platform failed",
-};
 
 export class Timeline<Start extends Pick<Started, "config"> = Started> {
   readonly world: World;

@@ -1,69 +1,16 @@
-/** What participants do: the settings that belong to one kind of study. */
+/** The rating task's part of the console's pages about a study. */
 
 import { useState } from "preact/hooks";
 import { Notice } from "../../design";
 import type { ItemsInUse, Upload } from "../../protocol/console";
-import { api, useAction, useLoad } from "../api";
-import { readText } from "../text-file";
-import { Await, Panel, Table } from "../ui";
-import { count, worldName } from "../words";
-import { Amount, Arrange, FilePicker, Switch, Ticks } from "./controls";
-import { useEditing, useSetting } from "./draft";
-import { Questions } from "./Questions";
-
-export function Worlds() {
-  const { file, options, set } = useEditing();
-  return (
-    <Panel title="Worlds" help="Each participant plays one game, with one system in one world.">
-      <Ticks at={["worlds"]} label="Built-in worlds" choices={options.worlds.map((name) => [name, name])} />
-      {file.worlds.map((world, index) => {
-        if (typeof world === "string") return null;
-        const name = worldName(world.text);
-        return (
-          <div key={index} class="question-row">
-            <details class="box">
-              <summary>{name}</summary>
-              <pre>{world.text}</pre>
-            </details>
-            <Arrange at={["worlds"]} index={index} name={name} movable={false} />
-          </div>
-        );
-      })}
-      <FilePicker
-        label="Add a world file"
-        help="Write one by hand, or make one with: give world generate"
-        onFile={async (chosen) => set(["worlds"], [...file.worlds, { text: await readText(chosen) }])}
-      />
-      <Switch
-        at={["tutorial"]}
-        label="Begin with the tutorial"
-        help="It is the same for every system, and counts in no measure."
-      />
-    </Panel>
-  );
-}
-
-export function Chats() {
-  return (
-    <Panel title="Chats" help="Systems are met in a random order, under neutral names.">
-      <div class="columns">
-        <Amount at={["dialog", "systems_each"]} label="Systems for each person" placeholder="All of them" />
-        <Amount at={["dialog", "min_turns"]} label="Fewest turns" help="Then the participant may finish." />
-        <Amount at={["dialog", "max_turns"]} label="Most turns" />
-        <Amount
-          at={["dialog", "reply_seconds"]}
-          label="Seconds for a reply"
-          help="A slower system has failed that chat."
-        />
-      </div>
-      <Switch
-        at={["dialog", "speech"]}
-        label="Offer speech input and output"
-        help="Where the browser has them."
-      />
-    </Panel>
-  );
-}
+import { api, useAction, useLoad } from "../../console/api";
+import { readText } from "../../console/text-file";
+import { Await, Panel, Table } from "../../console/ui";
+import { count } from "../../console/words";
+import { Amount, FilePicker } from "../../console/editor/controls";
+import { useEditing, useSetting } from "../../console/editor/draft";
+import type { StudyParts } from "../../console/editor/parts";
+import { Questions } from "../../console/editor/Questions";
 
 function excerpt({ outputs }: ItemsInUse["first"][number]) {
   const content = outputs[0]?.content ?? "";
@@ -99,7 +46,7 @@ function SavedItems() {
   );
 }
 
-export function Items() {
+function Items() {
   const { study, file, set } = useEditing();
   const [items, setItems, error] = useSetting<string>(["rating", "items"]);
   const action = useAction();
@@ -152,3 +99,12 @@ export function Items() {
     </>
   );
 }
+
+export const study: Partial<StudyParts> = {
+  order: 3,
+  templates: [{ name: "rating", title: "Rating", description: "People rate, label or compare items that you upload." }],
+  sections: () => [{ path: "items", label: "Items", Content: Items, keys: ["rating"] }],
+  condition: null,
+  limits: { episode: "All the items" },
+  sampleSize: "what the items need",
+};

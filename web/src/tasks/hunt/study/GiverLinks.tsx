@@ -1,12 +1,12 @@
-import { Button } from "../../design";
-import type { StudyDetails } from "../../protocol/console";
-import { absolute, api, useAction } from "../api";
-import { Copyable, Failure, Panel } from "../ui";
-import { EXITS } from "../words";
-import { Codes } from "./Codes";
+import { Button } from "../../../design";
+import type { StudyDetails } from "../../../protocol/console";
+import { absolute, api, useAction } from "../../../console/api";
+import { Copyable, Failure, Panel } from "../../../console/ui";
+import { EXITS } from "../../../console/words";
+import { Codes } from "../../../console/studies/Codes";
 
 /** The ways in for the people who give a study's instructions. */
-export function Givers({ study: { id, links, status, giver_codes } }: { study: StudyDetails }) {
+export function GiverLinks({ study: { id, links, status, giver_codes } }: { study: StudyDetails }) {
   const action = useAction();
   // Givers meet no check of their device or their attention.
   const { unsuitable_device, failed_checks, ...codes } = giver_codes;

@@ -1,12 +1,12 @@
 /** The settings of the system that people play: who they are, and what they are told. */
 
-import { Amount, Text } from "./controls";
-import { useSetting } from "./draft";
-import { Sources } from "./settings";
+import { Amount, Text } from "../../../console/editor/controls";
+import { useSetting } from "../../../console/editor/draft";
+import { Sources } from "../../../console/editor/settings";
 
 const at = (...names: string[]) => ["givers", ...names];
 
-export function Givers() {
+export function GiverSettings() {
   const [recruitment, setRecruitment] = useSetting<object | null>(at("recruitment"));
   return (
     <>

@@ -1,12 +1,12 @@
 /** Trying a system in the public worlds: by hand, in a practice run, or to qualify. */
 
 import { useState } from "preact/hooks";
-import { Button, Notice } from "../../design";
-import type { Run, Tally, Team } from "../../protocol/generated/challenge";
-import { OUTCOMES } from "../../tasks/hunt/replay/timeline";
-import { absolute, api, useAction, useLoad } from "../api";
-import { Await, Badge, Choice, Copyable, Failure, Panel, Table } from "../ui";
-import { when } from "../words";
+import { Button, Notice } from "../../../design";
+import type { Run, Tally, Team } from "../../../protocol/generated/challenge";
+import { OUTCOMES } from "../../../episode/outcomes";
+import { absolute, api, useAction, useLoad } from "../../../console/api";
+import { Await, Badge, Choice, Copyable, Failure, Panel, Table } from "../../../console/ui";
+import { when } from "../../../console/words";
 import { PLAYERS, rule } from "./parts";
 
 const same = (names: string[]) => Object.fromEntries(names.map((name) => [name, name]));

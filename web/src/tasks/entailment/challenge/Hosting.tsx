@@ -3,10 +3,10 @@
 import { Button, Notice } from "../../../design";
 import type { Challenge } from "../../../protocol/generated/challenge";
 import type { Submission } from "../../../protocol/generated/submissions";
-import { api, useAction, useLoad } from "../../api";
-import { StatusBadge } from "../../studies/StatusBadge";
-import { Await, Facts, Failure, Field, Form, Panel, Table } from "../../ui";
-import { Ask, NAME_PATTERN } from "../parts";
+import { api, useAction, useLoad } from "../../../console/api";
+import { StatusBadge } from "../../../console/studies/StatusBadge";
+import { Await, Facts, Failure, Field, Form, Panel, Table } from "../../../console/ui";
+import { Ask, NAME_PATTERN } from "../../../console/challenges/parts";
 import { LeaderboardPanels } from "./Leaderboard";
 import { exactly, JUSTIFICATIONS, packed, RECEIVED, size } from "./parts";
 

@@ -1,5 +1,6 @@
-import type { LogRecord } from "../../replay";
-import { Table } from "../ui";
+import "./turns.css";
+import type { LogRecord } from "../../protocol/episode";
+import { Table } from "../../console/ui";
 
 interface Line {
   text: string;
@@ -16,7 +17,7 @@ function remark({ text, spoken, confidence, full_length }: Line) {
   return spoken ? "Spoken" : text ? "" : "Said nothing";
 }
 
-export function Conversation({ records }: { records: readonly LogRecord[] }) {
+export function TurnTable({ records }: { records: readonly LogRecord[] }) {
   return (
     <Table
       label="Transcript"

@@ -8,9 +8,9 @@ import {
   type SubmissionRules,
   type TestSet,
 } from "../../../protocol/generated/submissions";
-import { ApiError } from "../../api";
-import { Badge, type Column, Field, Panel } from "../../ui";
-import { count, when } from "../../words";
+import { ApiError } from "../../../console/api";
+import { Badge, type Column, Field, Panel } from "../../../console/ui";
+import { count, when } from "../../../console/words";
 
 export const JUSTIFICATIONS = { none: "None", automatic: "Automatic", manual: "Not automatic" };
 

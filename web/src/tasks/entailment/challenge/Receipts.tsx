@@ -4,9 +4,9 @@ import type { ComponentChildren } from "preact";
 import { Notice } from "../../../design";
 import type { Team } from "../../../protocol/generated/challenge";
 import type { Receipt, Submission } from "../../../protocol/generated/submissions";
-import { api, useAction, useLoad } from "../../api";
-import { Await, Failure, Panel, Table } from "../../ui";
-import { Ask } from "../parts";
+import { api, useAction, useLoad } from "../../../console/api";
+import { Await, Failure, Panel, Table } from "../../../console/ui";
+import { Ask } from "../../../console/challenges/parts";
 import { RECEIVED, VerdictBadge } from "./parts";
 
 const MAIL = {

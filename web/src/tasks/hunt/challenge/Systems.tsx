@@ -1,10 +1,11 @@
 /** A team's systems, and the credentials with which they connect. */
 
-import { Button } from "../../design";
-import type { SystemAccess, Team, TeamSystem } from "../../protocol/generated/challenge";
-import { absolute, api, useAction } from "../api";
-import { Copyable, Failure, Form, Panel, Table } from "../ui";
-import { Ask, Connected, NameField, Qualified } from "./parts";
+import { Button } from "../../../design";
+import type { SystemAccess, Team, TeamSystem } from "../../../protocol/generated/challenge";
+import { absolute, api, useAction } from "../../../console/api";
+import { Copyable, Failure, Form, Panel, Table } from "../../../console/ui";
+import { Ask } from "../../../console/challenges/parts";
+import { Connected, NameField, Qualified } from "./parts";
 
 const WAYS: Record<string, string> = {
   websocket: "Over a WebSocket, which passes firewalls",

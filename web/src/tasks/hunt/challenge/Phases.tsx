@@ -1,12 +1,13 @@
 /** From development, through the evaluation study, to the release. */
 
 import { useState } from "preact/hooks";
-import { Notice } from "../../design";
-import type { Challenge } from "../../protocol/generated/challenge";
-import { api, useAction } from "../api";
-import { StatusBadge } from "../studies/StatusBadge";
-import { Badge, Facts, Failure, Field, Panel } from "../ui";
-import { Ask, RankingPanel } from "./parts";
+import { Notice } from "../../../design";
+import type { Challenge } from "../../../protocol/generated/challenge";
+import { api, useAction } from "../../../console/api";
+import { StatusBadge } from "../../../console/studies/StatusBadge";
+import { Badge, Facts, Failure, Field, Panel } from "../../../console/ui";
+import { Ask } from "../../../console/challenges/parts";
+import { RankingPanel } from "./parts";
 
 export function Phases({ challenge, onChange }: { challenge: Challenge; onChange: () => void }) {
   const action = useAction();
