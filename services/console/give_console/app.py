@@ -9,7 +9,7 @@ from litestar.exceptions import ValidationException
 from litestar.handlers import HTTPRouteHandler
 from litestar.types import ControllerRouterHandler
 
-from give_console import access, administration, design, monitoring, results, signin, task_runs
+from give_console import access, administration, design, monitoring, results, signin, task_runs, tasks
 from give_console.access import Call, Console
 from give_console.challenge import guards, members, organising, teams
 from give_console.challenge.kind import installed_kinds
@@ -44,11 +44,11 @@ async def openapi(request: Call) -> dict[str, Any]:
 
 def _of_tasks(routes: Mapping[str, Sequence[HTTPRouteHandler]]) -> list[Router]:
     """Guard each handler so that it answers only in challenges of the tasks that list it."""
-    tasks: dict[HTTPRouteHandler, set[str]] = {}
+    listed: dict[HTTPRouteHandler, set[str]] = {}
     for task, handlers in routes.items():
         for handler in handlers:
-            tasks.setdefault(handler, set()).add(task)
-    return [Router("/", route_handlers=[each], guards=[guards.only(tasks[each])]) for each in tasks]
+            listed.setdefault(handler, set()).add(task)
+    return [Router("/", route_handlers=[each], guards=[guards.only(listed[each])]) for each in listed]
 
 
 def console_app(console: Console | None) -> Litestar:
@@ -66,6 +66,7 @@ def console_app(console: Console | None) -> Litestar:
     ]
     research: list[ControllerRouterHandler] = [
         *design.GENERAL,
+        tasks.list_tasks,
         *organising.GENERAL,
         Router("/challenges/{challenge:str}", route_handlers=challenge, guards=[guards.organiser]),
         Router(

@@ -2,10 +2,10 @@
 
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, Notice, Paragraphs } from "../design";
+import { inWords } from "../inWords";
 import type { CommandForm, FormField } from "../protocol/generated/task_pages";
 import { type Client, Refused, type Tagged } from "./client";
 import { Data } from "./Data";
-import { inWords } from "../inWords";
 
 const MAX_EVENTS = 200;
 

@@ -14,7 +14,8 @@ export function Viewer({ records }: { records: LogRecord[] }) {
   const [first] = records;
   const viewer = useViewer((first?.data as Started | undefined)?.task ?? "");
   if (!first) return <Loading label="Waiting for the episode's first event…" />;
-  if (first.type !== "started") return <Notice problem>The beginning of this episode's log is missing.</Notice>;
+  if (first.type !== "started")
+    return <Notice problem>The beginning of this episode's log is missing.</Notice>;
   if (viewer === "loading") return <Loading />;
   if (viewer === "failed") return <Notice problem>The viewer did not load. Please reload the page.</Notice>;
   if (viewer !== "none") return <viewer.View records={records} />;

@@ -14,7 +14,9 @@ export interface TranscriptWords {
   item?: string;
 }
 
-const WORDS = byTask(import.meta.glob<TranscriptWords>("../tasks/*/words.ts", { import: "words", eager: true }));
+const WORDS = byTask(
+  import.meta.glob<TranscriptWords>("../tasks/*/words.ts", { import: "words", eager: true }),
+);
 const TURNS = 20;
 const POLL_MS = 2000;
 
@@ -92,7 +94,9 @@ export function Exchanges({ load }: { load: (query: string) => Promise<Transcrip
   return (
     <div class="exchanges stack">
       <div>
-        <h2 ref={top} dir="auto">{[found.system, item].filter(Boolean).join(" on ")}</h2>
+        <h2 ref={top} dir="auto">
+          {[found.system, item].filter(Boolean).join(" on ")}
+        </h2>
         <p class="soft">{`${words?.title ?? found.task} · episode ${found.episode}`}</p>
       </div>
       {failure}

@@ -38,8 +38,8 @@ export function ChallengePage({ id, path }: { id: string; path: string[] }) {
   return (
     <Await loaded={loaded}>
       {(challenge) => {
-const parts = CHALLENGES.get(challenge.task)?.organiser;
-if (!parts) return <Notice problem>{NO_PAGES}</Notice>;
+        const parts = CHALLENGES.get(challenge.task)?.organiser;
+        if (!parts) return <Notice problem>{NO_PAGES}</Notice>;
         const { tab, tabs } = tabsOf(`challenges/${id}`, parts.tabs, path[0]);
         return (
           <>
@@ -94,10 +94,7 @@ function Teams({ challenge, onChange, parts }: OrganiserProps & { parts: Parts }
     team.members.join(", ") || <span class="soft">{count(team.invitations, "unused invitation")}</span>;
   return (
     <>
-      <Panel
-        title="Teams"
-help={parts.teamsHelp}
-      >
+      <Panel title="Teams" help={parts.teamsHelp}>
         <Table
           label="Teams"
           rows={challenge.teams}
@@ -118,7 +115,7 @@ help={parts.teamsHelp}
           </Form>
         )}
       </Panel>
-{parts.BelowTeams && <parts.BelowTeams challenge={challenge} onChange={onChange} />}
+      {parts.BelowTeams && <parts.BelowTeams challenge={challenge} onChange={onChange} />}
     </>
   );
 }

@@ -6,8 +6,8 @@ import type { Challenge, Rules } from "../../protocol/generated/challenge";
 import { api, problemOf, useAction } from "../api";
 import { Clashes } from "../merging/Clashes";
 import { merge, same } from "../merging/merge";
-import { CHALLENGES } from "./tasks";
 import { RulesForm } from "./RulesForm";
+import { CHALLENGES } from "./tasks";
 
 interface Props {
   challenge: Challenge;
@@ -65,7 +65,7 @@ export function RulesEditor({ challenge, fixed, onSaved }: Props) {
       action={action}
       onSubmit={() => save(rules, base)}
     >
-{parts?.warning?.(challenge, base.rules, rules)}
+      {parts?.warning?.(challenge, base.rules, rules)}
       {clashing && !fixed && (
         <Clashes
           key={clashing.rules_version}

@@ -13,7 +13,10 @@ import { CHALLENGES } from "./tasks";
 
 const TITLES = Object.fromEntries([...CHALLENGES].map(([task, { title }]) => [task, title]));
 /** With the rules of every task, so that choosing another task loses nothing. */
-const FRESH: Rules = Object.assign({ title: "", description: "" }, ...[...CHALLENGES.values()].map(({ rules }) => rules));
+const FRESH: Rules = Object.assign(
+  { title: "", description: "" },
+  ...[...CHALLENGES.values()].map(({ rules }) => rules),
+);
 
 interface Props {
   task: string;
@@ -56,7 +59,7 @@ export function RulesForm({ task, rules, onChange, submit, action, onSubmit, bes
             {(control) => <textarea {...control} {...text("description")} rows={3} />}
           </Field>
         </Panel>
-{RulesFields && <RulesFields rules={rules} onChange={change} />}
+        {RulesFields && <RulesFields rules={rules} onChange={change} />}
       </fieldset>
       <Failure problem={action.problem} />
       {children}

@@ -6,9 +6,9 @@ import { Clashes } from "../merging/Clashes";
 import { navigate } from "../router";
 import { Await, Tabs } from "../ui";
 import { EditingContext } from "./draft";
+import type { Section } from "./parts";
 import { Questionnaires } from "./Questionnaires";
 import { Assignment, Limits, Plan, Recruitment, Texts } from "./settings";
-import type { Section } from "./parts";
 import { studyParts } from "./tasks";
 import { useDraft } from "./useDraft";
 import "./editor.css";
@@ -83,7 +83,7 @@ export function Editor({ study, systems = [], section, onChange }: Props) {
                 study,
                 file: draft?.file ?? study.file,
                 options: loaded,
-parts,
+                parts,
                 problem,
                 systems,
                 set: editing.set,

@@ -15,7 +15,9 @@ export function Seats() {
       title="Seats"
       help="Tick several holders of a seat to compare them. Every way of filling the seats that has a person in it is a condition. People who need partners meet in a lobby."
     >
-      <WithTask>{(task) => task.seats.map((seat) => <Seat key={seat.name} task={task} seat={seat} />)}</WithTask>
+      <WithTask>
+        {(task) => task.seats.map((seat) => <Seat key={seat.name} task={task} seat={seat} />)}
+      </WithTask>
       {String(problem?.trail) === "seats" && <p class="field-error">{problem?.reason}</p>}
     </Panel>
   );
@@ -31,7 +33,15 @@ function Seat({ task, seat }: { task: TaskOption; seat: SeatOption }) {
   // A name stays on offer when it is unticked.
   const [named, setNamed] = useState(holders);
   const workers = options.systems.filter((system) => system.task === task.name).map(({ name }) => name);
-  const offered = new Set([PERSON, ...task.baselines, ...task.players, ...listed, ...workers, ...named, ...holders]);
+  const offered = new Set([
+    PERSON,
+    ...task.baselines,
+    ...task.players,
+    ...listed,
+    ...workers,
+    ...named,
+    ...holders,
+  ]);
 
   function labelOf(name: string) {
     if (name === PERSON) return "A person";
@@ -48,12 +58,19 @@ function Seat({ task, seat }: { task: TaskOption; seat: SeatOption }) {
       <h3>{seat.name}</h3>
       <div class="row">
         {[...offered].map((name) => (
-          <Tick key={name} label={labelOf(name)} value={holders.includes(name)} onChange={(on) => choose(name, on)} />
+          <Tick
+            key={name}
+            label={labelOf(name)}
+            value={holders.includes(name)}
+            onChange={(on) => choose(name, on)}
+          />
         ))}
       </div>
       {(error || holders.length === 0) && <p class="field-error">{error ?? "Tick at least one."}</p>}
       <Form inline submit="Add the system" onSubmit={async (value) => choose(value("name").trim(), true)}>
-        <Field label="Another worker's name">{(control) => <input {...control} name="name" required />}</Field>
+        <Field label="Another worker's name">
+          {(control) => <input {...control} name="name" required />}
+        </Field>
       </Form>
     </section>
   );

@@ -35,8 +35,8 @@ export function Systems({ special, serverHelp, children }: Props) {
   };
   return (
     <Panel title="Systems" help="The programs that are compared. Participants never learn their names.">
-      {systems.map((system, index) =>
-        special?.(system) || <System key={index} {...{ system, index, serverHelp }} />
+      {systems.map(
+        (system, index) => special?.(system) || <System key={index} {...{ system, index, serverHelp }} />,
       )}
       {error && <p class="field-error">{error}</p>}
       <Form
@@ -58,7 +58,7 @@ export function Systems({ special, serverHelp, children }: Props) {
       )}
       <div class="row">
         <Button onClick={addModel}>Add a language model</Button>
-{children}
+        {children}
       </div>
     </Panel>
   );
@@ -86,11 +86,7 @@ function System(props: { system: string | Endpoint; index: number; serverHelp: s
             at={["systems", index, "url"]}
             label="Address"
             placeholder="https://…"
-            help={
-              system.llm
-                ? "It is OpenAI-compatible, and usually ends in /v1."
-                : serverHelp
-            }
+            help={system.llm ? "It is OpenAI-compatible, and usually ends in /v1." : serverHelp}
           />
           <Amount
             at={["systems", index, "capacity"]}

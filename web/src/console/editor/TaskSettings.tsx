@@ -11,7 +11,10 @@ import { WithTask } from "./WithTask";
 export function TaskSettings() {
   const { study } = useEditing();
   return (
-    <Panel title="Task settings" help="The launch freezes these. A field that is left empty takes its default.">
+    <Panel
+      title="Task settings"
+      help="The launch freezes these. A field that is left empty takes its default."
+    >
       {study.launched_at && <Notice>The settings were frozen when the study was launched.</Notice>}
       <WithTask>
         {({ settings }) =>

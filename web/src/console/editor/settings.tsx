@@ -147,11 +147,7 @@ export function Sources({ root, who, onClosed }: { root: Trail; who: string; onC
               label="Parameter with the person's id"
               placeholder={platform === "prolific" ? "PROLIFIC_PID" : undefined}
             />
-            <Amount
-              at={at("bonus")}
-              label="Bonus"
-              help={parts.bonus}
-            />
+            <Amount at={at("bonus")} label="Bonus" help={parts.bonus} />
             <Amount
               at={at("hourly_rate")}
               label="Hourly rate for waiting"
@@ -207,10 +203,7 @@ export function Limits() {
     <>
       <Panel title="Time limits" help="In seconds.">
         <div class="columns">
-          <Amount
-            at={at("episode_seconds")}
-            label={episode}
-          />
+          <Amount at={at("episode_seconds")} label={episode} />
           {tutorial && <Amount at={at("tutorial_seconds")} label={tutorial} />}
           <Amount at={at("waiting_seconds")} label="Waiting for a place" />
           <Amount

@@ -22,7 +22,8 @@ interface LogProps {
 
 function Holder({ study, occupant }: { study: string | null | undefined; occupant: Occupant }) {
   const { kind, participation, system } = occupant;
-  if (study && participation) return <a href={`studies/${study}/participants/${participation}`}>{participation}</a>;
+  if (study && participation)
+    return <a href={`studies/${study}/participants/${participation}`}>{participation}</a>;
   return <>{system ? `${kind === "simulated" ? "simulated " : ""}${system.name} ${system.version}` : kind}</>;
 }
 
@@ -38,10 +39,11 @@ export function Log({ path, episode, facts }: LogProps) {
   const View = typeof viewer === "object" && (viewer.InConsole ?? viewer.View);
   const last = records.at(-1);
   const ended = last?.type === "ended" ? (last.data as { outcome: string; detail?: string }) : undefined;
-  const own = !(typeof viewer === "object" && viewer.showsFacts) && viewer !== "loading" && {
-    System: seats.length ? null : episode.system && `${episode.system} ${episode.system_version}`,
-    Outcome: <Outcome outcome={ended?.outcome ?? episode.outcome} />,
-  };
+  const own = !(typeof viewer === "object" && viewer.showsFacts) &&
+    viewer !== "loading" && {
+      System: seats.length ? null : episode.system && `${episode.system} ${episode.system_version}`,
+      Outcome: <Outcome outcome={ended?.outcome ?? episode.outcome} />,
+    };
   return (
     <>
       <Facts

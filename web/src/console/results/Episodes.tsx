@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { type EpisodeRow, type Episodes, systemNames } from "../../protocol/console";
 import { OUTCOMES } from "../../episode/outcomes";
+import { type EpisodeRow, type Episodes, systemNames } from "../../protocol/console";
 import { useLoad } from "../api";
 import { studyParts } from "../editor/tasks";
 import { Await, Badge, Choice, type Column, Panel, Table, usePages } from "../ui";

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { Heading } from "../../design";
 import type { TaskRun, TaskRuns } from "../../protocol/generated/task_runs";
-import { useTasks } from "../tasks";
 import { useLoad } from "../api";
+import { useTasks } from "../tasks";
 import { Await, Choice, Table, usePages } from "../ui";
 import { when } from "../words";
 import { done, outOf, RunStatus, systemsOf } from "./parts";
@@ -24,12 +24,7 @@ export function RunList() {
     <>
       <div class="row spread">
         <Heading>Task runs</Heading>
-        <Choice<string>
-          label="Task"
-          options={{ "": "Any", ...titles }}
-          value={task}
-          onChange={setTask}
-        />
+        <Choice<string> label="Task" options={{ "": "Any", ...titles }} value={task} onChange={setTask} />
       </div>
       <div class="panel stack">
         <Await loaded={loaded}>
@@ -40,8 +35,8 @@ export function RunList() {
                 rows={runs}
                 empty={
                   <>
-                    No runs yet. Start one in a terminal:{" "}
-                    <code>give task run TASK --system SYSTEM</code>. <code>give task list</code> names the tasks and their baselines.
+                    No runs yet. Start one in a terminal: <code>give task run TASK --system SYSTEM</code>.{" "}
+                    <code>give task list</code> names the tasks and their baselines.
                   </>
                 }
                 columns={[

@@ -1,8 +1,8 @@
 import "./runs.css";
 import { Heading, Notice } from "../../design";
 import type { TaskRun } from "../../protocol/generated/task_runs";
-import { useTaskTitles } from "../tasks";
 import { useLoad } from "../api";
+import { useTaskTitles } from "../tasks";
 import { Await, Panel, Table, Tabs } from "../ui";
 import { when } from "../words";
 import { done, outOf, RunStatus, systemsOf } from "./parts";

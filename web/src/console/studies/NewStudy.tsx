@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
 import { Heading } from "../../design";
 import type { StudyDetails } from "../../protocol/console";
-import { api } from "../api";
-import { navigate } from "../router";
-import { readText } from "../text-file";
 import type { TaskOption, TemplateOption } from "../../protocol/generated/task_pages";
+import { api } from "../api";
 import { studyParts } from "../editor/tasks";
+import { navigate } from "../router";
 import { useTasks } from "../tasks";
+import { readText } from "../text-file";
 import { Await, Field, Form } from "../ui";
 import { slug } from "../words";
 
@@ -45,69 +45,61 @@ function Start({ starts }: { starts: TemplateOption[] }) {
     navigate(`studies/${(await api<StudyDetails>("POST", "studies", { ...source, ...names })).id}/design`);
   }
   return (
-<div class="panel">
-        <Form submit="Create the study" onSubmit={create}>
-          <fieldset class="field">
-            <legend>Start from</legend>
-            <div class="columns">
-              {starts.map(({ name: value, title: label, description: about }) => (
-                <label key={value} class="tick option">
-                  <input
-                    type="radio"
-                    name="start"
-                    checked={start === value}
-                    onChange={() => setStart(value)}
-                  />
-                  <span>
-                    <strong>{label}</strong>
-                    <br />
-                    {about}
-                  </span>
-                </label>
-              ))}
-            </div>
-          </fieldset>
-          {!templated && (
-            <Field
-              label="The study's file"
-              help="Leave the two fields below empty to keep what the file says."
-            >
-              {(control) => (
-                <input
-                  {...control}
-                  type="file"
-                  accept=".yaml,.yml,.json"
-                  required
-                  onChange={(event) => setFile(event.currentTarget.files?.[0])}
-                />
-              )}
-            </Field>
-          )}
+    <div class="panel">
+      <Form submit="Create the study" onSubmit={create}>
+        <fieldset class="field">
+          <legend>Start from</legend>
           <div class="columns">
-            <Field label="Title" help="Participants see this.">
-              {(control) => (
-                <input
-                  {...control}
-                  value={title}
-                  required={templated}
-                  onInput={(event) => setTitle(event.currentTarget.value)}
-                />
-              )}
-            </Field>
-            <Field label="Id" help="Part of the study's address: letters, digits, - and _. It cannot change.">
-              {(control) => (
-                <input
-                  {...control}
-                  value={id ?? slug(title)}
-                  required={templated}
-                  pattern="[A-Za-z0-9][A-Za-z0-9_\-]{0,47}"
-                  title="Up to 48 letters (A to Z), digits, - and _, with no spaces."
-                  onInput={(event) => setId(event.currentTarget.value)}
-                />
-              )}
-            </Field>
+            {starts.map(({ name: value, title: label, description: about }) => (
+              <label key={value} class="tick option">
+                <input type="radio" name="start" checked={start === value} onChange={() => setStart(value)} />
+                <span>
+                  <strong>{label}</strong>
+                  <br />
+                  {about}
+                </span>
+              </label>
+            ))}
           </div>
-        </Form>
-</div>
+        </fieldset>
+        {!templated && (
+          <Field label="The study's file" help="Leave the two fields below empty to keep what the file says.">
+            {(control) => (
+              <input
+                {...control}
+                type="file"
+                accept=".yaml,.yml,.json"
+                required
+                onChange={(event) => setFile(event.currentTarget.files?.[0])}
+              />
+            )}
+          </Field>
+        )}
+        <div class="columns">
+          <Field label="Title" help="Participants see this.">
+            {(control) => (
+              <input
+                {...control}
+                value={title}
+                required={templated}
+                onInput={(event) => setTitle(event.currentTarget.value)}
+              />
+            )}
+          </Field>
+          <Field label="Id" help="Part of the study's address: letters, digits, - and _. It cannot change.">
+            {(control) => (
+              <input
+                {...control}
+                value={id ?? slug(title)}
+                required={templated}
+                pattern="[A-Za-z0-9][A-Za-z0-9_\-]{0,47}"
+                title="Up to 48 letters (A to Z), digits, - and _, with no spaces."
+                onInput={(event) => setId(event.currentTarget.value)}
+              />
+            )}
+          </Field>
+        </div>
+      </Form>
+    </div>
   );
 }

@@ -7,11 +7,11 @@ import { systemNames } from "../../protocol/console";
 import type { Status } from "../../protocol/generated/study";
 import { absolute, api, useAction } from "../api";
 import { storedDraft } from "../editor/draft";
+import { studyParts } from "../editor/tasks";
 import { Copyable, Failure, Panel, Table } from "../ui";
 import { FLAGS } from "../words";
 import { Codes } from "./Codes";
 import { Presence } from "./Connections";
-import { studyParts } from "../editor/tasks";
 
 interface Props {
   study: StudyDetails;
@@ -138,7 +138,8 @@ function Frozen({ study, missing }: { study: StudyDetails; missing: string[] }) 
   const primary =
     study.measures.find((measure) => measure.id === analysis.primary_measure) ?? study.measures[0];
   const implied =
-    studyParts(task).sampleSize ?? (assignment.quota ? "what the quotas need" : "none, so every report is an interim look");
+    studyParts(task).sampleSize ??
+    (assignment.quota ? "what the quotas need" : "none, so every report is an interim look");
   const lines = [
     "These can no longer be changed:",
     `• Primary measure: ${primary?.label ?? "none"}`,

@@ -1,8 +1,8 @@
 import { Heading } from "../../design";
 import type { StudyRow } from "../../protocol/console";
 import { useLoad } from "../api";
-import { Await, Badge, Table } from "../ui";
 import { useTaskTitles } from "../tasks";
+import { Await, Badge, Table } from "../ui";
 import { when } from "../words";
 import { StatusBadge } from "./StatusBadge";
 

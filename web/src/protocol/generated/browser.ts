@@ -168,6 +168,8 @@ export interface WaitingPage {
   paused: boolean;
   /** Set while the wait is for other participants. */
   lobby: Lobby | null;
+  /** The study pays for the time spent waiting. */
+  paid: boolean;
 }
 
 /** Once the socket has delivered `ended`, `GET api/page` gives the next page. */

@@ -80,7 +80,7 @@ export interface Opening {
   at: number;
   /** The time limit. */
   seconds: number;
-  /** A `hunt.SystemView`, without the player's answers. */
+  /** The view of the giver's seat. In the hunt, a `hunt.SystemView` without the player's answers. */
   view: unknown;
   /** A `Do` whose key is not above this has been applied. */
   key: number;

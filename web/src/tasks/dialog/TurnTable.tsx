@@ -1,6 +1,6 @@
 import "./turns.css";
-import type { LogRecord } from "../../protocol/episode";
 import { Table } from "../../console/ui";
+import type { LogRecord } from "../../protocol/episode";
 
 interface Line {
   text: string;

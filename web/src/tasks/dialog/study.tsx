@@ -52,7 +52,11 @@ export const study: Partial<StudyParts> = {
   order: 2,
   templates: [
     { name: "dialog", title: "One chat", description: "People talk to one system, and rate it from 1 to 5." },
-    { name: "dialog-ab", title: "Two chats, A/B", description: "People talk to two systems in a random order, and choose one." },
+    {
+      name: "dialog-ab",
+      title: "Two chats, A/B",
+      description: "People talk to two systems in a random order, and choose one.",
+    },
   ],
   sections: () => SECTIONS,
   condition: "the systems that a person meets, in their order",

@@ -14,7 +14,13 @@ const SECTIONS: Section[] = [
 
 export const study: Partial<StudyParts> = {
   order: 1,
-  templates: [{ name: "hunt", title: "Treasure hunt", description: "People follow a system's instructions through a 3D world." }],
+  templates: [
+    {
+      name: "hunt",
+      title: "Treasure hunt",
+      description: "People follow a system's instructions through a 3D world.",
+    },
+  ],
   sections: () => SECTIONS,
   condition: "one system in one world, with one variant of the game options",
   limits: { episode: "The game", tutorial: "The tutorial" },
@@ -22,5 +28,6 @@ export const study: Partial<StudyParts> = {
   before: "The system sees these answers, except the open-ended ones.",
   material: "World",
   humanSystem: (file) => file.givers?.system,
-  RunPanel: ({ study }) => (study.file.givers && study.status !== "closed" ? <GiverLinks study={study} /> : null),
+  RunPanel: ({ study }) =>
+    study.file.givers && study.status !== "closed" ? <GiverLinks study={study} /> : null,
 };

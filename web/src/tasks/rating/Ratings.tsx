@@ -1,6 +1,6 @@
+import type { LogRecord } from "../../protocol/episode";
 import type { Answer, Item } from "../../protocol/generated/questionnaire";
 import type { Rated, RatingConfig, Showing } from "../../protocol/generated/rating";
-import type { LogRecord } from "../../protocol/episode";
 import { Exhibit } from "./Exhibit";
 
 const PURPOSES = { ordinary: "", gold: "gold item", repeat: "shown again" };

@@ -1,16 +1,15 @@
 /** The rating task's part of the console's pages about a study. */
 
 import { useState } from "preact/hooks";
-import { Notice } from "../../design";
-import type { ItemsInUse, Upload } from "../../protocol/console";
 import { api, useAction, useLoad } from "../../console/api";
-import { readText } from "../../console/text-file";
-import { Await, Panel, Table } from "../../console/ui";
-import { count } from "../../console/words";
 import { Amount, FilePicker } from "../../console/editor/controls";
 import { useEditing, useSetting } from "../../console/editor/draft";
 import type { StudyParts } from "../../console/editor/parts";
 import { Questions } from "../../console/editor/Questions";
+import { Await, Panel, Table } from "../../console/ui";
+import { count } from "../../console/words";
+import { Notice } from "../../design";
+import type { ItemsInUse, Upload } from "../../protocol/console";
 
 function excerpt({ outputs }: ItemsInUse["first"][number]) {
   const content = outputs[0]?.content ?? "";
@@ -102,7 +101,9 @@ function Items() {
 
 export const study: Partial<StudyParts> = {
   order: 3,
-  templates: [{ name: "rating", title: "Rating", description: "People rate, label or compare items that you upload." }],
+  templates: [
+    { name: "rating", title: "Rating", description: "People rate, label or compare items that you upload." },
+  ],
   sections: () => [{ path: "items", label: "Items", Content: Items, keys: ["rating"] }],
   condition: null,
   limits: { episode: "All the items" },

@@ -1,12 +1,12 @@
 /** The organiser's pages: the test set, the runs that have come in, and the results. */
 
+import { api, useAction, useLoad } from "../../../console/api";
+import { Ask, NAME_PATTERN } from "../../../console/challenges/parts";
+import { StatusBadge } from "../../../console/studies/StatusBadge";
+import { Await, Facts, Failure, Field, Form, Panel, Table } from "../../../console/ui";
 import { Button, Notice } from "../../../design";
 import type { Challenge } from "../../../protocol/generated/challenge";
 import type { Submission } from "../../../protocol/generated/submissions";
-import { api, useAction, useLoad } from "../../../console/api";
-import { StatusBadge } from "../../../console/studies/StatusBadge";
-import { Await, Facts, Failure, Field, Form, Panel, Table } from "../../../console/ui";
-import { Ask, NAME_PATTERN } from "../../../console/challenges/parts";
 import { LeaderboardPanels } from "./Leaderboard";
 import { exactly, JUSTIFICATIONS, packed, RECEIVED, size } from "./parts";
 

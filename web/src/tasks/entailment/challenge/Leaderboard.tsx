@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
-import type { Entry, Figure, Leaderboard } from "../../../protocol/generated/submissions";
 import { useLoad } from "../../../console/api";
 import { Await, Choice, Panel, Table } from "../../../console/ui";
 import { count } from "../../../console/words";
+import type { Entry, Figure, Leaderboard } from "../../../protocol/generated/submissions";
 import { JUSTIFICATIONS } from "./parts";
 
 const points = (share: number) => (100 * share).toFixed(1);

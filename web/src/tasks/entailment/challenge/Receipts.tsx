@@ -1,12 +1,12 @@
 /** A team's submissions, and the receipt of each. */
 
 import type { ComponentChildren } from "preact";
+import { api, useAction, useLoad } from "../../../console/api";
+import { Ask } from "../../../console/challenges/parts";
+import { Await, Failure, Panel, Table } from "../../../console/ui";
 import { Notice } from "../../../design";
 import type { Team } from "../../../protocol/generated/challenge";
 import type { Receipt, Submission } from "../../../protocol/generated/submissions";
-import { api, useAction, useLoad } from "../../../console/api";
-import { Await, Failure, Panel, Table } from "../../../console/ui";
-import { Ask } from "../../../console/challenges/parts";
 import { RECEIVED, VerdictBadge } from "./parts";
 
 const MAIL = {

@@ -1,12 +1,12 @@
 /** A team's submission page. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Button, Notice, Paragraphs } from "../../../design";
-import type { Team } from "../../../protocol/generated/challenge";
-import type { Receipt, Submission } from "../../../protocol/generated/submissions";
 import { ApiError, api, useAction, useLoad } from "../../../console/api";
 import { navigate } from "../../../console/router";
 import { Await, Facts, Failure, Field, Panel } from "../../../console/ui";
+import { Button, Notice, Paragraphs } from "../../../design";
+import type { Team } from "../../../protocol/generated/challenge";
+import type { Receipt, Submission } from "../../../protocol/generated/submissions";
 import { exactly, packed, size } from "./parts";
 import { ReceiptPanel } from "./Receipts";
 

@@ -23,24 +23,29 @@ function TeamTab({ team, tab, item }: TeamProps) {
 }
 
 function Results({ team }: { team: Team }) {
-    return (
-      <>
-        <LeaderboardPanels path={`teams/${team.id}/leaderboard`} />
-        <Panel title="The key" help="For your own analysis: give rte score RUN --gold KEY">
-          <div>
-            <a class="button" href={`api/teams/${team.id}/key`} download>
-              Download the key
-            </a>
-          </div>
-        </Panel>
-      </>
-    );
+  return (
+    <>
+      <LeaderboardPanels path={`teams/${team.id}/leaderboard`} />
+      <Panel title="The key" help="For your own analysis: give rte score RUN --gold KEY">
+        <div>
+          <a class="button" href={`api/teams/${team.id}/key`} download>
+            Download the key
+          </a>
+        </div>
+      </Panel>
+    </>
+  );
 }
 
 function warning({ phase }: Challenge, before: Rules, after: Rules) {
   const deadline = after.submissions?.deadline ?? 0;
-  const reopens = phase === "closed" && deadline !== before.submissions?.deadline && deadline > Date.now() / 1000;
-  return reopens && <Notice problem>The challenge is closed. Saving this deadline reopens it to every team.</Notice>;
+  const reopens =
+    phase === "closed" && deadline !== before.submissions?.deadline && deadline > Date.now() / 1000;
+  return (
+    reopens && (
+      <Notice problem>The challenge is closed. Saving this deadline reopens it to every team.</Notice>
+    )
+  );
 }
 
 export const challenge: ChallengeParts = {
@@ -48,11 +53,21 @@ export const challenge: ChallengeParts = {
   order: 2,
   rules: { submissions: { deadline: 0, runs_per_team: 3 } },
   RulesFields: ({ rules, onChange }) =>
-    rules.submissions && <Deadline rules={rules.submissions} onChange={(submissions) => onChange({ submissions })} />,
+    rules.submissions && (
+      <Deadline rules={rules.submissions} onChange={(submissions) => onChange({ submissions })} />
+    ),
   warning,
-  showValue: (value, path) => (path.at(-1) === "deadline" && typeof value === "number" ? exactly(value) : undefined),
+  showValue: (value, path) =>
+    path.at(-1) === "deadline" && typeof value === "number" ? exactly(value) : undefined,
   organiser: {
-    tabs: { "test-set": "Test set", teams: "Teams", rules: "Rules", runs: "Runs", leaderboard: "Leaderboard", justifications: "Justifications" },
+    tabs: {
+      "test-set": "Test set",
+      teams: "Teams",
+      rules: "Rules",
+      runs: "Runs",
+      leaderboard: "Leaderboard",
+      justifications: "Justifications",
+    },
     Tab: OrganiserTab,
     teamsHelp: "A team submits its own runs, and sees only its own receipts.",
     removal: "its runs are deleted",

@@ -2,15 +2,15 @@
 
 import "./entailment.css";
 import { useState } from "preact/hooks";
+import { ApiError } from "../../../console/api";
+import { Badge, type Column, Field, Panel } from "../../../console/ui";
+import { count, when } from "../../../console/words";
 import {
   MAX_FILE_BYTES,
   type Submission,
   type SubmissionRules,
   type TestSet,
 } from "../../../protocol/generated/submissions";
-import { ApiError } from "../../../console/api";
-import { Badge, type Column, Field, Panel } from "../../../console/ui";
-import { count, when } from "../../../console/words";
 
 export const JUSTIFICATIONS = { none: "None", automatic: "Automatic", manual: "Not automatic" };
 

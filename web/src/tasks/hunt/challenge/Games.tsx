@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
-import type { Game, GameKind, Team } from "../../../protocol/generated/challenge";
 import { useLoad } from "../../../console/api";
 import { Log } from "../../../console/results/EpisodePage";
 import { Outcome, STATES } from "../../../console/results/Episodes";
 import { Await, Choice, Panel, Table, usePages } from "../../../console/ui";
 import { when } from "../../../console/words";
+import type { Game, GameKind, Team } from "../../../protocol/generated/challenge";
 
 const KINDS: Record<GameKind, string> = {
   played: "Played by your team",

@@ -1,12 +1,12 @@
 /** From development, through the evaluation study, to the release. */
 
 import { useState } from "preact/hooks";
-import { Notice } from "../../../design";
-import type { Challenge } from "../../../protocol/generated/challenge";
 import { api, useAction } from "../../../console/api";
+import { Ask } from "../../../console/challenges/parts";
 import { StatusBadge } from "../../../console/studies/StatusBadge";
 import { Badge, Facts, Failure, Field, Panel } from "../../../console/ui";
-import { Ask } from "../../../console/challenges/parts";
+import { Notice } from "../../../design";
+import type { Challenge } from "../../../protocol/generated/challenge";
 import { RankingPanel } from "./parts";
 
 export function Phases({ challenge, onChange }: { challenge: Challenge; onChange: () => void }) {

@@ -99,21 +99,23 @@ function QualifyingRule({ rule, onChange }: { rule: Qualifying; onChange: (rule:
 
 export function RulesFields({ rules, onChange: change }: RulesProps) {
   const builtIn = useLoad<Options>("options").data?.worlds ?? [];
-  return (<>
-            <Worlds
-              kind="public"
-              help="Teams download these, practise in them and qualify in them."
-              builtIn={builtIn}
-              worlds={rules.public_worlds}
-              onChange={(public_worlds) => change({ public_worlds })}
-            />
-            <Worlds
-              kind="private"
-              help="The evaluation is played in these. Teams can download them only after the release. You may add them later."
-              builtIn={[]}
-              worlds={rules.private_worlds}
-              onChange={(private_worlds) => change({ private_worlds })}
-            />
-            <QualifyingRule rule={rules.qualifying} onChange={(qualifying) => change({ qualifying })} />
-          </>);
+  return (
+    <>
+      <Worlds
+        kind="public"
+        help="Teams download these, practise in them and qualify in them."
+        builtIn={builtIn}
+        worlds={rules.public_worlds}
+        onChange={(public_worlds) => change({ public_worlds })}
+      />
+      <Worlds
+        kind="private"
+        help="The evaluation is played in these. Teams can download them only after the release. You may add them later."
+        builtIn={[]}
+        worlds={rules.private_worlds}
+        onChange={(private_worlds) => change({ private_worlds })}
+      />
+      <QualifyingRule rule={rules.qualifying} onChange={(qualifying) => change({ qualifying })} />
+    </>
+  );
 }

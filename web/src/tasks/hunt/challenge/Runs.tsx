@@ -1,12 +1,12 @@
 /** Trying a system in the public worlds: by hand, in a practice run, or to qualify. */
 
 import { useState } from "preact/hooks";
-import { Button, Notice } from "../../../design";
-import type { Run, Tally, Team } from "../../../protocol/generated/challenge";
-import { OUTCOMES } from "../../../episode/outcomes";
 import { absolute, api, useAction, useLoad } from "../../../console/api";
 import { Await, Badge, Choice, Copyable, Failure, Panel, Table } from "../../../console/ui";
 import { when } from "../../../console/words";
+import { Button, Notice } from "../../../design";
+import { OUTCOMES } from "../../../episode/outcomes";
+import type { Run, Tally, Team } from "../../../protocol/generated/challenge";
 import { PLAYERS, rule } from "./parts";
 
 const same = (names: string[]) => Object.fromEntries(names.map((name) => [name, name]));

@@ -1,10 +1,10 @@
 /** A team's systems, and the credentials with which they connect. */
 
+import { absolute, api, useAction } from "../../../console/api";
+import { Ask } from "../../../console/challenges/parts";
+import { Copyable, Failure, Form, Panel, Table } from "../../../console/ui";
 import { Button } from "../../../design";
 import type { SystemAccess, Team, TeamSystem } from "../../../protocol/generated/challenge";
-import { absolute, api, useAction } from "../../../console/api";
-import { Copyable, Failure, Form, Panel, Table } from "../../../console/ui";
-import { Ask } from "../../../console/challenges/parts";
 import { Connected, NameField, Qualified } from "./parts";
 
 const WAYS: Record<string, string> = {

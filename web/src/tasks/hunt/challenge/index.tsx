@@ -13,19 +13,21 @@ import { Runs } from "./Runs";
 import { Systems } from "./Systems";
 
 function AllSystems({ challenge }: OrganiserProps) {
-  return (<Panel title="Systems" help={rule(challenge.rules.qualifying)}>
-          <Table
-            label="Systems"
-            rows={challenge.teams.flatMap((team) => team.systems.map((system) => ({ team, system })))}
-            empty="No team has added a system yet."
-            columns={[
-              { label: "System", cell: ({ system }) => system.name },
-              { label: "Team", cell: ({ team }) => team.name },
-              { label: "Now", cell: ({ system }) => <Connected system={system} /> },
-              { label: "Qualification", cell: ({ system }) => <Qualified system={system} /> },
-            ]}
-          />
-        </Panel>);
+  return (
+    <Panel title="Systems" help={rule(challenge.rules.qualifying)}>
+      <Table
+        label="Systems"
+        rows={challenge.teams.flatMap((team) => team.systems.map((system) => ({ team, system })))}
+        empty="No team has added a system yet."
+        columns={[
+          { label: "System", cell: ({ system }) => system.name },
+          { label: "Team", cell: ({ team }) => team.name },
+          { label: "Now", cell: ({ system }) => <Connected system={system} /> },
+          { label: "Qualification", cell: ({ system }) => <Qualified system={system} /> },
+        ]}
+      />
+    </Panel>
+  );
 }
 
 function TeamTab({ team, tab, item, onChange }: TeamProps) {
@@ -75,7 +77,11 @@ function Results({ team }: { team: Team }) {
 export const challenge: ChallengeParts = {
   title: "Treasure hunt",
   order: 1,
-  rules: { public_worlds: ["classic"], private_worlds: [], qualifying: { player: "careful", games: 20, min_success: 0.5 } },
+  rules: {
+    public_worlds: ["classic"],
+    private_worlds: [],
+    qualifying: { player: "careful", games: 20, min_success: 0.5 },
+  },
   RulesFields,
   organiser: {
     tabs: { teams: "Teams", rules: "Rules", phases: "Phases" },

@@ -39,7 +39,6 @@ export function Qualified({ system: { admitted, versions } }: { system: TeamSyst
   );
 }
 
-
 export function NameField({ label, help }: { label: string; help: string }) {
   return (
     <Field label={label} help={help}>

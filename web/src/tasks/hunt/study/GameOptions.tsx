@@ -1,11 +1,11 @@
 /** A hunt's options: one set of them, or several variants to compare. */
 
+import { Arrange, Select, Switch } from "../../../console/editor/controls";
+import { useEditing, useSetting } from "../../../console/editor/draft";
+import { Panel } from "../../../console/ui";
 import { Button, Notice } from "../../../design";
 import type { Trail } from "../../../protocol/console";
 import type { HuntOptions } from "../protocol";
-import { Panel } from "../../../console/ui";
-import { Arrange, Select, Switch } from "../../../console/editor/controls";
-import { useEditing, useSetting } from "../../../console/editor/draft";
 
 const MAX_VARIANTS = 8;
 

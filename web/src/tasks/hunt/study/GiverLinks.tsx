@@ -1,9 +1,9 @@
-import { Button } from "../../../design";
-import type { StudyDetails } from "../../../protocol/console";
 import { absolute, api, useAction } from "../../../console/api";
+import { Codes } from "../../../console/studies/Codes";
 import { Copyable, Failure, Panel } from "../../../console/ui";
 import { EXITS } from "../../../console/words";
-import { Codes } from "../../../console/studies/Codes";
+import { Button } from "../../../design";
+import type { StudyDetails } from "../../../protocol/console";
 
 /** The ways in for the people who give a study's instructions. */
 export function GiverLinks({ study: { id, links, status, giver_codes } }: { study: StudyDetails }) {

@@ -44,4 +44,3 @@ function People({ name }: { name: string }) {
     </div>
   );
 }
-
