@@ -27,7 +27,8 @@ class Reader:
         self.env = os.environ | {"PATH": path, "BROWSER": "true", "COLUMNS": "120"} | env
         self.blocks = list(read(page).blocks)
         self.processes = []
-        self.source_changed = False
+        self.fresh = False
+        """Whether each command must import everything anew."""
 
     async def follow(self, until_heading=None):
         """Go on to that heading, or to the end. Returns what the commands printed."""
@@ -47,7 +48,6 @@ class Reader:
 
     def _patch(self, diff):
         """Each part names a file. Lines are added after the unchanged line before them, or at the top."""
-        self.source_changed = True
         for part in diff.split("\n\n"):
             first, *changes = part.splitlines()
             file = self.folder / first.removeprefix(" # ")
@@ -67,7 +67,7 @@ class Reader:
         command = command.replace("http://127.0.0.1:8000", self.url)
         command = re.sub(r"^give serve all$", rf"\g<0> --port {self.port}", command)
         log = self.folder / f".output-{len(self.processes)}"
-        process = shell.start(command, self.folder, self.env, log, fresh=self.source_changed)
+        process = shell.start(command, self.folder, self.env, log, fresh=self.fresh)
         self.processes.append(process)
         ready = next((words for start, words in LASTING.items() if start in command), None)
         await until(lambda: not process.is_alive() or (ready and ready in log.read_text()), 150)

@@ -4,6 +4,8 @@ import csv
 import os
 import re
 import shutil
+import site
+import venv
 
 import httpx
 import msgspec
@@ -113,13 +115,18 @@ async def test_deploy_and_operate(tmp_path):
     assert (tmp_path / "deploy/llm.env").exists()
 
 
-async def test_add_a_task(tmp_path):
-    """In a copy of the source, which comes before the installed one."""
-    folders = ("schemas", "libs", "sdk")
-    for folder in folders:
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    path = os.pathsep.join(str(tmp_path / folder) for folder in folders)
-    async with reading(guide("add-a-task"), tmp_path, PYTHONPATH=path) as reader:
+async def test_write_a_task(tmp_path):
+    """In an environment that is layered over this one, so that pip changes nothing here."""
+    layer = tmp_path / "venv"
+    venv.create(layer, symlinks=True)
+    (packages,) = layer.glob("lib/*/site-packages")
+    (packages / "under.pth").write_text(f"import site; site.addsitedir({site.getsitepackages()[0]!r})\n")
+    for command, module in {"give": "give_cli", "pip": "pip", "pytest": "pytest"}.items():
+        (layer / "bin" / command).write_text(f'#!/bin/sh\nexec {layer}/bin/python -m {module} "$@"\n')
+        (layer / "bin" / command).chmod(0o755)
+    path = f"{layer / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    async with reading(guide("write-a-task"), tmp_path, PATH=path) as reader:
+        reader.fresh = True
         printed = await reader.follow()
-    assert re.search(r"accuracy +0\.750", printed)
-    assert "mouses" in (tmp_path / "report.html").read_text()
+    assert "2 passed" in printed and "preview: " in printed
+    assert "Words in the clue" in (tmp_path / "report.html").read_text()

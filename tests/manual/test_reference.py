@@ -44,9 +44,8 @@ def test_the_index_has_every_page():
     assert [name(path) for path in PAGES if path not in linked and path.name != "README.md"] == []
 
 
-@pytest.mark.parametrize("path", [path for path in PAGES if path.stem != "add-a-task"], ids=name)
+@every_page
 def test_commands_parse(path):
-    """The guide to adding a task also adds a command."""
     for line in lines_of(path):
         for arguments in cli.calls(line):
             cli.parse(arguments)

@@ -52,6 +52,5 @@ def new(name: str, /, *, out: Path | None = None, json: JsonFlag = False) -> Non
         print_json({"task": name, "folder": str(folder), "files": written})
     else:
         tell(f"Wrote {len(written)} files to {folder}. Install the task, and try it:")
-        print(
-            f"pip install -e {shlex.quote(str(folder.resolve()))}\ngive task run {name} --system random --limit 5"
-        )
+        print(f"pip install -e {shlex.quote(str(folder.resolve()))}")
+        print(f"give task run {name} --system random --limit 5")
