@@ -86,7 +86,11 @@ def _transcriber(task: str) -> Transcriber | None:
 def _holders(started: Started) -> tuple[Holder, ...]:
     holders = (
         holder_of(
-            seat, who.kind, who.system and who.system.name, who.system and who.system.version, started.player
+            seat,
+            who.kind,
+            who.system.name if who.system else None,
+            who.system.version if who.system else None,
+            started.player,
         )
         for seat, who in started.seats.items()
     )

@@ -91,7 +91,7 @@ async def running(connection: AsyncConnection) -> dict[tuple[str | None, str | N
         .where(unfinished, episodes.c.outcome.is_(None))
         .subquery()
     )
-    query = select(*held.c, func.count()).group_by(*held.c)
+    query = select(held.c.system, held.c.worker, func.count()).group_by(*held.c)
     return {(system, worker): count for system, worker, count in await connection.execute(query)}
 
 

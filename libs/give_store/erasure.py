@@ -123,7 +123,7 @@ async def _outcomes_by_person(connection: AsyncConnection, episode: Any) -> dict
         last = await connection.scalar(select(events.c.data).filter_by(episode=episode.id, type="ended"))
         ended = msgspec.json.decode(last, type=Ended) if last else None
         return {
-            row.participation or row.worker: ended and own_outcome(ended, row.seat)
+            row.participation or row.worker: own_outcome(ended, row.seat) if ended else None
             for row in seats
             if row.participation or (row.kind == "person" and row.worker)
         }

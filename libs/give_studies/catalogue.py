@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from give_files.yamlfile import Document
 from give_runtime.logs import warn_rarely
@@ -26,7 +26,7 @@ class Template(NamedTuple):
 
 
 @cache
-def _parsed(text: str, name: str, kind: type[T]) -> T:
+def _parsed(text: str, name: str, kind: Any) -> Any:
     return Document(text, f"{name}.yaml", kind).value
 
 

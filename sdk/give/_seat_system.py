@@ -38,7 +38,7 @@ class SeatSystem(System):
         """Take in an event that the seat may see. Those that its own commands caused come too."""
 
     _give_callbacks = (*System._give_callbacks, "handle_event")
-    _give_events = _TaskEvents()  # type: ignore[assignment]
+    _give_events = _TaskEvents()
 
     def _give_begin(self, view: msgspec.Raw) -> None:
         self.view = msgspec.json.decode(view, type=rules_of(self.task).task.view_type)

@@ -1,6 +1,6 @@
 """Write a task of your own: its seats, rules, systems and measures. See the guide "Write a task".
 
-The classes for a study's design, a run's inputs, a report and an export need the platform. They are imported
+The classes for a study's design, a report and an export need the platform. They are imported
 on first use, so name such a part of a `TaskSpec` as `module:Class`, and the rest works with the SDK alone.
 """
 
@@ -11,6 +11,7 @@ from give._exports import lazy_exports
 from give._seat_system import SeatSystem
 from give._system import System
 from give_core.automatic import Automatic
+from give_core.inputs import Inputs, Item
 from give_core.measures import Measure
 from give_core.seats import CLOCK, Seat
 from give_core.summary import Summariser
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from give._http.protocol import ServerProtocol
     from give_analysis.export.task import TaskExport
     from give_analysis.report.task import TaskReport
-    from give_runs.inputs import Inputs
     from give_studies.design import Condition, Design, ItemPool, PlannedEpisode, material
 else:
     __getattr__ = lazy_exports(
@@ -37,7 +37,6 @@ else:
             "give._http.protocol": "ServerProtocol",
             "give_analysis.export.task": "TaskExport",
             "give_analysis.report.task": "TaskReport",
-            "give_runs.inputs": "Inputs",
             "give_studies.design": "Condition Design ItemPool PlannedEpisode material",
         },
     )
@@ -54,6 +53,7 @@ __all__ = [
     "Event",
     "FieldError",
     "Inputs",
+    "Item",
     "ItemPool",
     "Material",
     "Measure",

@@ -3,7 +3,6 @@
 import hashlib
 import inspect
 import math
-import sys
 import zlib
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
@@ -153,8 +152,8 @@ class Summariser(Generic[M]):
 
 def _checksum(kind: type[Summariser[Any]]) -> int:
     try:
-        source = "" if kind is Summariser else inspect.getsource(sys.modules[kind.__module__])
-    except (OSError, TypeError, KeyError):
+        source = "" if kind is Summariser else inspect.getsource(inspect.getmodule(kind) or kind)
+    except (OSError, TypeError):
         source = repr(kind.measures)
     return zlib.crc32(f"{_DEFAULTS_VERSION} {kind.__qualname__} {source}".encode()) >> 1
 

@@ -7,7 +7,7 @@ from litestar import get
 
 from give_console.app import console_app
 from give_console.challenge import teams
-from give_console.challenge.kind import ChallengeKind, installed_kinds
+from give_console.challenge_kind import ChallengeKind, installed_kinds
 from give_console.openapi import operations
 from give_plugins.registry import registered, task_spec
 

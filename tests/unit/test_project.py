@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tomllib
@@ -19,10 +18,10 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 CONTRACTS = PROJECT["tool"]["importlinter"]
 BREACHES = {
     "Services never import each other": ("give_world", "give_logger"),
-    "Only the command imports services": ("give_runtime", "give_matchmaker"),
-    "Packages import downwards only": ("give_schemas", "give_tasks"),
+    "Packages import downwards only": ("give_runtime", "give_matchmaker"),
+    "No package has an import circle": ("give", "give._private"),
     "Schemas and rules do no I/O and read no clock": ("give_core", "time"),
-    "The SDK imports no runtime and no service": ("give", "give_runtime"),
+    "Only the SDK imports its private modules": ("give_cli", "give._private"),
     "Agents use the public SDK alone": ("give_agents", "give._private"),
 }
 
@@ -52,11 +51,12 @@ def test_the_import_rules_cover_every_package_of_the_wheel():
 
 @pytest.mark.parametrize("contract", [contract["name"] for contract in CONTRACTS["contracts"]])
 def test_each_import_rule_catches_a_breach(contract, tmp_path):
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    rules = re.sub(r"(?m)^ignored_imports = .*", "", (ROOT / "pyproject.toml").read_text())
+    (tmp_path / "pyproject.toml").write_text(rules)
     for package in CONTRACTS["root_packages"]:
         (tmp_path / package).mkdir()
         (tmp_path / package / "__init__.py").touch()
-    (tmp_path / "give/_private.py").touch()
+    (tmp_path / "give/_private.py").write_text("import give.breach\n")
     importer, imported = BREACHES[contract]
     (tmp_path / importer / "breach.py").write_text(f"import {imported}\n")
 

@@ -8,7 +8,7 @@ from litestar.connection import ASGIConnection
 from sqlalchemy import ColumnElement, select
 
 from give_console.attempts import Attempts
-from give_console.challenge.kind import BackgroundWork, ChallengeKind
+from give_console.challenge_kind import BackgroundWork, ChallengeKind
 from give_console.concurrency import ConcurrencyLimit
 from give_console.jobs import Jobs
 from give_console.passwords import Passwords

@@ -12,7 +12,7 @@ from litestar.types import ControllerRouterHandler
 from give_console import access, administration, design, monitoring, results, signin, task_runs, tasks
 from give_console.access import Call, Console
 from give_console.challenge import guards, members, organising, teams
-from give_console.challenge.kind import installed_kinds
+from give_console.challenge_kind import installed_kinds
 from give_console.openapi import document
 from give_runtime.http import pages
 from give_runtime.http.problems import ProblemError, explain

@@ -8,12 +8,11 @@ from sqlalchemy import ColumnElement, select
 
 from give_console import access, systems
 from give_console.access import Call
-from give_console.challenge import store
 from give_files.yamlfile import LineError
 from give_schemas.console import Draft
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import Endpoint, Study, StudyFile
-from give_store import addresses, endpoints, studies, tables
+from give_store import addresses, challenges, endpoints, studies, tables
 from give_store.database import Database
 from give_studies import studychecks, studyfile
 
@@ -72,7 +71,7 @@ async def check_systems(request: Call, file: StudyFile, entry: studies.Entry | N
     members = {None, owner, *(await access.collaborators(db, entry.id) if entry else ())}
     query = select(tables.systems).where(tables.systems.c.name.in_(file.program_names))
     known = {row.name: row for row in await db.rows(query)}
-    entrants = await store.entrants(db, entry.id) if entry else {}
+    entrants = await challenges.entrants(db, entry.id) if entry else {}
     for name, system in zip(file.system_names, file.all_systems, strict=True):
         row = known.get(name)
         if row and row.owner not in members and name not in entrants:

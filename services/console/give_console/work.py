@@ -84,7 +84,7 @@ async def _flags(db: Database, job: Job) -> bytes:
 
 async def _challenge(db: Database, job: Job) -> bytes:
     """Compute the results of the challenge whose id is the job's `study`."""
-    from give_console.challenge.kind import ChallengeKind
+    from give_console.challenge_kind import ChallengeKind
     from give_plugins.registry import task_spec
     from give_store.challenges import find_challenge
 

@@ -7,6 +7,7 @@ from typing import Any
 from litestar import Litestar, Request, Response, get, post
 from litestar.params import FromPath
 from litestar.response import Redirect
+from litestar.types import ControllerRouterHandler
 
 from give_matchmaker.admission import HangUp
 from give_matchmaker.catalogue import Catalogue
@@ -108,7 +109,7 @@ async def participant_app(
         await erase(db, holder, "withdrawn")
         return {"erased": True}
 
-    handlers = [
+    handlers: list[ControllerRouterHandler] = [
         home,
         study_page,
         join,

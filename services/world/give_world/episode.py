@@ -41,7 +41,8 @@ class Episode:
         self.id = id
         self.started = first = msgspec.json.decode(started, type=Started)
         progress = msgspec.json.decode(saved, type=SavedEpisode) if saved else None
-        self.engine = engine = Engine.start(rules_of(first.task), first, progress and bytes(progress.state))
+        state = bytes(progress.state) if progress else None
+        self.engine = engine = Engine.start(rules_of(first.task), first, state)
         self.occupants = engine.occupants
         self.rates = engine.rules.rates(self.occupants)
         self.simulated = first.clock == "simulated"

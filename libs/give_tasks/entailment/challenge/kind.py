@@ -4,7 +4,7 @@ from msgspec import Struct
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_console.access import Call
-from give_console.challenge.kind import ChallengeKind
+from give_console.challenge_kind import ChallengeKind
 from give_schemas.challenge import NewEvaluation, Rules
 from give_schemas.errors import FieldError
 from give_schemas.submissions import Leaderboard

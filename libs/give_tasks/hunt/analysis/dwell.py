@@ -1,7 +1,8 @@
 """Where a player spent their time: by tile on the grid, and by far smaller squares in free movement."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from math import ceil, dist, floor
 
 import msgspec
@@ -19,6 +20,19 @@ Spot = tuple[float, float]
 
 FREE_SQUARE = 0.25
 _SAMPLES_PER_SQUARE = 2
+
+
+@dataclass
+class Heat:
+    """Sums over one system's games in one world."""
+
+    games: int = 0
+    won: int = 0
+    square: float = 1
+    seconds: defaultdict[Spot, float] = field(default_factory=lambda: defaultdict(float))
+    help: Counter[Spot] = field(default_factory=Counter)
+    lost: Counter[Spot] = field(default_factory=Counter)
+    stopped: Counter[Spot] = field(default_factory=Counter)
 
 
 class DwellTimes(Struct, frozen=True, gc=False):

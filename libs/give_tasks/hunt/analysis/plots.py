@@ -19,8 +19,7 @@ from give_analysis.report.wording import count
 from give_analysis.statistics import Curves
 from give_schemas.hunt import World
 from give_tasks.hunt.analysis import maps
-from give_tasks.hunt.analysis.dwell import Spot
-from give_tasks.hunt.analysis.report import Heat
+from give_tasks.hunt.analysis.dwell import Heat, Spot
 
 BLUES = LinearSegmentedColormap.from_list("time", ["#eaf3fb", "#9cc7ea", "#2f7fc6"])
 MARKS: dict[str, dict[str, Any]] = {

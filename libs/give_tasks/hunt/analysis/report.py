@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +12,7 @@ from give_analysis.report.model import Nouns
 from give_analysis.report.task import TaskReport
 from give_analysis.statistics import Curves, Observation, success_curves
 from give_tasks.hunt.analysis import options as hunt_options
-from give_tasks.hunt.analysis.dwell import Spot, dwell_of
+from give_tasks.hunt.analysis.dwell import Heat, dwell_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,19 +21,6 @@ MAX_WORLDS = 4
 """How many worlds get heat maps."""
 MAX_SECONDS = 30
 """The most that one game adds to a square. Otherwise a player who walked away would outshine all the rest."""
-
-
-@dataclass
-class Heat:
-    """Sums over one system's games in one world."""
-
-    games: int = 0
-    won: int = 0
-    square: float = 1
-    seconds: defaultdict[Spot, float] = field(default_factory=lambda: defaultdict(float))
-    help: Counter[Spot] = field(default_factory=Counter)
-    lost: Counter[Spot] = field(default_factory=Counter)
-    stopped: Counter[Spot] = field(default_factory=Counter)
 
 
 class HuntReport(TaskReport):

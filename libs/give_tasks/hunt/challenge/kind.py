@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from give_console.access import Call
 from give_console.challenge import evaluation, games, teams
-from give_console.challenge.kind import ChallengeKind
+from give_console.challenge_kind import ChallengeKind
 from give_runtime.http.problems import ProblemError
 from give_schemas.challenge import NewEvaluation, Ranking, Rules
 from give_schemas.errors import FieldError, UserError

@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 from sqlalchemy import ColumnElement, select
 
 from give_console.access import Call, Connection, missing
-from give_console.challenge.kind import ChallengeKind
+from give_console.challenge_kind import ChallengeKind
 from give_runtime.http.problems import ProblemError
 from give_schemas.errors import FieldError
 from give_store import challenges as store
