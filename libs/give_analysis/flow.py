@@ -19,6 +19,7 @@ REASONS = {
     "at_consent": "Got no further than the consent form",
     "no_consent": "Did not consent",
     "at_before": "Got no further than the first questions",
+    "screened_out": "Screened out",
     "at_tutorial": "Got no further than the tutorial",
     "left": "Left",
     "at_instructions": "Got no further than the instructions",

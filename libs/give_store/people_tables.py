@@ -27,6 +27,8 @@ participations = Table(
     Column("paused", Boolean, nullable=False, server_default=false()),
     # When a matchmaker last saw their page waiting for partners.
     Column("lobby_at", Double),
+    # JSON: for each failed attempt at the current step's quiz, the items that were wrong.
+    Column("attempts", Text),
     Index("participations_by_study", "study"),
 )
 
@@ -43,6 +45,10 @@ answers = Table(
     # The episode that the answer is about, if it came after one.
     Column("episode", Text),
     Column("created_at", Double, nullable=False),
+    # JSON: the choices in the order shown, if they were shuffled.
+    Column("shown", Text),
+    # Of a quiz's question: in how many attempts it was answered wrongly.
+    Column("mistakes", Integer),
 )
 
 # Each step that a participant has finished, and how long it took on the server's clock.

@@ -7,13 +7,13 @@ from typing import Literal, cast
 from give_core.measures import Kind, Measure
 from give_schemas.questionnaire import (
     Answer,
+    AnsweredItem,
+    ChoiceItem,
     Direction,
-    Item,
     Likert,
-    MultipleChoice,
     Preference,
     Questionnaire,
-    SingleChoice,
+    Ranking,
     Slider,
 )
 from give_schemas.study import Study
@@ -29,7 +29,7 @@ class Question:
     id: str
     """`questionnaire.item`, followed by `@v2` if version 2 of the study changed the item."""
     when: When
-    item: Item
+    item: AnsweredItem
     per_episode: bool = False
     """Whether an answer is about one episode, as one after several is not."""
 
@@ -50,6 +50,12 @@ class Question:
                 return [
                     self._measure("continuous", self.item.better, f"The answer, from {least:g} to {most:g}")
                 ]
+            case Ranking(choices=choices):
+                places = tuple(str(place) for place in range(1, len(choices) + 1))
+                return [
+                    self._measure("ordinal", "neither", f"The rank given to “{choice}”", choice, places)
+                    for choice in self._choices()
+                ]
         return [
             self._measure("binary", "neither", f"Whether “{choice}” was an answer", choice)
             for choice in self._choices()
@@ -59,12 +65,14 @@ class Question:
         """An answer's value for each of `measures`."""
         if isinstance(answer, int | float):
             yield self.id, answer
+        elif isinstance(self.item, Ranking) and answer:
+            yield from ((f"{self.id}={choice}", answer.index(choice) + 1) for choice in self._choices())
         elif answer is not None:
             chosen = [answer] if isinstance(answer, str) else answer
             yield from ((f"{self.id}={choice}", float(choice in chosen)) for choice in self._choices())
 
     def _choices(self) -> tuple[str, ...]:
-        choices = self.item.choices if isinstance(self.item, SingleChoice | MultipleChoice) else ()
+        choices = self.item.choices if isinstance(self.item, ChoiceItem) else ()
         return tuple(dict.fromkeys(choices)) if len(choices) <= MAX_CHOICES else ()
 
     def _measure(
@@ -85,13 +93,13 @@ def questions_of(versions: Mapping[int, Study]) -> dict[tuple[int, int, str], Qu
     Items that differ in wording, scale or moment are kept apart.
     """
     found: dict[tuple[int, int, str], Question] = {}
-    distinct: dict[tuple[str, str, Item, bool], Question] = {}
+    distinct: dict[tuple[str, str, AnsweredItem, bool], Question] = {}
     for version, study in sorted(versions.items()):
         for step, (when, form) in enumerate(steps_of(study)):
             if form is None:
                 continue
             per_episode = when == "between" or (when == "after" and study.episodes_each == 1)
-            for item in form.items:
+            for item in form.questions:
                 key = (form.id, when, item, per_episode)
                 if key not in distinct:
                     taken = {question.id for question in distinct.values()}

@@ -64,6 +64,8 @@ class Reply(Struct):
     """In a preview: pass over the tutorial, or an episode that has not begun."""
     leave: Literal["unsuitable_device", "waited_too_long"] | None = None
     """`waited_too_long` is for the waiting page, and is ignored on any other."""
+    attempt: int | None = None
+    """Of a quiz. With it, a reply that is sent twice uses up only one attempt."""
 
 
 class BasePage(Struct, tag_field="page", kw_only=True):
@@ -79,11 +81,14 @@ class BasePage(Struct, tag_field="page", kw_only=True):
     """That episode was erased with the data of its human giver, or of another of its people."""
     withdrawal: str = ""
     """The key in the participant's own link for withdrawing."""
+    markdown: bool = False
+    """Whether the study's texts are Markdown, and not plain."""
+    images: dict[str, str] = {}
+    """The `data:` address of each image that this page's texts name by its file."""
 
 
 class IntroductionPage(BasePage, tag="introduction", kw_only=True):
     text: str
-    """Plain text; a blank line starts a paragraph."""
     device: Device
     """What the browser checks before it goes on."""
 
@@ -112,6 +117,12 @@ class QuestionnairePage(BasePage, tag="questionnaire", kw_only=True):
     """The letter of the system that it is about, if the participant meets several."""
     met: list[Met] = []
     """What its A/B items choose among."""
+    attempt: int = 1
+    """Of a quiz, which `Reply.attempt` repeats."""
+    wrong: list[str] = []
+    """The items that the quiz's last attempt got wrong."""
+    instructions: str = ""
+    """The study's, to read again during a quiz that follows them."""
 
 
 class Lobby(Struct, frozen=True):

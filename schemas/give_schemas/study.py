@@ -10,7 +10,7 @@ from give_schemas.questionnaire import Item, Questionnaire
 
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 Prose = Annotated[str, Meta(max_length=20_000)]
-"""Plain text; a blank line starts a paragraph."""
+"""Markdown, or plain text in a study without `markdown`. A blank line starts a paragraph."""
 Address = Annotated[str, Meta(max_length=2_000)]
 Questionnaires = Annotated[tuple[Name | Questionnaire, ...], Meta(max_length=20)]
 """Each is written out, or is the name of a built-in one."""
@@ -38,8 +38,10 @@ Exit = Literal[
     "failed_checks",
     "not_eligible",
     "left",
+    "screened_out",
 ]
-"""`not_eligible`: took part in an excluded study. `left`: did not finish the tutorial."""
+"""`not_eligible`: took part in an excluded study. `left`: did not finish the tutorial.
+`screened_out`: by a rule, a quota or a quiz of a questionnaire."""
 
 Flag = Literal["failed_attention", "failed_gold", "inconsistent", "speeding", "straight_lining", "no_effort"]
 
@@ -149,6 +151,8 @@ class Recruitment(Section, frozen=True):
     """Where each way out leads, in place of `redirect`. An empty address leads nowhere."""
     hourly_rate: Annotated[float, Meta(ge=0, le=10_000)] = 0
     """What is paid for an hour for which the study kept somebody waiting."""
+    screen_out_payment: Annotated[float, Meta(ge=0, le=10_000)] = 0
+    """What is paid, as a bonus, to somebody who leaves as `screened_out`."""
 
 
 class Givers(Section, frozen=True):
@@ -205,6 +209,10 @@ class StudyFile(Section, frozen=True, kw_only=True):
     """If there is any, it must be agreed to before anything is asked."""
     instructions: Prose = ""
     """Shown before the first episode."""
+    markdown: bool | None = None
+    """Whether texts are Markdown. Reading a file makes it true; a study stored without it has plain texts."""
+    images: Annotated[dict[str, str], Meta(max_length=50)] = {}
+    """The `data:` address of each image that a text names by its file. Reading a file fills them in."""
     systems: Annotated[tuple[Name | Endpoint, ...], Meta(max_length=100)] = ()
     worlds: Annotated[tuple[str | WorldText, ...], Meta(max_length=200)] = ()
     """Names of built-in worlds, paths relative to the study's file, or worlds written out."""

@@ -18,6 +18,7 @@ export const EXITS: Record<string, string> = {
   waited_too_long: "Waited too long",
   failed_checks: "Failed checks",
   not_eligible: "Not eligible",
+  screened_out: "Screened out",
   left: "Left the tutorial",
 };
 

@@ -38,6 +38,8 @@ export interface Reply {
   skip: boolean;
   /** `waited_too_long` is for the waiting page, and is ignored on any other. */
   leave: "unsuitable_device" | "waited_too_long" | null;
+  /** Of a quiz. With it, a reply that is sent twice uses up only one attempt. */
+  attempt: number | null;
 }
 
 export interface BasePage {
@@ -54,6 +56,10 @@ export interface BasePage {
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
+  /** Whether the study's texts are Markdown, and not plain. */
+  markdown: boolean;
+  /** The `data:` address of each image that this page's texts name by its file. */
+  images: { [key: string]: string };
 }
 
 export interface IntroductionPage {
@@ -70,7 +76,10 @@ export interface IntroductionPage {
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
-  /** Plain text; a blank line starts a paragraph. */
+  /** Whether the study's texts are Markdown, and not plain. */
+  markdown: boolean;
+  /** The `data:` address of each image that this page's texts name by its file. */
+  images: { [key: string]: string };
   text: string;
   /** What the browser checks before it goes on. */
   device: study.Device;
@@ -90,6 +99,10 @@ export interface ConsentPage {
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
+  /** Whether the study's texts are Markdown, and not plain. */
+  markdown: boolean;
+  /** The `data:` address of each image that this page's texts name by its file. */
+  images: { [key: string]: string };
   text: string;
 }
 
@@ -107,6 +120,10 @@ export interface InstructionsPage {
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
+  /** Whether the study's texts are Markdown, and not plain. */
+  markdown: boolean;
+  /** The `data:` address of each image that this page's texts name by its file. */
+  images: { [key: string]: string };
   text: string;
 }
 
@@ -131,12 +148,22 @@ export interface QuestionnairePage {
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
+  /** Whether the study's texts are Markdown, and not plain. */
+  markdown: boolean;
+  /** The `data:` address of each image that this page's texts name by its file. */
+  images: { [key: string]: string };
   /** With its items in this participant's order. */
   questionnaire: questionnaire.Questionnaire;
   /** The letter of the system that it is about, if the participant meets several. */
   about: string | null;
   /** What its A/B items choose among. */
   met: Met[];
+  /** Of a quiz, which `Reply.attempt` repeats. */
+  attempt: number;
+  /** The items that the quiz's last attempt got wrong. */
+  wrong: string[];
+  /** The study's, to read again during a quiz that follows them. */
+  instructions: string;
 }
 
 /** The people who are waiting to form a group. */
@@ -161,6 +188,10 @@ export interface WaitingPage {
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
+  /** Whether the study's texts are Markdown, and not plain. */
+  markdown: boolean;
+  /** The `data:` address of each image that this page's texts name by its file. */
+  images: { [key: string]: string };
   seconds_left: number;
   /** An episode has been had. If this one does not begin in time, the study goes on without it. */
   later: boolean;
@@ -187,6 +218,10 @@ export interface EpisodePage {
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
+  /** Whether the study's texts are Markdown, and not plain. */
+  markdown: boolean;
+  /** The `data:` address of each image that this page's texts name by its file. */
+  images: { [key: string]: string };
   episode: string;
   tutorial: boolean;
   /** The time limit. */
@@ -216,6 +251,10 @@ export interface FinalPage {
   guide_erased: boolean;
   /** The key in the participant's own link for withdrawing. */
   withdrawal: string;
+  /** Whether the study's texts are Markdown, and not plain. */
+  markdown: boolean;
+  /** The `data:` address of each image that this page's texts name by its file. */
+  images: { [key: string]: string };
   exit: study.Exit;
   /** With `study_full`: the researchers have closed the study, whether or not it was full. */
   closed: boolean;

@@ -6,11 +6,15 @@ export type Holders = string | string[];
 
 export const PERSON = "person";
 
+export const DEFAULT_TASK = "hunt";
+
+export const DEFAULT_SERVER_TASK = "dialog";
+
 export type Status = "draft" | "piloting" | "open" | "paused" | "closed";
 
 export type Mode = "live" | "pilot" | "preview";
 
-export type Exit = "completed" | "no_consent" | "unsuitable_device" | "study_full" | "waited_too_long" | "failed_checks" | "not_eligible" | "left";
+export type Exit = "completed" | "no_consent" | "unsuitable_device" | "study_full" | "waited_too_long" | "failed_checks" | "not_eligible" | "left" | "screened_out";
 
 export type Flag = "failed_attention" | "failed_gold" | "inconsistent" | "speeding" | "straight_lining" | "no_effort";
 
@@ -114,6 +118,8 @@ export interface Recruitment {
   redirects: { [key in Exit]?: string };
   /** What is paid for an hour for which the study kept somebody waiting. */
   hourly_rate: number;
+  /** What is paid, as a bonus, to somebody who leaves as `screened_out`. */
+  screen_out_payment: number;
 }
 
 /** People who give the instructions, as one of a hunt study's systems. */
@@ -168,6 +174,10 @@ export interface StudyFile {
   consent: string;
   /** Shown before the first episode. */
   instructions: string;
+  /** Whether texts are Markdown. Reading a file makes it true; a study stored without it has plain texts. */
+  markdown: boolean | null;
+  /** The `data:` address of each image that a text names by its file. Reading a file fills them in. */
+  images: { [key: string]: string };
   systems: (string | Endpoint)[];
   /** Names of built-in worlds, paths relative to the study's file, or worlds written out. */
   worlds: (string | WorldText)[];
