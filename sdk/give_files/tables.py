@@ -122,7 +122,7 @@ def _json_rows(text: str, source: str) -> Iterator[Row]:
             whole = lists[0]
         elif whole and all(isinstance(value, dict | list) for value in whole.values()) and len(whole) > 2:
             for id, value in whole.items():
-                fields = value if isinstance(value, dict) else {"dialog": value}
+                fields = value if isinstance(value, dict) else {"turns": value}
                 has_id = "id" in map(field_name, fields)
                 yield Row(f"{source}, item {id[:60]!r}", fields if has_id else {"id": id, **fields})
             return

@@ -19,8 +19,12 @@ PAGES = [
     for path in ROOT.glob("web/src/**/*.ts*")
     if path.relative_to(ROOT).parts[2] != "tasks" and "generated" not in path.parts
 ]
-WORDS = {}
-"""Files in which a task's name is an ordinary word."""
+RELEASED = {
+    f"sdk/give/{name}.py" for name in ("__init__", "dialport", "geometry", "llm", "players", "testing")
+}
+"""These only offer the built-in tasks' classes under their released import paths."""
+MEASURES = ("libs/give_analysis/", "libs/give_studies/questions.py", "sdk/give_core/measures.py")
+"""Here `rating` is the released name of the group of measures that come from questionnaires."""
 
 
 def named_in_python(source):
@@ -42,8 +46,10 @@ def test_the_six_tasks_each_have_a_home():
 def test_no_service_library_or_shared_page_names_a_task(paths, named):
     assert len(paths) > 100
     found = {str(path.relative_to(ROOT)): named(path.read_text()) for path in paths}
-    found = {path: names - WORDS.get(path, set()) for path, names in found.items()}
-    assert {path: names for path, names in found.items() if names} == {}
+    found = {
+        path: names - {"rating"} if path.startswith(MEASURES) else names for path, names in found.items()
+    }
+    assert {path: names for path, names in found.items() if names and path not in RELEASED} == {}
 
 
 def test_a_named_task_is_noticed():
