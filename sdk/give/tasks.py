@@ -27,6 +27,7 @@ from give_schemas.study import Material, Study, StudyFile
 
 if TYPE_CHECKING:
     from give._http.protocol import ServerProtocol
+    from give._stand_in import StandIn
     from give_analysis.export.task import TaskExport
     from give_analysis.report.task import TaskReport
     from give_studies.design import Condition, Design, ItemPool, PlannedEpisode, material
@@ -35,6 +36,7 @@ else:
         __name__,
         {
             "give._http.protocol": "ServerProtocol",
+            "give._stand_in": "StandIn",
             "give_analysis.export.task": "TaskExport",
             "give_analysis.report.task": "TaskReport",
             "give_studies.design": "Condition Design ItemPool PlannedEpisode material",
@@ -63,6 +65,7 @@ __all__ = [
     "Seat",
     "SeatSystem",
     "ServerProtocol",
+    "StandIn",
     "Study",
     "StudyFile",
     "Summariser",

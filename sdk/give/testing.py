@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from give._bench import Bench, SystemBench
 from give._contract import ContractError, check_task
 from give._exports import lazy_exports
+from give._stand_in import RehearsedEpisode
 from give._trial import Trial, play
 from give_core.task import RefusedError
 from give_schemas.entailment import EntailmentConfig, Pair
@@ -34,6 +35,7 @@ __all__ = [
     "LanguageConfig",
     "Pair",
     "RefusedError",
+    "RehearsedEpisode",
     "SystemBench",
     "Trial",
     "check_task",

@@ -59,6 +59,8 @@ class TaskSpec:
     """Systems that come with the task, as `module:Class` by name. The first is the default."""
     players: Mapping[str, str] = field(default_factory=dict)
     """Simulated players, as `module:Class` by name."""
+    stand_in: Reference | None = None
+    """A `StandIn`, which holds a person's seat in a rehearsal."""
     llm: Reference | None = None
     """The `LlmSystem` that `--system llm` plays."""
     recorded: str | None = None

@@ -12,6 +12,7 @@ SPEC = TaskSpec(
     system="give_tasks.dialog.system:DialogSystem",
     summariser="give_tasks.dialog.summary:DialogSummariser",
     design="give_tasks.dialog.design:DialogDesign",
+    stand_in="give_tasks.dialog.stand_in:Chatter",
     report="give_tasks.dialog.report:DialogReport",
     llm="give_tasks.dialog.llm:LlmDialog",
     server="give_tasks.dialog.dialport.protocol:DialPort",

@@ -12,6 +12,7 @@ SPEC = TaskSpec(
     system="give_tasks.hunt.sdk.system:NlgSystem",
     summariser="give_tasks.hunt.analysis.summary:HuntSummariser",
     design="give_tasks.hunt.design:HuntDesign",
+    stand_in="give_tasks.hunt.stand_in:NoisyPlayer",
     report="give_tasks.hunt.analysis.report:HuntReport",
     export="give_tasks.hunt.analysis.tables:HuntExport",
     llm="give_tasks.hunt.llm.guide:LlmGuide",

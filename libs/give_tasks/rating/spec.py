@@ -11,6 +11,7 @@ SPEC = TaskSpec(
     rules="give_tasks.rating.rules:Rating",
     summariser="give_tasks.rating.summary:RatingSummariser",
     design="give_tasks.rating.design:RatingDesign",
+    stand_in="give_tasks.rating.stand_in:Rater",
     report="give_tasks.rating.report:RatingReport",
     export="give_tasks.rating.tables:RatingExport",
 )
