@@ -146,6 +146,7 @@ class Attached(Addressed, tag="attached"):
     key: int
     told: int
     """The `seq` of the last event that was for this role."""
+    language: str = "en"
 
 
 class Projected(Struct, gc=False):

@@ -128,6 +128,8 @@ class Begin(Message, frozen=True, tag="begin"):
     view: Raw
     seat: str = "system"
     """The name of the seat that the system holds."""
+    language: str = "en"
+    """The study's language, as a BCP 47 tag such as `de` or `pt-BR`."""
 
 
 class Happened(Message, frozen=True, tag="happened"):

@@ -60,6 +60,9 @@ class _Program:
 class BaseBench:
     """What `Bench` and the benches of single tasks share: systems round one engine."""
 
+    language = "en"
+    """What the systems are told. Set it before the episode begins."""
+
     def __init__(
         self,
         task: str,
@@ -106,7 +109,7 @@ class BaseBench:
             for seat in self.engine.occupants:
                 if system := self._systems.get(seat):
                     view, seed = Raw(_encode(self.engine.view(seat))), self._seed_of(seat)
-                    begin = Begin("test", self._task, 1, self.now, seed, "simulated", view, seat)
+                    begin = Begin("test", self._task, 1, self.now, seed, "simulated", view, seat, self.language)
                     self._programs[seat] = _Program(system, begin)
             await self._settle()
             await self._open()

@@ -85,6 +85,7 @@ class Episode:
         self.id, _ = split_seat_id(begin.episode)
         self._seat_id = begin.episode
         self.seat = begin.seat
+        self.language = begin.language
         self.instance = system.__new__(system)
         self.instance._give_episode = self
         self.outcome: Outcome | None = None

@@ -25,6 +25,14 @@ class _SourceHash:
         return hash_source(owner)
 
 
+class _Language:
+    """Unlike a property, it gives way to a system's own attribute of the same name."""
+
+    def __get__(self, instance: "System | None", owner: type) -> str:
+        episode = getattr(instance, "_give_episode", None)
+        return str(episode.language) if episode else "en"
+
+
 class System:
     """The base of each task's system class. An instance serves one episode.
 
@@ -35,6 +43,8 @@ class System:
     task: ClassVar[str]
     version: ClassVar[str] = _SourceHash()  # type: ignore[assignment]
     """Stored with every episode. Unless set, a hash of the class's source and of your modules it imports."""
+    language: str = _Language()  # type: ignore[assignment]
+    """The language of the episode's study, as a BCP 47 tag such as `de` or `pt-BR`. Outside a study, `en`."""
 
     # A task's class fills in the underscored members. Their prefix keeps clear of authors' own names.
     _give_callbacks: ClassVar[tuple[str, ...]] = ("connection_established", "connection_disconnected")

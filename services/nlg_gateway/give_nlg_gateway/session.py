@@ -218,9 +218,8 @@ class _Seat:
             return
         self._session.budget.earn(1)
         start = snapshot.task, snapshot.seq, snapshot.at, snapshot.seed, snapshot.clock
-        self._session.say(
-            Begin(self._episode, *start, self._outward(snapshot.view, view=True), snapshot.role)
-        )
+        view = self._outward(snapshot.view, view=True)
+        self._session.say(Begin(self._episode, *start, view, snapshot.role, snapshot.language))
 
     def updated(self, events: list[Projected], acked: int | None, refusals: list[Refusal]) -> None:
         session = self._session

@@ -161,6 +161,7 @@ export interface Attached {
   key: number;
   /** The `seq` of the last event that was for this role. */
   told: number;
+  language?: string;
 }
 
 /** An event as one role may see it. */

@@ -104,6 +104,8 @@ export interface Begin {
   view: unknown;
   /** The name of the seat that the system holds. */
   seat?: string;
+  /** The study's language, as a BCP 47 tag such as `de` or `pt-BR`. */
+  language?: string;
 }
 
 /** An event. `seq` rises, with gaps where an event was not for the system. `ended` is the last. */
