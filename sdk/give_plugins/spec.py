@@ -78,6 +78,8 @@ class TaskSpec:
     """An `Aid`, which works out advice for a person who holds a system's seat."""
     challenge: Reference | None = None
     """A `ChallengeKind`, if the console can host a challenge for the task."""
+    console_routes: str | None = None
+    """`module:name` of a list of Litestar routes, which researchers reach under `/console/api/tasks/NAME`."""
 
     def load(self, part: str) -> Any:
         """Import one of the referenced parts, such as `report`. Returns None if the task has none."""

@@ -19,6 +19,7 @@ SPEC = TaskSpec(
     adapter="give_tasks.hunt.grid_telling:GridTelling",
     aid="give_tasks.hunt.aid:PlanAid",
     challenge="give_tasks.hunt.challenge.kind:HuntChallenge",
+    console_routes="give_tasks.hunt.editor.routes:ROUTES",
     baselines={
         "landmark": "give_agents.landmark:Landmark",
         "stepwise": "give_agents.stepwise:Stepwise",

@@ -39,6 +39,17 @@ def way_into_trap(world: World) -> tuple[str, ...] | None:
     return next((way for position, way in ways.items() if position not in winnable), None)
 
 
+def look_for_trap(world: World) -> tuple[tuple[str, ...] | None, list[str]]:
+    """The way into a trap, if one is found, and warnings for the world's author."""
+    try:
+        trap = way_into_trap(world)
+    except TooComplexError as error:
+        return None, [f"the search for traps gave up: {error}"]
+    if trap is None:
+        return None, []
+    return trap, [f"a player who presses {', then '.join(trap)} is trapped: the game can no longer be won"]
+
+
 class _Survey:
     def __init__(self, world: World) -> None:
         self._world = world

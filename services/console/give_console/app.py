@@ -67,6 +67,7 @@ def console_app(console: Console | None) -> Litestar:
     research: list[ControllerRouterHandler] = [
         *design.GENERAL,
         tasks.list_tasks,
+        *tasks.own_routes(),
         *organising.GENERAL,
         Router("/challenges/{challenge:str}", route_handlers=challenge, guards=[guards.organiser]),
         Router(

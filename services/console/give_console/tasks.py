@@ -1,6 +1,6 @@
 """Lists the installed tasks, with what the editor needs for a task that has no sections of its own."""
 
-from litestar import get
+from litestar import Router, get
 
 from give_plugins.forms import form_fields
 from give_runtime.logs import describe, warn_rarely
@@ -19,6 +19,18 @@ def list_tasks() -> list[TaskOption]:
         except Exception as error:
             warn_rarely("a task cannot be listed", task=task, error=describe(error))
     return found
+
+
+def own_routes() -> list[Router]:
+    """The routes that tasks add to the console. Those that cannot be loaded are left out."""
+    routers = []
+    for task, design in designs().items():
+        try:
+            if routes := design.spec.load("console_routes"):
+                routers.append(Router(f"/tasks/{task}", route_handlers=routes))
+        except Exception as error:
+            warn_rarely("a task's routes cannot be loaded", task=task, error=describe(error))
+    return routers
 
 
 def _option(design: Design, templates: dict[str, Template]) -> TaskOption:

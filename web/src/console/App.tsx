@@ -6,6 +6,7 @@ import { AccountPage } from "./account/AccountPage";
 import { SignIn, Welcome } from "./account/entry";
 import { PersonPage } from "./account/PersonPage";
 import { api, SIGNED_OUT, useLoad } from "./api";
+import { TASK_AREAS } from "./areas";
 import { ChallengePage } from "./challenges/ChallengePage";
 import { Join } from "./challenges/Join";
 import { ChallengeList, TeamList } from "./challenges/Lists";
@@ -59,6 +60,7 @@ function SignedIn({ account, path, onLeave }: { account: Account; path: string[]
   const hosting = area === "challenges" || area === "new-challenge" || (area === "teams" && !inTeams);
   const research = [
     { href: ".", label: "Studies", current: area === "studies" || area === "new" },
+    ...TASK_AREAS.map(({ path: href, label }) => ({ href, label, current: area === href })),
     { href: "challenges", label: "Challenges", current: hosting },
     ...(account.admin ? [{ href: "runs", label: "Task runs", current: area === "runs" }] : []),
   ];
@@ -94,6 +96,8 @@ function Page({ account, path }: { account: Account; path: string[] }) {
     if (area === "new") return <NewStudy />;
     if (area === "challenges") return id ? <ChallengePage key={id} id={id} path={rest} /> : <ChallengeList />;
     if (area === "new-challenge") return <NewChallenge />;
+    const own = TASK_AREAS.find((each) => each.path === area);
+    if (own) return <own.Page path={path.slice(1)} account={account.name} />;
   }
   if (account.admin && area === "runs") return id ? <RunPage key={id} id={id} path={rest} /> : <RunList />;
   if (area === "teams")

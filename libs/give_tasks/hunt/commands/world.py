@@ -15,7 +15,7 @@ from give_tasks.hunt import pddl as export
 from give_tasks.hunt import planner, worldfile
 from give_tasks.hunt.diagnosis import why_unsolvable
 from give_tasks.hunt.sketch import sketch
-from give_tasks.hunt.traps import way_into_trap
+from give_tasks.hunt.traps import look_for_trap
 from give_tasks.hunt.worlds import load_world
 
 app = App(name="world", help="Make, check, draw and solve worlds.")
@@ -45,7 +45,7 @@ def check(world: str, *, strict: Switch = False, json: JsonFlag = False, encodin
         "landmarks": len(scene.landmarks),
     }
     length = len(_solve(loaded, world, allow_backward=True))
-    trap, warnings = _look_for_trap(loaded)
+    trap, warnings = look_for_trap(loaded)
     if strict and warnings:
         raise UserError(f"{world}: {warnings[0]}")
     if json:
@@ -171,16 +171,6 @@ def _write(path: Path, content: bytes, *, replace: bool = True) -> None:
         raise UserError(f"{path}: cannot be read: {error.strerror}") from None
     write_file(path, content, parents=True)
     tell(f"Wrote {path}")
-
-
-def _look_for_trap(world: World) -> tuple[tuple[str, ...] | None, list[str]]:
-    try:
-        trap = way_into_trap(world)
-    except planner.TooComplexError as error:
-        return None, [f"the search for traps gave up: {error}"]
-    if trap is None:
-        return None, []
-    return trap, [f"a player who presses {', then '.join(trap)} is trapped: the game can no longer be won"]
 
 
 def _solve(world: World, source: str, *, allow_backward: bool) -> planner.Plan:
