@@ -36,6 +36,8 @@ async def record_episodes(connection: AsyncConnection, new: Mapping[str, Started
             "system": started.system and started.system.name,
             "system_version": started.system and started.system.version,
             "worker": started.system and started.system.worker,
+            "position": started.position,
+            "factors": msgspec.json.encode(started.factors).decode() if started.factors else None,
             "created_at": time.time(),
             "unsent": msgspec.json.encode(started).decode(),
             "complete": False,

@@ -119,6 +119,10 @@ episodes = Table(
     Column("last_seq", Integer),
     # The episode has ended, and every one of its events is stored.
     Column("complete", Boolean, nullable=False),
+    # Its place among its participants' episodes, from 0. Empty outside a study, and in the rows of 0.1.0.
+    Column("position", Integer),
+    # JSON: the level of each of the study's own factors, if it has any.
+    Column("factors", Text),
     Index("episodes_unfinished", "created_at", postgresql_where=unfinished, sqlite_where=unfinished),
     Index("episodes_by_study", "study"),
     Index("episodes_by_run", "run", "system", "material"),

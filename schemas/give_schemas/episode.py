@@ -97,6 +97,10 @@ class Started(Event, frozen=True, tag="started", kw_only=True, omit_defaults=Fal
 
     Left empty, those two hold the seats `participant` and `system`.
     """
+    position: int | None = None
+    """In a study: its place among its participants' episodes, from 0."""
+    factors: dict[str, str] = {}
+    """The level of each of the study's own factors."""
 
     @property
     def occupants(self) -> dict[Role, Occupant]:
