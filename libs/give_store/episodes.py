@@ -1,6 +1,5 @@
 """Episodes and their logs."""
 
-import secrets
 import time
 from collections.abc import Mapping, Sequence
 
@@ -8,6 +7,7 @@ import msgspec
 from sqlalchemy import ColumnElement, Executable, func, select, union_all
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from give_runtime.chance import random_bits
 from give_schemas.base import Role
 from give_schemas.browser import OwnOutcome
 from give_schemas.episode import Ended, Record, Started
@@ -17,7 +17,7 @@ from give_store.tables import episode_seats, episodes, events, unfinished
 
 def new_id(prefix: str) -> str:
     """A random id. Its first letter keeps a spreadsheet from taking it for a number."""
-    return prefix + secrets.token_hex(8)
+    return f"{prefix}{random_bits(64):016x}"
 
 
 async def record_episodes(connection: AsyncConnection, new: Mapping[str, Started]) -> None:

@@ -85,6 +85,10 @@ assignments = Table(
     Column("block", Integer, nullable=False, server_default="0"),
     # JSON: the systems that the draw could have given.
     Column("eligible", Text, nullable=False, server_default="[]"),
+    # JSON: for all that varies within the person, the level in each episode. Empty in the rows of 0.1.0.
+    Column("orders", Text),
+    # JSON: the level of each factor that varies between people.
+    Column("factors", Text),
     Index("assignments_by_study", "study", "mode"),
 )
 

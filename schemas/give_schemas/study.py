@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Raw, Struct, json, structs
 
 from give_schemas.base import STUDY_FORMAT, Name, Text
+from give_schemas.design import EpisodeCount, StudyDesign
 from give_schemas.hunt import HuntOptions
 from give_schemas.questionnaire import Item, Questionnaire
 
@@ -94,6 +95,11 @@ class WorldText(Section, frozen=True):
     """A world file's content, so that a study can be whole in one file."""
 
     text: Annotated[str, Meta(max_length=1_000_000)]
+
+
+class HuntSettings(HuntOptions, frozen=True):
+    games_each: EpisodeCount | None = None
+    """The hunt's word for `design.episodes_each`, to which it is moved when the study is read."""
 
 
 class DialogSettings(Section, frozen=True):
@@ -218,7 +224,7 @@ class StudyFile(Section, frozen=True, kw_only=True):
     """Names of built-in worlds, paths relative to the study's file, or worlds written out."""
     tutorial: bool = True
     """The hunt's."""
-    hunt: HuntOptions | Variants | None = None
+    hunt: HuntSettings | Variants | None = None
     """The game's options, or several sets of them to compare."""
     givers: Givers | None = None
     dialog: DialogSettings | None = None
@@ -239,6 +245,7 @@ class StudyFile(Section, frozen=True, kw_only=True):
     """The task's own, which its `Design` decodes."""
     seats: Annotated[dict[Name, Holders], Meta(max_length=50)] = {}
     """A seat that is left out goes to a person, or to each of `systems`, as the task says."""
+    design: StudyDesign = StudyDesign()
 
     @property
     def holders(self) -> dict[str, tuple[str, ...]]:
@@ -260,7 +267,10 @@ class StudyFile(Section, frozen=True, kw_only=True):
 
     @property
     def variants(self) -> tuple[HuntOptions, ...]:
-        return self.hunt if isinstance(self.hunt, tuple) else (self.hunt or HuntOptions(),)
+        if isinstance(self.hunt, tuple):
+            return self.hunt
+        given = self.hunt or HuntOptions()
+        return (HuntOptions(*(getattr(given, name) for name in HuntOptions.__struct_fields__)),)
 
     @property
     def program_names(self) -> tuple[str, ...]:
@@ -305,6 +315,6 @@ class Study(Struct, frozen=True, kw_only=True):
     def episodes_each(self) -> int:
         """How many episodes a participant has, the tutorial aside."""
         file = self.file
-        if file.task != "dialog":
-            return self.episodes
+        if file.design.episodes_each or file.task != "dialog" or file.design.systems == "between":
+            return file.design.episodes_each or self.episodes
         return (file.dialog and file.dialog.systems_each) or len(file.system_names) or 1

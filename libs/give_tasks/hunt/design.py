@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from give_core.measures import Measure
 from give_files.text import read_text
 from give_plugins.registry import rules_of
 from give_schemas.errors import FieldError, UserError
 from give_schemas.hunt import HuntConfig, HuntOptions, World
-from give_schemas.study import Material, Study, StudyFile, WorldText
+from give_schemas.study import HuntSettings, Material, Study, StudyFile, WorldText
 from give_studies.casts import Mistake, unusual_holders
 from give_studies.conditions import options_label
 from give_studies.design import Condition, Design, PlannedEpisode, material
@@ -25,7 +25,7 @@ from give_tasks.hunt.worlds import TUTORIAL, builtin_worlds, evaluation_worlds, 
 
 
 class HuntDesign(Design):
-    settings_type = HuntOptions
+    settings_type = HuntSettings
     settings_part = "hunt"
     other_parts = ("worlds", "givers")
 
@@ -44,9 +44,13 @@ class HuntDesign(Design):
         )
         require_distinct("worlds", [world.name for world in worlds])
         options = file.variants[0]
+        if not isinstance(file.hunt, tuple):
+            if games := self.settings(file).games_each:
+                file = replace(file, design=replace(file.design, episodes_each=games))
+            file = replace(file, hunt=HuntSettings(**asdict(options)))
         practice = HuntConfig(load_world(TUTORIAL), tutorial=True, options=shared_tutorial(file) or options)
         return Study(
-            file=replace(file, worlds=entries, hunt=file.hunt or options),
+            file=replace(file, worlds=entries),
             materials=tuple(material(world.name, HuntConfig(world, options=options)) for world in worlds),
             tutorial=material(TUTORIAL, practice) if file.tutorial else None,
         )

@@ -71,6 +71,10 @@ export interface Started {
   format: number;
   /** Who holds each seat. `participation` and `system` repeat the first of their kind. Left empty, those two hold the seats `participant` and `system`. */
   seats: { [key: string]: Occupant };
+  /** In a study: its place among its participants' episodes, from 0. */
+  position: number | null;
+  /** The level of each of the study's own factors. */
+  factors: { [key: string]: string };
 }
 
 export interface Connected {

@@ -1,4 +1,5 @@
 // Generated from give_schemas.study by `make schemas`. Do not edit.
+import type * as design from "./design";
 import type * as hunt from "./hunt";
 import type * as questionnaire from "./questionnaire";
 
@@ -61,6 +62,20 @@ export interface Endpoint {
 /** A world file's content, so that a study can be whole in one file. */
 export interface WorldText {
   text: string;
+}
+
+export interface HuntSettings {
+  movement: "grid" | "free";
+  /** The player may type or speak to the system. */
+  talk: boolean;
+  /** An instruction may carry an arrow on the floor. */
+  arrows: boolean;
+  /** An instruction may highlight an object. */
+  highlights: boolean;
+  /** The browser speaks each instruction. */
+  read_aloud: boolean;
+  /** The hunt's word for `design.episodes_each`, to which it is moved when the study is read. */
+  games_each: number | null;
 }
 
 export interface DialogSettings {
@@ -184,7 +199,7 @@ export interface StudyFile {
   /** The hunt's. */
   tutorial: boolean;
   /** The game's options, or several sets of them to compare. */
-  hunt: hunt.HuntOptions | hunt.HuntOptions[] | null;
+  hunt: HuntSettings | hunt.HuntOptions[] | null;
   givers: Givers | null;
   dialog: DialogSettings | null;
   rating: RatingSettings | null;
@@ -204,6 +219,7 @@ export interface StudyFile {
   settings: { [key: string]: unknown } | null;
   /** A seat that is left out goes to a person, or to each of `systems`, as the task says. */
   seats: { [key: string]: Holders };
+  design: design.StudyDesign;
 }
 
 /** What an episode is about, such as a world: a name, and the task's config. */
