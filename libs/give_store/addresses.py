@@ -116,6 +116,18 @@ def _reveal_in(connection: Connection, url: str) -> str:
     return _swap(url, value_of)
 
 
+async def encrypt(db: Database, secret: bytes) -> str:
+    """Encrypt another secret with the addresses' key. `_adopt_key_in` must know where it is stored."""
+    async with db.write(lock=_LOCK) as connection:
+        return (await connection.run_sync(_cipher, create=True)).encrypt(secret).decode()
+
+
+async def decrypt(db: Database, encrypted: str) -> bytes | None:
+    """Undo `encrypt`. Returns None if the key has changed."""
+    async with db.read() as connection:
+        return await connection.run_sync(_decrypt, encrypted)
+
+
 def _swap(url: str, change: Callable[[str, str], str]) -> str:
     """Replace each credential by `change(server, credential)`, and keep every other character."""
     if not (found := _ADDRESS.fullmatch(url)):
@@ -151,7 +163,20 @@ def _adopt_key_in(connection: Connection) -> None:
     for name, known in _stored(connection, cipher).items():
         token = cipher.encrypt(json.dumps(known).encode()).decode()
         connection.execute(_secrets.update().filter_by(name=name).values(value=token))
+    for row in connection.execute(select(tokens := tables.prolific_tokens)).all():
+        if text := _decrypt(connection, row.encrypted):
+            token = cipher.encrypt(text).decode()
+            connection.execute(tokens.update().filter_by(study=row.study).values(encrypted=token))
     connection.execute(_secrets.delete().filter_by(name=KEY_ROW))
+
+
+def _decrypt(connection: Connection, encrypted: str) -> bytes | None:
+    from cryptography.fernet import InvalidToken
+
+    try:
+        return _cipher(connection).decrypt(encrypted)
+    except InvalidToken:
+        return None
 
 
 def _cipher(connection: Connection, *, create: bool = False) -> "MultiFernet":

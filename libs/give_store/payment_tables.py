@@ -1,9 +1,9 @@
 """The tables of researchers' decisions about people, and of what has been paid.
 
-In both, `participation` is the id of a participation or of a giver.
+`participation` is the id of a participation or of a giver.
 """
 
-from sqlalchemy import Column, Double, Index, Integer, Table, Text
+from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text
 
 from give_store.metadata import metadata
 
@@ -34,4 +34,34 @@ payouts = Table(
     Column("cents", Integer, nullable=False),
     Column("created_at", Double, nullable=False),
     Index("payouts_by_study", "study"),
+)
+
+prolific_tokens = Table(
+    "prolific_tokens",
+    metadata,
+    Column("study", Text, primary_key=True),
+    # The API's address and the token, as JSON. The token is sent to no other address.
+    Column("encrypted", Text, nullable=False),
+)
+
+# The study at Prolific that recruits a study's players, or its givers.
+prolific_listings = Table(
+    "prolific_listings",
+    metadata,
+    Column("study", Text, primary_key=True),
+    Column("givers", Boolean, primary_key=True),
+    Column("listing", Text, nullable=False),
+)
+
+# A bulk bonus that is about to be sent or has had no clear answer. It is in `payouts` already.
+prolific_transfers = Table(
+    "prolific_transfers",
+    metadata,
+    Column("study", Text, primary_key=True),
+    Column("givers", Boolean, primary_key=True),
+    Column("id", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    # JSON: hundredths by participation.
+    Column("shares", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
 )

@@ -34,6 +34,9 @@ from give_store.challenge_tables import test_sets as test_sets
 from give_store.metadata import metadata as metadata
 from give_store.payment_tables import decisions as decisions
 from give_store.payment_tables import payouts as payouts
+from give_store.payment_tables import prolific_listings as prolific_listings
+from give_store.payment_tables import prolific_tokens as prolific_tokens
+from give_store.payment_tables import prolific_transfers as prolific_transfers
 from give_store.people_tables import answers as answers
 from give_store.people_tables import assignments as assignments
 from give_store.people_tables import erased_episodes as erased_episodes
