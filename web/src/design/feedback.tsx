@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { t } from "../language";
 import { Icon, type IconName } from "./Icon";
 import { Heading } from "./layout";
 
@@ -6,7 +7,7 @@ export function Spinner() {
   return <span class="spinner" aria-hidden="true" />;
 }
 
-export function Loading({ label = "Loading…" }: { label?: string }) {
+export function Loading({ label = t("Loading…") }: { label?: string }) {
   return (
     <p class="loading row" role="status">
       <Spinner />
@@ -49,7 +50,7 @@ export function Message({ icon, title, problem = false, children }: MessageProps
 export function Progress({ noun, at, of }: { noun: string; at: number; of: number }) {
   return (
     <span class="progress soft">
-      {`${noun} ${at} of ${of}`}
+      {t("{noun} {at} of {of}", { noun, at, of })}
       <span class="progress-track">
         <span class="progress-fill" style={{ width: `${(100 * at) / of}%` }} />
       </span>

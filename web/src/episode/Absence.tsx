@@ -1,6 +1,7 @@
 import "./episode.css";
 import { useEffect, useState } from "preact/hooks";
 import { Icon, Loading } from "../design";
+import { t } from "../language";
 
 const BACK_MS = 4_000;
 const SLOW_START_MS = 5_000;
@@ -13,7 +14,7 @@ interface Props {
   advice?: string;
 }
 
-const WAIT = "Please wait. If they stay away, this part ends by itself, through no fault of yours.";
+const WAIT = t("Please wait. If they stay away, this part ends by itself, through no fault of yours.");
 
 /** Says that the other side of an episode is away, and then for a moment that it is back. */
 export function Absence({ away, who, advice = WAIT }: Props) {
@@ -30,7 +31,8 @@ export function Absence({ away, who, advice = WAIT }: Props) {
         <p class="notice">
           <Icon name={away ? "clock" : "check"} />
           <span>
-            <strong>{away ? `${who} is not connected.` : `${who} is back.`}</strong> {away && advice}
+            <strong>{away ? t("{who} is not connected.", { who }) : t("{who} is back.", { who })}</strong>{" "}
+            {away && advice}
           </span>
         </p>
       )}
@@ -45,5 +47,5 @@ export function Starting({ label, who }: { label: string; who: string }) {
     const timer = setTimeout(() => setSlow(true), SLOW_START_MS);
     return () => clearTimeout(timer);
   }, []);
-  return <Loading label={slow ? `${who} has not arrived yet. ${WAIT}` : label} />;
+  return <Loading label={slow ? `${t("{who} has not arrived yet.", { who })} ${WAIT}` : label} />;
 }

@@ -1,7 +1,8 @@
 import "./episode.css";
 import { useEffect, useRef } from "preact/hooks";
 import { Button, Notice } from "../design";
-import { type Ending, VERDICTS } from "./outcomes";
+import { t } from "../language";
+import { asSentence, type Ending, VERDICTS } from "./outcomes";
 
 interface Props {
   outcome: Ending;
@@ -19,10 +20,10 @@ export function Closing({ outcome, title = VERDICTS[outcome].title, onFinished }
   return (
     <div class="closing" ref={box} tabIndex={-1}>
       <Notice problem={problem}>
-        <strong>{title.endsWith("!") ? title : `${title}.`}</strong> {text}
+        <strong>{asSentence(title)}</strong> {text}
       </Notice>
       <Button kind="primary" onClick={onFinished}>
-        Continue
+        {t("Continue")}
       </Button>
     </div>
   );

@@ -1,4 +1,5 @@
 import type { IconName } from "../design";
+import { t } from "../language";
 import { type Ended, ERASED, type Outcome } from "../protocol/episode";
 import type { OwnOutcome } from "../protocol/generated/browser";
 
@@ -19,6 +20,8 @@ export function endingOf({ outcome, detail, seat }: Ended, own?: string): Ending
   return outcome === "cancelled" && detail === ERASED.detail ? "erased" : outcome;
 }
 
+export const asSentence = (title: string) => (/[!！]$/.test(title) ? title : t("{title}.", { title }));
+
 /** What a researcher is shown. */
 export const OUTCOMES: Record<Outcome, string> = {
   won: "Won",
@@ -32,36 +35,41 @@ export const OUTCOMES: Record<Outcome, string> = {
 };
 
 /** For the question before quitting: doing nothing is not paid, and nobody should learn that afterwards. */
-export const QUIT_WARNING = "In a paid study, quitting without a real try may cost you your payment.";
+export const QUIT_WARNING = t("In a paid study, quitting without a real try may cost you your payment.");
 
 /** What a participant is told about each way in which an episode ends. */
 export const VERDICTS: Record<Ending, Verdict> = {
-  won: { icon: "trophy", title: "You won!", text: "Well played." },
-  lost: { icon: "warning", title: "The game is lost", text: "Your game counts all the same.", problem: true },
-  completed: { icon: "check", title: "That part is done", text: "Thank you." },
-  cancelled: { icon: "info", title: "You gave up", text: "What you did so far is kept." },
+  won: { icon: "trophy", title: t("You won!"), text: t("Well played.") },
+  lost: {
+    icon: "warning",
+    title: t("The game is lost"),
+    text: t("Your game counts all the same."),
+    problem: true,
+  },
+  completed: { icon: "check", title: t("That part is done"), text: t("Thank you.") },
+  cancelled: { icon: "info", title: t("You gave up"), text: t("What you did so far is kept.") },
   erased: {
     icon: "info",
-    title: "This part was stopped",
-    text: "Its record is being erased on request. You did nothing wrong.",
+    title: t("This part was stopped"),
+    text: t("Its record is being erased on request. You did nothing wrong."),
   },
-  abandoned: { icon: "clock", title: "You were away for too long", text: "That part has ended." },
+  abandoned: { icon: "clock", title: t("You were away for too long"), text: t("That part has ended.") },
   partner_left: {
     icon: "info",
-    title: "A partner left before the end",
-    text: "You did nothing wrong, and your part counts in full.",
+    title: t("A partner left before the end"),
+    text: t("You did nothing wrong, and your part counts in full."),
   },
-  timed_out: { icon: "clock", title: "Time is up", text: "What you did so far counts all the same." },
+  timed_out: { icon: "clock", title: t("Time is up"), text: t("What you did so far counts all the same.") },
   system_failed: {
     icon: "warning",
-    title: "The other side stopped answering",
-    text: "You did nothing wrong.",
+    title: t("The other side stopped answering"),
+    text: t("You did nothing wrong."),
     problem: true,
   },
   platform_failed: {
     icon: "warning",
-    title: "Something went wrong on our side",
-    text: "We are sorry. You did nothing wrong.",
+    title: t("Something went wrong on our side"),
+    text: t("We are sorry. You did nothing wrong."),
     problem: true,
   },
 };

@@ -5,7 +5,10 @@ import type { ComponentChildren } from "preact";
 
 export type Values = Record<string, string | number>;
 /** A function wraps the content of the tag of its name, as in `<link>this</link>`. */
-export type RichValues = Record<string, ComponentChildren | ((content: ComponentChildren) => ComponentChildren)>;
+export type RichValues = Record<
+  string,
+  ComponentChildren | ((content: ComponentChildren) => ComponentChildren)
+>;
 
 const PLACEHOLDER = /\{(\w+)\}/g;
 

@@ -2,6 +2,7 @@ import "./participant.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { Button, Heading, Loading, Notice, Paragraphs, Progress, Shell } from "../design";
+import { t } from "../language";
 import type { Joined } from "../protocol/pages";
 import { Banner } from "./Banner";
 import { Consent } from "./pages/Consent";
@@ -25,7 +26,7 @@ function Step({ joined: { token, page }, participation }: { joined: Joined; part
   const frame = (content: ComponentChildren) => (
     <Shell
       title={page.page === "introduction" ? undefined : page.title}
-      aside={page.page !== "final" && <Progress noun="Step" at={page.step + 1} of={page.steps - 1} />}
+      aside={page.page !== "final" && <Progress noun={t("Step")} at={page.step + 1} of={page.steps - 1} />}
     >
       {content}
       {page.page !== "consent" && page.page !== "final" && <WithdrawalLink secret={page.withdrawal} />}
@@ -53,7 +54,7 @@ function Step({ joined: { token, page }, participation }: { joined: Joined; part
                 <Heading>{page.title}</Heading>
                 <Paragraphs text={page.text} />
                 {Primer && <Primer />}
-                {onward("Start")}
+                {onward(t("Start"))}
               </>,
             )
           }
@@ -64,9 +65,9 @@ function Step({ joined: { token, page }, participation }: { joined: Joined; part
     case "instructions":
       return frame(
         <>
-          <Heading>Instructions</Heading>
+          <Heading>{t("Instructions")}</Heading>
           <Paragraphs text={page.text} />
-          {onward("Continue")}
+          {onward(t("Continue"))}
         </>,
       );
     case "questionnaire":
@@ -103,7 +104,7 @@ function Step({ joined: { token, page }, participation }: { joined: Joined; part
           {trouble}
           {page.may_repeat && (
             <Button busy={busy} onClick={startAgain}>
-              Take part again
+              {t("Take part again")}
             </Button>
           )}
         </Final>,
@@ -127,7 +128,7 @@ export function App({ study }: { study: string }) {
   return (
     <Shell>
       {crash ? (
-        <Trouble reason="This page has run into a fault. Your progress is saved." />
+        <Trouble reason={t("This page has run into a fault. Your progress is saved.")} />
       ) : failure ? (
         <Refused problem={failure.problem} busy={busy} onRetry={refresh} />
       ) : (

@@ -1,4 +1,5 @@
 import { Button } from "../design";
+import { t } from "../language";
 import type { Page } from "../protocol/pages";
 import type { Participation } from "./participation";
 
@@ -13,19 +14,19 @@ export function Banner({
   if (page.mode === "live") return null;
   const preview = page.mode === "preview";
   return (
-    <aside class="trial-banner" aria-label={preview ? "Preview" : "Pilot"}>
+    <aside class="trial-banner" aria-label={preview ? t("Preview") : t("Pilot")}>
       <span>
-        <strong>{preview ? "Preview" : "Pilot"}</strong>
-        <span class="trial-remark">: nothing here counts in the results.</span>
+        <strong>{preview ? t("Preview") : t("Pilot")}</strong>
+        <span class="trial-remark">{t(": nothing here counts in the results.")}</span>
       </span>
       {preview && page.page === "episode" && page.tutorial && (
         <Button kind="quiet" onClick={() => reply({ skip: true })}>
-          Skip the practice
+          {t("Skip the practice")}
         </Button>
       )}
       {preview && (
         <Button kind="quiet" onClick={startAgain}>
-          Restart
+          {t("Restart")}
         </Button>
       )}
     </aside>

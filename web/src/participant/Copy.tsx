@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { Button } from "../design";
+import { t } from "../language";
 
 /** Without HTTPS there is no clipboard API, and the older way copies the selection. */
 async function copy(text: string): Promise<boolean> {
@@ -22,7 +23,7 @@ export function Copy({ text, label }: { text: string; label: string }) {
   const [copied, setCopied] = useState<boolean | null>(null);
   return (
     <Button aria-live="polite" onClick={async () => setCopied(await copy(text))}>
-      {copied === null ? label : copied ? "Copied" : "Please copy it by hand"}
+      {copied === null ? label : copied ? t("Copied") : t("Please copy it by hand")}
     </Button>
   );
 }

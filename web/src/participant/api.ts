@@ -1,5 +1,6 @@
 /** The participant's HTTP calls. Each is safe to repeat, so passing faults are retried. */
 
+import { fromServer, t } from "../language";
 import type { Joined, Page, Problem, Reply } from "../protocol/pages";
 
 const PAUSES_MS = [500, 1_500, 3_000];
@@ -10,7 +11,7 @@ const PATIENT_TIMEOUT_MS = 55_000;
 
 const UNREACHABLE: Problem = {
   code: "unreachable",
-  reason: "We cannot reach the study just now. Please check your connection and try again.",
+  reason: t("We cannot reach the study just now. Please check your connection and try again."),
 };
 
 export class Failure extends Error {
@@ -19,7 +20,7 @@ export class Failure extends Error {
     /** Zero if no answer came. */
     readonly status = 0,
   ) {
-    super(problem.reason);
+    super(fromServer(problem.reason));
   }
 
   get passing(): boolean {

@@ -3,6 +3,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { byTask } from "../byTask";
 import { Loading } from "../design";
 import type { TaskPages } from "../episode/task";
+import { t } from "../language";
 import { Trouble } from "./pages/Trouble";
 import { adviceFor, type Entry, Unsuitable } from "./pages/Unsuitable";
 
@@ -49,7 +50,10 @@ export function WithTask({ task, entry, frame, children }: Props) {
   if (pages === "failed")
     return frame(
       <Trouble
-        reason={`A part of this page did not load. If trying again does not help, please tell the researchers that the page of the task “${task}” has failed.`}
+        reason={t(
+          "A part of this page did not load. If trying again does not help, please tell the researchers that the page of the task “{task}” has failed.",
+          { task },
+        )}
       />,
     );
   return advice ? frame(<Unsuitable entry={entry}>{advice}</Unsuitable>) : children(pages);

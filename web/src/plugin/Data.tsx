@@ -1,12 +1,13 @@
 import "./data.css";
 import { Fragment } from "preact";
 import { inWords } from "../inWords";
+import { t } from "../language";
 
 const isPlain = (value: unknown) => typeof value !== "object" || value === null;
 
 /** Shows any JSON as labelled text. */
 export function Data({ value }: { value: unknown }) {
-  if (typeof value === "boolean") return <span>{value ? "Yes" : "No"}</span>;
+  if (typeof value === "boolean") return <span>{value ? t("Yes") : t("No")}</span>;
   if (value === null || value === undefined || value === "") return <span class="soft">–</span>;
   if (isPlain(value)) {
     return (
@@ -31,7 +32,7 @@ export function Data({ value }: { value: unknown }) {
     <dl class="data">
       {Object.entries(value).map(([name, each]) => (
         <Fragment key={name}>
-          <dt>{inWords(name)}</dt>
+          <dt>{t(inWords(name))}</dt>
           <dd>
             <Data value={each} />
           </dd>

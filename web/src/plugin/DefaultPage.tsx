@@ -3,6 +3,7 @@
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, Notice, Paragraphs } from "../design";
 import { inWords } from "../inWords";
+import { t } from "../language";
 import type { CommandForm, FormField } from "../protocol/generated/task_pages";
 import { type Client, Refused, type Tagged } from "./client";
 import { Data } from "./Data";
@@ -18,7 +19,10 @@ function read({ name, kind, choices, required }: FormField, data: FormData): unk
   try {
     return kind === "json" ? JSON.parse(text) : text;
   } catch {
-    throw new Refused("malformed", `${inWords(name)} must be JSON, such as ["a", "b"].`);
+    throw new Refused(
+      "malformed",
+      t("{name} must be JSON, such as {example}.", { name: t(inWords(name)), example: '["a", "b"]' }),
+    );
   }
 }
 
@@ -43,13 +47,13 @@ function Control({ field, label }: { field: FormField; label: string }) {
         <input {...shared} required={required} dir="auto" autocomplete="off" />
       )}
       <span id={`${id}-help`} class="soft">
-        {kind === "json" ? `As JSON. ${help}` : help}
+        {kind === "json" ? `${t("As JSON.")} ${t(help)}` : t(help)}
       </span>
     </div>
   );
 }
 
-const wordFor = ({ texts }: Client, name: string) => texts[name] ?? inWords(name);
+const wordFor = ({ texts }: Client, name: string) => texts[name] ?? t(inWords(name));
 
 function Command({ client, form: { type, fields } }: { client: Client; form: CommandForm }) {
   const [busy, setBusy] = useState(false);
@@ -100,12 +104,12 @@ export function DefaultPage({ client, forms }: { client: Client; forms: readonly
   useLayoutEffect(() => log.current?.scrollTo({ top: log.current.scrollHeight }), [events]);
   return (
     <div class="stack">
-      <h2>Your role: {client.seat.replaceAll("_", " ")}</h2>
+      <h2>{t("Your role: {role}", { role: t(client.seat.replaceAll("_", " ")) })}</h2>
       <Paragraphs text={client.texts[client.seat] ?? ""} />
       {view !== null && <Data value={view} />}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
-      <div class="plugin-events" ref={log} role="log" aria-label="What has happened" tabIndex={0}>
-        {events.length === 0 && <p class="soft">What happens next appears here.</p>}
+      <div class="plugin-events" ref={log} role="log" aria-label={t("What has happened")} tabIndex={0}>
+        {events.length === 0 && <p class="soft">{t("What happens next appears here.")}</p>}
         <ol class="event-log">
           {events.map(({ type, ...fields }, index) => (
             <li key={index}>

@@ -8,6 +8,7 @@ import { Closing } from "../episode/Closing";
 import { reportConditions } from "../episode/conditions";
 import { QUIT_WARNING } from "../episode/outcomes";
 import type { EpisodeProps } from "../episode/task";
+import { rich, t } from "../language";
 import type { TaskPage } from "../protocol/generated/task_pages";
 import { connect, type Mount, Refused } from "./client";
 
@@ -81,7 +82,7 @@ export function Frame(props: Props) {
   const replaced = status === "replaced";
   const alone = Object.keys(labels).length === 0;
   const missing = useRef("");
-  if (away[0] !== undefined) missing.current = `The ${labels[away[0]] ?? away[0]}`;
+  if (away[0] !== undefined) missing.current = t("The {seat}", { seat: t(labels[away[0]] ?? away[0]) });
 
   return (
     <div class="plugin">
@@ -90,38 +91,43 @@ export function Frame(props: Props) {
         {started && !outcome && !replaced && (
           <>
             <span class="soft">
-              <Countdown seconds={seconds - connection.at} running={status === "live"} /> left
+              {rich("{time} left", {
+                time: <Countdown seconds={seconds - connection.at} running={status === "live"} />,
+              })}
             </span>
             <Button kind="quiet" onClick={() => setLeaving(true)}>
-              Quit
+              {t("Quit")}
             </Button>
           </>
         )}
       </header>
       <div class="plugin-body stack">
         {replaced ? (
-          <Message icon="info" title="This task is open in another tab">
+          <Message icon="info" title={t("This task is open in another tab")}>
             <Button kind="primary" onClick={() => connection.open()}>
-              Go on here instead
+              {t("Go on here instead")}
             </Button>
           </Message>
         ) : broken && !outcome ? (
-          <Message icon="warning" title="This page has run into a fault" problem>
+          <Message icon="warning" title={t("This page has run into a fault")} problem>
             <p>
-              You did nothing wrong, and what you did so far is saved. If trying again does not help, please
-              tell the researchers that the page of “{page.title}” has failed.
+              {t(
+                "You did nothing wrong, and what you did so far is saved. If trying again does not help, please tell the researchers that the page of “{task}” has failed.",
+                { task: page.title },
+              )}
             </p>
             <Button kind="primary" onClick={() => location.reload()}>
-              Try again
+              {t("Try again")}
             </Button>
           </Message>
         ) : (
-          !started && !outcome && <Starting label="Starting…" who={alone ? "The task" : "A partner"} />
+          !started &&
+          !outcome && <Starting label={t("Starting…")} who={alone ? t("The task") : t("A partner")} />
         )}
         <div class="stack" hidden={replaced || broken} inert={!!outcome}>
           {instructions && (
             <details class="soft">
-              <summary>Instructions</summary>
+              <summary>{t("Instructions")}</summary>
               <Paragraphs text={instructions} />
             </details>
           )}
@@ -133,7 +139,9 @@ export function Frame(props: Props) {
           <Closing outcome={outcome} onFinished={onFinished} />
         ) : (
           <>
-            {status === "reconnecting" && <Notice problem>Reconnecting… What you did is saved.</Notice>}
+            {status === "reconnecting" && (
+              <Notice problem>{t("Reconnecting… What you did is saved.")}</Notice>
+            )}
             <Absence away={away.length > 0} who={missing.current} />
             {refused && <Notice problem>{refused.reason}</Notice>}
           </>
@@ -141,15 +149,18 @@ export function Frame(props: Props) {
       </footer>
       {leaving && !outcome && (
         <Confirm
-          question="Quit this task?"
-          yes="Quit"
-          no="Keep going"
+          question={t("Quit this task?")}
+          yes={t("Quit")}
+          no={t("Keep going")}
           onAnswer={(confirmed) => {
             setLeaving(false);
             if (confirmed) connection.quit();
           }}
         >
-          You cannot come back to it{alone ? "" : ", and it ends for the others too"}. {QUIT_WARNING}
+          {alone
+            ? t("You cannot come back to it.")
+            : t("You cannot come back to it, and it ends for the others too.")}{" "}
+          {QUIT_WARNING}
         </Confirm>
       )}
     </div>

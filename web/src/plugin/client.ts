@@ -1,6 +1,8 @@
 /** What a plug-in's `page.js` is given, and the connection behind it. */
 
 import { Connection, type Ticket } from "../episode/connection";
+import { fromServer, language, t } from "../language";
+import type { Values } from "../language/translator";
 import { MAX_FRAME_BYTES } from "../protocol/generated/browser";
 
 /** A command or an event: `type` is its tag, and the other keys are its fields. */
@@ -9,7 +11,11 @@ export type Tagged = { type: string } & Record<string, unknown>;
 export interface Client<View = unknown, Event = Tagged, Command = Tagged> {
   /** The seat that this participant holds. */
   readonly seat: string;
-  /** The `texts` of the task's spec. */
+  /** The study's language, as a BCP 47 tag. */
+  readonly language: string;
+  /** Fills in one of `texts`, which is an ICU message and so may have plurals. */
+  format(key: string, values?: Values): string;
+  /** The `texts` of the task's spec, in the study's language. */
   readonly texts: Readonly<Record<string, string>>;
   /** Applies a command exactly once, even if the connection drops. Rejects with a `Refused`. */
   send(command: Command): Promise<void>;
@@ -35,7 +41,7 @@ export class Refused extends Error {
 const MAX_PENDING = 50;
 /** The rest of a frame is its envelope. */
 const MAX_COMMAND_BYTES = MAX_FRAME_BYTES - 256;
-const over = () => new Refused("over", "This part has ended.");
+const over = () => new Refused("over", t("This part has ended."));
 
 export interface Host {
   /** The status, the clock or who is away may have changed. */
@@ -79,7 +85,8 @@ export function connect(ticket: Ticket, texts: Client["texts"], host: Host, dial
         for (const event of events) tell(watchers, event);
         host.changed();
       },
-      settled: (command, refusal) => settle(command, refusal && new Refused(refusal.code, refusal.reason)),
+      settled: (command, refusal) =>
+        settle(command, refusal && new Refused(refusal.code, fromServer(refusal.reason))),
       status() {
         if (isOver()) for (const command of pending.keys()) settle(command, over());
         host.changed();
@@ -90,15 +97,17 @@ export function connect(ticket: Ticket, texts: Client["texts"], host: Host, dial
 
   const client: Client = {
     seat: ticket.seat ?? "",
+    language,
     texts,
+    format: (key, values = {}) => t(texts[key] ?? key, values),
     onView: (listener) => void viewers.push(listener),
     onEvent: (listener) => void watchers.push(listener),
     send: (command) =>
       new Promise((resolve, reject) => {
         const json = JSON.stringify(command);
         if (isOver()) throw over();
-        if (pending.size >= MAX_PENDING) throw new Refused("too_fast", "Please wait a moment.");
-        if (new Blob([json]).size > MAX_COMMAND_BYTES) throw new Refused("too_large", "That is too long.");
+        if (pending.size >= MAX_PENDING) throw new Refused("too_fast", t("Please wait a moment."));
+        if (new Blob([json]).size > MAX_COMMAND_BYTES) throw new Refused("too_large", t("That is too long."));
         // A copy, since the page may change its object or send it again.
         const copy: Tagged = JSON.parse(json);
         pending.set(copy, (refused) => (refused ? reject(refused) : resolve()));

@@ -2,6 +2,7 @@
 
 import { render } from "preact";
 import type { TaskPages } from "../episode/task";
+import { t } from "../language";
 import type { TaskPage } from "../protocol/generated/task_pages";
 import type { Mount } from "./client";
 import { DefaultPage } from "./DefaultPage";
@@ -24,7 +25,9 @@ export async function loadPlugin(task: string): Promise<TaskPages> {
   const address = new URL(`tasks/${encodeURIComponent(task)}`, document.baseURI).href;
   const response = await fetch(address);
   if (!response.ok) throw new Error((await response.json()).reason);
-  const page: TaskPage = await response.json();
+  const english: TaskPage = await response.json();
+  const texts = Object.entries(english.texts).map(([key, text]) => [key, t(text)]);
+  const page: TaskPage = { ...english, title: t(english.title), texts: Object.fromEntries(texts) };
   const byDefault: Mount = (root, client) =>
     render(<DefaultPage client={client} forms={page.commands[client.seat] ?? []} />, root);
   const [mount] = await Promise.all([

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { Button, Confirm, Heading, Notice, Paragraphs } from "../../design";
+import { t } from "../../language";
 import type { PageOf } from "../../protocol/pages";
 import type { Participation } from "../participation";
 import { WithdrawalLink } from "./Withdrawal";
@@ -18,21 +19,21 @@ export function Consent({
   }
   return (
     <>
-      <Heading>Your consent</Heading>
+      <Heading>{t("Your consent")}</Heading>
       <Paragraphs text={page.text} />
       <WithdrawalLink secret={page.withdrawal} />
       {failure && <Notice problem>{failure.message}</Notice>}
       <div class="row">
         <Button kind="primary" busy={busy} onClick={() => reply({ agree: true })}>
-          I agree
+          {t("I agree")}
         </Button>
         <Button busy={busy} onClick={() => setDeclining(true)}>
-          I do not agree
+          {t("I do not agree")}
         </Button>
       </div>
       {declining && (
-        <Confirm question="Leave the study?" yes="Yes, leave" no="Go back" onAnswer={decline}>
-          Without your consent the study ends here, and you cannot start it again.
+        <Confirm question={t("Leave the study?")} yes={t("Yes, leave")} no={t("Go back")} onAnswer={decline}>
+          {t("Without your consent the study ends here, and you cannot start it again.")}
         </Confirm>
       )}
     </>

@@ -1,79 +1,86 @@
 import type { ComponentChildren } from "preact";
 import { Loading, Message } from "../../design";
 import type { Verdict } from "../../episode/outcomes";
+import { t } from "../../language";
 import type { Exit, PageOf } from "../../protocol/pages";
 import { Copy } from "../Copy";
 import { LastOutcome } from "./LastOutcome";
 import { WithdrawalLink } from "./Withdrawal";
 
 export const EXITS: Record<Exit, Verdict> = {
-  completed: { icon: "check", title: "Thank you for taking part", text: "Everything is saved." },
+  completed: { icon: "check", title: t("Thank you for taking part"), text: t("Everything is saved.") },
   waited_too_long: {
     icon: "clock",
-    title: "No place became free",
-    text: "We are sorry to have kept you waiting. Thank you for your time.",
+    title: t("No place became free"),
+    text: t("We are sorry to have kept you waiting. Thank you for your time."),
   },
   unsuitable_device: {
     icon: "info",
-    title: "This browser cannot run the study",
-    text: "Thank you for trying.",
+    title: t("This browser cannot run the study"),
+    text: t("Thank you for trying."),
   },
   no_consent: {
     icon: "info",
-    title: "You have not taken part",
-    text: "That is fine. Thank you for considering it.",
+    title: t("You have not taken part"),
+    text: t("That is fine. Thank you for considering it."),
   },
   study_full: {
     icon: "info",
-    title: "This study is full",
-    text: "Every place has been taken. Thank you for your interest.",
+    title: t("This study is full"),
+    text: t("Every place has been taken. Thank you for your interest."),
   },
   failed_checks: {
     icon: "info",
-    title: "The study ends here",
-    text: "Some questions checked that they had been read, and too many of them were missed. Thank you for your time.",
+    title: t("The study ends here"),
+    text: t(
+      "Some questions checked that they had been read, and too many of them were missed. Thank you for your time.",
+    ),
   },
   not_eligible: {
     icon: "info",
-    title: "You cannot take part in this study",
-    text: "You took part in a related one, and this one needs newcomers. Thank you for your interest.",
+    title: t("You cannot take part in this study"),
+    text: t("You took part in a related one, and this one needs newcomers. Thank you for your interest."),
   },
   left: {
     icon: "info",
-    title: "You have left the study",
-    text: "The practice was not finished. Thank you for trying.",
+    title: t("You have left the study"),
+    text: t("The practice was not finished. Thank you for trying."),
   },
 };
 
 const CLOSED: Verdict = {
   icon: "info",
-  title: "This study has ended",
-  text: "The researchers have closed it, so your turn could not come. We are sorry. Thank you for your time.",
+  title: t("This study has ended"),
+  text: t(
+    "The researchers have closed it, so your turn could not come. We are sorry. Thank you for your time.",
+  ),
 };
 
 const NO_EFFORT: Verdict = {
   icon: "info",
-  title: "The task was not attempted",
-  text: "You ended the task before making a try, so the study does not count as completed. If something went wrong, please tell the researchers.",
+  title: t("The task was not attempted"),
+  text: t(
+    "You ended the task before making a try, so the study does not count as completed. If something went wrong, please tell the researchers.",
+  ),
 };
 
 export function Completion({ code, exit, redirect }: { code: string; exit: Exit; redirect: string | null }) {
   return (
     <div class="completion stack">
-      <p>{exit === "completed" ? "Your completion code" : "Your code"}</p>
+      <p>{exit === "completed" ? t("Your completion code") : t("Your code")}</p>
       <code>{code}</code>
       <div class="row">
         {redirect && (
           <a class="button button-primary" href={redirect} rel="noreferrer">
-            Hand it in and finish
+            {t("Hand it in and finish")}
           </a>
         )}
-        <Copy text={code} label="Copy the code" />
+        <Copy text={code} label={t("Copy the code")} />
       </div>
       <p class="soft">
         {redirect
-          ? `The first button takes you to ${new URL(redirect).hostname}.`
-          : "Enter it on the site that sent you here."}
+          ? t("The first button takes you to {site}.", { site: new URL(redirect).hostname })
+          : t("Enter it on the site that sent you here.")}
       </p>
     </div>
   );
@@ -82,9 +89,9 @@ export function Completion({ code, exit, redirect }: { code: string; exit: Exit;
 export function Final({ page, children }: { page: PageOf<"final">; children: ComponentChildren }) {
   if (page.saving) {
     return (
-      <Message key="saving" icon="clock" title="Saving your work">
-        <p>Please keep this page open. If it takes long, you can open the same link again later.</p>
-        <Loading label="Saving…" />
+      <Message key="saving" icon="clock" title={t("Saving your work")}>
+        <p>{t("Please keep this page open. If it takes long, you can open the same link again later.")}</p>
+        <Loading label={t("Saving…")} />
       </Message>
     );
   }
@@ -97,7 +104,7 @@ export function Final({ page, children }: { page: PageOf<"final">; children: Com
       {page.code ? (
         <Completion {...page} exit={exit} code={page.code} />
       ) : (
-        <p class="soft">You can close this page.</p>
+        <p class="soft">{t("You can close this page.")}</p>
       )}
       {children}
       <WithdrawalLink secret={page.withdrawal} />

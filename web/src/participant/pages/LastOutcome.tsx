@@ -1,10 +1,11 @@
 import { Notice } from "../../design";
-import { VERDICTS } from "../../episode/outcomes";
+import { asSentence, VERDICTS } from "../../episode/outcomes";
+import { t } from "../../language";
 import type { Page } from "../../protocol/pages";
 
 const PARTNER_ERASED = {
-  title: "Your partner is no longer in the study",
-  text: "Their data has been erased, and with it your game together. You did nothing wrong.",
+  title: t("Your partner is no longer in the study"),
+  text: t("Their data has been erased, and with it your game together. You did nothing wrong."),
 };
 
 /** Says how the last episode ended, for somebody who reloaded or pressed on before reading it. */
@@ -13,7 +14,7 @@ export function LastOutcome({ page: { last_outcome, guide_erased } }: { page: Pa
   const { title, text } = guide_erased ? PARTNER_ERASED : VERDICTS[last_outcome];
   return (
     <Notice>
-      <strong>{title.endsWith("!") ? title : `${title}.`}</strong> {text}
+      <strong>{asSentence(title)}</strong> {text}
     </Notice>
   );
 }

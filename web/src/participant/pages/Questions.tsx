@@ -1,10 +1,11 @@
+import { rich, t } from "../../language";
 import type { Met, PageOf } from "../../protocol/pages";
 import { Form } from "../../questionnaire/Form";
 import type { Participation } from "../participation";
 import { useTask } from "../tasks";
 import { LastOutcome } from "./LastOutcome";
 
-const partner = (letter: string) => `Partner ${letter}`;
+const partner = (letter: string) => t("Partner {letter}", { letter });
 
 /** Recalls which partner was which. The questions do not wait for it. */
 function Recaps({ task, met }: { task: string; met: Met[] }) {
@@ -13,13 +14,18 @@ function Recaps({ task, met }: { task: string; met: Met[] }) {
   return (
     <div class="recaps">
       {met.map(({ letter, view }) => (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach
-        <section key={letter} class="recap" aria-label={`Your time with ${partner(letter)}`} tabIndex={0}>
+        <section
+          key={letter}
+          class="recap"
+          aria-label={t("Your time with {partner}", { partner: partner(letter) })}
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach
+          tabIndex={0}
+        >
           <h2>{partner(letter)}</h2>
           {Recap && view ? (
             <Recap view={view} letter={letter} />
           ) : (
-            <p class="soft">There is nothing to show.</p>
+            <p class="soft">{t("There is nothing to show.")}</p>
           )}
         </section>
       ))}
@@ -47,7 +53,10 @@ export function Questions({ page, token, participation: { reply, busy, failure }
       >
         {page.about && (
           <p>
-            These questions are about <strong>{partner(page.about)}</strong>.
+            {rich("These questions are about <b>{partner}</b>.", {
+              partner: partner(page.about),
+              b: (words) => <strong>{words}</strong>,
+            })}
           </p>
         )}
         {page.met.length > 0 && <Recaps task={page.task} met={page.met} />}

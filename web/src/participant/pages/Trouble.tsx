@@ -1,4 +1,5 @@
 import { Button, Message } from "../../design";
+import { t } from "../../language";
 
 interface Props {
   title?: string;
@@ -8,7 +9,7 @@ interface Props {
 }
 
 export function Trouble({
-  title = "Something went wrong",
+  title = t("Something went wrong"),
   reason,
   busy,
   onRetry = () => location.reload(),
@@ -17,7 +18,7 @@ export function Trouble({
     <Message icon="warning" title={title} problem>
       <p>{reason}</p>
       <Button kind="primary" busy={busy} onClick={onRetry}>
-        Try again
+        {t("Try again")}
       </Button>
     </Message>
   );

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { Button, Message, Notice } from "../../design";
 import type { TaskPages } from "../../episode/task";
+import { t } from "../../language";
 import type { Device } from "../../protocol/pages";
 import type { Participation } from "../participation";
 
@@ -15,13 +16,15 @@ export function adviceFor({ device: task }: TaskPages, study?: Device): Componen
   if (study && screen.width < study.min_width) {
     return (
       <p>
-        The study needs a screen that is {study.min_width} pixels wide, and this one has {screen.width}. Turn
-        your device sideways, or open the same link on a larger one.
+        {t(
+          "The study needs a screen that is {needed} pixels wide, and this one has {width}. Turn your device sideways, or open the same link on a larger one.",
+          { needed: study.min_width, width: screen.width },
+        )}
       </p>
     );
   }
   if (study && !study.allow_touch_only && !matchMedia("(any-pointer: fine)").matches) {
-    return <p>The study needs a mouse or a trackpad. Please open the same link on a computer.</p>;
+    return <p>{t("The study needs a mouse or a trackpad. Please open the same link on a computer.")}</p>;
   }
   return null;
 }
@@ -29,19 +32,19 @@ export function adviceFor({ device: task }: TaskPages, study?: Device): Componen
 export function Unsuitable({ entry, children }: { entry?: Entry; children: ComponentChildren }) {
   const participation = entry?.participation;
   return (
-    <Message icon="warning" title="This browser cannot run the study" problem>
+    <Message icon="warning" title={t("This browser cannot run the study")} problem>
       {children}
       {participation?.failure && <Notice problem>{participation.failure.message}</Notice>}
       <div class="row">
         <Button kind="primary" onClick={() => location.reload()}>
-          Check again
+          {t("Check again")}
         </Button>
         {participation && (
           <Button
             busy={participation.busy}
             onClick={() => participation.reply({ leave: "unsuitable_device" })}
           >
-            Leave the study
+            {t("Leave the study")}
           </Button>
         )}
       </div>

@@ -4,6 +4,7 @@ import type { Lobby } from "../../protocol/generated/browser";
 import type { PageOf } from "../../protocol/pages";
 import type { Participation } from "../participation";
 import "./waiting.css";
+import { language, rich, t } from "../../language";
 
 interface Props {
   page: PageOf<"waiting">;
@@ -12,8 +13,8 @@ interface Props {
 
 /** Who is here, of those that a group needs. */
 function Group({ lobby: { present, seats } }: { lobby: Lobby }) {
-  const roles = [...new Set(seats)];
-  const either = new Intl.ListFormat("en", { type: "disjunction" });
+  const roles = [...new Set(seats)].map((seat) => t(seat));
+  const either = new Intl.ListFormat(language, { type: "disjunction" });
   return (
     <div class="lobby stack">
       <div class="row" aria-hidden="true">
@@ -24,20 +25,24 @@ function Group({ lobby: { present, seats } }: { lobby: Lobby }) {
         ))}
       </div>
       <p role="status">
-        <strong>{`${present} of ${seats.length} people ${present === 1 ? "is" : "are"} here`}</strong>
-        {present === 1 ? ": you." : ", including you."}
+        {rich(
+          "{present, plural, =1 {<b>1 of {seats} people is here</b>: you.} other {<b># of {seats} people are here</b>, including you.}}",
+          { present, seats: seats.length, b: (words) => <strong>{words}</strong> },
+        )}
       </p>
       {roles.length > 1 && (
-        <p class="soft">Your role is drawn when the task starts: {either.format(roles)}.</p>
+        <p class="soft">
+          {t("Your role is drawn when the task starts: {roles}.", { roles: either.format(roles) })}
+        </p>
       )}
     </div>
   );
 }
 
 function titleOf({ paused, lobby }: PageOf<"waiting">): string {
-  if (paused) return "This study is paused";
-  if (!lobby) return "Waiting for a free place";
-  return lobby.seats.length > 2 ? "Waiting for your group" : "Waiting for a partner";
+  if (paused) return t("This study is paused");
+  if (!lobby) return t("Waiting for a free place");
+  return lobby.seats.length > 2 ? t("Waiting for your group") : t("Waiting for a partner");
 }
 
 export function Waiting({ page, participation: { reply, failure } }: Props) {
@@ -51,53 +56,64 @@ export function Waiting({ page, participation: { reply, failure } }: Props) {
     <Message key={title} icon="clock" title={title}>
       {page.paused ? (
         <>
-          <p>The researchers have paused it. This page moves on by itself when they resume.</p>
-          <p>You need not wait here: open the same link in this browser later, and go on where you are.</p>
+          <p>{t("The researchers have paused it. This page moves on by itself when they resume.")}</p>
+          <p>
+            {t("You need not wait here: open the same link in this browser later, and go on where you are.")}
+          </p>
         </>
       ) : (
         <>
           {page.lobby && <Group lobby={page.lobby} />}
           <p>
-            Please keep this page open. It moves on by itself as soon as{" "}
-            {page.lobby ? "everybody is here" : "it is your turn"}.
+            {page.lobby
+              ? t("Please keep this page open. It moves on by itself as soon as everybody is here.")
+              : t("Please keep this page open. It moves on by itself as soon as it is your turn.")}
           </p>
           {page.mode !== "preview" && (
             <p class="row">
               <Spinner />
               <span>
-                You will wait for{" "}
-                <strong>
-                  <Countdown seconds={page.seconds_left} />
-                </strong>{" "}
-                at most.
+                {rich("You will wait for <b>{time}</b> at most.", {
+                  time: <Countdown seconds={page.seconds_left} />,
+                  b: (words) => <strong>{words}</strong>,
+                })}
               </span>
             </p>
           )}
           {page.lobby && !page.later && page.mode !== "preview" && (
-            <p>If the time runs out, the study ends for you. That does not count against you.</p>
+            <p>{t("If the time runs out, the study ends for you. That does not count against you.")}</p>
           )}
-          {page.paid && <p>You are paid for the time that you wait.</p>}
+          {page.paid && <p>{t("You are paid for the time that you wait.")}</p>}
         </>
       )}
-      {page.later && <p>After that the study goes on without this part, and you can still complete it.</p>}
+      {page.later && (
+        <p>{t("After that the study goes on without this part, and you can still complete it.")}</p>
+      )}
       {page.mode === "preview" ? (
         <>
           <Notice>
             {page.lobby
-              ? "To fill another seat, open the preview link in a private window or another browser."
-              : "A system is not connected, or has no room. In a preview you can go on without it."}
+              ? t("To fill another seat, open the preview link in a private window or another browser.")
+              : t("A system is not connected, or has no room. In a preview you can go on without it.")}
           </Notice>
           <Button kind="primary" onClick={() => reply({ skip: true })}>
-            Skip this part
+            {t("Skip this part")}
           </Button>
         </>
       ) : (
-        <Button onClick={() => setLeaving(true)}>Leave the study</Button>
+        <Button onClick={() => setLeaving(true)}>{t("Leave the study")}</Button>
       )}
-      {failure && <Notice problem>The connection is lost. We keep trying.</Notice>}
+      {failure && <Notice problem>{t("The connection is lost. We keep trying.")}</Notice>}
       {leaving && (
-        <Confirm question="Leave the study?" yes="Yes, leave" no="Keep waiting" onAnswer={leave}>
-          The study ends here for you. The researchers will see that they kept you waiting, and for how long.
+        <Confirm
+          question={t("Leave the study?")}
+          yes={t("Yes, leave")}
+          no={t("Keep waiting")}
+          onAnswer={leave}
+        >
+          {t(
+            "The study ends here for you. The researchers will see that they kept you waiting, and for how long.",
+          )}
         </Confirm>
       )}
     </Message>

@@ -1,16 +1,25 @@
 import { useEffect, useState } from "preact/hooks";
 import { Button, Confirm, Message, Notice, Shell } from "../../design";
+import { rich, t } from "../../language";
 import { Failure, withdraw } from "../api";
 import { announceWithdrawal } from "../withdrawals";
 
 export function WithdrawalLink({ secret }: { secret: string }) {
+  // The server reads no fragment, so the query says whose texts the page needs.
+  const study = document.getElementById("texts")?.dataset.study;
+  const query = study ? `?study=${encodeURIComponent(study)}` : "";
   return (
     <p class="withdrawal soft">
-      You can withdraw and have your data erased, now or later. Keep{" "}
-      <a href={`withdraw#${secret}`} target="_blank" rel="noreferrer">
-        your withdrawal link
-      </a>{" "}
-      as a bookmark: opening it erases nothing until you confirm.
+      {rich(
+        "You can withdraw and have your data erased, now or later. Keep <link>your withdrawal link</link> as a bookmark: opening it erases nothing until you confirm.",
+        {
+          link: (words) => (
+            <a href={`withdraw${query}#${secret}`} target="_blank" rel="noreferrer">
+              {words}
+            </a>
+          ),
+        },
+      )}
     </p>
   );
 }
@@ -18,7 +27,7 @@ export function WithdrawalLink({ secret }: { secret: string }) {
 export function Withdrawal({ secret }: { secret: string }) {
   const [state, setState] = useState<"idle" | "asking" | "busy" | "erased" | Failure>("idle");
   useEffect(() => {
-    document.title = "Withdraw from the study";
+    document.title = t("Withdraw from the study");
   }, []);
 
   async function answer(confirmed: boolean) {
@@ -37,23 +46,32 @@ export function Withdrawal({ secret }: { secret: string }) {
   return (
     <Shell>
       {state === "erased" ? (
-        <Message key="erased" icon="check" title="Your data is erased">
-          <p>You have withdrawn from the study. You can close this page.</p>
+        <Message key="erased" icon="check" title={t("Your data is erased")}>
+          <p>{t("You have withdrawn from the study. You can close this page.")}</p>
         </Message>
       ) : (
-        <Message icon="info" title="Withdraw from the study">
-          <p>This erases your answers and everything you did in the study. You cannot begin it again.</p>
-          <p>It also erases the record that you took part, so wait until any payment has been approved.</p>
+        <Message icon="info" title={t("Withdraw from the study")}>
+          <p>
+            {t("This erases your answers and everything you did in the study. You cannot begin it again.")}
+          </p>
+          <p>
+            {t("It also erases the record that you took part, so wait until any payment has been approved.")}
+          </p>
           {state instanceof Failure && <Notice problem>{state.message}</Notice>}
           <Button kind="danger" busy={state === "busy"} onClick={() => setState("asking")}>
-            Erase my data
+            {t("Erase my data")}
           </Button>
-          <p class="soft">To stay in the study, close this page.</p>
+          <p class="soft">{t("To stay in the study, close this page.")}</p>
         </Message>
       )}
       {state === "asking" && (
-        <Confirm question="Erase your data?" yes="Yes, erase it" no="Keep it" onAnswer={answer}>
-          This cannot be undone.
+        <Confirm
+          question={t("Erase your data?")}
+          yes={t("Yes, erase it")}
+          no={t("Keep it")}
+          onAnswer={answer}
+        >
+          {t("This cannot be undone.")}
         </Confirm>
       )}
     </Shell>

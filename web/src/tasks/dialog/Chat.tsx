@@ -16,19 +16,21 @@ import { Closing } from "../../episode/Closing";
 import { reportConditions } from "../../episode/conditions";
 import { type Ending, QUIT_WARNING } from "../../episode/outcomes";
 import type { EpisodeProps } from "../../episode/task";
+import { fromServer, rich, t } from "../../language";
 import { recall, remember } from "../../storage";
 import { Composer } from "./Composer";
 import { Conversation } from "./conversation";
 import { Lines } from "./Lines";
 import { canSpeak, hush, speak } from "./speech";
 
-export const partnerName = (letter?: string | null) => (letter ? `Partner ${letter}` : "Your partner");
+export const partnerName = (letter?: string | null) =>
+  letter ? t("Partner {letter}", { letter }) : t("Your partner");
 
 const TITLES: Partial<Record<Ending, string>> = {
-  completed: "This chat is over",
-  cancelled: "You left this chat",
-  erased: "This chat was stopped",
-  system_failed: "Your partner stopped answering",
+  completed: t("This chat is over"),
+  cancelled: t("You left this chat"),
+  erased: t("This chat was stopped"),
+  system_failed: t("Your partner stopped answering"),
 };
 
 function ReadAloud({ chat }: { chat: Conversation }) {
@@ -44,7 +46,7 @@ function ReadAloud({ chat }: { chat: Conversation }) {
   return (
     <Button kind="quiet" aria-pressed={on} onClick={toggle}>
       <Icon name={on ? "sound-on" : "sound-off"} />
-      Read aloud
+      {t("Read aloud")}
     </Button>
   );
 }
@@ -82,15 +84,15 @@ export function Chat({ ticket, seconds, letter, instructions, onFinished }: Epis
   if (status === "replaced") {
     return (
       <div class="chat chat-elsewhere">
-        <Message icon="info" title="This chat is open in another tab">
+        <Message icon="info" title={t("This chat is open in another tab")}>
           <Button kind="primary" onClick={() => connection.open()}>
-            Chat here instead
+            {t("Chat here instead")}
           </Button>
         </Message>
       </div>
     );
   }
-  if (!view) return <Starting label="Connecting you to your partner…" who={name} />;
+  if (!view) return <Starting label={t("Connecting you to your partner…")} who={name} />;
   const away = connection.away.length > 0;
   const needed = view.min_turns - turns;
   return (
@@ -100,18 +102,18 @@ export function Chat({ ticket, seconds, letter, instructions, onFinished }: Epis
         {view.speech && canSpeak && <ReadAloud chat={chat} />}
         {!outcome && (
           <Button kind="quiet" onClick={() => setLeaving(true)}>
-            Quit
+            {t("Quit")}
           </Button>
         )}
       </header>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
-      <div class="chat-log stack" ref={scroller} role="log" aria-label="Conversation" tabIndex={0}>
+      <div class="chat-log stack" ref={scroller} role="log" aria-label={t("Conversation")} tabIndex={0}>
         {instructions && (
           <div class="chat-instructions soft stack">
             <Paragraphs text={instructions} />
           </div>
         )}
-        <Lines lines={lines} names={{ participant: "You", system: name }} />
+        <Lines lines={lines} names={{ participant: t("You"), system: name }} />
       </div>
       <footer class="chat-foot">
         {outcome ? (
@@ -120,19 +122,21 @@ export function Chat({ ticket, seconds, letter, instructions, onFinished }: Epis
           <>
             <div class="chat-status soft">
               <p class="chat-typing" role="status">
-                {status === "live" && !away && chat.replyDue && `${name} is typing…`}
-                {chat.myTurn && lines.length === 1 && !lines[0]?.text && "Please write first."}
+                {status === "live" && !away && chat.replyDue && t("{name} is typing…", { name })}
+                {chat.myTurn && lines.length === 1 && !lines[0]?.text && t("Please write first.")}
               </p>
               <span>
-                <Countdown seconds={seconds - connection.at} running={status === "live"} /> left
+                {rich("{time} left", {
+                  time: <Countdown seconds={seconds - connection.at} running={status === "live"} />,
+                })}
               </span>
             </div>
             {status === "live" ? (
               <Absence away={away} who={name} />
             ) : (
-              <Notice problem>Reconnecting… Your chat is saved.</Notice>
+              <Notice problem>{t("Reconnecting… Your chat is saved.")}</Notice>
             )}
-            {chat.problem && <Notice problem>{chat.problem}</Notice>}
+            {chat.problem && <Notice problem>{fromServer(chat.problem)}</Notice>}
             <Composer
               episode={ticket.episode}
               speech={view.speech}
@@ -140,12 +144,12 @@ export function Chat({ ticket, seconds, letter, instructions, onFinished }: Epis
               onSay={(say) => chat.do(say)}
             />
             <div class="chat-progress row">
-              <Progress noun="Turn" at={Math.min(turns + 1, view.max_turns)} of={view.max_turns} />
+              <Progress noun={t("Turn")} at={Math.min(turns + 1, view.max_turns)} of={view.max_turns} />
               {needed > 0 ? (
-                <span class="soft">{`${needed} more to finish`}</span>
+                <span class="soft">{t("{needed} more to finish", { needed })}</span>
               ) : (
                 <Button busy={connection.undelivered.length > 0} onClick={() => chat.do({ type: "finish" })}>
-                  Finish chat
+                  {t("Finish chat")}
                 </Button>
               )}
             </div>
@@ -154,16 +158,16 @@ export function Chat({ ticket, seconds, letter, instructions, onFinished }: Epis
       </footer>
       {leaving && !outcome && (
         <Confirm
-          question="Quit this chat?"
-          yes="Quit"
-          no="Keep chatting"
+          question={t("Quit this chat?")}
+          yes={t("Quit")}
+          no={t("Keep chatting")}
           onAnswer={(confirmed) => {
             setLeaving(false);
             if (confirmed) connection.quit();
           }}
         >
-          You cannot come back to it.{" "}
-          {needed > 0 ? QUIT_WARNING : "If you are done, choose “Finish chat” instead."}
+          {t("You cannot come back to it.")}{" "}
+          {needed > 0 ? QUIT_WARNING : t("If you are done, choose “Finish chat” instead.")}
         </Confirm>
       )}
     </div>

@@ -1,5 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Button, Notice } from "../../design";
+import { t } from "../../language";
 import { AUDIO_NOTE, isComposing, useDraft } from "./draft";
 import { MAX_UTTERANCE_CHARS, type Say } from "./protocol";
 import { canListen } from "./speech";
@@ -38,20 +39,22 @@ export function Composer({ episode, speech, ready, onSay }: Props) {
           ref={box}
           rows={2}
           dir="auto"
-          aria-label="Your message"
-          placeholder={listening ? "Listening…" : "Your message"}
+          aria-label={t("Your message")}
+          placeholder={listening ? t("Listening…") : t("Your message")}
           enterkeyhint="send"
           maxLength={MAX_UTTERANCE_CHARS}
           value={draft.text}
           onInput={(event) => edit(event.currentTarget.value)}
           onKeyDown={onKeyDown}
         />
-        {speech && canListen && <Button onClick={listen}>{listening ? "Stop" : "Speak"}</Button>}
+        {speech && canListen && <Button onClick={listen}>{listening ? t("Stop") : t("Speak")}</Button>}
         <Button type="submit" kind="primary" busy={!ready || !draft.text.trim()}>
-          Send
+          {t("Send")}
         </Button>
       </div>
-      {draft.text.length >= MAX_UTTERANCE_CHARS && <Notice>A message cannot be longer than this.</Notice>}
+      {draft.text.length >= MAX_UTTERANCE_CHARS && (
+        <Notice>{t("A message cannot be longer than this.")}</Notice>
+      )}
       {speech && canListen && <p class="composer-note">{AUDIO_NOTE}</p>}
     </form>
   );

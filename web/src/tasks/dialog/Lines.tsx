@@ -1,4 +1,5 @@
 import "./lines.css";
+import { t } from "../../language";
 import type { Line } from "./protocol";
 
 export interface Remarked extends Line {
@@ -20,7 +21,7 @@ export function Lines({ lines, names }: Props) {
           (text || index > 0) && (
             <li key={index} class={`line line-${role}`}>
               <span class="line-name">{remark ? `${names[role]} · ${remark}` : names[role]}</span>
-              <p dir="auto">{text || <em>No reply</em>}</p>
+              <p dir="auto">{text || <em>{t("No reply")}</em>}</p>
             </li>
           ),
       )}

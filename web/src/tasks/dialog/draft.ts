@@ -2,6 +2,7 @@
 
 import type { RefObject } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { t } from "../../language";
 import { recall, remember } from "../../storage";
 import type { Say } from "./protocol";
 import { useListening } from "./speech";
@@ -12,7 +13,7 @@ type Draft = Omit<Say, "type">;
 const IME_KEY_CODE = 229;
 const EMPTY: Draft = { text: "" };
 
-export const AUDIO_NOTE = "If you speak, your browser may send the audio to its maker. We get only text.";
+export const AUDIO_NOTE = t("If you speak, your browser may send the audio to its maker. We get only text.");
 
 /** The key belongs to an input method, such as one for Japanese. */
 export const isComposing = (event: KeyboardEvent) => event.isComposing || event.keyCode === IME_KEY_CODE;

@@ -3,6 +3,7 @@
 import "../../episode/primer.css";
 import { Icon } from "../../design";
 import type { TaskPages } from "../../episode/task";
+import { t } from "../../language";
 import { Chat, partnerName } from "./Chat";
 import { Lines } from "./Lines";
 import type { DialogView } from "./protocol";
@@ -12,20 +13,20 @@ function Primer() {
     <ul class="primer">
       <li>
         <Icon name="info" />
-        <strong>Take turns</strong>
-        <span>Your partner is a computer. Send one message, and wait for its reply.</span>
+        <strong>{t("Take turns")}</strong>
+        <span>{t("Your partner is a computer. Send one message, and wait for its reply.")}</span>
       </li>
       <li>
         <Icon name="check" />
-        <strong>Finish when you are done</strong>
-        <span>The “Finish chat” button appears once you have had enough turns.</span>
+        <strong>{t("Finish when you are done")}</strong>
+        <span>{t("The “Finish chat” button appears once you have had enough turns.")}</span>
       </li>
     </ul>
   );
 }
 
 function Recap({ view, letter }: { view: unknown; letter: string }) {
-  const names = { participant: "You", system: partnerName(letter) };
+  const names = { participant: t("You"), system: partnerName(letter) };
   return <Lines lines={(view as DialogView).lines} names={names} />;
 }
 

@@ -1,6 +1,7 @@
 /** The browser's speech recogniser and voice, where it has them. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
+import { language, t } from "../../language";
 
 interface Recogniser {
   lang: string;
@@ -21,13 +22,16 @@ export interface Heard {
 const makers = window as unknown as Record<string, (new () => Recogniser) | undefined>;
 const Recognition = makers.SpeechRecognition ?? makers.webkitSpeechRecognition;
 
+/** The study's language, in the participant's own accent if their browser names one. */
+const spoken = navigator.languages.find((tag) => tag.startsWith(`${language}-`)) ?? language;
+
 export const canListen = Recognition !== undefined;
 export const canSpeak = "speechSynthesis" in window;
 
 const PROBLEMS: Record<string, string> = {
-  "not-allowed": "This page may not use the microphone. Allow it in your browser, or type.",
-  "audio-capture": "No microphone was found. Please type.",
-  "no-speech": "Nothing was heard. Try again, or type.",
+  "not-allowed": t("This page may not use the microphone. Allow it in your browser, or type."),
+  "audio-capture": t("No microphone was found. Please type."),
+  "no-speech": t("Nothing was heard. Try again, or type."),
   aborted: "",
 };
 
@@ -38,7 +42,7 @@ let microphoneOn = false;
 export function speak(text: string): void {
   if (microphoneOn) return;
   for (const sentence of text.match(/[^\n]+?(?:[.!?](?=\s)|[。！？]|$)/gm) ?? []) {
-    speechSynthesis.speak(new SpeechSynthesisUtterance(sentence));
+    speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(sentence), { lang: spoken }));
   }
 }
 
@@ -72,11 +76,11 @@ export function useListening(onHeard: (heard: Heard) => void, onProblem: (proble
     if (current.current || !Recognition) return current.current?.stop();
     hush();
     const recogniser = new Recognition();
-    recogniser.lang = navigator.language;
+    recogniser.lang = spoken;
     recogniser.interimResults = true;
     recogniser.onresult = ({ results }) => onHeard(heardIn(results));
     recogniser.onerror = ({ error }) =>
-      onProblem(PROBLEMS[error] ?? "Speech recognition is not working. Please type.");
+      onProblem(PROBLEMS[error] ?? t("Speech recognition is not working. Please type."));
     recogniser.onend = cancel;
     current.current = recogniser;
     microphoneOn = true;

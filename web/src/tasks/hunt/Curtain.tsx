@@ -1,7 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { Button, Message, Spinner } from "../../design";
 import { Starting } from "../../episode/Absence";
-import { type Ending, VERDICTS, type Verdict } from "../../episode/outcomes";
+import { asSentence, type Ending, VERDICTS, type Verdict } from "../../episode/outcomes";
+import { t } from "../../language";
 import type { Session } from "./session";
 
 /** Long enough to see the trophy lifted or the alarm flash. */
@@ -10,15 +11,19 @@ const FINALE_MS = 1_500;
 function verdictOf(outcome: Ending, tutorial: boolean): Verdict {
   const verdict = VERDICTS[outcome];
   if (tutorial && (outcome === "won" || outcome === "completed")) {
-    const text = "In the real game a new guide leads you, and one alarm ends it.";
-    return { icon: "check", title: "Practice complete", text };
+    const text = t("In the real game a new guide leads you, and one alarm ends it.");
+    return { icon: "check", title: t("Practice complete"), text };
   }
-  if (tutorial && outcome === "abandoned") return { ...verdict, text: "The practice will start again." };
-  if (tutorial && outcome !== "erased") return { ...verdict, text: "The practice has ended." };
-  if (outcome === "won") return { ...verdict, text: "You found the trophy." };
+  if (tutorial && outcome === "abandoned") return { ...verdict, text: t("The practice will start again.") };
+  if (tutorial && outcome !== "erased") return { ...verdict, text: t("The practice has ended.") };
+  if (outcome === "won") return { ...verdict, text: t("You found the trophy.") };
   if (outcome === "lost")
-    return { ...verdict, title: "The alarm went off", text: `The game is lost. ${verdict.text}` };
-  if (outcome === "system_failed") return { ...verdict, title: "Your guide stopped answering" };
+    return {
+      ...verdict,
+      title: t("The alarm went off"),
+      text: `${asSentence(verdict.title)} ${verdict.text}`,
+    };
+  if (outcome === "system_failed") return { ...verdict, title: t("Your guide stopped answering") };
   return verdict;
 }
 
@@ -43,7 +48,7 @@ function Finale({
       <Message {...verdict}>
         <p>{text}</p>
         <Button kind="primary" onClick={onFinished}>
-          Continue
+          {t("Continue")}
         </Button>
       </Message>
     </div>
@@ -60,19 +65,19 @@ export function Curtain({ session, onFinished }: { session: Session; onFinished:
   return (
     <div class="curtain">
       {status === "replaced" ? (
-        <Message icon="info" title="This game is open in another tab">
+        <Message icon="info" title={t("This game is open in another tab")}>
           <Button kind="primary" onClick={() => connection.open()}>
-            Play here instead
+            {t("Play here instead")}
           </Button>
         </Message>
       ) : status === "reconnecting" ? (
         <div class="message stack" role="alert">
           <Spinner />
-          <h2>Reconnecting…</h2>
-          <p>Your game is saved. Please keep this page open.</p>
+          <h2>{t("Reconnecting…")}</h2>
+          <p>{t("Your game is saved. Please keep this page open.")}</p>
         </div>
       ) : (
-        <Starting label="Opening the rooms…" who="Your guide" />
+        <Starting label={t("Opening the rooms…")} who={t("Your guide")} />
       )}
     </div>
   );

@@ -4,10 +4,11 @@ import { Button, Confirm, Countdown, Icon, Progress } from "../../design";
 import { Absence } from "../../episode/Absence";
 import { QUIT_WARNING } from "../../episode/outcomes";
 import type { EpisodeProps } from "../../episode/task";
+import { fromServer, t } from "../../language";
 import { recall, remember } from "../../storage";
 import { Controls, leaveFocus } from "./Controls";
 import { Curtain } from "./Curtain";
-import { Instructions } from "./Instructions";
+import { Instructions, wordsOf } from "./Instructions";
 import { describePointers } from "./pointing";
 import { Stage } from "./Stage";
 import { Session } from "./session";
@@ -26,9 +27,9 @@ function SoundSwitch({ session }: { session: Session }) {
     setOn(!on);
   }
   return (
-    <Button kind="quiet" aria-label="Sound" aria-pressed={on} onMouseDown={leaveFocus} onClick={toggle}>
+    <Button kind="quiet" aria-label={t("Sound")} aria-pressed={on} onMouseDown={leaveFocus} onClick={toggle}>
       <Icon name={on ? "sound-on" : "sound-off"} />
-      <span class="when-roomy">Sound</span>
+      <span class="when-roomy">{t("Sound")}</span>
     </Button>
   );
 }
@@ -43,13 +44,18 @@ function Quit({ session }: { session: Session }) {
   return (
     <>
       <Button kind="quiet" disabled={over} onMouseDown={leaveFocus} onClick={() => setAsking(true)}>
-        Quit
+        {t("Quit")}
       </Button>
       {asking && !over && (
-        <Confirm question="Do you want to quit?" no="Keep playing" yes="Yes, quit" onAnswer={answer}>
+        <Confirm
+          question={t("Do you want to quit?")}
+          no={t("Keep playing")}
+          yes={t("Yes, quit")}
+          onAnswer={answer}
+        >
           {session.lesson
-            ? "If you quit the practice, you leave the study."
-            : `You cannot come back to this game. If you are stuck, try the Help button first. ${QUIT_WARNING}`}
+            ? t("If you quit the practice, you leave the study.")
+            : `${t("You cannot come back to this game. If you are stuck, try the Help button first.")} ${QUIT_WARNING}`}
         </Confirm>
       )}
     </>
@@ -73,7 +79,7 @@ function Hint({ session }: { session: Session }) {
   }, [hint]);
   return (
     <p class="hint" role="status">
-      {hint?.text}
+      {hint && fromServer(hint.text)}
     </p>
   );
 }
@@ -107,9 +113,11 @@ export function Game({ ticket: { token, episode }, seconds, onFinished }: Episod
     <div class="game dark" data-status={status}>
       <div class="game-layout">
         <header class="game-bar">
-          <strong class={lesson ? "when-roomy" : undefined}>{lesson ? "Practice" : "Find the trophy"}</strong>
-          {lesson && <Progress noun="Lesson" at={lesson.lesson} of={lesson.of} />}
-          <span class="time-left soft" title="Time left">
+          <strong class={lesson ? "when-roomy" : undefined}>
+            {lesson ? t("Practice") : t("Find the trophy")}
+          </strong>
+          {lesson && <Progress noun={t("Lesson")} at={lesson.lesson} of={lesson.of} />}
+          <span class="time-left soft" title={t("Time left")}>
             {prediction && (
               <>
                 <Icon name="clock" />
@@ -121,10 +129,12 @@ export function Game({ ticket: { token, episode }, seconds, onFinished }: Episod
           <SoundSwitch session={session} />
           <Quit session={session} />
         </header>
-        <Instructions instructions={instructions} />
+        <Instructions
+          instructions={instructions.map((each) => ({ ...each, text: wordsOf(each, session) }))}
+        />
         <div class="stage">
           {prediction && <Stage key={episode} session={session} />}
-          {status === "live" && <Absence away={session.guideAway} who="Your guide" />}
+          {status === "live" && <Absence away={session.guideAway} who={t("Your guide")} />}
           <Hint session={session} />
           <p class="pointed" aria-live="polite" aria-atomic="true">
             {prediction && describePointers(prediction.floor, prediction.situation, instructions.at(-1))}

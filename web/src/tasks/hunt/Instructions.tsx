@@ -1,5 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { fromServer, t } from "../../language";
 import type { Instruction } from "./protocol";
+import type { Session } from "./session";
 
 const SCALES = [1, 0.88, 0.76, 0.66, 0.55];
 
@@ -14,6 +16,9 @@ function fitText(panel: HTMLElement): void {
   panel.scrollTo(0, panel.querySelector<HTMLElement>(".latest")?.offsetTop ?? 0);
 }
 
+/** The tutor's words are translated. A guide's are under evaluation, and stay as they are. */
+export const wordsOf = ({ text }: Instruction, { lesson }: Session) => (lesson ? fromServer(text) : text);
+
 /** The newest instruction in large type, under those before it. */
 export function Instructions({ instructions }: { instructions: readonly Instruction[] }) {
   const panel = useRef<HTMLDivElement>(null);
@@ -27,7 +32,7 @@ export function Instructions({ instructions }: { instructions: readonly Instruct
     return () => resizes.disconnect();
   }, [latest?.number]);
   return (
-    <div ref={panel} class="instructions" role="log" aria-live="polite" aria-label="Instructions">
+    <div ref={panel} class="instructions" role="log" aria-live="polite" aria-label={t("Instructions")}>
       {instructions.map(({ number, text }) => (
         <p
           key={number}
@@ -38,7 +43,7 @@ export function Instructions({ instructions }: { instructions: readonly Instruct
           {text}
         </p>
       ))}
-      {!latest && <p class="awaited">Your guide's instructions will appear here.</p>}
+      {!latest && <p class="awaited">{t("Your guide's instructions will appear here.")}</p>}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, Message } from "../../design";
 import { reportConditions } from "../../episode/conditions";
+import { t } from "../../language";
 import type { Target } from "./floor";
 import { listenToKeys } from "./keys";
 import { buttonName } from "./pointing";
@@ -9,8 +10,8 @@ import { createView, type View } from "./scene";
 import type { Cue, Session } from "./session";
 
 function nameOf({ id, button }: Target, highlight?: string | null): string {
-  const action = button ? `Press ${buttonName(button)}` : "Take the trophy";
-  return id === highlight ? `${action}, highlighted` : action;
+  const action = button ? t("Press {button}", { button: buttonName(button) }) : t("Take the trophy");
+  return id === highlight ? t("{action}, highlighted", { action }) : action;
 }
 
 /** Lays each target's element over its object, which moves with the camera. */
@@ -73,7 +74,7 @@ export function Stage({ session }: { session: Session }) {
       const target = session.targets.find((target) => target.id === id);
       if (target) session.use(target);
       else if (id === TROPHY || session.prediction?.floor.scene.buttons.some((button) => button.id === id)) {
-        session.hint("That is out of reach. Walk right up to it and face it.");
+        session.hint(t("That is out of reach. Walk right up to it and face it."));
       }
     });
     element.focus({ preventScroll: true });
@@ -92,7 +93,7 @@ export function Stage({ session }: { session: Session }) {
   useLayoutEffect(() => align(overlay.current, view.current));
 
   const { targets } = session;
-  const keyFor = (index: number) => (targets.length > 1 ? String(index + 1) : "Space");
+  const keyFor = (index: number) => (targets.length > 1 ? String(index + 1) : t("Space"));
   return (
     <>
       <div
@@ -100,7 +101,7 @@ export function Stage({ session }: { session: Session }) {
         class="stage-view"
         tabIndex={-1}
         role="application"
-        aria-label="Your view of the room"
+        aria-label={t("Your view of the room")}
       />
       <div ref={overlay} class="targets">
         {targets.map((target, index) => (
@@ -108,7 +109,10 @@ export function Stage({ session }: { session: Session }) {
             key={target.id}
             type="button"
             value={target.id}
-            aria-label={`${nameOf(target, session.instructions.at(-1)?.highlight)}, key ${keyFor(index)}`}
+            aria-label={t("{action}, key {key}", {
+              action: nameOf(target, session.instructions.at(-1)?.highlight),
+              key: keyFor(index),
+            })}
             onClick={() => session.use(target)}
           >
             <kbd class="for-keyboard">{keyFor(index)}</kbd>
@@ -117,10 +121,10 @@ export function Stage({ session }: { session: Session }) {
       </div>
       {!drawing && (
         <div class="curtain">
-          <Message icon="warning" title="The 3D view has stopped" problem>
-            <p>Reload the page, and the game goes on from where you are.</p>
+          <Message icon="warning" title={t("The 3D view has stopped")} problem>
+            <p>{t("Reload the page, and the game goes on from where you are.")}</p>
             <Button kind="primary" onClick={() => location.reload()}>
-              Reload
+              {t("Reload")}
             </Button>
           </Message>
         </div>

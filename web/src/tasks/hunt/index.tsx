@@ -3,6 +3,7 @@
 import "../../episode/primer.css";
 import { Icon } from "../../design";
 import type { TaskPages } from "../../episode/task";
+import { t } from "../../language";
 import { Game } from "./Game";
 import { webglAvailable } from "./scene";
 
@@ -11,19 +12,21 @@ function Primer() {
     <ul class="primer">
       <li>
         <Icon name="trophy" />
-        <strong>Find the trophy</strong>
-        <span>It is locked in a hidden safe. Your guide knows the way and writes to you.</span>
+        <strong>{t("Find the trophy")}</strong>
+        <span>{t("It is locked in a hidden safe. Your guide knows the way and writes to you.")}</span>
       </li>
       <li>
         <Icon name="up" />
-        <strong>Walk and press</strong>
-        <span class="for-keyboard">Move with the arrow keys, and click the buttons on the walls.</span>
-        <span class="for-touch">Move with the arrows on the screen, and tap the buttons on the walls.</span>
+        <strong>{t("Walk and press")}</strong>
+        <span class="for-keyboard">{t("Move with the arrow keys, and click the buttons on the walls.")}</span>
+        <span class="for-touch">
+          {t("Move with the arrows on the screen, and tap the buttons on the walls.")}
+        </span>
       </li>
       <li>
         <Icon name="warning" />
-        <strong>Mind the alarm</strong>
-        <span>Some floor tiles and buttons set it off, and that ends the game.</span>
+        <strong>{t("Mind the alarm")}</strong>
+        <span>{t("Some floor tiles and buttons set it off, and that ends the game.")}</span>
       </li>
     </ul>
   );
@@ -32,10 +35,13 @@ function Primer() {
 function Advice() {
   return (
     <>
-      <p>The game needs 3D graphics (WebGL 2), which this browser has switched off or does not have.</p>
       <p>
-        Open the same link in a recent Chrome, Edge, Firefox or Safari. Or turn on graphics acceleration in
-        this browser's settings and restart it.
+        {t("The game needs 3D graphics (WebGL 2), which this browser has switched off or does not have.")}
+      </p>
+      <p>
+        {t(
+          "Open the same link in a recent Chrome, Edge, Firefox or Safari. Or turn on graphics acceleration in this browser's settings and restart it.",
+        )}
       </p>
     </>
   );

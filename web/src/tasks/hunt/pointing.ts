@@ -1,5 +1,6 @@
 /** An instruction's arrow and highlight in words, for screen readers. */
 
+import { t } from "../../language";
 import { type Floor, onOffer } from "./floor";
 import { crossings } from "./free/body";
 import {
@@ -17,10 +18,11 @@ import {
 import { VECTORS } from "./scene/compass";
 import { FRAME, PULL_BACK } from "./scene/dimensions";
 
-const HEADINGS = ["forward", "to the right", "back", "to the left"];
+const HEADINGS = [t("forward"), t("to the right"), t("back"), t("to the left")];
 
 export function buttonName({ colour, slot }: Button): string {
-  return `the ${colour} button${slot === "centre" ? "" : `, ${slot.replace("-", " ")}`}`;
+  const button = t(`the ${colour} button`);
+  return slot === "centre" ? button : `${button}, ${t(slot.replace("-", " "))}`;
 }
 
 /** The middle of a wall, just inside its tile. A depth over a half is on the other side. */
@@ -34,12 +36,12 @@ function locate(id: string, scene: Scene, situation: Situation): [string, ...Poi
   const [button, door] = [scene.buttons.find(named), scene.doors.find(named)];
   const [alarm, landmark] = [scene.alarm_tiles.find(named), scene.landmarks.find(named)];
   if (button) return [buttonName(button), onWall(button)];
-  if (door) return ["a door", onWall(door), onWall(door, 0.51)];
-  if (alarm) return ["an alarm tile", alarm.tile];
-  if (landmark) return [`the ${landmark.kind}`, onWall(landmark, 0.3)];
+  if (door) return [t("a door"), onWall(door), onWall(door, 0.51)];
+  if (alarm) return [t("an alarm tile"), alarm.tile];
+  if (landmark) return [t(`the ${landmark.kind}`), onWall(landmark, 0.3)];
   const shown =
     id === PICTURE || (id === SAFE && situation.picture_aside) || (id === TROPHY && onOffer(situation));
-  return shown ? [`the ${id}`, onWall(scene.safe)] : [""];
+  return shown ? [t(`the ${id}`), onWall(scene.safe)] : [""];
 }
 
 /** Where a point lies, as in "2 steps ahead and 1 step to the left", or null if it is out of view. */
@@ -53,20 +55,23 @@ function placeInView(floor: Floor, situation: Situation, point: Point): string |
   for (const [tile, wall] of crossings([x, y], point)) {
     if (floor.obstacle({ tile, wall }, situation)) return null;
   }
-  const side = right < 0 ? "left" : "right";
-  const parts = [steps(ahead, "ahead"), steps(Math.abs(right), `to the ${side}`)].filter(Boolean);
-  if (parts.length) return parts.join(" and ");
-  if (Math.max(ahead, Math.abs(right)) < 0.25) return "where you stand";
-  return ahead > Math.abs(right) ? "in front of you" : `on your ${side}`;
+  const sideways = right < 0 ? t("to the left") : t("to the right");
+  const [first, second] = [steps(ahead, t("ahead")), steps(Math.abs(right), sideways)].filter(Boolean);
+  if (first) return second ? t("{first} and {second}", { first, second }) : first;
+  if (Math.max(ahead, Math.abs(right)) < 0.25) return t("where you stand");
+  if (ahead > Math.abs(right)) return t("in front of you");
+  return right < 0 ? t("on your left") : t("on your right");
 }
 
 function steps(tiles: number, direction: string): string {
   const count = Math.round(tiles);
-  return count > 0 ? `${count} ${count > 1 ? "steps" : "step"} ${direction}` : "";
+  return count > 0
+    ? t("{count, plural, one {# step} other {# steps}} {direction}", { count, direction })
+    : "";
 }
 
-function directionOf(arrow: Pose, viewer: Pose): string | undefined {
-  return HEADINGS[Math.round((arrow.heading - viewer.heading + 720) / 90) % 4];
+function directionOf(arrow: Pose, viewer: Pose): string {
+  return HEADINGS[Math.round((arrow.heading - viewer.heading + 720) / 90) % 4] ?? "";
 }
 
 /** Only what is in view is described, since the picture gives no hint of the rest either. */
@@ -76,9 +81,15 @@ export function describePointers(floor: Floor, situation: Situation, pointers: P
   if (highlight) {
     const [name, ...points] = locate(highlight, floor.scene, situation);
     const place = points.map((point) => placeInView(floor, situation, point)).find(Boolean);
-    if (place) sentences.push(`Highlighted: ${name}, ${place}.`);
+    if (place) sentences.push(t("Highlighted: {name}, {place}.", { name, place }));
   }
   const place = arrow && placeInView(floor, situation, [arrow.x, arrow.y]);
-  if (place) sentences.push(`An arrow on the floor, ${place}, points ${directionOf(arrow, situation.pose)}.`);
+  if (place)
+    sentences.push(
+      t("An arrow on the floor, {place}, points {direction}.", {
+        place,
+        direction: directionOf(arrow, situation.pose),
+      }),
+    );
   return sentences.join(" ");
 }

@@ -1,4 +1,5 @@
 import "./rating.css";
+import { t } from "../../language";
 import { type Card, LETTERS, type Passage } from "../../protocol/generated/rating";
 
 function Words({ passage }: { passage: Passage }) {
@@ -7,7 +8,7 @@ function Words({ passage }: { passage: Passage }) {
     <ol class="rating-turns">
       {passage.map(({ speaker, text }, index) => (
         <li key={index} class={speaker === "User" ? "rating-user" : undefined}>
-          <strong dir="auto">{speaker}</strong>
+          <strong dir="auto">{t(speaker)}</strong>
           <p dir="auto">{text}</p>
         </li>
       ))}
@@ -22,12 +23,16 @@ export function Exhibit({ card: { context, contents }, systems = [] }: { card: C
     <div class="rating-exhibit">
       {context.length > 0 && (
         <div class="rating-passage rating-context">
-          <h2>Context</h2>
+          <h2>{t("Context")}</h2>
           <Words passage={context} />
         </div>
       )}
       {contents.map((content, side) => {
-        const name = comparing ? `Option ${LETTERS[side]}` : context.length > 0 ? "To judge" : "";
+        const name = comparing
+          ? t("Option {letter}", { letter: LETTERS.charAt(side) })
+          : context.length > 0
+            ? t("To judge")
+            : "";
         const title = [name, systems[side]].filter(Boolean).join(": ");
         return (
           <div key={side} class="rating-passage">

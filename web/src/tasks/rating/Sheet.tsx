@@ -13,6 +13,7 @@ import {
 import { reportConditions } from "../../episode/conditions";
 import { QUIT_WARNING, VERDICTS } from "../../episode/outcomes";
 import type { EpisodeProps } from "../../episode/task";
+import { fromServer, t } from "../../language";
 import { LETTERS } from "../../protocol/generated/rating";
 import { Form } from "../../questionnaire/Form";
 import { Exhibit } from "./Exhibit";
@@ -27,11 +28,16 @@ function Stop({ onStop }: { onStop: () => void }) {
   return (
     <>
       <Button kind="quiet" onClick={() => setAsking(true)}>
-        Quit
+        {t("Quit")}
       </Button>
       {asking && (
-        <Confirm question="Do you want to quit?" no="Keep going" yes="Yes, quit" onAnswer={answer}>
-          You cannot come back to the remaining items. {QUIT_WARNING}
+        <Confirm
+          question={t("Do you want to quit?")}
+          no={t("Keep going")}
+          yes={t("Yes, quit")}
+          onAnswer={answer}
+        >
+          {t("You cannot come back to the remaining items.")} {QUIT_WARNING}
         </Confirm>
       )}
     </>
@@ -44,25 +50,25 @@ function Body({ session, ticket, instructions, onFinished }: EpisodeProps & { se
     const { text, ...verdict } = VERDICTS[connection.outcome];
     const done = connection.outcome === "completed";
     return (
-      <Message {...verdict} title={done ? "You have rated every item" : verdict.title}>
+      <Message {...verdict} title={done ? t("You have rated every item") : verdict.title}>
         <p>{text}</p>
         <Button kind="primary" onClick={onFinished}>
-          Continue
+          {t("Continue")}
         </Button>
       </Message>
     );
   }
   if (connection.status === "replaced") {
     return (
-      <Message icon="info" title="This study is open in another tab">
+      <Message icon="info" title={t("This study is open in another tab")}>
         <Button kind="primary" onClick={() => connection.open()}>
-          Continue here instead
+          {t("Continue here instead")}
         </Button>
       </Message>
     );
   }
   const offline = connection.status === "reconnecting" && (
-    <Notice problem>Reconnecting… Your answers are kept. Please keep this page open.</Notice>
+    <Notice problem>{t("Reconnecting… Your answers are kept. Please keep this page open.")}</Notice>
   );
   if (!view?.card) return offline || <Loading />;
   const { number, contents } = view.card;
@@ -72,23 +78,23 @@ function Body({ session, ticket, instructions, onFinished }: EpisodeProps & { se
         key={number}
         questionnaire={{
           id: "item",
-          title: `Item ${number} of ${view.total}`,
+          title: t("{noun} {at} of {of}", { noun: t("Item"), at: number, of: view.total }),
           introduction: "",
           shuffle: false,
           items: view.questions,
         }}
         draft={`rating:${ticket.episode}:${number}`}
         busy={session.pending !== null}
-        problem={refusal ? { code: "refused", reason: refusal } : null}
+        problem={refusal ? { code: "refused", reason: fromServer(refusal) } : null}
         alternatives={[...LETTERS.slice(0, contents.length)].map((letter) => ({
           letter,
-          label: `Option ${letter}`,
+          label: t("Option {letter}", { letter }),
         }))}
         onSubmit={(answers) => session.rate(number, answers)}
       >
         {instructions && (
           <details class="rating-instructions">
-            <summary>Instructions</summary>
+            <summary>{t("Instructions")}</summary>
             <Paragraphs text={instructions} />
           </details>
         )}
@@ -129,8 +135,8 @@ export function Sheet(props: EpisodeProps) {
         <header class="row">
           {view?.card && (status === "live" || status === "reconnecting") && (
             <>
-              <Progress noun="Item" at={view.card.number} of={view.total} />
-              <span class="rating-time soft" title="Time left">
+              <Progress noun={t("Item")} at={view.card.number} of={view.total} />
+              <span class="rating-time soft" title={t("Time left")}>
                 <Icon name="clock" />
                 <Countdown seconds={props.seconds - connection.at} running={status === "live"} />
               </span>

@@ -3,6 +3,7 @@
 import "../../episode/primer.css";
 import { Icon } from "../../design";
 import type { TaskPages } from "../../episode/task";
+import { t } from "../../language";
 import { Sheet } from "./Sheet";
 
 function Primer() {
@@ -10,18 +11,18 @@ function Primer() {
     <ul class="primer">
       <li>
         <Icon name="info" />
-        <strong>Read each item</strong>
-        <span>You see one at a time, with the same questions under each.</span>
+        <strong>{t("Read each item")}</strong>
+        <span>{t("You see one at a time, with the same questions under each.")}</span>
       </li>
       <li>
         <Icon name="check" />
-        <strong>Give your own view</strong>
-        <span>Take the time you need. Once you have moved on, you cannot go back.</span>
+        <strong>{t("Give your own view")}</strong>
+        <span>{t("Take the time you need. Once you have moved on, you cannot go back.")}</span>
       </li>
       <li>
         <Icon name="clock" />
-        <strong>Finish in one sitting</strong>
-        <span>Keep the page open until the end. A clock shows how long you have.</span>
+        <strong>{t("Finish in one sitting")}</strong>
+        <span>{t("Keep the page open until the end. A clock shows how long you have.")}</span>
       </li>
     </ul>
   );

@@ -1,6 +1,7 @@
 import "./talk.css";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button } from "../../../design";
+import { fromServer, rich, t } from "../../../language";
 import { AUDIO_NOTE, isComposing, useDraft } from "../../dialog/draft";
 import type { Say } from "../../dialog/protocol";
 import { canListen } from "../../dialog/speech";
@@ -36,7 +37,7 @@ export function Talk({ session, episode }: { session: Session; episode: string }
       session.subscribe((cue) => {
         if (cue?.kind !== "unsaid") return;
         if (sent && !draft.text) draft.change(sent);
-        setRefusal(cue.text);
+        setRefusal(fromServer(cue.text));
       }),
     [session, sent, draft.text],
   );
@@ -61,7 +62,7 @@ export function Talk({ session, episode }: { session: Session; episode: string }
     if (moves) window.dispatchEvent(new KeyboardEvent("keydown", { key, code }));
   }
 
-  const full = draft.text.length >= MAX_UTTERANCE_CHARS && "A message cannot be longer than this.";
+  const full = draft.text.length >= MAX_UTTERANCE_CHARS && t("A message cannot be longer than this.");
   const problem = draft.problem || full || refusal;
   return (
     <form class="talk" onSubmit={(event) => event.preventDefault()}>
@@ -70,9 +71,9 @@ export function Talk({ session, episode }: { session: Session; episode: string }
           ref={box}
           dir="auto"
           autocomplete="off"
-          aria-label="Message to your guide"
+          aria-label={t("Message to your guide")}
           aria-keyshortcuts="T"
-          placeholder={draft.listening ? "Listening…" : "Ask your guide…"}
+          placeholder={draft.listening ? t("Listening…") : t("Ask your guide…")}
           enterkeyhint="send"
           maxLength={MAX_UTTERANCE_CHARS}
           disabled={over}
@@ -82,7 +83,7 @@ export function Talk({ session, episode }: { session: Session; episode: string }
         />
         {canListen && (
           <Button disabled={over} title={AUDIO_NOTE} onMouseDown={leaveFocus} onClick={draft.listen}>
-            {draft.listening ? "Stop" : "Speak"}
+            {draft.listening ? t("Stop") : t("Speak")}
           </Button>
         )}
         <Button
@@ -92,7 +93,7 @@ export function Talk({ session, episode }: { session: Session; episode: string }
           onMouseDown={leaveFocus}
           onClick={send}
         >
-          Send
+          {t("Send")}
         </Button>
       </div>
       <div class="talk-notes soft">
@@ -100,19 +101,19 @@ export function Talk({ session, episode }: { session: Session; episode: string }
           {problem ||
             (sent && !draft.listening ? (
               <span class="talk-sent">
-                {underWay ? "Sending" : "You said"}: <bdi>{sent.text}</bdi>
+                {underWay ? t("Sending") : t("You said")}: <bdi>{sent.text}</bdi>
               </span>
             ) : canListen ? (
               AUDIO_NOTE
             ) : (
-              "You can write to your guide at any time."
+              t("You can write to your guide at any time.")
             ))}
         </p>
         <p class="talk-enter for-keyboard">
-          Press <kbd>T</kbd> to talk
+          {rich("Press <key>T</key> to talk", { key: (key) => <kbd>{key}</kbd> })}
         </p>
         <p class="talk-leave for-keyboard">
-          <kbd>Enter</kbd> sends, <kbd>Esc</kbd> lets you move
+          {rich("<key>Enter</key> sends, <key>Esc</key> lets you move", { key: (key) => <kbd>{key}</kbd> })}
         </p>
       </div>
     </form>

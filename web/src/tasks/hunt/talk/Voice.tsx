@@ -1,9 +1,11 @@
 import "./talk.css";
 import { useEffect, useState } from "preact/hooks";
 import { Button, Icon } from "../../../design";
+import { t } from "../../../language";
 import { recall, remember } from "../../../storage";
 import { canSpeak, hush, speak } from "../../dialog/speech";
 import { leaveFocus } from "../Controls";
+import { wordsOf } from "../Instructions";
 import type { Session } from "../session";
 
 /** Reads each instruction aloud unless muted. A new one cuts off the old, which may no longer be true. */
@@ -12,7 +14,7 @@ export function Voice({ session }: { session: Session }) {
   const latest = session.instructions.at(-1);
   const over = session.status === "ended" || session.status === "replaced";
   useEffect(() => {
-    if (canSpeak && on && latest && !over) speak(latest.text);
+    if (canSpeak && on && latest && !over) speak(wordsOf(latest, session));
     return hush;
   }, [on, latest?.number, over]);
   function toggle() {
@@ -23,13 +25,13 @@ export function Voice({ session }: { session: Session }) {
     <Button
       kind="quiet"
       class="voice"
-      aria-label="Voice"
+      aria-label={t("Voice")}
       aria-pressed={on}
       onMouseDown={leaveFocus}
       onClick={toggle}
     >
       <Icon name={on ? "voice-on" : "voice-off"} />
-      <span class="when-roomy">Voice</span>
+      <span class="when-roomy">{t("Voice")}</span>
     </Button>
   ) : null;
 }
