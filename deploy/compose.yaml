@@ -113,6 +113,7 @@ services:
       GIVE_PROXIES: ${GIVE_PROXIES:-1}
       GIVE_SMTP_URL: ${GIVE_SMTP_URL:-}
       GIVE_MAIL_FROM: ${GIVE_MAIL_FROM:-}
+      GIVE_PROLIFIC_URL: ${GIVE_PROLIFIC_URL:-}
     networks: [inside, outside]
     healthcheck:
       <<: *checks

@@ -5,6 +5,8 @@ import time
 from decimal import Decimal
 from typing import get_args
 
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from give_analysis.payments import ZERO, Payment, as_list
 from give_schemas.errors import UserError
 from give_schemas.payments import BulkList, Payee, Payroll
@@ -12,7 +14,7 @@ from give_store.database import Database
 from give_store.tables import payouts
 
 PROLIFIC_LINES = 200
-"""The most lines in one part of a list for Prolific."""
+"""The most lines in one part of a list for Prolific, and in one request to its API."""
 LISTS: tuple[BulkList, ...] = get_args(BulkList)
 _NAMED = 20
 _LINE = re.compile(r"([^,\s]+)(?:\s*,\s*([0-9]{1,7}(?:\.[0-9]{1,2})?))?")
@@ -29,23 +31,24 @@ def notes(payments: list[Payment], kinds: tuple[BulkList, ...] = LISTS) -> list[
     """Who is due something that these lists do not hold, and who was paid and then rejected."""
     found = []
     if stray := [each for each in payments if not each.listable and any(map(each.line, kinds))]:
-        found.append(f"Left out, with no id that the recruitment platform could know: {_name(stray)}.")
+        found.append(f"Left out, with no id that the recruitment platform could know: {names(stray)}.")
     if odd := [each for each in payments if each.listable and each.foreign and any(map(each.line, kinds))]:
         found.append(
-            f"No id in this study looks like Prolific's, so Prolific may refuse these: {_name(odd)}."
+            f"No id in this study looks like Prolific's, so Prolific may refuse these: {names(odd)}."
         )
     if unpriced := [each for each in payments if each.owed_seconds and not each.owed]:
         minutes = sum(each.owed_seconds for each in unpriced) / 60
         found.append(
-            f"Kept waiting, and owed for {minutes:,.1f} minutes in all: {_name(unpriced)}. "
+            f"Kept waiting, and owed for {minutes:,.1f} minutes in all: {names(unpriced)}. "
             "Their amounts come to nothing: is `recruitment.hourly_rate` set?"
         )
     if late := [each for each in payments if each.paid and each.reason == "rejected"]:
-        found.append(f"Rejected, but marked as paid already: {_name(late)}.")
+        found.append(f"Rejected, but marked as paid already: {names(late)}.")
     return found
 
 
-def _name(payments: list[Payment]) -> str:
+def names(payments: list[Payment]) -> str:
+    """List people's ids for a note, and count those past the first few."""
     ids = [repr(p.person.recruit_id) if p.person.recruit_id else p.person.id for p in payments[:_NAMED]]
     return ", ".join(ids) + f" and {len(payments) - _NAMED:,} more" * (len(payments) > _NAMED)
 
@@ -79,24 +82,36 @@ async def mark_paid(
     Only the people in `text` are marked, so whoever has finished since it was made is on the next list.
     A total never grows past what was earned, so marking a list twice does no harm.
     """
-    totals: dict[str, Decimal | None] = {}
-    for payment, amount in _read(payments, kind, text):
-        before = payment.paid.get(kind)
-        if undo:
-            after = max(ZERO, (before or ZERO) - amount) or None
-        else:
-            after = max(before or ZERO, amount, min((before or ZERO) + amount, payment.earned(kind)))
-        if after != before:
-            totals[payment.person.id] = after
-    shared = {"kind": kind, "study": study, "created_at": time.time()}
+    lines, changed = _read(payments, kind, text), 0
     async with db.write(lock="payouts") as connection:
-        for id, total in totals.items():
-            await connection.execute(payouts.delete().filter_by(participation=id, kind=kind))
-            if total is not None:
-                await connection.execute(
-                    payouts.insert(), shared | {"participation": id, "cents": int(total * 100)}
-                )
-    return len(totals)
+        recorded = await recorded_cents(connection, study, kind)  # `payments` may be older than a payout.
+        for payment, amount in lines:
+            id = payment.person.id
+            before = Decimal(recorded[id]).scaleb(-2) if id in recorded else None
+            if undo:
+                after = max(ZERO, (before or ZERO) - amount) or None
+            else:
+                after = max(before or ZERO, amount, min((before or ZERO) + amount, payment.earned(kind)))
+            if after != before:
+                await record_cents(connection, study, kind, id, None if after is None else int(after * 100))
+                changed += 1
+    return changed
+
+
+async def recorded_cents(connection: AsyncConnection, study: str, kind: BulkList) -> dict[str, int]:
+    """Read what is marked as paid on a list, by participation."""
+    rows = await connection.execute(payouts.select().filter_by(study=study, kind=kind))
+    return {row.participation: row.cents for row in rows}
+
+
+async def record_cents(
+    connection: AsyncConnection, study: str, kind: BulkList, person: str, cents: int | None
+) -> None:
+    """Set a person's total on a list. None takes the mark away. The caller holds the lock `payouts`."""
+    await connection.execute(payouts.delete().filter_by(participation=person, kind=kind))
+    if cents is not None:
+        row = {"participation": person, "kind": kind, "study": study, "cents": cents}
+        await connection.execute(payouts.insert(), row | {"created_at": time.time()})
 
 
 def _read(payments: list[Payment], kind: BulkList, text: str) -> list[tuple[Payment, Decimal]]:

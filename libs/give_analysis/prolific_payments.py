@@ -7,7 +7,6 @@ before it is sent, and the record is taken back only when it is certain that no 
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import msgspec
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -17,7 +16,7 @@ from give_analysis.payments import Payment, load_payments
 from give_schemas.errors import UserError
 from give_schemas.payments import BulkList
 from give_schemas.prolific import Quote, Settle, Spend
-from give_store.tables import payouts, prolific_transfers
+from give_store.tables import prolific_transfers
 from give_studies.prolific import listings, tokens
 from give_studies.prolific.client import Client, Listing, NoAnswerError, RefusedError, Submission, money
 from give_studies.prolific.listings import Recruiting, check_agreed, quote_key
@@ -52,7 +51,9 @@ class _Accounts:
             people=f"{people:,} {'person' if people == 1 else 'people'}",
             total=f"{money(cents)} {currency}".strip(),
         )
-        return Quote(summary, people, money(cents), currency, quote_key(self.listing.id, summary, facts), notes)
+        return Quote(
+            summary, people, money(cents), currency, quote_key(self.listing.id, summary, facts), notes
+        )
 
 
 async def _accounts(group: Recruiting, client: Client) -> _Accounts:
@@ -111,7 +112,9 @@ async def _approve(accounts: _Accounts, key: str) -> Quote:
         }
     )
     known = {each.person.recruit_id for each in accounts.payments}
-    if unknown := [id for id, s in accounts.submissions.items() if id not in known and s[0].status == AWAITING]:
+    if unknown := [
+        id for id, s in accounts.submissions.items() if id not in known and s[0].status == AWAITING
+    ]:
         notes.append(f"Awaiting review at Prolific, but unknown or erased here: {len(unknown):,}.")
     summary = "Approve {people}: {total} in rewards, plus Prolific's fees, as agreed when you published."
     summary = summary if due else "Nobody is left to approve."
@@ -151,7 +154,9 @@ async def _pay(accounts: _Accounts, kind: BulkList, key: str) -> Quote:
     shares = {each.person.id: cents(each) for each in due}
     summary = f"Pay {money(sum(shares.values()))} to {{people}}: {{total}} with Prolific's fees."
     summary = summary if due else f"Nobody is left to pay on the {kind} list."
-    quote = accounts.quote(summary, len(due), sum(bulk.total_amount for bulk, _ in bulks), notes, kind, shares)
+    quote = accounts.quote(
+        summary, len(due), sum(bulk.total_amount for bulk, _ in bulks), notes, kind, shares
+    )
     if key and due:
         check_agreed(quote, key)
         done = 0
@@ -159,7 +164,9 @@ async def _pay(accounts: _Accounts, kind: BulkList, key: str) -> Quote:
             try:
                 await _transfer(accounts, bulk.id, kind, part, {p.person.id: cents(p) for p in part})
             except UserError as error:
-                raise UserError(f"{error} Paid before this: {done:,} of {len(due):,}." if done else str(error)) from None
+                raise UserError(
+                    f"{error} Paid before this: {done:,} of {len(due):,}." if done else str(error)
+                ) from None
             done += len(part)
     return quote
 
@@ -173,9 +180,16 @@ async def _transfer(
         now = await payment_lists.recorded_cents(connection, group.study, kind)
         busy = (await connection.execute(prolific_transfers.select().filter_by(**group.key))).first()
         if busy or any(now.get(each.person.id, 0) != each.paid.get(kind, 0) * 100 for each in people):
-            raise UserError("somebody else is paying these people or has just paid them, so this was not sent.")
+            raise UserError(
+                "somebody else is paying these people or has just paid them, so this was not sent."
+            )
         await _add(connection, group.study, kind, shares)
-        row = {"id": id, "kind": kind, "shares": msgspec.json.encode(shares).decode(), "created_at": time.time()}
+        row = {
+            "id": id,
+            "kind": kind,
+            "shares": msgspec.json.encode(shares).decode(),
+            "created_at": time.time(),
+        }
         await connection.execute(prolific_transfers.insert(), group.key | row)
     try:
         await accounts.client.pay_bonuses(id)
@@ -197,11 +211,8 @@ def _in_doubt(id: str) -> str:
 async def _add(connection: AsyncConnection, study: str, kind: BulkList, shares: Mapping[str, int]) -> None:
     now = await payment_lists.recorded_cents(connection, study, kind)
     for person, cents in shares.items():
-        row: dict[str, Any] = {"participation": person, "kind": kind}
-        await connection.execute(payouts.delete().filter_by(**row))
-        if (total := now.get(person, 0) + cents) > 0:
-            row |= {"study": study, "cents": total, "created_at": time.time()}
-            await connection.execute(payouts.insert(), row)
+        total = max(0, now.get(person, 0) + cents)
+        await payment_lists.record_cents(connection, study, kind, person, total or None)
 
 
 async def _close(group: Recruiting, id: str, *, paid: bool) -> None:
@@ -241,5 +252,7 @@ async def settle(group: Recruiting, verdict: Settle) -> None:
             raise UserError(f"Prolific may still be paying it. Try again in {wait // 60 + 1:.0f} min.")
         async with tokens.client_for(group.db, group.study) as client:
             if any(_arrivals(await _accounts(group, client), row.shares)):
-                raise UserError("Prolific shows bonuses from this payment, so it cannot be settled as unpaid.")
+                raise UserError(
+                    "Prolific shows bonuses from this payment, so it cannot be settled as unpaid."
+                )
     await _close(group, verdict.id, paid=verdict.paid)

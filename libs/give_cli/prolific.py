@@ -145,7 +145,12 @@ def _agreed(quote: Quote, agree: float | None) -> bool:
 
 
 def _spend(
-    study: str, action: Literal["publish"] | BulkList, agree: float | None, givers: bool, data: Path, json: bool
+    study: str,
+    action: Literal["publish"] | BulkList,
+    agree: float | None,
+    givers: bool,
+    data: Path,
+    json: bool,
 ) -> None:
     from give_analysis.prolific_payments import spend
 

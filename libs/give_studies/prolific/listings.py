@@ -100,7 +100,9 @@ def completion_codes(codes: dict[Exit, str]) -> list[dict[str, object]]:
     found: dict[str, dict[str, object]] = {}
     for exit in sorted(codes, key=lambda exit: (exit != "completed", exit in RETURN_REASONS)):
         reason = RETURN_REASONS.get(exit)
-        action = {"action": "REQUEST_RETURN", "return_reason": reason} if reason else {"action": "MANUALLY_REVIEW"}
+        action = (
+            {"action": "REQUEST_RETURN", "return_reason": reason} if reason else {"action": "MANUALLY_REVIEW"}
+        )
         entry = {"code": codes[exit], "code_type": CODE_TYPES.get(exit, "OTHER")}
         found.setdefault(codes[exit], {**entry, "actions": [action]})
     return list(found.values())
@@ -133,7 +135,9 @@ async def save_draft(group: Recruiting, draft: ProlificDraft, root: str) -> None
     fields |= {k: v for k, v in (("project", draft.project), ("filter_set_id", draft.filter_set)) if v}
     async with tokens.client_for(group.db, group.study) as client:
         if (old := await group.find(client)) and old.status != "UNPUBLISHED":
-            raise UserError(f"the study is {old.status.lower()} at Prolific, so it can be changed only there.")
+            raise UserError(
+                f"the study is {old.status.lower()} at Prolific, so it can be changed only there."
+            )
         known = old or next((each for each in await client.drafts() if each.internal_name == name), None)
         row = {"listing": await client.save_draft(known.id if known else None, fields)}
     async with group.db.write() as connection:
@@ -148,9 +152,13 @@ async def publish(group: Recruiting, key: str = "") -> Quote:
         listing = await group.listing(client)
         currency, places = listing.currency_code or "", int(listing.total_available_places)
         if listing.status not in ("UNPUBLISHED", "PAUSED"):
-            return Quote(f"The study is {listing.status.lower()} at Prolific already.", 0, "0.00", currency, "")
+            return Quote(
+                f"The study is {listing.status.lower()} at Prolific already.", 0, "0.00", currency, ""
+            )
         if not (entry := await studies.get(group.db, group.study)) or entry.status != "open":
-            raise UserError(f"{group.study} is not open, so it would turn Prolific's people away. Open it first.")
+            raise UserError(
+                f"{group.study} is not open, so it would turn Prolific's people away. Open it first."
+            )
         listed = {each.code for each in listing.completion_codes}
         if not (listing.external_study_url or "").endswith(f"/{path}") or set(codes.values()) - listed:
             raise UserError(

@@ -7,7 +7,7 @@ from litestar import delete, get
 from litestar.params import FromPath, FromQuery
 from sqlalchemy import Select, func, select
 
-from give_console import payments, systems
+from give_console import payments, prolific, systems
 from give_console.access import Call, missing
 from give_console.jobs import Job
 from give_console.listing import Limit, Offset, count_rows, episode_filters, records_after
@@ -188,4 +188,5 @@ ROUTES = [
     read_answers,
     erase_participant,
     *payments.ROUTES,
+    *prolific.ROUTES,
 ]

@@ -3,6 +3,7 @@ import { Heading, Notice } from "../../design";
 import type { Account, Readiness, StudyDetails } from "../../protocol/console";
 import { useLoad } from "../api";
 import { Editor } from "../editor/Editor";
+import { Prolific, prolificGroups } from "../prolific/Prolific";
 import { RESULT_TABS, Results } from "../results";
 import { useTaskTitles } from "../tasks";
 import { Await, Tabs } from "../ui";
@@ -14,6 +15,7 @@ const TABS = [
   { path: "design", label: "Design" },
   { path: "run", label: "Run" },
   ...RESULT_TABS,
+  { path: "prolific", label: "Prolific" },
   { path: "sharing", label: "Sharing" },
 ];
 
@@ -38,6 +40,7 @@ export function StudyPage({ id, path, account }: { id: string; path: string[]; a
 
   function content(study: StudyDetails) {
     const [tab = study.launched_at ? "progress" : "design", ...rest] = path;
+    const tabs = TABS.filter(({ path }) => path !== "prolific" || prolificGroups(study).length);
     const props = { study, onChange, systems: now?.systems };
     return (
       <>
@@ -57,7 +60,7 @@ export function StudyPage({ id, path, account }: { id: string; path: string[]; a
         )}
         <Tabs
           label="Study"
-          tabs={TABS.map(({ path, label }) => ({
+          tabs={tabs.map(({ path, label }) => ({
             href: `studies/${id}/${path}`,
             label,
             current: path === tab,
@@ -67,6 +70,8 @@ export function StudyPage({ id, path, account }: { id: string; path: string[]; a
           <Editor {...props} section={rest[0]} />
         ) : tab === "run" ? (
           <Run {...props} />
+        ) : tab === "prolific" ? (
+          <Prolific study={study} />
         ) : tab === "sharing" ? (
           <Sharing study={study} me={account.name} onChange={loaded.reload} />
         ) : (
