@@ -96,7 +96,7 @@ def check_agreed(quote: Quote, key: str) -> None:
 
 
 def completion_codes(codes: dict[Exit, str]) -> list[dict[str, object]]:
-    """Describe each code once. None pays by itself, and a code that exits share goes to review if one does."""
+    """Describe each code once. None pays by itself. A shared code goes to review if one of its exits does."""
     found: dict[str, dict[str, object]] = {}
     for exit in sorted(codes, key=lambda exit: (exit != "completed", exit in RETURN_REASONS)):
         reason = RETURN_REASONS.get(exit)
