@@ -1,11 +1,9 @@
 """The routes for recruiting and paying through Prolific's API."""
 
-import msgspec
 from litestar import delete, get, post, put
 from litestar.params import FromQuery, JSONBody
 
 from give_console.access import Call
-from give_console.jobs import Job
 from give_schemas.prolific import ProlificDraft, ProlificState, ProlificToken, Quote, Settle, Spend
 from give_studies.prolific import listings, tokens
 
@@ -47,18 +45,19 @@ async def pause_prolific(request: Call, givers: FromQuery[bool] = False) -> None
 @post("/prolific/spend", status_code=200)
 async def spend_at_prolific(request: Call, data: JSONBody[Spend], givers: FromQuery[bool] = False) -> Quote:
     """Price publishing or a payment list. With the key of that quote, spend the sum."""
-    if data.action == "publish":
-        return await listings.publish(_group(request, givers), data.key)
-    job = Job("prolific", request.entry.id, "live", givers=givers, spend=data)
-    with await request.console.jobs.run(job) as result:
-        return msgspec.json.decode(result.read(), type=Quote)
+    from give_analysis.prolific_payments import spend
+
+    async with request.console.calling.take():
+        return await spend(_group(request, givers), data)
 
 
 @post("/prolific/settle", status_code=204)
 async def settle_at_prolific(request: Call, data: JSONBody[Settle], givers: FromQuery[bool] = False) -> None:
     """Record what became of a bonus payment that got no clear answer."""
-    job = Job("prolific", request.entry.id, "live", givers=givers, settle=data)
-    (await request.console.jobs.run(job)).close()
+    from give_analysis.prolific_payments import settle
+
+    async with request.console.calling.take():
+        await settle(_group(request, givers), data)
 
 
 ROUTES = [
