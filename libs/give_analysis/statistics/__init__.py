@@ -3,7 +3,7 @@
 from give_analysis.statistics.breakdowns import breakdown
 from give_analysis.statistics.comparison import compare
 from give_analysis.statistics.curves import success_curves
-from give_analysis.statistics.power import detectable_difference, games_needed, sample_size
+from give_analysis.statistics.power import detectable_difference, games_needed, people_needed, sample_size
 from give_analysis.statistics.results import (
     Breakdown,
     Comparison,
@@ -36,6 +36,7 @@ __all__ = [
     "compare",
     "detectable_difference",
     "games_needed",
+    "people_needed",
     "sample_size",
     "success_curves",
 ]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import TypeVar
 
+import numpy as np
 from msgspec.structs import replace
 
 from give_analysis.statistics.estimates import UNBOUNDED, estimate
@@ -26,15 +27,26 @@ def compare(
     stratum_name: str = "world",
     cluster_name: str = "participant",
     paired: bool = False,
+    covariates: Sequence[str] = (),
 ) -> Comparison:
     """Estimate a measure in each condition and test every pair.
 
     `conditions` sets the order, and may name some that have no observations. `scale` holds the least and
     greatest possible values, which no mean's interval then passes. The two names are used in the wording.
     If `paired`, two conditions are compared on just the clusters that both have.
+
+    `covariates` names those that each observation has. With any, two conditions that the same people met
+    are compared by a mixed model, which also uses the people who met only one.
     """
     sample, names = read(observations, kind, conditions)
-    return compare_sample(sample, names, Settings(kind, alpha, scale, stratum_name, cluster_name, paired))
+    codes = None
+    if covariates and observations:
+        if any(len(each.covariates) != len(covariates) for each in observations):
+            raise ValueError(f"each observation needs a level for each of {', '.join(covariates)}")
+        levels = np.array([each.covariates for each in observations])
+        codes = np.unique(levels, return_inverse=True)[1].reshape(levels.shape)
+    settings = Settings(kind, alpha, scale, stratum_name, cluster_name, paired, codes, tuple(covariates))
+    return compare_sample(sample, names, settings)
 
 
 def compare_sample(sample: Sample, names: list[str], settings: Settings) -> Comparison:

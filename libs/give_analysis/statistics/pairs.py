@@ -20,6 +20,7 @@ from give_analysis.statistics.estimates import (
 from give_analysis.statistics.logistic import exact_logistic
 from give_analysis.statistics.results import Interval, Kind, Pair
 from give_analysis.statistics.sample import SHARES, Codes, Sample, sums
+from give_analysis.statistics.within import compare_within, suits
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,9 @@ class Settings:
     stratum_name: str
     cluster_name: str
     paired: bool = False
+    covariates: Codes | None = None
+    """A row of level codes for each observation given. With them, pairs are compared within people."""
+    covariate_names: tuple[str, ...] = ()
 
 
 def compare_pair(sample: Sample, names: list[str], a: int, b: int, settings: Settings) -> Pair:
@@ -48,8 +52,17 @@ def compare_pair(sample: Sample, names: list[str], a: int, b: int, settings: Set
         which = "A comparison" if settings.paired else f"The comparison of {both}"
         caveats.append(f"{which} leaves out any {stratum} in which only one was observed.")
     rows = sample.where((in_a | in_b) & shared)
-    contrast = Contrast(rows, rows.condition == a)
-    pair = (_shares if settings.kind in SHARES else _ranks)(pair, contrast, settings)
+    in_a, found = rows.condition == a, None
+    if settings.covariates is not None and suits(rows, in_a):
+        covariates = settings.covariates[rows.position]
+        if found := compare_within(pair, rows, in_a, covariates, settings.kind, settings.alpha):
+            found = replace(found, method=_mixed_method(rows, settings))
+        else:
+            caveats.append(
+                f"The difference between {both} cannot be separated from the effect of "
+                f"{' and '.join(settings.covariate_names)}, so their comparison includes that effect."
+            )
+    pair = found or (_shares if settings.kind in SHARES else _ranks)(pair, Contrast(rows, in_a), settings)
     if pair.p is None:
         caveats.append(f"{both} have too few independent observations for a test.")
     elif settings.kind in SHARES and None in (pair.effect.value, pair.effect.low, pair.effect.high):
@@ -58,6 +71,14 @@ def compare_pair(sample: Sample, names: list[str], a: int, b: int, settings: Set
             "missing: read the difference instead."
         )
     return replace(pair, caveats=caveats)
+
+
+def _mixed_method(rows: Sample, settings: Settings) -> str:
+    terms = ", ".join([settings.stratum_name] * (rows.strata > 1) + list(settings.covariate_names))
+    return (
+        f"a linear mixed model{' of ranks' * (settings.kind not in SHARES)} with a random intercept for each "
+        f"{settings.cluster_name}, fixed effects ({terms}) and cluster-robust errors"
+    )
 
 
 def _method(name: str, contrast: Contrast, settings: Settings) -> str:

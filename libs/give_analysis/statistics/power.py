@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from msgspec.structs import replace
 from scipy import optimize, special
 
 from give_analysis.statistics.estimates import z_value
@@ -86,6 +87,77 @@ def sample_size(
     return _Design(baseline if sd is None else None, sd, conditions, alpha, power, design_effect).plan(
         difference
     )
+
+
+def people_needed(
+    difference: float,
+    *,
+    baseline: float = 0.5,
+    sd: float | None = None,
+    conditions: int = 2,
+    each: int = 1,
+    correlation: float = 0.0,
+    alpha: float = 0.05,
+    power: float = 0.8,
+    design_effect: float = 1.0,
+) -> Power:
+    """Plan a study in which a person meets `each` of the conditions. The result's `total` counts people.
+
+    `correlation` is that between two episodes of one person. The other arguments are those of `sample_size`.
+    """
+    apart = sample_size(
+        difference,
+        baseline=baseline,
+        sd=sd,
+        conditions=conditions,
+        alpha=alpha,
+        power=power,
+        design_effect=design_effect,
+    )
+    if not 1 <= each <= conditions:
+        raise ValueError(f"a person can meet from 1 to {conditions} of the conditions, not {each}")
+    if not 0 <= correlation < 1:
+        raise ValueError(f"the correlation must be at least 0 and less than 1, not {correlation}")
+    if each == 1 or apart.per_condition is None:
+        return apart
+    level, gap = alpha / math.comb(conditions, 2), abs(difference)
+    if sd is None:
+        other = baseline + difference * (1 if 0 <= round(baseline + difference, 9) <= 1 else -1)
+        a, b = (max(0.0, share * (1 - share)) for share in (baseline, other))
+        # Two unequal shares cannot agree in every person, which bounds their correlation.
+        single, paired = a + b, max(a + b - 2 * correlation * math.sqrt(a * b), gap * (1 - gap))
+    else:
+        single = 2 * sd**2 / _RANK_EFFICIENCY
+        # Ranks correlate a little less than normal values do.
+        paired = single * (1 - 6 / math.pi * math.asin(correlation / 2))
+    both = each * (each - 1) / (conditions * (conditions - 1))
+    one = each / conditions - both
+    variance = design_effect / (both / max(paired, 1e-9) + one / max(single, 1e-9))
+    z_alpha, z_power = z_value(level), float(special.ndtri(power))
+    # Guenther's term turns a normal test's sample into a t test's, and the order's term costs one more.
+    people = (z_alpha + z_power) ** 2 * variance / gap**2 + z_alpha**2 / 2 + 1
+    if sd is None:  # Enough people must differ for the least possible p to pass, and only some do.
+        differ, fewest = (paired + gap**2) * both + one, math.ceil(math.log2(2 / level))
+        people = max(people, float(special.gammaincinv(fewest, power)) / differ)
+    total = math.ceil(max(people, math.log2(2 / level) / (both + 2 * one)) / conditions) * conditions
+    method = (
+        f"Sample sizes follow the formula for paired {'shares' if sd is None else 'ranks'}, with a "
+        f"correlation of {correlation:.2f} between a person's episodes, for {100 * power:g}% power at the "
+        f"{100 * alpha:g}% level, divided among the pairs of conditions."
+    )
+    return replace(apart, per_condition=total * each // conditions, total=total, method=method)
+
+
+def correlation_of(comparison: Comparison) -> float | None:
+    """Average the pairs' correlations within people. Returns None if no pair was compared within people."""
+    found = [pair.correlation for pair in comparison.pairs if pair.correlation is not None]
+    return sum(found) / len(found) if found else None
+
+
+def basis_of(comparison: Comparison) -> tuple[float | None, float | None, float]:
+    """Give the pooled mean, standard deviation (None for shares) and design effect that a plan starts from."""
+    design = _observed(comparison, 0.8)
+    return design.baseline, design.sd, design.design_effect
 
 
 def games_needed(comparison: Comparison, difference: float, *, power: float = 0.8) -> Power:

@@ -19,6 +19,8 @@ class Observation(Struct, frozen=True, gc=False):
     stratum: str = ""
     cluster: str | None = None
     denominator: float = 1
+    covariates: tuple[str, ...] = ()
+    """Its level of each thing that a comparison within people allows for, such as its place in the order."""
 
 
 class Interval(Struct, frozen=True):
@@ -57,6 +59,8 @@ class Pair(Struct, frozen=True):
     differs: bool = False
     method: str = ""
     caveats: list[str] = []
+    correlation: float | None = None
+    """Between two observations of one person, if a mixed model was fitted."""
 
 
 class Duel(Struct, frozen=True):
