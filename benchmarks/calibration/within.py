@@ -50,7 +50,9 @@ class Crossover:
         """The difference and the effect size of the first two systems, had nobody left."""
         if not self.gain:
             return 0, 1 if self.kind in SHARES else 0.5
-        value, trials, system, world, *_ = replace(self, people=600_000, leave=0).draw(np.random.default_rng(0))
+        value, trials, system, world, *_ = replace(self, people=600_000, leave=0).draw(
+            np.random.default_rng(0)
+        )
         a, b = (value[system == s].sum() / trials[system == s].sum() for s in (0, 1))
         if self.kind in SHARES:
             return a - b, a * (1 - b) / (b * (1 - a))
@@ -107,7 +109,9 @@ DESIGNS: dict[str, Design] = {
     "crossover, times, 12 people": Crossover("continuous", times, 12, learning=-0.3),
     "crossover, times, 40 people, 30% leave": Crossover("continuous", times, 40, 0.26, -0.3, 0.3),
     "crossover, Likert, 2 of 3 systems, 30% leave": Crossover("ordinal", likert, 48, leave=0.3, systems=3),
-    "crossover, order of successes": partial(no_order_effect, Crossover("binary", successes, 40, 0.8, 0, 0.2)),
+    "crossover, order of successes": partial(
+        no_order_effect, Crossover("binary", successes, 40, 0.8, 0, 0.2)
+    ),
     "crossover, order of times": partial(no_order_effect, Crossover("continuous", times, 30, 0.26, 0, 0.2)),
     "crossover, plan for 0.5 standard deviations": partial(planned_means, 2),
     "crossover, plan for 50% against 70%": partial(planned_shares, 0.5, 0.7, 0.3),

@@ -164,7 +164,8 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
     for game in games:
         if game.left_out is None:
             add_measures(game, summariser)
-    rated = _add_answers(games, conditions, people, questions)
+    _place_by_system(games, conditions, people, {row.id for row in episodes.rows if row.position is None})
+    rated = _add_answers(games, people, questions)
     decisions = _exclude(games, people, plan, await stored_decisions.of_study(db, entry.id) if entry else {})
     cluster_by_giver(games)
     cluster_by_partners(games)
@@ -239,19 +240,24 @@ def _summariser(task: str, episodes: Episodes) -> Summariser[Any]:
         return StoredMeasures(episodes.summaries.values())
 
 
+def _place_by_system(
+    games: Sequence[Game], conditions: Mapping[str, Condition], people: Mapping[str, Person], ids: set[str]
+) -> None:
+    """Find the position of episodes that were stored without one, from their person's order of systems."""
+    for game in (each for whole in games if whole.episode in ids for each in whole.by_person):
+        person, system = people.get(game.participant), conditions[game.condition].system
+        if person and system in person.systems:
+            game.position = person.systems.index(system)
+
+
 def _add_answers(
-    games: Sequence[Game],
-    conditions: Mapping[str, Condition],
-    people: Mapping[str, Person],
-    questions: Mapping[str, Question],
+    games: Sequence[Game], people: Mapping[str, Person], questions: Mapping[str, Question]
 ) -> set[str]:
     """Returns the episodes that were rated."""
     rated = set()
     met: dict[str, list[Game]] = {}
     for game in (each for whole in games for each in whole.by_person):
         if person := people.get(game.participant):
-            system = conditions[game.condition].system
-            game.position = person.systems.index(system) if system in person.systems else 0
             game.answers = person.answers | person.ratings.get(game.episode, {})
             if game.left_out is None:
                 met.setdefault(person.id, []).append(game)

@@ -1,5 +1,6 @@
 """Stored episodes as the rows of a dataset: whose each is, whether it counts, and its measures."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -42,6 +43,8 @@ class Game:
     study_version: int | None = None
     position: int = 0
     """Its place among its participant's episodes."""
+    factors: dict[str, str] = field(default_factory=dict)
+    """Its level of each of the study's own factors."""
     cluster: str | None = None
     """What to cluster by instead of the participant."""
     people: dict[str, str] = field(default_factory=dict)
@@ -108,6 +111,8 @@ def games_of(episodes: Episodes, *, paired: bool) -> tuple[list[Game], dict[str,
             left_out="provider_failed" if id in episodes.outages else _left_out(row),
             summary=found.get(id),
             study_version=row.study_version,
+            position=row.position or 0,
+            factors=json.loads(row.factors or "{}"),
             people=episodes.people(row),
         )
         for condition, material, seed, id, row in sorted(keys)

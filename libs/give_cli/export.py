@@ -8,6 +8,7 @@ from rich.console import Console
 from sqlalchemy.exc import SQLAlchemyError
 
 from give_analysis import export as exports
+from give_analysis.custom import read_measures
 from give_analysis.scope import Scope, find_scope
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder
@@ -26,6 +27,7 @@ def export(
     run: Annotated[tuple[str, ...], Parameter(negative="", consume_multiple=True)] = (),
     pilot: Annotated[bool, Parameter(negative="")] = False,
     recruitment_ids: Annotated[bool, Parameter(negative="")] = False,
+    measures: Path | None = None,
     data: DataFolder = DEFAULT_DATA,
     json: JsonFlag = False,
 ) -> None:
@@ -45,9 +47,13 @@ def export(
         Export the study's pilots instead.
     recruitment_ids
         Add a file that links participations to recruitment ids. Do not publish it.
+    measures
+        A Python file whose functions under `@measure` join the built-in measures.
     """
     asked = Scope(study, run[0] if run else None, pilot, run[1:])
-    done = run_command(_export(Settings.from_environment(data), asked, format, out, recruitment_ids))
+    done = run_command(
+        _export(Settings.from_environment(data), asked, format, out, recruitment_ids, measures)
+    )
     for warning in done.warnings:
         tell(f"Warning: {warning}")
     if json:
@@ -61,7 +67,12 @@ def export(
 
 
 async def _export(
-    settings: Settings, asked: Scope, format: exports.Format, out: Path, recruitment_ids: bool
+    settings: Settings,
+    asked: Scope,
+    format: exports.Format,
+    out: Path,
+    recruitment_ids: bool,
+    measures: Path | None,
 ) -> exports.Exported:
     async with open_database(settings, create=False) as db:
         try:
@@ -74,6 +85,7 @@ async def _export(
                     out,
                     lambda n: status.update(f"{n:,} events"),
                     recruitment_ids=recruitment_ids,
+                    measures=read_measures(measures),
                 )
         except SQLAlchemyError as error:
             raise UserError(f"nothing was exported, since the database failed: {describe(error)}") from None

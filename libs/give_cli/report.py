@@ -7,6 +7,7 @@ from cyclopts import Parameter
 from rich.console import Console
 from sqlalchemy.exc import SQLAlchemyError
 
+from give_analysis.custom import read_measures
 from give_analysis.report.build import make_report
 from give_analysis.report.model import Report, Request
 from give_analysis.report.terminal import print_report
@@ -30,6 +31,7 @@ def report(
     by: Annotated[tuple[str, ...], Parameter(negative="", consume_multiple=True)] = (),
     difference: Annotated[tuple[float, ...], Parameter(negative="", consume_multiple=True)] = (),
     measure: str | None = None,
+    measures: Path | None = None,
     pilot: Annotated[bool, Parameter(negative="")] = False,
     data: DataFolder = DEFAULT_DATA,
     json: JsonFlag = False,
@@ -47,16 +49,18 @@ def report(
     figures
         Write each plot as PDF and SVG, and each table as LaTeX, to this folder.
     by
-        Break the results down by `world`, or by the id of a demographic item.
+        Break the results down by `world`, `position`, a factor's name, or the id of a demographic item.
     difference
         Say how many games this difference needs. Ten points of success are 0.1.
     measure
         The measure for the headline, breakdowns and sample sizes, in place of the plan's.
+    measures
+        A Python file whose functions under `@measure` join the built-in measures.
     pilot
         Report on the study's pilots instead.
     """
     asked, request = Scope(study, run[0] if run else None, pilot, run[1:]), Request(by, difference, measure)
-    found = run_command(_report(Settings.from_environment(data), asked, request))
+    found = run_command(_report(Settings.from_environment(data), asked, request, measures))
     if html or figures:
         from give_analysis.report import page
 
@@ -74,10 +78,10 @@ def report(
         tell(f"Wrote {path}")
 
 
-async def _report(settings: Settings, asked: Scope, request: Request) -> Report:
+async def _report(settings: Settings, asked: Scope, request: Request, measures: Path | None) -> Report:
     async with open_database(settings, create=False) as db:
         try:
             scope = await find_scope(db, asked.study, asked.run, pilot=asked.pilot, beside=asked.beside)
-            return await make_report(db, scope, request)
+            return await make_report(db, scope, request, measures=read_measures(measures))
         except SQLAlchemyError as error:
             raise UserError(f"there is no report, since the database failed: {describe(error)}") from None

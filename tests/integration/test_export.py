@@ -109,12 +109,13 @@ async def test_a_study_comes_out_whole_in_every_format(db, tmp_path):
             "answers": 4,
             "participations": 4,
             "corpus": 4,
+            "observations": len(read(out / f"observations.{format}")),
         }
         files = {table: read(out / f"{table}.{format}") for table in done.rows}
         columns = [(table, name) for table, rows in files.items() for name in rows[0]]
         assert pick(read(out / "dictionary.csv"), "table", "column") == columns
         assert len(set(columns)) == len(columns)
-        episodes, events, answers, people, corpus = files.values()
+        episodes, events, answers, people, corpus, _ = files.values()
         assert pick(people, "reached") == [("final",), ("after",), ("episode",), ("introduction",)]
         if format == "csv":
             assert pick(episodes[:2], "counted", "success", "seconds") == [
@@ -175,7 +176,7 @@ async def test_the_command_exports_the_latest_run_and_an_interruption_changes_no
         printed = json.loads((await process.communicate())[0])
         assert (printed["scope"]["run"], printed["rows"]["episodes"]) == ("r1", 1)
         before = {path.name: path.read_bytes() for path in out.iterdir()}
-        assert len(before) == 7
+        assert len(before) == 8
 
         for format in ("jsonl", "parquet"):
             task = asyncio.create_task(

@@ -111,6 +111,15 @@ def test_people_who_are_linked_by_partners_are_one_cluster():
     assert all(each.partners[0].unit == each.unit for each in games)
 
 
+async def test_a_condition_has_its_name_before_anybody_has_met_it(db):
+    await take_part(db, await open_study(db), "a1", "a2")
+    report = await study_report(db, "pictures")
+    assert {name: each.games for name, each in report.systems.items()} == {
+        "person + person": 1,
+        "person + rows": 0,
+    }
+
+
 async def test_a_simulated_partner_is_never_shown_as_a_person_or_a_system(db, tmp_path):
     await take_part(db, await open_study(db), "a1", program("counter", "simulated"))
     report = await study_report(db, "pictures")

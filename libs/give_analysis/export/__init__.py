@@ -1,24 +1,27 @@
 """Writes a study's or a run's data to tidy files, with a dictionary. docs/export.md describes them."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from importlib.metadata import version
 from pathlib import Path
 
 from msgspec import Struct, json
 
+from give_analysis.custom import CustomMeasure, with_measures
 from give_analysis.dataset import Dataset, load_dataset, note_look
 from give_analysis.export.columns import DICTIONARY, dictionary
 from give_analysis.export.episodes import episodes_table
 from give_analysis.export.events import EVENTS, own_columns
 from give_analysis.export.formats import WRITERS, CsvWriter, Format
+from give_analysis.export.observations import observations_table
 from give_analysis.export.people import ANSWERS, PARTICIPATIONS, RECRUITS
 from give_analysis.export.reading import batches
 from give_analysis.export.seats import SEATS
 from give_analysis.export.staging import staged
 from give_analysis.export.task import TaskExport
 from give_analysis.scope import Scope
+from give_core.measures import Measure
 from give_plugins.registry import task_spec
 from give_plugins.spec import TaskError
 from give_schemas.base import EXPORT_FORMAT
@@ -26,7 +29,17 @@ from give_store.database import Database
 
 __all__ = ["Exported", "Format", "export"]
 
-_COMMON = ("episodes", "seats", "events", "answers", "participations", "recruits", "dictionary", "manifest")
+_COMMON = (
+    "episodes",
+    "seats",
+    "observations",
+    "events",
+    "answers",
+    "participations",
+    "recruits",
+    "dictionary",
+    "manifest",
+)
 
 
 class Exported(Struct, frozen=True):
@@ -50,6 +63,10 @@ class Manifest(Struct, frozen=True):
     scope: Scope
     rows: dict[str, int]
     """By the name of each table's file."""
+    measures: list[Measure] = []
+    primary: str = ""
+    automatic: bool = False
+    """Whether the systems answered the same items, so that their episodes are paired by item."""
 
 
 async def export(
@@ -61,14 +78,15 @@ async def export(
     *,
     recruitment_ids: bool = False,
     by: str | None = None,
+    measures: Sequence[CustomMeasure] = (),
 ) -> Exported:
     """Files of the same names are replaced, but only once all the new ones are whole.
 
     `progress` is told how many events have been written so far. `by` is the account that asks, since an
-    export of an unfinished study is a look at its results.
+    export of an unfinished study is a look at its results. `measures` are the researcher's own.
     """
     with staged(folder) as create, ExitStack() as stack:
-        dataset = await load_dataset(db, scope)
+        dataset = await with_measures(db, await load_dataset(db, scope), measures)
         own, notices = _task_export(dataset)
         fields = own_columns(dataset.task) if dataset.seats else ()
         tables = (
@@ -79,6 +97,7 @@ async def export(
             PARTICIPATIONS,
             *[RECRUITS] * recruitment_ids,
             *own.tables,
+            observations_table(dataset),
         )
         names = {table.name: f"{table.name}.{format}" for table in tables}
         names |= {"dictionary": "dictionary.csv", "manifest": "manifest.json"}
@@ -92,7 +111,16 @@ async def export(
             progress(writers["events"].rows)
             await asyncio.sleep(0)  # A cancellation that came meanwhile lands here, and not in a query.
         counts = {names[name]: writer.rows for name, writer in writers.items()}
-        manifest = Manifest(EXPORT_FORMAT, version("give-platform"), dataset.task, scope, counts)
+        manifest = Manifest(
+            EXPORT_FORMAT,
+            version("give-platform"),
+            dataset.task,
+            scope,
+            counts,
+            dataset.measures,
+            dataset.plan.primary,
+            dataset.automatic,
+        )
         create(names["manifest"]).write(json.format(json.encode(manifest)) + b"\n")
         await note_look(db, dataset, by)
     warnings = [] if recruitment_ids else _earlier_ids(folder)

@@ -24,7 +24,14 @@ ROW_GROUP_BYTES = 16 << 20
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@＝＋－＠])")
 # Where a spreadsheet expects semicolons, it begins a cell at each, and at each line, whatever the quoting.
 _INNER_FORMULA = re.compile(r"""(?<=[;\r\n])(?=['" \t]*(?:=|[-+@][^;\r\n]*[(|]))""")
+_INNER_GUARD = re.compile(_INNER_FORMULA.pattern.replace("])(?=", "])'(?=", 1))
 _NEGATIVE = re.compile(r"-[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
+
+
+def unguarded(text: str) -> str:
+    """Take off the apostrophes that `CsvWriter` put before what a spreadsheet could take for a formula."""
+    text = _INNER_GUARD.sub("", text)
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
 def _moment(seconds: float) -> datetime:

@@ -10,6 +10,7 @@ from give_analysis.dataset import Dataset
 from give_analysis.export.columns import Column, Table, Values
 from give_analysis.export.episodes import episode_row
 from give_analysis.export.events import event_row
+from give_analysis.export.observations import observation_rows
 from give_analysis.export.people import answer_row, person_row
 from give_analysis.export.seats import seat_rows
 from give_analysis.export.task import ITEM_COLUMNS, ExportedEpisode, TaskExport
@@ -45,6 +46,8 @@ async def batches(
                 yield batch
     async for batch in _people(db, dataset, games):
         yield batch
+    for observed in observation_rows(dataset):
+        yield "observations", observed
     if recruitment_ids:
         query = select(recruits).filter_by(study=dataset.scope.study, mode=dataset.scope.mode)
         async for page in _pages(db, query, recruits.c.participation, OTHERS_AT_ONCE):

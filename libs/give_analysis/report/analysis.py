@@ -1,7 +1,7 @@
 """A dataset's statistics, in the shape that a report keeps them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -9,11 +9,22 @@ from msgspec.structs import replace
 from give_analysis import statistics
 from give_analysis.dataset import Dataset
 from give_analysis.games import Game
-from give_analysis.report.model import BY_MATERIAL, Breakdown, Estimate, Need, Pair, Result
+from give_analysis.observations import (
+    CONDITION,
+    FACTOR,
+    POSITION,
+    SYSTEM,
+    Observer,
+    compare_rows,
+    factor_terms,
+    follows,
+    scale_of,
+)
+from give_analysis.report.model import BY_MATERIAL, Breakdown, Effect, Estimate, Need, Pair, Result
 from give_analysis.report.task import TaskReport
 from give_analysis.report.wording import is_share
 from give_analysis.statistics import Comparison, Interval, Observation
-from give_core.measures import Measure
+from give_core.measures import SUCCESS, Measure
 from give_schemas.errors import UserError
 from give_schemas.questionnaire import Answer, Item, Likert, MultipleChoice, OpenEnded, SingleChoice, Slider
 
@@ -30,43 +41,65 @@ class Analysis:
             player = "group of partners"
         elif any(game.cluster for game in dataset.games):
             player += " or giver"
-        self._several_seats = len({game.seat for game in dataset.by_person}) > 1
+        self._observer = Observer(dataset)
+        self._rows = self._observer.rows(SUCCESS)
         self._cluster = task.nouns.material if dataset.automatic else player
 
-    def compare(self, measure: Measure) -> Comparison:
-        return statistics.compare(
-            self._observations(self._games(measure), measure),
-            measure.kind,
-            conditions=self._systems,
-            scale=scale_of(measure),
+    def compare(self, measure: Measure, by: str = CONDITION) -> Comparison:
+        return compare_rows(
+            self._observer.rows(measure),
+            measure,
+            by,
+            levels=self._systems if by == CONDITION else list(self._levels(by)),
+            paired=self._dataset.automatic,
             stratum_name=self._stratum(measure),
             cluster_name=self._cluster,
-            paired=self._dataset.automatic,
         )
 
-    def _games(self, measure: Measure) -> list[Game]:
-        """A measure from the log counts each episode once, and a rating counts each of its people."""
-        return self._dataset.by_person if measure.group == "rating" else self._dataset.games
-
-    def _by_seat(self, measure: Measure) -> bool:
-        """Whether to compare within seats, since people in different seats rate different experiences."""
-        return measure.group == "rating" and self._several_seats
-
     def _stratum(self, measure: Measure) -> str:
-        if not self._by_seat(measure):
+        if not self._observer.by_seat(measure):
             return self._nouns.material
         return f"{self._nouns.material} and seat" if len(self._dataset.materials) > 1 else "seat"
 
-    def _observations(self, games: Sequence[Game], measure: Measure) -> list[Observation]:
-        id, stratified, by_seat = measure.id, not self._dataset.automatic, self._by_seat(measure)
-        return [
-            Observation(value, game.condition, stratum * stratified, game.unit, denominator)
-            for game in games
-            for stratum in [f"{game.material} {game.seat}" if by_seat else game.material]
-            for value, denominator in [game.parts.get(id) or (game.values.get(id), 1)]
-        ]
+    def _levels(self, term: str) -> dict[str, str]:
+        """Label the levels of the position, the system or a factor, in the order in which they are shown."""
+        seen = {row.level(term) for row in self._rows} - {""}
+        if term == POSITION:
+            return {n: f"{self._nouns.episode.capitalize()} {int(n) + 1}" for n in sorted(seen, key=int)}
+        factors = (factor for study in self._dataset.studies.values() for factor in study.file.design.factors)
+        named = [level for factor in factors if FACTOR + factor.name == term for level in factor.level_names]
+        return {level: level for level in (*named, *sorted(seen)) if level in seen}
 
-    def result(self, measure: Measure, comparison: Comparison, *, primary: bool) -> Result:
+    def _terms(self) -> dict[str, str]:
+        """Label the position and each of the study's own factors, if it has several levels."""
+        labels = {term: f"the factor {term.removeprefix(FACTOR)}" for term in factor_terms(self._rows)}
+        labels[POSITION] = "the place in the order"
+        return {term: label for term, label in labels.items() if len(self._levels(term)) > 1}
+
+    def effects(self, primary: Measure, measures: Sequence[Measure]) -> dict[str, Effect]:
+        """Compare each measure by the position, and by each of the study's own factors.
+
+        A factor that sets an option splits a system into conditions, so the systems are then compared too.
+        """
+        terms, effects = self._terms(), {}
+        split = any(term != POSITION and follows(self._rows, term, CONDITION) for term in terms)
+        if split and len(self._levels(SYSTEM)) > 1:
+            terms = {SYSTEM: "the system"} | terms
+        for term, label in terms.items():
+            levels = self._levels(term)
+            results = {
+                m.id: self.result(
+                    m, renamed(self.compare(m, term), levels), primary=m is primary, tally=False
+                )
+                for m in sorted(measures, key=lambda m: m is not primary)
+                if m is primary or (m.group != "confound" and "=" not in m.id)
+            }
+            effects[term] = Effect(label, list(levels.values()), results)
+        return effects
+
+    def result(
+        self, measure: Measure, comparison: Comparison, *, primary: bool, tally: bool = True
+    ) -> Result:
         sizes = {estimate.condition: estimate.n for estimate in comparison.estimates}
         pairs = [
             Pair(p.a, p.b, _estimate(p.difference, n), _estimate(p.effect, n), p.p, p.p_holm, p.differs)
@@ -74,7 +107,7 @@ class Analysis:
             for n in [sizes[p.a] + sizes[p.b]]
         ]
         chosen = Counter(
-            (g.condition, g.values.get(measure.id)) for g in self._games(measure) if measure.levels
+            (g.condition, g.values.get(measure.id)) for g in self._observer.games(measure) if measure.levels
         )
         levels = range(1, len(measure.levels) + 1)
         return Result(
@@ -87,7 +120,9 @@ class Analysis:
             interval_method=comparison.interval_method,
             test_method=comparison.test_method,
             notes=comparison.caveats,
-            answers={name: [chosen[name, level] for level in levels] for name in self._systems if levels},
+            answers={
+                name: [chosen[name, level] for level in levels] for name in self._systems if levels and tally
+            },
         )
 
     def worded(self, measure: Measure) -> Measure:
@@ -101,6 +136,7 @@ class Analysis:
         """The ids of what to break results down by, with those asked for first."""
         names = {} if self._dataset.automatic else {self._nouns.material: BY_MATERIAL}
         names |= {facet: facet for facet in self._task.facets}
+        names |= {term.removeprefix(FACTOR): term for term in self._terms()}
         questions = [q for q in self._dataset.demographics if not isinstance(q.item, OpenEnded)]
         shared = Counter(question.item.id for question in questions)
         names |= {
@@ -110,14 +146,20 @@ class Analysis:
             if name not in names and name not in names.values():
                 hint = f"Choose from {', '.join(names)}." if names else "This task has only its own tables."
                 raise UserError(f"results cannot be broken down by {name!r}. {hint}")
-        usual = [BY_MATERIAL] * (len(self._dataset.materials) > 1) + [question.id for question in questions]
+        usual = [BY_MATERIAL] * (len(self._dataset.materials) > 1) + list(self._terms())
+        usual += [question.id for question in questions]
         return list(dict.fromkeys([*(names.get(name, name) for name in asked), *self._task.facets, *usual]))
 
     def breakdown(self, measure: Measure, factor: str) -> Breakdown:
-        games = self._games(measure)
+        games = self._observer.games(measure)
         order: list[str]
         if factor == BY_MATERIAL:
             label, order, levels = self._nouns.material, [], [[game.material] for game in games]
+        elif factor in (terms := self._terms()):
+            names = self._levels(factor)
+            label, order = terms[factor], list(names.values())
+            own_levels = (row.level(factor) for row in self._observer.rows(measure))
+            levels = [[names[level]] if level else [] for level in own_levels]
         elif factor in self._task.facets:
             label, order = self._task.facets[factor], []
             levels = [[level] if (level := self._task.level(game, factor)) else [] for game in games]
@@ -136,12 +178,15 @@ class Analysis:
             (game, level) for game, own in zip(games, levels, strict=True) for level in own or (None,)
         ]
         found = statistics.breakdown(
-            self._observations([game for game, _ in rows], measure),
+            [
+                Observation(row.value, row.condition, row.stratum, row.cluster, row.denominator)
+                for row in self._observer.rows(measure, [game for game, _ in rows])
+            ],
             measure.kind,
             [level for _, level in rows],
             factor=self._nouns.material
             if factor == BY_MATERIAL
-            else self._task.facets.get(factor, "this item"),
+            else self._task.facets.get(factor, self._terms().get(factor, "this item")),
             conditions=self._systems,
             scale=scale_of(measure),
             stratum_name=self._stratum(measure),
@@ -170,12 +215,13 @@ def sample_sizes(measure: Measure, comparison: Comparison, asked: Sequence[float
     return needs
 
 
-def scale_of(measure: Measure) -> tuple[float, float] | None:
-    if measure.fraction:
-        return 0, 1
-    if measure.levels:
-        return 1, len(measure.levels)
-    return (0, float("inf")) if measure.unit in ("s", "ms", "frames/s", "tiles") else None
+def renamed(comparison: Comparison, labels: Mapping[str, str]) -> Comparison:
+    return replace(
+        comparison,
+        estimates=[replace(each, condition=labels[each.condition]) for each in comparison.estimates],
+        pairs=[replace(pair, a=labels[pair.a], b=labels[pair.b]) for pair in comparison.pairs],
+        caveats=comparison.caveats if all(a == b for a, b in labels.items()) else [],
+    )
 
 
 def _estimate(interval: Interval, n: int, letters: str = "") -> Estimate:

@@ -8,10 +8,11 @@ import msgspec
 from sqlalchemy import select
 
 from give_analysis.conditions import Condition
+from give_analysis.custom import CustomMeasure, with_measures
 from give_analysis.dataset import Dataset, load_dataset, note_look
 from give_analysis.flow import Arm
 from give_analysis.plan import Look, read_looks
-from give_analysis.report import methods, open_answers, participants, verdict
+from give_analysis.report import design, methods, open_answers, participants, verdict
 from give_analysis.report.analysis import Analysis, sample_sizes
 from give_analysis.report.model import Nouns, Report, Request, Run, System, Unparsed
 from give_analysis.report.picks import pick_episodes, pick_items, read_samples
@@ -24,8 +25,10 @@ from give_core.measures import Measure
 from give_plugins.registry import task_spec
 from give_plugins.spec import TaskError
 from give_schemas.errors import UserError
+from give_schemas.study import StudyFile
 from give_store.database import Database
 from give_store.tables import runs
+from give_studies.casts import cast_name, casts
 from give_studies.primary import primary_choices
 
 
@@ -35,9 +38,20 @@ async def study_report(db: Database, study: str, *, pilot: bool = False, by: str
 
 
 async def make_report(
-    db: Database, scope: Scope, request: Request | None = None, by: str | None = None
+    db: Database,
+    scope: Scope,
+    request: Request | None = None,
+    by: str | None = None,
+    *,
+    measures: Sequence[CustomMeasure] = (),
 ) -> Report:
+    """`measures` are the researcher's own, which join the task's."""
     dataset, run = await load(db, scope)
+    if measures and not _task_report(dataset).compares:
+        raise UserError(
+            f"a report of the {dataset.task} task compares no episodes, so it takes no --measures."
+        )
+    dataset = await with_measures(db, dataset, measures)
     report = build(dataset, run, request, await looks_before(db, dataset))
     if dataset.automatic:
         report.samples = await read_samples(db, report.replays)
@@ -134,6 +148,9 @@ def build(
         automatic=dataset.automatic,
         unshared=sum(n < len(systems) for n in answered.values()),
         partner=task.mark,
+        effects=analysis.effects(primary, [m for m in dataset.measures if m.id in observed])
+        if results
+        else {},
         details=details,
         task_sections=sections,
         task_answers=task.open_answers(details),
@@ -141,6 +158,7 @@ def build(
         has_people=any(condition.has_people for condition in dataset.conditions.values()),
     )
     report.headline = verdict.headline(report) if task.compares else task.headline(dataset, primary.id)
+    report.headline += design.headline(report)
     if any(game.left_out == "excluded" for game in dataset.left_out):
         report.headline.append(_put_back(report, dataset.without_exclusions(), task, primary))
     report.cautions = [*verdict.cautions(report), *task.cautions(details), *dataset.warnings]
@@ -205,13 +223,23 @@ def _primary(dataset: Dataset, request: Request, task: TaskReport) -> Measure:
     return measure
 
 
+def _planned_labels(file: StudyFile, system: str) -> list[str]:
+    """Name the conditions that a system will have once it has played, such as `person + rows`."""
+    try:
+        spec = task_spec(file.task)
+    except TaskError:
+        return [system]
+    return [cast_name(cast, spec) for cast in casts(file, spec.seats) if system in cast.values()] or [system]
+
+
 def _systems(dataset: Dataset) -> dict[str, System]:
     """A study's systems are listed even if nobody has been assigned to them yet."""
     conditions = dict(dataset.conditions)
     met = {name for condition in conditions.values() for name, _ in condition.programs}
     if dataset.studies and not dataset.scope.run:
-        named = dataset.studies[max(dataset.studies)].file.system_names
-        conditions |= {name: Condition(name, "", "") for name in named if name not in met}
+        file = dataset.studies[max(dataset.studies)].file
+        for name in (name for name in file.system_names if name not in met):
+            conditions |= dict.fromkeys(_planned_labels(file, name), Condition(name, "", ""))
     systems = {}
     for label, condition in conditions.items():
         arm = dataset.flow.arms.get(label, Arm({}, {}, 0))

@@ -5,14 +5,18 @@ from collections.abc import Callable, Iterator, Sequence
 from importlib.metadata import version
 
 from give_analysis.dataset import Dataset
+from give_analysis.report import design
 from give_analysis.report.model import Report, Result, Run
 from give_analysis.report.participants import decided
 from give_analysis.report.wording import count, listed, within
 
 
 def describe(report: Report, dataset: Dataset, run: Run | None, of_task: Sequence[str]) -> list[str]:
-    design = _design(report, dataset, run, of_task)
-    parts = [design, _measures(report), _statistics(report)] if report.games else []
+    parts = (
+        [_design(report, dataset, run, of_task), _measures(report), _statistics(report)]
+        if report.games
+        else []
+    )
     return [" ".join(sentences) for sentences in parts]
 
 
@@ -46,7 +50,11 @@ def _design(report: Report, dataset: Dataset, run: Run | None, of_task: Sequence
     if gone := sum(g.ends.get(end, 0) for g in report.conditions.values() for end in ("withdrawn", "erased")):
         yield f"The data of {gone:,} of these were erased."
     if (each := max((study.episodes_each for study in dataset.studies.values()), default=1)) > 1:
-        yield f"Each participant met {each} systems, in a random order and under neutral names."
+        yield _sequence(report, dataset, each)
+    for factor in {
+        f.name: f for study in dataset.studies.values() for f in study.file.design.factors
+    }.values():
+        yield f"The factor {factor.name} ({listed(factor.level_names, 20)}) varied {factor.vary} participants."
     if report.progress and report.plan.participants:
         yield f"The planned sample was {count(report.plan.participants, 'participant')}."
     if len(report.versions) > 1:
@@ -66,6 +74,18 @@ def _design(report: Report, dataset: Dataset, run: Run | None, of_task: Sequence
         yield f"We left out {dropped}, and analysed the other {report.games:,}."
     else:
         yield f"Every {episode} that was assigned ({report.games:,}) was analysed."
+
+
+def _sequence(report: Report, dataset: Dataset, each: int) -> str:
+    met = {(game.participant, game.condition) for game in dataset.by_person}
+    systems = max(Counter(person for person, _ in met).values(), default=1)
+    had = f"Each participant was assigned {count(each, report.nouns.episode)}"
+    if systems == 1:
+        return f"{had}."
+    firsts = Counter(game.condition for game in dataset.games if not game.position)
+    began = listed((f"{name} for {n:,}" for name, n in sorted(firsts.items())), 20)
+    order = f" The first was {began}." if firsts else ""
+    return f"{had}, with up to {count(systems, report.nouns.system)} under neutral names.{order}"
 
 
 def _seats(report: Report, dataset: Dataset) -> Iterator[str]:
@@ -115,6 +135,7 @@ def _statistics(report: Report) -> Iterator[str]:
         effects = listed(f"the {name}" for name in dict.fromkeys(result.effect_name for result in tested))
         yield f"{report.nouns.system.capitalize()}s that share no letter differ."
         yield f"Effect sizes are given as {effects}."
+    yield from design.methods(report)
     if methods := dict.fromkeys(
         p.interaction_method for p in report.breakdowns if p.interaction_p is not None
     ):

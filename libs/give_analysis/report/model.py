@@ -62,6 +62,15 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Effect:
+    """The measures by the place in the order, or by one of a study's own factors."""
+
+    label: str
+    levels: list[str]
+    measures: dict[str, Result]
+
+
+@dataclass(frozen=True)
 class System:
     system: str
     version: str
@@ -210,6 +219,8 @@ class Report:
     simulated_players: list[str] = field(default_factory=list)
     """The programs that stood in for people."""
     has_people: bool = False
+    effects: dict[str, Effect] = field(default_factory=dict)
+    """By `position`, `factor_NAME` or `system`."""
     without_exclusions: Result | None = None
     """The primary measure with the excluded put back, if there are any."""
     headline: list[str] = field(default_factory=list)

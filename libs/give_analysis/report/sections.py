@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from give_analysis.report import open_answers, participants, tables
+from give_analysis.report import design, open_answers, participants, tables
 from give_analysis.report.blocks import Plot, Sample, Section, Table, cells
 from give_analysis.report.model import BY_MATERIAL, Report, Result
 from give_analysis.report.wording import title
@@ -21,6 +21,11 @@ def lay_out(report: Report) -> list[Section]:
     sections = [
         _section("results", "Results", _results(report)),
         _section("pairs", "How sure", _pairs(report)),
+        _section(
+            "order",
+            "Factors and order" if report.effects.keys() - {"position"} else "Order effects",
+            design.blocks(report),
+        ),
         *report.task_sections,
         _section("ratings", "Questionnaire", _ratings(report)),
         _section("breakdowns", "Breakdowns", _breakdowns(report)),

@@ -88,4 +88,6 @@ def _robust_error(design: Floats, inverse: Floats, residuals: Floats, person: Co
     diagonal, links = np.concatenate(own), np.vstack(shared)
     overlap = (links**2).sum(axis=1)
     square = diagonal @ (diagonal - 2 * overlap) + ((links.T @ links) ** 2).sum()
-    return math.sqrt(variance), max(1.0, float((diagonal - overlap).sum() ** 2 / square)) if square > 0 else 1.0
+    return math.sqrt(variance), max(
+        1.0, float((diagonal - overlap).sum() ** 2 / square)
+    ) if square > 0 else 1.0

@@ -30,7 +30,8 @@ def compare_within(
     if design is None:
         return None
     values = _linearised(rows, in_a) if kind == "proportion" else rows.total
-    gap = tested = fit(values, design, rows.cluster)
+    gap = fit(values, design, rows.cluster)
+    tested = gap = _allowing_for_trials(gap, rows, in_a) if kind == "proportion" else gap
     half = t_value(alpha, gap.df) * gap.error
     if kind in SHARES:
         # When few people differ, their spread says too little. The floor is that of one more who does.
@@ -70,6 +71,13 @@ def _linearised(rows: Sample, in_a: NDArray[np.bool_]) -> Floats:
         share = total.sum() / size.sum()
         values[side] = share + (total - share * size) / size.mean()
     return values
+
+
+def _allowing_for_trials(gap: Coefficient, rows: Sample, in_a: NDArray[np.bool_]) -> Coefficient:
+    """Widen the error where a few people have most of the trials, which the model takes for equal weights."""
+    trials = [sums(rows.cluster, rows.size * side) for side in (in_a, ~in_a)]
+    people = max(2.0, min(float(own.sum() ** 2 / (own @ own)) for own in trials))
+    return gap._replace(error=gap.error * people / (people - 1), df=min(gap.df, people - 1))
 
 
 def _odds_ratio(difference: Interval, middle: float) -> Interval:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from give_analysis import statistics
 from give_analysis.dataset import Dataset
 from give_analysis.games import Game
-from give_analysis.report.analysis import estimates_of, scale_of
-from give_analysis.report.blocks import Cell, Plot, Section, Table
+from give_analysis.observations import POSITION, Observer, compare_rows
+from give_analysis.report.analysis import renamed
+from give_analysis.report.blocks import Plot, Section, Table
 from give_analysis.report.model import Nouns
 from give_analysis.report.preferences import ranking_blocks
 from give_analysis.report.task import TaskReport
-from give_analysis.report.wording import cell, p_value
+from give_analysis.statistics import Comparison
 from give_analysis.statistics.ranking import Contest, rank
 from give_schemas.questionnaire import Preference
 from give_studies.questions import Question
@@ -30,9 +30,8 @@ class DialogReport(TaskReport):
             blocks += ranking_blocks(f"ranking-{number}", question.item.text, rankings[question.id])
         if blocks and not any(question.id == dataset.plan.primary for question in asked):
             blocks.insert(0, "These rankings are exploratory.")
-        effects, table = _order(dataset)
-        sections = [Section("preferences", "Preferences", blocks), Section("order", "Order effects", [table])]
-        return {"preferences": rankings, "order_effects": effects}, sections
+        details = {"preferences": rankings, "order_effects": _order(dataset)}
+        return details, [Section("preferences", "Preferences", blocks)]
 
 
 def _contests(dataset: Dataset, question: Question) -> Iterator[Contest]:
@@ -48,30 +47,13 @@ def _contests(dataset: Dataset, question: Question) -> Iterator[Contest]:
                 yield Contest(a.condition, b.condition, 0.5 + lead / 2, participant)
 
 
-def _order(dataset: Dataset) -> tuple[dict[str, statistics.Comparison], Table]:
-    """Compare each rating by its conversation's place in the order, within systems."""
-    places = [f"Conversation {n + 1}" for n in range(max((g.position for g in dataset.games), default=0) + 1)]
-    effects, rows = {}, list[list[Cell | str]]()
-    for measure in dataset.measures if len(places) > 1 else ():
-        wanted = measure.id == dataset.plan.primary or (measure.group == "rating" and "=" not in measure.id)
-        observations = [
-            statistics.Observation(value, places[game.position], game.condition, game.participant, n)
-            for game in dataset.games
-            if wanted and measure.id in game.values
-            for value, n in [game.parts.get(measure.id) or (game.values[measure.id], 1)]
-        ]
-        if observations:
-            found = effects[measure.id] = statistics.compare(
-                observations, measure.kind, conditions=places, scale=scale_of(measure), stratum_name="system"
-            )
-            estimates = estimates_of(found)
-            least = min((pair.p_holm for pair in found.pairs if pair.p_holm is not None), default=None)
-            rows.append(
-                [measure.label, *(cell(estimates.get(place), measure) for place in places), p_value(least)]
-            )
-    note = (
-        "Exploratory, with 95% intervals. Places are compared within systems, and p is the least of a row's "
-        "Holm-corrected tests. The order is drawn at random, so an effect adds noise but favours no system."
-    )
-    caption = "Answers by the conversation's place in the order."
-    return effects, Table("order", caption, ["Measure", *places, "p"], rows, note)
+def _order(dataset: Dataset) -> dict[str, Comparison]:
+    """Compare each rating by its conversation's place, for the JSON. The page shows the common `effects`."""
+    places = [str(n) for n in range(max((game.position for game in dataset.games), default=0) + 1)]
+    labels, observer = {place: f"Conversation {int(place) + 1}" for place in places}, Observer(dataset)
+    return {
+        measure.id: renamed(compare_rows(observer.rows(measure), measure, POSITION, levels=places), labels)
+        for measure in (dataset.measures if len(places) > 1 else ())
+        if measure.id == dataset.plan.primary or (measure.group == "rating" and "=" not in measure.id)
+        if any(measure.id in game.values for game in dataset.games)
+    }
