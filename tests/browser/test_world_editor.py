@@ -75,6 +75,9 @@ async def test_a_world_is_drawn_played_saved_and_used(browser, embedded):
         await page.get_by_role("button", name="Save", exact=True).click()
         await author.reads("Version 2 is saved")
         await expect(page.locator("details pre")).to_have_text(saved.read_text())
+        await page.locator("summary", has_text="two-rooms").click()
+        await author.open("Edit a copy in the world editor")
+        await author.reads("Press b2: open d1")
 
         await author.open("World editor")
         await author.click("classic")

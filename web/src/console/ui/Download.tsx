@@ -2,13 +2,19 @@ import { Button } from "../../design";
 import { request, useAction } from "../api";
 import { Failure } from "./parts";
 
-async function save(path: string) {
-  const response = await request("GET", path);
+/** Has the browser save a file. */
+export function saveAs(name: string, content: Blob) {
   const link = document.createElement("a");
-  link.download = /filename="(.+)"/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? "";
-  link.href = URL.createObjectURL(await response.blob());
+  link.download = name;
+  link.href = URL.createObjectURL(content);
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+async function save(path: string) {
+  const response = await request("GET", path);
+  const name = /filename="(.+)"/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? "";
+  saveAs(name, await response.blob());
 }
 
 export function Download({ path, children }: { path: string; children: string }) {

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Choice } from "../../../console/ui";
+import { saveAs } from "../../../console/ui/Download";
 import { Button, Heading, Notice } from "../../../design";
 import type { WorldDraft } from "../../../protocol/generated/world_editor";
 import { isLetter } from "../keys";
@@ -17,11 +18,8 @@ import { Plan, Verdict } from "./Verdict";
 const NO_ROUTE: Pose[] = [];
 const TOOL_NAMES = Object.keys(TOOLS) as Tool[];
 
-function download(name: string, text: string) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: `${name}.world` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+const download = (name: string, text: string) =>
+  saveAs(`${name}.world`, new Blob([text], { type: "application/octet-stream" }));
 
 export function Editor({ drafts, id, opened }: { drafts: Drafts; id: string; opened: WorldDraft }) {
   const { world, change, undo, redo, kept } = useHistory(drafts, id, opened);

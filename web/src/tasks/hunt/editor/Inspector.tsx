@@ -6,7 +6,7 @@ import { changed, move, switched, withScene } from "./edits";
 import { effectInWords, possibleEffects, roomKey, START, startEdge, things } from "./things";
 
 const named = <T extends string>(...names: readonly T[]) =>
-  Object.fromEntries(names.map((name) => [name, name])) as Record<T, string>;
+  Object.fromEntries<string>(names.map((name) => [name, name])) as Record<T, string>;
 export const COLOURS = named<Colour>("red", "green", "blue", "yellow", "purple", "white");
 export const KINDS = named<LandmarkKind>(
   "chair",

@@ -21,7 +21,7 @@ export function Trial({ world, text }: { world: World; text: string }) {
   const first: TrialState = { situation: world.start, code_progress: 0, alarm: null };
   const floor = useMemo(() => new Floor(world.scene), [world]);
   const holder = useRef<HTMLDivElement>(null);
-  const view = useRef<View>();
+  const view = useRef<View | null>(null);
   const [state, setState] = useState(first);
   const [failure, setFailure] = useState("");
   const [drawing] = useState(webglAvailable);

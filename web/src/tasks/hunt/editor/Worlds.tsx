@@ -1,5 +1,5 @@
 import "./editor.css";
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { api, useAction, useLoad } from "../../../console/api";
 import { FilePicker } from "../../../console/editor/controls";
 import { freshName } from "../../../console/editor/draft";
@@ -8,8 +8,10 @@ import { readText } from "../../../console/text-file";
 import { Await, Failure, Panel } from "../../../console/ui";
 import { Button, Confirm, Heading, Message } from "../../../design";
 import type { WorldDraft } from "../../../protocol/generated/world_editor";
+import { recall, remember } from "../../../storage";
 import { WorldMap } from "../map";
 import type { World } from "../protocol";
+import { WORLD_TO_OPEN } from "../study/Worlds";
 import { API, Drafts } from "./drafts";
 import { Editor } from "./Editor";
 import { firstWorld } from "./edits";
@@ -48,10 +50,13 @@ function WorldList({ drafts }: { drafts: Drafts }) {
     drafts.put(id, draft);
     navigate(`worlds/${id}`);
   }
-  const openFile = (file: File) =>
-    opening.run(async () =>
-      open(await api<WorldDraft>("POST", `${API}/open`, { text: await readText(file) })),
-    );
+  const openText = (text: Promise<string> | string) =>
+    opening.run(async () => open(await api<WorldDraft>("POST", `${API}/open`, { text: await text })));
+  useEffect(() => {
+    const text = recall<string>(WORLD_TO_OPEN, "sessionStorage");
+    remember(WORLD_TO_OPEN, null, "sessionStorage");
+    if (text) openText(text);
+  }, []);
   const names = own.map(({ world }) => world.name);
 
   return (
@@ -106,7 +111,11 @@ function WorldList({ drafts }: { drafts: Drafts }) {
             </div>
           )}
         </Await>
-        <FilePicker label="Open a world file" help="Such as cellar.world" onFile={openFile} />
+        <FilePicker
+          label="Open a world file"
+          help="Such as cellar.world"
+          onFile={(file) => openText(readText(file))}
+        />
         <Failure problem={opening.problem} />
       </Panel>
       {deleting && (

@@ -41,7 +41,7 @@ export function useHistory(drafts: Drafts, id: string, opened: WorldDraft) {
     future: [],
   }));
   const [kept, setKept] = useState(true);
-  const lastField = useRef<string>();
+  const lastField = useRef<string | undefined>(undefined);
   const { past, world, future } = history;
 
   function go(next: History, field?: string) {

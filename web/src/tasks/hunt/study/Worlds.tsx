@@ -2,6 +2,10 @@ import { Arrange, FilePicker, Switch, Ticks } from "../../../console/editor/cont
 import { useEditing } from "../../../console/editor/draft";
 import { readText } from "../../../console/text-file";
 import { Panel } from "../../../console/ui";
+import { remember } from "../../../storage";
+
+/** Where a world's text waits for the editor. */
+export const WORLD_TO_OPEN = "world-to-open";
 
 export const worldName = (text: string) => /^\s*world\s+(\S+)/im.exec(text)?.[1] ?? "your world";
 
@@ -18,6 +22,9 @@ export function Worlds() {
             <details class="box">
               <summary>{name}</summary>
               <pre>{world.text}</pre>
+              <a href="worlds" onClick={() => remember(WORLD_TO_OPEN, world.text, "sessionStorage")}>
+                Edit a copy in the world editor
+              </a>
             </details>
             <Arrange at={["worlds"]} index={index} name={name} movable={false} />
           </div>
@@ -25,7 +32,7 @@ export function Worlds() {
       })}
       <FilePicker
         label="Add a world file"
-        help="Write one by hand, or make one with: give world generate"
+        help="Draw one in the world editor, write one by hand, or make one with: give world generate"
         onFile={async (chosen) => set(["worlds"], [...file.worlds, { text: await readText(chosen) }])}
       />
       <Switch
