@@ -50,14 +50,15 @@ def document(app: Litestar) -> Json:
     for method, path, handler in operations(app):
         if not path.startswith("/api/"):
             continue
-        signature = inspect.signature(handler.fn)
+        function = getattr(handler.fn, "func", handler.fn)  # Litestar wraps one that runs in a thread.
+        signature = inspect.signature(function)
         in_path = re.findall(r"\{(\w+)}", path)
         parameters = [
             {"name": name, "in": "path", "required": True, "schema": schema(str)} for name in in_path
         ]
         operation: Json = {
             "operationId": handler.handler_name,
-            "description": inspect.getdoc(handler.fn) or "",
+            "description": inspect.getdoc(function) or "",
             "security": [{"token": []}] if access.signed_in in handler.resolve_guards() else [],
             "parameters": parameters,
             "responses": {
