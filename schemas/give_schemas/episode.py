@@ -92,6 +92,8 @@ class Started(Event, frozen=True, tag="started", kw_only=True, omit_defaults=Fal
     study_version: int | None = None
     run: str | None = None
     format: int = FORMAT_VERSION
+    language: str = "en"
+    """The study's, which systems are told."""
     seats: dict[Role, Occupant] = {}
     """Who holds each seat. `participation` and `system` repeat the first of their kind.
 

@@ -69,7 +69,9 @@ class TaskSpec:
     pages: str | None = None
     """`package:folder` of the task's ES modules. Its `page.js` exports `mount`."""
     texts: Mapping[str, str] = field(default_factory=dict)
-    """The words of its pages, by key."""
+    """The words of its pages, by key. They are in English, and may be ICU messages."""
+    languages: str | None = None
+    """`package:folder` of files such as `de.json`, which map the task's English texts to translations."""
     server: Reference | None = None
     """A `ServerProtocol`, if the task's systems can be HTTP servers with a protocol of their own."""
     adapter: Reference | None = None

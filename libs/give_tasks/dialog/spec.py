@@ -8,6 +8,7 @@ SPEC = TaskSpec(
     title="Dialog",
     description="Chat with a system, and rate it or compare it with others.",
     seats=(Seat("participant"), Seat("system", "system", "partner")),
+    languages="give_tasks.dialog:languages",
     rules="give_tasks.dialog.rules:Dialog",
     system="give_tasks.dialog.system:DialogSystem",
     summariser="give_tasks.dialog.summary:DialogSummariser",

@@ -8,6 +8,7 @@ SPEC = TaskSpec(
     title="Treasure hunt",
     description="Find the trophy in a 3D world by following a guide's instructions.",
     seats=(Seat("participant", label="player"), Seat("system", "system", "guide")),
+    languages="give_tasks.hunt:languages",
     rules="give_tasks.hunt.rules:Hunt",
     system="give_tasks.hunt.sdk.system:NlgSystem",
     summariser="give_tasks.hunt.analysis.summary:HuntSummariser",

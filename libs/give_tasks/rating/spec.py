@@ -8,6 +8,7 @@ SPEC = TaskSpec(
     title="Rating",
     description="Rate, label or compare stored texts and dialogs.",
     seats=(Seat("participant"),),
+    languages="give_tasks.rating:languages",
     rules="give_tasks.rating.rules:Rating",
     summariser="give_tasks.rating.summary:RatingSummariser",
     design="give_tasks.rating.design:RatingDesign",

@@ -201,4 +201,5 @@ def _snapshot(episode: Episode, role: Role, wall: float) -> Attached:
         view=msgspec.Raw(msgspec.json.encode(episode.engine.view(role))),
         key=seat.key,
         told=seat.told,
+        language=started.language,
     )
