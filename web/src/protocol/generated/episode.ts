@@ -69,6 +69,8 @@ export interface Started {
   study_version: number | null;
   run: string | null;
   format: number;
+  /** The study's, which systems are told. */
+  language: string;
   /** Who holds each seat. `participation` and `system` repeat the first of their kind. Left empty, those two hold the seats `participant` and `system`. */
   seats: { [key: string]: Occupant };
   /** In a study: its place among its participants' episodes, from 0. */
