@@ -1,8 +1,10 @@
 """A task's part in a study: it reads the study's settings, and plans each person's episodes."""
 
 import inspect
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -15,11 +17,14 @@ from give_plugins.registry import rules_of, task_names, task_spec
 from give_plugins.spec import TaskError, TaskSpec
 from give_schemas.base import STUDY_FORMAT
 from give_schemas.console import ItemsInUse, Upload
+from give_schemas.design import SYSTEMS, WORLDS, Order
 from give_schemas.episode import Record
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import PERSON, Material, Study, StudyFile
 from give_store.database import Database
 from give_studies.casts import Cast, Mistake, balanced_sets, cast_name, casts, systems_in
+from give_studies.factors import Levels, combinations_of, levels_at, settings_of
+from give_studies.orders import Within, squares
 from give_studies.questions import Question
 
 _CONSENT = (
@@ -35,10 +40,26 @@ class Condition(NamedTuple):
     systems: tuple[str, ...]
     """All those in `casts`. Their order is drawn for each participant."""
     material: str
+    """Empty if a person meets several."""
     variant: Any = None
     """In a study that compares settings: those that take the place of the material's own."""
     casts: tuple[Cast, ...] = ()
     """Who holds the seats, for each of a participant's episodes."""
+    levels: Levels = {}
+    """Of the factors that vary between people."""
+    within: Within = ()
+    """What varies within a person. The levels of `systems` are the names of `casts`."""
+    episodes: int = 1
+
+    def first_order(self) -> Order:
+        """Return one of the orders that a person in this condition can get."""
+        return {name: row for each in squares(self.within, self.episodes) for name, row in each[0].items()}
+
+    def casts_in(self, order: Order) -> list[Cast]:
+        """List who holds the seats in each episode."""
+        if SYSTEMS not in order:
+            return [self.casts[0]] * self.episodes
+        return [self.casts[dict(self.within)[SYSTEMS].index(name)] for name in order[SYSTEMS]]
 
 
 class PlannedEpisode(NamedTuple):
@@ -46,6 +67,8 @@ class PlannedEpisode(NamedTuple):
     config: bytes
     """The task's config as JSON, before `Task.for_participant`. An `ItemPool` makes its own."""
     seats: Cast
+    levels: Levels = {}
+    """Of the study's own factors."""
 
 
 class ItemPool(ABC):
@@ -71,8 +94,8 @@ class ItemPool(ABC):
 class Design:
     """How a task is used in a study. Derive from it, and override only what differs.
 
-    By default a study's `settings` are the task's config, a person plays one episode, and each way of filling
-    the seats is a condition. Study files in `templates/` and questionnaires in `questionnaires/`, beside
+    By default a study's `settings` are the task's config, and its `design` says how many episodes a person
+    has and what varies. Study files in `templates/` and questionnaires in `questionnaires/`, beside
     the subclass's module, are offered under their file names.
     """
 
@@ -104,7 +127,7 @@ class Design:
         """Make the study that is stored, with a copy of all that the file names. Raises `FieldError`.
 
         `folder` is where the file lies. Without one, as in the console, a study may name no file.
-        Set `Study.episodes` to give each person several episodes.
+        `Study.episodes` is how many episodes a person has, unless `design.episodes_each` is given.
         """
         return Study(file=file, materials=(material(file.task, self.settings(file)),))
 
@@ -130,21 +153,24 @@ class Design:
     # Planning episodes
 
     def conditions(self, study: Study) -> list[Condition]:
-        """Cross each set of casts with each material and variant. A set has a cast for each episode."""
-        every, variants = casts(study.file, self.spec.seats), self.variants(study)
+        """Cross all that varies between people: sets of casts, materials, variants and factors."""
+        file, episodes = study.file, study.episodes_each
+        every, materials = casts(file, self.spec.seats), tuple(each.name for each in study.materials)
+        size = 1 if file.design.systems == "between" else min(episodes, len(every))
+        within = tuple((each.name, each.level_names) for each in file.design.factors if each.vary == "within")
+        if episodes > 1 and len(materials) > 1 and file.design.worlds != "between":
+            within, materials = (*within, (WORLDS, materials)), ("",)
+        cells = list(product(materials, self.variants(study), combinations_of(file, "between")))
         found = []
-        for members in balanced_sets(len(every), min(study.episodes_each, len(every))):
+        for members in balanced_sets(len(every), size):
             chosen = tuple(every[index] for index in members)
-            names = [cast_name(cast, self.spec) for cast in chosen]
+            names = tuple(cast_name(cast, self.spec) for cast in chosen)
             met = ("; " if any(" + " in name for name in names) else " + ").join(names)
             systems = tuple(dict.fromkeys(name for cast in chosen for name in systems_in(cast)))
-            found += [
-                Condition(
-                    self.condition_name(study, met, each.name, variant), systems, each.name, variant, chosen
-                )
-                for each in study.materials
-                for variant in variants
-            ]
+            own = ((SYSTEMS, names), *within) if size > 1 else within
+            for world, variant, levels in cells:
+                parts = (self.condition_name(study, met, world, variant), *map(" ".join, levels.items()))
+                found.append(Condition(" / ".join(parts), systems, world, variant, chosen, levels, own, episodes))
         return found
 
     def variants(self, study: Study) -> Sequence[Any]:
@@ -154,32 +180,48 @@ class Design:
     def condition_name(self, study: Study, casts: str, material: str, variant: Any) -> str:
         """Name a condition. Quotas and results are kept by this name, so it must not change."""
         parts = (casts, material if len(study.materials) > 1 else "", "" if variant is None else str(variant))
-        return " / ".join(filter(None, parts)) or material
+        return " / ".join(filter(None, parts)) or material or study.file.task
 
     def config(self, material: Material, variant: Any) -> bytes:
         """Make an episode's config."""
         return bytes(material.config)
 
-    def episodes(self, study: Study, condition: Condition, order: Sequence[str] = ()) -> list[PlannedEpisode]:
-        """Plan a person's `episodes_each` episodes. `order` has the condition's systems, as drawn."""
-        chosen = next(each for each in study.materials if each.name == condition.material)
-        config, order = self.config(chosen, condition.variant), order or condition.systems
-        ranked = sorted(condition.casts, key=lambda cast: sorted(map(order.index, systems_in(cast))))
-        return [
-            PlannedEpisode(chosen.name, config, ranked[turn % len(ranked)])
-            for turn in range(study.episodes_each)
-        ]
+    def with_settings(self, config: bytes, changes: Mapping[str, Any]) -> bytes:
+        """Apply the `settings` of a factor's level to a config. Raises `FieldError`."""
+        struct = rules_of(self.spec.name).task.config_type
+        return msgspec.json.encode(merged(msgspec.json.decode(config), changes, struct))
 
-    def tutorial(self, study: Study, condition: Condition | None = None) -> PlannedEpisode | None:
+    def episodes(self, study: Study, condition: Condition, order: Order | None = None) -> list[PlannedEpisode]:
+        """Plan a person's `episodes_each` episodes, in the `order` that was drawn for them."""
+        order, planned = order or condition.first_order(), []
+        for turn, cast in enumerate(condition.casts_in(order)):
+            name = order[WORLDS][turn] if WORLDS in order else condition.material
+            chosen = next(each for each in study.materials if each.name == name)
+            levels = levels_at(study.file, condition.levels, order, turn)
+            planned.append(PlannedEpisode(name, self._config_at(study, chosen, condition, levels), cast, levels))
+        return planned
+
+    def tutorial(
+        self, study: Study, condition: Condition | None = None, order: Order | None = None
+    ) -> PlannedEpisode | None:
         """Plan the practice episode, which a person plays alone in the first seat that is a person's.
 
         Returns None if the study has none, or if it depends on a `condition` that has not been drawn yet.
+        With a condition, it has the settings of the person's first episode.
         """
         if study.tutorial is None:
             return None
         seat = next((seat for seat in self.spec.seats if seat.default == "person"), self.spec.seats[0])
-        config = self.config(study.tutorial, condition.variant if condition else None)
+        if condition is None:
+            config = self.config(study.tutorial, None)
+        else:
+            levels = levels_at(study.file, condition.levels, order or {}, 0)
+            config = self._config_at(study, study.tutorial, condition, levels)
         return PlannedEpisode(study.tutorial.name, config, {seat.name: None})
+
+    def _config_at(self, study: Study, material: Material, condition: Condition, levels: Levels) -> bytes:
+        config, changes = self.config(material, condition.variant), settings_of(study.file, levels)
+        return self.with_settings(config, changes) if changes else config
 
     # Items, for a task that shares them out
 
@@ -229,6 +271,23 @@ class Design:
         file = {"format": STUDY_FORMAT, "id": spec.name, "title": spec.title or spec.name, "task": spec.name}
         file |= {"introduction": spec.description, "consent": _CONSENT, "settings": settings, "seats": seats}
         return {spec.name: f"# {' '.join(spec.description.split())}\n{yamlfile.dump(file)}"}
+
+
+def merged(settings: Mapping[str, Any], changes: Mapping[str, Any], struct: Any) -> Any:
+    """Decode `settings` with `changes` into a struct. Raises `FieldError` for a change that does not fit."""
+    known = [field.encode_name for field in msgspec.structs.fields(struct)]
+    for name in changes:
+        if name not in known:
+            raise FieldError((name,), f"a level cannot set `{name}`; it can set {', '.join(known) or 'nothing'}")
+    kept = {name: value for name, value in settings.items() if name in known}
+    try:
+        return msgspec.convert(kept | dict(changes), struct)
+    except msgspec.ValidationError:
+        pass  # A study file's reader also takes `yes` for true, and explains what it cannot take.
+    try:
+        return yamlfile.Document(json.dumps(kept | dict(changes)), "settings", struct).value
+    except yamlfile.LineError as error:
+        raise FieldError(error.trail, error.reason) from None
 
 
 def material(name: str, config: object) -> Material:

@@ -1,12 +1,13 @@
 """What a researcher does with a stored study. The command line and the console both call these."""
 
+from functools import partial
 from typing import NamedTuple
 
 from give_schemas.study import Exit, Mode, Study, StudyFile
 from give_store import erasure, studies, tables
 from give_store.database import Database
-from give_studies import givers, recruitment
-from give_studies.design import design_of
+from give_studies import factors, givers, recruitment
+from give_studies.design import Design, design_of
 
 
 class Links(NamedTuple):
@@ -32,7 +33,7 @@ async def save(
     design = design_of(study.file.task)
     await design.check_stored(db, study)
     return await studies.save(
-        db, study, owner, after=after, version_of=version_of, repin=repin, check_change=design.check_change
+        db, study, owner, after=after, version_of=version_of, repin=repin, check_change=partial(_check_change, design)
     )
 
 
@@ -42,7 +43,12 @@ async def review(
     """Check a study as `save` would, and store nothing. Returns the pins that saving would move."""
     design = design_of(study.file.task)
     await design.check_stored(db, study)
-    return await studies.review(db, study, after, version_of, design.check_change)
+    return await studies.review(db, study, after, version_of, partial(_check_change, design))
+
+
+def _check_change(design: Design, old: StudyFile, new: StudyFile) -> None:
+    factors.check_frozen(old, new)
+    design.check_change(old, new)
 
 
 async def links(db: Database, file: StudyFile) -> Links:

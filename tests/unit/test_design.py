@@ -90,7 +90,7 @@ def test_a_built_in_task_reads_settings_and_seats_as_it_reads_its_own_parts():
 
 def test_a_person_meets_the_systems_in_the_order_that_was_drawn():
     study = read(HEAD + "task: dialog\nsystems: [a, b, c]")
-    episodes = design_of("dialog").episodes(study, conditions(study)[0], ("c", "a", "b"))
+    episodes = design_of("dialog").episodes(study, conditions(study)[0], {"systems": ("c", "a", "b")})
     assert [episode.seats["system"] for episode in episodes] == ["c", "a", "b"]
 
 
@@ -111,9 +111,13 @@ def test_a_design_of_its_own_plans_several_episodes_and_its_study_outlives_the_t
     with registered(spec("rounds", design=TwoRounds)):
         study = read(HEAD + "task: rounds\nsettings: {sizes: [9, 99], label: 1.10}\nseats: {sink: [x, y]}")
         assert study.file.settings == {"sizes": [9, 99], "label": "1.10"}
-        assert names(study)[1] == "person + person + x; person + person + y / to99"
-        episodes = design_of("rounds").episodes(study, conditions(study)[1], ("y", "x"))
-    assert [(each.seats["sink"], each.config) for each in episodes] == [(s, b'{"largest":99}') for s in "yx"]
+        assert names(study) == ["person + person + x; person + person + y"]
+        order = {"systems": ("person + person + y", "person + person + x"), "worlds": ("to99", "to9")}
+        episodes = design_of("rounds").episodes(study, conditions(study)[0], order)
+    assert [(each.seats["sink"], each.config) for each in episodes] == [
+        ("y", b'{"largest":99}'),
+        ("x", b'{"largest":9}'),
+    ]
     assert (names(study), study.episodes_each) == ([], 2)
     assert primary_choices(study)
 

@@ -1,7 +1,9 @@
 """A study of the hunt: systems, worlds and sets of options, after a tutorial."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -9,12 +11,14 @@ from msgspec.structs import asdict, replace
 from give_core.measures import Measure
 from give_files.text import read_text
 from give_plugins.registry import rules_of
+from give_schemas.design import Order
 from give_schemas.errors import FieldError, UserError
 from give_schemas.hunt import HuntConfig, HuntOptions, World
 from give_schemas.study import HuntSettings, Material, Study, StudyFile, WorldText
 from give_studies.casts import Mistake, unusual_holders
 from give_studies.conditions import options_label
-from give_studies.design import Condition, Design, PlannedEpisode, material
+from give_studies.design import Condition, Design, PlannedEpisode, material, merged
+from give_studies.factors import combinations_of, settings_of
 from give_studies.questions import Question
 from give_studies.studychecks import require_distinct
 from give_tasks.hunt import worldfile
@@ -34,6 +38,8 @@ class HuntDesign(Design):
         yield from unusual_holders(file, self.spec.seats, advice)
         if not file.worlds:
             yield ("worlds",), "this may not be empty in a hunt study"
+        if isinstance(file.hunt, HuntSettings) and file.hunt.games_each and file.design.episodes_each:
+            yield ("hunt", "games_each"), "`design.episodes_each` says the same: give only one of the two"
         for index, variant in enumerate(file.variants):
             if (first := file.variants.index(variant)) < index:
                 yield ("hunt", index), f"variant {index + 1} has the same options as variant {first + 1}"
@@ -65,7 +71,7 @@ class HuntDesign(Design):
     def primary_choices(
         self, study: Study, measures: Sequence[Measure], questions: Sequence[Question]
     ) -> list[Measure]:
-        never = _never_taken(study.file.variants)
+        never = _never_taken(_all_options(study.file))
         return [each for each in super().primary_choices(study, measures, questions) if each.id not in never]
 
     def variants(self, study: Study) -> Sequence[HuntOptions | None]:
@@ -86,18 +92,33 @@ class HuntDesign(Design):
         config = rules_of(self.spec.name).config(bytes(material.config))
         return msgspec.json.encode(replace(config, options=variant))
 
-    def tutorial(self, study: Study, condition: Condition | None = None) -> PlannedEpisode | None:
-        return super().tutorial(study, condition) if condition or shared_tutorial(study.file) else None
+    def with_settings(self, config: bytes, changes: Mapping[str, Any]) -> bytes:
+        game = rules_of(self.spec.name).config(config)
+        return msgspec.json.encode(replace(game, options=merged(asdict(game.options), changes, HuntOptions)))
+
+    def tutorial(
+        self, study: Study, condition: Condition | None = None, order: Order | None = None
+    ) -> PlannedEpisode | None:
+        return super().tutorial(study, condition, order) if condition or shared_tutorial(study.file) else None
 
     def built_in_materials(self) -> Sequence[str]:
         return list(evaluation_worlds())
 
 
+def _all_options(file: StudyFile) -> list[HuntOptions]:
+    """List the sets of options that a game can have. A level with a mistake is reported elsewhere."""
+    found = set()
+    with suppress(FieldError):
+        for levels in combinations_of(file):
+            found |= {merged(asdict(each), settings_of(file, levels), HuntOptions) for each in file.variants}
+    return list(found or file.variants)
+
+
 def shared_tutorial(file: StudyFile) -> HuntOptions | None:
-    """Find the options of a tutorial that suits every variant. Without them, the draw must come first."""
-    if len(file.variants) == 1:
-        return file.variants[0]
-    plain = {replace(each, arrows=False, highlights=False) for each in file.variants}
+    """Find the options of a tutorial that suits every game. Without them, the draw must come first."""
+    if len(every := _all_options(file)) == 1:
+        return every[0]
+    plain = {replace(each, arrows=False, highlights=False) for each in every}
     return plain.pop() if len(plain) == 1 else None
 
 

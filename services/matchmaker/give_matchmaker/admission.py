@@ -148,14 +148,14 @@ class Admission:
 
         def drawn(applicant: Applicant) -> object:
             allocation = allocations.get(applicant.participation)
-            return allocation and (allocation.condition, allocation.systems)
+            return allocation and (allocation.condition, allocation.order)
 
         def partners(applicant: Applicant) -> Iterator[Applicant]:
             """Those in the lobby who have been drawn for the same episodes, or likewise for none yet."""
             for other in lobbies.get(applicant.queue, ()):
                 free = (
                     other.participation != applicant.participation
-                    and other.participation not in seating.seated
+                    and other.participation not in seating.served
                 )
                 if free and drawn(other) == drawn(applicant):
                     yield other
@@ -166,7 +166,7 @@ class Admission:
         for applicant in everybody:
             if len(seating.episodes) >= room:
                 break
-            if applicant.participation in seating.seated:
+            if applicant.participation in seating.served:
                 continue
             prepared, file = designs[applicant.procedure], applicant.procedure.study.file
             with tolerating(f"seat a participant in the task {file.task}"):
@@ -177,7 +177,7 @@ class Admission:
                 else:
                     await seating.assign(group_of(applicant), prepared, statuses.get(file.id, "closed"))
 
-        still = {each for each in waiting if each.participation not in seating.seated and not each.refused}
+        still = {each for each in waiting if each.participation not in seating.served and not each.refused}
         for applicant in still:
             present, seats = len(group_of(applicant)), designs[applicant.procedure].group
             short = applicant.queue in lobbies and present < len(seats)

@@ -3,14 +3,18 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from give_schemas.base import Role
+from give_schemas.design import Order
 from give_schemas.study import Assignment, Mode
+from give_studies.casts import systems_in
 from give_studies.conditions import Condition
+from give_studies.factors import Levels
+from give_studies.orders import OrderTally, random_order
 
 
 @dataclass
@@ -24,6 +28,11 @@ class Ledger:
     """By condition, the places that the current block has given out."""
     items: Counter[tuple[str, bool]] = field(default_factory=Counter)
     """By id, and by whether the rating is in."""
+    orders: OrderTally = field(default_factory=OrderTally)
+
+    def kept(self, condition: str) -> int:
+        """Count those who have not dropped out."""
+        return self.places[condition, "active"] + self.places[condition, "completed"]
 
     def assigned(self, condition: str) -> int:
         return sum(self.places[condition, status] for status in ("active", "completed", "dropped"))
@@ -38,6 +47,10 @@ class Allocation(NamedTuple):
     material: str
     eligible: tuple[str, ...]
     items: tuple[str, ...] = ()
+    """For the first episode."""
+    order: Order = {}
+    levels: Levels = {}
+    """Of the factors that vary between people."""
 
 
 @dataclass(frozen=True)
@@ -59,16 +72,18 @@ class Allocator:
         return not any(self._has_room(each.name, ledger, held=False) for each in self.conditions)
 
     def draw(
-        self, ledger: Ledger, mode: Mode, free: Iterable[str], present: int = 1, *, overdue: bool = False
+        self, ledger: Ledger, mode: Mode, free: Iterable[str], present: int = 1, *, overdue: bool = False, only: str | None = None
     ) -> Allocation | None:
         """Enter the next allocation in the ledger. None means wait, and leaves the ledger as it was.
 
         `free` counts the seats that each system can take, and `present` the people who are waiting. The draw
         waits until any result can be seated, so that luck in arriving decides nobody's condition. A study
-        that skips stops waiting for partners once the first person is `overdue`.
+        that skips stops waiting for partners once the first person is `overdue`. A preview may ask for
+        `only` one condition.
         """
         room = Counter(free)
         wanted = [each for each in self.conditions if mode != "live" or self._has_room(each.name, ledger)]
+        wanted = [each for each in wanted if only in (None, each.name)]
         possible = [each for each in wanted if self._needs[each.name] <= room]
         skips = self.settings.when_unavailable == "skip" or mode == "preview"
         if len(possible) < len(wanted) and not skips:
@@ -78,11 +93,15 @@ class Allocator:
         blocks = self.settings.method == "blocks"
         rest = self._lots(possible, ledger.in_block) if blocks else []
         lots = rest or self._lots(possible, Counter())
+        if blocks and not skips and len(self.conditions[0].casts) > 1:
+            # Which systems a person meets is part of the counterbalancing, so a drop-out's set comes again.
+            fewest = min((ledger.kept(each.name) for each in possible), default=0)
+            lots = [each for each in possible if ledger.kept(each.name) == fewest]
         if not lots or any(self.people(each.name) > present for each in lots):
             return None
         number = ledger.places.total()
         chance = self._chance(mode, number)
-        items = self._batch(ledger, mode, chance)
+        items = self._batch(ledger, mode, chance, self.items)
         if self.items and not items:
             return None
         eligible = tuple(sorted({system for each in possible for system in self._needs[each.name]}))
@@ -90,11 +109,27 @@ class Allocator:
             ledger.block, ledger.in_block = ledger.block + 1, Counter()
         condition = chance.choice(lots)
         people = self.people(condition.name)
-        order = self._order(condition, ledger.assigned(condition.name) // people, mode, chance)
+        if blocks:
+            order = ledger.orders.rarest(condition.name, condition.within, condition.episodes, chance)
+        else:
+            order = random_order(condition.within, condition.episodes, chance)
+        systems = tuple(dict.fromkeys(name for cast in condition.casts_in(order) for name in systems_in(cast)))
+        ledger.orders.add(condition.name, order, people)
         ledger.in_block[condition.name] += people
         ledger.places[condition.name, "active"] += people
         ledger.items.update((item, False) for item in items)
-        return Allocation(number, ledger.block, condition.name, order, condition.material, eligible, items)
+        return Allocation(number, ledger.block, condition.name, systems, condition.material, eligible, items, order, condition.levels)
+
+    def later_batch(self, ledger: Ledger, mode: Mode, number: int, seen: Collection[str]) -> tuple[str, ...]:
+        """Enter more items for a person who has a place already, and has `seen` some.
+
+        If no item needs a rating they get the least rated ones, since their episode was promised.
+        """
+        unseen = [item for item in self.items if item not in seen]
+        chance = self._chance(mode, number, len(seen))
+        items = self._batch(ledger, mode, chance, unseen) or self._batch(ledger, "pilot", chance, unseen)
+        ledger.items.update((item, False) for item in items)
+        return items
 
     def condition(self, name: str) -> Condition:
         return next(each for each in self.conditions if each.name == name)
@@ -136,21 +171,10 @@ class Allocator:
     def _chance(self, *names: object) -> random.Random:
         return random.Random(":".join(map(str, (self.settings.seed, *names))))
 
-    def _order(self, condition: Condition, nth: int, mode: Mode, chance: random.Random) -> tuple[str, ...]:
-        size = len(condition.systems)
-        if size < 2 or self.settings.method == "random":
-            return tuple(chance.sample(condition.systems, size))
-        rows = williams_rows(size)
-        square, row = divmod(nth, len(rows))
-        shared = self._chance(mode, condition.name, square)
-        shared.shuffle(rows)
-        systems = shared.sample(condition.systems, size)
-        return tuple(systems[index] for index in rows[row])
-
-    def _batch(self, ledger: Ledger, mode: Mode, chance: random.Random) -> tuple[str, ...]:
+    def _batch(self, ledger: Ledger, mode: Mode, chance: random.Random, items: Sequence[str]) -> tuple[str, ...]:
         """The items that have been given out least, so that no item is left needing one person twice."""
-        given = {item: ledger.items[item, True] + ledger.items[item, False] for item in self.items}
-        wanted = [item for item in self.items if mode != "live" or given[item] < self.ratings_per_item]
+        given = {item: ledger.items[item, True] + ledger.items[item, False] for item in items}
+        wanted = [item for item in items if mode != "live" or given[item] < self.ratings_per_item]
         chance.shuffle(wanted)
         return tuple(sorted(wanted, key=given.__getitem__)[: self.items_each])
 
@@ -158,10 +182,3 @@ class Allocator:
 def person_seats(cast: Mapping[Role, str | None]) -> list[Role]:
     """List the seats that participants hold."""
     return [seat for seat, system in cast.items() if system is None]
-
-
-def williams_rows(size: int) -> list[list[int]]:
-    """Orders in which each number is equally often in each position, and straight after each other one."""
-    first = [(i + 1) // 2 if i % 2 else -(i // 2) for i in range(size)]
-    rows = [[(index + turn) % size for index in first] for turn in range(size)]
-    return rows + [row[::-1] for row in rows] if size % 2 else rows

@@ -34,6 +34,8 @@ class Applicant:
     lobby: Lobby | None = None
     """Set while they lack partners."""
     hung_up: bool = False
+    condition: str | None = None
+    """The condition that a preview asks for."""
 
     @property
     def queue(self) -> Queue:
@@ -47,6 +49,11 @@ class Applicant:
     @property
     def for_tutorial(self) -> bool:
         return self.procedure.steps[self.step].kind == "tutorial"
+
+    @property
+    def for_briefing(self) -> bool:
+        """They wait only to be assigned, since their levels have instructions."""
+        return self.procedure.steps[self.step].kind == "briefing"
 
 
 def candidates(waiting: Iterable[Applicant], room: int) -> list[Applicant]:

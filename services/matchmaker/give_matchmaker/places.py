@@ -2,17 +2,20 @@
 
 import time
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
-from sqlalchemy import func, select
+from sqlalchemy import Row, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_matchmaker.allocation import Allocation, Ledger
-from give_matchmaker.catalogue import Catalogue
+from give_matchmaker.catalogue import Catalogue, Procedure
+from give_schemas.design import SYSTEMS, Order
 from give_schemas.study import Exit, Mode, StudyFile
 from give_store.database import Database
 from give_store.episodes import episodes_of
 from give_store.tables import assignments, episodes, participations
+from give_studies.factors import levels_at
 from give_studies.progress import count_items, count_places
 
 CUT_SHORT = ("abandoned", "partner_left")
@@ -25,6 +28,10 @@ async def read_ledger(connection: AsyncConnection, study: str, mode: Mode, *, it
     ledger.block = await connection.scalar(select(func.max(assignments.c.block)).filter_by(**ours)) or 0
     used = select(assignments.c.condition, func.count()).filter_by(block=ledger.block, **ours)
     ledger.in_block.update(dict((await connection.execute(used.group_by("condition"))).tuples().all()))
+    by = (assignments.c.condition, assignments.c.systems, assignments.c.orders)
+    kept = select(*by, func.count().label("people")).filter_by(**ours).where(assignments.c.status != "dropped")
+    for row in await connection.execute(kept.group_by(*by)):
+        ledger.orders.add(row.condition, _order(row), row.people)
     if items:
         ledger.items = await count_items(connection, study, mode)
     return ledger
@@ -34,10 +41,32 @@ async def read_allocations(connection: AsyncConnection, people: Sequence[str]) -
     rows = await connection.execute(select(assignments).where(assignments.c.participation.in_(people)))
     return {
         row.participation: Allocation(
-            row.number, row.block, row.condition, _names(row.systems), row.material, _names(row.eligible)
+            row.number, row.block, row.condition, _names(row.systems), row.material, _names(row.eligible), order=_order(row), levels=_levels(row)
         )
         for row in rows
     }
+
+
+async def levels_of(db: Database, procedure: Procedure, participation: str, turn: int | None) -> dict[str, str]:
+    """Return a person's levels in one episode, or with no `turn` those that hold throughout.
+
+    Until the person is assigned, there are none.
+    """
+    file = procedure.study.file
+    query = select(assignments).filter_by(participation=participation)
+    row = await db.row(query) if file.design.factors else None
+    return levels_at(file, _levels(row), _order(row), turn) if row else {}
+
+
+def _order(row: Row[*tuple[Any, ...]]) -> Order:
+    """An assignment of 0.1.0 has only the order of its systems."""
+    if row.orders is not None:
+        return msgspec.json.decode(row.orders, type=Order)
+    return {SYSTEMS: systems} if len(systems := _names(row.systems)) > 1 else {}
+
+
+def _levels(row: Row[*tuple[Any, ...]]) -> dict[str, str]:
+    return msgspec.json.decode(row.factors or "{}", type=dict[str, str])
 
 
 def _names(text: str) -> tuple[str, ...]:
@@ -52,6 +81,8 @@ def row_of(allocation: Allocation) -> dict[str, object]:
         "systems": msgspec.json.encode(allocation.systems).decode(),
         "material": allocation.material,
         "eligible": msgspec.json.encode(allocation.eligible).decode(),
+        "orders": msgspec.json.encode(allocation.order).decode(),
+        "factors": msgspec.json.encode(allocation.levels).decode(),
         "status": "active",
         "created_at": time.time(),
     }

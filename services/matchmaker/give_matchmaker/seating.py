@@ -1,13 +1,12 @@
 """One round of admission: what is decided, and stored, while the lock is held."""
 
-import secrets
 import time
 from collections import Counter
 from collections.abc import Sequence
 from importlib.metadata import version
 
 import msgspec
-from sqlalchemy import bindparam
+from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_matchmaker import places
@@ -17,13 +16,14 @@ from give_matchmaker.capacity import Capacity
 from give_matchmaker.catalogue import Procedure
 from give_matchmaker.designs import Prepared
 from give_plugins.registry import rules_of
+from give_runtime.chance import random_bits
 from give_schemas.base import Role
 from give_schemas.episode import Limits, Occupant, Started
 from give_schemas.study import Mode, Status
 from give_store import studies
 from give_store.episodes import new_id, record_episodes
 from give_store.tables import assignments, item_allocations, participations
-from give_studies import givers
+from give_studies import factors, givers
 from give_studies.design import PlannedEpisode
 
 PLATFORM_VERSION = version("give-platform")
@@ -37,6 +37,8 @@ class Seating:
         """The new ones, each with the gateways of its systems' seats."""
         self.seated: dict[str, str] = {}
         """The new episode of each participation that has got one."""
+        self.served: set[str] = set()
+        """The participations that have got what they waited for: an episode, or only an assignment."""
         self._connection = connection
         self._capacity = capacity
         self._ledgers: dict[tuple[str, Mode], Ledger] = {}
@@ -48,7 +50,7 @@ class Seating:
     def tutor(self, applicant: Applicant, tutorial: PlannedEpisode) -> None:
         seat = person_seats(tutorial.seats)[0]
         config = _personal(tutorial.config, [applicant])
-        self._begin(applicant, tutorial.material, config, {seat: Occupant("person", applicant.participation)})
+        self._begin(applicant, tutorial, config, {seat: Occupant("person", applicant.participation)})
 
     async def assign(self, group: Sequence[Applicant], prepared: Prepared, status: Status) -> None:
         """Draw a condition for newcomers and seat as many as it needs. Or they wait, or are refused."""
@@ -57,13 +59,10 @@ class Seating:
         if not studies.admits(status, mode):
             self._stuck[procedure, mode] = status == "closed"
         if (procedure, mode) not in self._stuck:
-            if (file.id, mode) not in self._ledgers:
-                ledger = await places.read_ledger(self._connection, file.id, mode, items=bool(prepared.pool))
-                self._ledgers[file.id, mode] = ledger
-            ledger, free = self._ledgers[file.id, mode], await self._capacity.free(file, mode)
+            ledger, free = await self._ledger(first, prepared), await self._capacity.free(file, mode)
             overdue = time.time() - first.since > file.limits.waiting_seconds / 2
             self._stuck[procedure, mode] = False  # It stays so if the task's code raises.
-            if allocation := allocator.draw(ledger, mode, free, len(group), overdue=overdue):
+            if allocation := allocator.draw(ledger, mode, free, len(group), overdue=overdue, only=first.condition):
                 group = group[: allocator.people(allocation.condition)]
                 if await self.seat(group, prepared, allocation):
                     self._note_assignments(group, allocation)
@@ -71,6 +70,18 @@ class Seating:
                 return
             self._stuck[procedure, mode] = allocator.is_full(ledger, mode)
         first.refused = "study_full" if self._stuck[procedure, mode] else None
+
+    async def _ledger(self, applicant: Applicant, prepared: Prepared) -> Ledger:
+        key = applicant.procedure.study.file.id, applicant.mode
+        if key not in self._ledgers:
+            self._ledgers[key] = await places.read_ledger(self._connection, *key, items=bool(prepared.pool))
+        return self._ledgers[key]
+
+    async def _later_items(self, applicant: Applicant, prepared: Prepared, number: int) -> tuple[str, ...]:
+        theirs = select(item_allocations.c.item).filter_by(participation=applicant.participation)
+        names, pool = set(await self._connection.scalars(theirs)), prepared.pool
+        seen = {id for id in pool.ids if pool.name(id) in names} if pool else set()
+        return prepared.allocator.later_batch(await self._ledger(applicant, prepared), applicant.mode, number, seen)
 
     def _note_assignments(self, group: Sequence[Applicant], allocation: Allocation) -> None:
         for number, applicant in enumerate(group, allocation.number):
@@ -82,21 +93,28 @@ class Seating:
         first = group[0]
         study, mode, design = first.procedure.study, first.mode, prepared.design
         condition = prepared.allocator.condition(allocation.condition)
+        if first.for_briefing:
+            self.served.update(each.participation for each in group)
+            return True
         if first.for_tutorial:
-            tutorial = design.tutorial(study, condition)
+            tutorial = design.tutorial(study, condition, allocation.order)
             assert tutorial, "a study with a tutorial has one for each condition"
             for applicant in group:
                 self.tutor(applicant, tutorial)
             return True
 
-        planned = design.episodes(study, condition, allocation.systems)[first.turn]
+        planned = design.episodes(study, condition, allocation.order)[first.turn]
         theirs = prepared.allocator.shuffled(person_seats(planned.seats), mode, allocation.number)
         needed = Counter(name for name in planned.seats.values() if name)
         if len(group) < len(theirs) or not needed <= await self._capacity.free(study.file, mode):
             return False
         pool, group = prepared.pool, group[: len(theirs)]
+        if pool and not allocation.items:
+            allocation = allocation._replace(items=await self._later_items(first, prepared, allocation.number))
+            if not allocation.items:
+                return False
         config = _personal(
-            pool.config(allocation.items, secrets.randbits(48)) if pool else planned.config, group
+            pool.config(allocation.items, random_bits(48)) if pool else planned.config, group
         )
 
         people, seats, gateways = dict(zip(theirs, group, strict=True)), {}, {}
@@ -107,7 +125,7 @@ class Seating:
                 seats[seat], gateways[seat] = taken
             else:  # Its first seat has pinned a version whose workers are full.
                 return False
-        episode = self._begin(first, planned.material, config, seats, gateways, allocation)
+        episode = self._begin(first, planned, config, seats, gateways, allocation)
         if pool:
             given = _who(first) | {"episode": episode, "rated": False}
             self._items += [given | {"item": pool.name(key), "fingerprint": key} for key in allocation.items]
@@ -130,7 +148,7 @@ class Seating:
     def _begin(
         self,
         first: Applicant,
-        material: str,
+        planned: PlannedEpisode,
         config: msgspec.Raw,
         seats: dict[Role, Occupant],
         gateways: dict[Role, str] | None = None,
@@ -142,24 +160,27 @@ class Seating:
         started = Started(
             task=file.task,
             config=config,
-            seed=secrets.randbits(48),
+            seed=random_bits(48),
             platform_version=PLATFORM_VERSION,
             limits=Limits(
-                limits.episode_seconds if allocation else limits.tutorial_seconds, limits.away_seconds
+                factors.episode_seconds(file, planned.levels) if allocation else limits.tutorial_seconds, limits.away_seconds
             ),
             purpose="evaluation" if allocation else "tutorial",
-            material=material,
+            material=planned.material,
             system=next((each.system for each in seats.values() if each.system), None),
             eligible=allocation.eligible if allocation else (),
             participation=people[0],
             study=file.id,
             study_version=first.procedure.version,
+            position=first.turn if allocation else None,
+            factors=dict(planned.levels),
         )
         if started.occupants != seats:
             started = msgspec.structs.replace(started, seats=seats)
         id = new_id("e")
         self.episodes[id] = started, gateways or {}
         self.seated |= dict.fromkeys(people, id)
+        self.served.update(people)
         return id
 
 
