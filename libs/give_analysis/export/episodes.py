@@ -1,5 +1,6 @@
 """The table of episodes. Its measures come from the report's own dataset, so the two agree."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -8,6 +9,7 @@ from give_analysis.export.columns import SIMULATED, Column, Table, Values
 from give_analysis.export.task import TaskExport
 from give_analysis.games import Game
 from give_core.measures import Measure
+from give_schemas.study import Study
 
 _COLUMNS = (
     Column("episode", "text", "The episode's id."),
@@ -41,9 +43,11 @@ _COLUMNS = (
 _TAKEN = frozenset(column.name for column in _COLUMNS)
 
 
-def episodes_table(measures: Iterable[Measure], own: TaskExport) -> Table:
+def episodes_table(measures: Iterable[Measure], own: TaskExport, studies: Iterable[Study] = ()) -> Table:
+    names = dict.fromkeys(factor.name for study in studies for factor in study.file.design.factors)
+    levels = (Column(f"factor_{name}", "text", f"The level of the study's factor {name}.") for name in names)
     of_log = (column for measure in measures if measure.group != "rating" for column in _columns(measure))
-    return Table("episodes", (*_COLUMNS, *own.columns, *of_log))
+    return Table("episodes", (*_COLUMNS, *levels, *own.columns, *of_log))
 
 
 def _name(measure: str) -> str:
@@ -73,6 +77,7 @@ def episode_row(stored: Mapping[str, Any], game: Game | None, dataset: Dataset, 
         if row["system"] not in (each.name for each in systems):  # A simulated player is no system.
             first = systems[0] if systems else None
             row |= {"system": first and first.name, "system_version": first and first.version}
+    row |= {f"factor_{name}": level for name, level in json.loads(stored.get("factors") or "{}").items()}
     row |= own.values(game, condition)
     row |= {"position": game.position, "counted": game.left_out is None, "left_out": game.left_out}
     row |= {_name(id): value for id, value in game.values.items()}

@@ -32,7 +32,7 @@ class RatingDesign(Design):
             )
 
     def prepare(self, file: StudyFile, folder: Path | None) -> Study:
-        settings, uploads = studyitems.gather(_settings(file), folder)
+        settings, uploads = studyitems.gather(_settings(file), folder, file.design.episodes_each or 1)
         # The file's name is only for the console, and must not make a new version.
         items = material(
             "rating", {key: value for key, value in asdict(settings).items() if key != "items_name"}
@@ -63,7 +63,7 @@ class RatingDesign(Design):
 
     async def check_stored(self, db: Database, study: Study) -> None:
         if not study.uploads:
-            await studyitems.check_stored(db, _settings(study.file))
+            await studyitems.check_stored(db, _settings(study.file), study.episodes_each)
 
 
 def _settings(file: StudyFile) -> RatingSettings:

@@ -32,7 +32,7 @@ __all__ = ["Pool", "check_stored", "gather", "pool", "rated_items", "upload"]
 STORED = "upload:"
 
 
-def gather(settings: RatingSettings, folder: Path | None) -> tuple[RatingSettings, dict[str, str]]:
+def gather(settings: RatingSettings, folder: Path | None, episodes: int = 1) -> tuple[RatingSettings, dict[str, str]]:
     """The settings with the items named by digest, and what there is to store under it."""
     if settings.items.startswith(STORED):
         return settings, {}
@@ -47,17 +47,28 @@ def gather(settings: RatingSettings, folder: Path | None) -> tuple[RatingSetting
     except UserError as error:
         raise FieldError(("rating", "items"), str(error)) from None
     check_items(items, settings)
+    _check_enough(items, settings, episodes)
     digest, text = encode_items(items)
     name = Path(settings.items).name[:255]
     return msgspec.structs.replace(settings, items=STORED + digest, items_name=name), {digest: text}
 
 
-async def check_stored(db: Database, settings: RatingSettings) -> None:
+def _check_enough(items: Sequence[RatingItem], settings: RatingSettings, episodes: int) -> None:
+    count, needed = len(by_fingerprint(items)), episodes * settings.items_each
+    if episodes > 1 and count < needed:
+        raise FieldError(
+            ("design", "episodes_each"),
+            f"{episodes} episodes of {settings.items_each} items need {needed} items, and there are {count}",
+        )
+
+
+async def check_stored(db: Database, settings: RatingSettings, episodes: int = 1) -> None:
     try:
         items = await load_items(db, settings.items)
     except UserError as error:
         raise FieldError(("rating", "items"), str(error)) from None
     await asyncio.to_thread(check_items, items, settings)
+    await asyncio.to_thread(_check_enough, items, settings, episodes)
 
 
 async def upload(db: Database, content: bytes, filename: str) -> Upload:

@@ -6,6 +6,7 @@ import { Clashes } from "../merging/Clashes";
 import { navigate } from "../router";
 import { Await, Tabs } from "../ui";
 import { EditingContext } from "./draft";
+import { Experiment } from "./Experiment";
 import type { Section } from "./parts";
 import { Questionnaires } from "./Questionnaires";
 import { Assignment, Limits, Plan, Recruitment, Texts } from "./settings";
@@ -20,6 +21,7 @@ const TEXTS: Section = {
   keys: ["title", "introduction", "consent", "instructions"],
 };
 const SHARED: Section[] = [
+  { path: "experiment", label: "Experiment", Content: Experiment, keys: ["design"] },
   {
     path: "questionnaires",
     label: "Questionnaires",

@@ -2,6 +2,7 @@
 
 import { Notice } from "../../design";
 import { inWords } from "../../inWords";
+import type { Trail } from "../../protocol/console";
 import type { FormField } from "../../protocol/generated/task_pages";
 import { Choice, Panel } from "../ui";
 import { Amount, Json, Switch, Text } from "./controls";
@@ -24,7 +25,7 @@ export function TaskSettings() {
             <fieldset class="plain" disabled={!!study.launched_at}>
               <div class="columns">
                 {settings.map((field) => (
-                  <Setting key={field.name} field={field} />
+                  <Setting key={field.name} at={["settings"]} field={field} />
                 ))}
               </div>
             </fieldset>
@@ -35,8 +36,9 @@ export function TaskSettings() {
   );
 }
 
-function Setting({ field }: { field: FormField }) {
-  const props = { at: ["settings", field.name], label: inWords(field.name), help: field.help };
+/** The control for one of the task's settings, which are kept `at` a trail. */
+export function Setting({ at, field }: { at: Trail; field: FormField }) {
+  const props = { at: [...at, field.name], label: inWords(field.name), help: field.help };
   const [value, set, error] = useSetting<unknown>(props.at);
   const placeholder = String(field.default ?? "");
   switch (field.kind) {

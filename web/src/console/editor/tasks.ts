@@ -16,7 +16,7 @@ const DEFAULT: StudyParts = {
   condition: "one way of filling the seats",
   limits: { episode: "Each episode" },
   bonus: "For work with no flag.",
-  episodesEach: () => 1,
+  episodesEach: (file) => file.design?.episodes_each ?? 1,
 };
 
 const BUILT_IN = byTask(

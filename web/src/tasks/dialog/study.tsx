@@ -23,7 +23,7 @@ function Partners() {
 
 function Chats() {
   return (
-    <Panel title="Chats" help="Systems are met in a random order, under neutral names.">
+    <Panel title="Chats" help="Systems are met in a balanced order, under neutral names.">
       <div class="columns">
         <Amount at={["dialog", "systems_each"]} label="Systems for each person" placeholder="All of them" />
         <Amount at={["dialog", "min_turns"]} label="Fewest turns" help="Then the participant may finish." />
@@ -62,5 +62,7 @@ export const study: Partial<StudyParts> = {
   condition: "the systems that a person meets, in their order",
   limits: { episode: "Each chat" },
   repeated: "chat",
-  episodesEach: (file) => file.dialog?.systems_each ?? file.systems.length,
+  episodesEach: (file) =>
+    file.design?.episodes_each ??
+    (file.design?.systems === "between" ? 1 : (file.dialog?.systems_each ?? file.systems.length)),
 };

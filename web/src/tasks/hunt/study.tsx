@@ -22,10 +22,11 @@ export const study: Partial<StudyParts> = {
     },
   ],
   sections: () => SECTIONS,
-  condition: "one system in one world, with one variant of the game options",
+  condition: "one combination of the systems, worlds, variants and factors that vary between people",
   limits: { episode: "The game", tutorial: "The tutorial" },
   bonus: "For a game won.",
   before: "The system sees these answers, except the open-ended ones.",
+  repeated: "game",
   material: "World",
   humanSystem: (file) => file.givers?.system,
   RunPanel: ({ study }) =>
