@@ -170,7 +170,9 @@ class Design:
             own = ((SYSTEMS, names), *within) if size > 1 else within
             for world, variant, levels in cells:
                 parts = (self.condition_name(study, met, world, variant), *map(" ".join, levels.items()))
-                found.append(Condition(" / ".join(parts), systems, world, variant, chosen, levels, own, episodes))
+                found.append(
+                    Condition(" / ".join(parts), systems, world, variant, chosen, levels, own, episodes)
+                )
         return found
 
     def variants(self, study: Study) -> Sequence[Any]:
@@ -191,14 +193,18 @@ class Design:
         struct = rules_of(self.spec.name).task.config_type
         return msgspec.json.encode(merged(msgspec.json.decode(config), changes, struct))
 
-    def episodes(self, study: Study, condition: Condition, order: Order | None = None) -> list[PlannedEpisode]:
+    def episodes(
+        self, study: Study, condition: Condition, order: Order | None = None
+    ) -> list[PlannedEpisode]:
         """Plan a person's `episodes_each` episodes, in the `order` that was drawn for them."""
         order, planned = order or condition.first_order(), []
         for turn, cast in enumerate(condition.casts_in(order)):
             name = order[WORLDS][turn] if WORLDS in order else condition.material
             chosen = next(each for each in study.materials if each.name == name)
             levels = levels_at(study.file, condition.levels, order, turn)
-            planned.append(PlannedEpisode(name, self._config_at(study, chosen, condition, levels), cast, levels))
+            planned.append(
+                PlannedEpisode(name, self._config_at(study, chosen, condition, levels), cast, levels)
+            )
         return planned
 
     def tutorial(
@@ -278,7 +284,9 @@ def merged(settings: Mapping[str, Any], changes: Mapping[str, Any], struct: Any)
     known = [field.encode_name for field in msgspec.structs.fields(struct)]
     for name in changes:
         if name not in known:
-            raise FieldError((name,), f"a level cannot set `{name}`; it can set {', '.join(known) or 'nothing'}")
+            raise FieldError(
+                (name,), f"a level cannot set `{name}`; it can set {', '.join(known) or 'nothing'}"
+            )
     kept = {name: value for name, value in settings.items() if name in known}
     try:
         return msgspec.convert(kept | dict(changes), struct)

@@ -22,7 +22,10 @@ def design_mistakes(study: Study, design: Design) -> Iterator[Mistake]:
     yield from _variation_mistakes(study, design)
     factors = study.file.design.factors
     if (count := prod(len(each.levels) for each in factors)) > MAX_COMBINATIONS:
-        yield ("design", "factors"), f"the levels make {count:,} combinations; the limit is {MAX_COMBINATIONS}"
+        yield (
+            ("design", "factors"),
+            f"the levels make {count:,} combinations; the limit is {MAX_COMBINATIONS}",
+        )
     set_by: dict[str, str] = {}
     for index, factor in enumerate(factors):
         at = ("design", "factors", index)
@@ -102,7 +105,11 @@ def _configs(study: Study, design: Design, level: Level) -> tuple[bytes, ...]:
 def _has_effect(study: Study, design: Design, factor: Factor) -> bool:
     usual, by_settings = study.file.limits.episode_seconds, any(each.settings for each in factor.all_levels)
     effects = {
-        (by_settings and _configs(study, design, each), each.instructions.strip(), each.episode_seconds or usual)
+        (
+            by_settings and _configs(study, design, each),
+            each.instructions.strip(),
+            each.episode_seconds or usual,
+        )
         for each in factor.all_levels
     }
     return len(effects) > 1 or _tests(msgspec.to_builtins((study.between, study.after)), factor.name)

@@ -33,7 +33,13 @@ async def save(
     design = design_of(study.file.task)
     await design.check_stored(db, study)
     return await studies.save(
-        db, study, owner, after=after, version_of=version_of, repin=repin, check_change=partial(_check_change, design)
+        db,
+        study,
+        owner,
+        after=after,
+        version_of=version_of,
+        repin=repin,
+        check_change=partial(_check_change, design),
     )
 
 

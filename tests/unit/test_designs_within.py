@@ -49,14 +49,18 @@ def test_two_games_cross_the_orders_of_systems_and_worlds():
 def test_everybody_meets_every_combination_that_fits_and_a_level_changes_the_config():
     levels = "[few, {name: many, settings: {pictures: 6}}]"
     for plan in plans(read(GAME + factor(levels, "within", "episodes_each: 4, ")), 4):
-        met = {(each.seats["matcher"], each.levels["f"], json.loads(each.config)["pictures"]) for each in plan}
+        met = {
+            (each.seats["matcher"], each.levels["f"], json.loads(each.config)["pictures"]) for each in plan
+        }
         assert met == {(system, *level) for system in "ab" for level in (("few", 4), ("many", 6))}
 
 
 def test_what_varies_between_people_makes_the_conditions():
     levels = "[plain, {name: talk, settings: {talk: yes}}]"
     study = read(HUNT + factor(levels, more="episodes_each: 2, systems: between, repeat_worlds: yes, "))
-    assert names(study) == [f"{system} / classic / f {level}" for system in "ab" for level in ("plain", "talk")]
+    assert names(study) == [
+        f"{system} / classic / f {level}" for system in "ab" for level in ("plain", "talk")
+    ]
     for first, second in plans(study, 4):
         assert first == second
         assert json.loads(first.config)["options"]["talk"] == (first.levels["f"] == "talk")

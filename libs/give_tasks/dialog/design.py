@@ -28,7 +28,10 @@ class DialogDesign(Design):
             yield ("dialog", "systems_each"), f"the study has only {count} systems"
         if dialog.systems_each and (file.design.episodes_each or file.design.systems == "between"):
             yield ("dialog", "systems_each"), "this has no effect, as `design` says whom a person meets"
-        if not (dialog.systems_each or file.design.episodes_each or file.design.systems == "between") and count > MAX_CHATS:
+        if (
+            not (dialog.systems_each or file.design.episodes_each or file.design.systems == "between")
+            and count > MAX_CHATS
+        ):
             yield ("dialog", "systems_each"), f"set this: a participant talks to {MAX_CHATS} systems at most"
 
     def prepare(self, file: StudyFile, folder: Path | None) -> Study:

@@ -32,7 +32,9 @@ __all__ = ["Pool", "check_stored", "gather", "pool", "rated_items", "upload"]
 STORED = "upload:"
 
 
-def gather(settings: RatingSettings, folder: Path | None, episodes: int = 1) -> tuple[RatingSettings, dict[str, str]]:
+def gather(
+    settings: RatingSettings, folder: Path | None, episodes: int = 1
+) -> tuple[RatingSettings, dict[str, str]]:
     """The settings with the items named by digest, and what there is to store under it."""
     if settings.items.startswith(STORED):
         return settings, {}

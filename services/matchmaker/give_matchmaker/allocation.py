@@ -72,7 +72,14 @@ class Allocator:
         return not any(self._has_room(each.name, ledger, held=False) for each in self.conditions)
 
     def draw(
-        self, ledger: Ledger, mode: Mode, free: Iterable[str], present: int = 1, *, overdue: bool = False, only: str | None = None
+        self,
+        ledger: Ledger,
+        mode: Mode,
+        free: Iterable[str],
+        present: int = 1,
+        *,
+        overdue: bool = False,
+        only: str | None = None,
     ) -> Allocation | None:
         """Enter the next allocation in the ledger. None means wait, and leaves the ledger as it was.
 
@@ -113,12 +120,24 @@ class Allocator:
             order = ledger.orders.rarest(condition.name, condition.within, condition.episodes, chance)
         else:
             order = random_order(condition.within, condition.episodes, chance)
-        systems = tuple(dict.fromkeys(name for cast in condition.casts_in(order) for name in systems_in(cast)))
+        systems = tuple(
+            dict.fromkeys(name for cast in condition.casts_in(order) for name in systems_in(cast))
+        )
         ledger.orders.add(condition.name, order, people)
         ledger.in_block[condition.name] += people
         ledger.places[condition.name, "active"] += people
         ledger.items.update((item, False) for item in items)
-        return Allocation(number, ledger.block, condition.name, systems, condition.material, eligible, items, order, condition.levels)
+        return Allocation(
+            number,
+            ledger.block,
+            condition.name,
+            systems,
+            condition.material,
+            eligible,
+            items,
+            order,
+            condition.levels,
+        )
 
     def later_batch(self, ledger: Ledger, mode: Mode, number: int, seen: Collection[str]) -> tuple[str, ...]:
         """Enter more items for a person who has a place already, and has `seen` some.
@@ -171,7 +190,9 @@ class Allocator:
     def _chance(self, *names: object) -> random.Random:
         return random.Random(":".join(map(str, (self.settings.seed, *names))))
 
-    def _batch(self, ledger: Ledger, mode: Mode, chance: random.Random, items: Sequence[str]) -> tuple[str, ...]:
+    def _batch(
+        self, ledger: Ledger, mode: Mode, chance: random.Random, items: Sequence[str]
+    ) -> tuple[str, ...]:
         """The items that have been given out least, so that no item is left needing one person twice."""
         given = {item: ledger.items[item, True] + ledger.items[item, False] for item in items}
         wanted = [item for item in items if mode != "live" or given[item] < self.ratings_per_item]

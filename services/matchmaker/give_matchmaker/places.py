@@ -29,7 +29,9 @@ async def read_ledger(connection: AsyncConnection, study: str, mode: Mode, *, it
     used = select(assignments.c.condition, func.count()).filter_by(block=ledger.block, **ours)
     ledger.in_block.update(dict((await connection.execute(used.group_by("condition"))).tuples().all()))
     by = (assignments.c.condition, assignments.c.systems, assignments.c.orders)
-    kept = select(*by, func.count().label("people")).filter_by(**ours).where(assignments.c.status != "dropped")
+    kept = (
+        select(*by, func.count().label("people")).filter_by(**ours).where(assignments.c.status != "dropped")
+    )
     for row in await connection.execute(kept.group_by(*by)):
         ledger.orders.add(row.condition, _order(row), row.people)
     if items:
@@ -41,13 +43,22 @@ async def read_allocations(connection: AsyncConnection, people: Sequence[str]) -
     rows = await connection.execute(select(assignments).where(assignments.c.participation.in_(people)))
     return {
         row.participation: Allocation(
-            row.number, row.block, row.condition, _names(row.systems), row.material, _names(row.eligible), order=_order(row), levels=_levels(row)
+            row.number,
+            row.block,
+            row.condition,
+            _names(row.systems),
+            row.material,
+            _names(row.eligible),
+            order=_order(row),
+            levels=_levels(row),
         )
         for row in rows
     }
 
 
-async def levels_of(db: Database, procedure: Procedure, participation: str, turn: int | None) -> dict[str, str]:
+async def levels_of(
+    db: Database, procedure: Procedure, participation: str, turn: int | None
+) -> dict[str, str]:
     """Return a person's levels in one episode, or with no `turn` those that hold throughout.
 
     Until the person is assigned, there are none.

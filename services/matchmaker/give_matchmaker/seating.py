@@ -62,7 +62,9 @@ class Seating:
             ledger, free = await self._ledger(first, prepared), await self._capacity.free(file, mode)
             overdue = time.time() - first.since > file.limits.waiting_seconds / 2
             self._stuck[procedure, mode] = False  # It stays so if the task's code raises.
-            if allocation := allocator.draw(ledger, mode, free, len(group), overdue=overdue, only=first.condition):
+            if allocation := allocator.draw(
+                ledger, mode, free, len(group), overdue=overdue, only=first.condition
+            ):
                 group = group[: allocator.people(allocation.condition)]
                 if await self.seat(group, prepared, allocation):
                     self._note_assignments(group, allocation)
@@ -81,7 +83,9 @@ class Seating:
         theirs = select(item_allocations.c.item).filter_by(participation=applicant.participation)
         names, pool = set(await self._connection.scalars(theirs)), prepared.pool
         seen = {id for id in pool.ids if pool.name(id) in names} if pool else set()
-        return prepared.allocator.later_batch(await self._ledger(applicant, prepared), applicant.mode, number, seen)
+        return prepared.allocator.later_batch(
+            await self._ledger(applicant, prepared), applicant.mode, number, seen
+        )
 
     def _note_assignments(self, group: Sequence[Applicant], allocation: Allocation) -> None:
         for number, applicant in enumerate(group, allocation.number):
@@ -110,12 +114,12 @@ class Seating:
             return False
         pool, group = prepared.pool, group[: len(theirs)]
         if pool and not allocation.items:
-            allocation = allocation._replace(items=await self._later_items(first, prepared, allocation.number))
+            allocation = allocation._replace(
+                items=await self._later_items(first, prepared, allocation.number)
+            )
             if not allocation.items:
                 return False
-        config = _personal(
-            pool.config(allocation.items, random_bits(48)) if pool else planned.config, group
-        )
+        config = _personal(pool.config(allocation.items, random_bits(48)) if pool else planned.config, group)
 
         people, seats, gateways = dict(zip(theirs, group, strict=True)), {}, {}
         for seat, name in planned.seats.items():
@@ -163,7 +167,8 @@ class Seating:
             seed=random_bits(48),
             platform_version=PLATFORM_VERSION,
             limits=Limits(
-                factors.episode_seconds(file, planned.levels) if allocation else limits.tutorial_seconds, limits.away_seconds
+                factors.episode_seconds(file, planned.levels) if allocation else limits.tutorial_seconds,
+                limits.away_seconds,
             ),
             purpose="evaluation" if allocation else "tutorial",
             material=planned.material,
