@@ -1,6 +1,6 @@
 """Finds the settings that can have no effect in a study.
 
-A setting at its default is never one of them, since the console and `give study show` write out every setting.
+A setting at its default is never one of them, since a saved study has every setting written out.
 """
 
 from collections.abc import Iterator
