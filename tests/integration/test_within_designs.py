@@ -45,11 +45,12 @@ async def take_part(platform, study, *, leave=False):
                 page = await give_up(visitor, page)
             case browser.QuestionnairePage():
                 seen.append(page.about)
-                answer = {"leave": "left"} if leave else {"answers": {"fun": 3}}
+                answer = {"leave": "unsuitable_device"} if leave else {"answers": {"fun": 3}}
                 page = await visitor.page(browser.Reply(page.step, **answer))
             case _:
                 seen += [page.text] * isinstance(page, browser.InstructionsPage)
                 page = await visitor.page(browser.Reply(page.step))
+    visitor.close()
     return tuple(seen)
 
 
@@ -64,7 +65,7 @@ async def test_two_games_with_a_factor_stay_balanced_and_reach_the_export(platfo
         ("Hurry!", 90, "A", 1200, "B"): 4,
     }
 
-    await platform.give("export", "twice", "--out", tmp_path / "out")
+    await platform.give("export", "--study", "twice", "--out", tmp_path / "out")
     people = {}
     with (tmp_path / "out/episodes.csv").open(encoding="utf-8-sig") as file:
         for row in sorted(csv.DictReader(file), key=lambda row: row["position"]):
