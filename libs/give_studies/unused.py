@@ -34,8 +34,11 @@ def _without_effect(study: Study) -> Iterator[tuple[str, str]]:
     forms = (*study.before, *study.between, *study.after)
     if not any(item.expected for form in forms for item in form.items):
         yield "quality.max_failed_checks", "no question is an attention check. Give one `expected` answers"
+        if "failed_attention" in file.analysis.exclude:
+            yield "analysis.exclude", "no question is an attention check, so none can be failed"
     if file.recruitment.platform == "open":
-        yield "recruitment.id_parameter", "an open link keeps no parameters. Use `platform: custom`"
+        for name in ("id_parameter", "parameters"):
+            yield f"recruitment.{name}", "an open link keeps no parameters. Use `platform: custom`"
     if file.givers and not file.givers.recruitment:
         for name in ("games_each", "waiting_seconds"):
             yield f"givers.{name}", "it is for recruited givers, and `givers` has no `recruitment`"

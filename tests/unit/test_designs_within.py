@@ -110,6 +110,7 @@ def test_finishers_stay_balanced_when_one_system_drives_people_away():
         (CHAT + factor("[x, x]"), 6, "there twice"),
         (HUNT + factor("[x, {name: y, settings: {games_each: 2}}]"), 6, "cannot set `games_each`"),
         (GAME + factor("[x, {name: y, settings: {pictures: 99}}]"), 6, "<= 12"),
+        (CHAT + "recruitment: {parameters: [batch]}", 6, "no effect, as an open link keeps no parameters"),
         (CHAT + "limits: {tutorial_seconds: 5}", 6, "no effect, as the study has no tutorial"),
         (CHAT + "quality: {max_failed_checks: 0}", 6, "no effect, as no question is an attention check"),
         (CHAT.replace("seed: 1", "quota_counts: completed"), 3, "no effect, as the study has no `quota`"),

@@ -52,7 +52,6 @@ def test_an_exits_redirect_is_checked(terms, complaint):
     [
         (f"{CUSTOM}, redirect: '{SONA}'", "no_consent, unsuitable_device"),
         (f"{CUSTOM}, redirects: {{completed: '{SONA}', failed_checks: '{SONA}'}}", "as failed_checks return"),
-        ("parameters: [batch]", "an open link keeps no parameters"),
         ("platform: prolific, parameters: [batch]", "does not fill in `batch`"),
         (f"{CUSTOM}, redirects: {{completed: '{SONA}'}}", None),
         (f"{CUSTOM}, redirect: 'https://x.example/{{code}}'", None),

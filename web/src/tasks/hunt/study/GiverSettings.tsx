@@ -1,13 +1,18 @@
 /** The settings of the system that people play: who they are, and what they are told. */
 
 import { Amount, Text } from "../../../console/editor/controls";
-import { useSetting } from "../../../console/editor/draft";
+import { useEditing, useSetting } from "../../../console/editor/draft";
 import { Sources } from "../../../console/editor/settings";
 
 const at = (...names: string[]) => ["givers", ...names];
 
 export function GiverSettings() {
   const [recruitment, setRecruitment] = useSetting<object | null>(at("recruitment"));
+  const { set } = useEditing();
+  function recruit(on: boolean) {
+    setRecruitment(on ? { platform: "open" } : null);
+    if (!on) for (const name of ["games_each", "waiting_seconds"]) set(at(name), undefined);
+  }
   return (
     <>
       <p class="help">
@@ -28,9 +33,7 @@ export function GiverSettings() {
         <input
           type="checkbox"
           checked={!!recruitment}
-          onChange={({ currentTarget }) =>
-            setRecruitment(currentTarget.checked ? { platform: "open" } : null)
-          }
+          onChange={({ currentTarget }) => recruit(currentTarget.checked)}
         />
         Recruit givers through a link of their own
       </label>
