@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from math import prod
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from give_schemas.design import SYSTEMS, WORLDS, Factor, Level
 from give_schemas.errors import FieldError
 from give_schemas.study import Study
 from give_studies.casts import Mistake, casts
-from give_studies.design import Design
+from give_studies.design import Design, merged
 
 MAX_COMBINATIONS = 64
 _ONE_EPISODE = "this has no effect while a person has one episode. Set `design.episodes_each`"
@@ -81,17 +80,20 @@ def _level_mistakes(study: Study, design: Design, level: Level) -> Iterator[Mist
     if design.has_items:
         yield (), f"a level cannot change the settings of a {study.file.task} study"
     try:
-        configs = _configs(study, design, level)
+        yield from _settings_mistakes(study, design, level)
     except FieldError as error:
         yield error.trail, str(error)
-        return
+
+
+def _settings_mistakes(study: Study, design: Design, level: Level) -> Iterator[Mistake]:
+    configs = _configs(study, design, level)
     if len(set(configs)) < len(configs):
         yield (), "this sets an option in which the study's variants differ, so they would have no effect"
     own = msgspec.to_builtins(getattr(study.file, design.settings_part))
     if isinstance(own, dict) and level.settings.keys() <= own.keys():
-        changed: Any = own | level.settings
-        if design.settings_part != "settings":
-            changed = msgspec.convert(changed, design.settings_struct(), strict=False)
+        changed = merged(own, level.settings, design.settings_struct())
+        if design.settings_part == "settings":
+            changed = msgspec.to_builtins(changed)
         for trail, message in design.mistakes(replace(study.file, **{design.settings_part: changed})):
             yield (), f"with these settings, `{trail[-1]}` is wrong: {message}"
 

@@ -45,7 +45,9 @@ export function Experiment() {
             <Amount
               at={["design", "episodes_each"]}
               label={`Number of ${episode}s`}
-              placeholder={String(parts.episodesEach({ ...file, design: { ...file.design, episodes_each: null } }))}
+              placeholder={String(
+                parts.episodesEach({ ...file, design: { ...file.design, episodes_each: null } }),
+              )}
             />
           </div>
           <div class="columns">
@@ -200,7 +202,9 @@ function Changes({ at, fields }: { at: Trail; fields: FormField[] }) {
       </fieldset>
       {offered.some(({ name }) => name in changes) && (
         <div class="columns">
-          {offered.map((field) => field.name in changes && <Setting key={field.name} at={at} field={field} />)}
+          {offered.map(
+            (field) => field.name in changes && <Setting key={field.name} at={at} field={field} />,
+          )}
         </div>
       )}
     </>
