@@ -25,6 +25,9 @@ from give_studies.studyfile import parse_study, read_study
 GIVER_PATHS: dict[Mode, str] = {"live": "givers_path", "pilot": "pilot_givers_path"}
 
 app = App(name="study", help="Write, check, launch and close studies.")
+app.command(
+    "give_cli.rehearsal.command:rehearse", name="rehearse", help="Send simulated people through a study."
+)
 app.command("give_cli.payments:payments", name="payments", help="List whom to approve, and their bonuses.")
 app.command(
     "give_cli.payments:paid", name="paid", help="Record a list as paid, so that no later one repeats it."

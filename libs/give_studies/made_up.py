@@ -27,7 +27,9 @@ _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
 
 def reading_seconds(shown: object, answers: int = 0) -> float:
     """Estimate the time for a page that shows the texts in `shown`, at any depth, and takes some answers."""
-    return PAGE_SECONDS + 60 * _words(msgspec.to_builtins(shown)) / WORDS_PER_MINUTE + ANSWER_SECONDS * answers
+    return (
+        PAGE_SECONDS + 60 * _words(msgspec.to_builtins(shown)) / WORDS_PER_MINUTE + ANSWER_SECONDS * answers
+    )
 
 
 def _words(value: object) -> int:
@@ -45,7 +47,9 @@ def made_up_answer(item: AnsweredItem, letters: Sequence[str], random: Random) -
             passing = [place for text in item.expected for place in places(item, text)]
             return random.choice(passing or range(1, len(item.labels) + 1))
         case Slider():
-            return min(item.max, item.min + item.step * random.randint(0, int((item.max - item.min) / item.step)))
+            return min(
+                item.max, item.min + item.step * random.randint(0, int((item.max - item.min) / item.step))
+            )
         case OpenEnded():
             return (item.expected or ("A simulated answer.",))[0][: item.max_length]
         case Preference():

@@ -19,7 +19,9 @@ async def _rehearse(order: Order, out: BinaryIO) -> None:
         if not (job.rehearsal and (study := await studies.load(db, job.study))):
             raise UserError("the study has been removed.")
         digest = study.file.rating.items.removeprefix("upload:") if study.file.rating else ""
-        uploads = {row.digest: row.data for row in await db.rows(tables.uploads.select().filter_by(digest=digest))}
+        uploads = {
+            row.digest: row.data for row in await db.rows(tables.uploads.select().filter_by(digest=digest))
+        }
     found, report = await rehearse(replace(study, uploads=uploads), job.rehearsal)
     if job.format == "html":
         from give_analysis.report.page import to_html

@@ -63,7 +63,9 @@ def rehearse(
         options = msgspec.convert(given | {"hourly_rate": hourly_rate}, RehearsalOptions)
     except msgspec.ValidationError as error:
         reason, _, name = str(error).replace("`", "").partition(" - at $.")
-        raise UserError(f"--{name.replace('_', '-')}: {reason.lower().replace('float', 'a number')}") from None
+        raise UserError(
+            f"--{name.replace('_', '-')}: {reason.lower().replace('float', 'a number')}"
+        ) from None
     study = read_study(file)
     logs.configure(level="warning", readable=True)
     bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True))
@@ -105,7 +107,9 @@ def _in_words(found: Rehearsal) -> str:
             width = max(map(len, counts))
             lines += [f"\n{title}:", *(f"  {name:{width}}  {count}" for name, count in counts.items())]
     if times := found.minutes:
-        lines.append(f"\nDuration: {times.median:g} minutes (median), from {times.shortest:g} to {times.longest:g}")
+        lines.append(
+            f"\nDuration: {times.median:g} minutes (median), from {times.shortest:g} to {times.longest:g}"
+        )
     cost = found.cost
     lines.append(
         f"Cost: {cost.total:,.2f} = {cost.approved:,} rewards of {cost.reward:.2f} at {cost.hourly_rate:g} an hour"

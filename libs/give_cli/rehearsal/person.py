@@ -9,11 +9,11 @@ from give_matchmaker.position import Position
 from give_matchmaker.presenter import Presenter
 from give_matchmaker.reception import Reception
 from give_schemas import browser
-from give_schemas.questionnaire import Answer, AnsweredItem, Questionnaire, listed
+from give_schemas.questionnaire import Answer, AnsweredItem, Questionnaire
 from give_schemas.study import Study
 from give_studies import recruitment
 from give_studies.made_up import made_up_answer, reading_seconds
-from give_studies.rules import holds
+from give_studies.rules import bind
 
 PACE_SPREAD = 0.25
 """The standard deviation of the logarithm of people's reading times."""
@@ -90,14 +90,10 @@ class Person:
 
     def _answer(self, study: Study, form: Questionnaire, item: AnsweredItem, letters: list[str]) -> Answer:
         """Draw answers until one is screened out, or is not, as suits this person."""
-        rules = [
-            rule
-            for page in (*study.before, *study.between, *study.after)
-            for rule in listed(page.screen_out)
-            if rule.item in (item.id, f"{form.id}.{item.id}")
-        ]
+        key, pages = (form.id, item.id), (*study.before, *study.between, *study.after)
+        rules = [rule for page in pages for rule in bind(study, page, page.screen_out) if rule.key == key]
         for _ in range(TRIES):
             answer = made_up_answer(item, letters, self.random)
-            if not rules or any(holds(rule, item, answer) for rule in rules) == self.unsuitable:
+            if not rules or any(rule.holds({key: answer}) for rule in rules) == self.unsuitable:
                 break
         return answer

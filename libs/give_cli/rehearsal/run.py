@@ -142,14 +142,19 @@ class _Run:
     async def _episode(self, started: Started, seated: Mapping[str, Person]) -> list[Record]:
         leaver = next((seat for seat, person in seated.items() if person.is_leaving), None)
         if started.purpose == "tutorial":
-            ends = ("started", 0, started), ("ended", TUTORIAL_SECONDS, Ended("abandoned" if leaver else "completed"))
+            ends = (
+                ("started", 0, started),
+                ("ended", TUTORIAL_SECONDS, Ended("abandoned" if leaver else "completed")),
+            )
             return [
                 Record("", seq, tag, at, 0, msgspec.Raw(msgspec.json.encode(event)), FORMAT_VERSION)
                 for seq, (tag, at, event) in enumerate(ends, 1)
             ]
         systems = {seat: self._systems[o.system.name] for seat, o in started.occupants.items() if o.system}
         episode = RehearsedEpisode(started, systems)
-        return await (episode.run(leaver, seated[leaver].random.uniform(*LEAVING_SECONDS)) if leaver else episode.run())
+        return await (
+            episode.run(leaver, seated[leaver].random.uniform(*LEAVING_SECONDS)) if leaver else episode.run()
+        )
 
     async def _wait_in_vain(self) -> None:
         """Let half of the waiting limit pass for those who lack partners, since no more will come."""

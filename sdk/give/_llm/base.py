@@ -13,6 +13,21 @@ from give._system import System
 LOGGED_CHARS = 2_000
 """Of an answer that is logged as the model gave it."""
 LOGGED_VALUE_BYTES = 200
+LANGUAGE_REQUESTS = {
+    "de": "Schreiben Sie ausschließlich auf Deutsch, und verwenden Sie die Anrede „Sie“.",
+    "es": "Escriba únicamente en español, y trate a la persona de «usted».",
+    "fr": "Écrivez uniquement en français, et vouvoyez la personne.",
+    "zh": "请只用中文书写，并以“您”称呼对方。",  # noqa: RUF001
+}
+"""They are model-translated. A request in the language itself makes a small model likelier to answer in it."""
+
+
+def _language_request(tag: str) -> str:
+    """Word the end of the prompt for a study's language. An English study's prompt gets nothing."""
+    if (primary := tag.partition("-")[0].lower()) == "en":
+        return ""
+    request = f"Write every reply in the participant's language, whose BCP 47 tag is {tag}."
+    return f"\n\n{request} {LANGUAGE_REQUESTS.get(primary, '')}".rstrip()
 
 
 class _Version:
@@ -40,11 +55,13 @@ class LlmSystem(System):
     ) -> Completion:
         """Send the prompt, and what `conversation` returns when the limits allow. A failure is logged.
 
+        In a study that is not in English, the prompt ends with a request to write in its language.
         Raises `LlmError`, also for an answer that was cut off at the token limit.
         """
+        prompt = self.prompt() + _language_request(self._give_episode.language)
         try:
             answer = await self.client.complete(
-                lambda: [Message("system", self.prompt()), *conversation()], seconds=seconds, persist=True
+                lambda: [Message("system", prompt), *conversation()], seconds=seconds, persist=True
             )
             return self._give_usable(answer)
         except CallError as error:

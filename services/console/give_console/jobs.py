@@ -15,15 +15,20 @@ from give_runtime.logs import log
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
 from give_schemas.payments import MarkPaid
+from give_schemas.rehearsal import RehearsalOptions
 from give_schemas.study import Mode
 
 MAX_SECONDS = 900
+REHEARSING = "give_cli.rehearsal"
+"""A rehearsal wires services together, which only `give_cli` may do."""
 REFUSED = 3
 """The exit status of a job whose last line is for the user."""
 
 
 class Job(msgspec.Struct, frozen=True):
-    kind: Literal["report", "export", "payments", "payroll", "paid", "flags", "challenge", "comparison"]
+    kind: Literal[
+        "report", "export", "payments", "payroll", "paid", "flags", "challenge", "comparison", "rehearsal"
+    ]
     study: str
     mode: Mode
     format: str = ""
@@ -33,6 +38,7 @@ class Job(msgspec.Struct, frozen=True):
     """In place of a study."""
     givers: bool = False
     paid: MarkPaid | None = None
+    rehearsal: RehearsalOptions | None = None
 
 
 class Order(msgspec.Struct, frozen=True):
@@ -71,7 +77,7 @@ class Jobs:
         settings = self._settings
         order = Order(job, settings.database_url, settings.namespace, str(settings.data), scratch)
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "give_console.work"),
+            *(sys.executable, "-P", "-m", REHEARSING if job.rehearsal else "give_console.work"),
             stdin=subprocess.PIPE,
             stdout=result,
             stderr=subprocess.PIPE,

@@ -12,6 +12,7 @@ from give_analysis.transcripts import read_transcript
 from give_console.access import Call, missing
 from give_console.jobs import Job
 from give_console.listing import Offset
+from give_schemas.rehearsal import MAX_PARTICIPANTS, RehearsalOptions
 from give_schemas.task_runs import Transcript
 from give_store.tables import episodes
 
@@ -35,7 +36,7 @@ async def download(request: Call, job: Job, name: str, suffix: str) -> Stream:
     file = f"{job.study or job.runs[0]}{'-pilot' * (job.mode == 'pilot')}-{name}.{suffix}"
     headers = {
         "content-security-policy": REPORT_POLICY,
-        "content-disposition": f'{"inline" if job.kind == "report" else "attachment"}; filename="{file}"',
+        "content-disposition": f'{"inline" if job.kind in ("report", "rehearsal") else "attachment"}; filename="{file}"',
     }
     return Stream(_chunks(await request.console.jobs.run(job)), media_type=MEDIA[suffix], headers=headers)
 
@@ -50,6 +51,23 @@ async def report(
     """
     job = Job("report", request.entry.id, mode, format, by=request.account.name)
     return await download(request, job, "report", format)
+
+
+@get("/rehearsal")
+async def rehearsal(
+    request: Call,
+    participants: Annotated[int, QueryParameter(ge=1, le=MAX_PARTICIPANTS)] = 40,
+    seed: Annotated[int, QueryParameter(ge=0, le=2**53)] = 0,
+    drop_out: Annotated[float, QueryParameter(ge=0, le=1)] = 0.1,
+    format: FromQuery[Literal["html", "json"]] = "json",
+) -> Stream:
+    """Sends simulated people through the study, and stores nothing.
+
+    `json` gives the balance, the duration and the cost, and `html` gives the specimen report.
+    """
+    options = RehearsalOptions(participants, seed, drop_out)
+    job = Job("rehearsal", request.entry.id, "live", format, rehearsal=options)
+    return await download(request, job, "rehearsal", format)
 
 
 @get("/export")
@@ -79,4 +97,4 @@ async def read_study_transcript(
     raise missing("transcript yet")
 
 
-ROUTES = [report, export, read_study_transcript]
+ROUTES = [report, rehearsal, export, read_study_transcript]

@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 import zipfile
+from collections.abc import Callable, Coroutine
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any, BinaryIO, cast
@@ -112,13 +113,13 @@ async def work(order: Order, out: BinaryIO) -> None:
             out.write(await makers[job.kind](db, job))
 
 
-def main() -> None:
+def main(do: Callable[[Order, BinaryIO], Coroutine[Any, Any, None]] = work) -> None:
     if sys.platform != "win32":
         os.nice(15)
     order, out = msgspec.json.decode(sys.stdin.buffer.read(), type=Order), sys.stdout.buffer
     try:
         with redirect_stdout(sys.stderr):
-            asyncio.run(work(order, out))
+            asyncio.run(do(order, out))
     except UserError as error:
         sys.stderr.buffer.write(b"\n" + msgspec.json.encode(str(error)))
         sys.exit(REFUSED)

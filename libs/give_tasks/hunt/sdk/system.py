@@ -14,7 +14,7 @@ from give_schemas.questionnaire import Answer
 from give_tasks.hunt.body import shows_on_grid
 from give_tasks.hunt.geometry import snapped, tile_of
 from give_tasks.hunt.mechanics import mechanics
-from give_tasks.hunt.sdk import pointing
+from give_tasks.hunt.sdk import baselines, pointing
 from give_tasks.hunt.sdk.steps import steps
 from give_tasks.hunt.sdk.values import Action, Direction, Orientation, Position, Updates, Utterance
 from give_tasks.hunt.sdk.world import World
@@ -115,6 +115,7 @@ class NlgSystem(System):
             raise TypeError(f"the text to send must be a string, not {text!r}")
         if not isinstance(refers_to, str | None):
             raise TypeError(f"refers_to must be an object's id, such as 'b1', not {refers_to!r}")
+        text = baselines.outgoing(self, text)
         self._give_say(hunt.Instruct(text, refers_to, *pointing.checked(arrow, highlight)))
         if self.outcome:
             await asyncio.sleep(0)  # Or else a loop round `send` could never be cancelled.
@@ -185,6 +186,7 @@ class NlgSystem(System):
                 after = World(before.definition, situation, progress or 0).at(self._give_seen(situation.pose))
                 action = Action("press", button, before.pose, after.pose)
             case hunt.Said(text, spoken, confidence):
+                text = baselines.incoming(self, self.handle_utterance, text)
                 return self.handle_utterance(Utterance(text, spoken=spoken, confidence=confidence))
             case hunt.Taken():
                 situation = msgspec.structs.replace(before.situation, trophy_taken=True)
