@@ -111,14 +111,22 @@ def questions_of(versions: Mapping[int, Study]) -> dict[tuple[int, int, str], Qu
     return found
 
 
+def split_before(study: Study) -> tuple[tuple[Questionnaire, ...], tuple[Questionnaire, ...]]:
+    """Split `before` at its first quiz, which must follow the tutorial and the instructions that it tests."""
+    first = next((at for at, form in enumerate(study.before) if form.quiz), len(study.before))
+    return study.before[:first], study.before[first:]
+
+
 def steps_of(study: Study) -> list[tuple[str, Questionnaire | None]]:
     """What the numbers in the `step` columns stand for."""
+    early, late = split_before(study)
     return [
         ("introduction", None),
         *[("consent", None)] * bool(study.file.consent.strip()),
-        *(("before", form) for form in study.before),
+        *(("before", form) for form in early),
         *[("tutorial", None)] * bool(study.tutorial),
         *[("instructions", None)] * bool(study.file.instructions.strip()),
+        *(("before", form) for form in late),
         *[("episode", None), *(("between", form) for form in study.between)] * study.episodes_each,
         *(("after", form) for form in study.after),
         ("final", None),

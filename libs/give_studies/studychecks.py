@@ -146,45 +146,6 @@ def _is_web_address(url: str) -> bool:
         return False
 
 
-def check_questionnaires(study: Study) -> None:
-    ids: set[str] = set()
-    homes: dict[str, str] = {}
-    for field in ("before", "between", "after"):
-        for index, questionnaire in enumerate(getattr(study, field)):
-            if questionnaire.id in ids:
-                raise FieldError((field, index), f"'{questionnaire.id}' is there twice")
-            ids.add(questionnaire.id)
-            for place, item in enumerate(questionnaire.items):
-                trail = (field, index, "items", place)
-                # A system gets the answers by item id alone, so one would hide another.
-                if (
-                    field == "before"
-                    and (home := homes.setdefault(item.id, questionnaire.id)) != questionnaire.id
-                ):
-                    raise FieldError((field, index), f"the item id '{item.id}' is already used in '{home}'")
-                if isinstance(item, Preference) and (field != "after" or study.episodes_each < 2):
-                    raise FieldError(trail, "an A/B item belongs in `after`, once two systems have been met")
-                if fault := scale_fault(item):
-                    raise FieldError((*trail, fault[0]), fault[1])
-                _check_expected(item, (*trail, "expected"))
-
-
-def _check_expected(item: Item, trail: FieldPath) -> None:
-    if not item.expected:
-        return
-    if not isinstance(item, Likert | SingleChoice | MultipleChoice):
-        raise FieldError(trail, "only a Likert or a choice item can be an attention check")
-    for answer in item.expected:
-        refusal = f"'{answer}' is not among the answers that the item offers"
-        if isinstance(item, Likert):
-            try:
-                places(item, answer)
-            except ValueError as advice:
-                raise FieldError(trail, f"{refusal}: {advice}") from None
-        elif answer not in item.choices:
-            raise FieldError(trail, refusal)
-
-
 def require_distinct(field: str, names: Sequence[str]) -> None:
     for index, name in enumerate(names):
         if name in names[:index]:

@@ -21,8 +21,10 @@ Answers = Annotated[tuple[Text, ...], Meta(max_length=300)]
 class Rule(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A test of one answer. Every part that is given must hold, and no rule holds for a missing answer."""
 
-    item: Annotated[str, Meta(min_length=1, max_length=150)]
+    item: Annotated[str, Meta(max_length=150)] = ""
     """`ITEM` or `QUESTIONNAIRE.ITEM`. A row of a matrix is the item `MATRIX.ROW`."""
+    factor: Annotated[str, Meta(max_length=48)] = ""
+    """In place of `item`: one of the design's factors, whose level is tested."""
     any_of: Answers = ()
     """Choices or labels. A ranking's answer is its first choice."""
     none_of: Answers = ()

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from give_schemas.questionnaire import (
     Answer,
-    Item,
+    AnsweredItem,
     Likert,
     MultipleChoice,
     OpenEnded,
     Preference,
+    Ranking,
     SingleChoice,
     Slider,
 )
@@ -21,7 +22,7 @@ class AnswerError(Exception):
         self.item = item
 
 
-def check(items: Sequence[Item], given: Mapping[str, Answer], letters: Sequence[str]) -> dict[str, Answer]:
+def check(items: Sequence[AnsweredItem], given: Mapping[str, Answer], letters: Sequence[str]) -> dict[str, Answer]:
     """An answer for every item, in their order, with None for those left out."""
     if unknown_episodes := sorted(given.keys() - {item.id for item in items}):
         raise AnswerError("unknown_item", "The questionnaire has no such item.", unknown_episodes[0][:64])
@@ -38,7 +39,7 @@ def check(items: Sequence[Item], given: Mapping[str, Answer], letters: Sequence[
     return answers
 
 
-def _fits(item: Item, answer: Answer, letters: Sequence[str]) -> bool:
+def _fits(item: AnsweredItem, answer: Answer, letters: Sequence[str]) -> bool:
     match item, answer:
         case Likert(), float() | int():
             return answer in range(1, len(item.labels) + 1)
@@ -48,6 +49,8 @@ def _fits(item: Item, answer: Answer, letters: Sequence[str]) -> bool:
             return answer in item.choices
         case MultipleChoice(), list() as chosen:
             return len(set(chosen)) == len(chosen) and set(chosen) <= set(item.choices)
+        case Ranking(), list() as order:
+            return sorted(order) == sorted(item.choices)
         case OpenEnded(), str() as text:
             return len(text) <= item.max_length
         case Preference(), str():

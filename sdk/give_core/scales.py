@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
 
-from give_schemas.questionnaire import Item, Likert, MultipleChoice, SingleChoice, Slider
+from give_schemas.questionnaire import AnsweredItem, ChoiceItem, Likert, Slider
 
 SLIDER_TOLERANCE = 0.2
 """The share of a slider's length within which two answers agree."""
@@ -72,11 +72,11 @@ def _on_step(slider: Slider, value: float) -> bool:
     return steps > 1e12 or abs(steps - round(steps)) < 1e-6
 
 
-def scale_fault(item: Item) -> tuple[str, str] | None:
+def scale_fault(item: AnsweredItem) -> tuple[str, str] | None:
     """The field that keeps a question from working as it is written, and why. None if it is sound."""
     if isinstance(item, Slider) and not _on_step(item, item.max):
         return "step", f"steps of {item.step:g} from {item.min:g} never reach {item.max:g}"
-    if isinstance(item, SingleChoice | MultipleChoice) and (twice := _repeated(item.choices)):
+    if isinstance(item, ChoiceItem) and (twice := _repeated(item.choices)):
         return "choices", f"'{twice}' is there twice"
     if not isinstance(item, Likert):
         return None

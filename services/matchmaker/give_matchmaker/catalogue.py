@@ -8,6 +8,7 @@ from give_schemas.questionnaire import Questionnaire
 from give_schemas.study import Status, Study
 from give_store import studies
 from give_store.database import Database
+from give_studies.questions import split_before
 
 Kind = Literal[
     "introduction", "consent", "before", "tutorial", "instructions", "episode", "between", "after", "final"
@@ -33,11 +34,13 @@ class Procedure:
         steps = [Step("introduction")]
         if study.file.consent.strip():
             steps.append(Step("consent"))
-        steps += [Step("before", form) for form in study.before]
+        early, late = split_before(study)
+        steps += [Step("before", form) for form in early]
         if study.tutorial:
             steps.append(Step("tutorial"))
         if study.file.instructions.strip():
             steps.append(Step("instructions"))
+        steps += [Step("before", form) for form in late]
         for turn in range(study.episodes_each):
             steps += [Step("episode", None, turn), *(Step("between", form, turn) for form in study.between)]
         steps += [Step("after", form) for form in study.after]

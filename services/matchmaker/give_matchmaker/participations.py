@@ -5,16 +5,20 @@ import time
 from dataclasses import replace
 
 import msgspec
-from sqlalchemy import func, select
+from sqlalchemy import Update, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_matchmaker import answers, lobby
+from give_matchmaker import lobby
 from give_matchmaker.admission import Admission, HangUp
+from give_matchmaker.answers import Marked, mark
+from give_matchmaker.forms import form_at
+from give_matchmaker.quotas import full_quota
+from give_studies.rules import in_words
 from give_matchmaker.applicants import Applicant
 from give_matchmaker.catalogue import Catalogue, Procedure
 from give_matchmaker.metrics import EXITS
 from give_matchmaker.places import finish
-from give_matchmaker.position import Position, erased_outcome, form_for, letter, own_outcome_of, past_episodes
+from give_matchmaker.position import Position, erased_outcome, letter, own_outcome_of, past_episodes
 from give_matchmaker.waiting import count_wait, mark_pause
 from give_runtime.http.problems import ProblemError
 from give_schemas.browser import OwnOutcome, Reply
@@ -51,6 +55,7 @@ class Participations:
             row.last_outcome,
             row.exit,
             row.paused,
+            attempts=tuple(map(tuple, msgspec.json.decode(row.attempts or "[]"))),
         )
 
     async def require(self, id: str) -> Position:
@@ -81,7 +86,7 @@ class Participations:
         """Move past an ended episode and needless questions, and into an episode if there is room."""
         while True:
             step = place.here
-            if step.form and not form_for(place.id, step, await past_episodes(self._db, place)):
+            if step.form and not await form_at(self._db, place):
                 place = await self._move(place)
             elif step.kind not in ("tutorial", "episode"):
                 return place
@@ -102,20 +107,25 @@ class Participations:
                 place = await self._move(place, exit=None if outcome == "completed" else "left")
 
     async def _answer(self, place: Position, reply: Reply) -> Position:
-        past = await past_episodes(self._db, place)
-        if (form := form_for(place.id, place.here, past)) is None:
+        own = await form_at(self._db, place)
+        if own is None or reply.attempt not in (None, len(place.attempts) + 1):
             return place
-        given = answers.check(form, reply.answers, [letter(index) for index in past])
-        failed = answers.failed_checks(form, given)
+        marked = mark(place, own, reply.answers)
+        if marked.retry:
+            attempts = msgspec.json.encode([*place.attempts, marked.retry]).decode()
+            async with self._db.write() as connection:
+                await connection.execute(_unmoved(place).values(attempts=attempts))
+            return await self.require(place.id)
         study = place.procedure.study
-        exit: Exit | None = None
-        if failed and (allowed := study.file.quality.max_failed_checks) is not None:
+        allowed = None if own.form.quiz else study.file.quality.max_failed_checks
+        if marked.failed and allowed is not None:
             query = select(func.sum(steps.c.failed_checks)).filter_by(participation=place.id)
             ((earlier,),) = await self._db.rows(query)
-            exit = "failed_checks" if failed + (earlier or 0) > allowed else None
+            if marked.failed + (earlier or 0) > allowed:
+                marked = replace(marked, exit="failed_checks", reason=None, quotas=())
         about_one = place.here.kind == "between" or study.episodes_each == 1
-        about = past.get(place.here.index) if about_one else None
-        return await self._move(place, given=given, about=about, failed=failed, exit=exit)
+        about = own.past.get(place.here.index) if about_one else None
+        return await self._move(place, marked=marked, about=about, exit=marked.exit)
 
     async def _wait(self, place: Position, hang_up: HangUp | None) -> Position:
         shared = await self._shared_answers(place) if place.here.kind == "episode" else {}
@@ -153,7 +163,7 @@ class Participations:
         """What the system may know of its player. Free text could identify them, so it stays out."""
         before = place.procedure.study.before
         closed = {
-            (form.id, item.id) for form in before for item in form.items if not isinstance(item, OpenEnded)
+            (form.id, item.id) for form in before for item in form.questions if not isinstance(item, OpenEnded)
         }
         query = select(tables.answers).filter_by(participation=place.id).order_by("step", "position")
         rows = await self._db.rows(query) if closed else ()
@@ -167,9 +177,8 @@ class Participations:
         self,
         place: Position,
         *,
-        given: dict[str, Answer] | None = None,
+        marked: Marked | None = None,
         about: str | None = None,
-        failed: int = 0,
         outcome: OwnOutcome | None = None,
         exit: Exit | None = None,
         again: bool = False,
@@ -181,34 +190,43 @@ class Participations:
         """
         file, last, now = place.procedure.study.file, len(place.procedure.steps) - 1, time.time()
         agreed = {"consented_at": now} if place.here.kind == "consent" and not exit else {}
-        step = last if exit else place.step + (not again)
-        exit = exit or ("completed" if step == last else None)
-        outcome = outcome or place.last_outcome
-        new = Position(place.id, place.procedure, place.mode, step, now, last_outcome=outcome, exit=exit)
-        update = participations.update().filter_by(id=place.id, step=place.step, episode=place.episode)
-        values = {"step": step, "step_at": now, "episode": None, "last_outcome": outcome, "exit": exit}
-        async with self._db.write() as connection:
-            if moved := (await connection.execute(update.values(**values, **agreed, paused=False))).rowcount:
-                if not again and (given or not place.here.form):
+        marked, outcome = marked or Marked(), outcome or place.last_outcome
+        async with self._db.write(lock=f"quotas:{file.id}" if marked.quotas else None) as connection:
+            reason = marked.reason
+            if (form := place.here.form) and (quota := await full_quota(connection, place, marked.quotas)):
+                exit, reason = "screened_out", f"{form.id}: the quota for “{in_words(quota.when)}” was full"
+            step = last if exit else place.step + (not again)
+            exit = exit or ("completed" if step == last else None)
+            values = {"step": step, "step_at": now, "episode": None, "last_outcome": outcome, "exit": exit}
+            update = _unmoved(place).values(**values, **agreed, paused=False, attempts=None, exit_reason=reason)
+            if moved := (await connection.execute(update)).rowcount:
+                if not again and (marked.given or not form):
                     done = replace(place, episode=None) if erased else place
-                    await _record(connection, done, now, given or {}, about, failed)
+                    await _record(connection, done, now, marked, about)
                 if exit:
                     await finish(connection, place.id, file, exit)
+        new = Position(place.id, place.procedure, place.mode, step, now, last_outcome=outcome, exit=exit)
         if moved and exit and place.mode == "live":
             EXITS.labels(file.id, exit).inc()
         return new if moved else await self.require(place.id)
+
+
+def _unmoved(place: Position) -> Update:
+    """Begin an update that does nothing if another tab has moved, or has tried the quiz, meanwhile."""
+    attempts = msgspec.json.encode(place.attempts).decode() if place.attempts else None
+    where = {"id": place.id, "step": place.step, "episode": place.episode, "attempts": attempts}
+    return participations.update().filter_by(**where)
 
 
 async def _record(
     connection: AsyncConnection,
     place: Position,
     now: float,
-    given: dict[str, Answer],
+    marked: Marked,
     about: str | None,
-    failed: int,
 ) -> None:
     """Store a finished step, and its answers in the order in which they were asked for."""
-    form = place.here.form
+    form, given = place.here.form, marked.given
     shared = {
         "participation": place.id,
         "step": place.step,
@@ -218,13 +236,16 @@ async def _record(
     finished = {
         "page": "questionnaire" if form else place.here.kind,
         "answered": sum(answer is not None for answer in given.values()),
-        "failed_checks": failed,
+        "failed_checks": marked.failed,
         "seconds": max(0, now - place.step_at),
     }
     await connection.execute(steps.insert(), shared | finished)
     if given:
         rows = [
-            shared | {"item": item, "position": position, "value": msgspec.json.encode(value).decode()}
+            shared
+            | {"item": item, "position": position, "value": msgspec.json.encode(value).decode()}
+            | {"shown": msgspec.json.encode(marked.shown[item]).decode() if item in marked.shown else None}
+            | {"mistakes": marked.mistakes.get(item)}
             for position, (item, value) in enumerate(given.items())
         ]
         await connection.execute(tables.answers.insert().values(created_at=now), rows)

@@ -37,6 +37,8 @@ class Position:
     """The study was paused when they last waited."""
     lobby: Lobby | None = None
     """Set if they lacked partners when they last waited."""
+    attempts: tuple[tuple[str, ...], ...] = ()
+    """For each failed attempt at this step's quiz, the items that were wrong."""
 
     @property
     def here(self) -> Step:
@@ -105,13 +107,3 @@ async def past_episodes(db: Database, place: Position) -> PastEpisodes:
         for row in await db.rows(query)
         if row.episode or place.mode == "preview"
     }
-
-
-def form_for(participation: str, step: Step, past: PastEpisodes) -> Questionnaire | None:
-    """A step's questions in this person's order, but for those about episodes that never took place."""
-    if (form := step.form) is None or (step.kind == "between" and step.index not in past):
-        return None
-    items = [item for item in form.items if len(past) > 1 or not isinstance(item, Preference)]
-    if form.shuffle:
-        items.sort(key=lambda item: hashlib.sha256(f"{participation}:{form.id}:{item.id}".encode()).digest())
-    return replace(form, items=tuple(items)) if items else None

@@ -10,7 +10,9 @@ from sqlalchemy import select
 from give_analysis.people import read_people
 from give_analysis.stored import read_episodes
 from give_matchmaker.designs import seat_labels
-from give_matchmaker.position import Position, erased_outcome, form_for, letter, past_episodes, seat_of
+from give_matchmaker.forms import form_at
+from give_studies.images import images_for, texts_in
+from give_matchmaker.position import Position, erased_outcome, letter, past_episodes, seat_of
 from give_plugins.registry import replay, rules_of
 from give_runtime.tokens import Tokens
 from give_schemas import browser
@@ -32,6 +34,16 @@ class Presenter:
         self._code_secret = code_secret
 
     async def page(self, place: Position) -> browser.Page:
+        page, study = await self._page(place), place.procedure.study
+        texts = [getattr(page, "text", ""), getattr(page, "instructions", "")]
+        if isinstance(page, browser.QuestionnairePage):
+            texts += [text for _, text in texts_in(page.questionnaire)]
+        elif isinstance(page, browser.EpisodePage) and study.file.rating:
+            texts += [item.text for item in study.file.rating.questions]
+        page.markdown, page.images = bool(study.file.markdown), images_for(study, texts)
+        return page
+
+    async def _page(self, place: Position) -> browser.Page:
         study, step = place.procedure.study, place.here
         file = study.file
         shared: dict[str, Any] = {
@@ -80,16 +92,19 @@ class Presenter:
         )
 
     async def _questionnaire(self, place: Position, shared: dict[str, Any]) -> browser.QuestionnairePage:
-        past = await past_episodes(self._db, place)
-        form = form_for(place.id, place.here, past)
-        assert form, "a step with nothing to ask is passed over"
+        own = await form_at(self._db, place)
+        assert own, "a step with nothing to ask is passed over"
+        form, past = own.for_browser(), own.past
         met = []
         if any(isinstance(item, Preference) for item in form.items):
             await self._stored(place)
             met = [await self._met(place, turn, episode) for turn, episode in past.items()]
         one_of_several = place.here.kind == "between" and place.procedure.study.episodes_each > 1
         return browser.QuestionnairePage(
-            questionnaire=replace(form, items=tuple(replace(item, expected=()) for item in form.items)),
+            questionnaire=form,
+            attempt=len(place.attempts) + 1,
+            wrong=list(place.attempts[-1]) if place.attempts else [],
+            instructions=place.procedure.study.file.instructions if form.quiz else "",
             about=letter(place.here.index) if one_of_several else None,
             met=met,
             **shared,
