@@ -153,11 +153,12 @@ def payment_of(person: Person, file: StudyFile, *, is_giver: bool = False, lates
     earned = summariser.bonuses(outcomes, flagged=bool(person.flags)) if approve else 0
     seconds = 0 if reason == "rejected" else _owed_seconds(person, file, is_giver)
     unit = "game" if is_giver else summariser.effort_unit
+    screened = person.exit == "screened_out" and not approve and reason != "rejected"
     return Payment(
         person,
         approve,
         reason,
-        bonus=_money(terms.bonus, earned),
+        bonus=_money(terms.screen_out_payment, 1) if screened else _money(terms.bonus, earned),
         owed_seconds=seconds,
         owed=_money(terms.hourly_rate or latest_rate, seconds / 3600),
         effort=f"{person.effort} {unit}{'s' * (person.effort != 1)}" if person.outcomes or is_giver else "",

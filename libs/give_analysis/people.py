@@ -56,6 +56,8 @@ class Person:
     waited: float = 0
     """Seconds for which the study kept them waiting."""
     decision: Decision | None = None
+    exit_reason: str | None = None
+    """The rule, quota or quiz by which they left."""
 
     def excluded(self, flags: Collection[Flag]) -> bool:
         """Whether they count in no result, by a researcher's decision or for one of the plan's `flags`."""
@@ -94,7 +96,7 @@ async def read_people(
     for row in await db.rows(select(arrived).where(*chosen).order_by("created_at", "id")):
         reached, seconds = steps[row.study_version][row.step][0], max(0, row.step_at - row.created_at)
         people[row.id] = Person(row.id, row.study_version, row.created_at, reached, row.exit, seconds)
-        people[row.id].waited = row.waited
+        people[row.id].waited, people[row.id].exit_reason = row.waited, row.exit_reason
     await add_records(db, study, people)
     for row in await db.rows(theirs(tables.assignments)):
         if person := people.get(row.participation):

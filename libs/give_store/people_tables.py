@@ -29,6 +29,8 @@ participations = Table(
     Column("lobby_at", Double),
     # JSON: for each failed attempt at the current step's quiz, the items that were wrong.
     Column("attempts", Text),
+    # The rule, quota or quiz by which they left.
+    Column("exit_reason", Text),
     Index("participations_by_study", "study"),
 )
 

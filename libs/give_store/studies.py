@@ -192,6 +192,8 @@ async def _review(
             f"{id} is now at version {version}" if after else f"there is a study named {id} already"
         )
     file = _with_seed(study.file, last)
+    if file.markdown is None:  # Texts that were stored as plain ones keep reading as they did.
+        file = replace(file, markdown=last.file.markdown if last else True)
     data = msgspec.json.encode(replace(study, file=file, uploads={})).decode()
     changed = last is None or not last.same_as(replace(study, file=file))
     if entry and last and changed:

@@ -5,8 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from msgspec.structs import replace
-
 from give_files.yamlfile import Document
 from give_runtime.logs import warn_rarely
 from give_schemas.questionnaire import Questionnaire
@@ -63,10 +61,5 @@ def template_files() -> dict[str, Template]:
     }
 
 
-def with_markdown(file: StudyFile) -> StudyFile:
-    """Make a file's texts Markdown, unless it says otherwise. A study that is stored keeps what it has."""
-    return replace(file, markdown=file.markdown is not False)
-
-
 def templates() -> dict[str, StudyFile]:
-    return {name: with_markdown(template.file) for name, template in template_files().items()}
+    return {name: template.file for name, template in template_files().items()}

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from give_schemas.errors import FieldError
 from give_schemas.questionnaire import Matrix, Questionnaire
-from give_schemas.study import Study
+from give_schemas.study import Study, StudyFile
 
-MAX_BYTES = 500_000
+MAX_BYTES = 1_000_000
 """Of all of a study's images together."""
 _SIGNATURES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif"}
 _PARSER = MarkdownIt("js-default")
@@ -34,6 +34,8 @@ def _texts(study: Study) -> Iterator[tuple[FieldPath, str]]:
     file = study.file
     for name in ("introduction", "consent", "instructions"):
         yield (name,), getattr(file, name)
+    for name in ("consent", "instructions") if file.givers else ():
+        yield ("givers", name), getattr(file.givers, name)
     for at, factor in enumerate(file.design.factors):
         for place, level in enumerate(factor.levels):
             text = getattr(level, "instructions", None) or ""
@@ -50,9 +52,9 @@ def _sources(text: str) -> list[str]:
     return [str(t.attrs["src"]) for block in blocks for t in block.children or () if t.type == "image"]
 
 
-def images_for(study: Study, texts: Iterable[str]) -> dict[str, str]:
+def images_for(file: StudyFile, texts: Iterable[str]) -> dict[str, str]:
     """Pick the study's images that these texts show."""
-    images = study.file.images
+    images = file.images
     names = (unquote(source) for text in texts if images for source in _sources(text))
     return {name: images[name] for name in names if name in images}
 
@@ -60,9 +62,9 @@ def images_for(study: Study, texts: Iterable[str]) -> dict[str, str]:
 def with_images(study: Study, folder: Path | None) -> Study:
     """Copy in the image files that the texts name. Raises `FieldError` for one that could not be shown."""
     file, images, size = study.file, {}, 0
-    for trail, text in _texts(study) if file.markdown else ():
+    for trail, text in _texts(study) if file.markdown is not False else ():
         for source in _sources(text):
-            if (name := unquote(source)) in images or source.lower().startswith(("https://", "data:image/")):
+            if (name := unquote(source)) in images or source.startswith("data:image/"):
                 continue
             try:
                 content = _read(name, file.images.get(name), folder)
@@ -72,9 +74,9 @@ def with_images(study: Study, folder: Path | None) -> Study:
                 raise FieldError(trail, f"the image '{name[:100]}' {error}") from None
             if (size := size + len(content)) > MAX_BYTES:
                 limit = f"a study's images may have {MAX_BYTES // 1000} kB in all"
-                raise FieldError(trail, f"{limit}: make '{name}' smaller, or give its https:// address")
+                raise FieldError(trail, f"{limit}: make '{name}' smaller")
     for name in file.images.keys() - images.keys():
-        why = f"no text shows it: write ![a description]({name})" if file.markdown else "Markdown is off"
+        why = "Markdown is off" if file.markdown is False else f"no text has ![a description]({name})"
         raise FieldError(("images", name), f"the image '{name}' is not used, since {why}")
     return replace(study, file=replace(file, images=images))
 
@@ -86,7 +88,7 @@ def _read(name: str, stored: str | None, folder: Path | None) -> bytes:
         except binascii.Error:
             raise ValueError("is not a `data:` address in base64") from None
     if not name or urlsplit(name).scheme or name.startswith("//"):
-        raise ValueError("needs an https:// address, or the name of a file")
+        raise ValueError("must be a file of the study, since pages load nothing from other hosts")
     if folder is None:
         raise ValueError("is not among the study's images: add it under Texts")
     try:

@@ -38,7 +38,9 @@ def locate(study: Study, form: Questionnaire, name: str) -> tuple[Questionnaire,
         if found:
             return found[0]
     names = [f"{each.id}.{item.id}" for each in (*earlier, form) for item in each.questions]
-    raise ValueError(f"neither this page nor an earlier one has a question '{name}' ({', '.join(names[:20])})")
+    raise ValueError(
+        f"neither this page nor an earlier one has a question '{name}' ({', '.join(names[:20])})"
+    )
 
 
 def by_answer(rule: Rule, item: AnsweredItem) -> Rule:

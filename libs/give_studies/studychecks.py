@@ -8,11 +8,9 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
-from give_core.scales import places, scale_fault
 from give_plugins.registry import task_spec
 from give_schemas.errors import FieldError
-from give_schemas.questionnaire import Item, Likert, MultipleChoice, Preference, SingleChoice
-from give_schemas.study import TASK_PARTS, Endpoint, Exit, Recruitment, Study, StudyFile
+from give_schemas.study import TASK_PARTS, Endpoint, Exit, Recruitment, StudyFile
 from give_studies.casts import holders, seat_mistakes
 from give_studies.design import design_of, find_design
 from give_studies.recruitment import PROLIFIC_PARAMETERS

@@ -15,7 +15,7 @@ from give_schemas.errors import FieldError
 from give_schemas.questionnaire import Questionnaire
 from give_schemas.study import Study, StudyFile
 from give_studies import studychecks
-from give_studies.catalogue import builtin_questionnaires, templates, with_markdown
+from give_studies.catalogue import builtin_questionnaires, templates
 from give_studies.design import Design, design_of, find_design
 from give_studies.formchecks import check_questionnaires
 from give_studies.images import with_images
@@ -45,7 +45,7 @@ def read_study(path: Path) -> Study:
 def read_study_text(text: str, source: str, folder: Path | None = None, **changes: str) -> Study:
     """Parse and resolve a study, with `changes` to its fields. Raises `LineError`, which names the line."""
     document = Document(text, source, StudyFile)
-    file = with_markdown(document.value)
+    file = document.value
     design = find_design(file.task) if file.settings else None
     try:
         if design:  # Once more with the settings' types, so that a text such as `1.10` stays as it was typed.

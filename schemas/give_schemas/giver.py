@@ -86,6 +86,9 @@ class Standing(Frame, tag="standing", kw_only=True, omit_defaults=False):
     task: str = "hunt"
     seat: Role = SYSTEM
     """Theirs in `episode`."""
+    markdown: bool = False
+    images: dict[str, str] = {}
+    """As on a participant's page."""
 
 
 class Opening(Frame, tag="opening", omit_defaults=False):

@@ -216,7 +216,7 @@ class StudyFile(Section, frozen=True, kw_only=True):
     instructions: Prose = ""
     """Shown before the first episode."""
     markdown: bool | None = None
-    """Whether texts are Markdown. Reading a file makes it true; a study stored without it has plain texts."""
+    """Whether texts are Markdown. Left out, saving makes it true, except in a study stored without it."""
     images: Annotated[dict[str, str], Meta(max_length=50)] = {}
     """The `data:` address of each image that a text names by its file. Reading a file fills them in."""
     systems: Annotated[tuple[Name | Endpoint, ...], Meta(max_length=100)] = ()

@@ -22,7 +22,9 @@ class AnswerError(Exception):
         self.item = item
 
 
-def check(items: Sequence[AnsweredItem], given: Mapping[str, Answer], letters: Sequence[str]) -> dict[str, Answer]:
+def check(
+    items: Sequence[AnsweredItem], given: Mapping[str, Answer], letters: Sequence[str]
+) -> dict[str, Answer]:
     """An answer for every item, in their order, with None for those left out."""
     if unknown_episodes := sorted(given.keys() - {item.id for item in items}):
         raise AnswerError("unknown_item", "The questionnaire has no such item.", unknown_episodes[0][:64])

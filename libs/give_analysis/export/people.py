@@ -8,7 +8,7 @@ import msgspec
 from give_analysis.export.columns import Column, Table, Values
 from give_analysis.flags import FLAGS
 from give_analysis.people import Person
-from give_schemas.questionnaire import Answer, Item, Likert, Preference
+from give_schemas.questionnaire import Answer, AnsweredItem, Likert, Preference
 from give_schemas.study import Flag
 from give_studies.questions import Question
 
@@ -37,6 +37,7 @@ PARTICIPATIONS = Table(
         Column("decision", "text", "A researcher's decision about them: approved, rejected or excluded."),
         Column("decision_reason", "text", "The reason that was recorded with it."),
         Column("waited", "number", "Seconds for which the study kept them waiting."),
+        Column("exit_reason", "text", "The rule, quota or quiz by which they left."),
         *(Column(flag, "boolean", f"The flag: {name.lower()}.") for flag, name in FLAGS.items()),
     ),
 )
@@ -62,14 +63,18 @@ ANSWERS = Table(
         Column("question", "text", "The report's name for the item, which keeps changed wordings apart."),
         Column("when", "text", "before, between or after the episodes."),
         Column("position", "integer", "Where the item stood on its page, from 0."),
-        Column("kind", "text", "The kind of item, such as likert, slider, single, multiple, text or ab."),
+        Column(
+            "kind", "text", "The kind of item, such as likert, slider, single, multiple, ranking, text or ab."
+        ),
         Column("wording", "text", "The item as it was put."),
         Column("number", "number", "A slider's value, or a place on a Likert scale, from 1."),
         Column("text", "text", "The text written, the label or choice picked, or several joined by ' | '."),
         Column("preferred", "text", "For the kind ab, the system that the letter stands for, or tie."),
-        Column("check", "boolean", "Whether the item is an attention check."),
+        Column("check", "boolean", "Whether the item is an attention check or a quiz's question."),
         Column("value", "json", "The answer as it was stored. null is an item that was skipped."),
         Column("created_at", "time", "When the page was sent."),
+        Column("shown", "json", "The choices in the order in which they were shown, if they were shuffled."),
+        Column("mistakes", "integer", "Of a quiz's question: in how many attempts it was answered wrongly."),
     ),
 )
 
@@ -92,7 +97,7 @@ def answer_row(stored: Mapping[str, Any], question: Question | None, person: Per
     return row
 
 
-def answer_columns(item: Item | None, value: Answer) -> dict[str, Any]:
+def answer_columns(item: AnsweredItem | None, value: Answer) -> dict[str, Any]:
     row: dict[str, Any] = {"wording": item.text, "kind": item.__struct_config__.tag} if item else {}
     if isinstance(value, int | float):
         row["number"] = value

@@ -50,7 +50,7 @@ def mark(place: Position, own: OwnForm, sent: Mapping[str, Answer]) -> Marked:
     letters, marked = [letter(index) for index in own.past], Marked()
     questions = form.questions
     try:
-        check_answers((), {id: None for id in sent.keys() - {item.id for item in questions}}, letters)
+        check_answers((), dict.fromkeys(sent.keys() - {item.id for item in questions}), letters)
         for item in questions:
             if all(rule.holds(known) for rule in bind(study, form, item.show_if)):
                 marked.given |= check_answers([item], {item.id: sent.get(item.id)}, letters)

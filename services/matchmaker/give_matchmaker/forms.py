@@ -65,7 +65,9 @@ async def form_at(db: Database, place: Position) -> OwnForm | None:
             and (len(past) > 1 or not isinstance(item, Preference))
         ):
             items[item.id] = _with_own_order(replace(item, show_if=here), f"{place.id}:{form.id}:{item.id}")
-    ordered = _shuffled_items(list(items.values()), f"{place.id}:{form.id}") if form.shuffle else items.values()
+    ordered = (
+        _shuffled_items(list(items.values()), f"{place.id}:{form.id}") if form.shuffle else items.values()
+    )
     return OwnForm(replace(form, items=tuple(ordered)), known, past) if items else None
 
 

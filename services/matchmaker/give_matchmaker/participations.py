@@ -11,14 +11,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from give_matchmaker import lobby
 from give_matchmaker.admission import Admission, HangUp
 from give_matchmaker.answers import Marked, mark
-from give_matchmaker.forms import form_at
-from give_matchmaker.quotas import full_quota
-from give_studies.rules import in_words
 from give_matchmaker.applicants import Applicant
 from give_matchmaker.catalogue import Catalogue, Procedure
+from give_matchmaker.forms import form_at
 from give_matchmaker.metrics import EXITS
 from give_matchmaker.places import finish
-from give_matchmaker.position import Position, erased_outcome, letter, own_outcome_of, past_episodes
+from give_matchmaker.position import Position, erased_outcome, own_outcome_of
+from give_matchmaker.quotas import full_quota
 from give_matchmaker.waiting import count_wait, mark_pause
 from give_runtime.http.problems import ProblemError
 from give_schemas.browser import OwnOutcome, Reply
@@ -27,6 +26,7 @@ from give_schemas.study import Exit, Mode
 from give_store import studies, tables
 from give_store.context import Context
 from give_store.tables import participations, steps, tombstones
+from give_studies.rules import in_words
 
 ERASED = "Your answers and everything you did in it have been erased."
 
@@ -163,7 +163,10 @@ class Participations:
         """What the system may know of its player. Free text could identify them, so it stays out."""
         before = place.procedure.study.before
         closed = {
-            (form.id, item.id) for form in before for item in form.questions if not isinstance(item, OpenEnded)
+            (form.id, item.id)
+            for form in before
+            for item in form.questions
+            if not isinstance(item, OpenEnded)
         }
         query = select(tables.answers).filter_by(participation=place.id).order_by("step", "position")
         rows = await self._db.rows(query) if closed else ()
@@ -198,7 +201,9 @@ class Participations:
             step = last if exit else place.step + (not again)
             exit = exit or ("completed" if step == last else None)
             values = {"step": step, "step_at": now, "episode": None, "last_outcome": outcome, "exit": exit}
-            update = _unmoved(place).values(**values, **agreed, paused=False, attempts=None, exit_reason=reason)
+            update = _unmoved(place).values(
+                **values, **agreed, paused=False, attempts=None, exit_reason=reason
+            )
             if moved := (await connection.execute(update)).rowcount:
                 if not again and (marked.given or not form):
                     done = replace(place, episode=None) if erased else place

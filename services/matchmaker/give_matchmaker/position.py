@@ -1,11 +1,9 @@
 """Where a participant is, and what they are asked there."""
 
-import hashlib
 import time
 from dataclasses import dataclass
 
 import msgspec
-from msgspec.structs import replace
 from sqlalchemy import select
 
 from give_matchmaker.catalogue import Procedure, Step
@@ -13,7 +11,6 @@ from give_runtime.live.base import LiveStore, event_key
 from give_schemas.base import Outcome, Role
 from give_schemas.browser import PARTICIPANT, Lobby, OwnOutcome
 from give_schemas.episode import Ended, Record
-from give_schemas.questionnaire import Preference, Questionnaire
 from give_schemas.study import Exit, Mode
 from give_store.database import Database
 from give_store.episodes import own_outcome

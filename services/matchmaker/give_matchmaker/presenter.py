@@ -4,15 +4,13 @@ import asyncio
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 from sqlalchemy import select
 
 from give_analysis.people import read_people
 from give_analysis.stored import read_episodes
 from give_matchmaker.designs import seat_labels
 from give_matchmaker.forms import form_at
-from give_studies.images import images_for, texts_in
-from give_matchmaker.position import Position, erased_outcome, letter, past_episodes, seat_of
+from give_matchmaker.position import Position, erased_outcome, letter, seat_of
 from give_plugins.registry import replay, rules_of
 from give_runtime.tokens import Tokens
 from give_schemas import browser
@@ -22,6 +20,7 @@ from give_store.database import Database
 from give_store.episodes import episodes_of, read_log
 from give_store.tables import decisions, episodes, recruits
 from give_studies import recruitment
+from give_studies.images import images_for, texts_in
 
 STORING_LOOKS = 20
 STORING_PAUSE_SECONDS = 0.1
@@ -40,7 +39,7 @@ class Presenter:
             texts += [text for _, text in texts_in(page.questionnaire)]
         elif isinstance(page, browser.EpisodePage) and study.file.rating:
             texts += [item.text for item in study.file.rating.questions]
-        page.markdown, page.images = bool(study.file.markdown), images_for(study, texts)
+        page.markdown, page.images = bool(study.file.markdown), images_for(study.file, texts)
         return page
 
     async def _page(self, place: Position) -> browser.Page:

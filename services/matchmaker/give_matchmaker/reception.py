@@ -31,7 +31,13 @@ PLACEHOLDER = re.compile(r"\$?\{.*}|\[.*]|<.*>|%.*%")
 """What a platform should have filled in. Taken for an id, it would make everybody one person."""
 MTURK_PREVIEW = "ASSIGNMENT_ID_NOT_AVAILABLE"
 """MTurk's `assignmentId` for somebody who is only looking at a task, and has not accepted it."""
-TURNED_AWAY: tuple[Exit, ...] = ("no_consent", "unsuitable_device", "study_full", "not_eligible", "screened_out")
+TURNED_AWAY: tuple[Exit, ...] = (
+    "no_consent",
+    "unsuitable_device",
+    "study_full",
+    "not_eligible",
+    "screened_out",
+)
 """Those who left an excluded study like this did not take part in it."""
 SHUT: dict[Status, tuple[str, str]] = {
     "paused": ("paused", "The researchers have paused this study. Please try the same link again later."),

@@ -1,6 +1,6 @@
 import pytest
 
-from give_matchmaker.answers import failed_checks
+from give_matchmaker.answers import wrong_answers
 from give_schemas.errors import FieldError
 from give_schemas.questionnaire import Likert, Questionnaire, SingleChoice, Slider
 from give_schemas.rating import Output, RatingItem
@@ -38,7 +38,7 @@ def test_a_number_means_the_same_in_a_gold_answer_and_in_an_attention_check(labe
     form = Questionnaire(id="f", title="F", items=(scale,))
     points = list(enumerate(scale.labels, 1))
     assert [label for at, label in points if key(scale, written)(at)] == passing.split(",")
-    assert [label for at, label in points if not failed_checks(form, {"q": at})] == passing.split(",")
+    assert [label for at, label in points if not wrong_answers(form, {"q": at})] == passing.split(",")
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from give_schemas.giver import Consent, Finish, Ready, Rest, Stage, Standing
 from give_schemas.study import Exit, Givers, StudyFile
 from give_studies import givers, recruitment
 from give_studies.givers import Giver
+from give_studies.images import images_for
 
 Change = dict[str, object]
 
@@ -84,6 +85,8 @@ class GiverPresenter:
             title=file.title,
             consent=settings.consent,
             instructions=settings.instructions,
+            markdown=bool(file.markdown),
+            images=images_for(file, (settings.consent, settings.instructions)),
             recruited=recruited,
             games=giver.games,
             games_each=settings.games_each if recruited else None,

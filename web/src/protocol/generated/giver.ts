@@ -70,6 +70,9 @@ export interface Standing {
   task: string;
   /** Theirs in `episode`. */
   seat: string;
+  markdown: boolean;
+  /** As on a participant's page. */
+  images: { [key: string]: string };
 }
 
 /** A game as it stands after the event `seq`. It comes once the player is there, and on each socket. */

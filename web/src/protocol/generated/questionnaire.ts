@@ -8,6 +8,8 @@ export type Direction = "higher" | "lower" | "middle" | "neither";
 export interface Rule {
   /** `ITEM` or `QUESTIONNAIRE.ITEM`. A row of a matrix is the item `MATRIX.ROW`. */
   item: string;
+  /** In place of `item`: one of the design's factors, whose level is tested. */
+  factor: string;
   /** Choices or labels. A ranking's answer is its first choice. */
   any_of: string[];
   none_of: string[];

@@ -189,7 +189,7 @@ export interface StudyFile {
   consent: string;
   /** Shown before the first episode. */
   instructions: string;
-  /** Whether texts are Markdown. Reading a file makes it true; a study stored without it has plain texts. */
+  /** Whether texts are Markdown. Left out, saving makes it true, except in a study stored without it. */
   markdown: boolean | null;
   /** The `data:` address of each image that a text names by its file. Reading a file fills them in. */
   images: { [key: string]: string };
