@@ -64,7 +64,7 @@ ANSWERS = Table(
         Column("when", "text", "before, between or after the episodes."),
         Column("position", "integer", "Where the item stood on its page, from 0."),
         Column(
-            "kind", "text", "The kind of item, such as likert, slider, single, multiple, ranking, text or ab."
+            "kind", "text", "Such as likert, slider, single, multiple, ranking, text or ab."
         ),
         Column("wording", "text", "The item as it was put."),
         Column("number", "number", "A slider's value, or a place on a Likert scale, from 1."),

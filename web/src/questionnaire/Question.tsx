@@ -1,5 +1,9 @@
+import type { ComponentChildren } from "preact";
 import { Icon } from "../design";
-import type { Answer, Item } from "../protocol/generated/questionnaire";
+import { StudyText } from "../design/StudyText";
+import { t } from "../language";
+import type { Answer, AnsweredItem as Item } from "../protocol/generated/questionnaire";
+import { Ranking } from "./Ranking";
 
 interface Props<Kind extends Item["kind"] = Item["kind"]> {
   item: Extract<Item, { kind: Kind }>;
@@ -16,7 +20,7 @@ export interface Alternative {
 
 function Preferred({ item, answer, onAnswer, alternatives = [] }: Props<"ab">) {
   const options = item.allow_tie
-    ? [...alternatives, { letter: "tie", label: "No preference" }]
+    ? [...alternatives, { letter: "tie", label: t("No preference") }]
     : alternatives;
   return (
     <div class="options">
@@ -42,7 +46,7 @@ function OneOf({ item, answer, onAnswer }: Props<"likert" | "single">) {
         return (
           <label key={value} class="option">
             <input type="radio" name={item.id} checked={answer === value} onChange={() => onAnswer(value)} />
-            <span dir="auto">{label}</span>
+            <span dir="auto">{t(label)}</span>
           </label>
         );
       })}
@@ -58,12 +62,12 @@ function SomeOf({ item, answer, onAnswer }: Props<"multiple">) {
   }
   return (
     <>
-      <p class="soft">Choose all that apply.</p>
+      <p class="soft">{t("Choose all that apply.")}</p>
       <div class="options">
         {item.choices.map((choice) => (
           <label key={choice} class="option">
             <input type="checkbox" checked={chosen.includes(choice)} onChange={() => toggle(choice)} />
-            <span dir="auto">{choice}</span>
+            <span dir="auto">{t(choice)}</span>
           </label>
         ))}
       </div>
@@ -80,18 +84,23 @@ function Slider({ item, answer, onAnswer }: Props<"slider">) {
     <div class={set ? "slider" : "slider unset"}>
       <input
         type="range"
-        aria-label={item.text}
-        aria-valuetext={set ? undefined : "Not answered"}
+        aria-labelledby={`text-${item.id}`}
+        aria-valuetext={set ? undefined : t("Not answered")}
         min={item.min}
         max={item.max}
         step={item.step}
         value={set ? answer : (item.min + item.max) / 2}
         onInput={take}
         onPointerUp={take}
+        onKeyDown={(event) => {
+          if (event.key !== " ") return;
+          event.preventDefault();
+          take(event);
+        }}
       />
-      <span class="soft">{item.min_label || item.min}</span>
-      <strong>{set ? answer : "Move the slider"}</strong>
-      <span class="soft">{item.max_label || item.max}</span>
+      <span class="soft">{t(item.min_label) || item.min}</span>
+      <strong>{set ? answer : t("Move the slider")}</strong>
+      <span class="soft">{t(item.max_label) || item.max}</span>
     </div>
   );
 }
@@ -103,13 +112,13 @@ function FreeText({ item, answer, onAnswer }: Props<"text">) {
       <textarea
         rows={4}
         dir="auto"
-        aria-label={item.text}
+        aria-labelledby={`text-${item.id}`}
         maxLength={item.max_length}
         value={text}
         onInput={(event) => onAnswer(event.currentTarget.value)}
       />
       {text.length > 0.8 * item.max_length && (
-        <p class="soft">{`${text.length} of at most ${item.max_length} characters`}</p>
+        <p class="soft">{t("{used} of at most {most} characters", { used: text.length, most: item.max_length })}</p>
       )}
     </>
   );
@@ -126,30 +135,52 @@ function Field({ item, ...rest }: Props) {
       return <Slider item={item} {...rest} />;
     case "ab":
       return <Preferred item={item} {...rest} />;
+    case "ranking":
+      return <Ranking item={item} {...rest} />;
     case "text":
       return <FreeText item={item} {...rest} />;
   }
 }
 
-export function Question({ fault, ...props }: Props & { fault?: string }) {
-  const { item, answer, onAnswer } = props;
+interface FramedProps {
+  item: Pick<Item, "id" | "text" | "required">;
+  fault?: string | undefined;
+  /** Given while there is an answer that may be taken back. */
+  onClear?: (() => void) | false;
+  children: ComponentChildren;
+}
+
+/** A question's wording and its fault, around the controls that answer it. */
+export function Framed({ item, fault, onClear, children }: FramedProps) {
   const faultId = `fault-${item.id}`;
   return (
     <fieldset class="question" id={`item-${item.id}`} aria-describedby={fault ? faultId : undefined}>
       <legend dir="auto">
-        {item.text} {!item.required && <span class="soft">(optional)</span>}
+        <span id={`text-${item.id}`}>
+          <StudyText text={t(item.text)} inline />
+        </span>{" "}
+        {!item.required && <span class="soft">{t("(optional)")}</span>}
       </legend>
       {fault && (
         <p class="fault" id={faultId}>
           <Icon name="warning" /> {fault}
         </p>
       )}
-      <Field {...props} />
-      {!item.required && answer !== null && item.kind !== "text" && (
-        <button type="button" class="clear soft" onClick={() => onAnswer(null)}>
-          Clear this answer
+      {children}
+      {!item.required && onClear && (
+        <button type="button" class="clear soft" onClick={onClear}>
+          {t("Clear this answer")}
         </button>
       )}
     </fieldset>
+  );
+}
+
+export function Question({ fault, ...props }: Props & { fault?: string | undefined }) {
+  const { item, answer, onAnswer } = props;
+  return (
+    <Framed item={item} fault={fault} onClear={answer !== null && item.kind !== "text" && (() => onAnswer(null))}>
+      <Field {...props} />
+    </Framed>
   );
 }

@@ -1,8 +1,6 @@
 /** Which of a page's items are asked. The server decides again, in `give_studies/rules.py`. */
 
-import type { Answer, Questionnaire, Rule } from "../protocol/generated/questionnaire";
-
-export type FormItem = Questionnaire["items"][number];
+import type { Answer, FormItem, Rule } from "../protocol/generated/questionnaire";
 
 /** The names under which an item is answered: a matrix has one for each row. */
 export const answerIds = (item: FormItem) =>

@@ -1,12 +1,12 @@
+import { useState } from "preact/hooks";
 import { Button } from "../../design";
 import type { Questionnaire } from "../../protocol/generated/questionnaire";
 import { Badge, Panel } from "../ui";
 import { count } from "../words";
-import { Adder, Arrange, Switch, Text } from "./controls";
-import { freshName, useEditing } from "./draft";
+import { Adder, Amount, Arrange, Select, Switch, Text } from "./controls";
+import { freshName, useEditing, useSetting } from "./draft";
 import { Questions } from "./Questions";
-
-type Moment = "before" | "between" | "after";
+import { type Moment, Rules, subjectsIn, useEarlier } from "./Rules";
 
 const BLANK = "*";
 const idOf = (entry: string | Questionnaire) => (typeof entry === "string" ? entry : entry.id);
@@ -56,10 +56,78 @@ function Forms({ moment, title, help }: { moment: Moment; title: string; help: s
   );
 }
 
+/** Who sees a questionnaire, and who goes on after it. */
+function Logic({ moment, index, form }: { moment: Moment; index: number; form: Questionnaire }) {
+  const { set, problem } = useEditing();
+  const at = (...names: (string | number)[]) => [moment, index, ...names];
+  const earlier = useEarlier(moment, index);
+  const subjects = [...earlier, ...subjectsIn(form.id, form.items)];
+  const [, , quizError] = useSetting(at("quiz"));
+  const quotas = form.quotas ?? [];
+  const used = [form.show_if ?? [], form.screen_out ?? [], quotas, form.quiz ?? []].flat().length > 0;
+  const [open, setOpen] = useState(used);
+  return (
+    <details class="box" open={open || (used && !!problem)} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>Conditions, screening, quotas and quiz</summary>
+      <div class="stack">
+        <Rules at={at("show_if")} label="Show this page only if" help="All of these must hold." subjects={earlier} />
+        <Rules
+          at={at("screen_out")}
+          label="Screen out if"
+          help="Any one of these ends the study as “Screened out”, whose code and payment are under Recruitment."
+          subjects={subjects}
+        />
+        {quotas.map((_, place) => (
+          <div key={place} class="box stack">
+            <div class="row spread">
+              <Amount at={at("quotas", place, "limit")} label={`Places in quota ${place + 1}`} />
+              <Arrange at={at("quotas")} index={place} name={`quota ${place + 1}`} movable={false} />
+            </div>
+            <Rules
+              at={at("quotas", place, "when")}
+              label="For those whose answers are"
+              help="All of these must hold. Once the places are taken, such people are screened out."
+              subjects={subjects}
+            />
+          </div>
+        ))}
+        <div class="row">
+          {moment === "before" && subjects.length > 0 && (
+            <Button onClick={() => set(at("quotas"), [...quotas, { when: [], limit: 50 }])}>Add a quota</Button>
+          )}
+          <Button onClick={() => set(at("quiz"), form.quiz ? null : { retries: 2, on_failure: "screened_out" })}>
+            {form.quiz ? "Remove the quiz" : "Make this a quiz"}
+          </Button>
+        </div>
+        {form.quiz && (
+          <div class="columns">
+            <Amount
+              at={at("quiz", "retries")}
+              label="Retries"
+              help="Tick the right answers in each question. A quiz comes after the instructions."
+            />
+            <Select
+              at={at("quiz", "on_failure")}
+              label="After the last attempt fails"
+              choices={[
+                ["screened_out", "Screen out"],
+                ["failed_checks", "End as failed checks"],
+                ["continue", "Go on, flagged"],
+              ]}
+            />
+          </div>
+        )}
+        {quizError && <p class="field-error">{quizError}</p>}
+      </div>
+    </details>
+  );
+}
+
 function Entry({ moment, index, entry }: { moment: Moment; index: number; entry: string | Questionnaire }) {
   const { file, options, parts, set } = useEditing();
   const form = typeof entry === "string" ? options.questionnaires[entry] : entry;
   const at = (name: string) => [moment, index, name];
+  const earlier = useEarlier(moment, index);
   return (
     <div class="box stack">
       <div class="row spread">
@@ -92,7 +160,8 @@ function Entry({ moment, index, entry }: { moment: Moment; index: number; entry:
           </div>
           <Text at={at("introduction")} label="Text above the questions" rows={2} />
           <Switch at={at("shuffle")} label="Shuffle the questions" help="Each person's order is recorded." />
-          <Questions at={at("items")} comparing={moment === "after" && parts.episodesEach(file) > 1} checks />
+          <Questions at={at("items")} comparing={moment === "after" && parts.episodesEach(file) > 1} checks page={{ id: entry.id, quiz: !!entry.quiz, earlier }} />
+<Logic moment={moment} index={index} form={entry} />
         </>
       )}
     </div>
