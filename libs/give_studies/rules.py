@@ -37,9 +37,9 @@ def locate(study: Study, form: Questionnaire, name: str) -> tuple[Questionnaire,
             raise ValueError(f"several pages have the question '{name}': write {full}")
         if found:
             return found[0]
-    names = [f"{each.id}.{item.id}" for each in (*earlier, form) for item in each.questions]
+    names = ", ".join([f"{each.id}.{item.id}" for each in (*earlier, form) for item in each.questions][:20])
     raise ValueError(
-        f"neither this page nor an earlier one has a question '{name}' ({', '.join(names[:20])})"
+        f"neither this page nor an earlier one has a question '{name}' ({names})"
     )
 
 

@@ -16,7 +16,10 @@ export function Markdown({ text, ...options }: { text: string } & Options) {
 }
 
 /** How the current study's texts are written. */
-export const TextFormat = createContext<{ markdown: boolean; images: Images }>({ markdown: false, images: {} });
+export const TextFormat = createContext<{ markdown: boolean; images: Images }>({
+  markdown: false,
+  images: {},
+});
 
 /** A text that a researcher wrote: Markdown, or plain if the study's texts are. */
 export function StudyText({ text, inline = false }: { text: string; inline?: boolean }) {

@@ -35,7 +35,9 @@ export function safeParser() {
   });
   rules.link_open = (tokens, at) => {
     const href = String(tokens[at]?.attrGet("href") ?? "");
-    return LINK.test(href) ? `<a href="${escapeHtml(href)}" target="_blank" rel="noopener noreferrer">` : "<a>";
+    return LINK.test(href)
+      ? `<a href="${escapeHtml(href)}" target="_blank" rel="noopener noreferrer">`
+      : "<a>";
   };
   rules.image = (tokens, at, options, env, renderer) => {
     const images = (env?.images ?? {}) as Images;

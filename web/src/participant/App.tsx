@@ -1,7 +1,8 @@
 import "./participant.css";
 import type { ComponentChildren } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
-import { Button, Heading, Loading, Notice, Paragraphs, Progress, Shell } from "../design";
+import { Button, Heading, Loading, Notice, Progress, Shell } from "../design";
+import { StudyText, TextFormat } from "../design/StudyText";
 import { t } from "../language";
 import type { Joined } from "../protocol/pages";
 import { Banner } from "./Banner";
@@ -52,7 +53,7 @@ function Step({ joined: { token, page }, participation }: { joined: Joined; part
             frame(
               <>
                 <Heading>{page.title}</Heading>
-                <Paragraphs text={page.text} />
+                <StudyText text={page.text} />
                 {Primer && <Primer />}
                 {onward(t("Start"))}
               </>,
@@ -66,7 +67,7 @@ function Step({ joined: { token, page }, participation }: { joined: Joined; part
       return frame(
         <>
           <Heading>{t("Instructions")}</Heading>
-          <Paragraphs text={page.text} />
+          <StudyText text={page.text} />
           {onward(t("Continue"))}
         </>,
       );
@@ -119,10 +120,10 @@ export function App({ study }: { study: string }) {
   if (joined && !crash) {
     const { token, page } = joined;
     return (
-      <>
+      <TextFormat.Provider value={page}>
         <Banner page={page} participation={participation} />
         <Step key={`${token} ${page.step} ${page.page}`} joined={joined} participation={participation} />
-      </>
+      </TextFormat.Provider>
     );
   }
   return (

@@ -2,7 +2,8 @@
 
 import "./plugin.css";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Button, Confirm, Countdown, Heading, Message, Notice, Paragraphs } from "../design";
+import { Button, Confirm, Countdown, Heading, Message, Notice } from "../design";
+import { StudyText } from "../design/StudyText";
 import { Absence, Starting } from "../episode/Absence";
 import { Closing } from "../episode/Closing";
 import { reportConditions } from "../episode/conditions";
@@ -128,7 +129,7 @@ export function Frame(props: Props) {
           {instructions && (
             <details class="soft">
               <summary>{t("Instructions")}</summary>
-              <Paragraphs text={instructions} />
+              <StudyText text={instructions} />
             </details>
           )}
           <div ref={root} class="plugin-unstarted" />

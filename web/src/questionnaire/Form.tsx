@@ -30,7 +30,9 @@ const blank = (answer: Answer) => answer === null || (typeof answer === "string"
 
 /** A ranking that has been begun must be finished, even if it is optional. */
 const incomplete = (item: FormItem, answer: Answer) =>
-  item.kind === "ranking" && Array.isArray(answer) ? answer.length < item.choices.length : item.required && blank(answer);
+  item.kind === "ranking" && Array.isArray(answer)
+    ? answer.length < item.choices.length
+    : item.required && blank(answer);
 
 function goTo(item: string): void {
   const question = document.getElementById(`item-${item}`);
@@ -105,7 +107,9 @@ export function Form({
       )}
       {tried && missing.length > 0 && (
         <Notice problem>
-          {t("{count, plural, one {One question still needs} other {# questions still need}} an answer.", { count: missing.length })}
+          {t("{count, plural, one {One question still needs} other {# questions still need}} an answer.", {
+            count: missing.length,
+          })}
         </Notice>
       )}
       {problem && !problem.item && <Notice problem>{fromServer(problem.reason)}</Notice>}

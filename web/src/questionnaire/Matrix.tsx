@@ -22,7 +22,10 @@ export function Matrix({ item, answerTo, faultOf, onAnswer }: Props) {
   }
   return (
     <Framed item={item} onClear={ids.some((id) => answerTo(id) !== null) && clear}>
-      <div class={item.labels.length <= MOST_COLUMNS ? "as-grid" : undefined} style={{ "--points": item.labels.length }}>
+      <div
+        class={item.labels.length <= MOST_COLUMNS ? "as-grid" : undefined}
+        style={{ "--points": item.labels.length }}
+      >
         <div class="matrix-head" aria-hidden="true">
           <span />
           {item.labels.map((label, index) => (
@@ -33,7 +36,13 @@ export function Matrix({ item, answerTo, faultOf, onAnswer }: Props) {
           const id = `${item.id}.${row.id}`;
           const fault = faultOf(id);
           return (
-            <div key={id} id={`item-${id}`} class="matrix-row" role="radiogroup" aria-labelledby={`text-${id}`}>
+            <div
+              key={id}
+              id={`item-${id}`}
+              class="matrix-row"
+              role="radiogroup"
+              aria-labelledby={`text-${id}`}
+            >
               <div id={`text-${id}`} dir="auto">
                 <StudyText text={t(row.text)} inline />
                 {fault && (
@@ -44,7 +53,12 @@ export function Matrix({ item, answerTo, faultOf, onAnswer }: Props) {
               </div>
               {item.labels.map((label, index) => (
                 <label key={index} class="option">
-                  <input type="radio" name={id} checked={answerTo(id) === index + 1} onChange={() => onAnswer(id, index + 1)} />
+                  <input
+                    type="radio"
+                    name={id}
+                    checked={answerTo(id) === index + 1}
+                    onChange={() => onAnswer(id, index + 1)}
+                  />
                   <span dir="auto">{t(label)}</span>
                 </label>
               ))}

@@ -118,7 +118,9 @@ function FreeText({ item, answer, onAnswer }: Props<"text">) {
         onInput={(event) => onAnswer(event.currentTarget.value)}
       />
       {text.length > 0.8 * item.max_length && (
-        <p class="soft">{t("{used} of at most {most} characters", { used: text.length, most: item.max_length })}</p>
+        <p class="soft">
+          {t("{used} of at most {most} characters", { used: text.length, most: item.max_length })}
+        </p>
       )}
     </>
   );
@@ -179,7 +181,11 @@ export function Framed({ item, fault, onClear, children }: FramedProps) {
 export function Question({ fault, ...props }: Props & { fault?: string | undefined }) {
   const { item, answer, onAnswer } = props;
   return (
-    <Framed item={item} fault={fault} onClear={answer !== null && item.kind !== "text" && (() => onAnswer(null))}>
+    <Framed
+      item={item}
+      fault={fault}
+      onClear={answer !== null && item.kind !== "text" && (() => onAnswer(null))}
+    >
       <Field {...props} />
     </Framed>
   );

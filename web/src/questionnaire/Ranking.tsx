@@ -19,12 +19,20 @@ export function Ranking({ item, answer, onAnswer }: Props) {
   }
   return (
     <>
-      <p class="soft">{t("Choose every option in order, starting with first place. Choose one again to undo it.")}</p>
+      <p class="soft">
+        {t("Choose every option in order, starting with first place. Choose one again to undo it.")}
+      </p>
       <div class="options ranking">
         {item.choices.map((choice) => {
           const rank = order.indexOf(choice) + 1;
           return (
-            <button key={choice} type="button" class="option" aria-pressed={rank > 0} onClick={() => toggle(choice)}>
+            <button
+              key={choice}
+              type="button"
+              class="option"
+              aria-pressed={rank > 0}
+              onClick={() => toggle(choice)}
+            >
               <span class="rank">{rank || ""}</span> <span dir="auto">{t(choice)}</span>
             </button>
           );

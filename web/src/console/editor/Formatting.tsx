@@ -19,11 +19,13 @@ export function Formatting() {
     setRefusal(unfit ? `${chosen.name} is not an image of at most 1 MB.` : undefined);
     if (unfit) return;
     const reader = new FileReader();
-    reader.onload = () => setImages({ ...images, [chosen.name.replace(/[\s()<>%\\]+/g, "-")]: String(reader.result) });
+    reader.onload = () =>
+      setImages({ ...images, [chosen.name.replace(/[\s()<>%\\]+/g, "-")]: String(reader.result) });
     reader.onerror = () => setRefusal(`${chosen.name} could not be read.`);
     reader.readAsDataURL(chosen);
   }
-  const remove = (name: string) => setImages(Object.fromEntries(Object.entries(images).filter(([other]) => other !== name)));
+  const remove = (name: string) =>
+    setImages(Object.fromEntries(Object.entries(images).filter(([other]) => other !== name)));
   return (
     <Panel title="Formatting">
       <Switch

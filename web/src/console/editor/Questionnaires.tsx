@@ -67,10 +67,19 @@ function Logic({ moment, index, form }: { moment: Moment; index: number; form: Q
   const used = [form.show_if ?? [], form.screen_out ?? [], quotas, form.quiz ?? []].flat().length > 0;
   const [open, setOpen] = useState(used);
   return (
-    <details class="box" open={open || (used && !!problem)} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details
+      class="box"
+      open={open || (used && !!problem)}
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+    >
       <summary>Conditions, screening, quotas and quiz</summary>
       <div class="stack">
-        <Rules at={at("show_if")} label="Show this page only if" help="All of these must hold." subjects={earlier} />
+        <Rules
+          at={at("show_if")}
+          label="Show this page only if"
+          help="All of these must hold."
+          subjects={earlier}
+        />
         <Rules
           at={at("screen_out")}
           label="Screen out if"
@@ -93,9 +102,13 @@ function Logic({ moment, index, form }: { moment: Moment; index: number; form: Q
         ))}
         <div class="row">
           {moment === "before" && subjects.length > 0 && (
-            <Button onClick={() => set(at("quotas"), [...quotas, { when: [], limit: 50 }])}>Add a quota</Button>
+            <Button onClick={() => set(at("quotas"), [...quotas, { when: [], limit: 50 }])}>
+              Add a quota
+            </Button>
           )}
-          <Button onClick={() => set(at("quiz"), form.quiz ? null : { retries: 2, on_failure: "screened_out" })}>
+          <Button
+            onClick={() => set(at("quiz"), form.quiz ? null : { retries: 2, on_failure: "screened_out" })}
+          >
             {form.quiz ? "Remove the quiz" : "Make this a quiz"}
           </Button>
         </div>
@@ -160,8 +173,13 @@ function Entry({ moment, index, entry }: { moment: Moment; index: number; entry:
           </div>
           <Text at={at("introduction")} label="Text above the questions" rows={2} />
           <Switch at={at("shuffle")} label="Shuffle the questions" help="Each person's order is recorded." />
-          <Questions at={at("items")} comparing={moment === "after" && parts.episodesEach(file) > 1} checks page={{ id: entry.id, quiz: !!entry.quiz, earlier }} />
-<Logic moment={moment} index={index} form={entry} />
+          <Questions
+            at={at("items")}
+            comparing={moment === "after" && parts.episodesEach(file) > 1}
+            checks
+            page={{ id: entry.id, quiz: !!entry.quiz, earlier }}
+          />
+          <Logic moment={moment} index={index} form={entry} />
         </>
       )}
     </div>

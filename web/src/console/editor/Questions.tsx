@@ -12,7 +12,14 @@ import { Rules, type Subject, subjectsIn } from "./Rules";
 type ItemKind = Item["kind"];
 
 const AGREEMENT = ["Strongly disagree", "Disagree", "Neither", "Agree", "Strongly agree"];
-const newRow = (rows: Matrix["rows"]) => ({ id: freshName("row", rows.map((row) => row.id)), text: "", expected: [] });
+const newRow = (rows: Matrix["rows"]) => ({
+  id: freshName(
+    "row",
+    rows.map((row) => row.id),
+  ),
+  text: "",
+  expected: [],
+});
 const KINDS: Record<ItemKind, [label: string, settings: object]> = {
   likert: ["Likert scale", { labels: AGREEMENT, better: "higher" }],
   slider: ["Slider", { min: 0, max: 100, step: 1, better: "higher" }],
@@ -48,7 +55,9 @@ interface Page {
 
 export function Questions({ at, comparing, checks, page }: Props) {
   const [items, set] = useSetting<(Partial<Item> & Pick<Item, "id">)[]>(at);
-  const kinds = Object.entries(KINDS).filter(([kind]) => (comparing || kind !== "ab") && (page || !["matrix", "ranking"].includes(kind)));
+  const kinds = Object.entries(KINDS).filter(
+    ([kind]) => (comparing || kind !== "ab") && (page || !["matrix", "ranking"].includes(kind)),
+  );
   function add(kind: string) {
     const id = freshName(
       "question",
@@ -82,7 +91,11 @@ function Expected({ at, answers, quiz }: { at: Trail; answers: string[]; quiz: b
     <Ticks
       at={at}
       label={quiz ? "Right answers" : "Attention check"}
-      help={quiz ? "With none ticked, the question is not marked." : "To make this one, tick the answers that pass it."}
+      help={
+        quiz
+          ? "With none ticked, the question is not marked."
+          : "To make this one, tick the answers that pass it."
+      }
       choices={[...new Set([...answers, ...expected])].map((answer) => [answer, answer])}
     />
   );
@@ -121,7 +134,12 @@ function Rows({ at, item, quiz }: { at: Trail; item: Matrix; quiz: boolean }) {
   );
 }
 
-function Question({ list, index, checks, page }: { list: Trail; index: number } & Pick<Props, "checks" | "page">) {
+function Question({
+  list,
+  index,
+  checks,
+  page,
+}: { list: Trail; index: number } & Pick<Props, "checks" | "page">) {
   const [items] = useSetting<Item[]>(list);
   const quiz = !!page?.quiz;
   const [item, , error] = useSetting<Item>([...list, index]);
@@ -138,7 +156,7 @@ function Question({ list, index, checks, page }: { list: Trail; index: number } 
         <summary>
           <span dir="auto">{item.text || "New question"}</span> <Badge>{KINDS[item.kind][0]}</Badge>{" "}
           {item.expected.length > 0 && <Badge tone="good">{quiz ? "Marked" : "Attention check"}</Badge>}{" "}
-{[item.show_if ?? []].flat().length > 0 && <Badge>Conditional</Badge>}
+          {[item.show_if ?? []].flat().length > 0 && <Badge>Conditional</Badge>}
         </summary>
         <div class="stack">
           <Text at={at("text")} label="Question" rows={2} />
@@ -164,14 +182,20 @@ function Question({ list, index, checks, page }: { list: Trail; index: number } 
           </div>
           {item.kind === "matrix" && <Rows at={at("rows")} item={item} quiz={quiz} />}
           {page && (item.kind === "matrix" || "choices" in item) && (
-            <Switch at={at("shuffle")} label={item.kind === "matrix" ? "Shuffle the rows" : "Shuffle the choices"} help="Each person's order is recorded." />
+            <Switch
+              at={at("shuffle")}
+              label={item.kind === "matrix" ? "Shuffle the rows" : "Shuffle the choices"}
+              help="Each person's order is recorded."
+            />
           )}
           {"choices" in item && (item.shuffle || !!item.keep_last) && (
             <Amount at={at("keep_last")} label="Choices that stay last" help="Such as “None of these”." />
           )}
           {item.kind === "ab" && <Switch at={at("allow_tie")} label="Allow a tie" />}
           <Switch at={at("required")} label="Must be answered" />
-          {checks && answers && item.kind !== "matrix" && item.kind !== "ranking" && <Expected at={at("expected")} answers={answers} quiz={quiz} />}
+          {checks && answers && item.kind !== "matrix" && item.kind !== "ranking" && (
+            <Expected at={at("expected")} answers={answers} quiz={quiz} />
+          )}
           {page && (
             <Rules
               at={at("show_if")}

@@ -25,7 +25,8 @@ export function subjectsIn(form: string, items: FormItem[]): Subject[] {
     { key: "item", names: [`${form}.${id}`, id], label: `${text} (${form}.${id})`, answers },
   ];
   return items.flatMap((item) => {
-    if (item.kind === "matrix") return item.rows.flatMap((row) => subject(`${item.id}.${row.id}`, row.text, item.labels));
+    if (item.kind === "matrix")
+      return item.rows.flatMap((row) => subject(`${item.id}.${row.id}`, row.text, item.labels));
     if (item.kind === "likert") return subject(item.id, item.text, item.labels);
     if (item.kind === "slider") return subject(item.id, item.text);
     return "choices" in item ? subject(item.id, item.text, item.choices) : [];
@@ -40,7 +41,9 @@ export function useEarlier(moment: Moment, index: number): Subject[] {
     .slice(0, moments.indexOf(moment) + 1)
     .flatMap((each) => (file[each] ?? []).slice(0, each === moment ? index : undefined))
     .flatMap((entry) => (typeof entry === "string" ? (options.questionnaires[entry] ?? []) : entry));
-  const factors = file.design.factors.filter(({ vary }) => moment === "between" || (moment === "after" && vary === "between"));
+  const factors = file.design.factors.filter(
+    ({ vary }) => moment === "between" || (moment === "after" && vary === "between"),
+  );
   return [
     ...forms.flatMap((form) => subjectsIn(form.id, form.items)),
     ...factors.map(({ name, levels }): Subject => {
@@ -52,7 +55,17 @@ export function useEarlier(moment: Moment, index: number): Subject[] {
 
 const about = ({ key, names }: Subject): Rule => ({ ...BLANK, [key]: names[0] });
 
-export function Rules({ at, label, help, subjects }: { at: Trail; label: string; help: string; subjects: Subject[] }) {
+export function Rules({
+  at,
+  label,
+  help,
+  subjects,
+}: {
+  at: Trail;
+  label: string;
+  help: string;
+  subjects: Subject[];
+}) {
   const [written = [], set, error] = useSetting<Written | undefined>(at);
   const rules = [written].flat();
   const latest = subjects.at(-1);
@@ -115,7 +128,9 @@ function OneRule({ at, subjects, onRemove }: { at: Trail; subjects: Subject[]; o
       <div class="columns">
         {subject?.answers && ticks("any_of", "Is any of")}
         {subject?.answers && ticks("none_of", "Is none of")}
-        {(!subject?.answers || rule.at_least != null) && <Amount at={[...at, "at_least"]} label="Is at least" />}
+        {(!subject?.answers || rule.at_least != null) && (
+          <Amount at={[...at, "at_least"]} label="Is at least" />
+        )}
         {(!subject?.answers || rule.at_most != null) && <Amount at={[...at, "at_most"]} label="Is at most" />}
       </div>
       <div class="row">

@@ -7,25 +7,29 @@ import { Panel } from "../ui";
 import { EXITS, FLAGS } from "../words";
 import { Amount, Lines, Select, Switch, Text, Ticks } from "./controls";
 import { useEditing, useSetting } from "./draft";
+import { Formatting } from "./Formatting";
 
 export function Texts() {
   return (
-    <Panel title="What participants read" help="Plain text, in which a blank line starts a paragraph.">
-      <Text at={["title"]} label="Title" />
-      <Text
-        at={["introduction"]}
-        label="Introduction"
-        rows={5}
-        help="The first page: what it is about, and how long it takes."
-      />
-      <Text
-        at={["consent"]}
-        label="Consent"
-        rows={6}
-        help="Must be agreed to before anything is asked. Leave it empty to skip the step."
-      />
-      <Text at={["instructions"]} label="Instructions" rows={4} help="Shown just before the task." />
-    </Panel>
+    <>
+      <Panel title="What participants read" help="A blank line starts a paragraph.">
+        <Text at={["title"]} label="Title" />
+        <Text
+          at={["introduction"]}
+          label="Introduction"
+          rows={5}
+          help="The first page: what it is about, and how long it takes."
+        />
+        <Text
+          at={["consent"]}
+          label="Consent"
+          rows={6}
+          help="Must be agreed to before anything is asked. Leave it empty to skip the step."
+        />
+        <Text at={["instructions"]} label="Instructions" rows={4} help="Shown just before the task." />
+      </Panel>
+      <Formatting />
+    </>
   );
 }
 
@@ -148,6 +152,13 @@ export function Sources({ root, who, onClosed }: { root: Trail; who: string; onC
               placeholder={platform === "prolific" ? "PROLIFIC_PID" : undefined}
             />
             <Amount at={at("bonus")} label="Bonus" help={parts.bonus} />
+            {root[0] !== "givers" && (
+              <Amount
+                at={at("screen_out_payment")}
+                label="Payment when screened out"
+                help="It is on the bonus list."
+              />
+            )}
             <Amount
               at={at("hourly_rate")}
               label="Hourly rate for waiting"

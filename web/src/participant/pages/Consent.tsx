@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
-import { Button, Confirm, Heading, Notice, Paragraphs } from "../../design";
+import { Button, Confirm, Heading, Notice } from "../../design";
+import { StudyText } from "../../design/StudyText";
 import { t } from "../../language";
 import type { PageOf } from "../../protocol/pages";
 import type { Participation } from "../participation";
@@ -20,7 +21,7 @@ export function Consent({
   return (
     <>
       <Heading>{t("Your consent")}</Heading>
-      <Paragraphs text={page.text} />
+      <StudyText text={page.text} />
       <WithdrawalLink secret={page.withdrawal} />
       {failure && <Notice problem>{failure.message}</Notice>}
       <div class="row">

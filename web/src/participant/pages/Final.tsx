@@ -41,6 +41,11 @@ export const EXITS: Record<Exit, Verdict> = {
     title: t("You cannot take part in this study"),
     text: t("You took part in a related one, and this one needs newcomers. Thank you for your interest."),
   },
+  screened_out: {
+    icon: "info",
+    title: t("The study ends here"),
+    text: t("Based on your answers, we cannot offer you a place in this study. Thank you for your time."),
+  },
   left: {
     icon: "info",
     title: t("You have left the study"),

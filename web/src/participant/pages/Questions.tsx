@@ -1,3 +1,6 @@
+import { useEffect } from "preact/hooks";
+import { Notice } from "../../design";
+import { StudyText } from "../../design/StudyText";
 import { rich, t } from "../../language";
 import type { Met, PageOf } from "../../protocol/pages";
 import { Form } from "../../questionnaire/Form";
@@ -40,17 +43,35 @@ interface Props {
 }
 
 export function Questions({ page, token, participation: { reply, busy, failure } }: Props) {
+  const { quiz } = page.questionnaire;
+  useEffect(() => window.scrollTo(0, 0), [page.attempt]);
   return (
     <>
       {page.met.length === 0 && <LastOutcome page={page} />}
       <Form
+        key={page.attempt}
+        wrong={page.wrong}
         questionnaire={page.questionnaire}
         draft={`draft:${token.slice(-8)}:${page.step}`}
         busy={busy}
         problem={failure?.problem ?? null}
         alternatives={page.met.map(({ letter }) => ({ letter, label: partner(letter) }))}
-        onSubmit={(answers) => reply({ answers })}
+        onSubmit={(answers) => reply({ answers, attempt: page.attempt })}
       >
+        {quiz && page.attempt > 1 && (
+          <Notice problem>
+            {t(
+              "Some answers were not right. {left, plural, one {You have one attempt left.} other {You have # attempts left.}}",
+              { left: quiz.retries + 2 - page.attempt },
+            )}
+          </Notice>
+        )}
+        {page.instructions && (
+          <details>
+            <summary>{t("Instructions")}</summary>
+            <StudyText text={page.instructions} />
+          </details>
+        )}
         {page.about && (
           <p>
             {rich("These questions are about <b>{partner}</b>.", {

@@ -1,16 +1,7 @@
 import "./chat.css";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import {
-  Button,
-  Confirm,
-  Countdown,
-  Heading,
-  Icon,
-  Message,
-  Notice,
-  Paragraphs,
-  Progress,
-} from "../../design";
+import { Button, Confirm, Countdown, Heading, Icon, Message, Notice, Progress } from "../../design";
+import { StudyText } from "../../design/StudyText";
 import { Absence, Starting } from "../../episode/Absence";
 import { Closing } from "../../episode/Closing";
 import { reportConditions } from "../../episode/conditions";
@@ -110,7 +101,7 @@ export function Chat({ ticket, seconds, letter, instructions, onFinished }: Epis
       <div class="chat-log stack" ref={scroller} role="log" aria-label={t("Conversation")} tabIndex={0}>
         {instructions && (
           <div class="chat-instructions soft stack">
-            <Paragraphs text={instructions} />
+            <StudyText text={instructions} />
           </div>
         )}
         <Lines lines={lines} names={{ participant: t("You"), system: name }} />

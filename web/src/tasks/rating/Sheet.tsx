@@ -1,15 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import {
-  Button,
-  Confirm,
-  Countdown,
-  Icon,
-  Loading,
-  Message,
-  Notice,
-  Paragraphs,
-  Progress,
-} from "../../design";
+import { Button, Confirm, Countdown, Icon, Loading, Message, Notice, Progress } from "../../design";
+import { StudyText } from "../../design/StudyText";
 import { reportConditions } from "../../episode/conditions";
 import { QUIT_WARNING, VERDICTS } from "../../episode/outcomes";
 import type { EpisodeProps } from "../../episode/task";
@@ -95,7 +86,7 @@ function Body({ session, ticket, instructions, onFinished }: EpisodeProps & { se
         {instructions && (
           <details class="rating-instructions">
             <summary>{t("Instructions")}</summary>
-            <Paragraphs text={instructions} />
+            <StudyText text={instructions} />
           </details>
         )}
         <Exhibit card={view.card} />

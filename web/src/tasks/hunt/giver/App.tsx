@@ -2,6 +2,7 @@ import { Loading, Shell } from "../../../design";
 import "../../../participant/participant.css";
 import "./giver.css";
 import { useEffect, useErrorBoundary, useMemo, useReducer, useState } from "preact/hooks";
+import { TextFormat } from "../../../design/StudyText";
 import { Failure } from "../../../participant/api";
 import { Refused } from "../../../participant/pages/Refused";
 import { Trouble } from "../../../participant/pages/Trouble";
@@ -41,11 +42,22 @@ function Admitted({ token }: { token: string }) {
       </Shell>
     );
   }
-  if (standing && game) return <Desk key={game.opening.episode} {...{ shift, standing, game }} />;
+  if (standing && game)
+    return (
+      <TextFormat.Provider value={standing}>
+        <Desk key={game.opening.episode} {...{ shift, standing, game }} />
+      </TextFormat.Provider>
+    );
   return (
     <Shell title={standing?.title} aside={<span class="soft">You give the instructions</span>}>
       <LineNotice shift={shift} />
-      {standing ? <Lobby key={standing.stage} shift={shift} standing={standing} /> : <Loading />}
+      {standing ? (
+        <TextFormat.Provider value={standing}>
+          <Lobby key={standing.stage} shift={shift} standing={standing} />
+        </TextFormat.Provider>
+      ) : (
+        <Loading />
+      )}
     </Shell>
   );
 }

@@ -1,4 +1,4 @@
-import { Paragraphs } from "../../../design";
+import { StudyText } from "../../../design/StudyText";
 
 /** What a giver must know, for someone who has never seen the game. The researcher's own words follow. */
 export function Briefing({ instructions }: { instructions: string }) {
@@ -26,7 +26,7 @@ export function Briefing({ instructions }: { instructions: string }) {
         Stay with the player: a long silence ends the game. Write only about the game. Do not say whether you
         are a person or a program, and give or ask for no personal details.
       </p>
-      <Paragraphs text={instructions} />
+      <StudyText text={instructions} />
     </>
   );
 }
