@@ -11,7 +11,6 @@ type Options = Parameters<typeof toHtml>[1];
 export function Markdown({ text, ...options }: { text: string } & Options) {
   const html = useMemo(() => toHtml(text, options), [text, options.images, options.inline, options.parser]);
   const Tag = options.inline ? "span" : "div";
-  // biome-ignore lint/security/noDangerouslySetInnerHtml: the parser escapes all that it is given
   return html ? <Tag class="markdown" dangerouslySetInnerHTML={{ __html: html }} /> : null;
 }
 
