@@ -38,9 +38,7 @@ def locate(study: Study, form: Questionnaire, name: str) -> tuple[Questionnaire,
         if found:
             return found[0]
     names = ", ".join([f"{each.id}.{item.id}" for each in (*earlier, form) for item in each.questions][:20])
-    raise ValueError(
-        f"neither this page nor an earlier one has a question '{name}' ({names})"
-    )
+    raise ValueError(f"neither this page nor an earlier one has a question '{name}' ({names})")
 
 
 def by_answer(rule: Rule, item: AnsweredItem) -> Rule:

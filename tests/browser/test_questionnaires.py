@@ -13,9 +13,13 @@ from tests.support.axe import PHONE, check_page
 
 pytestmark = pytest.mark.slow
 
-SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="600" height="120"><rect width="600" height="120"/></svg>'
+SVG = (
+    b'<svg xmlns="http://www.w3.org/2000/svg" width="600" height="120"><rect width="600" height="120"/></svg>'
+)
 IMAGES = {"map.svg": f"data:image/svg+xml;base64,{base64.b64encode(SVG).decode()}"}
-CONSENT = "Read **this** [policy](https://example.org).\n\n![A map](map.svg)\n\n| a | b |\n|-|-:|\n| <b>1</b> | 2 |"
+CONSENT = (
+    "Read **this** [policy](https://example.org).\n\n![A map](map.svg)\n\n| a | b |\n|-|-:|\n| <b>1</b> | 2 |"
+)
 YES_NO = {"kind": "single", "choices": ["Yes", "No"]}
 ROWS = [{"id": "fun", "text": "Games are fun"}, {"id": "hard", "text": "Games are hard to learn"}]
 GAMER = {"item": "plays", "any_of": ["Yes"]}
@@ -63,7 +67,9 @@ async def test_every_new_kind_on_a_phone(embedded, browser):
         await check_page(page)
         await person.click("Continue")
         await person.sees("The study ends here")
-    stored = {row.item: json.loads(row.value) for row in await embedded.rows("answers", questionnaire="about")}
+    stored = {
+        row.item: json.loads(row.value) for row in await embedded.rows("answers", questionnaire="about")
+    }
     assert stored == {"plays": "Yes", "hours": 51, "views.fun": 5, "views.hard": 2, "best": ["Go", "Chess"]}
 
 

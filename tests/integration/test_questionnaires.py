@@ -43,7 +43,9 @@ async def test_only_what_is_shown_is_asked_and_stored_with_its_order(platform):
         shuffle=True,
     )
     owners = form("owners", choice("happy"), show_if=when("pets", "Yes"))
-    last = form("last", choice("keen", show_if=when("grid.a", "4..5")), choice("why", show_if=when("order", "z")))
+    last = form(
+        "last", choice("keen", show_if=when("grid.a", "4..5")), choice("why", show_if=when("order", "z"))
+    )
     await platform.study("s", ["stepwise"], before=[first, owners, last])
     owner, other = await arrive(platform, "s"), await arrive(platform, "s")
     items = {item["id"]: item for item in owner.page["questionnaire"]["items"]}
@@ -68,7 +70,9 @@ async def test_screening_and_quotas_have_their_own_exit_code_and_payment(platfor
     page = form("who", choice("adult"), choice("hand", "Left", "Right"), screen_out=when("adult", "No"))
     terms = {"platform": "custom", "id_parameter": "id", "screen_out_payment": 0.25}
     terms |= {"codes": {"screened_out": "SORRY"}, "redirects": {"screened_out": "https://x.example/{code}"}}
-    await platform.study("s", ["stepwise"], before=[page | {"quotas": [quota]}], instructions="Go.", recruitment=terms)
+    await platform.study(
+        "s", ["stepwise"], before=[page | {"quotas": [quota]}], instructions="Go.", recruitment=terms
+    )
     child, *crowd = [await arrive(platform, "s", id=f"p{n}") for n in range(7)]
     assert "screen_out" not in {key for key, value in child.page["questionnaire"].items() if value}
     final = await child.reply({"adult": "No", "hand": "Left"})
@@ -81,7 +85,9 @@ async def test_screening_and_quotas_have_their_own_exit_code_and_payment(platfor
     assert (await crowd[5].reply({"adult": "Yes", "hand": "Left"}))["page"] == "instructions"
 
     paid = [each for each in await load_payments(platform.db, "s") if each.bonus]
-    assert {(each.approve, each.reason, each.bonus) for each in paid} == {(False, "screened_out", Decimal("0.25"))}
+    assert {(each.approve, each.reason, each.bonus) for each in paid} == {
+        (False, "screened_out", Decimal("0.25"))
+    }
     assert sorted(each.person.exit_reason for each in paid) == [
         "who: adult is No",
         *["who: the quota for “hand is Left” was full"] * 2,
@@ -100,6 +106,10 @@ async def test_a_quiz_follows_the_instructions_and_counts_each_attempt_once(plat
             page = await player.reply(wrong, attempt=1)
             assert (page["attempt"], page["wrong"], page["instructions"]) == (2, ["b"], "Read me.")
         ends.append(await player.reply(second, attempt=2))
-    assert (ends[0]["exit"], ends[1]["questionnaire"]["id"], ends[1]["attempt"]) == ("screened_out", "next", 1)
+    assert (ends[0]["exit"], ends[1]["questionnaire"]["id"], ends[1]["attempt"]) == (
+        "screened_out",
+        "next",
+        1,
+    )
     assert sorted(row.mistakes for row in await platform.rows("answers")) == [0, 0, 1, 2]
     assert not any(row.failed_checks for row in await platform.rows("steps"))

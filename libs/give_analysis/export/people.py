@@ -63,9 +63,7 @@ ANSWERS = Table(
         Column("question", "text", "The report's name for the item, which keeps changed wordings apart."),
         Column("when", "text", "before, between or after the episodes."),
         Column("position", "integer", "Where the item stood on its page, from 0."),
-        Column(
-            "kind", "text", "Such as likert, slider, single, multiple, ranking, text or ab."
-        ),
+        Column("kind", "text", "Such as likert, slider, single, multiple, ranking, text or ab."),
         Column("wording", "text", "The item as it was put."),
         Column("number", "number", "A slider's value, or a place on a Likert scale, from 1."),
         Column("text", "text", "The text written, the label or choice picked, or several joined by ' | '."),
