@@ -46,8 +46,8 @@ async def test_only_what_is_shown_is_asked_and_stored_with_its_order(platform):
     last = form(
         "last", choice("keen", show_if=when("grid.a", "4..5")), choice("why", show_if=when("order", "z"))
     )
-    await platform.study("s", ["stepwise"], before=[first, owners, last])
-    owner, other = await arrive(platform, "s"), await arrive(platform, "s")
+    await platform.study("shown", ["stepwise"], before=[first, owners, last])
+    owner, other = await arrive(platform, "shown"), await arrive(platform, "shown")
     items = {item["id"]: item for item in owner.page["questionnaire"]["items"]}
     assert list(items).index("kind") == list(items).index("pets") + 1
     assert all(row["expected"] == [] for row in items["grid"]["rows"])
@@ -71,9 +71,9 @@ async def test_screening_and_quotas_have_their_own_exit_code_and_payment(platfor
     terms = {"platform": "custom", "id_parameter": "id", "screen_out_payment": 0.25}
     terms |= {"codes": {"screened_out": "SORRY"}, "redirects": {"screened_out": "https://x.example/{code}"}}
     await platform.study(
-        "s", ["stepwise"], before=[page | {"quotas": [quota]}], instructions="Go.", recruitment=terms
+        "screened", ["stepwise"], before=[page | {"quotas": [quota]}], instructions="Go.", recruitment=terms
     )
-    child, *crowd = [await arrive(platform, "s", id=f"p{n}") for n in range(7)]
+    child, *crowd = [await arrive(platform, "screened", id=f"p{n}") for n in range(7)]
     assert "screen_out" not in {key for key, value in child.page["questionnaire"].items() if value}
     final = await child.reply({"adult": "No", "hand": "Left"})
     assert (final["exit"], final["redirect"]) == ("screened_out", "https://x.example/SORRY")
@@ -84,7 +84,7 @@ async def test_screening_and_quotas_have_their_own_exit_code_and_payment(platfor
     await next(each for each in crowd if each.page["page"] == "instructions").reply(leave="unsuitable_device")
     assert (await crowd[5].reply({"adult": "Yes", "hand": "Left"}))["page"] == "instructions"
 
-    paid = [each for each in await load_payments(platform.db, "s") if each.bonus]
+    paid = [each for each in await load_payments(platform.db, "screened") if each.bonus]
     assert {(each.approve, each.reason, each.bonus) for each in paid} == {
         (False, "screened_out", Decimal("0.25"))
     }
@@ -96,10 +96,10 @@ async def test_screening_and_quotas_have_their_own_exit_code_and_payment(platfor
 
 async def test_a_quiz_follows_the_instructions_and_counts_each_attempt_once(platform):
     quiz = form("quiz", choice("a", expected=["Yes"]), choice("b", expected=["No"]), quiz={"retries": 1})
-    await platform.study("s", ["stepwise"], before=[quiz, form("next", choice("c"))], instructions="Read me.")
+    await platform.study("quizzed", ["stepwise"], before=[quiz, form("next", choice("c"))], instructions="Read me.")
     wrong, ends = {"a": "Yes", "b": "Yes"}, []
     for second in (wrong, {"a": "Yes", "b": "No"}):
-        player = await arrive(platform, "s")
+        player = await arrive(platform, "quizzed")
         assert player.page["page"] == "instructions"
         await player.reply()
         for _ in range(2):
@@ -111,5 +111,5 @@ async def test_a_quiz_follows_the_instructions_and_counts_each_attempt_once(plat
         "next",
         1,
     )
-    assert sorted(row.mistakes for row in await platform.rows("answers")) == [0, 0, 1, 2]
-    assert not any(row.failed_checks for row in await platform.rows("steps"))
+    assert sorted(row.mistakes for row in await platform.rows("answers", questionnaire="quiz")) == [0, 0, 1, 2]
+    assert not any(row.failed_checks for row in await platform.rows("steps", questionnaire="quiz"))
