@@ -96,7 +96,9 @@ async def test_screening_and_quotas_have_their_own_exit_code_and_payment(platfor
 
 async def test_a_quiz_follows_the_instructions_and_counts_each_attempt_once(platform):
     quiz = form("quiz", choice("a", expected=["Yes"]), choice("b", expected=["No"]), quiz={"retries": 1})
-    await platform.study("quizzed", ["stepwise"], before=[quiz, form("next", choice("c"))], instructions="Read me.")
+    await platform.study(
+        "quizzed", ["stepwise"], before=[quiz, form("next", choice("c"))], instructions="Read me."
+    )
     wrong, ends = {"a": "Yes", "b": "Yes"}, []
     for second in (wrong, {"a": "Yes", "b": "No"}):
         player = await arrive(platform, "quizzed")
@@ -111,5 +113,10 @@ async def test_a_quiz_follows_the_instructions_and_counts_each_attempt_once(plat
         "next",
         1,
     )
-    assert sorted(row.mistakes for row in await platform.rows("answers", questionnaire="quiz")) == [0, 0, 1, 2]
+    assert sorted(row.mistakes for row in await platform.rows("answers", questionnaire="quiz")) == [
+        0,
+        0,
+        1,
+        2,
+    ]
     assert not any(row.failed_checks for row in await platform.rows("steps", questionnaire="quiz"))

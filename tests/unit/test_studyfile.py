@@ -107,7 +107,7 @@ def test_a_study_is_checked_applied_and_shown(file, give_study, tmp_path):
     assert "Version 1 of baselines is open at /s/baselines" in give_study("apply", EXAMPLE, *data)
 
     shown = give_study("show", "baselines", *data)
-    unseeded = re.sub(r"seed: \d+", "seed: null", shown)
+    unseeded = re.sub(r"seed: \d+", "seed: null", shown).replace("markdown: true", "markdown: null")
     assert shown != unseeded == give_study("show", EXAMPLE)
     assert read_study(file(unseeded)) == read_study(EXAMPLE)
     assert read_study(file(give_study("show", EXAMPLE, "--json"))) == read_study(EXAMPLE)
