@@ -40,6 +40,7 @@ def plans(study, people):
 def test_two_games_cross_the_orders_of_systems_and_worlds():
     study = read(HEAD + "systems: [a, b]\nworlds: [classic, gallery]\nhunt: {games_each: 2}")
     assert (names(study), study.episodes_each) == (["a + b"], 2)
+    assert (study.file.between, study.file.after) == (("hunt-ratings",), ())
     assert read(yamlfile.dump(study.file)) == study
     met = [tuple((game.seats["system"], game.material) for game in plan) for plan in plans(study, 8)]
     assert all(a[0] != b[0] and a[1] != b[1] for a, b in met)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
 from give_core.measures import Measure
+from give_schemas.errors import FieldError
 from give_schemas.questionnaire import Likert, Slider
 from give_schemas.study import DialogSettings, Study, StudyFile
 from give_studies.casts import Mistake, unusual_holders
@@ -36,6 +38,11 @@ class DialogDesign(Design):
 
     def prepare(self, file: StudyFile, folder: Path | None) -> Study:
         return super().prepare(replace(file, dialog=self.settings(file)), folder)
+
+    def with_settings(self, config: bytes, changes: Mapping[str, Any]) -> bytes:
+        if "systems_each" in changes:
+            raise FieldError(("systems_each",), "a level cannot set `systems_each`")
+        return super().with_settings(config, changes)
 
     def usual_questionnaires(self, study: Study) -> Mapping[str, tuple[str, ...]]:
         return {"between": ("dialog-ratings",), "after": ("dialog-preference",) * (study.episodes_each > 1)}

@@ -62,7 +62,9 @@ class HuntDesign(Design):
         )
 
     def usual_questionnaires(self, study: Study) -> Mapping[str, tuple[str, ...]]:
-        return {"before": ("demographics",), "after": ("hunt-ratings",)}
+        """The ratings are about one guide, so they follow each of several games."""
+        each_game = study.episodes_each > 1 and "hunt-ratings" not in (study.file.after or ())
+        return {"before": ("demographics",), "between" if each_game else "after": ("hunt-ratings",)}
 
     def check_change(self, old: StudyFile, new: StudyFile) -> None:
         if set(new.variants) != set(old.variants):
