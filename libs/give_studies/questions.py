@@ -17,6 +17,7 @@ from give_schemas.questionnaire import (
     Slider,
 )
 from give_schemas.study import Study
+from give_studies.factors import briefing_factors
 
 When = Literal["before", "between", "after"]
 
@@ -117,6 +118,11 @@ def split_before(study: Study) -> tuple[tuple[Questionnaire, ...], tuple[Questio
     return study.before[:first], study.before[first:]
 
 
+def _episode_steps(study: Study, turn: int) -> list[tuple[str, Questionnaire | None]]:
+    briefing = [("briefing", None)] * bool(briefing_factors(study.file, turn))
+    return [*briefing, ("episode", None), *(("between", form) for form in study.between)]
+
+
 def steps_of(study: Study) -> list[tuple[str, Questionnaire | None]]:
     """What the numbers in the `step` columns stand for."""
     early, late = split_before(study)
@@ -127,7 +133,7 @@ def steps_of(study: Study) -> list[tuple[str, Questionnaire | None]]:
         *[("tutorial", None)] * bool(study.tutorial),
         *[("instructions", None)] * bool(study.file.instructions.strip()),
         *(("before", form) for form in late),
-        *[("episode", None), *(("between", form) for form in study.between)] * study.episodes_each,
+        *(step for turn in range(study.episodes_each) for step in _episode_steps(study, turn)),
         *(("after", form) for form in study.after),
         ("final", None),
     ]

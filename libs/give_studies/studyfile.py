@@ -17,8 +17,10 @@ from give_schemas.study import Study, StudyFile
 from give_studies import studychecks
 from give_studies.catalogue import builtin_questionnaires, templates
 from give_studies.design import Design, design_of, find_design
+from give_studies.designchecks import design_mistakes
 from give_studies.formchecks import check_questionnaires
 from give_studies.images import with_images
+from give_studies.unused import unused_settings
 
 __all__ = [
     "FieldError",
@@ -85,7 +87,11 @@ def resolve(file: StudyFile, folder: Path | None = None) -> Study:
     study = replace(
         study, file=file, **{name: _questionnaires(name, getattr(file, name)) for name in _MOMENTS}
     )
+    for trail, message in design_mistakes(study, design):
+        raise FieldError(trail, message)
     check_questionnaires(study)
+    for trail, message in unused_settings(study):
+        raise FieldError(trail, message)
     return with_images(study, folder)
 
 

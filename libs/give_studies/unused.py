@@ -32,7 +32,7 @@ def _without_effect(study: Study) -> Iterator[tuple[str, str]]:
     if not file.system_names:
         yield "assignment.when_unavailable", "the study has no systems"
     forms = (*study.before, *study.between, *study.after)
-    if not any(item.expected for form in forms for item in form.items):
+    if not any(item.expected for form in forms if not form.quiz for item in form.items):
         yield "quality.max_failed_checks", "no question is an attention check. Give one `expected` answers"
         if "failed_attention" in file.analysis.exclude:
             yield "analysis.exclude", "no question is an attention check, so none can be failed"

@@ -8,10 +8,20 @@ from give_schemas.questionnaire import Questionnaire
 from give_schemas.study import Status, Study
 from give_store import studies
 from give_store.database import Database
+from give_studies.factors import briefing_factors
 from give_studies.questions import split_before
 
 Kind = Literal[
-    "introduction", "consent", "before", "tutorial", "instructions", "episode", "between", "after", "final"
+    "introduction",
+    "consent",
+    "before",
+    "tutorial",
+    "instructions",
+    "briefing",
+    "episode",
+    "between",
+    "after",
+    "final",
 ]
 
 
@@ -20,7 +30,7 @@ class Step:
     kind: Kind
     form: Questionnaire | None = None
     index: int = 0
-    """Which of the participant's episodes this is, or follows, from 0."""
+    """Which of the participant's episodes this is, precedes or follows, from 0."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +52,8 @@ class Procedure:
             steps.append(Step("instructions"))
         steps += [Step("before", form) for form in late]
         for turn in range(study.episodes_each):
+            if briefing_factors(study.file, turn):
+                steps.append(Step("briefing", None, turn))
             steps += [Step("episode", None, turn), *(Step("between", form, turn) for form in study.between)]
         steps += [Step("after", form) for form in study.after]
         return cls(study, version, (*steps, Step("final")))

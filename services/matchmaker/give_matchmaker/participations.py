@@ -12,6 +12,7 @@ from give_matchmaker import lobby
 from give_matchmaker.admission import Admission, HangUp
 from give_matchmaker.answers import Marked, mark
 from give_matchmaker.applicants import Applicant
+from give_matchmaker.briefings import briefing_at
 from give_matchmaker.catalogue import Catalogue, Procedure
 from give_matchmaker.forms import form_at
 from give_matchmaker.metrics import EXITS
@@ -69,7 +70,9 @@ class Participations:
         kind = place.here.kind
         if reply.step != place.step or place.exit:
             return place
-        if reply.leave == "waited_too_long" and kind not in ("tutorial", "episode"):
+        unassigned = kind == "briefing" and await briefing_at(self._db, place) is None
+        waits = unassigned or kind in ("tutorial", "episode")
+        if reply.leave == "waited_too_long" and not waits:
             return place
         if reply.leave:
             return place if place.episode else await self._move(place, exit=reply.leave)
@@ -77,7 +80,7 @@ class Participations:
             if reply.agree is None:
                 raise ProblemError(422, "unanswered", "Please say whether you agree.")
             return await self._move(place, exit=None if reply.agree else "no_consent")
-        if kind in ("tutorial", "episode"):
+        if waits:
             skips = reply.skip and place.mode == "preview" and (kind == "tutorial" or not place.episode)
             return await self._move(place) if skips else place
         return await (self._answer(place, reply) if place.here.form else self._move(place))
@@ -88,6 +91,16 @@ class Participations:
             step = place.here
             if step.form and not await form_at(self._db, place):
                 place = await self._move(place)
+            elif step.kind == "briefing":
+                if (text := await briefing_at(self._db, place)) is None:
+                    waited = await self._wait(place, hang_up)
+                    if waited.step == place.step and await briefing_at(self._db, waited) is None:
+                        return waited
+                    place = waited
+                elif text:
+                    return place
+                else:
+                    place = await self._move(place)
             elif step.kind not in ("tutorial", "episode"):
                 return place
             elif (episode := place.episode) is None:
@@ -148,7 +161,12 @@ class Participations:
             return place
         if applicant.refused:
             return await self._move(place, exit=applicant.refused)
-        if place.seconds_left > 0 or place.paused or place.mode == "preview":
+        if (
+            place.seconds_left > 0
+            or place.paused
+            or place.mode == "preview"
+            or (decided and applicant.for_briefing)
+        ):
             return replace(place, lobby=applicant.lobby)
         if place.here.index > 0:
             return await self._move(place, outcome="partner_left" if applicant.lobby else "system_failed")

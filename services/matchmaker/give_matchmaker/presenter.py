@@ -8,8 +8,10 @@ from sqlalchemy import select
 
 from give_analysis.people import read_people
 from give_analysis.stored import read_episodes
+from give_matchmaker.briefings import briefing_at
 from give_matchmaker.designs import seat_labels
 from give_matchmaker.forms import form_at
+from give_matchmaker.places import levels_of
 from give_matchmaker.position import Position, erased_outcome, letter, seat_of
 from give_plugins.registry import replay, rules_of
 from give_runtime.tokens import Tokens
@@ -19,7 +21,7 @@ from give_store import studies
 from give_store.database import Database
 from give_store.episodes import episodes_of, read_log
 from give_store.tables import decisions, episodes, recruits
-from give_studies import recruitment
+from give_studies import factors, recruitment
 from give_studies.images import images_for, texts_in
 
 STORING_LOOKS = 20
@@ -62,6 +64,8 @@ class Presenter:
                 return browser.ConsentPage(text=file.consent, **shared)
             case "instructions":
                 return browser.InstructionsPage(text=file.instructions, **shared)
+            case "briefing" if (text := await briefing_at(self._db, place)) is not None:
+                return browser.InstructionsPage(text=text, **shared)
             case "before" | "between" | "after":
                 return await self._questionnaire(place, shared)
             case "final":
@@ -77,14 +81,17 @@ class Presenter:
             )
         tutorial = step.kind == "tutorial"
         seat = await seat_of(self._db, place.episode, place.id)
+        levels = {} if tutorial else await levels_of(self._db, place.procedure, place.id, step.index)
         return browser.EpisodePage(
             episode=place.episode,
             tutorial=tutorial,
-            seconds=file.limits.tutorial_seconds if tutorial else file.limits.episode_seconds,
+            seconds=file.limits.tutorial_seconds if tutorial else factors.episode_seconds(file, levels),
             letter=letter(step.index) if study.episodes_each > 1 else None,
             number=step.index + 1,
             of=study.episodes_each,
-            instructions=file.instructions,
+            instructions="\n\n".join(
+                filter(None, (file.instructions, factors.instructions_of(file, levels)))
+            ),
             seat=seat,
             labels={name: label for name, label in seat_labels(file.task).items() if name != seat},
             **shared,

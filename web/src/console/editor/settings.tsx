@@ -128,8 +128,9 @@ export function Sources({ root, who, onClosed }: { root: Trail; who: string; onC
   const [platform] = useSetting<string>(at("platform"));
   function choose(chosen: string) {
     set(at("platform"), chosen);
-    if (chosen === "open") set(at("exclude_studies"), []);
-    else onClosed?.();
+    if (chosen !== "open") return onClosed?.();
+    set(at("id_parameter"), "");
+    for (const name of ["parameters", "exclude_studies"]) set(at(name), []);
   }
   return (
     <>
