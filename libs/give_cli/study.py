@@ -36,6 +36,7 @@ app.command("give_cli.payments:approve", name="approve", help="Pay one person, w
 app.command("give_cli.payments:reject", name="reject", help="Neither pay one person nor count them.")
 app.command("give_cli.payments:exclude", name="exclude", help="Leave one person out of the results.")
 app.command("give_cli.payments:undecide", name="undecide", help="Take back a decision about one person.")
+app.command("give_cli.prolific:app", name="prolific", help="Recruit and pay through Prolific's API.")
 app.command("give_cli.power:power", name="power", help="Say how many people a difference needs.")
 
 
