@@ -76,19 +76,25 @@ def missing(study: Study) -> list[str]:
 
 def warnings(study: Study) -> list[str]:
     """Say how many texts are missing, and which of the study's own replace nothing that is known."""
-    found, known = [], _english(study)
+    found = [f"`texts`: {warning}" for warning in unknown_texts(study)]
     if lacking := missing(study):
         found.append(
             f"`language`: texts that have no translation into {study.file.language}, and stay English: "
             f"{len(lacking)}. `give study texts FILE` prints a file to fill in."
         )
+    return found
+
+
+def unknown_texts(study: Study) -> list[str]:
+    """Describe the study's own texts that replace nothing that is known, as after a slip of the pen."""
+    found, known = [], _english(study)
     unknown = [source for source in _own(study.file) if source not in known and source != NOTE]
     for source in unknown[:20]:
         near = difflib.get_close_matches(source, known, 1)
         advice = f"Did you mean {near[0]!r}?" if near else "It counts only if the task says exactly that."
-        found.append(f"`texts`: {source!r} is not one of this study's known texts. {advice}")
+        found.append(f"{source!r} is not one of this study's known texts. {advice}")
     if len(unknown) > 20:
-        found.append(f"`texts`: {len(unknown) - 20} more are not among this study's known texts.")
+        found.append(f"{len(unknown) - 20} more are not among this study's known texts.")
     return found
 
 

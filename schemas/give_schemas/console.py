@@ -24,6 +24,7 @@ caller's is a 404, like one that does not exist.
     GET    options                              -> Options
     POST   uploads?name=FILE                    the file's bytes -> Upload
     POST   check                                Draft -> Checked; stores nothing
+    POST   translation                          Draft -> Translation; stores nothing
     GET    studies                              -> [StudyRow]
     POST   studies                              NewStudy -> StudyDetails
     GET    studies/{study}?version=             -> StudyDetails
@@ -199,6 +200,17 @@ class Checked(Struct):
     file: StudyFile
     yaml: str
     measures: list[MeasureOption]
+
+
+class Translation(Struct):
+    """The texts that a study's participants can meet."""
+
+    texts: dict[str, str]
+    """Each English text with its translation, which is empty where there is none."""
+    missing: list[str]
+    unknown: list[str]
+    """Warnings about the study's own texts that replace nothing."""
+    notes: list[str]
 
 
 class NewStudy(Draft, kw_only=True):

@@ -17,6 +17,7 @@ from give_schemas import console as api
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import DEFAULT_TASK, Study
 from give_store import studies, tables
+from give_studies import texts
 from give_studies import givers, lifecycle, studyfile
 from give_studies.design import design_of, designs
 
@@ -55,6 +56,14 @@ async def check_study(request: Call, data: JSONBody[api.Draft]) -> api.Checked:
     return api.Checked(
         study.file, await asyncio.to_thread(yamlfile.dump, study.file), overview.measures(study)
     )
+
+
+@post("/translation", status_code=200)
+async def read_translation(request: Call, data: JSONBody[api.Draft]) -> api.Translation:
+    """List a study's texts in its language, and those that are missing. Nothing is stored."""
+    study = await drafts.read(request, data)
+    unknown = await asyncio.to_thread(texts.unknown_texts, study)
+    return api.Translation(texts.template(study), texts.missing(study), unknown, texts.notes(study.file))
 
 
 @get("/studies")
@@ -219,7 +228,7 @@ async def remove_collaborator(request: Call, name: FromPath[str]) -> None:
             )
 
 
-GENERAL = [options, upload_items, check_study, list_studies, create_study]
+GENERAL = [options, upload_items, check_study, read_translation, list_studies, create_study]
 OF_STUDY = [
     read_study,
     read_yaml,
