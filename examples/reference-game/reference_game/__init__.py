@@ -12,7 +12,6 @@ SPEC = TaskSpec(
     baselines={"rows": "reference_game.systems:Rows", "random": "reference_game.systems:Random"},
     players={"counter": "reference_game.systems:Rows"},
     pages="reference_game:pages",
-    languages="reference_game:languages",
     texts={
         "director": "Describe the marked picture. Your partner has the same pictures in another order.",
         "matcher": "Your partner describes one picture. Ask if you are unsure, and then choose it.",
