@@ -6,7 +6,9 @@ const file = new URL("../../../libs/give_tasks/hunt/languages/de.json", import.m
 const german = new Translator("de", JSON.parse(readFileSync(file, "utf-8")));
 
 test("a language's own plural rules apply", () => {
-  const polish = new Translator("pl", { "{n} left": "{n, plural, one {# krok} few {# kroki} other {# kroków}}" });
+  const polish = new Translator("pl", {
+    "{n} left": "{n, plural, one {# krok} few {# kroki} other {# kroków}}",
+  });
   expect([1, 3, 5].map((n) => polish.text("{n} left", { n }))).toEqual(["1 krok", "3 kroki", "5 kroków"]);
 });
 

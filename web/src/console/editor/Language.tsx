@@ -97,11 +97,22 @@ export function Language() {
       ))}
       <Field label="Reword a text" help="Search for a few of its words, in either language." error={error}>
         {(control) => (
-          <input {...control} type="search" value={search} onInput={(event) => setSearch(event.currentTarget.value)} />
+          <input
+            {...control}
+            type="search"
+            value={search}
+            onInput={(event) => setSearch(event.currentTarget.value)}
+          />
         )}
       </Field>
       {found.slice(0, SHOWN).map((source) => (
-        <Text key={source} at={["texts", source]} label={source} placeholder={translation?.texts[source]} optional />
+        <Text
+          key={source}
+          at={["texts", source]}
+          label={source}
+          placeholder={translation?.texts[source]}
+          optional
+        />
       ))}
       {wanted && found.length === 0 && <p class="soft">No text has these words.</p>}
       {found.length > SHOWN && <p class="soft">{`${found.length - SHOWN} more. Search to find them.`}</p>}

@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Button, Notice } from "../../../design";
-import { isComposing, useDraft } from "../../dialog/draft";
+import { t } from "../../../language";
+import { useDraft } from "../../dialog/draft";
 import type { Pointers } from "../protocol";
 import { MAX_INSTRUCTION_CHARS } from "./protocol";
 import type { Game } from "./shift";
@@ -31,7 +32,7 @@ export function Composer({ game: { opening, refusal }, pointers, onPointers, onS
   const chip = (label: string, without: Pointers) => (
     <Button
       class="desk-chip"
-      aria-label={`Remove: ${label}`}
+      aria-label={t("Remove: {label}", { label })}
       onClick={() => onPointers({ ...pointers, ...without })}
     >
       {label} <span aria-hidden="true">×</span>
@@ -42,29 +43,28 @@ export function Composer({ game: { opening, refusal }, pointers, onPointers, onS
       {refusal && <Notice problem>{refusal}</Notice>}
       {(arrow || highlight) && (
         <p class="row soft">
-          Sent with your text:
+          {t("Sent with your text:")}
           {highlight &&
-            chip(`highlight on ${nameOf(opening.view.world.scene, highlight)}`, { highlight: null })}
-          {arrow && chip("arrow", { arrow: null })}
+            chip(t("highlight on {name}", { name: nameOf(opening.view.world.scene, highlight) }), {
+              highlight: null,
+            })}
+          {arrow && chip(t("arrow"), { arrow: null })}
         </p>
       )}
       <div>
         <input
           ref={box}
           dir="auto"
-          aria-label="Your instruction"
-          placeholder="Type an instruction, then press Enter"
+          aria-label={t("Your instruction")}
+          placeholder={t("Type an instruction, then press Enter")}
           autocomplete="off"
           enterkeyhint="send"
           maxLength={MAX_INSTRUCTION_CHARS}
           value={draft.text}
           onInput={(event) => draft.edit(event.currentTarget.value)}
-          onKeyDown={(event) => {
-            if (event.key === "Enter" && isComposing(event)) event.preventDefault();
-          }}
         />
         <Button type="submit" kind="primary" busy={!draft.text.trim()}>
-          Send
+          {t("Send")}
         </Button>
       </div>
     </form>

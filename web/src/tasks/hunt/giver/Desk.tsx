@@ -2,6 +2,7 @@ import "../replay/replay.css";
 import { useEffect, useState } from "preact/hooks";
 import { Button, Confirm, Countdown } from "../../../design";
 import { Absence } from "../../../episode/Absence";
+import { rich, t } from "../../../language";
 import type { Pointers } from "../protocol";
 import { Sight } from "../replay/Sight";
 import { play } from "../sound";
@@ -18,7 +19,7 @@ function useSummons({ timeline }: Game, title: string, playerAway: boolean) {
   const last = timeline.entries.filter(({ kind }) => ["instruction", "said", "help"].includes(kind)).at(-1);
   const waiting = !playerAway && last?.kind !== "instruction";
   useEffect(() => {
-    document.title = waiting ? `● The player is waiting · ${title}` : title;
+    document.title = waiting ? `● ${t("The player is waiting")} · ${title}` : title;
     if (waiting) play({ kind: last ? "instruction" : "trophy" });
   }, [waiting, waiting && last?.at]);
 }
@@ -30,7 +31,10 @@ export function Desk({ shift, standing, game }: { shift: Shift; standing: Standi
   const [leaving, setLeaving] = useState(false);
   useSummons(game, standing.title, shift.playerAway);
 
-  const advice = `Please stay. If they are away for ${Math.round(opening.away_seconds)} seconds, the game ends and counts all the same.`;
+  const advice = t(
+    "Please stay. If they are away for {seconds} seconds, the game ends and counts all the same.",
+    { seconds: Math.round(opening.away_seconds) },
+  );
 
   function send(text: string) {
     shift.instruct({ type: "instruct", text, ...pointers });
@@ -46,17 +50,20 @@ export function Desk({ shift, standing, game }: { shift: Shift; standing: Standi
       <header class="desk-bar">
         <h1 dir="auto">{standing.title}</h1>
         <p class="soft">
-          {`Game ${standing.games}${standing.games_each ? ` of ${standing.games_each}` : ""} · `}
-          <Countdown seconds={opening.seconds - opening.at} /> left
+          {standing.games_each
+            ? t("{noun} {at} of {of}", { noun: t("Game"), at: standing.games, of: standing.games_each })
+            : `${t("Game")} ${standing.games}`}
+          {" · "}
+          {rich("{time} left", { time: <Countdown seconds={opening.seconds - opening.at} /> })}
         </p>
         <details class="desk-help">
-          <summary class="button button-quiet">How it works</summary>
+          <summary class="button button-quiet">{t("How it works")}</summary>
           <div class="card stack">
             <Briefing instructions={standing.instructions} />
           </div>
         </details>
         <Button kind="quiet" busy={shift.status !== "live"} onClick={() => setLeaving(true)}>
-          Leave
+          {t("Leave")}
         </Button>
       </header>
       <main class="desk-columns">
@@ -73,7 +80,9 @@ export function Desk({ shift, standing, game }: { shift: Shift; standing: Standi
           />
           <Conversation game={game} />
           <LineNotice shift={shift} />
-          {shift.status === "live" && <Absence away={shift.playerAway} who="The player" advice={advice} />}
+          {shift.status === "live" && (
+            <Absence away={shift.playerAway} who={t("The player")} advice={advice} />
+          )}
           <Composer game={game} pointers={pointers} onPointers={setPointers} onSend={send} />
         </div>
         <div class="desk-side">
@@ -82,9 +91,14 @@ export function Desk({ shift, standing, game }: { shift: Shift; standing: Standi
         </div>
       </main>
       {leaving && (
-        <Confirm question="Leave in the middle of the game?" yes="Yes, leave" no="Go on" onAnswer={leave}>
-          The player cannot finish without you.
-          {standing.recruited && " This game will not count, and you will be given no more."}
+        <Confirm
+          question={t("Leave in the middle of the game?")}
+          yes={t("Yes, leave")}
+          no={t("Go on")}
+          onAnswer={leave}
+        >
+          {t("The player cannot finish without you.")}
+          {standing.recruited && ` ${t("This game will not count, and you will be given no more.")}`}
         </Confirm>
       )}
     </div>

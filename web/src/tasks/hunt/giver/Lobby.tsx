@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 import { Button, Confirm, Countdown, Heading, Message, Notice, Spinner } from "../../../design";
 import { type Ending, VERDICTS, type Verdict } from "../../../episode/outcomes";
+import { rich, t } from "../../../language";
 import { Consent } from "../../../participant/pages/Consent";
 import { Completion, EXITS } from "../../../participant/pages/Final";
 import { WithdrawalLink } from "../../../participant/pages/Withdrawal";
@@ -15,23 +16,23 @@ interface Props {
   standing: Standing;
 }
 
-const COUNTS = "The game counts all the same.";
+const COUNTS = t("The game counts all the same.");
 const ENDINGS: Record<Ending, Verdict> = {
   ...VERDICTS,
-  won: { icon: "trophy", title: "The player has the trophy", text: "Well guided." },
-  lost: { icon: "warning", title: "The alarm went off", text: COUNTS, problem: true },
-  cancelled: { icon: "info", title: "The player gave up", text: COUNTS },
+  won: { icon: "trophy", title: t("The player has the trophy"), text: t("Well guided.") },
+  lost: { icon: "warning", title: t("The alarm went off"), text: COUNTS, problem: true },
+  cancelled: { icon: "info", title: t("The player gave up"), text: COUNTS },
   erased: {
     icon: "info",
-    title: "The player is no longer in the study",
-    text: `You did nothing wrong. ${COUNTS}`,
+    title: t("The player is no longer in the study"),
+    text: `${t("You did nothing wrong.")} ${COUNTS}`,
   },
-  abandoned: { icon: "info", title: "The player left", text: "You did nothing wrong." },
-  timed_out: { icon: "clock", title: "Time is up", text: COUNTS },
+  abandoned: { icon: "info", title: t("The player left"), text: t("You did nothing wrong.") },
+  timed_out: { icon: "clock", title: t("Time is up"), text: COUNTS },
   system_failed: {
     icon: "warning",
-    title: "The game ended without you",
-    text: "You left it, or were silent or disconnected for too long.",
+    title: t("The game ended without you"),
+    text: t("You left it, or were silent or disconnected for too long."),
     problem: true,
   },
 };
@@ -51,17 +52,17 @@ function Finish({ shift, standing: { stage, games } }: Props) {
   return (
     <>
       <Button busy={shift.status !== "live"} onClick={() => setAsking(true)}>
-        {guided ? "Finish now" : "Leave the study"}
+        {guided ? t("Finish now") : t("Leave the study")}
       </Button>
       {asking && (
         <Confirm
-          question={guided ? "Finish now?" : "Leave the study?"}
-          yes={guided ? "Yes, finish" : "Yes, leave"}
-          no="Go back"
+          question={guided ? t("Finish now?") : t("Leave the study?")}
+          yes={guided ? t("Yes, finish") : t("Yes, leave")}
+          no={t("Go back")}
           onAnswer={answer}
         >
-          Your part in the study ends here, and you cannot start it again.
-          {!guided && " The researchers are told how long you have waited."}
+          {t("Your part in the study ends here, and you cannot start it again.")}
+          {!guided && ` ${t("The researchers are told how long you have waited.")}`}
         </Confirm>
       )}
     </>
@@ -75,7 +76,9 @@ function Onward({ label, ...props }: Props & { label: string }) {
     <>
       {games_each !== null && (
         <p class="soft">
-          {games ? `You have guided ${games} of ${games_each} games.` : `Games to guide: ${games_each}.`}
+          {games
+            ? t("You have guided {games} of {all} games.", { games, all: games_each })
+            : t("Games to guide: {all}.", { all: games_each })}
         </p>
       )}
       <div class="row">
@@ -84,7 +87,7 @@ function Onward({ label, ...props }: Props & { label: string }) {
         </Button>
         {recruited && (games > 0 || has_waited) && <Finish {...props} />}
       </div>
-      {!recruited && games > 0 && <p class="soft">To stop, close this page.</p>}
+      {!recruited && games > 0 && <p class="soft">{t("To stop, close this page.")}</p>}
       <WithdrawalLink secret={standing.withdrawal} />
     </>
   );
@@ -94,25 +97,24 @@ function WaitingRoom(props: Props) {
   const { shift, standing } = props;
   const { seconds_left, recruited } = standing;
   return (
-    <Message icon="clock" title="Waiting for a player">
-      <p>Please stay near. When a player arrives, a chime sounds and the game begins at once.</p>
+    <Message icon="clock" title={t("Waiting for a player")}>
+      <p>{t("Please stay near. When a player arrives, a chime sounds and the game begins at once.")}</p>
       <p class="row">
         <Spinner />
         {seconds_left === null ? (
-          "You are in the waiting room."
+          t("You are in the waiting room.")
         ) : (
           <span>
-            You will wait for{" "}
-            <strong>
-              <Countdown seconds={seconds_left} />
-            </strong>{" "}
-            at most.
+            {rich("You will wait for <b>{time}</b> at most.", {
+              time: <Countdown seconds={seconds_left} />,
+              b: (words) => <strong>{words}</strong>,
+            })}
           </span>
         )}
       </p>
       <div class="row">
         <Button busy={shift.status !== "live"} onClick={() => shift.choose({ type: "rest" })}>
-          Take a break
+          {t("Take a break")}
         </Button>
         {recruited && <Finish {...props} />}
       </div>
@@ -123,8 +125,8 @@ function WaitingRoom(props: Props) {
 /** The giver has been paired, and the player has yet to enter the game. */
 function Paired(props: Props) {
   return (
-    <Message icon="clock" title="A player is on the way">
-      <p>If they do not arrive, this game ends by itself and counts all the same.</p>
+    <Message icon="clock" title={t("A player is on the way")}>
+      <p>{t("If they do not arrive, this game ends by itself and counts all the same.")}</p>
       <Spinner />
       {props.standing.recruited && <Finish {...props} />}
     </Message>
@@ -138,18 +140,24 @@ function Farewell({ standing }: Props) {
   const way = exit ?? "completed";
   const { text, ...verdict } = {
     ...EXITS[way],
-    ...(way === "waited_too_long" && { title: "No player came" }),
-    ...(way === "study_full" && { title: "This study has ended", text: "Thank you for your time." }),
-    ...(way === "left" && { text: "Thank you for your time." }),
+    ...(way === "waited_too_long" && { title: t("No player came") }),
+    ...(way === "study_full" && { title: t("This study has ended"), text: t("Thank you for your time.") }),
+    ...(way === "left" && { text: t("Thank you for your time.") }),
   };
   return (
     <Message {...verdict}>
-      {last && <Notice>{`Your last game: ${last.title.toLowerCase()}.`}</Notice>}
+      {last && (
+        <Notice>
+          {t("Your last game: {ending}.", {
+            ending: language.startsWith("en") ? last.title.toLowerCase() : last.title,
+          })}
+        </Notice>
+      )}
       <p>{text}</p>
       {code ? (
         <Completion code={code} exit={way} redirect={redirect} />
       ) : (
-        <p class="soft">You can close this page.</p>
+        <p class="soft">{t("You can close this page.")}</p>
       )}
       <WithdrawalLink secret={withdrawal} />
     </Message>
@@ -175,9 +183,9 @@ export function Lobby(props: Props) {
       if (!last) {
         return (
           <>
-            <Heading>Guide a player to the trophy</Heading>
+            <Heading>{t("Guide a player to the trophy")}</Heading>
             <Briefing instructions={standing.instructions} />
-            <Onward {...props} label="I am ready" />
+            <Onward {...props} label={t("I am ready")} />
           </>
         );
       }
@@ -185,7 +193,7 @@ export function Lobby(props: Props) {
       return (
         <Message {...verdict}>
           <p>{text}</p>
-          <Onward {...props} label="Guide the next player" />
+          <Onward {...props} label={t("Guide the next player")} />
         </Message>
       );
     }

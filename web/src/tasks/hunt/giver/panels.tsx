@@ -1,3 +1,5 @@
+import type { ComponentChildren } from "preact";
+import { rich, t } from "../../../language";
 import { Lines } from "../../dialog/Lines";
 import { Wiring, WorldMap } from "../map";
 import { Panel } from "../play/Panel";
@@ -10,6 +12,7 @@ const LEGS_SHOWN = 2;
 const LINES_SHOWN = 200;
 
 const latest = ({ timeline }: Game) => timeline.frame(timeline.frames.length - 1);
+const b = (words: ComponentChildren) => <strong>{words}</strong>;
 const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 interface MapProps {
@@ -25,11 +28,14 @@ export function MapPanel({ game, pointers, onPointers }: MapProps) {
   const plan = game.plan ?? [];
   const next = plan.findIndex(({ target }) => target);
   const route = [situation.pose, ...plan.slice(0, next + 1).map(({ after }) => after)];
-  const hints = [
-    options.highlights && "an object to highlight it",
-    options.arrows && "the floor for an arrow, again to turn it",
-  ];
-  const hint = hints.filter(Boolean).join(", or ");
+  const both = options.highlights && options.arrows;
+  const hint = both
+    ? t("Click an object to highlight it, or the floor for an arrow, again to turn it.")
+    : options.highlights
+      ? t("Click an object to highlight it.")
+      : options.arrows
+        ? t("Click the floor for an arrow, again to turn it.")
+        : "";
 
   function point({ currentTarget, clientX, clientY }: PointerEvent) {
     const toMap = (currentTarget as Element).querySelector("svg")?.getScreenCTM()?.inverse();
@@ -38,7 +44,7 @@ export function MapPanel({ game, pointers, onPointers }: MapProps) {
   }
 
   return (
-    <Panel title="Map" empty="" aside={hint && `Click ${hint}.`}>
+    <Panel title={t("Map")} empty="" aside={hint}>
       <div class={hint ? "desk-map desk-pointing" : "desk-map"} onPointerUp={hint ? point : undefined}>
         <WorldMap
           scene={scene}
@@ -49,7 +55,7 @@ export function MapPanel({ game, pointers, onPointers }: MapProps) {
           pointers={pointers.arrow || pointers.highlight ? pointers : shown}
         />
       </div>
-      <p class="desk-legend">Black: the player. Blue line: the way. Orange: shut doors and alarms.</p>
+      <p class="desk-legend">{t("Black: the player. Blue line: the way. Orange: shut doors and alarms.")}</p>
       <Wiring world={world} codeProgress={codeProgress} />
     </Panel>
   );
@@ -60,16 +66,21 @@ export function NextSteps({ game }: { game: Game }) {
   const legs = legsOf(world, latest(game).situation.pose, game.plan ?? [], options.movement === "free");
   // A very long plan is cut short.
   const whole = game.plan?.at(-1)?.kind === "take";
-  const empty = game.plan ? "There is no safe way to the trophy from here." : "Finding the way…";
+  const empty = game.plan ? t("There is no safe way to the trophy from here.") : t("Finding the way…");
   return (
-    <Panel title="Next steps" empty={empty} aside={whole && `Buttons to go: ${legs.length - 1}`}>
+    <Panel
+      title={t("Next steps")}
+      empty={empty}
+      aside={whole && t("Buttons to go: {count}", { count: legs.length - 1 })}
+    >
       {legs.length > 0 && (
         <ol class="desk-legs">
           {legs.slice(0, LEGS_SHOWN).map(({ way, goal, why }) => (
             <li>
-              {way.length > 0 && `${capital(way.join(", "))}, then `}
-              <strong>{way.length ? goal : capital(goal)}</strong>.
-              {why && <span class="soft">{` It ${why}.`}</span>}
+              {way.length > 0
+                ? rich("{way}, then <b>{goal}</b>.", { way: capital(way.join(", ")), goal, b })
+                : rich("<b>{goal}</b>.", { goal: capital(goal), b })}
+              {why && <span class="soft">{` ${t("It {why}.", { why })}`}</span>}
             </li>
           ))}
         </ol>
@@ -84,22 +95,22 @@ export function Conversation({ game: { timeline, outbox, opening } }: { game: Ga
       if (kind === "instruction") return { role: "participant" as const, text, remark: detail };
       if (kind === "said") return { role: "system" as const, text };
       return kind === "help"
-        ? { role: "system" as const, text: "I did not understand.", remark: "pressed H" }
+        ? { role: "system" as const, text: t("I did not understand."), remark: t("pressed H") }
         : [];
     }),
-    ...outbox.commands.map(({ text }) => ({ role: "participant" as const, text, remark: "sending…" })),
+    ...outbox.commands.map(({ text }) => ({ role: "participant" as const, text, remark: t("sending…") })),
   ];
   return (
     <Panel
-      title="Conversation"
-      empty="A player has arrived. Send them your first instruction."
-      aside={opening.view.options.talk ? "The player can write back." : "The player cannot write back."}
+      title={t("Conversation")}
+      empty={t("A player has arrived. Send them your first instruction.")}
+      aside={opening.view.options.talk ? t("The player can write back.") : t("The player cannot write back.")}
       follow
     >
       {lines.length > 0 && (
         <div role="log">
           {/* Lines puts the `participant` on the reader's own side, and here that is the giver. */}
-          <Lines lines={lines} names={{ participant: "You", system: "Player" }} />
+          <Lines lines={lines} names={{ participant: t("You"), system: t("Player") }} />
         </div>
       )}
     </Panel>

@@ -2,6 +2,7 @@
 
 import { dial, Line } from "../../../episode/line";
 import { Outbox } from "../../../episode/outbox";
+import { fromServer, t } from "../../../language";
 import { type Started, Timeline } from "../replay/timeline";
 import type { Choice, FromGiver, Instruct, Opening, Standing, Step, ToGiver } from "./protocol";
 
@@ -90,7 +91,8 @@ export class Shift {
         // A system is not told its own instructions, so each is added once it is acknowledged.
         for (const { n, command } of game.outbox.acknowledge(frame.acked ?? 0)) {
           const refusal = frame.refusals?.find((each) => each.n === n);
-          if (refusal) game.refusal = `The player did not get “${command.text}”. ${refusal.reason}`;
+          if (refusal)
+            game.refusal = `${t("The player did not get “{text}”.", { text: command.text })} ${fromServer(refusal.reason)}`;
           else game.timeline.add({ ...command, type: "instructed" });
         }
         game.timeline.read(

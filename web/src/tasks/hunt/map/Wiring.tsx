@@ -1,4 +1,5 @@
 import "./map.css";
+import { t } from "../../../language";
 import type { World } from "../protocol";
 import { COLOUR_CUES } from "../scene/cues";
 
@@ -10,21 +11,22 @@ export function Wiring({ world, codeProgress }: { world: World; codeProgress: nu
     // White suits green's large shape, but is too faint on it for small text.
     const { ink } = COLOUR_CUES[colour === "green" ? "white" : colour];
     return (
-      <span class="wiring-button" title={colour} style={{ background: fill, color: ink }}>
+      <span class="wiring-button" title={t(colour)} style={{ background: fill, color: ink }}>
         {id}
       </span>
     );
   };
   return (
-    <ul class="wiring" aria-label="Wiring">
+    <ul class="wiring" aria-label={t("Wiring")}>
       {world.effects.map(({ button, kind, target }) => (
         <li key={button + kind + target}>
-          {chip(button)} {kind} {target}
+          {chip(button)} {t(kind)} {target && t(target)}
         </li>
       ))}
       {world.code.length > 0 && (
         <li class="wiring-code">
-          Code {world.code.map(chip)} {`${codeProgress} of ${world.code.length} pressed`}
+          {t("Code")} {world.code.map(chip)}{" "}
+          {t("{done} of {all} pressed", { done: codeProgress, all: world.code.length })}
         </li>
       )}
     </ul>

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { t } from "../../../language";
 import { createView, type View, webglAvailable } from "../scene";
 import type { Timeline } from "./timeline";
 
@@ -48,7 +49,7 @@ export function Sight({ timeline, index, jumped, speed, onPick }: SightProps) {
   }
 
   return (
-    <section class="replay-sight dark" aria-label="The player's view">
+    <section class="replay-sight dark" aria-label={t("The player's view")}>
       <div class="replay-caption">
         <p class="soft" dir="auto">
           {instructions.at(-2)}
@@ -56,7 +57,7 @@ export function Sight({ timeline, index, jumped, speed, onPick }: SightProps) {
         <p dir="auto">{instructions.at(-1)}</p>
       </div>
       <div ref={holder} class="replay-view" onPointerUp={pick}>
-        {!drawing && <p class="soft">This browser cannot draw the 3D view. The map still works.</p>}
+        {!drawing && <p class="soft">{t("This browser cannot draw the 3D view. The map still works.")}</p>}
       </div>
     </section>
   );
