@@ -5,6 +5,7 @@ from typing import Any
 
 from cyclopts import App
 
+from give_cli import study_texts
 from give_cli.local import link_root, with_database
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder
@@ -15,9 +16,10 @@ from give_files.yamlfile import Document
 from give_plugins.registry import task_spec
 from give_runtime.settings import DEFAULT_DATA
 from give_schemas.errors import FieldError, UserError
-from give_schemas.study import Mode, Status, StudyFile
+from give_schemas.study import Study, Mode, Status, StudyFile
 from give_store import studies, systems
 from give_store.database import Database
+from give_studies import texts
 from give_studies import conditions, givers, lifecycle, recruitment, studychecks
 from give_studies.catalogue import template_files
 from give_studies.studyfile import parse_study, read_study
@@ -40,10 +42,13 @@ app.command("give_cli.prolific:app", name="prolific", help="Recruit and pay thro
 app.command("give_cli.power:power", name="power", help="Say how many people a difference needs.")
 
 
-def _warn(file: StudyFile) -> list[str]:
-    for warning in (found := studychecks.warnings(file)):
+def _warn(study: Study) -> list[str]:
+    for warning in (found := [*studychecks.warnings(study.file), *texts.warnings(study)]):
         tell(f"Warning: {warning}")
     return found
+
+
+app.command(study_texts.print_texts, name="texts")
 
 
 @app.command
@@ -60,10 +65,11 @@ def check(file: Path, /, *, json: JsonFlag = False) -> None:
     study = read_study(file)
     names = study.file.system_names
     worlds = [material.name for material in study.materials if study.file.worlds]
-    warnings = _warn(study.file)
+    missing = study_texts.list_missing(study)
+    warnings = _warn(study)
     if json:
         found = {"id": study.file.id, "task": study.file.task, "systems": names, "worlds": worlds}
-        print_json(found | {"conditions": conditions.names(study), "warnings": warnings})
+        print_json(found | {"conditions": conditions.names(study), "warnings": warnings, "missing_texts": missing})
     else:
         about = " in ".join(filter(None, (", ".join(names), ", ".join(worlds))))
         about = ", ".join(conditions.names(study)) if study.file.seats else about
@@ -92,7 +98,7 @@ def apply(
     from give.worker import version_of
 
     study = read_study(file)
-    _warn(study.file)
+    _warn(study)
 
     async def store(db: Database) -> dict[str, object]:
         try:

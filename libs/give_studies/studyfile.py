@@ -21,6 +21,7 @@ from give_studies.designchecks import design_mistakes
 from give_studies.formchecks import check_questionnaires
 from give_studies.images import with_images
 from give_studies.unused import unused_settings
+from give_studies.texts import with_texts
 
 __all__ = [
     "FieldError",
@@ -70,6 +71,7 @@ def _file_with(settings: type) -> type[StudyFile]:
 
 def resolve(file: StudyFile, folder: Path | None = None) -> Study:
     """Check a study, and copy in all that it names. Without a `folder` it may name no file."""
+    file = with_texts(file, folder)
     try:
         design = design_of(file.task)
         settled = _with_settings(file, design)

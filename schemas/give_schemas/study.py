@@ -210,6 +210,10 @@ class StudyFile(Section, frozen=True, kw_only=True):
     title: Text
     task: Name = DEFAULT_TASK
     """Any installed task."""
+    language: Annotated[str, Meta(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$", max_length=35)] = "en"
+    """What participants read and hear, as a BCP 47 tag such as `de` or `pt-BR`."""
+    texts: str | dict[str, str] = {}
+    """The study's own wording for the platform's English texts, or the path of a file that holds it."""
     introduction: Prose = ""
     consent: Prose = ""
     """If there is any, it must be agreed to before anything is asked."""

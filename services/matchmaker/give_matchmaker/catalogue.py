@@ -1,5 +1,6 @@
 """The studies on offer, each as the steps that a participant goes through."""
 
+import asyncio
 import time
 from dataclasses import dataclass
 from typing import Literal
@@ -10,6 +11,8 @@ from give_store import studies
 from give_store.database import Database
 from give_studies.factors import briefing_factors
 from give_studies.questions import split_before
+
+PAGE_SECONDS = 3
 
 Kind = Literal[
     "introduction",
@@ -71,6 +74,18 @@ class Catalogue:
         """What a newcomer would get, and the status that says whether they may."""
         entry = await studies.get(self._db, study)
         return (await self.version(study, entry.version), entry.status) if entry else None
+
+    async def for_page(self, study: str | None) -> Procedure | None:
+        """Find the version whose texts a page gets. While the database is down, it is the last one known."""
+        if not study or not study.isprintable():
+            return None
+        try:
+            async with asyncio.timeout(PAGE_SECONDS):
+                current = await self.current(study)
+        except Exception:
+            known = [key for key in self._procedures if key[0] == study]
+            return self._procedures[max(known)][0] if known else None
+        return current[0] if current else None
 
     async def version(self, study: str, version: int) -> Procedure:
         """It is read again now and then, since a deleted draft's id can be used for another study."""

@@ -9,6 +9,7 @@ from litestar.params import FromPath
 from litestar.response import Redirect
 from litestar.types import ControllerRouterHandler
 
+from give_matchmaker import translation
 from give_matchmaker.admission import HangUp
 from give_matchmaker.catalogue import Catalogue
 from give_matchmaker.givers import arrival
@@ -65,9 +66,13 @@ async def participant_app(
             return Response("No study is open at the moment.", status_code=404, media_type="text/plain")
         return Redirect(f"s/{study}" + (f"?{request.url.query}" if request.url.query else ""))
 
+    async def translated(name: str, request: AnyRequest) -> Response[Any]:
+        study = request.path_params.get("study") or request.query_params.get("study")
+        return translation.study_page(name, await catalogue.for_page(study), request)
+
     @get(["/s/{study:str}", "/withdraw"])
-    async def study_page(request: AnyRequest) -> Response[str]:
-        return pages.page("participant", request)
+    async def study_page(request: AnyRequest) -> Response[Any]:
+        return await translated("participant", request)
 
     @post("/api/studies/{study:str}/join", status_code=200)
     async def join(study: FromPath[str], request: AnyRequest) -> Joined:
@@ -77,8 +82,8 @@ async def participant_app(
         return Joined(tokens.issue(place.id), await show(place))
 
     @get("/g/{study:str}")
-    async def giver_page(request: AnyRequest) -> Response[str]:
-        return pages.page("giver", request)
+    async def giver_page(request: AnyRequest) -> Response[Any]:
+        return await translated("giver", request)
 
     @post("/api/studies/{study:str}/givers", status_code=200)
     async def join_as_giver(study: FromPath[str], request: AnyRequest) -> Admitted:

@@ -176,6 +176,7 @@ class Seating:
             eligible=allocation.eligible if allocation else (),
             participation=people[0],
             study=file.id,
+            language=file.language,
             study_version=first.procedure.version,
             position=first.turn if allocation else None,
             factors=dict(planned.levels),

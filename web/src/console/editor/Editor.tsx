@@ -9,6 +9,7 @@ import { EditingContext } from "./draft";
 import { Experiment } from "./Experiment";
 import type { Section } from "./parts";
 import { Questionnaires } from "./Questionnaires";
+import { Language } from "./Language";
 import { Assignment, Limits, Plan, Recruitment, Texts } from "./settings";
 import { studyParts } from "./tasks";
 import { useDraft } from "./useDraft";
@@ -17,7 +18,12 @@ import "./editor.css";
 const TEXTS: Section = {
   path: "texts",
   label: "Texts",
-  Content: Texts,
+  Content: () => (
+    <>
+      <Texts />
+      <Language />
+    </>
+  ),
   keys: ["title", "introduction", "consent", "instructions"],
 };
 const SHARED: Section[] = [
