@@ -16,11 +16,10 @@ from give_files.yamlfile import Document
 from give_plugins.registry import task_spec
 from give_runtime.settings import DEFAULT_DATA
 from give_schemas.errors import FieldError, UserError
-from give_schemas.study import Study, Mode, Status, StudyFile
+from give_schemas.study import Mode, Status, Study, StudyFile
 from give_store import studies, systems
 from give_store.database import Database
-from give_studies import texts
-from give_studies import conditions, givers, lifecycle, recruitment, studychecks
+from give_studies import conditions, givers, lifecycle, recruitment, studychecks, texts
 from give_studies.catalogue import template_files
 from give_studies.studyfile import parse_study, read_study
 
@@ -69,7 +68,9 @@ def check(file: Path, /, *, json: JsonFlag = False) -> None:
     warnings = _warn(study)
     if json:
         found = {"id": study.file.id, "task": study.file.task, "systems": names, "worlds": worlds}
-        print_json(found | {"conditions": conditions.names(study), "warnings": warnings, "missing_texts": missing})
+        print_json(
+            found | {"conditions": conditions.names(study), "warnings": warnings, "missing_texts": missing}
+        )
     else:
         about = " in ".join(filter(None, (", ".join(names), ", ".join(worlds))))
         about = ", ".join(conditions.names(study)) if study.file.seats else about

@@ -20,8 +20,8 @@ from give_studies.design import Design, design_of, find_design
 from give_studies.designchecks import design_mistakes
 from give_studies.formchecks import check_questionnaires
 from give_studies.images import with_images
-from give_studies.unused import unused_settings
 from give_studies.texts import with_texts
+from give_studies.unused import unused_settings
 
 __all__ = [
     "FieldError",

@@ -67,7 +67,8 @@ def test_a_study_rewords_a_shipped_text():
 
 
 @pytest.mark.parametrize(
-    ("text", "fault"), [("{wer} ist da", "uses {wer}, but there is only {who}"), ("{who", "not an ICU message")]
+    ("text", "fault"),
+    [("{wer} ist da", "uses {wer}, but there is only {who}"), ("{who", "not an ICU message")],
 )
 def test_a_broken_translation_is_refused_with_its_line(text, fault):
     with pytest.raises(UserError, match=rf"s:7.*{re.escape(fault)}"):

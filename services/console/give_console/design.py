@@ -17,8 +17,7 @@ from give_schemas import console as api
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import DEFAULT_TASK, Study
 from give_store import studies, tables
-from give_studies import texts
-from give_studies import givers, lifecycle, studyfile
+from give_studies import givers, lifecycle, studyfile, texts
 from give_studies.design import design_of, designs
 
 Version = Annotated[int | None, QueryParameter(ge=1, lt=2**31)]

@@ -141,6 +141,16 @@ export interface Checked {
   measures: MeasureOption[];
 }
 
+/** The texts that a study's participants can meet. */
+export interface Translation {
+  /** Each English text with its translation, which is empty where there is none. */
+  texts: { [key: string]: string };
+  missing: string[];
+  /** Warnings about the study's own texts that replace nothing. */
+  unknown: string[];
+  notes: string[];
+}
+
 /** A `template`, a `file` or `yaml`. `id` and `title` replace what that has. */
 export interface NewStudy {
   /** A `StudyFile`. */

@@ -184,6 +184,10 @@ export interface StudyFile {
   title: string;
   /** Any installed task. */
   task: string;
+  /** What participants read and hear, as a BCP 47 tag such as `de` or `pt-BR`. */
+  language: string;
+  /** The study's own wording for the platform's English texts, or the path of a file that holds it. */
+  texts: string | { [key: string]: string };
   introduction: string;
   /** If there is any, it must be agreed to before anything is asked. */
   consent: string;

@@ -3,6 +3,7 @@ import "../../../participant/participant.css";
 import "./giver.css";
 import { useEffect, useErrorBoundary, useMemo, useReducer, useState } from "preact/hooks";
 import { TextFormat } from "../../../design/StudyText";
+import { t } from "../../../language";
 import { Failure } from "../../../participant/api";
 import { Refused } from "../../../participant/pages/Refused";
 import { Trouble } from "../../../participant/pages/Trouble";
@@ -25,7 +26,7 @@ function Admitted({ token }: { token: string }) {
   }, [standing, game, status]);
 
   if (status === "withdrawn") {
-    const problem = { code: status, reason: "Your data has been erased. You can close this page." };
+    const problem = { code: status, reason: t("Your data has been erased. You can close this page.") };
     return (
       <Shell>
         <Refused problem={problem} busy={false} onRetry={() => shift.open()} />
@@ -36,8 +37,8 @@ function Admitted({ token }: { token: string }) {
     return (
       <Shell>
         <Trouble
-          title="This link no longer works"
-          reason="Open the link that you were given again, or press “Give instructions” in the console."
+          title={t("This link no longer works")}
+          reason={t("Open the link that you were given again, or press “Give instructions” in the console.")}
         />
       </Shell>
     );
@@ -49,7 +50,7 @@ function Admitted({ token }: { token: string }) {
       </TextFormat.Provider>
     );
   return (
-    <Shell title={standing?.title} aside={<span class="soft">You give the instructions</span>}>
+    <Shell title={standing?.title} aside={<span class="soft">{t("You give the instructions")}</span>}>
       <LineNotice shift={shift} />
       {standing ? (
         <TextFormat.Provider value={standing}>
@@ -78,7 +79,7 @@ export function App({ study }: { study: string }) {
   return (
     <Shell>
       {crash ? (
-        <Trouble reason="This page has run into a fault. If you try again at once, your game goes on." />
+        <Trouble reason={t("This page has run into a fault. If you try again at once, your game goes on.")} />
       ) : entry instanceof Failure ? (
         <Refused problem={entry.problem} busy={false} onRetry={knock} />
       ) : (
