@@ -9,7 +9,7 @@ from scipy import stats
 
 from benchmarks.calibration.checks import Checks, Design, covers, rejects
 from benchmarks.calibration.games import Values, likert, shares, successes, times
-from give_analysis.statistics import Kind, Observation, compare, people_needed
+from give_analysis.statistics import Kind, Observation, breakdown, compare, people_needed
 from give_analysis.statistics.sample import SHARES
 
 
@@ -80,6 +80,12 @@ def no_order_effect(study: Crossover, random: np.random.Generator) -> Checks:
     return {"False alarms: order effect": rejects(result.pairs[0].p)}
 
 
+def no_carry_over(study: Crossover, random: np.random.Generator) -> Checks:
+    rows = study.observations(random)
+    found = breakdown(rows, study.kind, [row.covariates[0] for row in rows], factor="position")
+    return {"False alarms: interaction with the order": rejects(found.interaction.p)}
+
+
 def planned_means(systems: int, random: np.random.Generator) -> Checks:
     gap = 0.5 if systems == 2 else 0.8
     people = people_needed(gap, sd=1, conditions=systems, each=2, correlation=0.5).total
@@ -113,6 +119,7 @@ DESIGNS: dict[str, Design] = {
         no_order_effect, Crossover("binary", successes, 40, 0.8, 0, 0.2)
     ),
     "crossover, order of times": partial(no_order_effect, Crossover("continuous", times, 30, 0.26, 0, 0.2)),
+    "crossover, carry-over in times": partial(no_carry_over, Crossover("continuous", times, 40, 0.26, -0.3)),
     "crossover, plan for 0.5 standard deviations": partial(planned_means, 2),
     "crossover, plan for 50% against 70%": partial(planned_shares, 0.5, 0.7, 0.3),
     "crossover, plan for 60% against 95%": partial(planned_shares, 0.6, 0.95, 0.2),

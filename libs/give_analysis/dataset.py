@@ -1,5 +1,6 @@
 """The games of a study or a run, ready for statistics. It reads summaries, and not events."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -80,6 +81,12 @@ class Dataset:
     def by_person(self) -> list[Game]:
         """List each counted game once for each of its people, with that person's answers."""
         return [each for game in self.games for each in game.by_person]
+
+    @property
+    def conditions_each(self) -> int:
+        """The most conditions that one person met in counted games."""
+        met = {(game.participant, game.condition) for game in self.by_person}
+        return max(Counter(person for person, _ in met).values(), default=1)
 
     @property
     def has_systems(self) -> bool:

@@ -29,7 +29,7 @@ class Row(NamedTuple):
     denominator: float
 
     def level(self, term: str) -> str:
-        """Give the row's level of `condition`, `system`, `position` or `factor_NAME`, or "" if it has none."""
+        """Give its level of `condition`, `system`, `position` or `factor_NAME`, or "" if it has none."""
         if term.startswith(FACTOR):
             return self.factors.get(term.removeprefix(FACTOR), "")
         return str(getattr(self, term))

@@ -54,7 +54,7 @@ class SamplePlan:
 
 
 def observed_basis(dataset: Dataset, id: str | None = None) -> Basis:
-    """Take a measure's spread, and its correlation within people, from a dataset. The default is the primary."""
+    """Take the spread and the correlation within people from a measure, by default the primary one."""
     if dataset.automatic or dataset.pool:
         raise UserError(f"the {dataset.scope.label} compares items, and not people's episodes.")
     measures = {each.id: each for each in dataset.measures}
@@ -71,7 +71,6 @@ def observed_basis(dataset: Dataset, id: str | None = None) -> Basis:
     met: dict[str, set[str]] = {}
     for row in rows:
         met.setdefault(row.participation, set()).add(row.condition)
-    each = max(map(len, met.values()))
     # A person's several episodes with one system count as one, which is worth more than a single episode.
     repeats = len(rows) / sum(map(len, met.values()))
     notes = [f"These figures come from only {count(len(met), 'participant')}, so they are rough."]
@@ -81,7 +80,7 @@ def observed_basis(dataset: Dataset, id: str | None = None) -> Basis:
         baseline=baseline if sd is None else None,
         sd=sd,
         systems=max(2, len(dataset.conditions)),
-        each=each,
+        each=dataset.conditions_each,
         correlation=correlation_of(comparison),
         design_effect=design_effect / repeats,
         measured=sum(row.value is not None for row in rows) / len(rows),

@@ -82,7 +82,7 @@ class Results:
         return pd.DataFrame(rows, columns=[by, "n", "value", "low", "high", "letters"]).set_index(by)
 
     def pairs(self, measure: str = "", by: str = CONDITION) -> pd.DataFrame:
-        """Give each pair's difference (`a` minus `b`), effect size and test. The arguments are `compare`'s."""
+        """Give each pair's difference (`a` minus `b`), effect size and test. See `compare`."""
         rows = [
             (p.a, p.b, *_figures(p.difference), *_figures(p.effect), p.p, p.p_holm, p.differs)
             for p in self.compare(measure, by).pairs

@@ -97,9 +97,10 @@ def power(
 
 
 def _observed(study: str, pilot: bool, measure: str | None, data: Path) -> Basis:
+    if Path(study).suffix in (".yaml", ".yml", ".json"):
+        raise UserError(f"{study} is a file, which has no results. Give a study's id, or --rates.")
+
     async def read(db: Database) -> Basis:
-        if Path(study).is_file():
-            raise UserError(f"{study} is a file, which has no results. Give a study's id, or --rates.")
         dataset = await load_dataset(db, await find_scope(db, study, pilot=pilot))
         if not dataset.games and not pilot:
             raise UserError(f"the study {study} has no results yet. Add --pilot to plan from its pilots.")

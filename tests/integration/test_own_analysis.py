@@ -59,6 +59,7 @@ def test_the_report_is_paired_and_shows_the_order_and_the_factor(report):
     assert report.effects["factor_briefing"].levels == ["long", "short"]
     assert [each.id for each in report.breakdowns][:2] == ["factor_briefing", "position"]
     assert "the place in the order" in report.headline[-1]
+    assert "paired shares" in report.sample_sizes[0].method
 
 
 def test_a_measure_of_ones_own_gets_the_tests_of_a_built_in_one(report):

@@ -200,7 +200,9 @@ class Analysis:
         return Breakdown(factor, label, groups, test.p, test.method, notes, test.scale)
 
 
-def sample_sizes(measure: Measure, comparison: Comparison, asked: Sequence[float]) -> list[Need]:
+def sample_sizes(
+    measure: Measure, comparison: Comparison, asked: Sequence[float], each: int = 1
+) -> list[Need]:
     spread = max((estimate.sd or 0 for estimate in comparison.estimates), default=0)
     usual = USUAL_SHARES if is_share(measure) else [spread * part for part in USUAL_DEVIATIONS if spread]
     needs = []
@@ -208,7 +210,7 @@ def sample_sizes(measure: Measure, comparison: Comparison, asked: Sequence[float
         if is_share(measure) and not any(estimate.n for estimate in comparison.estimates):
             power = statistics.sample_size(difference, conditions=max(2, len(comparison.estimates)))
         else:
-            power = statistics.games_needed(comparison, difference)
+            power = statistics.games_needed(comparison, difference, each=each)
         needs.append(
             Need(difference, power.per_condition, power.total, power.baseline, power.method, power.caveats)
         )

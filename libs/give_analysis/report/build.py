@@ -107,7 +107,8 @@ def build(
     # A task whose episodes are all about the same thing names that after itself.
     materials = sorted({game.material for game in dataset.games} - {dataset.task})
     untitled = "Simulation results" if dataset.simulated else "Results"
-    # The formulae for sample sizes assume that each system meets other people.
+    # The formulae for sample sizes are about people, and not items.
+    each = dataset.conditions_each
     unpaired = None if dataset.automatic else main
     if dataset.automatic:
         untitled, picks = f"Results of the {dataset.task} task", pick_items(dataset, primary, task.nouns)
@@ -133,8 +134,8 @@ def build(
         arrivals=dataset.flow.arrivals,
         unassigned=dataset.flow.unassigned,
         breakdowns=[parts for parts in breakdowns if parts.groups],
-        sample_sizes=sample_sizes(primary, unpaired, request.differences) if unpaired else [],
-        detectable_difference=detectable_difference(unpaired).difference if unpaired else None,
+        sample_sizes=sample_sizes(primary, unpaired, request.differences, each) if unpaired else [],
+        detectable_difference=detectable_difference(unpaired, each=each).difference if unpaired else None,
         replays=picks,
         unparsed=run.unparsed if run else None,
         pilot=dataset.scope.pilot,

@@ -54,7 +54,8 @@ def _design(report: Report, dataset: Dataset, run: Run | None, of_task: Sequence
     for factor in {
         f.name: f for study in dataset.studies.values() for f in study.file.design.factors
     }.values():
-        yield f"The factor {factor.name} ({listed(factor.level_names, 20)}) varied {factor.vary} participants."
+        levels = listed(factor.level_names, 20)
+        yield f"The factor {factor.name} ({levels}) varied {factor.vary} participants."
     if report.progress and report.plan.participants:
         yield f"The planned sample was {count(report.plan.participants, 'participant')}."
     if len(report.versions) > 1:
@@ -77,8 +78,7 @@ def _design(report: Report, dataset: Dataset, run: Run | None, of_task: Sequence
 
 
 def _sequence(report: Report, dataset: Dataset, each: int) -> str:
-    met = {(game.participant, game.condition) for game in dataset.by_person}
-    systems = max(Counter(person for person, _ in met).values(), default=1)
+    systems = dataset.conditions_each
     had = f"Each participant was assigned {count(each, report.nouns.episode)}"
     if systems == 1:
         return f"{had}."

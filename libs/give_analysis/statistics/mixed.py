@@ -1,4 +1,4 @@
-"""A linear mixed model with a random intercept for each person, for designs in which people meet both sides."""
+"""A linear mixed model with a random intercept for each person, for people who meet both conditions."""
 
 import math
 from typing import NamedTuple
@@ -69,7 +69,7 @@ def _correlation(data: Floats, totals: Floats, sizes: Codes) -> float:
 
 
 def _robust_error(design: Floats, inverse: Floats, residuals: Floats, person: Codes) -> tuple[float, float]:
-    """Give Bell and McCaffrey's cluster-robust error (CR2) of the last coefficient, and its degrees of freedom.
+    """Give Bell and McCaffrey's robust error (CR2) of the last coefficient, and its degrees of freedom.
 
     The error holds even if the values are not normal, or not equally variable.
     """

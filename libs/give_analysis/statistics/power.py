@@ -155,20 +155,36 @@ def correlation_of(comparison: Comparison) -> float | None:
 
 
 def basis_of(comparison: Comparison) -> tuple[float | None, float | None, float]:
-    """Give the pooled mean, standard deviation (None for shares) and design effect that a plan starts from."""
+    """Give the pooled mean, the standard deviation (None for shares) and the design effect."""
     design = _observed(comparison, 0.8)
     return design.baseline, design.sd, design.design_effect
 
 
-def games_needed(comparison: Comparison, difference: float, *, power: float = 0.8) -> Power:
-    """Plan from data: take the baseline, spread and clustering from a comparison."""
+def games_needed(comparison: Comparison, difference: float, *, power: float = 0.8, each: int = 1) -> Power:
+    """Plan from data: take the baseline, spread, clustering and correlation from a comparison.
+
+    `each` is how many of the conditions one person meets. The result counts episodes.
+    """
     design = _observed(comparison, power)
     if design.baseline is None or design.sd == 0:
         return design.result(difference, None, _NO_BASIS)
-    return design.plan(difference)
+    if each == 1 or (correlation := correlation_of(comparison)) is None:
+        return design.plan(difference)
+    found = people_needed(
+        difference,
+        baseline=design.baseline if design.sd is None else 0,
+        sd=design.sd,
+        conditions=design.conditions,
+        each=each,
+        correlation=correlation,
+        alpha=design.alpha,
+        power=power,
+        design_effect=design.design_effect,
+    )
+    return replace(found, total=found.total and found.total * each, baseline=design.baseline)
 
 
-def detectable_difference(comparison: Comparison, *, power: float = 0.8) -> Power:
+def detectable_difference(comparison: Comparison, *, power: float = 0.8, each: int = 1) -> Power:
     """The smallest difference that the two smallest conditions would show. A share moves towards a half."""
     design = _observed(comparison, power)
     sizes = sorted(e.n for e in comparison.estimates if e.n)[:2]
@@ -179,9 +195,15 @@ def detectable_difference(comparison: Comparison, *, power: float = 0.8) -> Powe
         widest = 100 * design.sd
     else:
         widest = -design.baseline if design.baseline > 0.5 else 1 - design.baseline
-    if design.needs(widest) > n:
+
+    def needs(difference: float) -> float:
+        if each == 1 or correlation_of(comparison) is None:
+            return design.needs(difference)
+        return (games_needed(comparison, difference, power=power, each=each).per_condition or math.inf) - 0.5
+
+    if needs(widest) > n:
         return design.result(None, n, "The sample is too small to detect any difference reliably.")
-    part = optimize.brentq(lambda x: design.needs(x * widest) - n, 1e-9, 1)
+    part = optimize.brentq(lambda x: needs(x * widest) - n, 1e-9, 1)
     return design.result(abs(float(part) * widest), n)
 
 
