@@ -90,7 +90,7 @@ async def export(
         own, notices = _task_export(dataset)
         fields = own_columns(dataset.task) if dataset.seats else ()
         tables = (
-            episodes_table(dataset.measures, own),
+            episodes_table(dataset.measures, own, dataset.studies.values()),
             *[SEATS] * bool(dataset.seats),
             EVENTS._replace(columns=EVENTS.columns + fields),
             ANSWERS,
