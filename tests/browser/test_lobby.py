@@ -15,10 +15,6 @@ EXAMPLE = (ROOT / "examples/reference-game/study.yaml").read_text()
 SCREEN = {"viewport": {"width": 1000, "height": 760}}
 
 
-async def shot(person, name):
-    await person.page.screenshot(path=f"/tmp/seats-{name}.png")
-
-
 async def open_study(platform, id, more=""):
     """The example's study, with people only and two rounds."""
     text = EXAMPLE.replace("id: pictures", f"id: {id}").replace("[person, rows]", "person")
@@ -30,7 +26,6 @@ async def open_study(platform, id, more=""):
 
 async def begin(person):
     await person.sees("Describe and find pictures")
-    await shot(person, "consent")
     await person.page.locator(".button-primary").click()
 
 
@@ -39,7 +34,6 @@ async def meet(first, second):
     await begin(first)
     await first.sees("Waiting for a partner")
     await expect(first.page.get_by_text("1 of 2 people is here")).to_be_visible()
-    await shot(first, "lobby")
     await begin(second)
     for person in (first, second):
         await person.sees("Round 1 of 4")
@@ -58,7 +52,6 @@ async def test_two_people_meet_and_play_to_the_end(browser, embedded):
         director, matcher = await meet(first, second)
         await matcher.click("Picture 1")
         await expect(matcher.page.get_by_text("Please wait for your partner's description.")).to_be_visible()
-        await shot(matcher, "early")
         for round in range(1, 5):
             await director.sees(f"Round {round} of 4")
             await say(director, f"like a <b>crab</b> {round}")
@@ -66,26 +59,20 @@ async def test_two_people_meet_and_play_to_the_end(browser, embedded):
                 await matcher.page.reload()
             await expect(matcher.page.get_by_role("log")).to_have_text(f"Partner: like a <b>crab</b> {round}")
             if round == 3:
-                await shot(director, "director")
-                await shot(matcher, "matcher")
                 await matcher.page.set_viewport_size({"width": 375, "height": 667})
-                await shot(matcher, "phone")
             target = await director.page.locator(".target .reference-drawing").inner_html()
             drawn = [await each.inner_html() for each in await matcher.page.locator("button .reference-drawing").all()]
             await matcher.click(f"Picture {drawn.index(target) + 1}")
-            await expect(director.page.get_by_text("That was the right picture.")).to_be_visible()
-        await shot(director, "ended")
+            await expect(director.page.get_by_text(f"Round {round} was right.")).to_be_visible()
         for person in (first, second):
             await person.click("Continue")
             await expect(person.page.get_by_text("DONE", exact=True)).to_be_visible()
-        await shot(director, "final")
 
         (episode,) = await embedded.rows("episodes", study="two-pages")
         await embedded.log(episode.id)
         async with serve_replay(embedded.db, episode.id) as replay:
             await director.page.goto(replay)
             await expect(director.page.get_by_text("like a <b>crab</b> 4")).to_be_visible()
-            await shot(director, "replay")
 
 
 @pytest.mark.slow
@@ -95,12 +82,9 @@ async def test_a_partner_who_closes_the_page_is_missed_and_then_given_up(browser
         director, matcher = await meet(first, second)
         await director.page.close()
         await expect(matcher.page.locator("footer")).to_contain_text("The director")
-        await shot(matcher, "away")
         await expect(matcher.page.get_by_text("A partner left before the end")).to_be_visible()
-        await shot(matcher, "left")
         await matcher.click("Continue")
         await expect(matcher.page.get_by_text("DONE", exact=True)).to_be_visible()
-        await shot(matcher, "left-final")
 
 
 @pytest.mark.slow
@@ -111,4 +95,3 @@ async def test_somebody_whom_nobody_joins_leaves_with_a_code(browser, embedded):
         await expect(alone.page.get_by_text(re.compile(r"You will wait for 0:0\d at most"))).to_be_visible()
         await expect(alone.page.get_by_text("You are paid for the time that you wait.")).to_be_visible()
         await expect(alone.page.get_by_text("WAITED", exact=True)).to_be_visible()
-        await shot(alone, "waited")

@@ -95,7 +95,7 @@ export function Exchanges({ load }: { load: (query: string) => Promise<Transcrip
     <div class="exchanges stack">
       <div>
         <h2 ref={top} dir="auto">
-          {[found.system, item].filter(Boolean).join(" on ")}
+          {[found.system, found.item !== found.task && item].filter(Boolean).join(" on ")}
         </h2>
         <p class="soft">{`${words?.title ?? found.task} · episode ${found.episode}`}</p>
       </div>

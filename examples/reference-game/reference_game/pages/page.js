@@ -79,7 +79,7 @@ export function mount(root, client) {
       showRound(event.round, event.target);
     } else if (event.type === "picked") {
       const right = event.picture === event.target;
-      feedback.replaceChildren(...(right ? [say("right")] : [say("wrong"), drawing(event.target)]));
+      feedback.replaceChildren(say(right ? "right" : "wrong", event), right ? "" : drawing(event.target));
     }
   });
 }
