@@ -61,7 +61,10 @@ async def test_two_people_meet_and_play_to_the_end(browser, embedded):
             if round == 3:
                 await matcher.page.set_viewport_size({"width": 375, "height": 667})
             target = await director.page.locator(".target .reference-drawing").inner_html()
-            drawn = [await each.inner_html() for each in await matcher.page.locator("button .reference-drawing").all()]
+            drawn = [
+                await each.inner_html()
+                for each in await matcher.page.locator("button .reference-drawing").all()
+            ]
             await matcher.click(f"Picture {drawn.index(target) + 1}")
             await expect(director.page.get_by_text(f"Round {round} was right.")).to_be_visible()
         for person in (first, second):

@@ -3,7 +3,7 @@
 import asyncio
 import csv
 import json
-from decimal import Decimal
+from collections import Counter
 
 import httpx
 import pytest
@@ -12,10 +12,11 @@ from give_analysis.payments import load_payments
 from give_cli.replay import serve_replay
 from reference_game.rules import row_counts
 from tests.support.erasure import traces
-from tests.support.platform import ROOT, events, until
-from tests.support.player import QUIT, Player
+from tests.support.platform import events, until
+from tests.support.player import Player
 
-EXAMPLE = (ROOT / "examples/reference-game/study.yaml").read_text()
+pytestmark = pytest.mark.slow
+
 PAID = {"platform": "prolific", "hourly_rate": 9, "bonus": 0.5, "codes": {"completed": "DONE"}}
 
 
@@ -62,7 +63,7 @@ async def pass_on(socket, view):
 
 
 async def play(platform, study, number):
-    """One person's whole visit, in whichever seat they are given. Returns their episode."""
+    """One person's whole visit, in whichever seat they are given. Returns their id and their episode."""
     player = await arrive(platform, study, number)
     episode, act = player.page["episode"], {"director": direct, "matcher": match}.get(player.page["seat"])
     async with player.enter() as socket:
@@ -71,7 +72,7 @@ async def play(platform, study, number):
     page = await player.refresh()
     assert (page["exit"], page["code"]) == ("completed", "DONE")
     await platform.log(episode)
-    return episode
+    return player.token.partition(".")[0], episode
 
 
 async def exported(platform, *scope):
@@ -89,7 +90,7 @@ async def replayed(platform, episode):
 
 
 async def approved(platform, study):
-    return {each.person.recruit_id: each.bonus for each in await load_payments(platform.db, study) if each.approve}
+    return {each.person.recruit_id for each in await load_payments(platform.db, study) if each.approve}
 
 
 @pytest.fixture
@@ -105,10 +106,79 @@ async def worker(platform):
         process.kill()
 
 
-@pytest.mark.slow
+async def erase(platform, study, participation, episode):
+    assert "events" in await traces(platform.db, episode)
+    assert await platform.give("study", "erase", study, participation) == {"erased": [participation]}
+
+    async def only_outcomes():
+        return await traces(platform.db, episode) == {"erased_episodes", "kept_outcomes"}
+
+    await until(only_outcomes)
+
+
 async def test_the_reference_game_has_every_pairing_and_all_that_follows_a_study(platform, worker):
     await worker("rows", "reference")
     await worker("counter", "reference")
     seats = {"director": "person", "matcher": ["person", "rows", "counter"]}
     await apply(platform, "pairings", "reference", seats, settings={"pictures": 2, "repetitions": 2})
-    episodes = await asyncio.gather(*(play(platform, "pairings", number) for number in range(4)))
+    # A block gives each condition to two people.
+    visits = await asyncio.gather(*(play(platform, "pairings", number) for number in range(6)))
+    pair, size = Counter(episode for _, episode in visits).most_common(1)[0]
+    assert size == 2
+
+    report = await platform.give("report", "--study", "pairings", "--html", platform.folder / "pairings.html")
+    tables = await exported(platform, "--study", "pairings")
+    accuracy = {name: each["value"] for name, each in report["measures"]["accuracy"]["estimates"].items()}
+    assert accuracy == {"person + person": 1, "person + rows": 1, "person + simulated counter": 1}
+    assert "Words per round" in (platform.folder / "pairings.html").read_text()
+    assert [row["outcome"] for row in tables["episodes"]] == ["completed"] * 5
+    assert len(tables["seats"]) == 10
+    assert sum(row["type"] == "picked" for row in tables["events"]) == 20
+    said = events(await platform.log(pair), "said")
+    assert len(said) == 4 and said[-1]["text"] in json.dumps(await replayed(platform, pair))
+    assert await approved(platform, "pairings") == {recruit(number) for number in range(6)}
+
+    number = [episode for _, episode in visits].index(pair)
+    await erase(platform, "pairings", *visits[number])
+    assert len((await exported(platform, "--study", "pairings"))["episodes"]) == 4
+    assert await approved(platform, "pairings") == {recruit(each) for each in range(6) if each != number}
+
+
+async def test_a_system_directs_a_person(platform, worker):
+    await worker("rows", "reference")
+    await apply(platform, "directed", "reference", {"director": "rows"}, settings={"repetitions": 1})
+    _, episode = await play(platform, "directed", 0)
+    picks = events(await platform.log(episode), "picked")
+    assert [pick["picture"] == pick["target"] for pick in picks] == [True] * 4
+
+
+@pytest.mark.parametrize(("task", "system", "seats"), [("reference", "rows", 2), ("relay", "faithful", 3)])
+async def test_systems_hold_every_seat(platform, task, system, seats):
+    done = await platform.give("task", "run", task, "--system", system, "--limit", 3, "--seed", 1)
+    run = done["run"]
+    report = await platform.give("report", "--run", run)
+    assert [each["value"] for each in report["measures"]["success"]["estimates"].values()] == [1]
+    tables = await exported(platform, "--run", run)
+    assert [row["success"] for row in tables["episodes"]] == ["1"] * 3
+    assert len(tables["seats"]) == 3 * seats
+    assert (await replayed(platform, tables["episodes"][0]["episode"]))["total"] >= 3
+
+
+@pytest.mark.parametrize(("middle", "people"), [("person", 3), ("faithful", 2)])
+async def test_three_seats_have_all_that_follows_a_study(platform, worker, middle, people):
+    await worker("faithful", "relay")
+    study = f"relay-by-{middle}"
+    await apply(platform, study, "relay", {"source": "person", "middle": middle, "sink": "person"})
+    visits = await asyncio.gather(*(play(platform, study, number) for number in range(people)))
+    (episode,) = {episode for _, episode in visits}
+
+    report = await platform.give("report", "--study", study)
+    assert report["measures"]["success"]["estimates"][f"person + {middle} + person"]["value"] == 1
+    tables = await exported(platform, "--study", study)
+    assert [row["seat"] for row in tables["seats"]] == ["source", "middle", "sink"]
+    (number,) = {each["number"] for each in events(await platform.log(episode), "passed")}
+    assert str(number) in json.dumps(await replayed(platform, episode))
+    assert await approved(platform, study) == {recruit(each) for each in range(people)}
+
+    await erase(platform, study, *visits[0])
+    assert await approved(platform, study) == {recruit(each) for each in range(1, people)}

@@ -39,15 +39,15 @@ def install(folder: Path) -> InstalledWheel:
     with FileLock(folder.with_suffix(".lock")):
         if not done.exists():
             # By way of the source archive, which tests that too and leaves the checkout's pages alone.
-            _uv("build", "--no-build-isolation", "--python", sys.executable, "--out-dir", folder, ROOT)
-            _uv("venv", "--clear", "--python", sys.executable, venv)
+            uv("build", "--no-build-isolation", "--python", sys.executable, "--out-dir", folder, ROOT)
+            uv("venv", "--clear", "--python", sys.executable, venv)
             pins = ("--constraints", ROOT / "constraints.txt")
             command = ("pip", "install", "--python", venv, *pins, *folder.glob("*.whl"))
             try:
                 # Installing the development tools has usually left every dependency in uv's cache.
-                _uv(*command, "--offline")
+                uv(*command, "--offline")
             except RuntimeError:
-                _uv(*command)
+                uv(*command)
             _share_bytecode(venv)
             done.touch()
     [wheel] = folder.glob("*.whl")
@@ -64,7 +64,7 @@ def _share_bytecode(venv: Path) -> None:
             shutil.copyfile(compiled, copy)
 
 
-def _uv(*arguments: object) -> None:
+def uv(*arguments: object) -> None:
     words = [str(argument) for argument in arguments]
     result = subprocess.run([sys.executable, "-m", "uv", *words], capture_output=True, text=True)
     if result.returncode:
