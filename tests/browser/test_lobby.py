@@ -19,7 +19,8 @@ async def open_study(platform, id, more=""):
     """The example's study, with people only and two rounds."""
     text = EXAMPLE.replace("id: pictures", f"id: {id}").replace("[person, rows]", "person")
     text = text.replace("repetitions: 3", "repetitions: 1")
-    paid = "recruitment: {platform: prolific, hourly_rate: 9, codes: {completed: DONE, waited_too_long: WAITED}}\n"
+    codes = "{completed: DONE, waited_too_long: WAITED}"
+    paid = f"recruitment: {{platform: prolific, hourly_rate: 9, codes: {codes}}}\n"
     await studies.apply(platform.db, read_study_text(text + paid + more, "the study"))
     return f"{platform.url}/s/{id}?PROLIFIC_PID="
 

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from tests.integration.test_lobby import entered
 from tests.integration.test_plugin_studies import apply, arrive, play
 from tests.support.platform import events, run_platform
 
@@ -57,11 +58,10 @@ async def test_another_task_is_played_to_its_end_beside_both(tmp_path):
         await apply(platform, "sound", "reference", {"director": "rows"}, settings={"repetitions": 1})
         await apply(platform, "unsound", "faulty", {})
         players = await asyncio.gather(*(arrive(platform, "unsound", number) for number in range(3)))
-        (source,) = (player for player in players if player.page["seat"] == "source")
-        async with source.enter() as socket:
-            await socket.post({"type": "pass", "number": 1})
-            assert (await socket.event("ended"))["outcome"] == "platform_failed"
-        (ended,) = events(await platform.log(source.page["episode"]), "ended")
+        async with entered({player.page["seat"]: player for player in players}) as sockets:
+            await sockets["source"].post({"type": "pass", "number": 1})
+            assert (await sockets["sink"].event("ended"))["outcome"] == "platform_failed"
+        (ended,) = events(await platform.log(players[0].page["episode"]), "ended")
         assert "task faulty" in ended["detail"] and "a slip" in ended["detail"]
 
         _, episode = await play(platform, "sound", 0)
