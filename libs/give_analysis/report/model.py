@@ -159,6 +159,8 @@ class Answers:
     counts: dict[str, int] = field(default_factory=dict)
     mean: float | None = None
     comments: list[Comment] = field(default_factory=list)
+    mean_ranks: dict[str, float] = field(default_factory=dict)
+    """Of a ranking, whose `counts` are of first places."""
 
 
 @dataclass(frozen=True)
@@ -219,6 +221,8 @@ class Report:
     simulated_players: list[str] = field(default_factory=list)
     """The programs that stood in for people."""
     has_people: bool = False
+    screening: dict[str, int] = field(default_factory=dict)
+    """How many people each rule, quota or quiz sent away."""
     effects: dict[str, Effect] = field(default_factory=dict)
     """By `position`, `factor_NAME` or `system`."""
     without_exclusions: Result | None = None

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from statistics import fmean
 
 from give_analysis.dataset import Dataset
 from give_analysis.flags import FLAGS
@@ -11,7 +12,7 @@ from give_analysis.report.blocks import Cell, Table
 from give_analysis.report.model import Answers, Comment, Report
 from give_analysis.report.tables import Rows, reason
 from give_analysis.report.wording import number, percent
-from give_schemas.questionnaire import Likert, OpenEnded, Preference, Slider
+from give_schemas.questionnaire import Likert, OpenEnded, Preference, Ranking, Slider
 
 MAX_COMMENTS = 200
 """For each question. The export has them all."""
@@ -38,6 +39,14 @@ def other_answers(dataset: Dataset) -> list[Answers]:
         if given and isinstance(item, OpenEnded):
             comments = [Comment(who, system, str(text)) for who, system, text in given]
             found.append(Answers(id, item.text, len(given), comments=comments))
+        elif given and isinstance(item, Ranking) and not (question.per_episode and dataset.has_systems):
+            orders = [answer for *_, answer in given if isinstance(answer, list)]
+            ranks = {name: fmean(order.index(name) + 1 for order in orders) for name in item.choices}
+            firsts = {
+                name: sum(order[0] == name for order in orders)
+                for name in sorted(ranks, key=ranks.__getitem__)
+            }
+            found.append(Answers(id, item.text, len(orders), firsts, mean_ranks=ranks))
         elif given and not (question.per_episode and dataset.has_systems):
             values = [v for *_, answer in given for v in (answer if isinstance(answer, list) else [answer])]
             numbers = [value for value in values if isinstance(value, int | float)]
@@ -60,7 +69,10 @@ def closing_answers(report: Report) -> Table:
     for answers in report.other_answers:
         if not answers.comments:
             rows.append(answers.text)
-            rows += [[name, f"{n:,}", percent(n / answers.n)] for name, n in answers.counts.items()]
+            for name, n in answers.counts.items():
+                rank = answers.mean_ranks.get(name)
+                label = f"{name} first (its mean rank is {number(rank)})" if rank else name
+                rows.append([label, f"{n:,}", percent(n / answers.n)])
             if answers.mean is not None:
                 rows.append([f"Mean: {number(answers.mean)}", f"{answers.n:,}", ""])
     return Table("closing", "Answers that are about no single system.", ["Answer", "n", "Share"], rows)
@@ -99,6 +111,17 @@ def flow(report: Report) -> Table:
     note += " The excluded are also in one of the other columns." * excludes
     caption = "What became of the participants in each condition."
     return Table("conditions", caption, head, rows, note, terminal=True)
+
+
+def count_screening(dataset: Dataset) -> dict[str, int]:
+    reasons = Counter(person.exit_reason for person in dataset.people.values() if person.exit_reason)
+    return dict(reasons.most_common())
+
+
+def screening(report: Report) -> Table:
+    rows = [[why, f"{n:,}"] for why, n in report.screening.items()]
+    caption = "Participants who were sent away by a rule, a quota or a quiz."
+    return Table("screening", caption, ["Questionnaire and reason", "Participants"], rows, terminal=True)
 
 
 def flags(report: Report) -> Table:

@@ -133,7 +133,13 @@ def _ratings(report: Report) -> Blocks:
 
 def _flow(report: Report) -> Blocks:
     yield tables.flow(report)
-    for table in (participants.flow, participants.flags, participants.versions, participants.looks):
+    for table in (
+        participants.flow,
+        participants.screening,
+        participants.flags,
+        participants.versions,
+        participants.looks,
+    ):
         yield table(report)
 
 

@@ -9,8 +9,9 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import select
 
+from give_matchmaker.places import levels_of
 from give_matchmaker.position import PastEpisodes, Position, past_episodes
-from give_schemas.questionnaire import ChoiceItem, FormItem, Matrix, Preference, Questionnaire, listed
+from give_schemas.questionnaire import Answer, ChoiceItem, FormItem, Matrix, Preference, Questionnaire, listed
 from give_store.database import Database
 from give_store.tables import answers
 from give_studies.rules import BoundRule, Known, bind, rules_in
@@ -72,9 +73,11 @@ async def form_at(db: Database, place: Position) -> OwnForm | None:
 
 
 async def _known(db: Database, place: Position) -> Known:
-    """Read the earlier answers. After an episode, those about other episodes do not count."""
+    """Read the earlier answers and the factors' levels. After an episode, those about other episodes do not count."""
     steps, here = place.procedure.steps, place.here
-    return {
+    levels = await levels_of(db, place.procedure, place.id, here.index if here.kind == "between" else None)
+    known: dict[tuple[str, str], Answer] = {("", factor): level for factor, level in levels.items()}
+    return known | {
         (row.questionnaire, row.item): msgspec.json.decode(row.value)
         for row in await db.rows(select(answers).filter_by(participation=place.id))
         if not (steps[row.step].kind == here.kind == "between" and steps[row.step].index != here.index)
