@@ -65,3 +65,10 @@ class Rehearsal(Struct, frozen=True, kw_only=True):
     notes: list[str]
     headline: list[str]
     """The specimen report's."""
+
+
+class PreviewTargets(Struct, frozen=True):
+    """What a preview link may name as its `page` and its `condition`."""
+
+    pages: list[str]
+    conditions: list[str]

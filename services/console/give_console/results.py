@@ -12,9 +12,10 @@ from give_analysis.transcripts import read_transcript
 from give_console.access import Call, missing
 from give_console.jobs import Job
 from give_console.listing import Offset
-from give_schemas.rehearsal import MAX_PARTICIPANTS, RehearsalOptions
+from give_schemas.rehearsal import MAX_PARTICIPANTS, PreviewTargets, RehearsalOptions
 from give_schemas.task_runs import Transcript
 from give_store.tables import episodes
+from give_studies import conditions, preview
 
 Counted = Literal["live", "pilot"]
 
@@ -70,6 +71,13 @@ async def rehearsal(
     return await download(request, job, "rehearsal", format)
 
 
+@get("/preview")
+async def preview_targets(request: Call) -> PreviewTargets:
+    """The pages and the conditions to which the study's preview link can jump."""
+    study = await request.study()
+    return PreviewTargets(list(preview.targets(study)), conditions.names(study))
+
+
 @get("/export")
 async def export(
     request: Call,
@@ -97,4 +105,4 @@ async def read_study_transcript(
     raise missing("transcript yet")
 
 
-ROUTES = [report, rehearsal, export, read_study_transcript]
+ROUTES = [report, rehearsal, preview_targets, export, read_study_transcript]

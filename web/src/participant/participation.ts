@@ -27,7 +27,9 @@ export function useParticipation(study: string): Participation {
   const [failure, setFailure] = useState<Failure | null>(null);
   const latest = useRef(0);
   const query = new URLSearchParams(location.search);
-  const key = ["token", study, ...["preview", "pilot"].filter((mode) => query.has(mode))].join(":");
+  // A preview that jumps to a page or a condition is a participation of its own.
+  const jump = query.has("preview") ? ["page", "condition"].flatMap((name) => query.getAll(name)) : [];
+  const key = ["token", study, ...["preview", "pilot"].filter((mode) => query.has(mode)), ...jump].join(":");
 
   async function run(request: () => Promise<Joined>) {
     // A reply may overtake a long poll, whose answer is then out of date.

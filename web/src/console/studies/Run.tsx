@@ -12,6 +12,8 @@ import { Copyable, Failure, Panel, Table } from "../ui";
 import { FLAGS } from "../words";
 import { Codes } from "./Codes";
 import { Presence } from "./Connections";
+import { Preview } from "./Preview";
+import { Rehearse } from "./Rehearse";
 
 interface Props {
   study: StudyDetails;
@@ -58,11 +60,6 @@ export function Run({ study, systems, onChange }: Props) {
     if (confirmed && asking) change(asking.status, asking.of);
     setAsking(undefined);
   }
-  const visit = (link: string, label: string) => (
-    <a class="button" href={absolute(link)} target="_blank" rel="noopener">
-      {label}
-    </a>
-  );
 
   return (
     <>
@@ -79,12 +76,11 @@ export function Run({ study, systems, onChange }: Props) {
           help="A preview is for you, and works with no system connected. A pilot is the real thing for a few people. Neither counts in the results."
           aside={offer("piloting", "Start a pilot") || offer("draft", "End the pilot")}
         >
-          <Copyable label="Preview link" text={absolute(study.links.preview)}>
-            {visit(study.links.preview, "Open the preview")}
-          </Copyable>
+          <Preview study={study} />
           {study.status !== "draft" && <Copyable label="Pilot link" text={absolute(study.links.pilot)} />}
         </Panel>
       )}
+      {study.status !== "closed" && <Rehearse key={study.version} id={study.id} />}
       <Panel
         title={study.launched_at ? "Recruit" : "Launch"}
         help={MEANINGS[study.status]}

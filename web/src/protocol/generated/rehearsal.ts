@@ -57,3 +57,9 @@ export interface Rehearsal {
   /** The specimen report's. */
   headline: string[];
 }
+
+/** What a preview link may name as its `page` and its `condition`. */
+export interface PreviewTargets {
+  pages: string[];
+  conditions: string[];
+}
