@@ -12,6 +12,7 @@ from give_matchmaker.catalogue import Catalogue, Procedure
 from give_matchmaker.metrics import ARRIVALS, EXITS
 from give_matchmaker.participations import ERASED, Participations
 from give_matchmaker.position import Position
+from give_matchmaker.preview import Jump
 from give_plugins.registry import rules_of
 from give_plugins.spec import TaskError
 from give_runtime.http.problems import ProblemError
@@ -79,8 +80,10 @@ class Reception:
         if recruit is None and mode == "live" and file.recruitment.platform != "open":
             raise ProblemError(422, "missing_id", MISSING_ID)
         require_task(file)
+        jump = Jump(procedure, parameters) if mode == "preview" else None
         count_join()
-        return await self._begin(procedure, mode, recruit, parameters)
+        place = await self._begin(procedure, mode, recruit, parameters)
+        return await jump.make(self._db, place) if jump else place
 
     async def _mode(self, study: str, parameters: Mapping[str, str]) -> Mode:
         for mode in studies.TRIAL_MODES:
