@@ -9,10 +9,11 @@ import msgspec
 from cyclopts import App, Parameter
 
 from give_cli.local import link_root, with_database
-from give_cli.output import JsonFlag, inert, print_json, tell
+from give_cli.output import JsonFlag, print_json, tell
 from give_cli.payments import Givers
 from give_cli.running import DataFolder
 from give_cli.runs.options import Switch
+from give_core.terminal import inert
 from give_runtime.settings import DEFAULT_DATA
 from give_schemas.errors import UserError
 from give_schemas.payments import BulkList

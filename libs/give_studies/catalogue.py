@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from give_files.yamlfile import Document
 from give_runtime.logs import warn_rarely
@@ -38,7 +38,7 @@ def _gather(files: Callable[[Design], Mapping[str, str]], kind: type[T]) -> dict
     found: dict[str, tuple[str, T]] = {}
     for task, design in designs().items():
         try:
-            own = {name: (text, _parsed(text, name, kind)) for name, text in files(design).items()}
+            own = {name: (text, _parsed(text, name, cast(Any, kind))) for name, text in files(design).items()}
         except Exception as error:
             warn_rarely("a task has a file that cannot be read", task=task, error=str(error))
         else:

@@ -55,7 +55,8 @@ def briefing_factors(file: StudyFile, turn: int) -> list[str]:
     return [
         factor.name
         for factor in file.design.factors
-        if (turn == 0 or factor.vary == "within") and any(each.instructions.strip() for each in factor.all_levels)
+        if (turn == 0 or factor.vary == "within")
+        and any(each.instructions.strip() for each in factor.all_levels)
     ]
 
 

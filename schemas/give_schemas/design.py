@@ -13,7 +13,7 @@ Vary = Literal["between", "within"]
 
 SYSTEMS, WORLDS = "systems", "worlds"
 Order = dict[str, tuple[str, ...]]
-"""For all that varies within a person, the level in each episode. A key is `systems`, `worlds` or a factor."""
+"""The level in each episode of what varies within a person. A key is `systems`, `worlds` or a factor."""
 
 
 class Level(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -21,7 +21,7 @@ class Level(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     settings: dict[str, Any] = {}
     """They take the place of the task's settings of the same names."""
     instructions: Annotated[str, Meta(max_length=20_000)] = ""
-    """Shown on a page before the episode: before each one if the factor is `within`, else before the first."""
+    """Shown on a page before each episode if the factor is `within`, else before the first."""
     episode_seconds: Annotated[float, Meta(gt=0, le=86_400)] | None = None
     """Takes the place of `limits.episode_seconds`."""
 

@@ -109,7 +109,9 @@ class BaseBench:
             for seat in self.engine.occupants:
                 if system := self._systems.get(seat):
                     view, seed = Raw(_encode(self.engine.view(seat))), self._seed_of(seat)
-                    begin = Begin("test", self._task, 1, self.now, seed, "simulated", view, seat, self.language)
+                    begin = Begin(
+                        "test", self._task, 1, self.now, seed, "simulated", view, seat, self.language
+                    )
                     self._programs[seat] = _Program(system, begin)
             await self._settle()
             await self._open()

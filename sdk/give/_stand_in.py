@@ -58,7 +58,7 @@ class StandIn:
 class RehearsedEpisode(BaseBench):
     """The episode that a first event describes. `systems` has a class for each seat that is no person's.
 
-    A person's seat goes to the task's `stand_in`, or else to its first simulated player, or else to `StandIn`.
+    A person's seat goes to the task's `stand_in`, else to its first simulated player, else to `StandIn`.
     """
 
     def __init__(self, started: Started, systems: Mapping[Role, type[System]]) -> None:

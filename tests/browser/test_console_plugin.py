@@ -26,16 +26,23 @@ async def play(platform, study):
 @pytest.mark.slow
 async def test_a_study_of_the_reference_game_from_its_template_to_its_export(browser, embedded):
     async with sign_up(browser, embedded, "plug-in-user") as ann:
+
         async def shot(n):
             await ann.page.wait_for_timeout(1200)
             await ann.page.screenshot(path=f"/tmp/proof/c-{n}.png", full_page=True)
+
         await ann.create("Picture reference game", "Shapes")
-        await ann.open("Seats"); await shot("seats"); await ann.open("Task settings"); await shot("settings")
+        await ann.open("Seats")
+        await shot("seats")
+        await ann.open("Task settings")
+        await shot("settings")
         link = await ann.launch()
         study = link.rpartition("/")[2]
         await asyncio.gather(*(play(embedded, study) for _ in range(2)))
-        await ann.open("Progress"); await shot("progress")
-        await ann.open("Episodes"); await shot("episodes")
+        await ann.open("Progress")
+        await shot("progress")
+        await ann.open("Episodes")
+        await shot("episodes")
         await ann.open_first("Episodes")
         await shot("episode")
         await ann.open_first("Participants")

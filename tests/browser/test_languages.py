@@ -16,7 +16,8 @@ pytestmark = pytest.mark.slow
 PHONE = {"viewport": {"width": 360, "height": 680}, "is_mobile": True, "has_touch": True}
 WORDS = """() => [document.title, document.body.innerText,
   ...[...document.querySelectorAll("*")].flatMap(
-    (each) => ["aria-label", "title", "placeholder"].map((name) => each.getAttribute(name) ?? ""))].join(" ")"""
+    (each) => ["aria-label", "title", "placeholder"].map((name) => each.getAttribute(name) ?? ""))
+].join(" ")"""
 
 
 async def test_a_chinese_hunt_shows_no_latin_word_and_tells_its_system(embedded, browser):

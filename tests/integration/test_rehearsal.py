@@ -63,7 +63,9 @@ async def test_a_system_that_the_study_lacks_is_refused():
 async def test_a_seed_gives_the_same_rehearsal(name):
     async def run(seed):
         options = RehearsalOptions(8, seed, drop_out=0.25)
-        return msgspec.structs.replace((await rehearse(study(template_files()[name].text), options))[0], seed=0)
+        return msgspec.structs.replace(
+            (await rehearse(study(template_files()[name].text), options))[0], seed=0
+        )
 
     first = await run(1)
     assert first.exits["unfinished"] == 2

@@ -61,11 +61,11 @@ def _forms(kind: str, text: str, language: str) -> list[str]:
     """Translate a phrase by the first entry of its kind that fits. Returns no form if none does."""
     if kind == "digits":
         return [text]
-    for english, own in _phrases()[kind].items():
-        if found := _pattern(english).fullmatch(text):
-            break
-    else:
+    matches = ((_pattern(english).fullmatch(text), own) for english, own in _phrases()[kind].items())
+    fitting = next(((found, own) for found, own in matches if found), None)
+    if fitting is None:
         return []
+    found, own = fitting
 
     def fill(slot: re.Match[str]) -> str:
         return _forms(slot[1], found[slot[1] + slot[2]], language)[int(slot[3] or 1) - 1]

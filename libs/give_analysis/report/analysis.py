@@ -26,7 +26,16 @@ from give_analysis.report.wording import is_share
 from give_analysis.statistics import Comparison, Interval, Observation
 from give_core.measures import SUCCESS, Measure
 from give_schemas.errors import UserError
-from give_schemas.questionnaire import Answer, Item, Likert, MultipleChoice, OpenEnded, SingleChoice, Slider
+from give_schemas.questionnaire import (
+    Answer,
+    AnsweredItem,
+    Likert,
+    MultipleChoice,
+    OpenEnded,
+    Ranking,
+    SingleChoice,
+    Slider,
+)
 
 USUAL_SHARES = (0.05, 0.1, 0.15, 0.2, 0.3)
 USUAL_DEVIATIONS = (0.2, 0.5, 0.8)
@@ -137,7 +146,7 @@ class Analysis:
         names = {} if self._dataset.automatic else {self._nouns.material: BY_MATERIAL}
         names |= {facet: facet for facet in self._task.facets}
         names |= {term.removeprefix(FACTOR): term for term in self._terms()}
-        questions = [q for q in self._dataset.demographics if not isinstance(q.item, OpenEnded)]
+        questions = [q for q in self._dataset.demographics if not isinstance(q.item, OpenEnded | Ranking)]
         shared = Counter(question.item.id for question in questions)
         names |= {
             q.item.id if shared[q.item.id] == 1 and q.item.id not in names else q.id: q.id for q in questions
@@ -240,7 +249,7 @@ def estimates_of(comparison: Comparison) -> dict[str, Estimate]:
     }
 
 
-def _groups(item: Item) -> list[str]:
+def _groups(item: AnsweredItem) -> list[str]:
     match item:
         case Likert():
             return list(item.labels)
@@ -253,7 +262,7 @@ def _groups(item: Item) -> list[str]:
     return []
 
 
-def _groups_of(item: Item, answer: Answer) -> list[str]:
+def _groups_of(item: AnsweredItem, answer: Answer) -> list[str]:
     if not isinstance(answer, int | float):
         return [answer] if isinstance(answer, str) else answer or []
     if isinstance(item, Slider):

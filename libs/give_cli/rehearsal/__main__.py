@@ -1,4 +1,4 @@
-"""The process in which the console has a stored study rehearsed. It only reads the installation's database."""
+"""The process in which the console has a stored study rehearsed. It only reads the database."""
 
 from typing import BinaryIO
 

@@ -23,7 +23,8 @@ class Visit:
     def __init__(self, work: Coroutine[Any, Any, None]) -> None:
         self._go, self._paused = asyncio.Event(), asyncio.Event()
         self.task = asyncio.create_task(self._run(work))
-        self.task.add_done_callback(lambda _: (work.close(), self._paused.set()))
+        self.task.add_done_callback(lambda _: work.close())
+        self.task.add_done_callback(lambda _: self._paused.set())
 
     async def _run(self, work: Coroutine[Any, Any, None]) -> None:
         _visit.set(self)

@@ -1,6 +1,7 @@
 """`give study rehearse`"""
 
 import sys
+from collections.abc import Mapping
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
@@ -39,7 +40,9 @@ def rehearse(
     html: Path | None = None,
     json: JsonFlag = False,
 ) -> None:
-    """Send simulated people through a study, to see its balance, duration, cost and report. Nothing is stored.
+    """Send simulated people through a study, to see its balance, duration, cost and report.
+
+    Nothing is stored.
 
     Parameters
     ----------
@@ -95,7 +98,7 @@ def _own_system(argument: str, task: str) -> tuple[str, type[System]]:
 
 def _in_words(found: Rehearsal) -> str:
     balance = {name: f"{each.completed} of {each.assigned}" for name, each in found.conditions.items()}
-    lists = {
+    lists: dict[str, Mapping[str, object]] = {
         "Ways out": found.exits,
         "Episodes": found.outcomes,
         "Finishers, by the systems that they met": found.orders,
@@ -112,7 +115,8 @@ def _in_words(found: Rehearsal) -> str:
         )
     cost = found.cost
     lines.append(
-        f"Cost: {cost.total:,.2f} = {cost.approved:,} rewards of {cost.reward:.2f} at {cost.hourly_rate:g} an hour"
+        f"Cost: {cost.total:,.2f} = {cost.approved:,} rewards of {cost.reward:.2f}"
+        f" at {cost.hourly_rate:g} an hour"
         f" + {cost.bonuses:,.2f} in bonuses + {cost.waiting:,.2f} for waiting, before fees\n"
     )
     return "\n".join([*lines, *(f"Note: {note}" for note in found.notes)])

@@ -104,7 +104,7 @@ def _notes(study: Study, rate: float) -> Iterator[str]:
         yield "The episodes were played in English, since the simulated players read no other language."
     if not rate:
         yield "The study has no `recruitment.hourly_rate`, so the cost leaves out people's time."
-    yield "The times are estimates from programs. People usually take longer: time a pilot before you set the pay."
+    yield "The times come from programs. People usually take longer: time a pilot before you set the pay."
 
 
 async def _specimen(db: Database, study: Study, stand_ins: Mapping[str, str]) -> Report:

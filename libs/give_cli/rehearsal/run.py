@@ -130,7 +130,7 @@ class _Run:
                 person.step = (await self._site.flow.require(person.id)).step
             log = await self._episode(started, seated)
             wall = time.time()
-            records += [Storable(**asdict(each) | {"episode": id, "wall": wall}) for each in log]
+            records += [Storable(**asdict(replace(each, episode=id, wall=wall))) for each in log]
             for person in seated.values():
                 person.seconds[person.step] = log[-1].at
                 person.met += [each.system.name for each in started.occupants.values() if each.system]

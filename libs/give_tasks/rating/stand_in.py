@@ -16,4 +16,6 @@ class Rater(StandIn):
         card, questions = state.card, state.config.questions
         self.wait(reading_seconds(card, len(questions)) * self.random.uniform(0.6, 1.4))
         letters = LETTERS[: len(card.contents)]
-        return [Rate(card.number, {item.id: made_up_answer(item, letters, self.random) for item in questions})]
+        return [
+            Rate(card.number, {item.id: made_up_answer(item, letters, self.random) for item in questions})
+        ]

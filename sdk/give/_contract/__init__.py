@@ -73,7 +73,8 @@ def check_task(
     check_names(scripts, hidden or {})
     if must_finish and not any(script.finished for script in scripts):
         raise ContractError(
-            f"the task {task} breaks the rule that {ENDS}: none of {len(scripts)} was won, lost or completed. "
+            f"the task {task} breaks the rule that {ENDS}: "
+            f"none of {len(scripts)} was won, lost or completed. "
             "Give a `policy` that plays to the end, or `must_finish=False` if only the time limit ends one."
         )
     if other_process:

@@ -17,9 +17,9 @@ LANGUAGE_REQUESTS = {
     "de": "Schreiben Sie ausschließlich auf Deutsch, und verwenden Sie die Anrede „Sie“.",
     "es": "Escriba únicamente en español, y trate a la persona de «usted».",
     "fr": "Écrivez uniquement en français, et vouvoyez la personne.",
-    "zh": "请只用中文书写，并以“您”称呼对方。",  # noqa: RUF001
+    "zh": "请只用中文书写，并以“您”称呼对方。",
 }
-"""They are model-translated. A request in the language itself makes a small model likelier to answer in it."""
+"""They are model-translated. A request in the language itself helps a small model to answer in it."""
 
 
 def _language_request(tag: str) -> str:

@@ -35,9 +35,10 @@ def _chunks(file: IO[bytes]) -> Iterator[bytes]:
 
 async def download(request: Call, job: Job, name: str, suffix: str) -> Stream:
     file = f"{job.study or job.runs[0]}{'-pilot' * (job.mode == 'pilot')}-{name}.{suffix}"
+    how = "inline" if job.kind in ("report", "rehearsal") else "attachment"
     headers = {
         "content-security-policy": REPORT_POLICY,
-        "content-disposition": f'{"inline" if job.kind in ("report", "rehearsal") else "attachment"}; filename="{file}"',
+        "content-disposition": f'{how}; filename="{file}"',
     }
     return Stream(_chunks(await request.console.jobs.run(job)), media_type=MEDIA[suffix], headers=headers)
 

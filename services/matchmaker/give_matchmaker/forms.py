@@ -73,7 +73,7 @@ async def form_at(db: Database, place: Position) -> OwnForm | None:
 
 
 async def _known(db: Database, place: Position) -> Known:
-    """Read the earlier answers and the factors' levels. After an episode, those about other episodes do not count."""
+    """Read the earlier answers and the factors' levels, without those about other episodes."""
     steps, here = place.procedure.steps, place.here
     levels = await levels_of(db, place.procedure, place.id, here.index if here.kind == "between" else None)
     known: dict[tuple[str, str], Answer] = {("", factor): level for factor, level in levels.items()}

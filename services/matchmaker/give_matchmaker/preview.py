@@ -28,7 +28,9 @@ class Jump:
                 raise ProblemError(403, "bad_link", reason)
         self._procedure, self._condition = procedure, parameters.get("condition") or None
         self._target = target = pages[parameters.get("page") or "introduction"]
-        found = [(each.kind, each.form and each.form.id, each.index) for each in procedure.steps]
+        found = [
+            (str(each.kind), each.form.id if each.form else None, each.index) for each in procedure.steps
+        ]
         # An episode's page begins with its level's instructions, if it has any.
         briefing = ("briefing", None, target.turn)
         self._step = found.index(briefing if target.kind == "episode" and briefing in found else target[:3])
@@ -56,4 +58,6 @@ class Jump:
         for number, step in enumerate(self._procedure.steps[: self._step]):
             if step.kind == "episode":
                 row = {"participation": place.id, "step": number, "page": "episode"}
-                await connection.execute(steps.insert(), row | {"answered": 0, "failed_checks": 0, "seconds": 0})
+                await connection.execute(
+                    steps.insert(), row | {"answered": 0, "failed_checks": 0, "seconds": 0}
+                )

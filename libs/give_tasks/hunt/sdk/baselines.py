@@ -1,7 +1,7 @@
 """Translates for the baselines, which know only English.
 
-A version is a hash of a system's source, so translating in the baselines' own files would change theirs, and that
-of every class that derives from one.
+A version is a hash of a system's source, so translating in the baselines' own files would change theirs,
+and that of every class that derives from one.
 """
 
 from give import System

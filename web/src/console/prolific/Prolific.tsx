@@ -23,7 +23,8 @@ export function prolificGroups({ file }: StudyDetails): Group[] {
   return (Object.keys(GROUPS) as Group[]).filter((group) => terms[group]?.platform === "prolific");
 }
 
-const plain = (code: string) => code.charAt(0).toUpperCase() + code.slice(1).toLowerCase().replaceAll("_", " ");
+const plain = (code: string) =>
+  code.charAt(0).toUpperCase() + code.slice(1).toLowerCase().replaceAll("_", " ");
 
 function Submissions({ listing }: { listing: ProlificListing }) {
   const { query, pager } = usePages({}, ["Previous", "Next"]);
@@ -31,7 +32,9 @@ function Submissions({ listing }: { listing: ProlificListing }) {
   const offset = Number(page.get("offset"));
   return (
     <Panel title="Submissions">
-      <Facts facts={Object.fromEntries(Object.entries(listing.counts).map(([name, n]) => [plain(name), n]))} />
+      <Facts
+        facts={Object.fromEntries(Object.entries(listing.counts).map(([name, n]) => [plain(name), n]))}
+      />
       <Table
         label="Submissions"
         rows={listing.submissions.slice(offset, offset + Number(page.get("limit")))}
@@ -51,12 +54,13 @@ function Submissions({ listing }: { listing: ProlificListing }) {
 function Unconfirmed(props: { payment: UnconfirmedPayment; path: string; onChanged: () => void }) {
   const { payment, path, onChanged } = props;
   const action = useAction();
-  const settle = (paid: boolean) => action.run(() => api("POST", path, { id: payment.id, paid }).then(onChanged));
+  const settle = (paid: boolean) =>
+    action.run(() => api("POST", path, { id: payment.id, paid }).then(onChanged));
   return (
     <>
       <Notice problem>
-        Prolific has not confirmed {payment.amount} in bonuses for {count(payment.people, "submission")}, sent on{" "}
-        {when(payment.sent_at)}. They count as paid. Please look in your Prolific account.
+        Prolific has not confirmed {payment.amount} in bonuses for {count(payment.people, "submission")}, sent
+        on {when(payment.sent_at)}. They count as paid. Please look in your Prolific account.
       </Notice>
       <div class="row">
         <Button busy={action.busy} onClick={() => settle(true)}>
@@ -78,7 +82,8 @@ function Listing({ study, group }: { study: string; group: Group }) {
   const onChanged = loaded.reload;
 
   function content({ enabled, has_token, listing, unconfirmed }: ProlificState) {
-    if (!enabled) return <p class="empty">Prolific's API is off. The operator turns it on with GIVE_PROLIFIC_URL.</p>;
+    if (!enabled)
+      return <p class="empty">Prolific's API is off. The operator turns it on with GIVE_PROLIFIC_URL.</p>;
     if (!has_token) return null;
     const draft = <Draft key={listing?.id} path={at("/draft")} listing={listing} onChanged={onChanged} />;
     if (!listing) return draft;
@@ -90,7 +95,13 @@ function Listing({ study, group }: { study: string; group: Group }) {
         <Panel
           title="On Prolific"
           help="A button that spends money shows the sum and asks first."
-          aside={listing.status === "ACTIVE" && <Button busy={pausing.busy} onClick={pause}>Pause</Button>}
+          aside={
+            listing.status === "ACTIVE" && (
+              <Button busy={pausing.busy} onClick={pause}>
+                Pause
+              </Button>
+            )
+          }
         >
           <Facts
             facts={{

@@ -13,7 +13,10 @@ export function Token({ path, stored, onChanged }: { path: string; stored: boole
       help="It is stored encrypted and never shown again. Everybody who shares this study can spend with it."
       aside={
         stored && (
-          <Button busy={deleting.busy} onClick={() => deleting.run(() => api("DELETE", path).then(onChanged))}>
+          <Button
+            busy={deleting.busy}
+            onClick={() => deleting.run(() => api("DELETE", path).then(onChanged))}
+          >
             Delete the token
           </Button>
         )
@@ -43,7 +46,15 @@ export function Draft({ path, listing, onChanged }: DraftProps) {
   const number = (name: "reward" | "minutes" | "places", label: string, step = 1) => (
     <Field label={label}>
       {(control) => (
-        <input {...control} name={name} type="number" min={step} step={step} defaultValue={listing ? String(listing[name]) : ""} required />
+        <input
+          {...control}
+          name={name}
+          type="number"
+          min={step}
+          step={step}
+          defaultValue={listing ? String(listing[name]) : ""}
+          required
+        />
       )}
     </Field>
   );
@@ -60,7 +71,10 @@ export function Draft({ path, listing, onChanged }: DraftProps) {
       filter_set: value("filter_set"),
     }).then(onChanged);
   return (
-    <Panel title="Draft" help="Prolific gets the study's title, link and completion codes. A draft costs nothing.">
+    <Panel
+      title="Draft"
+      help="Prolific gets the study's title, link and completion codes. A draft costs nothing."
+    >
       <Form submit={listing ? "Update the draft" : "Create the draft"} onSubmit={save}>
         <div class="row">
           {number("reward", "Reward for each person", 0.01)}

@@ -39,7 +39,15 @@ export function Rehearse({ id }: { id: string }) {
         {INPUTS.map(({ name, label, usual, min, max }) => (
           <Field key={name} label={label}>
             {(control) => (
-              <input {...control} type="number" required name={name} min={min} max={max} defaultValue={usual} />
+              <input
+                {...control}
+                type="number"
+                required
+                name={name}
+                min={min}
+                max={max}
+                defaultValue={usual}
+              />
             )}
           </Field>
         ))}

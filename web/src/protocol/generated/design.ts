@@ -12,7 +12,7 @@ export interface Level {
   name: string;
   /** They take the place of the task's settings of the same names. */
   settings: { [key: string]: unknown };
-  /** Shown on a page before the episode: before each one if the factor is `within`, else before the first. */
+  /** Shown on a page before each episode if the factor is `within`, else before the first. */
   instructions: string;
   /** Takes the place of `limits.episode_seconds`. */
   episode_seconds: number | null;

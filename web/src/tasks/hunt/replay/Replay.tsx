@@ -8,7 +8,7 @@ import { onKey, usePlayback } from "./playback";
 import { Sight } from "./Sight";
 import { Transcript } from "./Transcript";
 import { Transport } from "./Transport";
-import { type LogRecord, type Started, Timeline } from "./timeline";
+import { type Started, Timeline } from "./timeline";
 
 /** Plays a game back. It fetches nothing, and takes its width from its parent. */
 export function Replay({ records, follow = false }: ViewerProps) {
@@ -69,7 +69,7 @@ function Game({
   started,
   records,
   follow,
-}: Required<ReplayProps> & { episode: string; started: Started }) {
+}: Required<ViewerProps> & { episode: string; started: Started }) {
   const root = useRef<HTMLDivElement>(null);
   const timeline = useMemo(() => new Timeline(started), []);
   useMemo(() => timeline.read(records), [records.length]);
