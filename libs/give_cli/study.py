@@ -16,7 +16,7 @@ from give_files.yamlfile import Document
 from give_plugins.registry import task_spec
 from give_runtime.settings import DEFAULT_DATA
 from give_schemas.errors import FieldError, UserError
-from give_schemas.study import Mode, Status, Study, StudyFile
+from give_schemas.study import Mode, Status, Study, WrittenStudy
 from give_store import studies, systems
 from give_store.database import Database
 from give_studies import conditions, givers, lifecycle, recruitment, studychecks, texts
@@ -105,7 +105,7 @@ def apply(
         try:
             await lifecycle.save(db, study, version_of=version_of, repin=repin)
         except FieldError as error:
-            raise Document(read_text(file), str(file), StudyFile).error(error.trail, str(error)) from None
+            raise Document(read_text(file), str(file), WrittenStudy).error(error.trail, str(error)) from None
         if not draft:
             await studies.launch_once(db, study.file.id)
         spec = task_spec(study.file.task)

@@ -20,6 +20,7 @@ from give_schemas.console import ItemsInUse, Upload
 from give_schemas.design import SYSTEMS, WORLDS, Order
 from give_schemas.episode import Record
 from give_schemas.errors import FieldError, UserError
+from give_schemas.questionnaire import Item
 from give_schemas.study import PERSON, Material, Study, StudyFile
 from give_store.database import Database
 from give_studies.casts import Cast, Mistake, balanced_sets, cast_name, casts, systems_in
@@ -134,6 +135,10 @@ class Design:
     def usual_questionnaires(self, study: Study) -> Mapping[str, tuple[str, ...]]:
         """Name the questionnaires for `before`, `between` and `after`, where a study leaves those out."""
         return {}
+
+    def episode_questions(self, file: StudyFile) -> list[tuple[tuple[str | int, ...], Item]]:
+        """List the questions that are asked inside an episode, each with its path in the file."""
+        return []
 
     def check_change(self, old: StudyFile, new: StudyFile) -> None:
         """Raise `FieldError` for a change that would mix different games in a launched study's results."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from give_core.scales import places, scale_fault
 from give_schemas.errors import FieldError
 from give_schemas.questionnaire import (
+    QUESTIONNAIRE_ONLY,
     AnsweredItem,
     ChoiceItem,
     FormItem,
@@ -20,6 +21,7 @@ from give_schemas.questionnaire import (
     listed,
 )
 from give_schemas.study import Study
+from give_studies.design import design_of
 from give_studies.questions import MAX_CHOICES
 from give_studies.rules import locate, rules_in
 
@@ -49,10 +51,10 @@ def check_questionnaires(study: Study) -> None:
                     _check_rule(study, form, field, path, rule)
                 except ValueError as error:
                     raise FieldError((field, index, *path), str(error)) from None
-    for place, asked in enumerate(study.file.rating.questions if study.file.rating else ()):
-        for name in ("show_if", "shuffle", "keep_last"):
+    for path, asked in design_of(study.file.task).episode_questions(study.file):
+        for name in QUESTIONNAIRE_ONLY:
             if getattr(asked, name, None):
-                raise FieldError(("rating", "questions", place, name), "this works only in a questionnaire")
+                raise FieldError((*path, name), "this works only in a questionnaire")
 
 
 def _check_page(form: Questionnaire, trail: FieldPath) -> None:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from give_schemas.errors import FieldError
 from give_schemas.questionnaire import Matrix, Questionnaire
 from give_schemas.study import Study, StudyFile
+from give_studies.design import design_of
 
 MAX_BYTES = 1_000_000
 """Of all of a study's images together."""
@@ -40,8 +41,8 @@ def _texts(study: Study) -> Iterator[tuple[FieldPath, str]]:
         for place, level in enumerate(factor.levels):
             text = getattr(level, "instructions", None) or ""
             yield ("design", "factors", at, "levels", place, "instructions"), text
-    for at, item in enumerate(file.rating.questions if file.rating else ()):
-        yield ("rating", "questions", at, "text"), item.text
+    for path, item in design_of(file.task).episode_questions(file):
+        yield (*path, "text"), item.text
     for moment in ("before", "between", "after"):
         for at, form in enumerate(getattr(study, moment)):
             yield from (((moment, at, *path), text) for path, text in texts_in(form))

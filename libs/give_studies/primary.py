@@ -18,7 +18,7 @@ def task_choices(task: str) -> list[Measure]:
         return []
     with suppress(TaskError):
         return list(task_spec(task).make("summariser", Summariser).measures)
-    return list(Summariser.measures)
+    return list(Summariser[object]().measures)
 
 
 def primary_choices(study: Study) -> list[Measure]:

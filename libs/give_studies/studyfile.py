@@ -13,7 +13,7 @@ from give_files.yamlfile import Document, LineError
 from give_plugins.spec import TaskError
 from give_schemas.errors import FieldError
 from give_schemas.questionnaire import Questionnaire
-from give_schemas.study import Study, StudyFile
+from give_schemas.study import Study, StudyFile, WrittenStudy
 from give_studies import studychecks
 from give_studies.catalogue import builtin_questionnaires, templates
 from give_studies.design import Design, design_of, find_design
@@ -38,7 +38,7 @@ _MOMENTS = ("before", "between", "after")
 
 def parse_study(text: str, source: str = "the study") -> StudyFile:
     """Read a study's file, and check only the type of each setting."""
-    return Document(text, source, StudyFile).value
+    return Document(text, source, WrittenStudy).value.plain()
 
 
 def read_study(path: Path) -> Study:
@@ -47,8 +47,8 @@ def read_study(path: Path) -> Study:
 
 def read_study_text(text: str, source: str, folder: Path | None = None, **changes: str) -> Study:
     """Parse and resolve a study, with `changes` to its fields. Raises `LineError`, which names the line."""
-    document = Document(text, source, StudyFile)
-    file = document.value
+    document = Document(text, source, WrittenStudy)
+    file = document.value.plain()
     design = find_design(file.task) if file.settings else None
     try:
         if design:  # Once more with the settings' types, so that a text such as `1.10` stays as it was typed.
@@ -66,7 +66,7 @@ def read_study_text(text: str, source: str, folder: Path | None = None, **change
 @cache
 def _file_with(settings: type) -> type[StudyFile]:
     fields = [("settings", settings | None, None)]
-    return msgspec.defstruct("StudyFile", fields, bases=(StudyFile,), frozen=True, kw_only=True)  # type: ignore[return-value]
+    return msgspec.defstruct("StudyFile", fields, bases=(WrittenStudy,), frozen=True, kw_only=True)  # type: ignore[return-value]
 
 
 def resolve(file: StudyFile, folder: Path | None = None) -> Study:

@@ -142,6 +142,8 @@ class Matrix(BaseItem, frozen=True, tag="matrix", kw_only=True):
 
 Item = Likert | Slider | SingleChoice | MultipleChoice | OpenEnded | Preference
 """What a task can ask in an episode, too."""
+QUESTIONNAIRE_ONLY = ("show_if", "shuffle", "keep_last")
+"""An item's settings that do not work in an episode."""
 AnsweredItem = Item | Ranking
 """What has one answer."""
 FormItem = Item | Ranking | Matrix

@@ -12,11 +12,13 @@ from give_schemas.questionnaire import Item, Questionnaire
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 Prose = Annotated[str, Meta(max_length=20_000)]
 """Markdown, or plain text in a study without `markdown`. A blank line starts a paragraph."""
+LanguageTag = Annotated[str, Meta(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$", max_length=35)]
 Address = Annotated[str, Meta(max_length=2_000)]
 Questionnaires = Annotated[tuple[Name | Questionnaire, ...], Meta(max_length=20)]
 """Each is written out, or is the name of a built-in one."""
 Variants = Annotated[tuple[HuntOptions, ...], Meta(min_length=1, max_length=8)]
-Holders = Name | Annotated[tuple[Name, ...], Meta(min_length=1, max_length=100)]
+MAX_HOLDERS = 100
+Holders = Name | Annotated[tuple[Name, ...], Meta(min_length=1, max_length=MAX_HOLDERS)]
 """Who holds a seat: `person`, a system or a simulated player. A list makes a condition of each."""
 
 PERSON = "person"
@@ -210,7 +212,7 @@ class StudyFile(Section, frozen=True, kw_only=True):
     title: Text
     task: Name = DEFAULT_TASK
     """Any installed task."""
-    language: Annotated[str, Meta(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$", max_length=35)] = "en"
+    language: LanguageTag = "en"
     """What participants read and hear, as a BCP 47 tag such as `de` or `pt-BR`."""
     texts: str | dict[str, str] = {}
     """The study's own wording for the platform's English texts, or the path of a file that holds it."""
@@ -228,7 +230,7 @@ class StudyFile(Section, frozen=True, kw_only=True):
     """Names of built-in worlds, paths relative to the study's file, or worlds written out."""
     tutorial: bool = True
     """The hunt's."""
-    hunt: HuntSettings | Variants | None = None
+    hunt: HuntOptions | Variants | None = None
     """The game's options, or several sets of them to compare."""
     givers: Givers | None = None
     dialog: DialogSettings | None = None
@@ -286,6 +288,17 @@ class StudyFile(Section, frozen=True, kw_only=True):
         return tuple(each if isinstance(each, str) else each.name for each in self.all_systems)
 
 
+class WrittenStudy(StudyFile, frozen=True, kw_only=True):
+    """A study as a file may spell it, which includes `hunt.games_each`."""
+
+    hunt: HuntSettings | Variants | None = None
+
+    def plain(self) -> StudyFile:
+        """Return the study's file. `games_each` stays, if it is set, until the hunt's design moves it."""
+        is_bare = isinstance(self.hunt, HuntSettings) and not self.hunt.games_each
+        return StudyFile(**structs.asdict(self) | ({"hunt": self.variants[0]} if is_bare else {}))
+
+
 class Material(Struct, frozen=True):
     """What an episode is about, such as a world: a name, and the task's config."""
 
@@ -311,9 +324,12 @@ class Study(Struct, frozen=True, kw_only=True):
         """Tell whether two versions are one study. The name of the items' file makes no difference."""
         return self._content() == other._content()
 
-    def _content(self) -> bytes:
+    def _content(self) -> object:
+        """Return plain values, in which 30 equals 30.0, and a config may have gained empty fields."""
         rating = self.file.rating and structs.replace(self.file.rating, items_name="")
-        return json.encode(structs.replace(self, file=structs.replace(self.file, rating=rating), uploads={}))
+        bare = structs.replace(self, file=structs.replace(self.file, rating=rating), uploads={})
+        content = json.decode(json.encode(bare))
+        return content | {"materials": _without_empty(content["materials"])}
 
     @property
     def episodes_each(self) -> int:
@@ -322,3 +338,9 @@ class Study(Struct, frozen=True, kw_only=True):
         if file.design.episodes_each or file.task != "dialog" or file.design.systems == "between":
             return file.design.episodes_each or self.episodes
         return (file.dialog and file.dialog.systems_each) or len(file.system_names) or 1
+
+
+def _without_empty(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _without_empty(each) for key, each in value.items() if each}
+    return [_without_empty(each) for each in value] if isinstance(value, list) else value

@@ -20,6 +20,17 @@ Config = Struct | Mapping[str, Any] | None
 _encode = msgspec.json.Encoder().encode
 
 
+def as_stored(task: str, config: Config) -> Struct:
+    """Return a config as the rules get it from the log, where a default of 30 has become 30.0."""
+    kind = rules_of(task).task.config_type
+    try:
+        whole = config if isinstance(config, Struct) else msgspec.convert(config or {}, kind)
+        stored: Struct = msgspec.json.decode(_encode(whole), type=kind)
+    except msgspec.ValidationError as error:
+        raise UserError(f"the task {task} needs another config: {error}") from None
+    return stored
+
+
 class Step(NamedTuple):
     """A command that the rules took, or a `Tick` of `CLOCK`."""
 
@@ -38,10 +49,7 @@ class LoggedEpisode:
         if unknown := systems.keys() - rules.seats.keys():
             raise UserError(f"the task {task} has no seat {min(unknown)!r}. It has: {', '.join(rules.seats)}")
         if not isinstance(config, Struct):
-            try:
-                config = msgspec.convert(config or {}, rules.task.config_type)
-            except msgspec.ValidationError as error:
-                raise UserError(f"the task {task} needs another config: {error}") from None
+            config = as_stored(task, config)
         refs = {seat: SystemRef(kind.__name__, kind.version, "test") for seat, kind in systems.items()}
         occupants = {
             seat: Occupant("system", system=refs[seat]) if seat in refs else Occupant("person", seat)

@@ -1,5 +1,6 @@
 """A challenge in the console, as its organiser and one team see it."""
 
+import pytest
 from playwright.async_api import expect
 
 from give_agents.stepwise import Stepwise
@@ -28,6 +29,7 @@ async def confirm(person, verb):
     await person.page.get_by_role("dialog").get_by_role("button", name=verb).click()
 
 
+@pytest.mark.slow
 async def test_a_team_joins_connects_qualifies_and_meets_the_embargo(browser, embedded):
     async with sign_up(browser, embedded, "spring-host") as host, visit(browser, await create(host)) as guest:
         team = Researcher(guest.page)

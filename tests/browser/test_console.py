@@ -3,6 +3,7 @@
 import json
 from zipfile import ZipFile
 
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.participant import visit
@@ -96,6 +97,7 @@ async def test_a_hunt_recruited_on_prolific(browser, embedded):
         assert (await researcher.download("Ids to approve")).read_text().split() == ["worker-17"]
 
 
+@pytest.mark.slow
 async def test_two_chats_and_a_preference(browser, embedded):
     workers = [await embedded.worker(name) for name in ("reflective", "wordgame")]
     async with sign_up(browser, embedded, "dialog-owner") as researcher:
@@ -130,6 +132,7 @@ async def test_two_chats_and_a_preference(browser, embedded):
         worker.kill()
 
 
+@pytest.mark.slow
 async def test_uploaded_items_are_rated(browser, embedded):
     async with sign_up(browser, embedded, "rating-owner") as researcher:
         await researcher.create("Rating", "Two sentences")

@@ -3,6 +3,7 @@
 import asyncio
 import zipfile
 
+import pytest
 from playwright.async_api import expect
 
 from give_store import accounts
@@ -24,6 +25,7 @@ STUDY = {
 }
 
 
+@pytest.mark.slow
 async def test_a_researcher_watches_a_game_finds_the_answers_exports_and_erases(browser, embedded):
     ann = await signed_in(embedded, "watcher")
     (await ann.post("studies", json={"file": STUDY})).raise_for_status()

@@ -3,6 +3,7 @@
 import json
 import signal
 
+import pytest
 from playwright.async_api import expect
 
 from give_plugins.registry import replay
@@ -10,6 +11,7 @@ from tests.browser.participant import visit
 from tests.support.platform import run_platform
 
 
+@pytest.mark.slow
 async def test_nothing_shown_is_lost_and_the_player_plays_on(tmp_path, browser):
     async with run_platform(tmp_path) as platform:
         await platform.worker("stepwise")

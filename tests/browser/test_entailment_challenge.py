@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.researcher import sign_up
@@ -42,6 +43,7 @@ async def save_stale_rules(host, elsewhere):
     await host.reads("Open for runs")
 
 
+@pytest.mark.slow
 async def test_a_run_is_rejected_mended_and_accepted(browser, embedded):
     async with sign_up(browser, embedded, "autumn-host") as host:
         await host.open("Challenges", "New challenge")

@@ -1,5 +1,6 @@
 """A game of free movement in Chromium."""
 
+import pytest
 from playwright.async_api import expect
 
 from give_plugins.registry import replay
@@ -51,6 +52,7 @@ async def hold(page, key, until):
         await page.wait_for_function("() => window.arrived")
 
 
+@pytest.mark.slow
 async def test_a_participant_wins_by_holding_keys_and_sliding_along_a_wall(deployed, browser, tmp_path):
     (world := tmp_path / "corridor.world").write_text(CORRIDOR)
     url = await deployed.study("browser-free", ["stepwise"], worlds=[str(world)], hunt={"movement": "free"})

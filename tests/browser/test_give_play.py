@@ -41,6 +41,7 @@ code b2
 """
 
 
+@pytest.mark.slow
 async def test_an_author_edits_breaks_and_mends_a_system_and_a_world(browser, tmp_path):
     system, world, terminal = tmp_path / "mine.py", tmp_path / "tiny.world", tmp_path / "terminal.txt"
     system.write_text(SYSTEM)

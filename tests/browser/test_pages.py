@@ -82,7 +82,11 @@ async def test_answers_of_every_kind_outlive_a_reload_and_a_wait_in_vain_ends(em
         await participant.click("Continue")
         await expect(page.get_by_text("5 questions still need an answer")).to_be_visible()
 
-        await page.get_by_role("group", name=MARKUP).get_by_label("Strongly agree").check()
+        await (
+            page.get_by_role("group", name=MARKUP.replace("&amp;", "&"))
+            .get_by_label("Strongly agree")
+            .check()
+        )
         await page.get_by_role("slider").press("ArrowRight")
         for choice in ("Coffee", "Lemon", "Milk"):
             await page.get_by_label(choice).check()

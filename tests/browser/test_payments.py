@@ -1,5 +1,6 @@
 """The console's Payments tab, on made-up participants."""
 
+import pytest
 from playwright.async_api import expect
 
 from give_analysis.payments import payment_list
@@ -10,6 +11,7 @@ from tests.support.dialog_study import dialog_study, take_part
 ANN, BEN, CAT = (f"5f8d0c1b2a3e4d5c6b7a80{end}" for end in ("01", "02", "03"))
 
 
+@pytest.mark.slow
 async def test_a_researcher_rejects_somebody_and_pays_the_rest_once(browser, embedded):
     db, ratings = embedded.db, {"ada": 4, "bob": 2}
     terms = {"platform": "prolific", "bonus": 0.5, "redirect": "https://panel.example/credit"}

@@ -1,5 +1,6 @@
 """Talking back in Chromium. The recogniser and the voice are stand-ins, as a test machine has neither."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.participant import visit
@@ -15,6 +16,7 @@ HEAR = """() => {
 }"""
 
 
+@pytest.mark.slow
 async def test_a_player_types_and_speaks_without_walking_and_hears_the_answers(embedded, browser):
     await embedded.worker("landmark", name="talker")
     url = await embedded.study("browser-talk", ["talker"], hunt={"talk": True, "read_aloud": True})

@@ -1,5 +1,6 @@
 """A run of an automatic task, in the console and in `give replay`."""
 
+import pytest
 from playwright.async_api import expect
 
 from give_cli.replay import serve_replay
@@ -10,6 +11,7 @@ from tests.support.platform import PATIENCE
 from tests.support.task_runs import lesson, store_run
 
 
+@pytest.mark.slow
 async def test_an_administrator_compares_systems_and_reads_a_lesson(browser, embedded):
     played = {"keen": [lesson("one", [100] * 24)], "mute": [lesson("one", [0] * 24)]}
     await store_run(embedded.db, "language", played, finished=False)

@@ -1,5 +1,7 @@
 """The fault run's short form. It asserts nothing that depends on speed."""
 
+import pytest
+
 from tests.faults.plant import PLANTS
 from tests.faults.report import judge
 from tests.faults.run import fault_run
@@ -7,6 +9,7 @@ from tests.support import left_out
 from tests.support.throwaway import Unavailable
 
 
+@pytest.mark.slow
 async def test_faults_lose_nothing_and_the_checker_finds_what_is_planted(tmp_path):
     faults = ["poison", "freeze-world", "kill-redis"]
     try:

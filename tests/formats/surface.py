@@ -158,12 +158,13 @@ def command(surface, app, path):
 
 def routes(surface, app, prefix):
     for method, path, handler in operations(app):
-        name, hints = f"route {method} {prefix}{re.sub(r'{[^}]*}', '{}', path)}", annotations(handler.fn)
+        function = getattr(handler.fn, "func", handler.fn)  # Litestar wraps one that runs in a thread.
+        name, hints = f"route {method} {prefix}{re.sub(r'{[^}]*}', '{}', path)}", annotations(function)
         answer = hints["return"]
         if getattr(typing.get_origin(answer), "__name__", "") == "Response":
             (answer,) = typing.get_args(answer)
         surface[name] = {"status": handler.status_code} | (surface.typed(answer) if "/api/" in path else {})
-        for short, each in inspect.signature(handler.fn).parameters.items():
+        for short, each in inspect.signature(function).parameters.items():
             if short != "request" and f"{{{short}}}" not in path:
                 facts = surface.typed(hints[short], widens=True)
                 surface[f"{name} > {short}"] = facts | need(each.default is each.empty, each.default)

@@ -149,13 +149,17 @@ CORRECTED = {
     },
 }
 """By release: the figures that it got wrong."""
+ADDED = {"0.1.0": {"dialog.breakdowns"}}
+"""By release: the lists that it left empty. A dialog study's report now shows the effect of order."""
 
 
 async def test_reports_give_the_recorded_values(db, release, recorded):
     changed = []
     for name, scope in recorded["scopes"].items():
         changed += lost(recorded["reports"][name], await releases.report_values(db, scope), name)
-    assert {each.partition(" was ")[0] for each in changed} == CORRECTED.get(release.name, set()), changed
+    added = {each.partition(" was [], ")[0] for each in changed if " was [], " in each}
+    wrong = {each.partition(" was ")[0] for each in changed} - added
+    assert (wrong, added) == (CORRECTED.get(release.name, set()), ADDED.get(release.name, set())), changed
 
 
 async def test_exports_hold_the_recorded_tables(db, release, recorded, tmp_path):

@@ -66,6 +66,7 @@ async def give_up(visitor, page):
     return page
 
 
+@pytest.mark.slow
 async def test_quotas_end_exactly_filled_though_one_condition_loses_three_in_ten(site):
     assignment = {"quota": 76, "quota_counts": "completed", "seed": 4}
     await site.study("lossy", SYSTEMS, worlds=WORLDS, assignment=assignment, limits={"away_seconds": 1.5})

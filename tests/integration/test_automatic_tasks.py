@@ -130,6 +130,7 @@ async def test_a_queue_worker_is_told_no_expected_answer_and_scores_as_it_does_e
     assert result.measures == alone.measures and result.measures["share"] > 0
 
 
+@pytest.mark.slow
 async def test_failures_are_the_systems_own_and_servers_and_late_workers_play_too(tmp_path):
     settings, port = Settings(data=tmp_path), free_port()
     pairs = write_pairs(tmp_path / "pairs.xml", ["YES"] * 5 + ["UNKNOWN"])
@@ -173,6 +174,7 @@ def installation(request, tmp_path):
     return deployed.settings, deployed.env
 
 
+@pytest.mark.slow
 async def test_a_resumed_run_loses_nothing_and_repeats_nothing(installation, tmp_path, monkeypatch):
     settings, env = installation
     pairs = write_pairs(tmp_path / "pairs.xml", ["YES", "NO", "UNKNOWN"] * 4)

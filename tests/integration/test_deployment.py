@@ -129,6 +129,7 @@ async def test_the_proxy_hides_metrics_and_logs_no_visitor(composed, tmp_path, p
         proxy.process.kill()
 
 
+@pytest.mark.slow
 async def test_a_restore_keeps_the_erased_erased_and_drops_live_state(composed):
     def restore(backup, *options):
         return composed.run("migrate", "give", "restore", "-", *options, input=backup)

@@ -27,6 +27,7 @@ from tests.support.task_sessions import play
 from tests.support.throwaway import free_port
 
 
+@pytest.mark.slow
 async def test_a_loop_costs_one_pair_whether_the_gateway_or_the_patience_ends_it(tmp_path, monkeypatch):
     monkeypatch.setattr(gateway, "SILENCE_SECONDS", 2)
     monkeypatch.setattr(gateway, "GRACE_SECONDS", 3.5)

@@ -3,6 +3,8 @@ import json
 import os
 import shutil
 
+import pytest
+
 from give_store import systems
 from tests.support.json_schema import validator
 from tests.support.left_out import leave_out
@@ -12,6 +14,7 @@ EXAMPLE = ROOT / "examples/js-worker"
 PAYLOADS = ("view", "event", "command")
 
 
+@pytest.mark.slow
 async def test_the_javascript_worker_guides_a_win_and_its_traffic_fits_the_schemas(deployed, tmp_path):
     if not shutil.which("node") or not (EXAMPLE / "node_modules/amqplib").exists():
         leave_out("no Node.js with the JavaScript worker's packages (`make example-packages`)")

@@ -23,6 +23,7 @@ from give_cli.power import power
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
 from give_store.database import open_database
+from tests.manual.pages import DOCS, read
 from tests.support.crossover import build_crossover
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "analysis"
@@ -141,3 +142,20 @@ async def test_the_r_script_reproduces_the_headline(tmp_path, id):
     )
     gap, p = result.pairs[0].difference, result.pairs[0].p
     assert list(map(float, rows[-1][2:6])) == pytest.approx([gap.value, gap.low, gap.high, p], 2e-3)
+
+
+def test_the_manuals_samples_run(db, data, monkeypatch, capsys):
+    monkeypatch.setattr(Settings, "from_environment", lambda _: Settings(data=data))
+    for block in read(DOCS / "own-analysis.md").samples("python"):
+        exec(block.text.replace("my-study", "crossover"), {})
+    assert "p_holm" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_the_notebook_runs_and_agrees_with_the_report():
+    """Its own cells compare its figures with the report's."""
+    cells, names = json.loads((EXAMPLES / "headline.ipynb").read_text())["cells"], {}
+    for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+        assert cell["outputs"]
+        exec("".join(cell["source"]), names)
+    assert names["p"] == pytest.approx(names["success"]["pairs"][0]["p"], rel=1e-3)

@@ -282,6 +282,7 @@ async def test_the_console_says_when_the_pinned_version_is_not_the_one_connected
         assert await says("but the study takes only 0.9.")
 
 
+@pytest.mark.slow
 async def test_rabbitmqctl_stands_in_for_the_management_api(site, monkeypatch):
     for name, value in site.broker.node.items():
         monkeypatch.setenv(name, value)

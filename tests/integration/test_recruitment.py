@@ -198,6 +198,7 @@ async def test_status_and_mode_decide_who_may_begin_and_a_preview_needs_no_syste
     assert await answer(PROLIFIC_PID="open") == "live"
 
 
+@pytest.mark.slow
 async def test_chats_are_recalled_by_letter_and_a_system_that_goes_missing_costs_nobody_their_pay(embedded):
     (echo := embedded.folder / "echo.py").write_text(ECHO)
     workers = {name: await embedded.worker(f"{echo}:Echo", name=name) for name in ("recall-x", "recall-y")}

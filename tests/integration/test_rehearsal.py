@@ -28,7 +28,7 @@ before:
   - id: entry
     title: About you
     items:
-      - {id: adult, kind: single, text: Are you an adult?, choices: [Yes, No]}
+      - {id: adult, kind: single, text: "Are you an adult?", choices: [Yes, No]}
       - {id: check, kind: likert, text: Choose Agree., expected: [Agree]}
     screen_out: {item: adult, any_of: [No]}
 quality: {max_failed_checks: 0}

@@ -58,7 +58,7 @@ def test_a_throwaway_server_keeps_its_data_through_a_crash_but_not_its_end(redis
 def test_the_servers_end_when_the_run_is_killed(redis_installed, tmp_path):
     script = (
         "import os, pathlib, sys\n"
-        "from tests.support import keeper\n"
+        "from tests.support import shared_servers as keeper\n"
         f"print(keeper.acquire(pathlib.Path(sys.argv[1]), os.getpid(), {NAMED}).redis_url, flush=True)\n"
         "sys.stdin.read()"
     )

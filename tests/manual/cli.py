@@ -46,6 +46,8 @@ def recognise(arguments):
     """A command in a sentence, which may lack its arguments, or have a word in capitals for a subcommand."""
     _, (*_, command), rest = app.parse_commands(arguments)
     said = f"give {shlex.join(arguments)}"
+    if arguments == ["--version"]:
+        return
     if not command.default_command:
         assert not rest or rest[0].isupper() or rest[0].startswith("--"), said
         return

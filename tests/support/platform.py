@@ -18,6 +18,7 @@ from give_runtime.settings import Settings
 from give_store import studies, tables
 from give_store.database import open_database
 from give_store.episodes import read_log
+from give_studies import lifecycle
 from give_studies.studyfile import read_study
 from tests.support.llm import KEY
 from tests.support.throwaway import free_port
@@ -139,7 +140,8 @@ class Platform:
         bare = {"title": "A study", "worlds": ["classic"], "tutorial": False, "before": [], "after": []}
         file = self.folder / f"{id}.yaml"
         file.write_text(json.dumps({"id": id, "systems": systems} | bare | settings, ensure_ascii=False))
-        await studies.apply(self.db, read_study(file))
+        await lifecycle.save(self.db, read_study(file))
+        await studies.launch_once(self.db, id)
         return f"{self.url}/s/{id}"
 
     async def rows(self, table, **equal):

@@ -60,7 +60,7 @@ def test_lists_are_crossed_and_the_combinations_without_a_person_are_left_out():
         (GAME + "settings:\n  pictures: 99", 5, "`pictures`: expected a whole number <= 12"),
         (GAME + "settings:\n  picture: 4", 5, "did you mean `pictures`?"),
         (GAME + "seats:\n  directer: person", 5, "use one of director, matcher"),
-        (GAME + "seats:\n  matcher: []", 5, "may not be empty"),
+        (GAME + "seats:\n  matcher: []", 4, "may not be empty"),
         (GAME + "seats:\n  matcher: [rows, rows]", 5, "there twice"),
         (GAME + "seats:\n  matcher: Person", 5, "in small letters"),
         (GAME + "seats: {director: rows, matcher: rows}", 4, "give task run reference"),

@@ -28,7 +28,7 @@ class Peer:
         self.say(
             {"type": "hello", "worker": "w", "system": system, "task": "hunt", "version": "1", "capacity": 1}
         )
-        workers.invite(Mock(Invite, system=system, worker="w", episode=system))
+        workers.invite(Mock(Invite, system=system, worker="w", episode=system, seat="system"))
 
     def send(self, worker, data):
         self.heard += json.loads(data)["messages"]

@@ -17,7 +17,9 @@ GENERIC = [
 PAGES = [
     path
     for path in ROOT.glob("web/src/**/*.ts*")
-    if path.relative_to(ROOT).parts[2] != "tasks" and "generated" not in path.parts
+    if path.relative_to(ROOT).parts[2] != "tasks"
+    and "generated" not in path.parts
+    and ".test." not in path.name
 ]
 RELEASED = {
     f"sdk/give/{name}.py" for name in ("__init__", "dialport", "geometry", "llm", "players", "testing")
@@ -48,6 +50,9 @@ def test_no_service_library_or_shared_page_names_a_task(paths, named):
     found = {str(path.relative_to(ROOT)): named(path.read_text()) for path in paths}
     found = {
         path: names - {"rating"} if path.startswith(MEASURES) else names for path, names in found.items()
+    }
+    found["web/src/console/editor/Language.tsx"] = found.get("web/src/console/editor/Language.tsx", set()) - {
+        "language"  # The study's setting, not the task.
     }
     assert {path: names for path, names in found.items() if names and path not in RELEASED} == {}
 

@@ -38,7 +38,7 @@ def test_every_shipped_catalogue_has_the_same_texts_as_sound_messages(language):
 def test_every_text_of_the_pages_is_in_a_catalogue():
     known = {source for catalogue in catalogues("de").values() for source in catalogue}
     call = re.compile(r'(?<![\w.])(?:t|rich)\(\s*("(?:[^"\\]|\\.)*")')
-    files = [path for path in (ROOT / "web/src").glob("**/*.ts*") if path.parent.name != "language"]
+    files = [path for path in (ROOT / "web/src").glob("**/*.ts*") if path.parent.name != "i18n"]
     used = {json.loads(text) for path in files for text in call.findall(path.read_text("utf-8"))}
     assert len(used) > 250
     assert used - known == set()
@@ -71,7 +71,7 @@ def test_a_study_rewords_a_shipped_text():
     [("{wer} ist da", "uses {wer}, but there is only {who}"), ("{who", "not an ICU message")],
 )
 def test_a_broken_translation_is_refused_with_its_line(text, fault):
-    with pytest.raises(UserError, match=rf"s:7.*{re.escape(fault)}"):
+    with pytest.raises(UserError, match=rf"s, line 7.*{re.escape(fault)}"):
         read_study_text(f'{DIALOG}language: de\ntexts:\n  "{{who}} is back.": "{text}"', "s")
 
 

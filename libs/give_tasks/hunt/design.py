@@ -53,7 +53,7 @@ class HuntDesign(Design):
         if not isinstance(file.hunt, tuple):
             if games := self.settings(file).games_each:
                 file = replace(file, design=replace(file.design, episodes_each=games))
-            file = replace(file, hunt=HuntSettings(**asdict(options)))
+            file = replace(file, hunt=options)
         practice = HuntConfig(load_world(TUTORIAL), tutorial=True, options=shared_tutorial(file) or options)
         return Study(
             file=replace(file, worlds=entries),

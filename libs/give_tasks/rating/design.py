@@ -44,6 +44,9 @@ class RatingDesign(Design):
             return []
         return ["The items are replaced. Each new or reworded item needs all its ratings."]
 
+    def episode_questions(self, file: StudyFile) -> list[tuple[tuple[str | int, ...], Item]]:
+        return [(("rating", "questions", at), item) for at, item in enumerate(_settings(file).questions)]
+
     def primary_choices(
         self, study: Study, measures: Sequence[Measure], questions: Sequence[Question]
     ) -> list[Measure]:

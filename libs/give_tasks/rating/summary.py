@@ -10,7 +10,7 @@ from give_core.measures import Measure
 from give_core.summary import GAVE_UP, Conduct, Summariser, Summary
 from give_core.timeline import Timeline, middle
 from give_schemas.episode import Started
-from give_schemas.questionnaire import Answer, Item, Likert
+from give_schemas.questionnaire import QUESTIONNAIRE_ONLY, Answer, Item, Likert
 from give_schemas.rating import Purpose, RatingConfig
 from give_tasks.rating.identity import fingerprint
 from give_tasks.rating.judging import agree, gold_keys, in_file_order
@@ -46,6 +46,12 @@ def worksheet_of(summary: Summary) -> Worksheet:
 
 def _hash(value: object) -> str:
     return hashlib.sha256(msgspec.json.encode(value)).hexdigest()[:12]
+
+
+def _asked(question: Item) -> dict[str, object]:
+    """Return a question's fields, without those that work only in a questionnaire."""
+    fields = msgspec.to_builtins(question)
+    return {name: value for name, value in fields.items() if name not in QUESTIONNAIRE_ONLY}
 
 
 class RatingSummariser(Summariser[tuple[Item, ...]]):
@@ -89,7 +95,7 @@ class RatingSummariser(Summariser[tuple[Item, ...]]):
         return Summary(
             seed=timeline.started.seed,
             seconds=timeline.seconds,
-            material_hash=_hash(config.questions),
+            material_hash=_hash([_asked(each) for each in config.questions]),
             values=values,
             confounds=timeline.confounds,
             conduct=_conduct(config.questions, judgements, gave_up=timeline.outcome in GAVE_UP),

@@ -10,10 +10,10 @@ from give._contract.checks import ContractError, check_replay, check_summary, cl
 from give._contract.playing import Policy, Script, play, random_policy, transcript
 from give._contract.process import transcripts_elsewhere
 from give._contract.shares import check_names, check_shares
-from give._logged import Config
+from give._logged import Config, as_stored
 from give._seat_system import SeatSystem
 from give._system import System
-from give_plugins.registry import rules_of, task_spec
+from give_plugins.registry import task_spec
 from give_schemas.base import Role
 from give_schemas.episode import Limits
 
@@ -54,7 +54,7 @@ def check_task(
     """
     if episodes < 1:
         raise ValueError("episodes must be at least 1")
-    rules_of(task)
+    config = as_stored(task, config)
     scripts = list(_scripts(task, config, policy, episodes, seconds))
     played = []
     for script in scripts:

@@ -50,7 +50,7 @@ ARGUMENTS = {
     },
     "dialog": dict,
     "entailment": lambda: {
-        "config": EntailmentConfig(Pair("1", "A cat sleeps.", "An animal sleeps.", gold="ENTAILMENT"), 3),
+        "config": EntailmentConfig(Pair("1", "A cat sleeps.", "An animal sleeps.", gold="YES"), 3),
         "hidden": {"system": ["gold"]},
     },
     "hunt": lambda: {
@@ -161,7 +161,12 @@ class DividesByZero(ReferenceMeasures):
         return {"words_per_round": 1 / len(timeline.of(Picked))}
 
 
+def pick_at_once(engine, seat, _):
+    return Pick(engine.state.target) if seat == "matcher" else Say("That one.")
+
+
 def check(rules, summariser=None, **arguments):
+    arguments = {"policy": pick_at_once} | arguments
     with registered(TaskSpec(name="broken", seats=SPEC.seats, rules=rules, summariser=summariser)):
         check_task("broken", SMALL, **{"episodes": 1, "seconds": 60, "other_process": False} | arguments)
 
@@ -179,7 +184,7 @@ def check(rules, summariser=None, **arguments):
         (Silent, {}, "only its share .* director was told of no event"),
         (TellsTheSeed, {}, "only its share .* holds the seed"),
         (ProjectsUnlisted, {}, "not among `events`"),
-        (Endless, {}, "every episode ends: none of 2"),
+        (Endless, {}, "every episode ends: none of 3"),
         (StuckClock, {}, "every episode ends .* no later deadline"),
         (Fragile, {}, "every episode ends .* IndexError.* had sent"),
         (ReferenceGame, {"summariser": DividesByZero}, "can be summarised .* ZeroDivisionError"),

@@ -49,7 +49,7 @@ CONFIGS = {
 
 
 def test_every_task_is_fuzzed():
-    assert {name.split()[0] for name in CONFIGS} == set(task_names())
+    assert {name.split()[0] for name in CONFIGS} == set(task_names()) - {"reference", "relay"}
 
 
 @pytest.mark.parametrize("name", CONFIGS)

@@ -25,7 +25,7 @@ from give_schemas.bus import Attach, ToWorld
 from give_schemas.giver import FromGiver
 from give_schemas.worker import Act, Batch, FromWorker, Hello
 from give_service.link import Link
-from give_tasks.dialog.dialport.client import _read_reply, _text_of
+from give_tasks.dialog.dialport.client import _read_reply, text_of
 from give_tasks.dialog.dialport.server import DialPortApp, _Request
 from tests.support.gateway import Gateway
 from tests.support.hostile import ANYTHING, as_json, as_msgpack, damaged, value_for
@@ -142,7 +142,7 @@ def completion(response):
 
 
 def turn(response):
-    return _read_reply(_text_of(response))[:3]
+    return _read_reply(text_of(response))[:3]
 
 
 def answer_to(task):

@@ -128,7 +128,7 @@ def test_settings_have_no_default_endpoint_and_name_their_mistakes(monkeypatch, 
         ({"temperature": "warm"}, "GIVE_LLM_TEMPERATURE.* from 0 to 2"),
         ({"extra": "[]"}, "JSON object"),
         ({"prompt": str(prompt)}, "prompt.txt, line 2: .* save the file as UTF-8"),
-        ({"prompt": str(tmp_path / "none")}, "No such file"),
+        ({"prompt": str(tmp_path / "none")}, "no such file"),
         ({"key": "two\nlines"}, "copy it again"),
     ]:
         with pytest.raises(UserError, match=message):

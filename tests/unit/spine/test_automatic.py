@@ -90,7 +90,8 @@ async def test_the_bench_wakes_a_sleeper_and_keeps_its_notes():
 
     trial = await play(Sleeper, STORY)
     assert (trial.outcome, trial.now) == ("completed", 100)
-    assert [record.type for record in trial.log] == ["started", "prompted", "noted", "drafted", "ended"]
+    logged = ["started", "prompted", "woken", "noted", "drafted", "ended"]
+    assert [record.type for record in trial.log] == logged
 
 
 async def test_an_answer_that_the_platform_would_refuse_fails_at_once():

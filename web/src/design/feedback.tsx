@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { t } from "../language";
+import { t } from "../i18n";
 import { Icon, type IconName } from "./Icon";
 import { Heading } from "./layout";
 

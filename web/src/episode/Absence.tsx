@@ -1,7 +1,7 @@
 import "./episode.css";
 import { useEffect, useState } from "preact/hooks";
 import { Icon, Loading } from "../design";
-import { t } from "../language";
+import { t } from "../i18n";
 
 const BACK_MS = 4_000;
 const SLOW_START_MS = 5_000;

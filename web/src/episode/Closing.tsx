@@ -1,7 +1,7 @@
 import "./episode.css";
 import { useEffect, useRef } from "preact/hooks";
 import { Button, Notice } from "../design";
-import { t } from "../language";
+import { t } from "../i18n";
 import { asSentence, type Ending, VERDICTS } from "./outcomes";
 
 interface Props {

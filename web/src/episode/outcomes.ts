@@ -1,5 +1,5 @@
 import type { IconName } from "../design";
-import { t } from "../language";
+import { t } from "../i18n";
 import { type Ended, ERASED, type Outcome } from "../protocol/episode";
 import type { OwnOutcome } from "../protocol/generated/browser";
 

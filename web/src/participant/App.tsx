@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { Button, Heading, Loading, Notice, Progress, Shell } from "../design";
 import { StudyText, TextFormat } from "../design/StudyText";
-import { t } from "../language";
+import { t } from "../i18n";
 import type { Joined } from "../protocol/pages";
 import { Banner } from "./Banner";
 import { Consent } from "./pages/Consent";

@@ -1,5 +1,5 @@
 import { Button } from "../design";
-import { t } from "../language";
+import { t } from "../i18n";
 import type { Page } from "../protocol/pages";
 import type { Participation } from "./participation";
 

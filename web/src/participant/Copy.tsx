@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { Button } from "../design";
-import { t } from "../language";
+import { t } from "../i18n";
 
 /** Without HTTPS there is no clipboard API, and the older way copies the selection. */
 async function copy(text: string): Promise<boolean> {

@@ -1,6 +1,6 @@
 /** The participant's HTTP calls. Each is safe to repeat, so passing faults are retried. */
 
-import { fromServer, t } from "../language";
+import { fromServer, t } from "../i18n";
 import type { Joined, Page, Problem, Reply } from "../protocol/pages";
 
 const PAUSES_MS = [500, 1_500, 3_000];

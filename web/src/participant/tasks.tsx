@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { byTask } from "../byTask";
 import { Loading } from "../design";
 import type { TaskPages } from "../episode/task";
-import { t } from "../language";
+import { t } from "../i18n";
 import { Trouble } from "./pages/Trouble";
 import { adviceFor, type Entry, Unsuitable } from "./pages/Unsuitable";
 

@@ -1,7 +1,7 @@
 import "./data.css";
 import { Fragment } from "preact";
+import { t } from "../i18n";
 import { inWords } from "../inWords";
-import { t } from "../language";
 
 const isPlain = (value: unknown) => typeof value !== "object" || value === null;
 

@@ -2,8 +2,8 @@
 
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, Notice, Paragraphs } from "../design";
+import { t } from "../i18n";
 import { inWords } from "../inWords";
-import { t } from "../language";
 import type { CommandForm, FormField } from "../protocol/generated/task_pages";
 import { type Client, Refused, type Tagged } from "./client";
 import { Data } from "./Data";

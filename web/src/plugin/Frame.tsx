@@ -9,7 +9,7 @@ import { Closing } from "../episode/Closing";
 import { reportConditions } from "../episode/conditions";
 import { QUIT_WARNING } from "../episode/outcomes";
 import type { EpisodeProps } from "../episode/task";
-import { rich, t } from "../language";
+import { rich, t } from "../i18n";
 import type { TaskPage } from "../protocol/generated/task_pages";
 import { connect, type Mount, Refused } from "./client";
 

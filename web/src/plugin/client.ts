@@ -1,8 +1,8 @@
 /** What a plug-in's `page.js` is given, and the connection behind it. */
 
 import { Connection, type Ticket } from "../episode/connection";
-import { fromServer, language, t } from "../language";
-import type { Values } from "../language/translator";
+import { fromServer, language, t } from "../i18n";
+import type { Values } from "../i18n/translator";
 import { MAX_FRAME_BYTES } from "../protocol/generated/browser";
 
 /** A command or an event: `type` is its tag, and the other keys are its fields. */

@@ -2,7 +2,7 @@
 
 import { render } from "preact";
 import type { TaskPages } from "../episode/task";
-import { t } from "../language";
+import { t } from "../i18n";
 import type { TaskPage } from "../protocol/generated/task_pages";
 import type { Mount } from "./client";
 import { DefaultPage } from "./DefaultPage";

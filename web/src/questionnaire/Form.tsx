@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Button, Heading, Notice } from "../design";
 import { StudyText } from "../design/StudyText";
-import { fromServer, t } from "../language";
+import { fromServer, t } from "../i18n";
 import type { Answer, FormItem, Questionnaire } from "../protocol/generated/questionnaire";
 import type { Answers, Problem } from "../protocol/pages";
 import { recall, remember } from "../storage";

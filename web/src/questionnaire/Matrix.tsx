@@ -1,6 +1,6 @@
 import { Icon } from "../design";
 import { StudyText } from "../design/StudyText";
-import { t } from "../language";
+import { t } from "../i18n";
 import type { Answer, Matrix as Item } from "../protocol/generated/questionnaire";
 import { Framed } from "./Question";
 import { answerIds } from "./rules";

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { Icon } from "../design";
 import { StudyText } from "../design/StudyText";
-import { t } from "../language";
+import { t } from "../i18n";
 import type { Answer, AnsweredItem as Item } from "../protocol/generated/questionnaire";
 import { Ranking } from "./Ranking";
 

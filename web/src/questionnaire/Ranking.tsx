@@ -1,4 +1,4 @@
-import { t } from "../language";
+import { t } from "../i18n";
 import type { Answer, Ranking as Item } from "../protocol/generated/questionnaire";
 
 interface Props {

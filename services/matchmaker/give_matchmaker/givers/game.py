@@ -108,7 +108,8 @@ class GiverEpisode:
             upto = min(snapshot.seq, after + RECORDS_AT_ONCE)
             for record in await self._edge.read(self.episode, after, upto):
                 event = rules.event(record) if record.type in self._aid.conversation else None
-                if event and (shown := rules.task.project(event, seat)):
+                own = event if record.seat in (None, seat) else None  # A seat is not sent its own words.
+                if event and (shown := rules.task.project(event, seat) or own):
                     conversation.append(Shown(record.seq, record.at, msgspec.Raw(msgspec.json.encode(shown))))
         view = self._aid.opened(snapshot.view)
         game = (self.episode, snapshot.seq, snapshot.at, limits.seconds, view, snapshot.key)

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { Button, Confirm, Heading, Notice } from "../../design";
 import { StudyText } from "../../design/StudyText";
-import { t } from "../../language";
+import { t } from "../../i18n";
 import type { PageOf } from "../../protocol/pages";
 import type { Participation } from "../participation";
 import { WithdrawalLink } from "./Withdrawal";

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { Loading, Message } from "../../design";
 import type { Verdict } from "../../episode/outcomes";
-import { t } from "../../language";
+import { t } from "../../i18n";
 import type { Exit, PageOf } from "../../protocol/pages";
 import { Copy } from "../Copy";
 import { LastOutcome } from "./LastOutcome";

@@ -1,6 +1,6 @@
 import { Notice } from "../../design";
 import { asSentence, VERDICTS } from "../../episode/outcomes";
-import { t } from "../../language";
+import { t } from "../../i18n";
 import type { Page } from "../../protocol/pages";
 
 const PARTNER_ERASED = {

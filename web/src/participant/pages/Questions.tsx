@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { Notice } from "../../design";
 import { StudyText } from "../../design/StudyText";
-import { rich, t } from "../../language";
+import { rich, t } from "../../i18n";
 import type { Met, PageOf } from "../../protocol/pages";
 import { Form } from "../../questionnaire/Form";
 import type { Participation } from "../participation";

@@ -1,5 +1,5 @@
 import { Button, type IconName, Message } from "../../design";
-import { fromServer, t } from "../../language";
+import { fromServer, t } from "../../i18n";
 import type { Problem } from "../../protocol/pages";
 import { Trouble } from "./Trouble";
 

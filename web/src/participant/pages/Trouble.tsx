@@ -1,5 +1,5 @@
 import { Button, Message } from "../../design";
-import { t } from "../../language";
+import { t } from "../../i18n";
 
 interface Props {
   title?: string;

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { Button, Message, Notice } from "../../design";
 import type { TaskPages } from "../../episode/task";
-import { t } from "../../language";
+import { t } from "../../i18n";
 import type { Device } from "../../protocol/pages";
 import type { Participation } from "../participation";
 

@@ -4,7 +4,7 @@ import type { Lobby } from "../../protocol/generated/browser";
 import type { PageOf } from "../../protocol/pages";
 import type { Participation } from "../participation";
 import "./waiting.css";
-import { language, rich, t } from "../../language";
+import { language, rich, t } from "../../i18n";
 
 interface Props {
   page: PageOf<"waiting">;

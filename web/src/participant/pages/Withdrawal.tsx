@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { Button, Confirm, Message, Notice, Shell } from "../../design";
-import { rich, t } from "../../language";
+import { rich, t } from "../../i18n";
 import { Failure, withdraw } from "../api";
 import { announceWithdrawal } from "../withdrawals";
 

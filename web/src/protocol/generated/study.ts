@@ -3,6 +3,8 @@ import type * as design from "./design";
 import type * as hunt from "./hunt";
 import type * as questionnaire from "./questionnaire";
 
+export const MAX_HOLDERS = 100;
+
 export type Holders = string | string[];
 
 export const PERSON = "person";
@@ -179,6 +181,55 @@ export interface Analysis {
 }
 
 export interface StudyFile {
+  format: number;
+  id: string;
+  title: string;
+  /** Any installed task. */
+  task: string;
+  /** What participants read and hear, as a BCP 47 tag such as `de` or `pt-BR`. */
+  language: string;
+  /** The study's own wording for the platform's English texts, or the path of a file that holds it. */
+  texts: string | { [key: string]: string };
+  introduction: string;
+  /** If there is any, it must be agreed to before anything is asked. */
+  consent: string;
+  /** Shown before the first episode. */
+  instructions: string;
+  /** Whether texts are Markdown. Left out, saving makes it true, except in a study stored without it. */
+  markdown: boolean | null;
+  /** The `data:` address of each image that a text names by its file. Reading a file fills them in. */
+  images: { [key: string]: string };
+  systems: (string | Endpoint)[];
+  /** Names of built-in worlds, paths relative to the study's file, or worlds written out. */
+  worlds: (string | WorldText)[];
+  /** The hunt's. */
+  tutorial: boolean;
+  /** The game's options, or several sets of them to compare. */
+  hunt: hunt.HuntOptions | hunt.HuntOptions[] | null;
+  givers: Givers | null;
+  dialog: DialogSettings | null;
+  rating: RatingSettings | null;
+  before: (string | questionnaire.Questionnaire)[] | null;
+  /** After each episode, and about it. */
+  between: (string | questionnaire.Questionnaire)[] | null;
+  /** Left out, these three are the task's usual ones. */
+  after: (string | questionnaire.Questionnaire)[] | null;
+  limits: TimeLimits;
+  device: Device;
+  assignment: Assignment;
+  recruitment: Recruitment;
+  quality: Quality;
+  analysis: Analysis;
+  may_repeat: boolean;
+  /** The task's own, which its `Design` decodes. */
+  settings: { [key: string]: unknown } | null;
+  /** A seat that is left out goes to a person, or to each of `systems`, as the task says. */
+  seats: { [key: string]: Holders };
+  design: design.StudyDesign;
+}
+
+/** A study as a file may spell it, which includes `hunt.games_each`. */
+export interface WrittenStudy {
   format: number;
   id: string;
   title: string;

@@ -7,7 +7,7 @@ import { Closing } from "../../episode/Closing";
 import { reportConditions } from "../../episode/conditions";
 import { type Ending, QUIT_WARNING } from "../../episode/outcomes";
 import type { EpisodeProps } from "../../episode/task";
-import { fromServer, rich, t } from "../../language";
+import { fromServer, rich, t } from "../../i18n";
 import { recall, remember } from "../../storage";
 import { Composer } from "./Composer";
 import { Conversation } from "./conversation";

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Button, Notice } from "../../design";
-import { t } from "../../language";
+import { t } from "../../i18n";
 import { AUDIO_NOTE, isComposing, useDraft } from "./draft";
 import { MAX_UTTERANCE_CHARS, type Say } from "./protocol";
 import { canListen } from "./speech";

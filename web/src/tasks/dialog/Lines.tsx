@@ -1,5 +1,5 @@
 import "./lines.css";
-import { t } from "../../language";
+import { t } from "../../i18n";
 import type { Line } from "./protocol";
 
 export interface Remarked extends Line {

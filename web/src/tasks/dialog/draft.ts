@@ -2,7 +2,7 @@
 
 import type { RefObject } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { t } from "../../language";
+import { t } from "../../i18n";
 import { recall, remember } from "../../storage";
 import type { Say } from "./protocol";
 import { useListening } from "./speech";

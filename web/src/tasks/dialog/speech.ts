@@ -1,7 +1,7 @@
 /** The browser's speech recogniser and voice, where it has them. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import { language, t } from "../../language";
+import { language, t } from "../../i18n";
 
 interface Recogniser {
   lang: string;

@@ -1,5 +1,5 @@
 import { Button, Icon, type IconName } from "../../design";
-import { rich, t } from "../../language";
+import { rich, t } from "../../i18n";
 import { holdable } from "./free/pad";
 import { BACKWARD, FORWARD, LEFT, RIGHT } from "./keys";
 import type { Movement } from "./protocol";

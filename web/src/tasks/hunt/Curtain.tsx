@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { Button, Message, Spinner } from "../../design";
 import { Starting } from "../../episode/Absence";
 import { asSentence, type Ending, VERDICTS, type Verdict } from "../../episode/outcomes";
-import { t } from "../../language";
+import { t } from "../../i18n";
 import type { Session } from "./session";
 
 /** Long enough to see the trophy lifted or the alarm flash. */

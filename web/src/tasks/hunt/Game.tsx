@@ -4,7 +4,7 @@ import { Button, Confirm, Countdown, Icon, Progress } from "../../design";
 import { Absence } from "../../episode/Absence";
 import { QUIT_WARNING } from "../../episode/outcomes";
 import type { EpisodeProps } from "../../episode/task";
-import { fromServer, t } from "../../language";
+import { fromServer, t } from "../../i18n";
 import { recall, remember } from "../../storage";
 import { Controls, leaveFocus } from "./Controls";
 import { Curtain } from "./Curtain";

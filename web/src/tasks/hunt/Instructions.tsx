@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { fromServer, t } from "../../language";
+import { fromServer, t } from "../../i18n";
 import type { Instruction } from "./protocol";
 import type { Session } from "./session";
 

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, Message } from "../../design";
 import { reportConditions } from "../../episode/conditions";
-import { t } from "../../language";
+import { t } from "../../i18n";
 import type { Target } from "./floor";
 import { listenToKeys } from "./keys";
 import { buttonName } from "./pointing";

@@ -1,6 +1,6 @@
 /** An instruction's arrow and highlight in words, for screen readers. */
 
-import { t } from "../../language";
+import { t } from "../../i18n";
 import { type Floor, onOffer } from "./floor";
 import { crossings } from "./free/body";
 import {

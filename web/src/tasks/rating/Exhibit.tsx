@@ -1,5 +1,5 @@
 import "./rating.css";
-import { t } from "../../language";
+import { t } from "../../i18n";
 import { type Card, LETTERS, type Passage } from "../../protocol/generated/rating";
 
 function Words({ passage }: { passage: Passage }) {

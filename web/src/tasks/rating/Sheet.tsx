@@ -4,7 +4,7 @@ import { StudyText } from "../../design/StudyText";
 import { reportConditions } from "../../episode/conditions";
 import { QUIT_WARNING, VERDICTS } from "../../episode/outcomes";
 import type { EpisodeProps } from "../../episode/task";
-import { fromServer, t } from "../../language";
+import { fromServer, t } from "../../i18n";
 import { LETTERS } from "../../protocol/generated/rating";
 import { Form } from "../../questionnaire/Form";
 import { Exhibit } from "./Exhibit";

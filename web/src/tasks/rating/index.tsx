@@ -3,7 +3,7 @@
 import "../../episode/primer.css";
 import { Icon } from "../../design";
 import type { TaskPages } from "../../episode/task";
-import { t } from "../../language";
+import { t } from "../../i18n";
 import { Sheet } from "./Sheet";
 
 function Primer() {

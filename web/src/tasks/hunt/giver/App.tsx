@@ -3,7 +3,7 @@ import "../../../participant/participant.css";
 import "./giver.css";
 import { useEffect, useErrorBoundary, useMemo, useReducer, useState } from "preact/hooks";
 import { TextFormat } from "../../../design/StudyText";
-import { t } from "../../../language";
+import { t } from "../../../i18n";
 import { Failure } from "../../../participant/api";
 import { Refused } from "../../../participant/pages/Refused";
 import { Trouble } from "../../../participant/pages/Trouble";

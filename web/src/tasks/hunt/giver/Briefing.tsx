@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { StudyText } from "../../../design/StudyText";
-import { rich, t } from "../../../language";
+import { rich, t } from "../../../i18n";
 
 const b = (words: ComponentChildren) => <strong>{words}</strong>;
 

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Button, Notice } from "../../../design";
-import { t } from "../../../language";
+import { t } from "../../../i18n";
 import { useDraft } from "../../dialog/draft";
 import type { Pointers } from "../protocol";
 import { MAX_INSTRUCTION_CHARS } from "./protocol";

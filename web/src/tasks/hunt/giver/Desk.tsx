@@ -2,7 +2,7 @@ import "../replay/replay.css";
 import { useEffect, useState } from "preact/hooks";
 import { Button, Confirm, Countdown } from "../../../design";
 import { Absence } from "../../../episode/Absence";
-import { rich, t } from "../../../language";
+import { rich, t } from "../../../i18n";
 import type { Pointers } from "../protocol";
 import { Sight } from "../replay/Sight";
 import { play } from "../sound";

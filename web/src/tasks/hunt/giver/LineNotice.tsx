@@ -1,5 +1,5 @@
 import { Button, Notice } from "../../../design";
-import { t } from "../../../language";
+import { t } from "../../../i18n";
 import type { Shift } from "./shift";
 
 /** Says what is wrong with the connection, if anything. */

@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { Button, Confirm, Countdown, Heading, Message, Notice, Spinner } from "../../../design";
 import { type Ending, VERDICTS, type Verdict } from "../../../episode/outcomes";
-import { language, rich, t } from "../../../language";
+import { language, rich, t } from "../../../i18n";
 import { Consent } from "../../../participant/pages/Consent";
 import { Completion, EXITS } from "../../../participant/pages/Final";
 import { WithdrawalLink } from "../../../participant/pages/Withdrawal";

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { rich, t } from "../../../language";
+import { rich, t } from "../../../i18n";
 import { Lines } from "../../dialog/Lines";
 import { Wiring, WorldMap } from "../map";
 import { Panel } from "../play/Panel";

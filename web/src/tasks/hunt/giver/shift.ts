@@ -2,7 +2,7 @@
 
 import { dial, Line } from "../../../episode/line";
 import { Outbox } from "../../../episode/outbox";
-import { fromServer, t } from "../../../language";
+import { fromServer, t } from "../../../i18n";
 import { type Started, Timeline } from "../replay/timeline";
 import type { Choice, FromGiver, Instruct, Opening, Standing, Step, ToGiver } from "./protocol";
 

@@ -1,6 +1,6 @@
 /** The plan and the world's objects, in words that a stranger understands. */
 
-import { t } from "../../../language";
+import { t } from "../../../i18n";
 import type { World } from "../map";
 import { PICTURE, type Pose, SAFE, type Scene, TROPHY } from "../protocol";
 import type { Step } from "./protocol";

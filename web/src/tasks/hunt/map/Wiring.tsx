@@ -1,5 +1,5 @@
 import "./map.css";
-import { t } from "../../../language";
+import { t } from "../../../i18n";
 import type { World } from "../protocol";
 import { COLOUR_CUES } from "../scene/cues";
 

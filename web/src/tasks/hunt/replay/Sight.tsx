@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { t } from "../../../language";
+import { t } from "../../../i18n";
 import { createView, type View, webglAvailable } from "../scene";
 import type { Timeline } from "./timeline";
 

@@ -1,7 +1,7 @@
 import "./talk.css";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button } from "../../../design";
-import { fromServer, rich, t } from "../../../language";
+import { fromServer, rich, t } from "../../../i18n";
 import { AUDIO_NOTE, isComposing, useDraft } from "../../dialog/draft";
 import type { Say } from "../../dialog/protocol";
 import { canListen } from "../../dialog/speech";

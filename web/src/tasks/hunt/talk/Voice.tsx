@@ -1,7 +1,7 @@
 import "./talk.css";
 import { useEffect, useState } from "preact/hooks";
 import { Button, Icon } from "../../../design";
-import { t } from "../../../language";
+import { t } from "../../../i18n";
 import { recall, remember } from "../../../storage";
 import { canSpeak, hush, speak } from "../../dialog/speech";
 import { leaveFocus } from "../Controls";
