@@ -296,7 +296,8 @@ class WrittenStudy(StudyFile, frozen=True, kw_only=True):
     def plain(self) -> StudyFile:
         """Return the study's file. `games_each` stays, if it is set, until the hunt's design moves it."""
         is_bare = isinstance(self.hunt, HuntSettings) and not self.hunt.games_each
-        return StudyFile(**structs.asdict(self) | ({"hunt": self.variants[0]} if is_bare else {}))
+        fields: dict[str, Any] = structs.asdict(self)
+        return StudyFile(**{**fields, "hunt": self.variants[0] if is_bare else self.hunt})
 
 
 class Material(Struct, frozen=True):

@@ -20,7 +20,7 @@ class Researcher(Participant):
             await self.page.get_by_label(label.replace("_", " "), exact=True).last.fill(value)
 
     async def reads(self, text):
-        await expect(self.page.get_by_text(text).first).to_be_visible()
+        await expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
     async def checks(self, text):
         """Waits for the text, and then checks the page's accessibility."""

@@ -1,6 +1,7 @@
 """A researcher runs a study of a plug-in from the console, which knows nothing of that task."""
 
 import asyncio
+import re
 import zipfile
 
 import pytest
@@ -26,30 +27,23 @@ async def play(platform, study):
 @pytest.mark.slow
 async def test_a_study_of_the_reference_game_from_its_template_to_its_export(browser, embedded):
     async with sign_up(browser, embedded, "plug-in-user") as ann:
-
-        async def shot(n):
-            await ann.page.wait_for_timeout(1200)
-            await ann.page.screenshot(path=f"/tmp/proof/c-{n}.png", full_page=True)
-
         await ann.create("Picture reference game", "Shapes")
         await ann.open("Seats")
-        await shot("seats")
+        await ann.checks("director")
         await ann.open("Task settings")
-        await shot("settings")
+        await ann.checks("Repetitions")
         link = await ann.launch()
         study = link.rpartition("/")[2]
         await asyncio.gather(*(play(embedded, study) for _ in range(2)))
         await ann.open("Progress")
-        await shot("progress")
+        await ann.checks("Completed")
         await ann.open("Episodes")
-        await shot("episodes")
+        await ann.checks("completed")
         await ann.open_first("Episodes")
-        await shot("episode")
+        await ann.checks("round")
         await ann.open_first("Participants")
-        await shot("participant")
+        await ann.checks("completed")
         await ann.open("Results")
-        await ann.page.wait_for_timeout(1)
-        await ann.page.get_by_text("interim look").first.wait_for(timeout=60000)
-        await shot("results")
-        with zipfile.ZipFile(await ann.download("CSV")) as archive:
+        await ann.reads("interim look")
+        with zipfile.ZipFile(await ann.download(re.compile("^CSV"))) as archive:
             assert b"words_per_round" in archive.read("episodes.csv")

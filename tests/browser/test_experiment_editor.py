@@ -8,7 +8,7 @@ from tests.browser.researcher import sign_up
 
 
 @pytest.mark.slow
-async def test_two_games_and_a_factor(browser, embedded, tmp_path):
+async def test_two_games_and_a_factor(browser, embedded):
     async with sign_up(browser, embedded, "experimenter") as researcher:
         page = researcher.page
         await researcher.create("Treasure hunt", "Two paces")
@@ -22,7 +22,6 @@ async def test_two_games_and_a_factor(browser, embedded, tmp_path):
         await page.get_by_label("Talk", exact=True).last.check()
         await researcher.click("Save")
         await researcher.checks("Version 2 is saved")
-        await page.screenshot(path=tmp_path / "experiment.png", full_page=True)
     levels = (Level(name="a"), Level(name="b", instructions="Hurry!", settings={"talk": True}))
     factors = (Factor(name="factor", vary="within", levels=levels),)
     study = await studies.load(embedded.db, "two-paces")

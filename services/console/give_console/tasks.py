@@ -41,7 +41,7 @@ def _option(design: Design, templates: dict[str, Template]) -> TaskOption:
         seats=tuple(SeatOption(seat.name, seat.default) for seat in spec.seats),
         baselines=tuple(spec.baselines),
         players=tuple(spec.players),
-        settings=form_fields(design.settings_struct()) if design.settings_part == "settings" else (),
+        settings=form_fields(design.settings_struct()),
         templates=tuple(
             TemplateOption(name, each.file.title, each.description)
             for name, each in templates.items()

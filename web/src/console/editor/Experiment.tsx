@@ -14,8 +14,8 @@ import { WithTask } from "./WithTask";
 const MAX_FACTORS = 6;
 const MAX_LEVELS = 20;
 const VARY = [
-  ["between", "Between people: a person meets one"],
-  ["within", "Within a person: it changes each time"],
+  ["between", "Between people"],
+  ["within", "Within a person"],
 ] as const;
 
 const newLevel = (name: string): Level => ({ name, settings: {}, instructions: "", episode_seconds: null });
@@ -86,7 +86,7 @@ function Variation({ name, label }: { name: "systems" | "worlds"; label: string 
     <Select
       at={["design", name]}
       label={label}
-      choices={[["", "Within a person, where possible"], ...VARY]}
+      choices={[["", "Within, if possible"], ...VARY]}
       onChosen={(value) => set(value || undefined)}
     />
   );

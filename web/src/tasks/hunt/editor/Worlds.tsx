@@ -105,7 +105,7 @@ function WorldList({ drafts }: { drafts: Drafts }) {
                   onClick={() => open(draft)}
                 >
                   <Preview world={draft.world} />
-                  {draft.world.name}
+                  <span>{draft.world.name}</span>
                 </button>
               ))}
             </div>
