@@ -4,7 +4,7 @@ from give.players import Seen, View
 
 QUESTION = "Which one?"
 WAIT_SECONDS = 5.0
-"""With no answer after this long, the player guesses."""
+"""With no answer after this long, the player presses H, or guesses if it is `noisy`."""
 MOST_QUESTIONS = 2
 """From one press to the next."""
 

@@ -7,10 +7,11 @@ from random import Random
 from give.players import STRIDE_SECONDS, Decision, Deed, Player, View
 from give_agents.players.asking import QUESTION, WAIT_SECONDS
 from give_agents.players.english import read
-from give_agents.players.following import Follower, LostError, Move, Stride
-from give_agents.players.meaning import Avoid, Signal, Step
+from give_agents.players.following import Follower
+from give_agents.players.meaning import Avoid, LostError, Signal, Step, UnsureError
 from give_agents.players.roaming import Roamer
 from give_agents.players.search import Search
+from give_agents.players.walking import Move, Stride
 
 NOTICE_SECONDS, WORD_SECONDS = 0.4, 0.2
 """Reading takes the first, and the second for each word. A text that was read before takes half as long."""
@@ -30,7 +31,7 @@ IDLE_SECONDS = 6.0
 
 
 class Careful(Player):
-    """Does what it understands, picks at random where it must guess, and presses H when it is lost."""
+    """Does what it understands, and presses H when it is lost or unsure."""
 
     help_requests = 4
     """It quits when this many in a row have not helped."""
@@ -38,16 +39,20 @@ class Careful(Player):
     """It also quits after this many seconds without a press."""
     reaction = 0.3
     """In free movement, it goes on for this many seconds before it notices a new instruction."""
+    guesses = False
+    """Whether it picks at random among objects that all fit a description."""
 
     def __init__(self, random: Random) -> None:
         super().__init__(random)
-        self._follower, self._search = Follower(random), Search(random)
+        self._follower, self._search = Follower(random, guesses=self.guesses), Search(random)
         self._pace = random.uniform(0.8, 1.25)
         self._steps: tuple[Step, ...] = ()
         self._moves: Iterator[Move] = iter(())
         self._read: set[str] = set()
         self._text = ""
         self._repeated = self._confused = False
+        self._is_doubtful = self._is_listed = False
+        """The player may have misread the last text. If it then has to press H, it lists the text."""
         self._asked = 0
         self._striding = False
         self._unnoticed: tuple[str, ...] = ()
@@ -61,8 +66,9 @@ class Careful(Player):
 
     async def decide(self, view: View) -> Decision:
         if view.free and not isinstance(self._follower, Roamer):
-            self._follower = Roamer(self.random)
-        view = self._follower.view = self._noticed(view)
+            self._follower = Roamer(self.random, guesses=self.guesses)
+        view = self._noticed(view)
+        self._follower.mind.observe(view)
         if view.now - self._pressed_at > self.patience:
             return Decision("quit")
         for text in view.unread:
@@ -71,8 +77,9 @@ class Careful(Player):
             return Decision("wait", self._ready_at - view.now)
         try:
             move = self._next_move()
-        except LostError:
+        except LostError as error:
             move, self._confused = None, True
+            self._is_doubtful |= isinstance(error, UnsureError)
         if isinstance(move, Stride):
             self._asked, self._idle_since, self._striding = 0, view.now, True
             return Decision("walk", STRIDE_SECONDS, turn=move.turn, distance=move.distance)
@@ -92,6 +99,9 @@ class Careful(Player):
             return Decision(deed, pause, button)
         if not self._confused and view.now + 0.01 < self._idle_since + IDLE_SECONDS:
             return Decision("wait", self._idle_since + IDLE_SECONDS - view.now)
+        if (self._is_doubtful or self._follower.has_doubts) and not self._is_listed:
+            self.unparsed.append(self._text)
+            self._is_listed = True
         self._asked += 1
         self._confused, self._idle_since = False, view.now
         return Decision("quit" if self._asked > self.help_requests else "help", IDLE_SECONDS)
@@ -108,7 +118,8 @@ class Careful(Player):
         return round(seconds * self._pace * self.random.uniform(0.8, 1.2), 3)
 
     def _take_in(self, text: str, now: float) -> None:
-        steps, complete = read(text)
+        steps, complete, certain = read(text)
+        self._is_doubtful, self._is_listed = not certain, not complete
         if not complete:
             self.unparsed.append(text)
         if text == self._text:

@@ -25,6 +25,7 @@ class Noisy(Careful):
     help_requests = 2
     patience = 150.0
     reaction = 0.5
+    guesses = True
 
     def __init__(self, random: Random) -> None:
         super().__init__(random)

@@ -19,8 +19,9 @@ from give.geometry import (
     turn_between,
 )
 from give.players import LONGEST_STRIDE, WIDEST_STRIDE, Seen, View
-from give_agents.players.following import Follower, LostError, Move, Stride
-from give_agents.players.meaning import Description, Turn, Walk
+from give_agents.players.following import Follower
+from give_agents.players.meaning import Description, LostError, Turn, Walk
+from give_agents.players.walking import Move, Stride
 from give_agents.players.ways import way_to
 from give_agents.walls import on_wall
 
@@ -57,12 +58,13 @@ class Roamer(Follower):
         return self._swing(bearing(self.view.pose, point) + self._random.gauss(0, TURN_ERROR))
 
     def _face(self, what: Description, turning: int) -> Iterator[Move]:
-        if what.kind in ("wall", "it"):
+        if what.id or what.bearing:
             yield from super()._face(what, turning)
             return
         for stride in self._swing(360 * turning):
-            if thing := self._pick(what):
-                self._last = thing
+            if found := self.mind.candidates(what):
+                thing = self._random.choice(found)
+                self.mind.note(what, thing if len(found) == 1 else None)
                 yield from self._look_at(on_wall(thing.tile, thing.wall))
                 return
             yield stride

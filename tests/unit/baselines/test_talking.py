@@ -115,17 +115,17 @@ async def test_a_system_gets_the_text_and_how_it_was_said():
     ("talk", "reply", "questions", "pressed"),
     [
         (True, Vague.reply, 1, {"b1"}),
-        (False, Vague.reply, 0, {"b1", "b2"}),
-        (True, "", 1, {"b1", "b2"}),
-        (True, "The blue button{}", 2, {"b1", "b2"}),
+        (False, Vague.reply, 0, set()),
+        (True, "", 1, set()),
+        (True, "The blue button{}", 2, set()),
     ],
 )
-async def test_a_player_asks_before_it_guesses(talk, reply, questions, pressed):
+async def test_a_player_asks_and_does_not_guess(talk, reply, questions, pressed):
     system, found = type("System", (Vague,), {"reply": reply}), set()
     for seed in range(8):
         world = one_room(BLUE, ((3, 4), "north", "blue"))
         async with Game(system, world, seed=seed, options=HuntOptions(talk=talk)) as game:
             await game.play(Careful, seconds=14)
             assert [text for text, *_ in game.system.heard] == ["Which one?"] * questions
-            found.add(game.system.pressed[0])
+            found.update(game.system.pressed[:1])
     assert found == pressed

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from give import NlgSystem
 from give.testing import Game, parse_world
-from give_agents.players import Careful
+from give_agents.players import Careful, Noisy
 from give_agents.players.english import read
+from tests.unit.baselines.worlds import one_room
 
 ROOM = parse_world("""
 world room
@@ -49,7 +50,7 @@ def phrasings():
             yield from ((text, expected) for text in line.split(" | "))
 
 
-async def response(text, seed=0):
+async def response(text, seed=0, player=Careful, world=ROOM):
     """Return what the player does, whether it pressed H at once, and what it could not parse."""
     deeds, helps = [], []
 
@@ -66,9 +67,9 @@ async def response(text, seed=0):
         async def handle_did_not_understand(self):
             helps.append(self.now)
 
-    async with Game(Says, ROOM, seed=seed) as game:
-        assert await game.play(Careful) == "cancelled"
-    return deeds, helps[0] < 6, game.unparsed
+    async with Game(Says, world, seed=seed) as game:
+        assert await game.play(player) == "cancelled"
+    return deeds, bool(helps) and helps[0] < 6, game.unparsed
 
 
 async def test_varied_phrasings_are_followed_and_the_rest_are_listed():
@@ -88,14 +89,21 @@ async def test_varied_phrasings_are_followed_and_the_rest_are_listed():
 
 
 @pytest.mark.parametrize(
-    ("text", "fitting"),
-    [
-        ("Press the blue button.", {"b1", "b2", "b3"}),
-        ("Press a blue button, not the middle one.", {"b1", "b3"}),
-    ],
+    ("text", "player"), [("Press the blue button.", Noisy), ("Press any blue button.", Careful)]
 )
-async def test_an_ambiguous_description_is_resolved_at_random(text, fitting):
-    assert {(await response(text, seed))[0][-1] for seed in range(20)} == fitting
+async def test_a_player_picks_at_random_only_if_it_is_noisy_or_any_will_do(text, player):
+    pressed = {deed for seed in range(20) for deed in (await response(text, seed, player))[0]}
+    assert pressed - set("FLR") == {"b1", "b2", "b3"}
+
+
+@pytest.mark.parametrize("earlier", ["", "We need the red button. "])
+async def test_a_side_in_a_statement_is_where_to_look_and_no_turn_of_its_own(earlier):
+    world = one_room(
+        ((2, 4), "north", "blue"), ((2, 4), "east", "red"), ((2, 4), "west", "green"), start=(2, 4)
+    )
+    text = f"{earlier}Almost there, it's just to your right. Face it and press it."
+    deeds, _, unparsed = await response(text, world=world)
+    assert (deeds[-2:], unparsed) == (["R", "b2"], [])
 
 
 async def test_an_instruction_is_followed_only_as_far_as_it_is_understood():
@@ -113,10 +121,12 @@ async def test_no_text_breaks_the_player(text):
         await response(text)
 
 
-@pytest.mark.parametrize("word", ["a ", "not ", "not the one ", "left ", "go ", "i will ", "9", "red "])
+@pytest.mark.parametrize(
+    "word", ["a ", "not the one ", "with the hall ", "if you see a lamp ", "9", "red ", "by the "]
+)
 def test_the_longest_instruction_is_followed_up_to_a_word_that_it_repeats(word):
-    reading = read(("Turn right and press the one " + word * 2000)[:2000])
-    assert (reading.steps, reading.complete) == (read("Turn right.").steps, False)
+    reading = read(("Turn right and walk to the " + word * 2000)[:2000])
+    assert (reading.steps[:1], reading.certain) == (read("Turn right.").steps, False)
 
 
 def test_the_longest_instruction_is_read_to_its_end():

@@ -1,12 +1,20 @@
-"""Commands to turn, walk and use things. Each rule returns its steps, or None if it does not apply."""
+"""Reads a command's phrases, and turns what they say into steps."""
 
-from give_agents.players.english.descriptions import SIDES, description, located
-from give_agents.players.english.words import NUMBER, Words, number
+from dataclasses import replace
+
+from give_agents.players.english.frame import Command
+from give_agents.players.english.lexicon import UNKNOWN_WORD
+from give_agents.players.english.phrases import fill
+from give_agents.players.english.words import NUMBER, Words
 from give_agents.players.meaning import (
     DOORWAY,
+    END,
+    ENTRANCE,
     IT,
+    PLACES,
     TROPHY,
-    WALL,
+    USABLE,
+    WAYS,
     Approach,
     Cross,
     Description,
@@ -20,241 +28,248 @@ from give_agents.players.meaning import (
 
 Steps = list[Step] | None
 
-PRESS = (
-    "(?:press|push|click|tap|hit|touch|activate|use|select|choose|try)(?:ing)?"
-    "(?: or (?:tap|click|press))?(?: on)?"
+MOST_PHRASES, MOST_UNKNOWN = 20, 3
+# After a comma or "and", only these go on with the same command.
+_GOES_ON = (
+    "(?:to (?:the|an?)|until|as far as|past|passing|through|toward|into|all the way|about|for"
+    f"|away from|so that|via|with|keeping|using|without turning|once [.,]|twice|(?:{NUMBER}) times)"
 )
-REACH = (
-    "(?:reach|hit|get to|come to|arrive at|bump into|touch|are (?:standing )?"
-    "(?:at|next to|beside|by|level with|in front of|facing))"
-)
-PURPOSE = "to (?:open|close|move|switch off|turn off|disarm|disable|unlock|reveal) (?:the|an?) \\w+(?: tile)?"
-
-_TURN = "(?:keep )?(?:turn|rotat|spin|swing|pivot|fac|look|veer|bear)(?:e|n?ing)?(?: yourself)?"
-_SIDE = (
-    "(?:(?:to|toward) )?(?:the |your )?(left|right|(?:anti|counter) ?clockwise|clockwise)(?:ward)?"
-    "(?! (?:wall|door|doorway|button|one) )"
-)
-_AROUND = (
-    "(?:all the way |right |back )?a?round|about|back|behind you|(?:to face )?the (?:opposite|other) "
-    "(?:way|direction)"
-)
-_ANGLE = "(?:by )?(?:an? )?(90|ninety|quarter|180|half|270)(?: degrees?)?(?: a)?(?: turn)?"
-_SLIGHTLY = "slightly|a (?:little bit|little|bit)"
-_TURNINGS = {"next": 1, "first": 1, "second": 2, "third": 3, "fourth": 4}
-_GO = (
-    "(?:(?:keep(?: on)?|carry on|continue|start) )?(?:going|walking|moving|heading|stepping)"
-    "|go|walk|move|head|proceed|continue|advance|run|come|carry on|keep(?= straight| on)|get"
-    "(?= to| closer)|make your way|return|exit|leave"
-)
-_FORWARD = "straight(?: on| ahead| forward)?|forward|ahead|onward|on(?! (?:the|your|to) )|further(?! back)"
-_BACKWARD = "(?:further )?back(?:ward| up)?|reverse"
-_UNIT = "(?:step|tile|square|pace|space|block|cell|time)s?"
-_CORRIDOR = "(?:corridor|hall|hallway|passage|room)"
+_STOPS = "(?:, )?(?:and )?stop(?:ping)?(?= (?:at|in|on|by|next|beside|when|once|before|between|near) )"
+_OWN_WAY = frozenset(("button", "trophy", "safe", "picture", "arrow", "one", "it", *WAYS))
+"""The player finds its own way to these, and faces them."""
 
 
-def command(words: Words) -> Steps:
-    start = words.at
-    for rule in (_turning, _use, _turn, _face, _leave, _walk):
-        if steps := rule(words):
-            words.take("(?:, )?(?:using|with) the \\w+ (?:arrow|key)(?: key)?|(?:, )?without turning")
-            words.take("again|first|next|instead|too|as well|for me|here|there")
-            return steps
-        words.at = start
-    return None
-
-
-def _times(words: Words) -> int:
-    if words.take("(?:, )?(?:once(?: more| again)?(?! you)|again|a second time)"):
-        return 1
-    if words.take("twice(?: more)?"):
-        return 2
-    match = words.take(f"({NUMBER}) (?:more )?times?")
-    return number(match[1]) if match else 1
-
-
-def _use(words: Words) -> Steps:
-    if words.take("take|grab|get|collect|fetch|claim|pick up|pick"):
-        what = description(words)
-        words.take("up|out")
-        words.take("to (?:win|finish)(?: the game)?")
-        if what and what.kind in ("door", "doorway"):
-            return [Cross(what)]
-        return [Use(TROPHY)] if what and what.kind in ("trophy", "it") else None
-    if not words.take(PRESS):
-        return None
-    what = description(words) or (IT if words.peek("again|once more") else None)
-    if what and what.kind in ("door", "doorway"):
-        return [Cross(what)]
-    if not what or what.kind not in ("button", "trophy", "it"):
-        return None
-    times = _times(words)
-    words.take(PURPOSE)
-    steps: list[Step] = [Use(located(words, what), times)]
-    while True:
-        start = words.at
-        joined = words.take("(?:, )?(?:and then|and|then|followed by)|,")
-        more = joined and description(words)
-        if not more or more.kind != "button" or words.peek("is|are|will|opens|sets"):
-            words.at = start
-            return steps
-        steps.append(Use(more, _times(words)))
-
-
-def _side(words: Words) -> int:
-    match = words.take(_SIDE)
-    return 0 if not match else SIDES.get(match[1], 1 if match[1] == "clockwise" else -1)
-
-
-def _angle(words: Words) -> int:
-    match = words.take(_ANGLE)
-    return 0 if not match else {"180": 2, "half": 2, "270": 3}.get(match[1], 1)
-
-
-def _turn(words: Words) -> Steps:
-    if words.take("(?:(?:make|do) an? )?(?:u turn|about (?:turn|face)|180(?! degree))"):
-        return [Turn(2)]
-    verb = words.take(f"{_TURN}|(?:make|take|do|hang) (?:an?|another|one)(?: sharp)?(?: turn)?|another")
-    if verb and words.take(f"(?:{_AROUND})(?! for )"):
-        return [Turn(2)]
-    words.take("sharply")
-    slight = words.take(_SLIGHTLY)
-    times = _times(words) if verb else 1
-    angle = _angle(words)
-    if not verb and not words.peek("left|right|to (?:the|your) (?:left|right) [.,]"):
-        return None
-    side = _side(words)
-    words.take("turn")
-    slight = slight or words.take(_SLIGHTLY)
-    quarters = (angle or _angle(words) or 1) * times * _times(words)
-    if verb and words.take("until you (?:can )?(?:see|face|are facing)") and (what := description(words)):
-        return [Face(what, side or 1)]
-    if not side:
-        return [Turn(2)] if quarters == 2 else None
-    turn = Turn(2 if quarters % 4 == 2 else side * (quarters if quarters % 4 != 3 else -1), bool(slight))
-    if words.take("at|by|(?:when|once) you " + REACH):
-        return [Walk(goal=goal), turn] if (goal := description(words)) else None
-    if match := words.take(f"(?:after|in) ({NUMBER}) (?:more )?{_UNIT}"):
-        return [Walk(number(match[1])), turn]
-    if words.take("(?:, )?(?:to face|toward|so (?:that )?you (?:face|are facing))"):
-        return [turn, Mention(what)] if (what := description(words)) else None
-    return [turn] if verb or not words.peek(f"(?:{NUMBER}) .*") else None
-
-
-def _turning(words: Words) -> Steps:
-    match = words.take(
-        f"take the ({'|'.join(_TURNINGS)})(?: (?:turning|turn|corridor) (?:on|to) (?:the|your))? (left|right)"
-        "(?= (?:[.,]|and|then) )"
-    )
-    if not match:
-        return None
-    side = SIDES[match[2]]
-    return [Walk(goal=Description("turning", rank=("near", _TURNINGS[match[1]]), bearing=side)), Turn(side)]
-
-
-def _face(words: Words) -> Steps:
-    if words.take(
-        "turn (?:to face|toward|to|so (?:that )?you (?:face|are facing))|face"
-        "|look (?:at|(?:a?round )?for|toward)"
-        "|find|locate"
-    ):
-        return [Face(what)] if (what := description(words)) else None
-    return None
-
-
-def _leave(words: Words) -> Steps:
-    if words.take(
-        "(?:leave|exit|(?:go|walk|get) out of) (?:the|this) room|enter the (?:next |other )?" + _CORRIDOR
-    ):
-        what = description(words) if words.take("through|by|via") else DOORWAY
-        return [Cross(what)] if what else None
-    if words.take("approach|stand (?:in front of|at|by|next to)"):
-        return [Approach(what)] if (what := description(words)) else None
-    if words.take(f"follow (?:the|this) {_CORRIDOR}(?: to (?:the|its) end)?|cross the room"):
-        return [Walk(goal=WALL)]
-    if words.take("follow (?:the|this|my) arrow(?: on the floor)?"):
-        return [Approach(Description("arrow"))]
-    if words.take("pass(?! through)"):
-        return [Walk(goal=what, until="past")] if (what := description(words)) else None
-    return None
-
-
-def _count(words: Words) -> int | None:
-    if match := words.take(
-        f"(?:for |by )?(?:about )?(?:another |a further )?({NUMBER})(?: more)?(?: {_UNIT})?(?: more)?"
-    ):
-        return number(match[1])
-    if words.take(
-        f"(?:a|another|a single)(?: more| small)? {_UNIT}|once(?: more)?(?! you)|a (?:little )?bit|a little"
-    ):
-        return 1
-    return 2 if words.take("twice") else None
-
-
-def _walk(words: Words) -> Steps:
-    """A verb and, in any order, a direction, a count and a goal. Any one of them may stand alone."""
-    verb = words.take(f"{_GO}|(step)|(take|make)|pass")
-    single, needs_count = (bool(verb[1]), bool(verb[2])) if verb else (False, False)
-    steps, way, straight = None, 0, False
-    end: Step | None = None
-    while True:
-        start = words.at
-        if steps is None and (steps := _count(words)) is not None:
+def command(words: Words, verb: str | None = None) -> Steps:
+    """Read one command. Returns None, and reads nothing, if the next words make none."""
+    start, said, unknown = words.at, Command(verb), 0
+    for _ in range(MOST_PHRASES):
+        at = words.at
+        if fill(words, said) or _goes_on(words, said):
             continue
-        if words.take(_BACKWARD):
-            way = 2
-        elif words.take(f"{_FORWARD}|(?:down|along|up|across) (?:the|this) (?:{_CORRIDOR}|wall)|all the way"):
-            straight = True
-        elif not end and (end := _goal(words, straight=straight or steps is not None)):
-            continue
-        elif not way and (side := _side(words)):
-            way = side
-        elif not (end and words.take(f"(?:and )?into the (?:next |other )?{_CORRIDOR}")):
-            words.at = start
+        if (
+            said == Command(verb)
+            or unknown == MOST_UNKNOWN
+            or not words.skip(f"(?!before |after |because |now ){UNKNOWN_WORD}|the|an?")
+        ):
+            words.back_to(at)
             break
-    # Without a verb, a bare number is no command.
-    has_unit = words.text.endswith(("step ", "steps ", "more "), 0, words.at)
-    if (needs_count and steps is None) or not (verb or straight or way == 2 or (steps and (way or has_unit))):
-        return None
-    turn: list[Step] = [Turn(way)] if way in (-1, 1) else []
-    if steps is not None:
-        return [*turn, Walk(steps, way == 2, end.goal if isinstance(end, Walk) else None)]
-    if isinstance(end, Walk) and way == 2:
-        return [Walk(None, True, end.goal, end.until)]
-    return [*turn, end or Walk(1 if single or way == 2 else None, way == 2)]
+        unknown += 1
+    steps = None if unknown and not said.verb else _steps(said)
+    if steps is None:
+        words.back_to(start)
+    return steps
 
 
-def _goal(words: Words, *, straight: bool) -> Step | None:
+def _goes_on(words: Words, said: Command) -> bool:
     start = words.at
-    words.take(",")
-    what: Description | None
-    if words.take(
-        "as far as (?:you can(?: go)?|possible)|until you (?:cannot|can go no)(?: go| walk| move)?"
-        "(?: any)?(?: further| farther| more)?"
+    is_walk = said.verb in ("go", "follow", "step") or said.walk.straight
+    if is_walk and not said.walk.goal and words.take(_STOPS):
+        verb, said.verb = said.verb, "stop"
+        filled = fill(words, said)
+        said.verb = verb
+        return filled
+    if said != Command() and words.take("(?:, )?(?:and|or)|,") and words.peek(_GOES_ON) and fill(words, said):
+        return True
+    words.back_to(start)
+    return False
+
+
+def _steps(said: Command) -> Steps:
+    before: list[Step] = [said.when] if said.when else []
+    before += [Face(said.stance)] if said.stance else []
+    main = _use(said) if _is_use(said) else _motion(said)
+    if main is None or not (before or main):
+        return None
+    return before + main
+
+
+def _is_use(said: Command) -> bool:
+    kind = said.thing and said.thing.kind
+    if said.verb == "press":
+        return kind not in (*WAYS, *PLACES)
+    return (
+        kind in (*USABLE, "one", "it")
+        and said.verb in ("take", None)
+        and said.side is None
+        and not said.walk.goal
+    )
+
+
+def _use(said: Command) -> Steps:
+    what = said.thing
+    if said.verb == "take" and what and what.kind == "one" and what.rank:
+        return None
+    if said.verb == "take":
+        return [Use(TROPHY)] if what and what.kind in ("trophy", "it") else [Use(what)] if what else None
+    if not said.verb:
+        return [Use(what, said.times or 1, implied=True)] if what else None
+    if what and what.kind not in (*USABLE, "it", "one"):
+        return None
+    return [Use(what or IT, said.times or 1)] if what or said.again or said.times else None
+
+
+def _motion(said: Command) -> Steps:
+    verb, thing = said.verb, said.thing
+    if verb == "find":
+        return [Face((thing,))] if thing else None
+    turn = _turn(said)
+    if verb in ("turn", "face"):
+        return _turning(said, turn)
+    if (
+        thing
+        and thing.kind in ("turning", "hall")
+        and thing.bearing in (-1, 1)
+        and verb in ("take", "enter", "press")
     ):
-        return Walk(goal=WALL)
-    if words.take("until i (?:say|tell you)(?: to)?(?: stop| so)?"):
-        return Walk()
-    if words.take(f"(?:into|to) the (?:next |other )?{_CORRIDOR}"):
-        if not words.take("through|via"):
-            return Cross(DOORWAY)
-        if what := description(words):
-            return Cross(what)
-    elif words.take("(?:out |in )?through"):
-        if (what := description(words)) and what.kind in ("door", "doorway", "it"):
-            return Cross(what)
-    elif words.take("until you (?:can )?see"):
-        if what := description(words):
-            return Walk(goal=what, until="seen")
-    elif words.take("past|beyond|over(?! to)|across(?! to)|until you (?:pass|have passed|are past)"):
-        if what := description(words):
-            return Walk(goal=what, until="past")
-    elif words.take(f"as far as|until(?: you {REACH})?|and stop (?:at|by|next to|beside|in front of)"):
-        if what := description(words):
-            return Walk(goal=what)
-    elif words.take("(?:up |over |across |closer |on )?to|toward|for") and (what := description(words)):
-        if what.kind == "wall" or (straight and what.kind not in ("button", "trophy", "safe", "it")):
-            return Walk(goal=what)
-        return Approach(what)
-    words.at = start
-    return None
+        way = Walk(goal=thing, may_stay=not thing.rank)
+        onward = _walking(replace(said, thing=None, verb=None))
+        return [way, Turn(thing.bearing), *(onward or [])]
+    walk = _walking(said)
+    if walk is None:
+        return None
+    if turn and not walk and said.toward is None:
+        turn = [
+            replace(step, into_way=verb is not None or said.is_way) if isinstance(step, Turn) else step
+            for step in turn
+        ]
+    return turn + walk
+
+
+def _turn(said: Command) -> list[Step]:
+    if said.compass is not None:
+        return [Turn(said.compass, compass=True)]
+    is_walk = said.verb in ("go", "step", "follow") or said.walk.straight
+    quarters = (said.quarters or 1) * (1 if is_walk else said.times or 1)
+    if said.side is None:
+        return [Turn(2)] if quarters == 2 and (said.verb in ("turn", "face") or said.quarters) else []
+    quarters = 2 if said.side == 2 else (said.side * quarters + 1) % 4 - 1
+    return [Turn(quarters, said.slight and not is_walk)]
+
+
+def _turning(said: Command, turn: list[Step]) -> Steps:
+    """Make the steps of "turn" or "face", with any walk that follows in the same breath."""
+    if said.thing == Description("corner"):
+        return [Walk(goal=said.thing, may_stay=True), *(turn or [Face((Description("hall"),))])]
+    if said.when and not (turn or said.result or said.thing or said.toward):
+        return [Face((Description("hall"),))]
+    targets = (*said.result, *filter(None, (said.thing, said.toward)), *said.walk.heading)
+    rest = replace(
+        said,
+        verb=None,
+        thing=None,
+        toward=None,
+        times=None,
+        slight=False,
+        until=False,
+        walk=replace(said.walk, heading=()),
+    )
+    onward = _walking(rest)
+    if onward is None or (said.walk.straight and not turn and not targets):
+        return None if onward is None else []
+    if said.thing and said.thing.kind in ("wall", "hall") and said.thing.bearing and not turn:
+        return [Turn(said.thing.bearing), *onward]
+    if targets and (said.until or not turn):
+        return [Face(targets, said.side if said.side in (-1, 1) else 0), *onward]
+    if not (turn or said.stance):
+        return None
+    expected = (replace(each, bearing=each.bearing or 0) for each in targets if each.kind != "it")
+    return [*turn, *(Mention(each, expected=True) for each in expected), *onward]
+
+
+def _walking(said: Command) -> Steps:
+    """Make the steps of a walk. They are empty if the command has none, and None if it makes no sense."""
+    verb, thing, walk = said.verb, said.thing, said.walk
+    count = (
+        said.count
+        if said.count is not None
+        else said.times
+        if verb or walk.straight or walk.backward
+        else None
+    )
+    if said.side is not None and verb == "take" and said.count is None:
+        count = None
+    goal = walk.goal
+    if thing and thing.kind in WAYS and verb not in ("approach", "follow"):
+        return [Cross(thing)] if verb else [Mention(thing)]
+    if (
+        verb in ("leave", "enter")
+        and not goal
+        and count is None
+        and not (thing and thing.kind == "hall" and verb == "enter")
+    ):
+        return [Cross(said.through or _way_to(thing if verb == "enter" else None, back=walk.backward))]
+    if thing and thing.kind == "arrow":
+        return [Approach(thing)]
+    if thing and verb == "approach":
+        goal = thing
+    elif thing and verb == "cross":
+        said.endless, walk = (
+            thing.kind in ("room", "hall"),
+            replace(walk, passing=() if thing.kind in ("room", "hall") else (thing,)),
+        )
+    elif thing and thing.kind == "hall" and thing != Description("hall"):
+        walk = replace(walk, heading=(*walk.heading, thing))
+    elif thing and (not verb or thing.kind not in ("hall", "it", "room")):
+        return [Mention(thing)] if not verb and walk == Walk() else None
+    if goal and goal.kind == "room" and count is None:
+        return [Cross(said.through or _way_to(goal, back=walk.backward or verb == "return"))]
+    if (
+        said.toward
+        and not goal
+        and count is None
+        and not said.endless
+        and not walk.passing
+        and said.toward.kind != "hall"
+    ):
+        goal, walk = said.toward, replace(walk, roughly=True)
+    elif said.toward:
+        walk = replace(walk, heading=(*walk.heading, said.toward))
+    if goal is None and count is None and walk.passing and not said.endless:
+        goal, walk = walk.passing[-1], replace(walk, offset=1, passing=walk.passing[:-1])
+    if said.unknown_goal and goal is None and count is None:
+        return None
+    if goal is None and count is None and (said.endless or (verb == "follow" and not said.through)):
+        goal = END
+    if said.through and count is None:
+        rest = (
+            _walking(replace(said, through=None, thing=None, verb="go"))
+            if goal and goal.kind != "hall"
+            else []
+        )
+        return [Cross(said.through), *(rest or [Walk()] * said.until_told)]
+    if (
+        goal
+        and count is None
+        and goal.kind in _OWN_WAY
+        and not (walk.offset or said.until or (walk.straight and goal.kind in WAYS))
+    ):
+        return [Approach(goal)]
+    if walk.winding and said.one_bend and count is None and not goal:
+        return [Walk(goal=Description("corner"), may_stay=True), Face((Description("hall"),))]
+    if (
+        count is None
+        and not goal
+        and (verb == "step" or walk.backward or (said.slight and said.side is None))
+    ):
+        count = 1
+    is_bare = not (walk.straight or walk.backward or walk.heading or walk.winding)
+    if count is None and not goal and is_bare:
+        has_turn = said.side is not None or said.compass is not None
+        if has_turn or verb not in ("go", "follow"):
+            return [] if has_turn or verb is None or (verb == "stop" and said.stance) else None
+    if not verb and is_bare and not goal and (said.remains or not (said.side or said.counted)):
+        return None
+    if goal and walk.backward and goal.kind != "wall" and not said.until:
+        walk = replace(walk, backward=count is not None)
+    return [replace(walk, steps=count, goal=goal, winding=walk.winding or verb == "follow")]
+
+
+def _way_to(room: Description | None, *, back: bool) -> Description:
+    """Describe the door into a room."""
+    if back or (room and room.used is not None):
+        return ENTRANCE
+    return (
+        replace(DOORWAY, bearing=room.bearing, relations=room.relations)
+        if room and room.kind != "it"
+        else DOORWAY
+    )
