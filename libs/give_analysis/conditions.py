@@ -41,8 +41,13 @@ class Condition(NamedTuple):
 
     @property
     def named(self) -> list[Holder]:
-        """The holders that stand in its name."""
-        return [each for each in self.seats if not each.usual]
+        """The holders that stand in its name. As in the hunt, a system's lone simulated partner does not."""
+        return [each for each in self.seats if not (each.usual or self._is_partner(each))]
+
+    def _is_partner(self, holder: Holder) -> bool:
+        return (
+            len(self.seats) == 2 and self.system != NO_SYSTEM and holder[:2] == ("participant", "simulated")
+        )
 
     @property
     def has_people(self) -> bool:
@@ -74,7 +79,8 @@ def condition_labels(conditions: Iterable[Condition]) -> dict[Condition, str]:
         label = " + ".join(
             each.label + f"@{each.version}" * (len(versions[each.name]) > 1) for each in holders
         )
-        notes = [f"simulated {player}"] if mixed and player != "person" and not seats else []
+        is_unnamed = not seats or any(map(condition._is_partner, seats))
+        notes = [f"simulated {player}"] if mixed and player != "person" and is_unnamed else []
         notes += filter(None, [options_label(option for option in options if option not in common)])
         labels[condition] = f"{label} ({', '.join(notes)})" if notes else label
     return labels

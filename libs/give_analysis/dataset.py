@@ -13,7 +13,7 @@ from give_analysis.flow import Arm, Flow, arrivals, tally
 from give_analysis.games import Game, add_measures, cluster_by_giver, cluster_by_partners, games_of
 from give_analysis.people import Person, read_people
 from give_analysis.plan import Plan, Progress, progress_of, read_plan, record_look
-from give_analysis.runs import is_paired
+from give_analysis.runs import is_paired, settings_of
 from give_analysis.scope import Scope
 from give_analysis.stored import Episode, Episodes, read_episodes, read_pool, read_versions
 from give_analysis.summaries import Summariser, summariser_of
@@ -162,7 +162,8 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
     run = await db.row(select(tables.runs.c.settings).filter_by(id=scope.run or ""))
     automatic = is_paired(task, run.settings if run else "{}")
     games, conditions = games_of(episodes, paired=automatic)
-    usual = Plan(summariser.measures[0].id) if automatic else Plan()
+    own_primary = settings_of(run.settings).primary if run and automatic else None
+    usual = Plan(own_primary or summariser.measures[0].id) if automatic else Plan()
     questions = {question.id: question for question in questions_of(studies).values()}
     people = await read_people(db, entry.id, scope.mode, studies, episodes) if entry else {}
     plan = (

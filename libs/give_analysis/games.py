@@ -69,7 +69,7 @@ class Game:
     @property
     def unit(self) -> str:
         """Games that share this are not independent."""
-        return self.cluster or self.participant
+        return self.cluster or (self.summary and self.summary.cluster) or self.participant
 
 
 def cluster_by_giver(games: Sequence[Game]) -> None:

@@ -15,6 +15,7 @@ class RunSettings(Struct):
     input: str | None = None
     items: int | None = None
     digest: str | None = None
+    primary: str | None = None
 
 
 def settings_of(stored: str) -> RunSettings:

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from give_schemas.base import Command, Event, Text
+from give_schemas.scenario import Brief
 
 MAX_REPLY_CHARS = 4_000
 """A longer reply is cut. This many fit in one command, whatever the script."""
@@ -54,7 +55,7 @@ class Line(Struct, frozen=True):
     text: str
 
 
-class DialogView(Struct, frozen=True):
+class DialogView(Struct, frozen=True, omit_defaults=True):
     """What either role is told when it joins. Nothing in it names the system."""
 
     min_turns: int
@@ -63,3 +64,5 @@ class DialogView(Struct, frozen=True):
     speech: bool
     lines: tuple[Line, ...]
     """They alternate, starting with the system's opening. So after an even number, a reply is due."""
+    brief: Brief | None = None
+    """The participant's task, if the chat has a scenario."""

@@ -8,6 +8,7 @@ from give_schemas.base import STUDY_FORMAT, Name, Text
 from give_schemas.design import EpisodeCount, StudyDesign
 from give_schemas.hunt import HuntOptions
 from give_schemas.questionnaire import Item, Questionnaire
+from give_schemas.scenario import Scenario, Scenarios
 
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 Prose = Annotated[str, Meta(max_length=20_000)]
@@ -112,6 +113,13 @@ class DialogSettings(Section, frozen=True):
     systems_each: Annotated[int, Meta(ge=1, le=5)] | None = None
     """How many systems each participant talks to. By default all of them."""
     speech: bool = True
+    scenarios: Address | Scenarios = ()
+    """A file beside the study's, or the scenarios themselves. Each chat gets one as its task."""
+
+    @property
+    def scenario(self) -> Scenario | None:
+        """That of an episode, whose config has one at most."""
+        return self.scenarios[0] if isinstance(self.scenarios, tuple) and self.scenarios else None
 
 
 class RatingSettings(Section, frozen=True):

@@ -11,6 +11,7 @@ from give_schemas.hunt import Effect, HuntOptions, PointerRefused, Pose, Room
 if TYPE_CHECKING:
     from give_tasks.cowrite.system import CowriteSystem, Gap
     from give_tasks.dialog.system import DialogSystem, Goodbye
+    from give_tasks.dialog.users import DialogUser
     from give_tasks.entailment.system import EntailmentSystem, Judgement
     from give_tasks.hunt.facts import Fact
     from give_tasks.hunt.sdk.system import NlgSystem
@@ -33,6 +34,7 @@ else:
         {
             "give_tasks.cowrite.system": "CowriteSystem Gap",
             "give_tasks.dialog.system": "DialogSystem Goodbye",
+            "give_tasks.dialog.users": "DialogUser",
             "give_tasks.entailment.system": "EntailmentSystem Judgement",
             "give_tasks.hunt.facts": "Fact",
             "give_tasks.hunt.sdk.system": "NlgSystem",
@@ -50,6 +52,7 @@ __all__ = [
     "CowriteSystem",
     "Decision",
     "DialogSystem",
+    "DialogUser",
     "Direction",
     "Effect",
     "EntailmentSystem",

@@ -8,6 +8,7 @@ from give._worker.link import Connection, Link
 from give._worker.loading import (
     LLM,
     baseline_names,
+    load_class,
     load_prepared,
     load_system,
     run_file,
@@ -49,6 +50,7 @@ __all__ = [
     "baseline_names",
     "bridge_to",
     "exit_if_blocked",
+    "load_class",
     "load_prepared",
     "load_system",
     "run_file",

@@ -48,6 +48,10 @@ class Inputs(ABC):
     """The measures that the terminal shows, with their labels. By default those of the summariser."""
     slow: ClassVar[Collection[str]] = ()
     """The baselines that run a large model, and so take few episodes at once."""
+    primary: ClassVar[str | None] = None
+    """The measure that the run's report leads with. By default the summariser's first."""
+    realtime: ClassVar[bool] = False
+    """Whether seats that take turns play on the real clock, so that their response times are measured."""
 
     @abstractmethod
     def items(self, input: Path | None, seed: int, limit: int | None) -> Iterator[Item]:

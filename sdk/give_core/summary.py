@@ -64,6 +64,8 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     """Each person's conduct, if the first event has `seats`."""
     ended_by: Role | None = None
     """The seat that quit, stayed away or failed, if the first event has `seats`."""
+    cluster: str | None = None
+    """Episodes of a run that share this are not independent, as the trials of one scenario are not."""
 
 
 class Summariser(Generic[M]):

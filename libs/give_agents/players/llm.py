@@ -1,5 +1,6 @@
 """A simulated player whose deeds a language model chooses."""
 
+import math
 import re
 from collections import deque
 from random import Random
@@ -19,6 +20,8 @@ MOST_DEEDS = 12
 MOST_FRUITLESS = 6
 """Answers in a row after which it neither stood somewhere new nor pressed a button for the first time."""
 IDLE_SECONDS = 6.0
+REMEMBERED = 8
+"""How many earlier instructions, and how many presses, the model is reminded of."""
 
 PROMPT = """\
 You play a game in a house of square tiles, and follow a guide's instructions. Never step on a glowing alarm \
@@ -37,7 +40,7 @@ _MOVE = re.compile(r"(forward|backward|left|right|press|take|wait|help)(?: #?(\d
 
 
 class LlmPlayer(Player):
-    """It asks the model once for each instruction, and presses H when that leaves it with nothing to do."""
+    """Asks the model once for each instruction, with the game so far. Presses H when it has nothing to do."""
 
     client: ClassVar[Client]
 
@@ -52,6 +55,8 @@ class LlmPlayer(Player):
         self._done: set[object] = set()
         self._requests = self._fruitless = 0
         self._active_at = 0.0
+        self._turns: deque[Message] = deque(maxlen=2 * REMEMBERED)
+        self._pressed: deque[str] = deque(maxlen=REMEMBERED)
 
     async def decide(self, view: View) -> Decision:
         self._count((view.tile, view.facing))
@@ -69,6 +74,8 @@ class LlmPlayer(Player):
         self._active_at, decision = view.now, self._deeds.popleft()
         if decision.button:
             self._count(decision.button)
+            if decision.button in view.reach:
+                self._pressed.append(str(view.known_things[decision.button].colour))
         return decision
 
     def _count(self, achievement: object) -> None:
@@ -84,13 +91,29 @@ class LlmPlayer(Player):
         lines = ["You see:", *(f"- {_describe(view, thing, buttons)}" for thing in things)] if things else []
         if arrow := pointed_at(view, Description("arrow")):
             lines += [f"On the floor: {_describe(view, arrow._replace(wall=None), [])}, {_way(view, arrow)}."]
+        room, in_view = view.known_floor[view.tile].room, {thing.id for thing in view.things}
+        here = (
+            t
+            for t in view.known_things.values()
+            if t.tile in view.known_floor and view.known_floor[t.tile].room == room
+        )
+        if earlier := sorted(
+            (t for t in here if t.id not in in_view), key=lambda t: math.dist(t.tile, view.tile)
+        )[:12]:
+            buttons += [thing.id for thing in earlier if thing.kind == "button"]
+            lines += [
+                "You remember in this room:",
+                *(f"- {_describe(view, thing, buttons)}" for thing in earlier),
+            ]
+        if self._pressed:
+            lines += [f"The buttons that you pressed, the last one last: {', '.join(self._pressed)}."]
         is_blocked = view.facing in view.known_floor[view.tile].blocked
         lines += [f"The way ahead is {'blocked' if is_blocked else 'free'}."]
         lines += [f"Instruction: {view.instruction}"]
         prompt = self.client.settings.prompt or PROMPT
         try:
             answer = await self.client.complete(
-                [Message("system", prompt), Message("user", "\n".join(lines))], persist=True
+                [Message("system", prompt), *self._turns, Message("user", "\n".join(lines))], persist=True
             )
         except LlmError as error:
             if error.code not in ("empty", "filtered"):
@@ -100,6 +123,7 @@ class LlmPlayer(Player):
             # The last move of an answer that was cut off may be unfinished, as in "forward 1" for 12.
             whole = re.sub(r"[^,;.\n]*\Z", "", answer.text) if answer.truncated else answer.text
             deeds = read_moves(whole, buttons)
+            self._turns += [Message("user", lines[-1]), Message("assistant", whole[:200].strip() or "help")]
         if not deeds or deeds[0].deed == "help":
             self.unparsed.append(view.instruction)
         return deeds or [Decision("help", PAUSE)]

@@ -80,7 +80,9 @@ class Navigator(Walker):
             and step.steps is None
             and (step.roughly or (step.heading and not step.goal))
         )
-        self.has_doubts |= bool(total > GOOD_FIT or is_close or is_vague)
+        self.has_doubts |= bool(
+            total > GOOD_FIT or is_close or is_vague or _leaves_open(step, later, best, Map(self.view))
+        )
         if isinstance(step, Face) and step.what[0].kind in FURNITURE:
             mind.note(replace(step.what[0], bearing=None))
         yield from self._take(best.stances, step)
@@ -152,3 +154,14 @@ def _compares(step: Turn | Walk | Face) -> bool:
 def _is_tie(options: list[tuple[float, routes.Option]]) -> bool:
     (cost, best), *others = options
     return any(other - cost < TIE and option.stances[-1] != best.stances[-1] for other, option in others)
+
+
+def _leaves_open(step: Step, later: Sequence[Step], option: routes.Option, known: Map) -> bool:
+    """Whether the last step sends the player into a hall without saying how far, as "take a left" does."""
+    if later or not isinstance(step, Turn | Walk):
+        return False
+    if isinstance(step, Turn):
+        hall = known.path(option.stances[-1])[1:2] if step.into_way else []
+    else:
+        hall = list(option.stances[2:-1]) if step.steps is None and not step.goal else []
+    return any(not (known.is_open(each, -1) and known.is_open(each, 1)) for each in hall)

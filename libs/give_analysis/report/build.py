@@ -12,7 +12,7 @@ from give_analysis.custom import CustomMeasure, with_measures
 from give_analysis.dataset import Dataset, load_dataset, note_look
 from give_analysis.flow import Arm
 from give_analysis.plan import Look, read_looks
-from give_analysis.report import design, methods, open_answers, participants, verdict
+from give_analysis.report import design, methods, open_answers, parsing, participants, prediction, verdict
 from give_analysis.report.analysis import Analysis, sample_sizes
 from give_analysis.report.model import Nouns, Report, Request, Run, System, Unparsed
 from give_analysis.report.picks import pick_episodes, pick_items, read_samples
@@ -55,6 +55,7 @@ async def make_report(
     report = build(dataset, run, request, await looks_before(db, dataset))
     if dataset.automatic:
         report.samples = await read_samples(db, report.replays)
+    report.predictions = await prediction.predictions(db, dataset)
     await note_look(db, dataset, by)
     return report
 
@@ -69,9 +70,18 @@ async def load(db: Database, scope: Scope) -> tuple[Dataset, Run | None]:
         inputs = (f"{input_of(each.task, each.settings)} (seed {each.seed})" for each in rows)
         finished = all(each.finished_at is not None for each in rows)
         return dataset, Run(row.seed, finished, None, None, tuple(dict.fromkeys(inputs)))
-    unparsed = msgspec.convert(msgspec.json.decode(row.notes).get("unparsed"), list[Unparsed] | None)
+    notes = msgspec.json.decode(row.notes)
+    unparsed = msgspec.convert(notes.get("unparsed"), list[Unparsed] | None)
     clock = msgspec.json.decode(row.settings).get("clock")
-    return dataset, Run(row.seed, row.finished_at is not None, clock, unparsed)
+    return dataset, Run(
+        row.seed,
+        row.finished_at is not None,
+        clock,
+        unparsed,
+        (),
+        notes.get("unparsed_totals", {}),
+        notes.get("stuck", {}),
+    )
 
 
 async def looks_before(db: Database, dataset: Dataset) -> list[Look]:
@@ -158,7 +168,9 @@ def build(
         simulated_players=dataset.simulated_players,
         has_people=any(condition.has_people for condition in dataset.conditions.values()),
     )
+    parsing.add_shares(report, dataset, run)
     report.headline = verdict.headline(report) if task.compares else task.headline(dataset, primary.id)
+    report.headline = list(parsing.headline(report, report.headline))
     report.headline += design.headline(report)
     if any(game.left_out == "excluded" for game in dataset.left_out):
         report.headline.append(_put_back(report, dataset.without_exclusions(), task, primary))

@@ -86,6 +86,10 @@ class System:
     devices: dict[str, int]
     seats: dict[str, str] = field(default_factory=dict)
     """Who holds each seat, if the episodes name them."""
+    unparsed_share: float | None = None
+    """Of its instructions, those that a simulated player could not parse."""
+    stuck: int = 0
+    """Failed episodes whose last instruction was one of those."""
 
 
 @dataclass(frozen=True)
@@ -140,6 +144,33 @@ class Run:
     unparsed: list[Unparsed] | None
     inputs: tuple[str, ...] = ()
     """Of the runs of an automatic task: the file and the seed of each that differs."""
+    unparsed_totals: dict[str, int] = field(default_factory=dict)
+    stuck: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Predicted:
+    people: Estimate
+    simulated: float
+    n: int
+    """Simulated episodes."""
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """How one simulated player's run compares with a study's people."""
+
+    run: str
+    player: str
+    measure: Measure
+    systems: dict[str, Predicted]
+    mean_error: float
+    pairs: int
+    pairs_alike: int
+    """The pairs of systems that the simulation put in the people's order."""
+    cells: int
+    correlation: float | None
+    """Over the cells of system and material."""
 
 
 @dataclass(frozen=True)
@@ -227,6 +258,9 @@ class Report:
     """By `position`, `factor_NAME` or `system`."""
     without_exclusions: Result | None = None
     """The primary measure with the excluded put back, if there are any."""
+    invalid_pairs: list[tuple[str, str]] = field(default_factory=list)
+    """The systems whose difference the simulated player's English could explain."""
+    predictions: list[Prediction] = field(default_factory=list)
     headline: list[str] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
     methods: list[str] = field(default_factory=list)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from give_analysis.report import design, open_answers, participants, tables
+from give_analysis.report import design, open_answers, participants, prediction, tables
 from give_analysis.report.blocks import Plot, Sample, Section, Table, cells
 from give_analysis.report.model import BY_MATERIAL, Report, Result
 from give_analysis.report.wording import title
@@ -27,6 +27,7 @@ def lay_out(report: Report) -> list[Section]:
             design.blocks(report),
         ),
         *report.task_sections,
+        _section("prediction", "Simulation against people", prediction.blocks(report)),
         _section("ratings", "Questionnaire", _ratings(report)),
         _section("breakdowns", "Breakdowns", _breakdowns(report)),
         _section("unparsed", "Not understood", _unparsed(report)),

@@ -33,6 +33,11 @@ def estimates(report: Report, results: Sequence[Result], id: str, caption: str, 
         for result in own:
             name = Cell(title(result.measure), _scale(result), strong=result.primary)
             rows.append([name, *wording.row_of(result, report.systems)])
+            shares = [system.unparsed_share for system in report.systems.values()]
+            if result.measure.id == "success" and shares.count(None) < len(shares):
+                rows.append(
+                    ["Instructions not parsed", *(NONE if s is None else wording.percent(s) for s in shares)]
+                )
     note = "Means or shares, with 95% intervals."
     if not all(result.primary for result in results):
         note += (

@@ -15,7 +15,7 @@ from give.worker import LLM
 from give_cli.output import JsonFlag, print_json
 from give_cli.running import DataFolder, run
 from give_cli.runs.options import Several, Switch, check_ranges
-from give_cli.task.results import show
+from give_cli.task.results import Result, show
 from give_cli.task.seating import seat_systems
 from give_cli.task.session import Session
 from give_cli.task.spool import MAX_ITEMS, open_spool
@@ -43,6 +43,9 @@ class Options:
         NAME=SYSTEM renames one. By default the task's first baseline.
     seat
         SEAT=SYSTEM puts a system or a simulated player in one seat. Each --system in turn holds the others.
+    player
+        A simulated player for the people's seats: its name, module:Class or file.py:Class. SEAT=PLAYER
+        fills one seat.
     input
         A file of items, for a task that reads one. By default the built-in sample.
     limit
@@ -63,6 +66,7 @@ class Options:
 
     system: Several = None
     seat: Several = None
+    player: Several = None
     input: Path | None = None
     limit: int | None = None
     seed: int = 0
@@ -75,7 +79,8 @@ class Options:
     json: JsonFlag = False
 
 
-def run_task(inputs: Inputs, options: Options) -> None:
+def run_task(inputs: Inputs, options: Options, *, quiet: bool = False) -> Result:
+    """Play a run, and print its result unless `quiet`."""
     check_ranges(
         limit=(options.limit, 1, MAX_ITEMS),
         seed=(options.seed, 0, 2**63 - 1),
@@ -84,7 +89,9 @@ def run_task(inputs: Inputs, options: Options) -> None:
         port=(options.port, 1, 65_535),
     )
     settings = Settings.from_environment(options.data)
-    seating = seat_systems(task_spec(inputs.task), options.system or [], options.seat or [])
+    seating = seat_systems(
+        task_spec(inputs.task), options.system or [], options.seat or [], options.player or []
+    )
     programs = [program for program in seating.programs.values() if program]
     slow = any(program == LLM or program in inputs.slow for program in programs)
     logs.configure(level="warning", readable=True)
@@ -111,14 +118,18 @@ def run_task(inputs: Inputs, options: Options) -> None:
             with redirect_stdout(sys.stderr):
                 run(session.play(settings))
         finally:
-            if (result := session.result) and options.json:
+            result = session.result
+            if quiet and result and result.finished:
+                pass
+            elif result and options.json:
                 print_json(result)
             elif result:
                 elsewhere = options.data != DEFAULT_DATA and not settings.deployed
                 scope = f"--run {result.run}" + elsewhere * f" --data {shlex.quote(str(options.data))}"
                 show(result, inputs, scope)
-    if result and not result.finished:
+    if not (result and result.finished):
         raise UserError("the platform failed in some episodes. Repeat the command with --resume.")
+    return result
 
 
 def __getattr__(name: str) -> Callable[..., None]:

@@ -1,9 +1,10 @@
 """Works out from `--system` and `--seat` which program holds each seat of a run."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from give.worker import LLM
 from give_cli.runs.workers import name_systems
 from give_plugins.spec import TaskSpec
 from give_schemas.base import Role
@@ -19,25 +20,33 @@ class Seating:
     """The systems that are compared. Each plays every item."""
     seats: dict[Role, str | None]
     """The partner in each seat, or None for the system being tested."""
+    players: frozenset[str] = frozenset()
+    """The partners that `--player` named."""
 
     @property
     def partners(self) -> dict[Role, str]:
         return {seat: name for seat, name in self.seats.items() if name}
 
     def kind(self, name: str) -> Literal["system", "simulated"]:
-        return "simulated" if self.programs[name] in self.task.players else "system"
+        return "simulated" if name in self.players or self.programs[name] in self.task.players else "system"
 
 
-def seat_systems(task: TaskSpec, systems: Sequence[str], seats: Sequence[str]) -> Seating:
-    """Read the two options. Each `--system` in turn holds all the seats that are left. Raises `UserError`."""
+def seat_systems(
+    task: TaskSpec, systems: Sequence[str], seats: Sequence[str], players: Sequence[str] = ()
+) -> Seating:
+    """Read the options. Each `--system` in turn holds all the seats that are left. Raises `UserError`."""
     chosen = _read_seats(task, seats)
+    simulated = _read_players(task, players, chosen)
+    chosen |= simulated
     _add_players(task, chosen)
     if len(chosen) == len(task.seats):
         if systems:
             raise UserError("--seat fills every seat, so none is left for --system")
         # The results need a system to be about: the last one, and a simulated player only if all are.
         in_order = [seat.name for seat in reversed(task.seats)]
-        systems = [chosen.pop(min(in_order, key=lambda seat: chosen[seat] in task.players))]
+        systems = [
+            chosen.pop(min(in_order, key=lambda seat: seat in simulated or chosen[seat] in task.players))
+        ]
     if not (systems or task.baselines):
         raise UserError(f"the task {task.name} has no baseline. Name a system, as in --system mine.py:Mine")
     tested = name_systems(systems or [next(iter(task.baselines))], task.name)
@@ -47,7 +56,14 @@ def seat_systems(task: TaskSpec, systems: Sequence[str], seats: Sequence[str]) -
         if programs.setdefault(name, program) != program:
             raise UserError(f"two systems are called {name}. Rename one, as in --seat {seat}=other=SYSTEM")
         partners[seat] = name
-    return Seating(task, programs, list(tested), {seat.name: partners.get(seat.name) for seat in task.seats})
+    held = {seat.name: partners.get(seat.name) for seat in task.seats}
+    return Seating(
+        task,
+        programs,
+        list(tested),
+        held,
+        frozenset(partners[seat] for seat in simulated if seat in partners),
+    )
 
 
 def _read_seats(task: TaskSpec, arguments: Sequence[str]) -> dict[Role, str]:
@@ -65,6 +81,28 @@ def _read_seats(task: TaskSpec, arguments: Sequence[str]) -> dict[Role, str]:
             raise UserError(f"--seat names {seat} twice. To compare systems in it, list them after --system.")
         chosen[seat] = system
     return chosen
+
+
+def _read_players(task: TaskSpec, arguments: Sequence[str], taken: Collection[Role]) -> dict[Role, str]:
+    """`SEAT=PLAYER` fills one seat. A player alone fills the people's seats that are left."""
+    names = [seat.name for seat in task.seats]
+    chosen = _read_seats(task, [each for each in arguments if each.partition("=")[0] in names])
+    if twice := chosen.keys() & set(taken):
+        raise UserError(f"--seat and --player both name {min(twice)}")
+    for argument in (each for each in arguments if each.partition("=")[0] not in names):
+        free = [
+            seat.name
+            for seat in task.seats
+            if seat.default == "person" and seat.name not in (*chosen, *taken)
+        ]
+        if not free:
+            raise UserError(
+                f"--player {argument}: the task {task.name} has no free seat for a person. "
+                f"Write SEAT=PLAYER, with one of: {', '.join(names)}"
+            )
+        chosen |= dict.fromkeys(free, argument)
+    model = next((name for name in task.players if name.startswith(LLM)), LLM)
+    return {seat: model if argument == LLM else argument for seat, argument in chosen.items()}
 
 
 def _add_players(task: TaskSpec, chosen: dict[Role, str]) -> None:

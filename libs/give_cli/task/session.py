@@ -79,6 +79,7 @@ class Session:
             "items": self.spool.count,
             "options": options,
             "digest": digest,
+            "primary": inputs.primary,
         }
         return await create_run(db, inputs.task, inputs.partner, self.seed, asked | partners)
 
@@ -111,7 +112,7 @@ class Session:
             run,
             task,
             self.inputs.partner,
-            "real" if automatic else "simulated",
+            "real" if automatic or self.inputs.realtime else "simulated",
             Limits(LONGEST_EPISODE_SECONDS if automatic else Limits().seconds, self.patience),
             self.concurrency,
             retry=True,

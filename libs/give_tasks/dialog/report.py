@@ -17,6 +17,7 @@ from give_analysis.statistics import Comparison
 from give_analysis.statistics.ranking import Contest, rank
 from give_schemas.questionnaire import Preference
 from give_studies.questions import Question
+from give_tasks.dialog import reliability
 
 
 class DialogReport(TaskReport):
@@ -30,8 +31,9 @@ class DialogReport(TaskReport):
             blocks += ranking_blocks(f"ranking-{number}", question.item.text, rankings[question.id])
         if blocks and not any(question.id == dataset.plan.primary for question in asked):
             blocks.insert(0, "These rankings are exploratory.")
-        details = {"preferences": rankings, "order_effects": _order(dataset)}
-        return details, [Section("preferences", "Preferences", blocks)]
+        details, sections = reliability.findings(dataset)
+        details |= {"preferences": rankings, "order_effects": _order(dataset)}
+        return details, [*sections, Section("preferences", "Preferences", blocks)]
 
 
 def _contests(dataset: Dataset, question: Question) -> Iterator[Contest]:

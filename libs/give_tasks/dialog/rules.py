@@ -44,6 +44,7 @@ class Dialog(Task[DialogSettings, State]):
     config_type = DialogSettings
     commands = {"participant": (Say, Finish), "system": (Reply,)}
     events = (Said, Replied)
+    view_type = DialogView
 
     def start(self, config: DialogSettings, seed: int) -> State:
         return State(config, DialogProgress())
@@ -95,9 +96,9 @@ class Dialog(Task[DialogSettings, State]):
 
     def view(self, state: State, role: Role) -> DialogView:
         config, progress = state
-        return DialogView(
-            config.min_turns, config.max_turns, config.reply_seconds, config.speech, progress.lines
-        )
+        scenario = config.scenario if role == "participant" else None
+        limits = config.min_turns, config.max_turns, config.reply_seconds
+        return DialogView(*limits, config.speech, progress.lines, scenario.brief if scenario else None)
 
     def project(self, event: Event, role: Role) -> Event | None:
         if isinstance(event, Replied):

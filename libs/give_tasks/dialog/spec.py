@@ -13,6 +13,7 @@ SPEC = TaskSpec(
     system="give_tasks.dialog.system:DialogSystem",
     summariser="give_tasks.dialog.summary:DialogSummariser",
     design="give_tasks.dialog.design:DialogDesign",
+    inputs="give_tasks.dialog.inputs:ScenarioInputs",
     stand_in="give_tasks.dialog.stand_in:Chatter",
     report="give_tasks.dialog.report:DialogReport",
     llm="give_tasks.dialog.llm:LlmDialog",
@@ -20,5 +21,9 @@ SPEC = TaskSpec(
     baselines={
         "wordgame": "give_agents.wordgame:Wordgame",
         "reflective": "give_agents.reflective:Reflective",
+    },
+    players={
+        "scripted": "give_tasks.dialog.users:Scripted",
+        "llm-user": "give_tasks.dialog.users:LlmUser",
     },
 )

@@ -5,16 +5,18 @@ import re
 from statistics import fmean
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from give_core.measures import RESPONSE_TIME, Kind, Measure
 from give_core.summary import GAVE_UP, Conduct, Summariser, Summary, waited_for_system
 from give_core.timeline import Timeline
 from give_schemas.base import Event
 from give_schemas.dialog import Replied, Said
-from give_schemas.episode import Started
+from give_schemas.episode import Noted, Started
 from give_schemas.questionnaire import Direction
+from give_schemas.scenario import Check, alternatives
 from give_schemas.study import DialogSettings
+from give_tasks.dialog.scenarios import passes
 
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}][^\s{_UNSPACED}]*")
@@ -26,6 +28,15 @@ def _measure(
     return Measure(id, label, unit, kind, "games in which it occurs", better, definition)
 
 
+SOLVED = Measure(
+    "solved",
+    "Goal reached",
+    "",
+    "binary",
+    "games in which it occurs",
+    "higher",
+    "Whether a chat with a scenario was completed, and passed all of the scenario's checks.",
+)
 MEASURES = (
     Measure(
         "success",
@@ -36,6 +47,7 @@ MEASURES = (
         "higher",
         "Whether the chat came to a proper end; quits, time-outs and system failures are failures.",
     ),
+    SOLVED,
     Measure("turns", "Turns", "", "count", "all assigned", "neither", "How many utterances were answered."),
     Measure(
         "seconds",
@@ -50,6 +62,13 @@ MEASURES = (
     _measure(
         "system_words", "Words per reply", "continuous", "The system's mean in a chat, its opening aside."
     ),
+    _measure(
+        "tokens",
+        "Tokens",
+        "count",
+        "The prompt and completion tokens that the system logged.",
+        better="lower",
+    ),
     replace(RESPONSE_TIME, definition="A chat's median time from an utterance to its reply."),
     _measure(
         "empty_replies", "Empty replies", "proportion", "Of the replies, those with no text.", better="lower"
@@ -59,13 +78,21 @@ MEASURES = (
 )
 
 
+class Verdict(msgspec.Struct):
+    """The detail of a chat with a scenario."""
+
+    scenario: str
+    failed: list[str]
+    """Its checks that failed, in words."""
+
+
 def count_words(text: str) -> int:
     """Chinese and Japanese have no spaces, so each of their characters counts as one."""
     return len(_WORD.findall(text))
 
 
 class DialogSummariser(Summariser[DialogSettings]):
-    version = 2
+    version = 3
     measures = MEASURES
     successes = frozenset({"completed"})
     effort_unit = "message"
@@ -85,11 +112,23 @@ class DialogSummariser(Summariser[DialogSettings]):
             "response_seconds": timeline.response_seconds("replied", answering="said"),
             "confidence": _mean([each.confidence for each in said if each.confidence is not None]),
         }
-        settings = msgspec.json.encode(replace(self.material(timeline.started), systems_each=None))
+        config = self.material(timeline.started)
+        notes = _notes(timeline)
+        counts = [n.data.get(key) for n in notes for key in ("prompt_tokens", "completion_tokens")]
+        if tokens := [each for each in counts if isinstance(each, int) and each >= 0]:
+            values["tokens"] = sum(tokens)
+        verdict = None
+        if scenario := config.scenario:
+            texts = [event.text for event in events if isinstance(event, Replied)]
+            failed = [_in_words(check) for check in scenario.checks if not passes(check, texts, notes)]
+            verdict = Verdict(scenario.id, failed)
+            values["solved"] = float(timeline.outcome == "completed" and not failed)
         return Summary(
             seed=timeline.started.seed,
             seconds=timeline.seconds,
-            material_hash=hashlib.sha256(settings).hexdigest()[:16],
+            material_hash=_hash(config),
+            cluster=verdict.scenario if verdict and timeline.started.run else None,
+            detail=msgspec.Raw(msgspec.json.encode(verdict)),
             values={id: value for id, value in values.items() if value is not None},
             parts={
                 "spoken": (sum(each.spoken for each in said), len(said)),
@@ -98,6 +137,24 @@ class DialogSummariser(Summariser[DialogSettings]):
             confounds=timeline.confounds,
             conduct=Conduct(effort=len(said), idle=not said and _could_speak(timeline, events)),
         )
+
+
+def _hash(config: DialogSettings) -> str:
+    """A scenario is the same material in a study and in a simulation, whose other settings differ."""
+    settings = asdict(replace(config, systems_each=None))
+    del settings["scenarios"]
+    return hashlib.sha256(msgspec.json.encode(config.scenario or settings)).hexdigest()[:16]
+
+
+def _notes(timeline: Timeline) -> list[Noted]:
+    """List the system's notes. A simulated user has notes too."""
+    return [note for record, note in timeline.events(frozenset({"noted"})) if record.seat != "participant"]
+
+
+def _in_words(check: Check) -> str:
+    kind, wanted = next((name, value) for name, value in asdict(check).items() if value)
+    values = "".join(f", {name} {value}" for name, value in check.values.items())
+    return f"{kind.replace('_', ' ')} {' or '.join(alternatives(wanted))}{values}"
 
 
 def _could_speak(timeline: Timeline, events: list[Event]) -> bool:

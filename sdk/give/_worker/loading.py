@@ -7,6 +7,7 @@ import sys
 import traceback
 from pathlib import Path
 from types import ModuleType
+from typing import TypeVar
 
 from give._system import System, check_system
 from give_plugins.registry import task_spec, task_specs
@@ -14,6 +15,8 @@ from give_schemas.defaults import LLM_TASK
 from give_schemas.errors import UserError
 
 LLM = "llm"
+
+T = TypeVar("T")
 
 
 def baseline_names(task: str | None = None) -> list[str]:
@@ -73,6 +76,21 @@ def load_system(spec: str, task: str | None = None) -> type[System]:
         raise UserError(f"{source} has no class {name}. Its systems are: {', '.join(systems) or 'none'}")
     check_system(systems[name])
     return systems[name]
+
+
+def load_class(spec: str, base: type[T], what: str) -> type[T]:
+    """Import `file.py:Class` or `module:Class`, which must derive from `base`. Errors say `what`."""
+    source, _, name = spec.rpartition(":")
+    if not (source and name.isidentifier()):
+        raise UserError(f"{spec!r} names no class: write file.py:Class or module:Class")
+    found = getattr(_import(source), name, None)
+    if found is None:
+        raise UserError(f"{source} has no class {name}")
+    if not (isinstance(found, type) and issubclass(found, base)):
+        raise UserError(f"{source}: {name} must be a class that derives from {what}")
+    if missing := sorted(getattr(found, "__abstractmethods__", ())):
+        raise UserError(f"{source}: {name} needs the method {missing[0]}")
+    return found
 
 
 def _recorded(path: Path, task: str | None) -> type[System]:

@@ -121,3 +121,32 @@ async def test_the_player_does_not_act_on_an_unfinished_or_filtered_move(reply):
 def test_moves_are_read_up_to_the_first_that_is_none():
     moves = read_moves("**Left**, forward 2\npress 2, press 3, right", ["a", "b"])
     assert [each.button or each.deed for each in moves] == ["left", "forward", "forward", "b"]
+
+
+async def test_the_guide_is_told_the_scene_and_points_where_the_game_allows():
+    def point(message):
+        return (
+            f"Go there. [point {re.search(r'button, number ([0-9]+); it opens a door', message)[1]}] [arrow]"
+        )
+
+    async with model_server(point) as server:
+        for options in (hunt.HuntOptions(arrows=True, highlights=True), hunt.HuntOptions()):
+            async with Game(llm_system("hunt", server.client()), options=options) as game:
+                (said,) = game.instructions
+            pointers = (hunt.Pose(4, 2, 270), "b1") if options.arrows else (None, None)
+            assert (said.text, said.refers_to, said.arrow, said.highlight) == ("Go there.", "b1", *pointers)
+            assert ("[point 2]" in game.notes[0].data["message"]) == options.highlights
+    assert "blue button, 1 step to the left, not in view" in game.notes[0].data["message"]
+
+
+async def test_the_player_remembers_instructions_presses_and_what_is_out_of_view():
+    async with (
+        model_server() as guide,
+        model_server(obey) as mind,
+        Game(llm_system("hunt", guide.client())) as game,
+    ):
+        await game.play(player_of(mind), seconds=8)
+    *earlier, last = (each["content"] for each in mind.bodies(CHAT)[-1]["messages"])
+    assert earlier[1:3] == [f"Instruction: {game.instructions[0].text}", "left, forward 1."]
+    assert "You remember in this room:\n- button" in last
+    assert "pressed, the last one last: blue." in last

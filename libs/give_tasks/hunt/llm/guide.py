@@ -1,4 +1,4 @@
-"""The `llm` system for the hunt: the planner knows the way, and the model finds the words."""
+"""The `llm` system for the hunt: the model is told the scene and a way to win, and decides what to say."""
 
 import asyncio
 from functools import cached_property
@@ -8,6 +8,7 @@ from give.llm import PASSING, LlmSystem, Message
 from give_schemas.base import MAX_TEXT_CHARS
 from give_schemas.hunt import Pose
 from give_tasks.hunt.llm.conversation import Conversation
+from give_tasks.hunt.llm.scene import describe_scene, read_answer
 from give_tasks.hunt.llm.words import describe_leg, describe_view, legs
 from give_tasks.hunt.sdk.system import NlgSystem
 from give_tasks.hunt.sdk.values import Action, Direction, Orientation, Position, Updates, Utterance
@@ -22,10 +23,12 @@ PROMPT = """\
 You guide a player through a house to a trophy. The player can walk, turn and press buttons, and loses by \
 stepping on a glowing alarm tile. The player sees only the room and your latest message.
 
-You are told what the player sees and what they must do now. Reply with one instruction for that, of at most \
-20 words, addressed to the player. Keep every turn, number and colour exactly as given. Mention an object in \
-view only where it makes the instruction easier to follow. If the player did not understand, say it more \
-simply. Write nothing but the instruction."""
+You are told the player's room, what the player sees, which objects must be used, and the next moves of a \
+shortest safe way. Decide what will help most: those moves, or the object to go to, or a warning. Reply \
+with one instruction of at most 30 words, addressed to the player. It must be true: keep turns, counts and \
+colours as given. The player does not know the objects' numbers, so describe an object in a way that fits \
+no other. If the player did not understand, say it more simply. Write nothing but the instruction and any \
+pointer."""
 
 
 class LlmGuide(LlmSystem, NlgSystem):
@@ -50,7 +53,7 @@ class LlmGuide(LlmSystem, NlgSystem):
         """The message from which the model writes the next instruction."""
         world = self.world
         coming = [describe_leg(world, leg) for leg in legs(world.plan(allow_backward=False))[:2]]
-        lines = [describe_view(world)]
+        lines = [*describe_scene(world, self.options), describe_view(world)]
         if self._llm_said:
             lines.append(f"Your last instruction was: {self._llm_said}")
         lines += self._llm_talk.describe(world)
@@ -112,14 +115,15 @@ class LlmGuide(LlmSystem, NlgSystem):
                 continue
             failures, world = 0, self.world
             is_outrun = (world.situation, world.code_progress) != (asked.situation, asked.code_progress)
-            self.record(answer, dropped=is_outrun, message=message[:MAX_TEXT_CHARS])
+            self.record(answer, dropped=is_outrun, message=message[-MAX_TEXT_CHARS:])
             if not is_outrun:
                 break
         first = next(iter(legs(world.plan(allow_backward=False))), [])
         self._llm_way = frozenset(action.after for action in first[:-1])
-        self._llm_said = " ".join(answer.text.split())[:MAX_TEXT_CHARS]
+        said = read_answer(answer.text, world, self.options)
+        self._llm_said = said.text[:MAX_TEXT_CHARS] or "This way."
         self._llm_active_at, self._llm_request = self.now, None
         self._llm_talk.tell(self._llm_said, answered=heard)
         if self._llm_talk.heard > heard:
             self._llm_speak("The player spoke while you were writing.")
-        await self.send(self._llm_said)
+        await self.send(self._llm_said, said.refers_to, arrow=said.arrow, highlight=said.highlight)

@@ -28,7 +28,7 @@ def steps(count: int) -> str:
 
 def describe_view(world: World) -> str:
     seen = sorted(map(world.object, world.visible()), key=lambda thing: world.relation(thing).distance)
-    lines = [f"- {_name(world, thing)}, {_place(world, thing)}" for thing in seen[:MOST_THINGS]]
+    lines = [f"- {name_of(world, thing)}, {place_of(world, thing)}" for thing in seen[:MOST_THINGS]]
     return "\n".join(["The player sees:", *lines]) if lines else "The player sees only walls and floor."
 
 
@@ -64,9 +64,9 @@ def describe_goal(world: World) -> str:
     if target is None:
         return "Nothing is left to press."
     thing = world.object(target)
-    place = _place(world, thing) if thing.room == world.room.id else "in another room"
+    place = place_of(world, thing) if thing.room == world.room.id else "in another room"
     reach = "right in front of the player" if plan[0].target else "not the thing in front of the player"
-    return f"The next thing to use is the {_name(world, thing)}, {place}. It is {reach}."
+    return f"The next thing to use is the {name_of(world, thing)}, {place}. It is {reach}."
 
 
 def _button(world: World, button: Thing) -> str:
@@ -76,7 +76,7 @@ def _button(world: World, button: Thing) -> str:
     return f"{button.colour} button" if is_alone else f"{slot} {button.colour} button"
 
 
-def _name(world: World, thing: Thing) -> str:
+def name_of(world: World, thing: Thing) -> str:
     match thing.kind:
         case "button":
             return _button(world, thing)
@@ -87,7 +87,7 @@ def _name(world: World, thing: Thing) -> str:
     return thing.kind.replace("_", " ")
 
 
-def _place(world: World, thing: Thing) -> str:
+def place_of(world: World, thing: Thing) -> str:
     relation = world.relation(thing)
     # What hangs on a wall is half a tile further off than the tile from which it is reached.
     return place_in_words(relation.ahead * 0.999, relation.right * 0.999)

@@ -67,6 +67,16 @@ class Driver:
         """The instructions that the player could not parse, in order and with repeats."""
         return self._player.unparsed
 
+    @property
+    def instructions(self) -> int:
+        """How many instructions the player has been given."""
+        return self._latest.number if self._latest else 0
+
+    @property
+    def is_stuck(self) -> bool:
+        """Whether the player could not parse the instruction that is on its screen."""
+        return self._latest is not None and self._latest.text in self.unparsed[-2:]
+
     def observe(self, event: Event, now: float) -> None:
         """Take in an event as the participant gets it. Those that show nothing are ignored."""
         if self.wake_at is None:

@@ -177,7 +177,7 @@ function LevelForm({ at: list, place, level, frozen }: LevelProps) {
 /** The task's settings that a level changes. Those that count a person's episodes are not among them. */
 function Changes({ at, fields }: { at: Trail; fields: FormField[] }) {
   const [changes = {}, set] = useSetting<Record<string, unknown>>(at);
-  const offered = fields.filter(({ name }) => !["games_each", "systems_each"].includes(name));
+  const offered = fields.filter(({ name }) => !["games_each", "systems_each", "scenarios"].includes(name));
   function toggle({ name, default: usual }: FormField, on: boolean) {
     const { [name]: _, ...others } = changes;
     set(on ? { ...others, [name]: typeof usual === "boolean" ? !usual : usual } : others);

@@ -1,4 +1,5 @@
 // Generated from give_schemas.dialog by `make schemas`. Do not edit.
+import type * as scenario from "./scenario";
 
 export const MAX_REPLY_CHARS = 4000;
 
@@ -55,4 +56,6 @@ export interface DialogView {
   speech: boolean;
   /** They alternate, starting with the system's opening. So after an even number, a reply is due. */
   lines: Line[];
+  /** The participant's task, if the chat has a scenario. */
+  brief?: scenario.Brief | null;
 }

@@ -2,6 +2,7 @@
 import type * as design from "./design";
 import type * as hunt from "./hunt";
 import type * as questionnaire from "./questionnaire";
+import type * as scenario from "./scenario";
 
 export const MAX_HOLDERS = 100;
 
@@ -88,6 +89,8 @@ export interface DialogSettings {
   /** How many systems each participant talks to. By default all of them. */
   systems_each: number | null;
   speech: boolean;
+  /** A file beside the study's, or the scenarios themselves. Each chat gets one as its task. */
+  scenarios: string | scenario.Scenario[];
 }
 
 export interface RatingSettings {

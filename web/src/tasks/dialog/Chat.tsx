@@ -8,6 +8,7 @@ import { reportConditions } from "../../episode/conditions";
 import { type Ending, QUIT_WARNING } from "../../episode/outcomes";
 import type { EpisodeProps } from "../../episode/task";
 import { fromServer, rich, t } from "../../i18n";
+import type { Brief } from "../../protocol/generated/scenario";
 import { recall, remember } from "../../storage";
 import { Composer } from "./Composer";
 import { Conversation } from "./conversation";
@@ -39,6 +40,25 @@ function ReadAloud({ chat }: { chat: Conversation }) {
       <Icon name={on ? "sound-on" : "sound-off"} />
       {t("Read aloud")}
     </Button>
+  );
+}
+
+/** The scenario, which stays in sight while the conversation scrolls. */
+function Task({ brief: { goal, persona, facts } }: { brief: Brief }) {
+  return (
+    <details class="chat-task" open>
+      <summary>{t("Your task")}</summary>
+      <p>
+        {persona} <strong>{goal}</strong>
+      </p>
+      <ul>
+        {Object.entries(facts).map(([name, value]) => (
+          <li key={name}>
+            <span class="soft">{name}:</span> {value}
+          </li>
+        ))}
+      </ul>
+    </details>
   );
 }
 
@@ -97,6 +117,7 @@ export function Chat({ ticket, seconds, letter, instructions, onFinished }: Epis
           </Button>
         )}
       </header>
+      {view.brief && <Task brief={view.brief} />}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <div class="chat-log stack" ref={scroller} role="log" aria-label={t("Conversation")} tabIndex={0}>
         {instructions && (

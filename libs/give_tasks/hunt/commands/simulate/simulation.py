@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from inspect import iscoroutinefunction
 from pkgutil import resolve_name
 
 import msgspec
@@ -10,7 +11,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from give.players import Driver, Player
-from give.worker import LLM
+from give.worker import LLM, load_class, system_name
 from give_agents import PLAYERS
 from give_cli.runs.stage import open_stage
 from give_cli.runs.workers import host_systems
@@ -23,6 +24,7 @@ from give_schemas.bus import Attached
 from give_schemas.episode import Limits
 from give_schemas.errors import UserError
 from give_schemas.hunt import HuntConfig, HuntOptions, PlayerView, World
+from give_schemas.study import PERSON
 from give_store.runs import close_run, create_run
 from give_tasks.hunt.commands.simulate.summary import Summary, Unparsed, summarise
 from give_tasks.hunt.worlds import builtin_worlds, load_world
@@ -32,15 +34,22 @@ MAX_UNPARSED = 2_000
 """So many different texts are kept for each system."""
 
 
-def load_player(name: str) -> type[Player]:
-    if name == LLM:
+def load_player(spec: str) -> tuple[str, type[Player]]:
+    """Return a player's name in the log, and its class."""
+    if spec == LLM:
         from give_agents.players.llm import LlmPlayer
 
-        return LlmPlayer.configured()
-    if name not in PLAYERS:
-        raise UserError(f"there is no player {name!r}: choose one of {', '.join(PLAYERS)}, {LLM}")
-    player: type[Player] = resolve_name(PLAYERS[name])
-    return player
+        return spec, LlmPlayer.configured()
+    if spec in PLAYERS:
+        return spec, resolve_name(PLAYERS[spec])
+    if ":" not in spec:
+        choices = ", ".join([*PLAYERS, LLM, "file.py:Class"])
+        raise UserError(f"there is no player {spec!r}: choose one of {choices} or module:Class")
+    player = load_class(spec, Player, "give.players.Player")  # type: ignore[type-abstract]
+    if not iscoroutinefunction(player.decide):
+        raise UserError(f"{spec}: `decide` must be written `async def decide(self, view)`")
+    name = system_name(spec)
+    return f"own-{name}" if name in (*PLAYERS, LLM, PERSON) else name, player
 
 
 def load_worlds(arguments: Sequence[str]) -> list[World]:
@@ -73,6 +82,10 @@ class Simulation:
     summary: Summary | None = None
     """There is one once `play` has ended, even if it was cut short, unless it never began."""
     _unparsed: dict[str, Counter[str]] = field(default_factory=dict)
+    _unparsed_totals: Counter[str] = field(default_factory=Counter)
+    _instructions: Counter[str] = field(default_factory=Counter)
+    _stuck: Counter[str] = field(default_factory=Counter)
+    """Failed games whose last instruction was unparsed."""
 
     async def play(self, settings: Settings) -> None:
         async with (
@@ -101,9 +114,15 @@ class Simulation:
                 finished = True
             finally:
                 unparsed = self._list_unparsed()
-                await close_run(db, run, {"unparsed": unparsed}, finished=finished)
+                notes = {"unparsed": unparsed, "unparsed_totals": self._unparsed_totals, "stuck": self._stuck}
+                await close_run(db, run, notes, finished=finished)
+                shares = {
+                    name: min(1, self._unparsed_totals[name] / n)
+                    for name, n in self._instructions.items()
+                    if n
+                }
                 self.summary = await summarise(
-                    db, terms, self.seed, self.options, list(hosts), worlds, unparsed, finished
+                    db, terms, self.seed, self.options, list(hosts), worlds, unparsed, shares, finished
                 )
 
     def _jobs(self) -> Iterator[Job]:
@@ -120,8 +139,12 @@ class Simulation:
         return Driver(self.player_class, view, seed=snapshot.seed, now=snapshot.at)
 
     def _count_unparsed(self, seat: Seat) -> None:
-        if isinstance(seat.participant, Driver) and seat.started.system:
-            counts = self._unparsed.setdefault(seat.started.system.name, Counter())
+        if isinstance(seat.participant, Driver) and seat.started.system and seat.outcome != "platform_failed":
+            name, driver = seat.started.system.name, seat.participant
+            self._unparsed_totals[name] += len(driver.unparsed)
+            self._instructions[name] += driver.instructions
+            self._stuck[name] += seat.outcome != "won" and driver.is_stuck
+            counts = self._unparsed.setdefault(name, Counter())
             for text in seat.participant.unparsed:
                 if text in counts or len(counts) < MAX_UNPARSED:
                     counts[text] += 1

@@ -40,6 +40,8 @@ class Score(Struct):
 
 class SystemScore(Score):
     worlds: dict[str, Score]
+    unparsed_share: float | None
+    """Of its instructions, those that the player could not parse."""
 
 
 class Summary(Score):
@@ -52,6 +54,7 @@ class Summary(Score):
     systems: dict[str, SystemScore]
     failures: list[Failure]
     unparsed: list[Unparsed]
+    simulated: bool = True
 
 
 async def summarise(
@@ -62,12 +65,15 @@ async def summarise(
     systems: Sequence[str],
     worlds: Sequence[str],
     unparsed: list[Unparsed],
+    shares: Mapping[str, float],
     finished: bool,
 ) -> Summary:
     counts = await tally.outcomes(db, terms.run)
     scores = {
         name: SystemScore(
-            *_score(counts, name), {world: Score(*_score(counts, name, world)) for world in worlds}
+            *_score(counts, name),
+            {world: Score(*_score(counts, name, world)) for world in worlds},
+            shares.get(name),
         )
         for name in systems
     }
@@ -118,15 +124,16 @@ def show(summary: Summary, report_options: str) -> None:
 def _table(summary: Summary) -> Table:
     others = [outcome for outcome in summary.outcomes if outcome not in ("won", "platform_failed")]
     table = Table("system", "world", box=box.SIMPLE_HEAD)
-    for heading in ("games", "won", *others):
+    for heading in ("games", "won", *others, "unparsed"):
         table.add_column(heading.replace("_", " "), justify="right")
     for name, system in summary.systems.items():
         rows: dict[str, Score] = system.worlds
         if len(rows) > MOST_WORLDS:
             rows = {f"all {len(rows):,}": system}
-        for world, score in rows.items():
+        share = "" if system.unparsed_share is None else f"{system.unparsed_share:.1%}"
+        for number, (world, score) in enumerate(rows.items()):
             counts = (score.games, score.won, *(score.outcomes.get(outcome, 0) for outcome in others))
-            table.add_row(name, world, *(f"{count:,}" for count in counts))
+            table.add_row(name, world, *(f"{count:,}" for count in counts), share * (number == 0))
     return table
 
 
