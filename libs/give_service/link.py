@@ -68,7 +68,7 @@ class Link:
         self._address = (attach.episode, attach.role, attach.epoch, attach.inbox)
         self._listener = listener
         self._send = send
-        self._now = self._opened_at = self._sent_at = self._resend_from = now
+        self._now = self._opened_at = self._sent_at = self._resend_from = self._unacked_since = now
         self._asked_at: float | None = now
         self._last = after
         self._acked = 0
@@ -79,7 +79,9 @@ class Link:
 
     @property
     def healthy(self) -> bool:
-        """Whether the world service is answering."""
+        """Whether the world service is answering. An update is no answer to a command that it leaves out."""
+        if self._unacked and self._now - self._unacked_since >= UNHEALTHY_SECONDS:
+            return False
         return self._asked_at is None or self._now - self._asked_at < UNHEALTHY_SECONDS
 
     @property
@@ -183,7 +185,7 @@ class Link:
     def _order(self, order: Do | Ready | Abort, number: int | None) -> None:
         if self.open:
             if not self._unacked:
-                self._resend_from = self._now
+                self._resend_from = self._unacked_since = self._now
             self._unacked.append((order, number))
             if self.attached and len(self._unacked) <= WINDOW:
                 self._transmit(order)
@@ -220,7 +222,8 @@ class Link:
         acked, refusals = None, []
         while self._unacked and self._acked < update.acked:
             order, number = self._unacked.popleft()
-            self._acked, self._resend_from = order.n, self._now
+            self._acked = order.n
+            self._resend_from = self._unacked_since = self._now
             if len(self._unacked) >= WINDOW:
                 self._transmit(self._unacked[WINDOW - 1][0])
             if number is not None:

@@ -50,6 +50,8 @@ class Player:
         self.exit = None
         self.warnings = []
         """From when until when the page would have said "reconnecting"."""
+        self.absences = []
+        """When the page would have said that the guide is away."""
         self.deaf = None
         self.intent = self.outcome = self.finished_at = None
         self.status = "connecting"
@@ -193,6 +195,8 @@ class Player:
             case browser.Link(healthy=False):
                 self._become("reconnecting")
             case browser.Link() if self._has_snapshot:
+                if frame.away:
+                    self.absences.append(time.time())
                 self._become("live")
             case browser.Error(fatal=True, code="over" | "unauthorised" | "replaced"):
                 self.outcome = self.outcome or frame.code

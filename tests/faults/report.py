@@ -62,7 +62,8 @@ def _experience(staged, players, marks):
         longest = max(longest, to - since)
         if to - since > PAUSE_SECONDS:
             paused += 1
-            told += any(start < to and since < end for start, end in player.warnings)
+            notices = [*player.warnings, *((at, at) for at in player.absences)]
+            told += any(start < to and since < end for start, end in notices)
             marked += any(
                 start < to + 1 and since - THINKING_SECONDS < end for start, end in marks[player.episode]
             )

@@ -31,7 +31,7 @@ def test_a_player_who_leaves_is_the_platforms_loss_only_while_it_has_cut_them_of
 def test_a_player_must_be_told_of_a_long_wait_but_their_own_time_is_none(answered, confirmed, shortfalls):
     answers = [(9.99, 10), (11, answered)]
     player = SimpleNamespace(
-        episode="e", answers=answers, confirmations=[(11, confirmed)], warnings=[], deaf=None
+        episode="e", answers=answers, confirmations=[(11, confirmed)], warnings=[], absences=[], deaf=None
     )
     staged = Staged("kill-world", began=11, games=1, repaired=17, ended=18, resumed=4)
     assert len(list(_shortfalls(_experience(staged, [player], {"e": [(11, 14)]})))) == shortfalls

@@ -181,3 +181,15 @@ def test_a_link_knows_when_the_world_service_is_silent():
     assert not link.healthy
     network.step()
     assert link.healthy
+
+
+def test_a_link_is_unhealthy_while_a_command_is_unconfirmed_though_updates_arrive():
+    network = Network(1, faults=0)
+    network.settle()
+    link = network.clients["system"].link
+    link.tick(network.table.wall)
+    link.command(99, say("lost on the way"))
+    for seconds, healthy in ((1.9, True), (2.1, False)):
+        link.tick(network.table.wall + seconds)
+        link.receive(Update(*link._address[:3], link._last, link._acked))
+        assert link.healthy == healthy
