@@ -1,33 +1,41 @@
 """`give export`"""
 
+from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 from rich.console import Console
+from rich.status import Status
 from sqlalchemy.exc import SQLAlchemyError
 
 from give_analysis import export as exports
 from give_analysis.custom import read_measures
+from give_analysis.export.chat import export_chat
 from give_analysis.scope import Scope, find_scope
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder
 from give_cli.running import run as run_command
 from give_runtime.logs import describe
 from give_runtime.settings import DEFAULT_DATA, Settings
+from give_schemas.base import Outcome
 from give_schemas.errors import UserError
-from give_store.database import open_database
+from give_store.database import Database, open_database
+
+AnyFormat = Literal["csv", "jsonl", "parquet", "chat"]
 
 
 def export(
     *,
     out: Path,
-    format: exports.Format = "csv",
+    format: AnyFormat = "csv",
     study: str | None = None,
     run: Annotated[tuple[str, ...], Parameter(negative="", consume_multiple=True)] = (),
     pilot: Annotated[bool, Parameter(negative="")] = False,
     recruitment_ids: Annotated[bool, Parameter(negative="")] = False,
     measures: Path | None = None,
+    outcome: Annotated[tuple[Outcome, ...], Parameter(negative="", consume_multiple=True)] = (),
+    frames: Annotated[bool, Parameter(negative="")] = False,
     data: DataFolder = DEFAULT_DATA,
     json: JsonFlag = False,
 ) -> None:
@@ -38,7 +46,7 @@ def export(
     out
         The folder to write to. An earlier export there is replaced once the new one is whole.
     format
-        CSV suits spreadsheets; the other two are exact.
+        CSV suits spreadsheets; jsonl and parquet are exact. chat writes conversations to train a model on.
     study
         A study's id. The default is the study or run with the latest game.
     run
@@ -49,11 +57,31 @@ def export(
         Add a file that links participations to recruitment ids. Do not publish it.
     measures
         A Python file whose functions under `@measure` join the built-in measures.
+    outcome
+        With chat: keep only the episodes that ended so.
+    frames
+        With chat: add pictures of what the player saw.
     """
+    own = {"--outcome": outcome, "--frames": frames}
+    others = {"--recruitment-ids": recruitment_ids, "--measures": measures}
+    if idle := [name for name, value in (others if format == "chat" else own).items() if value]:
+        raise UserError(f"{idle[0]} has no effect with --format {format}")
+
+    async def write(db: Database, scope: Scope, status: Status) -> exports.Exported:
+        if format == "chat":
+            return await export_chat(db, scope, out, outcomes=outcome, frames=frames)
+        return await exports.export(
+            db,
+            scope,
+            format,
+            out,
+            lambda n: status.update(f"{n:,} events"),
+            recruitment_ids=recruitment_ids,
+            measures=read_measures(measures),
+        )
+
     asked = Scope(study, run[0] if run else None, pilot, run[1:])
-    done = run_command(
-        _export(Settings.from_environment(data), asked, format, out, recruitment_ids, measures)
-    )
+    done = run_command(_export(Settings.from_environment(data), asked, write))
     for warning in done.warnings:
         tell(f"Warning: {warning}")
     if json:
@@ -67,25 +95,12 @@ def export(
 
 
 async def _export(
-    settings: Settings,
-    asked: Scope,
-    format: exports.Format,
-    out: Path,
-    recruitment_ids: bool,
-    measures: Path | None,
+    settings: Settings, asked: Scope, write: Callable[[Database, Scope, Status], Awaitable[exports.Exported]]
 ) -> exports.Exported:
     async with open_database(settings, create=False) as db:
         try:
             scope = await find_scope(db, asked.study, asked.run, pilot=asked.pilot, beside=asked.beside)
             with Console(stderr=True).status("Reading the games") as status:
-                return await exports.export(
-                    db,
-                    scope,
-                    format,
-                    out,
-                    lambda n: status.update(f"{n:,} events"),
-                    recruitment_ids=recruitment_ids,
-                    measures=read_measures(measures),
-                )
+                return await write(db, scope, status)
         except SQLAlchemyError as error:
             raise UserError(f"nothing was exported, since the database failed: {describe(error)}") from None

@@ -1,6 +1,7 @@
 """The options with which commands describe a language model."""
 
 from dataclasses import asdict, dataclass
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -24,6 +25,8 @@ class LlmOptions:
     """Requests at once, for all episodes together. By default 8."""
     extra: str | None = None
     """More fields for each request, as a JSON object."""
+    vision: Annotated[bool | None, Parameter(negative="")] = None
+    """Show the model what the hunt's player sees, as a picture."""
 
     def given(self, **more: str | None) -> dict[str, str]:
         return {name: str(value) for name, value in (asdict(self) | more).items() if value is not None}

@@ -4,6 +4,7 @@ import asyncio
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import Annotated, Any
 
 import uvicorn
@@ -12,6 +13,7 @@ from litestar.exceptions import NotFoundException
 from litestar.params import Parameter
 from sqlalchemy import select
 
+from give_analysis.export.gif import write_gif
 from give_analysis.transcripts import read_transcript
 from give_cli.output import tell
 from give_cli.running import DataFolder, run
@@ -33,7 +35,13 @@ Count = Annotated[int, Parameter(ge=0, lt=2**31)]
 
 
 def replay(
-    episode: str | None = None, /, *, port: int = 0, browser: bool = True, data: DataFolder = DEFAULT_DATA
+    episode: str | None = None,
+    /,
+    *,
+    port: int = 0,
+    browser: bool = True,
+    gif: Path | None = None,
+    data: DataFolder = DEFAULT_DATA,
 ) -> None:
     """Play a stored game back, or read any other episode, in the browser. It needs only the database.
 
@@ -45,14 +53,21 @@ def replay(
         0 takes any free one.
     browser
         Open the replay in the default browser.
+    gif
+        Write the player's view to this file instead, as an animation. It needs the extra `train`.
     """
+    if gif and port:
+        raise UserError("--port has no effect with --gif")
     logs.configure(level="warning", readable=True)
-    run(_replay(Settings.from_environment(data), episode, port, browser), stoppable=True)
+    run(_replay(Settings.from_environment(data), episode, port, browser, gif), stoppable=not gif)
 
 
-async def _replay(settings: Settings, wanted: str | None, port: int, browser: bool) -> None:
+async def _replay(settings: Settings, wanted: str | None, port: int, browser: bool, gif: Path | None) -> None:
     async with open_database(settings, create=False) as db:
         episode = await find_game(db, wanted)
+        if gif:
+            tell(f"Wrote {write_gif(await read_log(db, episode), gif):,} frames of {episode} to {gif}")
+            return
         async with serve_replay(db, episode, port) as url:
             tell(f"Watch {episode} at {url}\nPress Ctrl-C to stop.")
             if browser:

@@ -81,6 +81,8 @@ class LlmSettings(Section, frozen=True):
     concurrency: Annotated[int, Meta(ge=1, le=1_000)] = 8
     extra: dict[str, Any] = {}
     """More fields for each request. A null leaves a field out."""
+    vision: bool = False
+    """Whether each request has a picture of what the player sees."""
 
 
 class Endpoint(Section, frozen=True):

@@ -61,6 +61,10 @@ class TaskSpec:
     """Simulated players, as `module:Class` by name."""
     stand_in: Reference | None = None
     """A `StandIn`, which holds a person's seat in a rehearsal."""
+    training: Reference | None = None
+    """A `Training`, which gives the PettingZoo environment its configs and observations."""
+    environments: Mapping[str, str] = field(default_factory=dict)
+    """Gymnasium environments of the task's own, as `module:Class` by id. `give.env` registers them."""
     llm: Reference | None = None
     """The `LlmSystem` that `--system llm` plays."""
     recorded: str | None = None

@@ -65,6 +65,11 @@ class Harness {
     return pixels;
   }
 
+  /** The colour that `paintIds` gives each object. */
+  codes(): Record<string, number> {
+    return Object.fromEntries([...this.view.stage.objects.keys()].map((id, index) => [id, codeOf(index)]));
+  }
+
   /** The share of the frame that each object covers, once `paintIds` has been called. */
   shares(situation: Situation): Record<string, number> {
     const pixels = this.pixels(situation);

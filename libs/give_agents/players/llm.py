@@ -8,7 +8,7 @@ from typing import ClassVar, cast
 
 from give.geometry import VECTORS, rotated
 from give.llm import Client, LlmError, Message, from_environment, place_in_words
-from give.players import Decision, Deed, Player, Seen, View
+from give.players import FRAME_SIZE, Decision, Deed, Player, Seen, View, as_png
 from give_agents.players.meaning import Description
 from give_agents.players.pointers import pointed_at
 
@@ -47,7 +47,9 @@ class LlmPlayer(Player):
     @classmethod
     def configured(cls) -> "type[LlmPlayer]":
         """The player that GIVE_PLAYER_LLM_… describe, or else GIVE_LLM_…."""
-        return type(cls.__name__, (cls,), {"client": from_environment("GIVE_PLAYER_LLM_")})
+        client = from_environment("GIVE_PLAYER_LLM_")
+        size = FRAME_SIZE if client.settings.vision else None
+        return type(cls.__name__, (cls,), {"client": client, "frame_size": size})
 
     def __init__(self, random: Random) -> None:
         super().__init__(random)
@@ -111,9 +113,11 @@ class LlmPlayer(Player):
         lines += [f"The way ahead is {'blocked' if is_blocked else 'free'}."]
         lines += [f"Instruction: {view.instruction}"]
         prompt = self.client.settings.prompt or PROMPT
+        png = as_png(view.pixels) if self.frame_size else None
         try:
             answer = await self.client.complete(
-                [Message("system", prompt), *self._turns, Message("user", "\n".join(lines))], persist=True
+                [Message("system", prompt), *self._turns, Message("user", "\n".join(lines), png)],
+                persist=True,
             )
         except LlmError as error:
             if error.code not in ("empty", "filtered"):

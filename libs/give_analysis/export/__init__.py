@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from importlib.metadata import version
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct, json
 
@@ -44,7 +45,7 @@ _COMMON = (
 
 class Exported(Struct, frozen=True):
     scope: Scope
-    format: Format
+    format: Format | Literal["chat"]
     task: str
     simulated: bool
     files: dict[str, str]

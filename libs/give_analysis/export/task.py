@@ -5,7 +5,9 @@ from typing import ClassVar, NamedTuple
 
 from give_analysis.conditions import Condition
 from give_analysis.export.columns import Column, Table, Values
+from give_analysis.export.conversations import Log, Turn, Verdict, in_json
 from give_analysis.games import Game
+from give_schemas.base import Role
 
 ITEM_COLUMNS = (
     Column("episode", "text", "The episode's id."),
@@ -35,6 +37,8 @@ class TaskExport:
     columns: ClassVar[tuple[Column, ...]] = ()
     event_types: ClassVar[frozenset[str]] = frozenset()
     """The types of event that `rows` needs."""
+    has_frames: ClassVar[bool] = False
+    """Whether it has a `film`, and frames in its conversations."""
 
     def values(self, game: Game, condition: Condition) -> Values:
         """Give one episode's values for `columns`."""
@@ -42,4 +46,16 @@ class TaskExport:
 
     def rows(self, table: Table, episode: ExportedEpisode) -> Iterable[Values]:
         """Give one episode's rows in one of `tables`. The values of `ITEM_COLUMNS` are filled in."""
+        return ()
+
+    def conversation(self, log: Log, seat: Role) -> Iterable[Turn]:
+        """Tell an episode as a chat, in which `seat` is the assistant and is told only what it was shown."""
+        return in_json(log, seat)
+
+    def verdicts(self, log: Log, game: Game) -> Iterable[Verdict]:
+        """Give what was judged in an episode, from which preference pairs are made."""
+        return ()
+
+    def film(self, log: Log) -> Iterable[tuple[float, bytes]]:
+        """Draw an episode, as PNG files with their times. It needs `has_frames`."""
         return ()

@@ -16,6 +16,7 @@ SPEC = TaskSpec(
     inputs="give_tasks.dialog.inputs:ScenarioInputs",
     stand_in="give_tasks.dialog.stand_in:Chatter",
     report="give_tasks.dialog.report:DialogReport",
+    export="give_tasks.dialog.conversations:DialogExport",
     llm="give_tasks.dialog.llm:LlmDialog",
     server="give_tasks.dialog.dialport.protocol:DialPort",
     baselines={

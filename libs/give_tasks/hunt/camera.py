@@ -15,6 +15,7 @@ PULL_BACK = 0.42
 # The edges of the frame, one tile in front of the eye. It is 16:10 in every window.
 FRAME_RIGHT, FRAME_TOP, FRAME_BOTTOM = 0.96, 0.42, -0.78
 
+WALL_HEIGHT, DOOR_HEIGHT = 1.5, 1.2
 POST = 0.04
 """Half the width of the posts that stand beside every door and opening."""
 

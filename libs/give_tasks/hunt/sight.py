@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from functools import lru_cache
 
 from give_schemas.hunt import Pose, Scene, Side, Tile
 from give_tasks.hunt.camera import FRAME_RIGHT, POST, PULL_BACK
@@ -38,6 +39,9 @@ class Walls:
     def is_clear(self, tile: Tile, neighbour: Tile, open_doors: tuple[str, ...]) -> bool:
         door = self._gaps.get((tile, neighbour), "")
         return door is None or door in open_doors
+
+
+walls_of = lru_cache(maxsize=64)(Walls)
 
 
 class Eye:
@@ -107,6 +111,13 @@ class Eye:
         # Of the post's two corners on this side, take the one that juts further into the view.
         jut = POST if hand * ((x - self.x) * dy - (y - self.y) * dx) > 0 else -POST
         return self.bearing(x + jut * dx, y + jut * dy)
+
+
+@lru_cache(maxsize=256)
+def sight_from(scene: Scene, pose: Pose, open_doors: tuple[str, ...]) -> tuple[Eye, dict[Tile, list[Span]]]:
+    """Return the eye and its windows. The rules and a simulated player both ask, one after the other."""
+    eye = Eye(walls_of(scene), pose, open_doors)
+    return eye, eye.windows()
 
 
 def _nearest(value: float) -> int:

@@ -21,6 +21,11 @@ SPEC = TaskSpec(
     aid="give_tasks.hunt.aid:PlanAid",
     challenge="give_tasks.hunt.challenge.kind:HuntChallenge",
     console_routes="give_tasks.hunt.editor.routes:ROUTES",
+    training="give_tasks.hunt.training:HuntTraining",
+    environments={
+        "give/Hunt-v0": "give_tasks.hunt.env.follower:HuntEnv",
+        "give/HuntGiver-v0": "give_tasks.hunt.env.giver:HuntGiverEnv",
+    },
     baselines={
         "landmark": "give_agents.landmark:Landmark",
         "stepwise": "give_agents.stepwise:Stepwise",

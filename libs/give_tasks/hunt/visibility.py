@@ -15,7 +15,7 @@ from typing import NamedTuple
 from give_schemas.hunt import PICTURE, SAFE, TROPHY, Pose, Scene, Situation, Tile
 from give_tasks.hunt import camera
 from give_tasks.hunt.camera import EYE_HEIGHT, FRAME_BOTTOM, FRAME_RIGHT, FRAME_TOP, Shape
-from give_tasks.hunt.sight import OUTWARDS, Eye, Span, Walls
+from give_tasks.hunt.sight import OUTWARDS, Eye, Span, sight_from, walls_of
 
 LEAST_SHARE = 1 / 10_000
 """A square of 8 by 8 pixels in a view 1,024 wide: a button seen head on from 11 tiles away."""
@@ -67,7 +67,7 @@ def screen_position(
     Raises KeyError for an id that the scene does not have.
     """
     x, y, height = _centres(scene, picture_aside)[object_id]
-    right, ahead = Eye(_walls(scene), pose, ()).relative(x, y)
+    right, ahead = _eye(scene, pose).relative(x, y)
     if ahead <= 0:
         return None
     up = (height - EYE_HEIGHT) / ahead
@@ -78,12 +78,17 @@ def screen_position(
     )
 
 
+@lru_cache(maxsize=64)
+def _eye(scene: Scene, pose: Pose) -> Eye:
+    return Eye(walls_of(scene), pose, ())
+
+
 @lru_cache(maxsize=32_768)
 def _visible(scene: Scene, pose: Pose, open_doors: tuple[str, ...], treasure: _Treasure) -> tuple[str, ...]:
-    eye = Eye(_walls(scene), pose, open_doors)
+    eye, windows = sight_from(scene, pose, open_doors)
     boxes = _boxes_by_tile(scene, open_doors, treasure)
     shares: dict[str, float] = {}
-    for tile, spans in eye.windows().items():
+    for tile, spans in windows.items():
         for box in boxes.get(tile, ()):
             share = shares.get(box.id, 0)
             if share < LEAST_SHARE:
@@ -122,11 +127,6 @@ def _height(eye: Eye, box: _Box, column: float) -> float:
     highest = min(top / (near if top > 0 else far), FRAME_TOP)
     lowest = max(bottom / (far if bottom > 0 else near), FRAME_BOTTOM)
     return max(highest - lowest, 0)
-
-
-@lru_cache(maxsize=64)
-def _walls(scene: Scene) -> Walls:
-    return Walls(scene)
 
 
 @lru_cache(maxsize=128)

@@ -13,6 +13,7 @@ SPEC = TaskSpec(
     summariser="give_tasks.rating.summary:RatingSummariser",
     design="give_tasks.rating.design:RatingDesign",
     stand_in="give_tasks.rating.stand_in:Rater",
+    training="give_tasks.rating.training:RatingTraining",
     report="give_tasks.rating.report:RatingReport",
     export="give_tasks.rating.tables:RatingExport",
 )

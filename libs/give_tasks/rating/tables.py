@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import msgspec
 
 from give_analysis.export.columns import Column, Table, Values
+from give_analysis.export.conversations import Log, Turn, Verdict
 from give_analysis.export.people import answer_columns
 from give_analysis.export.task import ExportedEpisode, TaskExport
 from give_analysis.games import Game
-from give_schemas.questionnaire import Preference
-from give_schemas.rating import LETTERS
+from give_schemas.questionnaire import Likert, Preference, Slider
+from give_schemas.rating import LETTERS, TIE, Passage
 from give_tasks.rating.summary import worksheet_of
 
 RATINGS = Table(
@@ -46,6 +47,30 @@ class RatingExport(TaskExport):
 
     def rows(self, table: Table, episode: ExportedEpisode) -> Iterator[Values]:
         return _rows(episode.row, episode.game)
+
+    def verdicts(self, log: Log, game: Game) -> Iterator[Verdict]:
+        """Compare the alternatives of one `ab` answer, and the mean scores of the outputs for one context."""
+        judgements = worksheet_of(game.summary).judgements if game.summary else []
+        for position, (showing, judged) in enumerate(zip(log.config.showings, judgements, strict=False)):
+            item = showing.item
+            for question in log.config.questions if judged.purpose == "ordinary" else ():
+                answer, scores, group = judged.answers[question.id], [], ""
+                if isinstance(question, Preference) and answer not in (None, TIE):
+                    scores, group = (
+                        [float(answer == letter) for letter in LETTERS],
+                        f"{game.episode} {position}",
+                    )
+                elif isinstance(question, Likert | Slider) and isinstance(answer, int | float):
+                    sign = {"higher": 1, "lower": -1}.get(question.better)
+                    scores = [sign * answer] if sign and item.context and len(item.outputs) == 1 else []
+                prompt = (Turn("user", _in_words(item.context) or question.text),)
+                for output, score in zip(item.outputs, scores, strict=False):
+                    reply = (Turn("assistant", _in_words(output.content)),)
+                    yield Verdict(group, question.id, prompt, reply, output.system, score)
+
+
+def _in_words(passage: Passage) -> str:
+    return passage if isinstance(passage, str) else "\n".join(f"{x.speaker}: {x.text}" for x in passage)
 
 
 def _rows(episode: Values, game: Game) -> Iterator[Values]:

@@ -9,6 +9,7 @@ import msgspec
 from give._http.caller import CallError
 from give._llm.client import CUT_OFF, Client, Completion, Message
 from give._system import System
+from give_schemas.errors import UserError
 
 LOGGED_CHARS = 2_000
 """Of an answer that is logged as the model gave it."""
@@ -33,7 +34,7 @@ def _language_request(tag: str) -> str:
 class _Version:
     def __get__(self, instance: object, owner: "type[LlmSystem]") -> str:
         digest = hashlib.sha256(owner.prompt().encode()).hexdigest()
-        return f"{owner.client.settings.model}+{digest[:12]}"
+        return f"{owner.client.settings.model}+{digest[:12]}{'+vision' * owner.client.settings.vision}"
 
 
 class LlmSystem(System):
@@ -49,6 +50,11 @@ class LlmSystem(System):
     @classmethod
     def prompt(cls) -> str:
         return cls.client.settings.prompt or cls.default_prompt
+
+    @classmethod
+    def _give_check_vision(cls) -> None:
+        """Raise `UserError` unless the system can send pictures."""
+        raise UserError("`vision` has no effect in this task: leave it out")
 
     async def ask(
         self, conversation: Callable[[], Sequence[Message]], *, seconds: float | None = None

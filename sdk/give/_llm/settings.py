@@ -24,6 +24,7 @@ _RANGES = {
     "timeout_seconds": "more than 0 and at most 86400",
     "requests_per_minute": "a number from 0.1 to 1000000",
     "concurrency": "a whole number from 1 to 1000",
+    "vision": "true or false",
     "extra": 'a JSON object, such as {"top_p": 0.9}',
 }
 

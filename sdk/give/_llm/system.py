@@ -19,7 +19,10 @@ def llm_system(task: str, client: Client) -> type[LlmSystem]:
         if task in task_names():
             task_spec(task)  # It raises the cause, if the task is broken.
         raise UserError(f"llm cannot play the task {task!r}: choose one of {', '.join(playable)}")
-    return type("Llm", (task_spec(task).load("llm"),), {"client": client})
+    system: type[LlmSystem] = type("Llm", (task_spec(task).load("llm"),), {"client": client})
+    if client.settings.vision:
+        system._give_check_vision()
+    return system
 
 
 def watched_llm_system(task: str, client: Client) -> tuple[type[LlmSystem], Health]:

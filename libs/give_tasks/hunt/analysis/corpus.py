@@ -11,6 +11,7 @@ from give_plugins.registry import rules_of
 from give_schemas import hunt
 from give_schemas.base import Event, tag_of
 from give_schemas.episode import Record, Started
+from give_tasks.hunt.analysis.in_words import deed_in_words, in_view, joined, name_in
 from give_tasks.hunt.analysis.summary import Log, first_shown
 from give_tasks.hunt.geometry import tile_of
 from give_tasks.hunt.rules import Hunt, State
@@ -43,6 +44,11 @@ CORPUS = Table(
         Column("pressed", "text", "The first button that was pressed in that time."),
         Column("first_seq", "integer", "The seq of the event that showed it."),
         Column("last_seq", "integer", "The seq of the last event before the next was shown."),
+        Column("refers_to_words", "text", "The object that it was about, in words, such as red button."),
+        Column("visible_words", "text", "The objects in view then, in words, the nearest first."),
+        Column(
+            "actions_words", "text", "The actions in words, such as: left, forward 2, press the red button."
+        ),
     ),
 )
 
@@ -75,7 +81,7 @@ def corpus_rows(episode: Values, events: Sequence[Values], last_seq: int) -> Ite
     }
     for number, row in sorted(_align(config, log, last_seq, simulated=episode["simulated"]).items()):
         if "actions" in row:
-            actions = row["actions"]
+            actions, row["actions_words"] = row["actions"], joined(row.pop("deeds"))
             row["pressed"] = next((each["button"] for each in actions if "button" in each), None)
             row["utterances"] = [each["text"] for each in actions if "text" in each]
         if number or row["actions"]:
@@ -96,12 +102,15 @@ def _align(config: hunt.HuntConfig, log: Log, last_seq: int, *, simulated: bool)
         state = task.fold(state, event, record.at)
         if isinstance(event, hunt.Instructed):
             rows[event.number] |= msgspec.structs.asdict(event) | {"sent_at": record.at}
+            if event.refers_to in state.mechanics.layout.places:
+                rows[event.number]["refers_to_words"] = name_in(state, str(event.refers_to))
         if record.seq in shown:
             current["last_seq"] = record.seq - 1
             current = rows[shown[record.seq].number]
             current |= _sight(state) | {"shown_at": record.at, "first_seq": record.seq}
         elif isinstance(event, _RESPONSES):
             _add(current["actions"], record, event, state.situation.pose)
+            current["deeds"].append(deed_in_words(state, event))
     current["last_seq"] = last_seq
     return rows
 
@@ -110,6 +119,7 @@ def _sight(state: State) -> dict[str, Any]:
     scene, situation = state.config.world.scene, state.situation
     room = next((room.id for room in scene.rooms if tile_of(situation.pose) in room.tiles), None)
     seen: dict[str, Any] = {"room": room, "visible": visible_objects(scene, situation), "actions": []}
+    seen |= {"visible_words": ", ".join(name for name, _ in in_view(state)), "deeds": []}
     return msgspec.structs.asdict(situation.pose) | seen
 
 

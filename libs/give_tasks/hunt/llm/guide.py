@@ -1,17 +1,21 @@
 """The `llm` system for the hunt: the model is told the scene and a way to win, and decides what to say."""
 
 import asyncio
+from collections.abc import Sequence
 from functools import cached_property
 
 from give.http import CallError
 from give.llm import PASSING, LlmSystem, Message
 from give_schemas.base import MAX_TEXT_CHARS
-from give_schemas.hunt import Pose
+from give_schemas.hunt import HuntOptions, Pose
 from give_tasks.hunt.llm.conversation import Conversation
 from give_tasks.hunt.llm.scene import describe_scene, read_answer
 from give_tasks.hunt.llm.words import describe_leg, describe_view, legs
+from give_tasks.hunt.pixels import as_png, render
 from give_tasks.hunt.sdk.system import NlgSystem
 from give_tasks.hunt.sdk.values import Action, Direction, Orientation, Position, Updates, Utterance
+from give_tasks.hunt.sdk.world import World
+from give_tasks.hunt.worlds import load_world
 
 REMIND_SECONDS = 10.0
 MOST_REMINDERS = 2
@@ -29,6 +33,15 @@ with one instruction of at most 30 words, addressed to the player. It must be tr
 colours as given. The player does not know the objects' numbers, so describe an object in a way that fits \
 no other. If the player did not understand, say it more simply. Write nothing but the instruction and any \
 pointer."""
+
+
+def briefing(world: World, options: HuntOptions, news: Sequence[str]) -> str:
+    """Tell a guide of the scene, of what has happened, and of the next moves."""
+    coming = [describe_leg(world, leg) for leg in legs(world.plan(allow_backward=False))[:2]]
+    lines = [*describe_scene(world, options), describe_view(world), *news]
+    lines += [f"Later, but not yet: {later}." for later in coming[1:]]
+    lines.append(f"The player must now: {coming[0] if coming else 'give up, as there is no way to win'}.")
+    return "\n".join(lines)
 
 
 class LlmGuide(LlmSystem, NlgSystem):
@@ -51,16 +64,17 @@ class LlmGuide(LlmSystem, NlgSystem):
 
     def describe(self) -> str:
         """The message from which the model writes the next instruction."""
-        world = self.world
-        coming = [describe_leg(world, leg) for leg in legs(world.plan(allow_backward=False))[:2]]
-        lines = [*describe_scene(world, self.options), describe_view(world)]
-        if self._llm_said:
-            lines.append(f"Your last instruction was: {self._llm_said}")
-        lines += self._llm_talk.describe(world)
-        lines.append(self._llm_news)
-        lines += [f"Later, but not yet: {later}." for later in coming[1:]]
-        lines.append(f"The player must now: {coming[0] if coming else 'give up, as there is no way to win'}.")
-        return "\n".join(lines)
+        earlier = [f"Your last instruction was: {self._llm_said}"] if self._llm_said else []
+        return briefing(
+            self.world, self.options, [*earlier, *self._llm_talk.describe(self.world), self._llm_news]
+        )
+
+    @classmethod
+    def _give_check_vision(cls) -> None:
+        """Also put a picture into the trial, so that a server that refuses pictures gets no participant."""
+        world = load_world("tutorial")
+        png = as_png(render(world.scene, world.start))
+        cls._give_trial = (Message("user", LlmGuide._give_trial[0].content, png),)
 
     async def connection_established(self) -> None:
         self._llm_speak(self._llm_news)
@@ -102,7 +116,12 @@ class LlmGuide(LlmSystem, NlgSystem):
         def conversation() -> list[Message]:
             nonlocal heard, asked, message
             heard, asked, message = self._llm_talk.heard, self.world, self.describe()
-            return [Message("user", message)]
+            png = (
+                as_png(render(asked.definition.scene, asked.situation))
+                if self.client.settings.vision
+                else None
+            )
+            return [Message("user", message, png)]
 
         while True:
             try:

@@ -11,6 +11,7 @@ from give_schemas import hunt
 from give_schemas.base import Command, Event
 from give_schemas.episode import Ended, Quit
 from give_tasks.hunt.geometry import layout, opposite, side_of, tile_of
+from give_tasks.hunt.pixels import render
 from give_tasks.hunt.players.player import Decision, Player
 from give_tasks.hunt.players.strides import STRIDE_SECONDS, strides
 from give_tasks.hunt.players.view import Floor, Seen, View, look, pointers_in_view
@@ -114,7 +115,7 @@ class Driver:
         unread, self._unread = self._unread, []
         if unread:
             self._latest = unread[-1]
-        pose = self._situation.pose
+        pose, size = self._situation.pose, self._player.frame_size
         arrow, highlight = pointers_in_view(self._layout.scene, self._situation, self._latest)
         decision = await self._player.decide(
             View(
@@ -132,6 +133,7 @@ class Driver:
                 arrow=arrow,
                 highlight=highlight,
                 may_talk=may_say(self._rested_at, now),
+                pixels=render(self._layout.scene, self._situation, size, self._latest) if size else None,
             )
         )
         if self.wake_at is None:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from random import Random
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from give_tasks.hunt.players.view import View
 
@@ -27,6 +27,9 @@ class Decision(NamedTuple):
 
 class Player(ABC):
     """A simulated player. One is made for each game."""
+
+    frame_size: ClassVar[tuple[int, int] | None] = None
+    """Set a width and a height to get `View.pixels`. That needs the extra `train`."""
 
     def __init__(self, random: Random) -> None:
         self.random = random

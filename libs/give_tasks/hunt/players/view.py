@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from functools import lru_cache
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from give_schemas.hunt import SAFE, Colour, Instructed, Pose, Scene, Side, Situation, Slot, Tile
 from give_tasks.hunt.camera import EYE_HEIGHT, FRAME_BOTTOM
 from give_tasks.hunt.geometry import SIDES, Layout, layout, neighbour, tile_of
-from give_tasks.hunt.sight import Eye, Walls
+from give_tasks.hunt.sight import Eye, sight_from, walls_of
 from give_tasks.hunt.visibility import screen_position, visible_objects
 
 
@@ -70,15 +70,17 @@ class View(NamedTuple):
     """The object that the latest instruction highlights, while it is in view."""
     may_talk: bool = False
     """Whether the player may say something now."""
+    pixels: Any = None
+    """The view as a NumPy array of rows, columns and RGB, if the player has a `frame_size`."""
 
 
 @lru_cache(maxsize=16_384)
 def look(scene: Scene, situation: Situation) -> tuple[tuple[Seen, ...], Mapping[Tile, Floor]]:
     """Return the objects and the floor in view."""
     plan, doors = layout(scene), situation.open_doors
-    things = tuple(_seen(plan, situation, name) for name in visible_objects(scene, situation))
+    things = tuple(as_seen(plan, situation, name) for name in visible_objects(scene, situation))
     floors = _floors(scene, doors)
-    tiles = Eye(_walls(scene), situation.pose, doors).windows()
+    tiles = sight_from(scene, situation.pose, doors)[1]
     return things, MappingProxyType({tile: floors[tile] for tile in tiles})
 
 
@@ -88,7 +90,7 @@ def pointers_in_view(
     if instruction is None:
         return None, None
     arrow, things = instruction.arrow, look(scene, situation)[0]
-    if arrow and not _sees_floor(Eye(_walls(scene), situation.pose, situation.open_doors), arrow):
+    if arrow and not _sees_floor(Eye(walls_of(scene), situation.pose, situation.open_doors), arrow):
         arrow = None
     return arrow, next((thing for thing in things if thing.id == instruction.highlight), None)
 
@@ -100,7 +102,7 @@ def _sees_floor(eye: Eye, place: Pose) -> bool:
     return any(left <= bearing <= right for left, right in eye.windows().get(tile_of(place), ()))
 
 
-def _seen(plan: Layout, situation: Situation, name: str) -> Seen:
+def as_seen(plan: Layout, situation: Situation, name: str) -> Seen:
     button, furniture = plan.buttons.get(name), plan.landmarks.get(name)
     kinds = (("button", plan.buttons), ("door", plan.doors), ("alarm_tile", plan.alarm_tiles))
     kind = furniture.kind if furniture else next((kind for kind, ids in kinds if name in ids), name)
@@ -113,9 +115,6 @@ def _seen(plan: Layout, situation: Situation, name: str) -> Seen:
     return Seen(
         name, kind, *plan.places[name], colour, slot, is_open, name in situation.armed_tiles, x, y, distance
     )
-
-
-_walls = lru_cache(maxsize=64)(Walls)
 
 
 @lru_cache(maxsize=256)

@@ -6,7 +6,7 @@ import type { Endpoint } from "../../protocol/generated/study";
 import { same } from "../merging/merge";
 import { CheckConnection, Presence } from "../studies/Connections";
 import { Badge, Field, Form, Panel } from "../ui";
-import { Amount, Arrange, Text } from "./controls";
+import { Amount, Arrange, Switch, Text } from "./controls";
 import { freshName, useEditing, useSetting } from "./draft";
 import type { Section } from "./parts";
 
@@ -120,6 +120,11 @@ function Model({ index }: { index: number }) {
         <Amount at={at("concurrency")} label="Requests at once" placeholder="8" />
       </div>
       <Text at={at("prompt")} label="Prompt" help="Leave it empty for the built-in one." rows={5} optional />
+      <Switch
+        at={at("vision")}
+        label="Send pictures"
+        help="In the hunt, the model also gets the player's view."
+      />
     </>
   );
 }

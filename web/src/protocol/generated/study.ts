@@ -50,6 +50,8 @@ export interface LlmSettings {
   concurrency: number;
   /** More fields for each request. A null leaves a field out. */
   extra: { [key: string]: unknown };
+  /** Whether each request has a picture of what the player sees. */
+  vision: boolean;
 }
 
 /** A system that the gateway calls over HTTP. */

@@ -14,8 +14,9 @@ from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.episode import Limits
 from give_schemas.errors import UserError
 from give_schemas.hunt import HuntOptions, Movement
-from give_tasks.hunt.commands.simulate.simulation import TASK, Simulation, load_player, load_worlds
+from give_tasks.hunt.commands.simulate.simulation import TASK, Simulation, load_worlds
 from give_tasks.hunt.commands.simulate.summary import show
+from give_tasks.hunt.players.loading import load_player
 
 LLM_GAMES = 4
 """At once, where a language model plays: more would queue at its server and time out."""
@@ -50,7 +51,8 @@ def simulate(
         One or more of: a baseline's name, llm, module:Class, file.py:Class, or a connected system's name.
         NAME=SYSTEM renames one. By default landmark and stepwise.
     world
-        One or more built-in names or files. By default the evaluation worlds.
+        One or more built-in names or files, or generated worlds as in level2-test:20. By default
+        the evaluation worlds.
     player
         careful, noisy, llm, which is a language model, module:Class or file.py:Class. With --scenarios,
         scripted is the default.

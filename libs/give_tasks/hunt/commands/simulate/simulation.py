@@ -3,16 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from inspect import iscoroutinefunction
-from pkgutil import resolve_name
 
 import msgspec
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from give.players import Driver, Player
-from give.worker import LLM, load_class, system_name
-from give_agents import PLAYERS
 from give_cli.runs.stage import open_stage
 from give_cli.runs.workers import host_systems
 from give_runs.runner import Job, Runner, RunSettings, derive_seed
@@ -24,9 +20,9 @@ from give_schemas.bus import Attached
 from give_schemas.episode import Limits
 from give_schemas.errors import UserError
 from give_schemas.hunt import HuntConfig, HuntOptions, PlayerView, World
-from give_schemas.study import PERSON
 from give_store.runs import close_run, create_run
 from give_tasks.hunt.commands.simulate.summary import Summary, Unparsed, summarise
+from give_tasks.hunt.levels import named_worlds
 from give_tasks.hunt.worlds import builtin_worlds, load_world
 
 TASK = "hunt"
@@ -34,35 +30,18 @@ MAX_UNPARSED = 2_000
 """So many different texts are kept for each system."""
 
 
-def load_player(spec: str) -> tuple[str, type[Player]]:
-    """Return a player's name in the log, and its class."""
-    if spec == LLM:
-        from give_agents.players.llm import LlmPlayer
-
-        return spec, LlmPlayer.configured()
-    if spec in PLAYERS:
-        return spec, resolve_name(PLAYERS[spec])
-    if ":" not in spec:
-        choices = ", ".join([*PLAYERS, LLM, "file.py:Class"])
-        raise UserError(f"there is no player {spec!r}: choose one of {choices} or module:Class")
-    player = load_class(spec, Player, "give.players.Player")  # type: ignore[type-abstract]
-    if not iscoroutinefunction(player.decide):
-        raise UserError(f"{spec}: `decide` must be written `async def decide(self, view)`")
-    name = system_name(spec)
-    return f"own-{name}" if name in (*PLAYERS, LLM, PERSON) else name, player
-
-
 def load_worlds(arguments: Sequence[str]) -> list[World]:
     sources: dict[str, str] = {}
     worlds = []
     for argument in arguments or [name for name in builtin_worlds() if name != "tutorial"]:
-        worlds.append(world := load_world(argument))
-        if world.name in sources:
-            raise UserError(
-                f"{sources[world.name]} and {argument} are both called {world.name}, "
-                "so their games could not be told apart"
-            )
-        sources[world.name] = argument
+        for world in named_worlds(argument) or [load_world(argument)]:
+            if world.name in sources:
+                raise UserError(
+                    f"{sources[world.name]} and {argument} are both called {world.name}, "
+                    "so their games could not be told apart"
+                )
+            sources[world.name] = argument
+            worlds.append(world)
     return worlds
 
 

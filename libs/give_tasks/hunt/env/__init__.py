@@ -1,0 +1,1 @@
+"""The hunt's Gymnasium environments. `import give.env` registers them."""
