@@ -17,6 +17,7 @@ from give_core.seats import CLOCK, Seat
 from give_core.summary import Summariser
 from give_core.task import Rate, RefusedError, Task
 from give_core.timeline import Timeline
+from give_core.training import Training
 from give_core.transcript import Transcriber
 from give_plugins.registry import registered, task_names, task_spec
 from give_plugins.spec import CliCommand, TaskError, TaskSpec
@@ -78,6 +79,7 @@ __all__ = [
     "Text",
     "Tick",
     "Timeline",
+    "Training",
     "Transcriber",
     "UserError",
     "material",

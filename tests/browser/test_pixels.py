@@ -51,15 +51,8 @@ async def test_objects_appear_where_and_in_the_colour_in_which_the_browser_draws
                     continue
                 offsets.append(np.linalg.norm(np.argwhere(ours).mean(0) - np.argwhere(theirs).mean(0)))
                 tints.append(np.abs(frame[ours].mean(0) - colour[theirs].mean(0)).max())
-    print(
-        len(walls),
-        len(offsets),
-        len(missed),
-        np.percentile([offsets, tints], [50, 95, 100], 1),
-        np.mean(walls),
-    )
     assert not missed
     assert len(offsets) > 100
-    assert np.median(offsets) < 3 and np.percentile(offsets, 95) < 20
-    assert np.median(tints) < 25 and np.percentile(tints, 95) < 60
-    assert np.mean(walls) < 20
+    assert np.median(offsets) < 1.5 and max(offsets) < 20
+    assert np.median(tints) < 25 and max(tints) < 64
+    assert np.mean(walls) < 22

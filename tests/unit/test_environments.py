@@ -6,6 +6,7 @@ import pickle
 import subprocess
 import sys
 from itertools import pairwise
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -145,3 +146,12 @@ def test_seats_are_rewarded_with_the_tasks_measure():
 def test_without_the_extra_the_import_says_what_to_install():
     code = "import sys; sys.modules['gymnasium'] = None; import give.env"
     assert "[train]" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+
+
+def test_the_example_trains_a_follower_that_give_simulate_accepts(tmp_path):
+    script = Path(__file__).parents[2] / "examples/training/follower.py"
+    subprocess.run([sys.executable, script, "--episodes", "5"], cwd=tmp_path, check=True, capture_output=True)
+    options = ["--system", "stepwise", "--world", "level1-test:1", "--games", "1", "--json"]
+    command = [sys.executable, "-m", "give_cli", "simulate", *options, "--player", f"{script}:Trained"]
+    done = subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert json.loads(done.stdout)["player"] == "trained"

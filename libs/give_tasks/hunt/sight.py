@@ -4,7 +4,7 @@ import math
 from collections import deque
 from functools import lru_cache
 
-from give_schemas.hunt import Pose, Scene, Side, Tile
+from give_schemas.hunt import Door, Edge, Pose, Scene, Side, Tile
 from give_tasks.hunt.camera import FRAME_RIGHT, POST, PULL_BACK
 
 Span = tuple[float, float]
@@ -17,8 +17,10 @@ _HALF_FIELD = math.atan(FRAME_RIGHT)
 class Walls:
     """What stops sight in a scene, whatever the situation."""
 
-    def __init__(self, scene: Scene) -> None:
-        rooms = {tile: room.id for room in scene.rooms for tile in room.tiles}
+    def __init__(
+        self, floors: tuple[tuple[Tile, ...], ...], openings: tuple[Edge, ...], doors: tuple[Door, ...]
+    ) -> None:
+        rooms = {tile: room for room, tiles in enumerate(floors) for tile in tiles}
         self._gaps: dict[tuple[Tile, Tile], str | None] = {
             ((x, y), (x + dx, y + dy)): None
             for (x, y), room in rooms.items()
@@ -26,9 +28,9 @@ class Walls:
             if rooms.get((x + dx, y + dy)) == room
         }
         self.posts: set[tuple[float, float]] = set()
-        for opening in scene.openings:
+        for opening in openings:
             self._add_gap(opening.tile, opening.wall, None)
-        for door in scene.doors:
+        for door in doors:
             self._add_gap(door.tile, door.wall, door.id)
 
     def _add_gap(self, tile: Tile, wall: Side, door: str | None) -> None:
@@ -41,7 +43,13 @@ class Walls:
         return door is None or door in open_doors
 
 
-walls_of = lru_cache(maxsize=64)(Walls)
+_shared_walls = lru_cache(maxsize=256)(Walls)
+
+
+@lru_cache(maxsize=64)
+def walls_of(scene: Scene) -> Walls:
+    """Return a scene's walls. Scenes with one floor plan share them, and so their lines of sight."""
+    return _shared_walls(tuple(room.tiles for room in scene.rooms), scene.openings, scene.doors)
 
 
 class Eye:
@@ -66,7 +74,8 @@ class Eye:
         return x * self.cos - y * self.sin, x * self.sin + y * self.cos
 
     def bearing(self, x: float, y: float) -> float:
-        return math.atan2(*self.relative(x, y))
+        x, y = x - self.x, y - self.y
+        return math.atan2(x * self.cos - y * self.sin, x * self.sin + y * self.cos)
 
     def windows(self) -> dict[Tile, list[Span]]:
         """Return the directions in which each tile in sight is seen.
@@ -113,10 +122,10 @@ class Eye:
         return self.bearing(x + jut * dx, y + jut * dy)
 
 
-@lru_cache(maxsize=256)
-def sight_from(scene: Scene, pose: Pose, open_doors: tuple[str, ...]) -> tuple[Eye, dict[Tile, list[Span]]]:
-    """Return the eye and its windows. The rules and a simulated player both ask, one after the other."""
-    eye = Eye(walls_of(scene), pose, open_doors)
+@lru_cache(maxsize=4_096)
+def sight_from(walls: Walls, pose: Pose, open_doors: tuple[str, ...]) -> tuple[Eye, dict[Tile, list[Span]]]:
+    """Return the eye and its windows."""
+    eye = Eye(walls, pose, open_doors)
     return eye, eye.windows()
 
 

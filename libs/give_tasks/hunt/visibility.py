@@ -85,7 +85,7 @@ def _eye(scene: Scene, pose: Pose) -> Eye:
 
 @lru_cache(maxsize=32_768)
 def _visible(scene: Scene, pose: Pose, open_doors: tuple[str, ...], treasure: _Treasure) -> tuple[str, ...]:
-    eye, windows = sight_from(scene, pose, open_doors)
+    eye, windows = sight_from(walls_of(scene), pose, open_doors)
     boxes = _boxes_by_tile(scene, open_doors, treasure)
     shares: dict[str, float] = {}
     for tile, spans in windows.items():

@@ -9,7 +9,7 @@ from msgspec import Struct
 from pettingzoo import AECEnv
 
 from give._logged import Config, LoggedEpisode, as_stored
-from give.env._spaces import AnyText, Commands
+from give.env._spaces import AnyText, Commands, TypedText
 from give_core.engine import Emitted
 from give_core.inputs import Inputs
 from give_core.seats import CLOCK
@@ -94,7 +94,8 @@ class TaskEnv(AECEnv[Role, str, str]):  # type: ignore[misc]
         self._wait(0)
 
     def observe(self, agent: Role) -> str:
-        return msgspec.json.encode(self._training.observe(self.engine, agent, self._unseen[agent])).decode()
+        seen = self._training.observe(self.engine, agent, self._unseen[agent])
+        return TypedText(msgspec.json.encode(seen).decode())
 
     def step(self, action: str | None) -> None:
         seat = self.agent_selection

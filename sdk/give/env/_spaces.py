@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 import msgspec
+import numpy as np
 from gymnasium.spaces import Text
 
 from give._contract.values import random_value
@@ -19,6 +20,12 @@ class AnyText(Text):
 
     def contains(self, x: Any) -> bool:
         return isinstance(x, str) and len(x) <= self.max_length
+
+
+class TypedText(str):
+    """A string with the `dtype` of its space, which PettingZoo asks of every observation."""
+
+    dtype = np.dtype(str)
 
 
 class Commands(AnyText):

@@ -1,4 +1,6 @@
 import asyncio
+import base64
+import json
 import re
 
 import msgspec
@@ -6,11 +8,14 @@ import pytest
 
 from give._episode import Arrival, Episode
 from give.llm import LlmError, llm_system
+from give.players import FRAME_SIZE, as_png
 from give.testing import Chat, Game, load_world
 from give_agents.players import Careful
 from give_agents.players.llm import LlmPlayer, read_moves
 from give_schemas import hunt
+from give_schemas.errors import UserError
 from give_schemas.worker import Begin
+from give_tasks.hunt.pixels import render
 from tests.support.llm import CHAT, completion, model_server
 
 
@@ -150,3 +155,22 @@ async def test_the_player_remembers_instructions_presses_and_what_is_out_of_view
     assert earlier[1:3] == [f"Instruction: {game.instructions[0].text}", "left, forward 1."]
     assert "You remember in this room:\n- button" in last
     assert "pressed, the last one last: blue." in last
+
+
+async def test_with_vision_the_guide_and_the_player_are_sent_the_view_as_a_picture():
+    def pictures(request):
+        parts = json.loads(request[2])["messages"][-1]["content"]
+        urls = [part["image_url"]["url"] for part in parts if part["type"] == "image_url"]
+        return [base64.b64decode(url.removeprefix("data:image/png;base64,")) for url in urls]
+
+    world = load_world("classic")
+    async with model_server(lambda _: "quit") as server:
+        client = server.client(vision=True)
+        player = type("Player", (LlmPlayer,), {"client": client, "frame_size": FRAME_SIZE})
+        async with Game(llm_system("hunt", client), world) as game:
+            await game.play(player, seconds=5)
+        with pytest.raises(UserError, match="no effect in this task"):
+            llm_system("dialog", client)
+    assert [pictures(each) for each in server.requests[:2]] == [
+        [as_png(render(world.scene, world.start))]
+    ] * 2

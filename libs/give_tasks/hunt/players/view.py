@@ -80,7 +80,7 @@ def look(scene: Scene, situation: Situation) -> tuple[tuple[Seen, ...], Mapping[
     plan, doors = layout(scene), situation.open_doors
     things = tuple(as_seen(plan, situation, name) for name in visible_objects(scene, situation))
     floors = _floors(scene, doors)
-    tiles = sight_from(scene, situation.pose, doors)[1]
+    tiles = sight_from(walls_of(scene), situation.pose, doors)[1]
     return things, MappingProxyType({tile: floors[tile] for tile in tiles})
 
 
