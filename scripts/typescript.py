@@ -68,7 +68,8 @@ class Translator:
             return self.interface(value)
         if is_struct(value) or is_alias(value) or value is str:
             return f"export type {name} = {self.type(value, named=False)};\n"
-        if name.isupper() and isinstance(value, str | int | float | msgspec.Struct):
+        is_words = isinstance(value, tuple) and all(isinstance(each, str) for each in value)
+        if name.isupper() and (is_words or isinstance(value, str | int | float | msgspec.Struct)):
             return f"export const {name} = {literal(value)};\n"
         return ""
 

@@ -8,10 +8,10 @@ import sys
 from collections import defaultdict
 from collections.abc import Mapping
 
-from benchmarks.calibration import games, ratings, within
+from benchmarks.calibration import games, judges, ratings, within
 from benchmarks.calibration.checks import margin, simulate
 
-DESIGNS = games.DESIGNS | ratings.DESIGNS | within.DESIGNS | games.KNOWN_LIMITS
+DESIGNS = games.DESIGNS | ratings.DESIGNS | judges.DESIGNS | within.DESIGNS | games.KNOWN_LIMITS
 Rates = Mapping[str, Mapping[str, tuple[float, int]]]
 """By design and then by figure: the rate, and how many runs printed the figure."""
 

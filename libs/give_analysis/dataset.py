@@ -15,7 +15,14 @@ from give_analysis.people import Person, read_people
 from give_analysis.plan import Plan, Progress, progress_of, read_plan, record_look
 from give_analysis.runs import is_paired, settings_of
 from give_analysis.scope import Scope
-from give_analysis.stored import Episode, Episodes, read_episodes, read_pool, read_versions
+from give_analysis.stored import (
+    Episode,
+    Episodes,
+    read_episodes,
+    read_other_results,
+    read_pool,
+    read_versions,
+)
 from give_analysis.summaries import Summariser, summariser_of
 from give_analysis.summaries.missing import StoredMeasures
 from give_core.measures import CONFOUNDS, Measure
@@ -66,6 +73,8 @@ class Dataset:
     """Those by which a researcher left a participant's or a giver's games out."""
     automatic: bool = False
     """Whether these are runs of `give task run`, in which the systems met the same items."""
+    other_results: Sequence[Any] = ()
+    """What the task's `Design` has stored beside the episodes, such as a model judge's ratings."""
 
     @property
     def seats(self) -> list[str]:
@@ -204,6 +213,9 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
         pool=await read_pool(db, studies[max(studies)]) if studies else None,
         decisions=decisions,
         automatic=automatic,
+        other_results=await read_other_results(db, studies[max(studies)])
+        if studies and not scope.pilot
+        else (),
     )
 
 

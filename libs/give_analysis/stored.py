@@ -65,6 +65,12 @@ async def read_pool(db: Database, study: Study) -> ItemPool | None:
     return None
 
 
+async def read_other_results(db: Database, study: Study) -> Sequence[Any]:
+    with suppress(UserError):
+        return await design_of(study.file.task).other_results(db, study)
+    return ()
+
+
 async def read_episodes(db: Database, where: ColumnElement[bool]) -> Episodes:
     """Tutorials are left out. Summaries that are missing or outdated are made and stored first."""
     rows = await db.rows(

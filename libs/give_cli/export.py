@@ -12,6 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from give_analysis import export as exports
 from give_analysis.custom import read_measures
 from give_analysis.export.chat import export_chat
+from give_analysis.export.items import export_items
 from give_analysis.scope import Scope, find_scope
 from give_cli.output import JsonFlag, print_json, tell
 from give_cli.running import DataFolder
@@ -22,7 +23,8 @@ from give_schemas.base import Outcome
 from give_schemas.errors import UserError
 from give_store.database import Database, open_database
 
-AnyFormat = Literal["csv", "jsonl", "parquet", "chat"]
+AnyFormat = Literal["csv", "jsonl", "parquet", "chat", "items"]
+OF_EPISODES = {"chat": export_chat, "items": export_items}
 
 
 def export(
@@ -47,6 +49,7 @@ def export(
         The folder to write to. An earlier export there is replaced once the new one is whole.
     format
         CSV suits spreadsheets; jsonl and parquet are exact. chat writes conversations to train a model on.
+        items writes the episodes as items for a rating study.
     study
         A study's id. The default is the study or run with the latest game.
     run
@@ -58,18 +61,18 @@ def export(
     measures
         A Python file whose functions under `@measure` join the built-in measures.
     outcome
-        With chat: keep only the episodes that ended so.
+        With chat or items: keep only the episodes that ended so.
     frames
-        With chat: add pictures of what the player saw.
+        With chat or items: add pictures or videos of what the player saw.
     """
     own = {"--outcome": outcome, "--frames": frames}
     others = {"--recruitment-ids": recruitment_ids, "--measures": measures}
-    if idle := [name for name, value in (others if format == "chat" else own).items() if value]:
+    if idle := [name for name, value in (others if format in OF_EPISODES else own).items() if value]:
         raise UserError(f"{idle[0]} has no effect with --format {format}")
 
     async def write(db: Database, scope: Scope, status: Status) -> exports.Exported:
-        if format == "chat":
-            return await export_chat(db, scope, out, outcomes=outcome, frames=frames)
+        if format == "chat" or format == "items":
+            return await OF_EPISODES[format](db, scope, out, outcomes=outcome, frames=frames)
         return await exports.export(
             db,
             scope,

@@ -27,6 +27,7 @@ from give_schemas.episode import Record
 from give_schemas.errors import UserError
 from give_schemas.task_runs import Transcript
 from give_service.harness import QuietServer, listen
+from give_service.media import media_route
 from give_store.database import Database, open_database
 from give_store.episodes import read_log
 from give_store.tables import episodes, events
@@ -129,4 +130,4 @@ def _routes(db: Database, episode: str) -> Litestar:
             return found
         raise NotFoundException
 
-    return make_app([page, log, transcript, pages.assets], 1_024)
+    return make_app([page, log, transcript, pages.assets, media_route(lambda _: db)], 1_024)

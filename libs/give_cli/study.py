@@ -8,6 +8,7 @@ from cyclopts import App
 from give_cli import study_texts
 from give_cli.local import link_root, with_database
 from give_cli.output import JsonFlag, print_json, tell
+from give_cli.plugins import load_specs
 from give_cli.running import DataFolder
 from give_cli.runs.options import Switch
 from give_files import yamlfile
@@ -38,11 +39,14 @@ app.command("give_cli.payments:reject", name="reject", help="Neither pay one per
 app.command("give_cli.payments:exclude", name="exclude", help="Leave one person out of the results.")
 app.command("give_cli.payments:undecide", name="undecide", help="Take back a decision about one person.")
 app.command("give_cli.prolific:app", name="prolific", help="Recruit and pay through Prolific's API.")
+for _spec in load_specs().values():
+    for _name, _command in {} if isinstance(_spec, UserError) else _spec.study_commands.items():
+        app.command(_command.target, name=_name, help=_command.help)
 app.command("give_cli.power:power", name="power", help="Say how many people a difference needs.")
 
 
 def _warn(study: Study) -> list[str]:
-    for warning in (found := [*studychecks.warnings(study.file), *texts.warnings(study)]):
+    for warning in (found := [*study.warnings, *studychecks.warnings(study.file), *texts.warnings(study)]):
         tell(f"Warning: {warning}")
     return found
 

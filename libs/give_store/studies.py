@@ -14,7 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from give_schemas.bus import Presence
 from give_schemas.errors import FieldError, UserError
 from give_schemas.study import Analysis, Endpoint, Mode, Status, Study, StudyFile
-from give_store import addresses, endpoints, tables
+from give_store import addresses, endpoints, media, tables
 from give_store.database import Database
 from give_store.tables import studies, study_pins, study_versions
 
@@ -162,6 +162,7 @@ async def save(
             await connection.execute(study_pins.update().filter_by(study=id, system=name).values(version=new))
         for endpoint in in_force:
             await endpoints.register(connection, endpoint, study.file.task, entry.owner if entry else owner)
+        await media.store(db, connection, study.media)
         for digest, text in study.uploads.items():
             upload = {"digest": digest, "data": text, "created_at": now}
             await connection.execute(db.insert(tables.uploads).on_conflict_do_nothing(), upload)
@@ -194,7 +195,7 @@ async def _review(
     file = _with_seed(study.file, last)
     if file.markdown is None:  # Texts that were stored as plain ones keep reading as they did.
         file = replace(file, markdown=last.file.markdown if last else True)
-    data = msgspec.json.encode(replace(study, file=file, uploads={})).decode()
+    data = msgspec.json.encode(replace(study.as_stored(), file=file)).decode()
     changed = last is None or not last.same_as(replace(study, file=file))
     if entry and last and changed:
         await _check_change(connection, entry, last.file, file)

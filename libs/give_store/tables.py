@@ -209,6 +209,31 @@ uploads = Table(
     Column("created_at", Double, nullable=False),
 )
 
+media = Table(
+    "media",
+    metadata,
+    Column("name", Text, primary_key=True),
+    # A file is kept in parts of one size, so that a range request reads only what it needs.
+    Column("part", Integer, primary_key=True),
+    Column("size", Integer, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# Ratings that no participant of this installation gave: those of model judges, and imported ones.
+other_ratings = Table(
+    "other_ratings",
+    metadata,
+    Column("study", Text, primary_key=True),
+    # A judge's name, or the name under which a file was imported.
+    Column("source", Text, primary_key=True),
+    # A hash of all that was asked, and of whom.
+    Column("request", Text, primary_key=True),
+    Column("item", Text, primary_key=True),
+    Column("data", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Index("other_ratings_by_request", "request"),
+)
+
 study_pins = Table(
     "study_pins",
     metadata,

@@ -16,11 +16,11 @@ from give_files.text import read_text
 from give_plugins.registry import rules_of, task_names, task_spec
 from give_plugins.spec import TaskError, TaskSpec
 from give_schemas.base import STUDY_FORMAT
-from give_schemas.console import ItemsInUse, Upload
+from give_schemas.console import ItemsInUse, Uploaded
 from give_schemas.design import SYSTEMS, WORLDS, Order
 from give_schemas.episode import Record
 from give_schemas.errors import FieldError, UserError
-from give_schemas.questionnaire import Item
+from give_schemas.questionnaire import BaseItem
 from give_schemas.study import PERSON, Material, Study, StudyFile
 from give_store.database import Database
 from give_studies.casts import Cast, Mistake, balanced_sets, cast_name, casts, systems_in
@@ -136,7 +136,7 @@ class Design:
         """Name the questionnaires for `before`, `between` and `after`, where a study leaves those out."""
         return {}
 
-    def episode_questions(self, file: StudyFile) -> list[tuple[tuple[str | int, ...], Item]]:
+    def episode_questions(self, file: StudyFile) -> list[tuple[tuple[str | int, ...], BaseItem]]:
         """List the questions that are asked inside an episode, each with its path in the file."""
         return []
 
@@ -243,9 +243,13 @@ class Design:
         """Name the items that an episode's participant has judged. The others are given out again."""
         return ()
 
-    async def upload(self, db: Database, content: bytes, filename: str) -> Upload:
-        """Read and store a file of items."""
+    async def upload(self, db: Database, content: bytes, filename: str, settings: str = "") -> Uploaded:
+        """Read and store a file of items. `settings` are the task's, as JSON, if they say how to read it."""
         raise UserError(f"a {self.spec.name} study takes no file of items.")
+
+    async def other_results(self, db: Database, study: Study) -> Sequence[Any]:
+        """Load results that come from no episode, for the task's report and export."""
+        return ()
 
     async def check_stored(self, db: Database, study: Study) -> None:
         """Raise `FieldError` if what the study names in the database is missing or does not suit it."""

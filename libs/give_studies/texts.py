@@ -35,7 +35,17 @@ MAX_CHARS = 300_000
 _PLATFORM = "give_studies:languages"
 _RIGHT_TO_LEFT = frozenset(("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"))
 _SCRIPTS_RIGHT_TO_LEFT = frozenset(("adlm", "arab", "hebr", "nkoo", "rohg", "syrc", "thaa"))
-_WORDED = ("title", "introduction", "text", "labels", "choices", "min_label", "max_label", "items")
+_WORDED = (
+    "title",
+    "introduction",
+    "text",
+    "labels",
+    "choices",
+    "categories",
+    "min_label",
+    "max_label",
+    "items",
+)
 
 
 def is_english(language: str) -> bool:

@@ -22,7 +22,7 @@ caller's is a 404, like one that does not exist.
     `give_schemas.ownership` has the routes that transfer work and remove accounts.
 
     GET    options                              -> Options
-    POST   uploads?name=FILE                    the file's bytes -> Upload
+    POST   uploads?name=FILE&settings=JSON      the file's bytes -> Uploaded
     POST   check                                Draft -> Checked; stores nothing
     POST   translation                          Draft -> Translation; stores nothing
     GET    studies                              -> [StudyRow]
@@ -182,6 +182,10 @@ class Upload(Struct):
     """What to put in `rating.items`."""
     count: int
     gold: int
+
+
+class Uploaded(Upload):
+    warnings: list[str]
 
 
 class ItemsInUse(Upload):

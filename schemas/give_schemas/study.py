@@ -7,7 +7,8 @@ from msgspec import Meta, Raw, Struct, json, structs
 from give_schemas.base import STUDY_FORMAT, Name, Text
 from give_schemas.design import EpisodeCount, StudyDesign
 from give_schemas.hunt import HuntOptions
-from give_schemas.questionnaire import Item, Questionnaire
+from give_schemas.questionnaire import Questionnaire
+from give_schemas.rating import RatingQuestion
 from give_schemas.scenario import Scenario, Scenarios
 
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
@@ -124,10 +125,40 @@ class DialogSettings(Section, frozen=True):
         return self.scenarios[0] if isinstance(self.scenarios, tuple) and self.scenarios else None
 
 
+ColumnName = Annotated[str, Meta(min_length=1, max_length=200)]
+
+
+class ShownColumn(Section, frozen=True):
+    column: ColumnName
+    format: Literal["text", "markdown", "dialog", "image", "audio", "video"] = "text"
+    """A cell of media holds a path from the items' file, or the bytes in Parquet."""
+    label: Annotated[str, Meta(max_length=200)] = ""
+    """A heading in place of the usual one. For an output: its system, by default the column's name."""
+
+
+class ItemColumns(Section, frozen=True):
+    """Which columns of a file are shown, and as what. A bare name stands for text."""
+
+    outputs: Annotated[tuple[ColumnName | ShownColumn, ...], Meta(min_length=1, max_length=100)]
+    """One column for each system, or one column beside `system`."""
+    id: ColumnName | Annotated[tuple[ColumnName, ...], Meta(max_length=5)] = ()
+    """Rows with the same id hold outputs for the same input. By default each row stands alone."""
+    system: ColumnName | None = None
+    context: ColumnName | ShownColumn | None = None
+    transcript: ColumnName | None = None
+    """A chat that led up to the outputs."""
+    source: ColumnName | ShownColumn | None = None
+    reference: ColumnName | ShownColumn | None = None
+    keep: Annotated[tuple[ColumnName, ...], Meta(max_length=50)] = ()
+    """Columns to export with the ratings. Raters never see them."""
+    alternatives: Annotated[int, Meta(ge=2, le=5)] | None = None
+    """How many of an input's outputs are compared at once. By default all."""
+
+
 class RatingSettings(Section, frozen=True):
     items: str
     """A file beside the study's, or `upload:DIGEST` for one that is stored already."""
-    questions: Annotated[tuple[Item, ...], Meta(min_length=1, max_length=20)]
+    questions: Annotated[tuple[RatingQuestion, ...], Meta(min_length=1, max_length=20)]
     """Asked about every item."""
     ratings_per_item: Annotated[int, Meta(ge=1, le=1_000)] = 3
     items_each: Annotated[int, Meta(ge=1, le=200)] = 10
@@ -137,6 +168,12 @@ class RatingSettings(Section, frozen=True):
     """Items that each participant is shown a second time."""
     items_name: Annotated[str, Meta(max_length=255)] = ""
     """The name of the file that the stored items were read from, or `sample`. Only the console shows it."""
+    columns: ItemColumns | None = None
+    """By default the columns are recognised by their usual names."""
+    play_to_end: bool | None = None
+    """Whether audio and video must be played through before an answer counts. By default only with `mos`."""
+    sample_size: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
+    """People rate the outputs for only so many inputs, chosen at random. A model judge still rates all."""
 
 
 class Assignment(Section, frozen=True):
@@ -328,8 +365,15 @@ class Study(Struct, frozen=True, kw_only=True):
     after: tuple[Questionnaire, ...] = ()
     uploads: dict[str, str] = {}
     """Items that were read from a file, by digest. Saving moves them to a table of their own."""
+    media: dict[str, bytes] = {}
+    """The items' images, audio and video, by name. Saving moves them likewise."""
+    warnings: tuple[str, ...] = ()
+    """What reading the study's files showed. They are not stored."""
     episodes: int = 1
     """For each participant, as the task's `Design` has planned. Read `episodes_each`."""
+
+    def as_stored(self) -> "Study":
+        return structs.replace(self, uploads={}, media={}, warnings=())
 
     def same_as(self, other: "Study") -> bool:
         """Tell whether two versions are one study. The name of the items' file makes no difference."""
@@ -338,7 +382,7 @@ class Study(Struct, frozen=True, kw_only=True):
     def _content(self) -> object:
         """Return plain values, in which 30 equals 30.0, and a config may have gained empty fields."""
         rating = self.file.rating and structs.replace(self.file.rating, items_name="")
-        bare = structs.replace(self, file=structs.replace(self.file, rating=rating), uploads={})
+        bare = structs.replace(self.as_stored(), file=structs.replace(self.file, rating=rating))
         content = json.decode(json.encode(bare))
         return content | {"materials": _without_empty(content["materials"])}
 

@@ -66,7 +66,11 @@ def named_fields(value: dict[str, Any], name_of: Callable[[str], str] = field_na
 
 
 def read_rows(
-    text: str, source: str, is_header: Callable[[list[str]], bool], unit: str = "row"
+    text: str,
+    source: str,
+    is_header: Callable[[list[str]], bool],
+    unit: str = "row",
+    needs: str = "a column `text`, `dialog`, or `a` and `b`",
 ) -> Iterator[Row]:
     """Read a table in the format that its content shows.
 
@@ -75,7 +79,7 @@ def read_rows(
     """
     if _is_json(text, source):
         return _json_rows(text, source)
-    layout = _find_header(text, source, is_header, "a column `text`, `dialog`, or `a` and `b`", unit)
+    layout = _find_header(text, source, is_header, needs, unit)
     return _csv_rows(lambda: io.StringIO(text), source, *layout, unit)
 
 

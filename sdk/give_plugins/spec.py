@@ -70,6 +70,8 @@ class TaskSpec:
     recorded: str | None = None
     """`module:function` that makes a system from the path of a run file, for `--system @FILE`."""
     commands: Mapping[str, CliCommand] = field(default_factory=dict)
+    study_commands: Mapping[str, CliCommand] = field(default_factory=dict)
+    """Subcommands of `give study`."""
     pages: str | None = None
     """`package:folder` of the task's ES modules. Its `page.js` exports `mount`."""
     texts: Mapping[str, str] = field(default_factory=dict)

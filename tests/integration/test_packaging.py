@@ -73,7 +73,9 @@ def test_every_module_imports_without_the_development_tools(installed_wheel, pac
         name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         for name in packed
         # Alembic runs its own scripts, and `__main__` would start the command.
-        if name.endswith(".py") and not re.search(r"/migrations/|/__main__\.py", name)
+        # The environments and the ray caster need the extra `train`.
+        if name.endswith(".py")
+        and not re.search(r"/migrations/|/__main__\.py|/env/|/pixels/(?!__init__)", name)
     )
     script = "import importlib, sys\nfor name in sys.argv[1:]: print(importlib.import_module(name).__file__)"
     result = run(installed_wheel, tmp_path, "python", "-c", script, *modules)

@@ -20,7 +20,8 @@ from give_store import runs, tables
 from give_store.database import open_database
 from give_store.episodes import read_log
 from give_tasks.hunt.commands.simulate import simulate
-from give_tasks.hunt.commands.simulate.simulation import Simulation, load_player, load_worlds
+from give_tasks.hunt.commands.simulate.simulation import Simulation, load_worlds
+from give_tasks.hunt.players.loading import load_player
 from tests.support.platform import ROOT, until
 from tests.support.player import Player
 

@@ -10,21 +10,25 @@ from give_agents.reflective import Reflective
 from give_agents.wordgame import Wordgame
 from give_analysis.export.chat import export_chat
 from give_analysis.export.gif import write_gif
+from give_analysis.export.items import export_items
 from give_analysis.scope import Scope
 from give_cli.rehearsal.run import rehearsed
 from give_runtime.settings import Settings
+from give_schemas.episode import Ended
 from give_schemas.errors import UserError
 from give_schemas.hunt import Display, Instruct
 from give_schemas.rehearsal import RehearsalOptions
+from give_schemas.study import ItemColumns, ShownColumn
 from give_store import tables
 from give_store.database import open_database
 from give_store.episodes import read_log
 from give_store.erasure import erase
 from give_studies.catalogue import template_files
 from give_studies.studyfile import read_study_text
+from give_tasks.rating.items import read_path
 from tests.integration.test_export import TEXT, fill, read
 from tests.integration.test_rating import open_study, rate
-from tests.support.hunts import Play
+from tests.support.hunts import LEFT, Play
 from tests.support.stored import store_episode
 
 
@@ -91,9 +95,9 @@ async def test_ratings_become_preference_pairs_without_the_gold_item(embedded, t
         {"context": f"Q{n}", "alternatives": {"weak": f"bad {n}", "strong": f"good {n}"}} for n in range(6)
     ]
     gold = {"a": "good check", "b": "bad check", "gold": "A"}
-    await open_study(embedded, "compared", [*items, gold], [{"id": "best", "kind": "ab", "text": "Which?"}])
-    await rate(embedded, "compared", lambda texts: {"best": "AB"[texts.index(max(texts))]})
-    await export_chat(embedded.db, Scope("compared"), tmp_path / "out")
+    await open_study(embedded, "paired", [*items, gold], [{"id": "best", "kind": "ab", "text": "Which?"}])
+    await rate(embedded, "paired", lambda texts: {"best": "AB"[texts.index(max(texts))]})
+    await export_chat(embedded.db, Scope("paired"), tmp_path / "out")
     pairs = read(tmp_path / "out/preferences.jsonl")
     said = sorted([pair[side][0]["content"] for side in ("prompt", "chosen", "rejected")] for pair in pairs)
     assert said == [[f"Q{n}", f"good {n}", f"bad {n}"] for n in range(6)]
@@ -111,3 +115,15 @@ async def test_a_choice_between_two_chats_becomes_a_pair_and_a_withdrawn_person_
         someone = (await db.rows(tables.participations.select()))[0].id
         await erase(db, someone, "withdrawn")
         assert (await export_chat(db, Scope("dialog-ab"), out)).rows["conversations"] == 8
+
+
+async def test_episodes_become_items_with_a_transcript_and_a_video(hunts, tmp_path):
+    game = Play()
+    game.do(Instruct("Go."), Display(1), LEFT)
+    await store_episode(hunts, "e6", game.config, [*game.log, (Ended("cancelled"), 3.0)], run="r2")
+    await export_items(hunts, Scope(run="r2"), tmp_path / "out", frames=True)
+    video = ShownColumn(column="video", format="video")
+    columns = ItemColumns(id="id", system="system", transcript="dialog", outputs=(video,))
+    [item], media, warnings = read_path(tmp_path / "out/items.jsonl", columns, ())
+    assert (item.id, len(media), warnings) == ("e6/mine", 1, [])
+    assert [turn.text[-4:] for turn in item.panels[0].content[1:]] == [" Go.", "left"]

@@ -10,7 +10,8 @@ import venv
 import httpx
 import msgspec
 
-from tests.manual.pages import DOCS, GUIDES
+from tests.manual import cli
+from tests.manual.pages import DOCS, GUIDES, read
 from tests.manual.reader import reading
 from tests.support.platform import until
 from tests.support.player import Player
@@ -130,3 +131,13 @@ async def test_write_a_task(tmp_path):
         printed = await reader.follow()
     assert "2 passed" in printed and "preview: " in printed
     assert "Words in the clue" in (tmp_path / "report.html").read_text()
+
+
+def test_train_a_model():
+    """Its commands take minutes. tests/unit/test_environments.py runs a short form of them."""
+    page = read(guide("train-a-model"))
+    for arguments in (
+        each for block in page.samples("console") for line in block.commands for each in cli.calls(line)
+    ):
+        cli.parse(arguments)
+    assert len(page.samples("console")) == 3

@@ -45,7 +45,7 @@ _COMMON = (
 
 class Exported(Struct, frozen=True):
     scope: Scope
-    format: Format | Literal["chat"]
+    format: Format | Literal["chat", "items"]
     task: str
     simulated: bool
     files: dict[str, str]

@@ -42,16 +42,9 @@ async def export_chat(
     """Write a conversation for each seat of each counted episode that ended in one of `outcomes`, if any."""
     dataset = await load_dataset(db, scope)
     own = task_spec(dataset.task).make("export", TaskExport)
-    if frames and not own.has_frames:
-        raise UserError(f"the task {dataset.task} has no frames")
-    games = [game for game in dataset.games if game.summary and (not outcomes or game.outcome in outcomes)]
-    if not games:
-        found = ", ".join(sorted({str(game.outcome) for game in dataset.games if game.summary}))
-        raise UserError(
-            f"no counted episode {f'ended so. The outcomes are: {found}' if found else 'has ended'}"
-        )
+    games = ended_games(dataset, own, outcomes, frames=frames)
     names = {"conversations": f"conversations.{'parquet' if frames else 'jsonl'}", "card": "README.md"}
-    scrub, authors, verdicts = await _scrubber(db, scope), Counter[Author](), list[Verdict]()
+    scrub, authors, verdicts = await scrubber(db, scope), Counter[Author](), list[Verdict]()
     with staged(folder) as create:
         with closing((_WithFrames if frames else _Lines)(create(names["conversations"]))) as writer:
             for game in games:
@@ -74,7 +67,20 @@ async def export_chat(
     return Exported(scope, "chat", dataset.task, dataset.simulated, files, rows, dataset.warnings, players)
 
 
-async def _scrubber(db: Database, scope: Scope) -> Scrub:
+def ended_games(dataset: Dataset, own: TaskExport, outcomes: Collection[str], *, frames: bool) -> list[Game]:
+    """List the counted episodes that ended in one of `outcomes`, if any. Raises `UserError` for none."""
+    if frames and not own.has_frames:
+        raise UserError(f"the task {dataset.task} has no frames")
+    games = [game for game in dataset.games if game.summary and (not outcomes or game.outcome in outcomes)]
+    if not games:
+        found = ", ".join(sorted({str(game.outcome) for game in dataset.games if game.summary}))
+        raise UserError(
+            f"no counted episode {f'ended so. The outcomes are: {found}' if found else 'has ended'}"
+        )
+    return games
+
+
+async def scrubber(db: Database, scope: Scope) -> Scrub:
     """Make the function that hides recruitment ids, which people do type into a chat."""
     ids = {
         row.recruit_id

@@ -28,18 +28,25 @@ def write_gif(records: Sequence[Record], path: Path) -> int:
     log = Log.read(records)
     if not (own := task_spec(log.started.task).make("export", TaskExport)).has_frames:
         raise UserError(f"the task {log.started.task} has no frames. Leave --gif out to read the episode.")
-    frames = list(islice(own.film(log), MOST_FRAMES + 1))
-    if len(frames) > MOST_FRAMES:
-        raise UserError(f"the episode has more than {MOST_FRAMES:,} frames. Leave --gif out to watch it.")
-    ends = [at for at, _ in frames[1:]] + [float("inf")]
-    lengths = [
-        min(max(end - at, SHORTEST_SECONDS), LONGEST_SECONDS)
-        for (at, _), end in zip(frames, ends, strict=True)
-    ]
-    images: Iterator[Image.Image] = (Image.open(BytesIO(png)) for _, png in frames)
+    frames = timed_frames(own, log)
+    images: Iterator[Image.Image] = (Image.open(BytesIO(png)) for png, _ in frames)
     with staged(path.parent) as create:
-        durations = [round(1_000 * each) for each in lengths]
+        durations = [round(1_000 * seconds) for _, seconds in frames]
         next(images).save(
             create(path.name), "GIF", save_all=True, append_images=images, duration=durations, loop=0
         )
     return len(frames)
+
+
+def timed_frames(own: TaskExport, log: Log) -> list[tuple[bytes, float]]:
+    """List an episode's frames, each with the seconds for which it is shown."""
+    frames = list(islice(own.film(log), MOST_FRAMES + 1))
+    if len(frames) > MOST_FRAMES:
+        raise UserError(
+            f"the episode has more than {MOST_FRAMES:,} frames. Watch it with `give replay` alone."
+        )
+    ends = [at for at, _ in frames[1:]] + [float("inf")]
+    return [
+        (png, min(max(end - at, SHORTEST_SECONDS), LONGEST_SECONDS))
+        for (at, png), end in zip(frames, ends, strict=True)
+    ]

@@ -8,7 +8,7 @@ import msgspec
 from give_analysis.export.columns import Column, Table, Values
 from give_analysis.flags import FLAGS
 from give_analysis.people import Person
-from give_schemas.questionnaire import Answer, AnsweredItem, Likert, Preference
+from give_schemas.questionnaire import Answer, BaseItem, Likert, Preference
 from give_schemas.study import Flag
 from give_studies.questions import Question
 
@@ -95,7 +95,7 @@ def answer_row(stored: Mapping[str, Any], question: Question | None, person: Per
     return row
 
 
-def answer_columns(item: AnsweredItem | None, value: Answer) -> dict[str, Any]:
+def answer_columns(item: BaseItem | None, value: Answer) -> dict[str, Any]:
     row: dict[str, Any] = {"wording": item.text, "kind": item.__struct_config__.tag} if item else {}
     if isinstance(value, int | float):
         row["number"] = value

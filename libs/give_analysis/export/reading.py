@@ -44,6 +44,8 @@ async def batches(
         for ids in _together(list(rows.values())):
             async for batch in _logs(db, {id: rows[id] for id in ids}, games, own, fields):
                 yield batch
+    for table in own.tables:
+        yield table.name, list(own.other_rows(table, dataset))
     async for batch in _people(db, dataset, games):
         yield batch
     for observed in observation_rows(dataset):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar, NamedTuple
 
 from give_analysis.conditions import Condition
+from give_analysis.dataset import Dataset
 from give_analysis.export.columns import Column, Table, Values
 from give_analysis.export.conversations import Log, Turn, Verdict, in_json
 from give_analysis.games import Game
@@ -46,6 +47,10 @@ class TaskExport:
 
     def rows(self, table: Table, episode: ExportedEpisode) -> Iterable[Values]:
         """Give one episode's rows in one of `tables`. The values of `ITEM_COLUMNS` are filled in."""
+        return ()
+
+    def other_rows(self, table: Table, dataset: Dataset) -> Iterable[Values]:
+        """Give the rows of one of `tables` that belong to no episode."""
         return ()
 
     def conversation(self, log: Log, seat: Role) -> Iterable[Turn]:

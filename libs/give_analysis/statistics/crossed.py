@@ -35,11 +35,15 @@ def mean(scores: Sequence[Score], scale: tuple[float, float] = UNBOUNDED) -> Int
     if not scores:
         return Interval()
     value = sum(score.value for score in scores) / len(scores)
-    if (spread := _spread(scores)) is None:
+    if (found := spread(scores)) is None:
         return Interval(value)
+    return t_interval(value, found[0], t_value(ALPHA, found[1]), skew(scores), scale)
+
+
+def skew(scores: Sequence[Score]) -> float:
+    """The skewness of the mean, over items."""
     values, item = [s.value for s in scores], np.unique([s.item for s in scores], return_inverse=True)[1]
-    skew = skew_of_mean(np.bincount(item, values).astype(float), np.bincount(item).astype(float))
-    return t_interval(value, spread[0], t_value(ALPHA, spread[1]), skew, scale)
+    return skew_of_mean(np.bincount(item, values).astype(float), np.bincount(item).astype(float))
 
 
 def share(scores: Sequence[Score]) -> Interval:
@@ -48,18 +52,18 @@ def share(scores: Sequence[Score]) -> Interval:
         return Interval()
     value = sum(score.value for score in scores) / len(scores)
     size: float = min(len({score.rater for score in scores}), len({score.item for score in scores}))
-    if spread := _spread(scores):
-        worth = min(len(scores), value * (1 - value) / spread[0] ** 2)
-        size = max(size, worth * (z_value(ALPHA) / t_value(ALPHA, spread[1])) ** 2)
+    if found := spread(scores):
+        worth = min(len(scores), value * (1 - value) / found[0] ** 2)
+        size = max(size, worth * (z_value(ALPHA) / t_value(ALPHA, found[1])) ** 2)
     return Interval(value, *wilson(value, size, ALPHA))
 
 
 def difference(first: Sequence[Score], second: Sequence[Score]) -> tuple[Interval, float | None]:
     """The first mean less the second, and its p-value. Neither may be empty."""
     value = float(np.mean([score.value for score in first]) - np.mean([score.value for score in second]))
-    if (spread := _spread(first, second)) is None:
+    if (found := spread(first, second)) is None:
         return Interval(value), None
-    error, df = spread
+    error, df = found
     return around(value, t_value(ALPHA, df) * error, UNBOUNDED), float(
         2 * special.stdtr(df, -abs(value) / error)
     )
@@ -70,7 +74,7 @@ def _two_way(by_rater: float, by_item: float, by_rating: float) -> float:
     return max(by_rater, by_item, by_rater + by_item - by_rating)
 
 
-def _spread(*groups: Sequence[Score]) -> tuple[float, float] | None:
+def spread(*groups: Sequence[Score]) -> tuple[float, float] | None:
     """The standard error of a mean, or of the difference of two, and its degrees of freedom."""
     scores = [score for group in groups for score in group]
     values = np.array([score.value for score in scores])

@@ -6,15 +6,16 @@ from pathlib import Path
 from msgspec.structs import asdict, replace
 
 from give_core.measures import Measure
-from give_schemas.console import Upload
+from give_schemas.console import Uploaded
 from give_schemas.episode import Record
-from give_schemas.questionnaire import Item, Likert, OpenEnded, Slider
+from give_schemas.questionnaire import BaseItem, Likert, OpenEnded, Slider
+from give_schemas.rating import RatingQuestion
 from give_schemas.study import RatingSettings, Study, StudyFile
 from give_store.database import Database
 from give_studies.casts import Mistake
 from give_studies.design import Design, ItemPool, material
 from give_studies.questions import Question
-from give_tasks.rating import studyitems
+from give_tasks.rating import other, studyitems
 
 
 class RatingDesign(Design):
@@ -32,19 +33,18 @@ class RatingDesign(Design):
             )
 
     def prepare(self, file: StudyFile, folder: Path | None) -> Study:
-        settings, uploads = studyitems.gather(_settings(file), folder, file.design.episodes_each or 1)
+        study = studyitems.gather(file, _settings(file), folder)
         # The file's name is only for the console, and must not make a new version.
-        items = material(
-            "rating", {key: value for key, value in asdict(settings).items() if key != "items_name"}
-        )
-        return Study(file=replace(file, rating=settings), materials=(items,), uploads=uploads)
+        settings = asdict(_settings(study.file)).items()
+        kept = {key: value for key, value in settings if key != "items_name" and value is not None}
+        return replace(study, materials=(material("rating", kept),))
 
     def change_warnings(self, old: StudyFile, new: StudyFile) -> list[str]:
         if _settings(old).items == _settings(new).items:
             return []
         return ["The items are replaced. Each new or reworded item needs all its ratings."]
 
-    def episode_questions(self, file: StudyFile) -> list[tuple[tuple[str | int, ...], Item]]:
+    def episode_questions(self, file: StudyFile) -> list[tuple[tuple[str | int, ...], BaseItem]]:
         return [(("rating", "questions", at), item) for at, item in enumerate(_settings(file).questions)]
 
     def primary_choices(
@@ -61,8 +61,11 @@ class RatingDesign(Design):
     def rated_items(self, records: Sequence[Record]) -> Collection[str]:
         return studyitems.rated_items(records)
 
-    async def upload(self, db: Database, content: bytes, filename: str) -> Upload:
-        return await studyitems.upload(db, content, filename)
+    async def upload(self, db: Database, content: bytes, filename: str, settings: str = "") -> Uploaded:
+        return await studyitems.upload(db, content, filename, settings)
+
+    async def other_results(self, db: Database, study: Study) -> Sequence[other.OtherRating]:
+        return await other.load(db, study.file.id)
 
     async def check_stored(self, db: Database, study: Study) -> None:
         if not study.uploads:
@@ -74,7 +77,7 @@ def _settings(file: StudyFile) -> RatingSettings:
     return file.rating
 
 
-def _about_items(item: Item) -> Measure:
+def _about_items(item: RatingQuestion) -> Measure:
     id = f"rating.{item.id}"
     if isinstance(item, Likert | Slider):
         return Question(id, "between", item).measures()[0]

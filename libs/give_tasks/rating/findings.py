@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -15,8 +14,6 @@ from give_analysis.statistics.crossed import Score
 from give_analysis.statistics.ranking import Ranking
 from give_analysis.statistics.results import Gap, Interval
 from give_schemas.questionnaire import (
-    Answer,
-    Item,
     Likert,
     MultipleChoice,
     OpenEnded,
@@ -24,21 +21,13 @@ from give_schemas.questionnaire import (
     SingleChoice,
     Slider,
 )
-from give_schemas.rating import LETTERS, TIE
-from give_tasks.rating.summary import Judgement, worksheet_of
+from give_schemas.rating import LETTERS, TIE, BestWorst, RatingAnswer, RatingQuestion
+from give_tasks.rating.scores import Vote, scored
+from give_tasks.rating.summary import worksheet_of
 
 ALL = "all items"
 MAX_COMPARED = 30
 """With more systems than this, their pairs are not tested."""
-
-
-class Vote(NamedTuple):
-    rater: str
-    judgement: Judgement
-    answer: Answer
-
-    def score(self, value: float) -> Score:
-        return Score(value, self.rater, self.judgement.content)
 
 
 class Group(Struct, frozen=True):
@@ -63,8 +52,11 @@ class OpenAnswer(Struct, frozen=True):
 
 class Finding(Struct, frozen=True):
     id: str
-    """`rating.QUESTION`. A question that was changed has `@2`, `@3` and so on for its later forms."""
-    question: Item
+    """`rating.QUESTION`. A question that was changed has `@2`, `@3` and so on for its later forms.
+
+    A question's second score ends in `:raw` or `:errors`.
+    """
+    question: RatingQuestion
     ratings: int
     groups: dict[str, Group]
     pairs: list[Gap]
@@ -80,10 +72,12 @@ class Coverage(Struct, frozen=True):
     """How many of the latest version's items have each number of ratings."""
 
 
-def votes_of(dataset: Dataset) -> dict[str, tuple[Item, list[Vote]]]:
-    """The ordinary answers to each question."""
+def votes_of(dataset: Dataset) -> dict[str, tuple[RatingQuestion, list[Vote]]]:
+    """Gather people's ordinary answers to each question, imported ones included."""
     settings = (study.file.rating for _, study in sorted(dataset.studies.items()))
-    votes: dict[Item, list[Vote]] = {question: [] for each in settings if each for question in each.questions}
+    votes: dict[RatingQuestion, list[Vote]] = {
+        question: [] for each in settings if each for question in each.questions
+    }
     for game in dataset.games:
         sheet = game.summary and worksheet_of(game.summary)
         for question in sheet.questions if sheet else ():
@@ -92,17 +86,28 @@ def votes_of(dataset: Dataset) -> dict[str, tuple[Item, list[Vote]]]:
                 for each in (sheet.judgements if sheet else ())
                 if each.purpose == "ordinary" and each.answers[question.id] is not None
             )
+    asked_of_judges = set()
+    for rating in dataset.other_results:
+        for question in rating.questions:
+            if rating.kind == "model":
+                asked_of_judges.add(question)
+            elif (answer := rating.judgement.answers[question.id]) is not None:
+                votes.setdefault(question, []).append(Vote(rating.label, rating.judgement, answer, True))
     unused = {question.id for question in votes} - {question.id for question in votes if votes[question]}
     found, forms = {}, Counter[str]()
     for question, given in votes.items():
-        if given or (question.id in unused and not forms[question.id]):
+        if given or question in asked_of_judges or (question.id in unused and not forms[question.id]):
             forms[question.id] += 1
             later = f"@{forms[question.id]}" if forms[question.id] > 1 else ""
             found[f"rating.{question.id}{later}"] = question, given
     return found
 
 
-def find(id: str, question: Item, votes: Sequence[Vote]) -> Finding:
+def findings_of(id: str, question: RatingQuestion, votes: Sequence[Vote]) -> list[Finding]:
+    return [find(id + ending, scale, own) for ending, scale, own in scored(question, votes)]
+
+
+def find(id: str, question: RatingQuestion, votes: Sequence[Vote]) -> Finding:
     by_system: defaultdict[str, list[Vote]] = defaultdict(list)
     for vote in votes:
         if len(systems := vote.judgement.systems) == 1:
@@ -112,13 +117,14 @@ def find(id: str, question: Item, votes: Sequence[Vote]) -> Finding:
     pairs = [
         Gap(a, b, choice, *crossed.difference(_scores(named[a], read), _scores(named[b], read)))
         for a, b in (combinations(named, 2) if len(named) <= MAX_COMPARED else ())
-        for choice, read in list(_readings(question).items())[: 1 if _is_binary(question) else None]
+        for choice, read in list(readings(question).items())[: 1 if _is_binary(question) else None]
     ]
     ranking = first_shown = None
     if isinstance(question, Preference):
         contests = [contest for vote in votes for contest in _contests(vote)]
         ranking = crossed.ranking(contests) if contests else None
         decided = [vote for vote in votes if vote.answer != TIE and len(vote.judgement.order) == 2]
+        decided = [vote for vote in decided if not vote.is_imported]
         firsts = [vote.score(vote.answer == LETTERS[vote.judgement.order[0]]) for vote in decided]
         first_shown = crossed.share(firsts) if firsts else None
     texts = [
@@ -128,14 +134,14 @@ def find(id: str, question: Item, votes: Sequence[Vote]) -> Finding:
     return Finding(id, question, len(votes), groups, holm(pairs, crossed.ALPHA), ranking, first_shown, texts)
 
 
-def _is_binary(question: Item) -> bool:
+def _is_binary(question: RatingQuestion) -> bool:
     return isinstance(question, SingleChoice) and len(question.choices) == 2
 
 
-def _readings(question: Item, sides: int = 0) -> dict[str, Callable[[Answer], float]]:
+def readings(question: RatingQuestion, sides: int = 0) -> dict[str, Callable[[RatingAnswer], float]]:
     """How an answer becomes a number: under "" for a scale, and else for each choice."""
 
-    def chose(choice: str) -> Callable[[Answer], float]:
+    def chose(choice: str) -> Callable[[RatingAnswer], float]:
         return lambda answer: choice in answer if isinstance(answer, list) else answer == choice
 
     if isinstance(question, Likert | Slider):
@@ -146,19 +152,19 @@ def _readings(question: Item, sides: int = 0) -> dict[str, Callable[[Answer], fl
     return {choice: chose(choice) for choice in choices}
 
 
-def _scores(votes: Iterable[Vote], read: Callable[[Answer], float]) -> list[Score]:
+def _scores(votes: Iterable[Vote], read: Callable[[RatingAnswer], float]) -> list[Score]:
     return [vote.score(float(read(vote.answer))) for vote in votes]
 
 
-def _group(question: Item, votes: Sequence[Vote]) -> Group:
-    readings = _readings(question, max(len(vote.judgement.order) for vote in votes))
+def _group(question: RatingQuestion, votes: Sequence[Vote]) -> Group:
+    reads = readings(question, max(len(vote.judgement.order) for vote in votes))
     mean, counts = None, []
     if isinstance(question, Likert):
-        mean = crossed.mean(_scores(votes, readings.pop("")), (1, len(question.labels)))
+        mean = crossed.mean(_scores(votes, reads.pop("")), (1, len(question.labels)))
         counts = [sum(vote.answer == point + 1 for vote in votes) for point in range(len(question.labels))]
     elif isinstance(question, Slider):
-        mean = crossed.mean(_scores(votes, readings.pop("")), (question.min, question.max))
-    shares = {choice: crossed.share(_scores(votes, read)) for choice, read in readings.items()}
+        mean = crossed.mean(_scores(votes, reads.pop("")), (question.min, question.max))
+    shares = {choice: crossed.share(_scores(votes, read)) for choice, read in reads.items()}
     items, raters = {vote.judgement.content for vote in votes}, {vote.rater for vote in votes}
     return Group(len(votes), len(items), len(raters), mean, shares, counts)
 
@@ -172,20 +178,27 @@ def _contests(vote: Vote) -> list[tuple[str, str, Score]]:
     ]
 
 
-def agreement(question: Item, votes: Sequence[Vote]) -> dict[str, Agreement]:
-    """Measure agreement, under "", or for each choice of a question that takes several.
+def agreement(question: RatingQuestion, votes: Sequence[Vote], *, raw: bool = False) -> dict[str, Agreement]:
+    """Measure agreement on a question's main score, under "", or on each part of its answers.
 
-    Free text has none.
+    Free text has none. With `raw`, no rater's scores are standardised.
     """
+    if not isinstance(question, BestWorst) and not (raw and isinstance(question, Slider)):
+        _, question, votes = next(scored(question, votes))
 
-    def alpha(read: Callable[[Answer], float], level: Level) -> Agreement:
+    def alpha(read: Callable[[RatingAnswer], float], level: Level) -> Agreement:
         items = defaultdict(list)
-        for score in _scores(votes, read):
-            items[score.item].append(score.value)
+        for vote in votes:
+            items[vote.judgement.content].append(float(read(vote.answer)))
         return krippendorff(items.values(), level)
 
+    def letter(end: int) -> Callable[[RatingAnswer], float]:
+        return lambda answer: LETTERS.index(answer[end]) if isinstance(answer, list) else 0
+
+    if isinstance(question, BestWorst):
+        return {"best": alpha(letter(0), "nominal"), "worst": alpha(letter(1), "nominal")}
     if isinstance(question, SingleChoice | Preference):
-        choices: list[Answer] = [*_readings(question, len(LETTERS))]
+        choices: list[RatingAnswer] = [*readings(question, len(LETTERS))]
         return {"": alpha(choices.index, "nominal")}
     level: Level = (
         "ordinal"
@@ -194,7 +207,7 @@ def agreement(question: Item, votes: Sequence[Vote]) -> dict[str, Agreement]:
         if isinstance(question, Slider)
         else "nominal"
     )
-    return {choice: alpha(read, level) for choice, read in _readings(question).items()}
+    return {choice: alpha(read, level) for choice, read in readings(question).items()}
 
 
 def coverage(dataset: Dataset) -> Coverage | None:
@@ -202,5 +215,7 @@ def coverage(dataset: Dataset) -> Coverage | None:
         return None
     sheets = (worksheet_of(game.summary) for game in dataset.games if game.summary)
     ratings = Counter(j.content for sheet in sheets for j in sheet.judgements if j.purpose == "ordinary")
+    if not ratings and dataset.other_results:
+        return None
     counts = Counter(ratings[item] for item in pool.ids)
     return Coverage(pool.ratings_per_item, dict(sorted(counts.items())))

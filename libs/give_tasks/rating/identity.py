@@ -11,7 +11,8 @@ from give_schemas.rating import RatingItem
 
 def fingerprint(item: RatingItem) -> str:
     """Hash what raters are shown of an item, and its systems. Stored allocations hold this value."""
-    return hashlib.sha256(msgspec.json.encode((item.context, item.outputs, item.copy))).hexdigest()[:16]
+    shown = item.context, item.outputs, item.copy, *item.panels
+    return hashlib.sha256(msgspec.json.encode(shown)).hexdigest()[:16]
 
 
 def by_fingerprint(items: Iterable[RatingItem]) -> dict[str, RatingItem]:

@@ -3,24 +3,44 @@
 from collections.abc import Callable, Sequence
 
 from give_core.scales import SLIDER_TOLERANCE, places, plain, slider_span
-from give_schemas.questionnaire import Answer, Item, Likert, MultipleChoice, OpenEnded, Preference, Slider
-from give_schemas.rating import LETTERS, TIE, RatingItem, Showing
+from give_schemas.questionnaire import Likert, MultipleChoice, OpenEnded, Preference, Slider
+from give_schemas.rating import (
+    LETTERS,
+    TIE,
+    BestWorst,
+    Esa,
+    Marking,
+    Mqm,
+    RatingAnswer,
+    RatingItem,
+    RatingQuestion,
+    Showing,
+)
+from give_tasks.rating.spans import WEIGHTS, penalty, score
 
-Key = Callable[[Answer], bool]
+Key = Callable[[RatingAnswer], bool]
 """Says whether an answer, with letters in the file's order, is right."""
 
 
-def in_file_order(question: Item, showing: Showing, answer: Answer) -> Answer:
+def in_file_order(question: RatingQuestion, showing: Showing, answer: RatingAnswer) -> RatingAnswer:
     """An answer with the page's letter replaced by the one that the alternative has in the file."""
     if isinstance(question, Preference) and isinstance(answer, str) and answer != TIE:
         return LETTERS[showing.order[LETTERS.index(answer)]]
+    if isinstance(question, BestWorst) and isinstance(answer, list):
+        return [LETTERS[showing.order[LETTERS.index(letter)]] for letter in answer]
     return answer
 
 
-def agree(question: Item, first: Answer, second: Answer) -> bool | None:
+def agree(question: RatingQuestion, first: RatingAnswer, second: RatingAnswer) -> bool | None:
     """Whether somebody answered alike twice. None if there is no telling."""
     if first is None or second is None or isinstance(question, OpenEnded):
         return None
+    if isinstance(first, Marking) and isinstance(second, Marking):
+        if first.score is not None and second.score is not None:
+            return abs(first.score - second.score) <= SLIDER_TOLERANCE * 100
+        return abs(penalty(first) - penalty(second)) < WEIGHTS["major"]
+    if isinstance(question, BestWorst) and isinstance(first, list) and isinstance(second, list):
+        return first[0] != second[1] and first[1] != second[0]
     if isinstance(first, float | int) and isinstance(second, float | int):
         if isinstance(question, Slider):
             return abs(first - second) <= SLIDER_TOLERANCE * (question.max - question.min)
@@ -30,7 +50,9 @@ def agree(question: Item, first: Answer, second: Answer) -> bool | None:
     )
 
 
-def gold_keys(item: RatingItem, questions: Sequence[Item], *, stored: bool = False) -> dict[str, Key]:
+def gold_keys(
+    item: RatingItem, questions: Sequence[RatingQuestion], *, stored: bool = False
+) -> dict[str, Key]:
     """An item's keys by question id. A gold answer that fits no question is a ValueError.
 
     With `stored`, the item has been shown already, and a gold answer that does not fit judges nobody.
@@ -51,7 +73,19 @@ def gold_keys(item: RatingItem, questions: Sequence[Item], *, stored: bool = Fal
     return keys
 
 
-def _key(question: Item, item: RatingItem, accepted: Sequence[str]) -> Key:
+def _key(question: RatingQuestion, item: RatingItem, accepted: Sequence[str]) -> Key:
+    if isinstance(question, Mqm | Esa):
+        scale = Slider(id=question.id, text=question.text, step=0.1)
+        ranges = [
+            span for text in accepted for span in _spans(scale, text if ".." in text else f"{text}..{text}")
+        ]
+        return lambda answer: isinstance(answer, Marking) and any(a <= score(answer) <= b for a, b in ranges)
+    if isinstance(question, BestWorst):
+        if len(ends := [_find(question, LETTERS[: len(item.outputs)], text) for text in accepted]) != 2:
+            raise ValueError(
+                f"the gold answer to '{question.id}' is the best and the worst letter, as in A|C"
+            )
+        return lambda answer: answer == ends
     if isinstance(question, Likert | Slider):
         spans = [span for text in accepted for span in _spans(question, text)]
         return lambda answer: isinstance(answer, float | int) and any(a <= answer <= b for a, b in spans)
@@ -67,7 +101,7 @@ def _key(question: Item, item: RatingItem, accepted: Sequence[str]) -> Key:
     return lambda answer: isinstance(answer, str) and answer in right
 
 
-def _find(question: Item, offered: Sequence[str], text: str) -> str:
+def _find(question: RatingQuestion, offered: Sequence[str], text: str) -> str:
     for choice in (*(each for each in offered if each == text), *offered):
         if plain(choice) == plain(text):
             return choice

@@ -1,12 +1,13 @@
 """A rating study's part of a report: each question by system, agreement, and how far the items are rated."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from math import ceil
+from math import ceil, isfinite
 from typing import TYPE_CHECKING, Any
 
 from give_analysis.dataset import Dataset
 from give_analysis.report.blocks import Cell, Plot, Section, Table
-from give_analysis.report.model import Estimate, Nouns
+from give_analysis.report.model import Nouns
 from give_analysis.report.participants import MAX_COMMENTS
 from give_analysis.report.preferences import MAX_PAIRS, ranking_blocks
 from give_analysis.report.task import TaskReport
@@ -15,8 +16,14 @@ from give_analysis.statistics.agreement import MIN_ITEMS, Agreement
 from give_analysis.statistics.estimates import FEW
 from give_analysis.statistics.results import Gap, Interval
 from give_schemas.questionnaire import Likert, OpenEnded, Preference, Slider
+from give_schemas.rating import Esa, Mqm
 from give_tasks.rating import findings as figures
+from give_tasks.rating.cells import estimate, figure, share
 from give_tasks.rating.findings import Coverage, Finding
+from give_tasks.rating.judges.findings import trust_of
+from give_tasks.rating.judges.report import judges_section
+from give_tasks.rating.scores import Derived
+from give_tasks.rating.span_findings import error_blocks, errors_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,27 +40,52 @@ class RatingReport(TaskReport):
 
     def findings(self, dataset: Dataset) -> tuple[dict[str, Any], list[Section]]:
         votes = figures.votes_of(dataset)
-        findings = [figures.find(id, *asked) for id, asked in votes.items()]
+        findings = [each for id, asked in votes.items() for each in figures.findings_of(id, *asked)]
         agreement = {id: figures.agreement(*asked) for id, asked in votes.items()}
-        coverage = figures.coverage(dataset)
-        sections = [Section("items", "Ratings of the items", [b for each in findings for b in _blocks(each)])]
+        errors = {
+            id: errors_of(own) for id, (question, own) in votes.items() if isinstance(question, Mqm | Esa)
+        }
+        coverage, judges = figures.coverage(dataset), list(trust_of(dataset, votes))
+        imported = dict(Counter(each.source for each in dataset.other_results if each.kind == "imported"))
+        blocks = [block for each in findings for block in _blocks(each)]
+        blocks += [
+            b for id, each in errors.items() for b in error_blocks(_anchor(id), votes[id][0].text, each)
+        ]
+        sections = [Section("items", "Ratings of the items", blocks)]
         if any(each.items for parts in agreement.values() for each in parts.values()):
             sections.append(Section("agreement", "Agreement", [_agreement(findings, agreement)]))
         if coverage:
             sections.append(Section("coverage", "Coverage", [_coverage(coverage)]))
-        return {"questions": findings, "agreement": agreement, "coverage": coverage}, sections
+        sections += [judges_section(judges)] if judges else []
+        details = {"questions": findings, "agreement": agreement, "coverage": coverage}
+        return details | {"errors": errors, "judges": judges, "imported": imported}, sections
+
+    def cautions(self, details: Mapping[str, Any]) -> list[str]:
+        return [
+            f"The results include {count(n, 'rating')} that were collected elsewhere (“{name}”)."
+            for name, n in details["imported"].items()
+        ]
 
     def open_answers(self, details: Mapping[str, Any]) -> list[tuple[str, int]]:
         return [(each.question.text, each.ratings) for each in details["questions"] if each.open_answers]
 
     def headline(self, dataset: Dataset, primary: str) -> list[str]:
         votes = figures.votes_of(dataset)
-        asked = (figures.find(id, *votes[id]) for id in votes if id.partition("@")[0] == primary)
+        asked = (figures.findings_of(id, *votes[id])[0] for id in votes if id.partition("@")[0] == primary)
         return [sentence for finding in asked for sentence in _headline(finding)]
 
 
+def _about(finding: Finding) -> str:
+    question = finding.question
+    return f"“{question.text}”" + (f" ({question.name})" if isinstance(question, Derived) else "")
+
+
+def _anchor(id: str) -> str:
+    return id.replace(".", "-").replace(":", "-").replace("@", "-form-")
+
+
 def _headline(finding: Finding) -> Iterator[str]:
-    about = f"“{finding.question.text}”"
+    about = _about(finding)
     if not finding.ratings or isinstance(finding.question, OpenEnded):
         yield f"{about} has {count(finding.ratings, 'answer')}."
         return
@@ -69,8 +101,8 @@ def _headline(finding: Finding) -> Iterator[str]:
         parts = []
         for name, group in finding.groups.items():
             top = max(group.shares, key=lambda choice: group.shares[choice].value or 0, default="")
-            figure = _figure(group.mean) if group.mean else _share(group.shares[top])
-            parts.append(f"{f'“{top}”, ' * bool(top)}{figure.text} {_bracketed(figure.detail)} for {name}")
+            shown = figure(group.mean) if group.mean else share(group.shares[top])
+            parts.append(f"{f'“{top}”, ' * bool(top)}{shown.text} {_bracketed(shown.detail)} for {name}")
         yield f"On {about}, the {'commonest answer' if top else 'mean'} is {listed(parts)}."
         clear = [_claim(gap) for gap in finding.pairs if gap.differs]
         compared, any_tested = bool(finding.pairs), any(gap.p is not None for gap in finding.pairs)
@@ -93,25 +125,10 @@ def _claim(gap: Gap) -> str:
     return f"{more} {verb} than {less} ({p_is(gap.p_holm or 0)})"
 
 
-def _estimate(interval: Interval, factor: float = 1) -> Estimate:
-    value, low, high = (x and x * factor for x in (interval.value, interval.low, interval.high))
-    return Estimate(value, low, high, 0)
-
-
-def _figure(interval: Interval, digits: int | None = None) -> Cell:
-    return cell(_estimate(interval), None, digits)
-
-
-def _share(interval: Interval) -> Cell:
-    return Cell(
-        percent(interval.value), f"[{percent(interval.low)}, {percent(interval.high)}]".replace("%", "")
-    )
-
-
 def _blocks(finding: Finding) -> Iterator[Block]:
-    question, id = finding.question, finding.id.replace(".", "-").replace("@", "-form-")
+    question, id = finding.question, _anchor(finding.id)
     if not finding.ratings:
-        yield f"Nobody has answered “{question.text}” yet."
+        yield f"No person has answered “{question.text}” yet."
     elif isinstance(question, OpenEnded):
         yield _open_answers(id, finding)
     elif finding.ranking:
@@ -120,14 +137,14 @@ def _blocks(finding: Finding) -> Iterator[Block]:
         yield _answers(id, finding)
         if isinstance(question, Likert | Slider) and 1 < len(finding.groups) <= figures.MAX_COMPARED:
             yield Plot(
-                f"{id}-means", f"Means, with 95% intervals, for “{question.text}”", lambda: _draw(finding)
+                f"{id}-means", f"Means, with 95% intervals, for {_about(finding)}", lambda: _draw(finding)
             )
         if finding.pairs:
             yield _pairs(id, finding)
     if finding.first_shown:
-        figure = _share(finding.first_shown)
+        shown = share(finding.first_shown)
         yield (
-            f"The alternative that stood first on the page won {figure.text} {figure.detail} of the decided "
+            f"The alternative that stood first on the page won {shown.text} {shown.detail} of the decided "
             "comparisons of two. Sides are shuffled, so far from 50% means that position sways raters."
         )
 
@@ -138,7 +155,12 @@ def _draw(finding: Finding) -> "Figure":
     question = finding.question
     assert isinstance(question, Likert | Slider)
     scale = (1, len(question.labels)) if isinstance(question, Likert) else (question.min, question.max)
-    estimates = {name: _estimate(group.mean) for name, group in finding.groups.items() if group.mean}
+    estimates = {name: estimate(group.mean) for name, group in finding.groups.items() if group.mean}
+    limits = [x for each in estimates.values() for x in (each.low, each.value, each.high) if x is not None]
+    scale = (
+        scale[0] if isfinite(scale[0]) else min(limits),
+        scale[1] if isfinite(scale[1]) else max(limits) + 0.01,
+    )
     return means(estimates, scale, question.better)
 
 
@@ -149,20 +171,25 @@ def _answers(id: str, finding: Finding) -> Table:
         low, high = (
             (1, len(question.labels)) if isinstance(question, Likert) else (question.min, question.max)
         )
-        rows.append([f"Mean ({low:g} to {high:g})", *(_figure(group.mean or Interval()) for group in groups)])
+        rows.append(
+            [
+                "Mean" + f" ({low:g} to {high:g})" * isfinite(high),
+                *(figure(group.mean or Interval()) for group in groups),
+            ]
+        )
     for point, label in enumerate(question.labels if isinstance(question, Likert) else ()):
         rows.append([f"{point + 1}: {label}", *(percent(g.counts[point] / g.ratings) for g in groups)])
     for choice in groups[0].shares:
         label = choice
         if isinstance(question, Preference):
             label = "No preference" if choice == "tie" else f"Alternative {choice} of the file"
-        rows.append([label, *(_share(group.shares[choice]) for group in groups)])
+        rows.append([label, *(share(group.shares[choice]) for group in groups)])
     for name in ("ratings", "items", "raters"):
         rows.append([name.capitalize(), *(f"{getattr(group, name):,}" for group in groups)])
     rough = any(min(group.items, group.raters) < FEW for group in groups)
     note = _METHOD + f" With fewer than {FEW} items or raters, they are rough." * rough
     changed = " (a later form of the question)" * ("@" in finding.id)
-    return Table(id, f"“{question.text}”{changed}", ["Answer", *finding.groups], rows, note, terminal=True)
+    return Table(id, _about(finding) + changed, ["Answer", *finding.groups], rows, note, terminal=True)
 
 
 def _open_answers(id: str, finding: Finding) -> Table:
@@ -180,14 +207,14 @@ def _open_answers(id: str, finding: Finding) -> Table:
 def _pairs(id: str, finding: Finding) -> Table:
     rows: list[list[Cell | str] | str] = []
     for gap in finding.pairs:
-        figure = cell(_estimate(gap.difference, 100), None, 1) if gap.choice else _figure(gap.difference)
+        shown = cell(estimate(gap.difference, 100), None, 1) if gap.choice else figure(gap.difference)
         verdict = Cell("yes", strong=True) if gap.differs else "untested" if gap.p is None else "not shown"
         name = f"{gap.a} vs {gap.b}" + f": {gap.choice}" * bool(gap.choice)
-        rows.append([name, figure, p_value(gap.p), p_value(gap.p_holm), verdict])
+        rows.append([name, shown, p_value(gap.p), p_value(gap.p_holm), verdict])
     unit = " (points)" * bool(finding.pairs[0].choice)
     head = ["Pair", f"Difference{unit}", "p", "p (Holm)", "Differ"]
     note = f"{_METHOD} So do the tests, which are corrected together within this table."
-    caption = f"Differences between systems for “{finding.question.text}”"
+    caption = f"Differences between systems for {_about(finding)}"
     return Table(f"{id}-pairs", caption, head, rows, note, folded=len(rows) > MAX_PAIRS)
 
 
@@ -196,12 +223,12 @@ def _agreement(findings: list[Finding], agreement: dict[str, dict[str, Agreement
         [
             finding.question.text + f" ({choice})" * bool(choice),
             each.level,
-            Cell(number(each.alpha.value, 2), each.note) if each.note else _figure(each.alpha, 2),
+            Cell(number(each.alpha.value, 2), each.note) if each.note else figure(each.alpha, 2),
             number(each.items, 0),
             number(each.answers, 0),
         ]
         for finding in findings
-        for choice, each in agreement[finding.id].items()
+        for choice, each in agreement.get(finding.id, {}).items()
     ]
     note = (
         "1 is perfect agreement, and 0 is what chance gives. The 95% interval is from a Bayesian bootstrap "

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from give_core.answers import AnswerError, check
+from give_core.answers import AnswerError
 from give_core.task import RefusedError, Task
 from give_schemas.base import Command, Event, Role, tag_of
 from give_schemas.episode import Ended, Record
-from give_schemas.rating import LETTERS, Card, Presented, Rate, Rated, RaterView, RatingConfig
+from give_schemas.rating import Card, Presented, Rate, Rated, RaterView, RatingConfig, Showing
+from give_tasks.rating.answers import check_answers
+from give_tasks.rating.passages import media_of
 
 
 class State(NamedTuple):
@@ -22,8 +24,15 @@ class State(NamedTuple):
         if self.rated == len(self.config.showings):
             return None
         showing = self.config.showings[self.rated]
-        item = showing.item
-        return Card(self.rated + 1, item.context, tuple(item.outputs[side].content for side in showing.order))
+        following = self.config.showings[self.rated + 1 :][:1]
+        preload = sorted(each.name for later in following for each in media_of(later.item))
+        return card_of(showing, self.rated + 1, tuple(preload))
+
+
+def card_of(showing: Showing, number: int, preload: tuple[str, ...] = ()) -> Card:
+    item = showing.item
+    contents = tuple(item.outputs[side].content for side in showing.order)
+    return Card(number, item.context, contents, item.panels, preload)
 
 
 class Rating(Task[RatingConfig, State]):
@@ -45,7 +54,7 @@ class Rating(Task[RatingConfig, State]):
             raise RefusedError("wrong_item", f"Item {state.rated + 1} is the one to rate now.")
         showing = state.config.showings[state.rated]
         try:
-            answers = check(state.config.questions, command.answers, tuple(LETTERS[: len(showing.order)]))
+            answers = check_answers(state.config.questions, command.answers, state.card)
         except AnswerError as error:
             raise RefusedError(error.code, f"{error} ({error.item})") from None
         after = State(state.config, command.number)
@@ -62,7 +71,9 @@ class Rating(Task[RatingConfig, State]):
         return State(config, msgspec.json.decode(saved, type=int))
 
     def view(self, state: State, role: Role) -> RaterView:
-        return RaterView(state.config.questions, len(state.config.showings), state.card)
+        return RaterView(
+            state.config.questions, len(state.config.showings), state.card, state.config.play_to_end
+        )
 
     def project(self, event: Event, role: Role) -> Event | None:
         return event if isinstance(event, Presented) else None

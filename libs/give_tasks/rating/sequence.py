@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from give_schemas.rating import Purpose, RatingConfig, RatingItem, Showing
+from give_schemas.rating import OpinionScore, Purpose, RatingConfig, RatingItem, Showing
 from give_schemas.study import RatingSettings
 
 
@@ -27,4 +27,6 @@ def make_config(
         earliest = showings.index(first) + gap + 1
         if earliest <= len(showings):
             showings.insert(random.randint(earliest, len(showings)), show(first.item, "repeat"))
-    return RatingConfig(settings.items, settings.questions, tuple(showings))
+    has_mos = any(isinstance(question, OpinionScore) for question in settings.questions)
+    play_to_end = has_mos if settings.play_to_end is None else settings.play_to_end
+    return RatingConfig(settings.items, settings.questions, tuple(showings), play_to_end)

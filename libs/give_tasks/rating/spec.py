@@ -1,7 +1,7 @@
 """The task `rating`."""
 
 from give_core.seats import Seat
-from give_plugins.spec import TaskSpec
+from give_plugins.spec import CliCommand, TaskSpec
 
 SPEC = TaskSpec(
     name="rating",
@@ -16,4 +16,11 @@ SPEC = TaskSpec(
     training="give_tasks.rating.training:RatingTraining",
     report="give_tasks.rating.report:RatingReport",
     export="give_tasks.rating.tables:RatingExport",
+    study_commands={
+        "judge": CliCommand("give_tasks.rating.commands:judge", "Have a model rate a study's items."),
+        "import-ratings": CliCommand("give_tasks.rating.commands:import_ratings", "Add ratings from a file."),
+        "remove-ratings": CliCommand(
+            "give_tasks.rating.commands:remove_ratings", "Remove a judge's ratings, or imported ones."
+        ),
+    },
 )

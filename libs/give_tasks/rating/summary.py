@@ -1,7 +1,7 @@
 """What one participant said about each of their items, and how carefully."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 from msgspec import Struct
@@ -10,10 +10,11 @@ from give_core.measures import Measure
 from give_core.summary import GAVE_UP, Conduct, Summariser, Summary
 from give_core.timeline import Timeline, middle
 from give_schemas.episode import Started
-from give_schemas.questionnaire import QUESTIONNAIRE_ONLY, Answer, Item, Likert
-from give_schemas.rating import Purpose, RatingConfig
+from give_schemas.questionnaire import QUESTIONNAIRE_ONLY, Likert
+from give_schemas.rating import Marking, Purpose, RatingAnswer, RatingConfig, RatingQuestion, Showing
 from give_tasks.rating.identity import fingerprint
 from give_tasks.rating.judging import agree, gold_keys, in_file_order
+from give_tasks.rating.spans import marked_text
 
 
 class Judgement(Struct, frozen=True, omit_defaults=True):
@@ -28,15 +29,19 @@ class Judgement(Struct, frozen=True, omit_defaults=True):
     systems: tuple[str, ...]
     order: tuple[int, ...]
     seconds: float
-    answers: dict[str, Answer]
+    answers: dict[str, RatingAnswer]
     passed: dict[str, bool] = {}
     """By question: whether a gold item's answer is right, or a repeat's agrees with the first."""
+    group: str = ""
+    kept: dict[str, str] = {}
+    marked: dict[str, list[str]] = {}
+    """By question: the text of each error span."""
 
 
 class Worksheet(Struct, frozen=True):
     """The `detail` of a summary."""
 
-    questions: tuple[Item, ...]
+    questions: tuple[RatingQuestion, ...]
     judgements: list[Judgement]
 
 
@@ -48,14 +53,14 @@ def _hash(value: object) -> str:
     return hashlib.sha256(msgspec.json.encode(value)).hexdigest()[:12]
 
 
-def _asked(question: Item) -> dict[str, object]:
+def _asked(question: RatingQuestion) -> dict[str, object]:
     """Return a question's fields, without those that work only in a questionnaire."""
     fields = msgspec.to_builtins(question)
     return {name: value for name, value in fields.items() if name not in QUESTIONNAIRE_ONLY}
 
 
-class RatingSummariser(Summariser[tuple[Item, ...]]):
-    version = 2
+class RatingSummariser(Summariser[tuple[RatingQuestion, ...]]):
+    version = 3
     successes = frozenset({"completed"})
     effort_unit = "item"
     measures = (
@@ -82,7 +87,7 @@ class RatingSummariser(Summariser[tuple[Item, ...]]):
         ),
     )
 
-    def material(self, started: Started) -> tuple[Item, ...]:
+    def material(self, started: Started) -> tuple[RatingQuestion, ...]:
         return msgspec.json.decode(started.config, type=RatingConfig).questions
 
     def summarise(self, timeline: Timeline) -> Summary:
@@ -103,34 +108,52 @@ class RatingSummariser(Summariser[tuple[Item, ...]]):
         )
 
 
+def judgement_of(
+    showing: Showing, questions: Sequence[RatingQuestion], given: Mapping[str, RatingAnswer]
+) -> Judgement:
+    """Record the answers to an item, whose letters are those of the page."""
+    item = showing.item
+    return Judgement(
+        item.id,
+        _hash((item.id, item.context, item.outputs, *item.panels)),
+        fingerprint(item),
+        showing.purpose,
+        tuple(output.system for output in item.outputs),
+        showing.order,
+        0.0,
+        {each.id: in_file_order(each, showing, given[each.id]) for each in questions},
+        group=item.group,
+        kept=item.kept,
+        marked={
+            id: [marked_text(item, span) for span in answer.spans]
+            for id, answer in given.items()
+            if isinstance(answer, Marking)
+        },
+    )
+
+
 def _judgements(timeline: Timeline, config: RatingConfig) -> Iterator[Judgement]:
     questions, since = config.questions, 0.0
-    first: dict[str, dict[str, Answer]] = {}
+    first: dict[str, dict[str, RatingAnswer]] = {}
     for record, rated in timeline.events(frozenset({"rated"})):
         showing = config.showings[rated.number - 1]
         item, now = showing.item, timeline.attended(record)
-        answers = {each.id: in_file_order(each, showing, rated.answers[each.id]) for each in questions}
+        judged = judgement_of(showing, questions, rated.answers)
+        answers = judged.answers
         earlier = first.setdefault(item.id, answers)
         if showing.purpose == "repeat":
             verdicts = {each.id: agree(each, earlier[each.id], answers[each.id]) for each in questions}
         else:
             keys = gold_keys(item, questions, stored=True)
             verdicts = {id: key(answers[id]) for id, key in keys.items() if answers[id] is not None}
-        yield Judgement(
-            item.id,
-            _hash((item.id, item.context, item.outputs)),
-            fingerprint(item),
-            showing.purpose,
-            tuple(output.system for output in item.outputs),
-            showing.order,
-            round(now - since, 3),
-            answers,
-            {id: verdict for id, verdict in verdicts.items() if verdict is not None},
-        )
+        passed = {id: verdict for id, verdict in verdicts.items() if verdict is not None}
+        yield msgspec.structs.replace(judged, seconds=round(now - since, 3), passed=passed)
         since = now
 
 
-def _conduct(questions: Sequence[Item], judgements: Sequence[Judgement], *, gave_up: bool) -> Conduct:
+def _conduct(
+    questions: Sequence[RatingQuestion], judgements: Sequence[Judgement], *, gave_up: bool
+) -> Conduct:
     def tally(purpose: Purpose) -> tuple[int, int]:
         judged = [all(each.passed.values()) for each in judgements if each.purpose == purpose and each.passed]
         return sum(judged), len(judged)

@@ -36,8 +36,8 @@ PASSING = RETRIED | {"timeout", "empty", "truncated", "filtered"}
 class Message(msgspec.Struct, frozen=True):
     role: Literal["system", "user", "assistant"]
     content: str
-    png: bytes | None = None
-    """A picture that goes before the text, for a model that can see."""
+    png: bytes | tuple[bytes, ...] | None = None
+    """Pictures that go before the text, for a model that can see."""
 
 
 class Completion(NamedTuple):
@@ -168,8 +168,9 @@ class Client:
 
 
 def _as_sent(message: Message) -> dict[str, object]:
-    if message.png is None:
+    if not message.png:
         return {"role": message.role, "content": message.content}
-    url = f"data:image/png;base64,{base64.b64encode(message.png).decode()}"
-    parts = [{"type": "image_url", "image_url": {"url": url}}, {"type": "text", "text": message.content}]
-    return {"role": message.role, "content": parts}
+    pictures = (message.png,) if isinstance(message.png, bytes) else message.png
+    urls = (f"data:image/png;base64,{base64.b64encode(png).decode()}" for png in pictures)
+    parts = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+    return {"role": message.role, "content": [*parts, {"type": "text", "text": message.content}]}

@@ -19,6 +19,7 @@ from give_runtime.http.problems import ProblemError, explain
 from give_schemas.console import MAX_REQUEST_BYTES, Problem
 from give_schemas.errors import FieldError, UserError
 from give_schemas.patterns import in_words
+from give_service.media import media_route
 from give_store.challenges import PhaseError, RemovedError
 from give_store.studies import StaleError
 
@@ -93,7 +94,7 @@ def console_app(console: Console | None) -> Litestar:
         guards=[access.same_site],
     )
     return Litestar(
-        [api, page, pages.assets],
+        [api, page, pages.assets, media_route(lambda request: request.db)],
         state=State({"console": console}, deep_copy=False),
         request_class=Call,
         exception_handlers={Exception: _explain},

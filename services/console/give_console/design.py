@@ -37,15 +37,19 @@ async def options(request: Call) -> api.Options:
 
 @post("/uploads")
 async def upload_items(
-    request: Call, name: FromQuery[str], body: RawBody, task: FromQuery[str] = ""
-) -> api.Upload:
-    """The body is the file, and the ending of `name` says whether it is JSON, JSON Lines or CSV.
+    request: Call,
+    name: FromQuery[str],
+    body: RawBody,
+    task: FromQuery[str] = "",
+    settings: FromQuery[str] = "",
+) -> api.Uploaded:
+    """The body is the file, and the ending of `name` says what kind it is.
 
     `task` reads the file. By default it is the platform's own task that has items.
     """
     design = design_of(task) if task else next(each for each in designs().values() if each.has_items)
     async with request.console.reading.take():
-        return await design.upload(request.db, body, name)
+        return await design.upload(request.db, body, name, settings)
 
 
 @post("/check", status_code=200)

@@ -25,6 +25,7 @@ from give_runtime.http.task_pages import task_pages
 from give_runtime.tokens import Tokens
 from give_schemas.browser import MAX_REQUEST_BYTES, Join, Joined, Page, Reply, Withdraw
 from give_schemas.giver import Admitted
+from give_service.media import media_route
 from give_store.database import Database
 from give_store.erasure import WITHDRAWAL_SECRET, erase
 from give_studies import givers, recruitment
@@ -124,6 +125,7 @@ async def participant_app(
         next_page,
         withdraw,
         pages.assets,
+        media_route(lambda _: db),
         task_pages,
     ]
     return make_app(handlers, MAX_REQUEST_BYTES)

@@ -22,6 +22,8 @@ interface Props {
   /** The answers that a quiz's last attempt got wrong. */
   wrong?: string[];
   alternatives?: Alternative[];
+  /** Gives an item a control of the task's own, or returns null for the usual one. */
+  ownField?: (id: string, field: { answer: Answer; onAnswer: (answer: Answer) => void }) => ComponentChildren;
   /** What the questions are about. It stands between the introduction and the items. */
   children?: ComponentChildren;
 }
@@ -37,7 +39,7 @@ const incomplete = (item: FormItem, answer: Answer) =>
 function goTo(item: string): void {
   const question = document.getElementById(`item-${item}`);
   question?.scrollIntoView({ block: "center" });
-  question?.querySelector<HTMLElement>("input, textarea, button")?.focus({ preventScroll: true });
+  question?.querySelector<HTMLElement>("input, textarea, button, [tabindex]")?.focus({ preventScroll: true });
 }
 
 export function Form({
@@ -48,6 +50,7 @@ export function Form({
   onSubmit,
   wrong = [],
   alternatives,
+  ownField,
   children,
 }: Props) {
   // A map, because an item may be called `constructor`.
@@ -102,7 +105,12 @@ export function Form({
             answer={answerTo(item.id)}
             fault={faultOf(item.id)}
             onAnswer={(answer) => record(item.id, answer)}
-          />
+          >
+            {ownField?.(item.id, {
+              answer: answerTo(item.id),
+              onAnswer: (answer) => record(item.id, answer),
+            })}
+          </Question>
         ),
       )}
       {tried && missing.length > 0 && (

@@ -178,7 +178,11 @@ export function Framed({ item, fault, onClear, children }: FramedProps) {
   );
 }
 
-export function Question({ fault, ...props }: Props & { fault?: string | undefined }) {
+export function Question({
+  fault,
+  children,
+  ...props
+}: Props & { fault?: string | undefined; children?: ComponentChildren }) {
   const { item, answer, onAnswer } = props;
   return (
     <Framed
@@ -186,7 +190,7 @@ export function Question({ fault, ...props }: Props & { fault?: string | undefin
       fault={fault}
       onClear={answer !== null && item.kind !== "text" && (() => onAnswer(null))}
     >
-      <Field {...props} />
+      {children ?? <Field {...props} />}
     </Framed>
   );
 }

@@ -21,7 +21,8 @@ from give_tasks.entailment.challenge import hosting, records
 from give_tasks.entailment.files import check_run
 from give_tasks.rating import studyitems
 from give_tasks.rating.items import store_items
-from give_tasks.rating.items.reader import MAX_BYTES, MAX_ITEMS
+from give_tasks.rating.items.files import MAX_BYTES
+from give_tasks.rating.items.loading import MAX_ITEMS
 
 MAX_SHOWN_CHARS = 10_000
 MASK = "[name]"

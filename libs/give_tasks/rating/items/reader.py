@@ -1,23 +1,16 @@
-"""From the rows of a researcher's file to items. docs/rating.md describes the fields."""
+"""From rows to items, by the usual names of their columns. docs/rating.md lists them."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-import msgspec
-
-from give_files.tables import Row, named_fields, parse_cell, read_rows
-from give_files.text import decode_text
+from give_files.tables import Row, named_fields, parse_cell
 from give_schemas.errors import UserError
 from give_schemas.rating import LETTERS, Output, Passage, RatingItem
 from give_tasks.rating.items.dialogs import SPEAKER, read_dialog
 
-MAX_BYTES = 20_000_000
-MAX_ITEMS = 50_000
-MAX_ROWS = 500_000
-"""More than items, since a row may be one turn of a dialog."""
-MAX_ITEM_BYTES = 40_000
+NEEDS = "a column `text`, `dialog`, or `a` and `b`, unless `rating.columns` names others"
 MAX_NAME_CHARS = 200
 
 _ID = ("id", "item_id", "dialog_id", "dialogue_id", "conversation_id", "session_id")
@@ -31,29 +24,26 @@ _SIDE = re.compile(r"(?:(.+)_)?([a-e])|(.+?)_?([1-5])")
 Fields = Mapping[str, Any]
 
 
-def read_items(data: bytes, filename: str, encoding: str | None = None) -> tuple[RatingItem, ...]:
-    """Read every item of a file, or raise a `UserError` that names the row and the cause."""
-    if len(data) > MAX_BYTES:
-        raise UserError(f"{filename}: the file is larger than the limit of {MAX_BYTES:,} bytes")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UserError(f"{filename}: this is a workbook or an archive; save the items as CSV or JSON")
-    items: dict[str, RatingItem] = {}
-    places: dict[str, str] = {}
-    for row in _joined_turns(read_rows(decode_text(data, filename, encoding), filename, _has_content)):
-        with _at(row):
-            if len(items) == MAX_ITEMS:
-                raise ValueError(f"a file may have {MAX_ITEMS:,} items at most")
-            item = _item(row.value, default_id=str(len(items) + 1))
-            if item.id in items:
-                raise ValueError(f"the id {item.id!r} is already used ({places[item.id]})")
-        items[item.id], places[item.id] = item, row.place.removeprefix(f"{filename}, ")
-    if not items:
-        raise UserError(f"{filename}: the file has no items")
-    return tuple(items.values())
+def usual_items(rows: Iterable[Row], seen: dict[str, None]) -> Iterator[tuple[Row, RatingItem]]:
+    """Yield each item with its row, and put the names of the columns that have values into `seen`."""
+    for number, row in enumerate(_joined_turns(rows), 1):
+        seen |= dict.fromkeys(row.value)
+        with at(row):
+            item = _item(row.value, default_id=str(number))
+        yield row, item
+
+
+def is_known(name: str) -> bool:
+    usual = (*_ID, *_TEXT, *_DIALOG, *_CONTEXT, *_SYSTEM, *_ALTERNATIVES)
+    return name in usual or is_gold(name) or bool(_sides({name: "-"}))
+
+
+def is_gold(name: str) -> bool:
+    return name == "gold" or name.startswith("gold_")
 
 
 @contextmanager
-def _at(row: Row) -> Iterator[None]:
+def at(row: Row) -> Iterator[None]:
     try:
         yield
     except UnicodeEncodeError:
@@ -62,12 +52,12 @@ def _at(row: Row) -> Iterator[None]:
         raise UserError(f"{row.place}: {error}") from None
 
 
-def _has_content(names: list[str]) -> bool:
+def has_content(names: list[str]) -> bool:
     sides = _sides(dict.fromkeys(names, "-"))
     return bool({*_TEXT, *_DIALOG, *_ALTERNATIVES} & {*names} or (sides and all(sides)))
 
 
-def _fields(value: Any) -> Fields:
+def filled_fields(value: Any) -> Fields:
     """An object's fields that are filled in. A bare text or list stands for an object with only that."""
     if not isinstance(value, dict | str | list):
         raise ValueError("an item is an object, a text or a list of turns")
@@ -83,14 +73,12 @@ def _fields(value: Any) -> Fields:
 def _joined_turns(rows: Iterable[Row]) -> Iterator[Row]:
     """Rows with a speaker are turns, and those that share an id are one dialog."""
     dialogs: dict[str, Row] = {}
-    for count, row in enumerate(rows):
-        with _at(row):
-            if count == MAX_ROWS:
-                raise ValueError(f"a file may have {MAX_ROWS:,} rows at most")
-            fields = _fields(row.value)
+    for row in rows:
+        with at(row):
+            fields = filled_fields(row.value)
             speaker = next((fields[name] for name in SPEAKER[:2] if name in fields), None)
             # Beside `dialog_id`, `id` would be the turn's own.
-            id = next((_name(fields, name) for name in reversed(_ID) if name in fields), "")
+            id = next((name_in(fields, name) for name in reversed(_ID) if name in fields), "")
             if speaker is not None and not id:
                 raise ValueError("a row with a speaker is a turn, and needs the `id` of its dialog")
             turn = {"speaker": speaker, "text": _one(fields, _TEXT) or ""} if speaker is not None else None
@@ -108,7 +96,7 @@ def _item(fields: Fields, default_id: str) -> RatingItem:
     alternatives = _one(fields, _ALTERNATIVES)
     alternatives = parse_cell(alternatives) if isinstance(alternatives, str) else alternatives
     if isinstance(alternatives, dict):
-        alternatives = [{"system": name, **_fields(each)} for name, each in alternatives.items()]
+        alternatives = [{"system": name, **filled_fields(each)} for name, each in alternatives.items()]
     if alternatives is None:
         alternatives = _sides(fields) or None
     context = _one(fields, _CONTEXT, prefer_first=True)
@@ -116,21 +104,18 @@ def _item(fields: Fields, default_id: str) -> RatingItem:
         outputs = [_output(fields, "the item")]
     elif isinstance(alternatives, list) and 2 <= len(alternatives) <= len(LETTERS):
         pairs = zip(LETTERS, alternatives, strict=False)
-        outputs = [_output(_fields(each), f"alternative {letter}") for letter, each in pairs]
+        outputs = [_output(filled_fields(each), f"alternative {letter}") for letter, each in pairs]
         context = context or _shared(fields, "")
     else:
         raise ValueError(f"a comparison needs from 2 to {len(LETTERS)} alternatives")
     if alternatives is None and _one(fields, _TEXT) and _one(fields, _DIALOG):
         context = _dialog_context(fields, outputs[0].system, context)
-    item = RatingItem(
-        next((_name(fields, name) for name in _ID if name in fields), default_id),
+    return RatingItem(
+        next((name_in(fields, name) for name in _ID if name in fields), default_id),
         tuple(outputs),
         _passage(context, outputs[0].system),
-        _gold(fields),
+        gold_of(fields),
     )
-    if (size := len(msgspec.json.encode(item))) > MAX_ITEM_BYTES:
-        raise ValueError(f"the item has {size:,} bytes, and may have {MAX_ITEM_BYTES:,} at most")
-    return item
 
 
 def _shared(fields: Fields, system: str) -> Any:
@@ -159,7 +144,7 @@ def _sides(fields: Fields) -> list[dict[str, Any]]:
 
 
 def _output(fields: Fields, what: str) -> Output:
-    system = next((_name(fields, name) for name in _SYSTEM if name in fields), "")
+    system = next((name_in(fields, name) for name in _SYSTEM if name in fields), "")
     if (text := _one(fields, _TEXT)) is not None:
         return Output(_passage(text, system), system)
     if (dialog := _one(fields, _DIALOG)) is not None:
@@ -185,15 +170,15 @@ def _one(fields: Fields, names: tuple[str, ...], *, prefer_first: bool = False) 
     return fields[found[0]] if found else None
 
 
-def _name(fields: Fields, field: str) -> str:
+def name_in(fields: Fields, field: str) -> str:
     value = fields[field]
     if not isinstance(value, str) or len(value) > MAX_NAME_CHARS or not "".join(value.split()).isprintable():
         raise ValueError(f"`{field}` must be a name of at most {MAX_NAME_CHARS} characters")
     return " ".join(value.split())
 
 
-def _gold(fields: Fields) -> dict[str, tuple[str, ...]]:
-    given = {name[5:]: value for name, value in fields.items() if name == "gold" or name.startswith("gold_")}
+def gold_of(fields: Fields) -> dict[str, tuple[str, ...]]:
+    given = {name[5:]: value for name, value in fields.items() if is_gold(name)}
     if isinstance(given.get(""), dict):
         given |= given.pop("")
     gold = {}

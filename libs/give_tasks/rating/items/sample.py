@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from give_schemas.questionnaire import Item, Likert, Preference
-from give_schemas.rating import Output, RatingItem, Turn
+from give_schemas.questionnaire import Likert, Preference
+from give_schemas.rating import BestWorst, Esa, Mqm, Output, RatingItem, RatingQuestion, Turn
 from give_tasks.rating.items.dialogs import COMPUTER, USER
 
 _SYSTEMS = ("helpful", "terse", "vague")
@@ -42,9 +42,16 @@ _CHECK = (
 )
 
 
-def sample_items(questions: Sequence[Item] = ()) -> tuple[RatingItem, ...]:
+def sample_items(questions: Sequence[RatingQuestion] = ()) -> tuple[RatingItem, ...]:
     """Pairs if a question compares. There is a gold item if a question has a plainly right answer for it."""
     asked, good, nonsense = _CHECK
+    if any(isinstance(question, BestWorst | Mqm | Esa) for question in questions):
+        size = 3 if any(isinstance(question, BestWorst) for question in questions) else 1
+        return tuple(
+            RatingItem(f"{topic}-{number}", outputs, (Turn(USER, said),), group=topic)
+            for topic, (said, *replies) in _EXCHANGES.items()
+            for number, outputs in enumerate(combinations(map(Output, replies, _SYSTEMS), size), 1)
+        )
     if any(isinstance(question, Preference) for question in questions):
         pairs = (
             RatingItem(f"{topic}-{number}", pair, (Turn(USER, said),))

@@ -3,13 +3,14 @@
 import asyncio
 import hashlib
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import msgspec
 from sqlalchemy import select
 
 from give_schemas.errors import UserError
 from give_schemas.rating import RatingItem
+from give_store import media
 from give_store.database import Database
 from give_store.tables import uploads
 
@@ -24,9 +25,10 @@ def decode_items(text: str) -> tuple[RatingItem, ...]:
     return msgspec.json.decode(text, type=tuple[RatingItem, ...])
 
 
-async def store_items(db: Database, items: Sequence[RatingItem]) -> str:
+async def store_items(db: Database, items: Sequence[RatingItem], files: Mapping[str, bytes] = {}) -> str:
     digest, text = await asyncio.to_thread(encode_items, items)
     async with db.write() as connection:
+        await media.store(db, connection, files)
         row = {"digest": digest, "data": text, "created_at": time.time()}
         await connection.execute(db.insert(uploads).on_conflict_do_nothing(), row)
     return digest

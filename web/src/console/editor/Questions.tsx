@@ -3,15 +3,16 @@
 import { useState } from "preact/hooks";
 import { Button } from "../../design";
 import type { Trail } from "../../protocol/console";
-import type { FormItem as Item, Matrix } from "../../protocol/generated/questionnaire";
+import { AGREEMENT, type FormItem, type Matrix } from "../../protocol/generated/questionnaire";
+import { MQM_CATEGORIES, type RatingQuestion } from "../../protocol/generated/rating";
 import { Badge } from "../ui";
 import { Adder, Amount, Arrange, Lines, Select, Switch, Text, Ticks } from "./controls";
 import { freshName, useEditing, useSetting } from "./draft";
 import { Rules, type Subject, subjectsIn } from "./Rules";
 
+type Item = FormItem | RatingQuestion;
 type ItemKind = Item["kind"];
 
-const AGREEMENT = ["Strongly disagree", "Disagree", "Neither", "Agree", "Strongly agree"];
 const newRow = (rows: Matrix["rows"]) => ({
   id: freshName(
     "row",
@@ -29,7 +30,13 @@ const KINDS: Record<ItemKind, [label: string, settings: object]> = {
   ranking: ["Ranking", { choices: [] }],
   text: ["Open-ended", { max_length: 2000, required: false }],
   ab: ["A/B preference", { allow_tie: true }],
+  best_worst: ["Best and worst", {}],
+  da: ["Direct assessment", { min: 0, max: 100, step: 1, better: "higher" }],
+  mos: ["Mean opinion score", { labels: ["Bad", "Poor", "Fair", "Good", "Excellent"], better: "higher" }],
+  mqm: ["Error spans (MQM)", { categories: MQM_CATEGORIES, severities: ["minor", "major"] }],
+  esa: ["Error spans and a score (ESA)", {}],
 };
+const ABOUT_ITEMS = ["best_worst", "da", "mos", "mqm", "esa"];
 const DIRECTIONS = [
   ["higher", "Higher"],
   ["lower", "Lower"],
@@ -45,6 +52,8 @@ interface Props {
   checks: boolean;
   /** Given in a questionnaire, which has more kinds of question than an episode has, and conditions. */
   page?: Page;
+  /** Whether the questions are about the items of a rating study, which has more kinds. */
+  ofItems?: boolean;
 }
 
 interface Page {
@@ -53,10 +62,13 @@ interface Page {
   earlier: Subject[];
 }
 
-export function Questions({ at, comparing, checks, page }: Props) {
+export function Questions({ at, comparing, checks, page, ofItems }: Props) {
   const [items, set] = useSetting<(Partial<Item> & Pick<Item, "id">)[]>(at);
   const kinds = Object.entries(KINDS).filter(
-    ([kind]) => (comparing || kind !== "ab") && (page || !["matrix", "ranking"].includes(kind)),
+    ([kind]) =>
+      (comparing || kind !== "ab") &&
+      (ofItems || !ABOUT_ITEMS.includes(kind)) &&
+      (page || !["matrix", "ranking"].includes(kind)),
   );
   function add(kind: string) {
     const id = freshName(
@@ -166,7 +178,8 @@ function Question({
               <Lines at={at("labels")} label="Labels" help="One on each line; the first counts as 1." />
             )}
             {"choices" in item && <Lines at={at("choices")} label="Choices" />}
-            {item.kind === "slider" && (
+            {item.kind === "mqm" && <Lines at={at("categories")} label="Kinds of error" />}
+            {"step" in item && (
               <>
                 <Amount at={at("min")} label="Lowest value" />
                 <Amount at={at("max")} label="Highest value" />
@@ -175,7 +188,7 @@ function Question({
                 <Text at={at("max_label")} label="Label at the high end" />
               </>
             )}
-            {("labels" in item || item.kind === "slider") && (
+            {("labels" in item || "step" in item) && (
               <Select at={at("better")} label="Which end is better" choices={DIRECTIONS} />
             )}
             {item.kind === "text" && <Amount at={at("max_length")} label="Most characters" />}
@@ -201,7 +214,7 @@ function Question({
               at={at("show_if")}
               label="Ask only if"
               help="All of these must hold."
-              subjects={[...page.earlier, ...subjectsIn(page.id, items.slice(0, index))]}
+              subjects={[...page.earlier, ...subjectsIn(page.id, items.slice(0, index) as FormItem[])]}
             />
           )}
         </div>

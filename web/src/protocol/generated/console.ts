@@ -120,6 +120,14 @@ export interface Upload {
   gold: number;
 }
 
+export interface Uploaded {
+  /** What to put in `rating.items`. */
+  items: string;
+  count: number;
+  gold: number;
+  warnings: string[];
+}
+
 export interface ItemsInUse {
   /** What to put in `rating.items`. */
   items: string;

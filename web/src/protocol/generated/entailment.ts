@@ -8,6 +8,8 @@ export type Gold = "YES" | "NO" | "UNKNOWN" | "NOT_ENTAILED";
 
 export type Ways = 2 | 3;
 
+export const DECISIONS = ["YES","NO","UNKNOWN"];
+
 /** In a bare key, the text and the hypothesis are empty. */
 export interface Pair {
   id: string;

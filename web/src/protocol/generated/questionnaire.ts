@@ -2,6 +2,8 @@
 
 export type Answer = string | number | string[] | null;
 
+export const AGREEMENT = ["Strongly disagree","Disagree","Neither","Agree","Strongly agree"];
+
 export type Direction = "higher" | "lower" | "middle" | "neither";
 
 /** A test of one answer. Every part that is given must hold, and no rule holds for a missing answer. */
@@ -182,6 +184,8 @@ export interface Matrix {
 }
 
 export type Item = Likert | Slider | SingleChoice | MultipleChoice | OpenEnded | Preference;
+
+export const QUESTIONNAIRE_ONLY = ["show_if","shuffle","keep_last"];
 
 export type AnsweredItem = Likert | Slider | SingleChoice | MultipleChoice | OpenEnded | Preference | Ranking;
 

@@ -2,6 +2,7 @@
 import type * as design from "./design";
 import type * as hunt from "./hunt";
 import type * as questionnaire from "./questionnaire";
+import type * as rating from "./rating";
 import type * as scenario from "./scenario";
 
 export const MAX_HOLDERS = 100;
@@ -13,6 +14,8 @@ export const PERSON = "person";
 export const DEFAULT_TASK = "hunt";
 
 export const DEFAULT_SERVER_TASK = "dialog";
+
+export const TASK_PARTS = ["worlds","hunt","givers","dialog","rating"];
 
 export type Status = "draft" | "piloting" | "open" | "paused" | "closed";
 
@@ -95,11 +98,37 @@ export interface DialogSettings {
   scenarios: string | scenario.Scenario[];
 }
 
+export interface ShownColumn {
+  column: string;
+  /** A cell of media holds a path from the items' file, or the bytes in Parquet. */
+  format: "text" | "markdown" | "dialog" | "image" | "audio" | "video";
+  /** A heading in place of the usual one. For an output: its system, by default the column's name. */
+  label: string;
+}
+
+/** Which columns of a file are shown, and as what. A bare name stands for text. */
+export interface ItemColumns {
+  /** One column for each system, or one column beside `system`. */
+  outputs: (string | ShownColumn)[];
+  /** Rows with the same id hold outputs for the same input. By default each row stands alone. */
+  id: string | string[];
+  system: string | null;
+  context: string | ShownColumn | null;
+  /** A chat that led up to the outputs. */
+  transcript: string | null;
+  source: string | ShownColumn | null;
+  reference: string | ShownColumn | null;
+  /** Columns to export with the ratings. Raters never see them. */
+  keep: string[];
+  /** How many of an input's outputs are compared at once. By default all. */
+  alternatives: number | null;
+}
+
 export interface RatingSettings {
   /** A file beside the study's, or `upload:DIGEST` for one that is stored already. */
   items: string;
   /** Asked about every item. */
-  questions: questionnaire.Item[];
+  questions: rating.RatingQuestion[];
   ratings_per_item: number;
   items_each: number;
   /** Items with a known answer that each participant gets besides, if the file has any. */
@@ -108,6 +137,12 @@ export interface RatingSettings {
   repeats_each: number;
   /** The name of the file that the stored items were read from, or `sample`. Only the console shows it. */
   items_name: string;
+  /** By default the columns are recognised by their usual names. */
+  columns: ItemColumns | null;
+  /** Whether audio and video must be played through before an answer counts. By default only with `mos`. */
+  play_to_end: boolean | null;
+  /** People rate the outputs for only so many inputs, chosen at random. A model judge still rates all. */
+  sample_size: number | null;
 }
 
 export interface Assignment {
@@ -298,6 +333,10 @@ export interface Study {
   after: questionnaire.Questionnaire[];
   /** Items that were read from a file, by digest. Saving moves them to a table of their own. */
   uploads: { [key: string]: string };
+  /** The items' images, audio and video, by name. Saving moves them likewise. */
+  media: { [key: string]: string };
+  /** What reading the study's files showed. They are not stored. */
+  warnings: string[];
   /** For each participant, as the task's `Design` has planned. Read `episodes_each`. */
   episodes: number;
 }

@@ -1,43 +1,39 @@
 import "./rating.css";
 import { t } from "../../i18n";
-import { type Card, LETTERS, type Passage } from "../../protocol/generated/rating";
+import { type Card, LETTERS } from "../../protocol/generated/rating";
+import { Shown } from "./Passage";
 
-function Words({ passage }: { passage: Passage }) {
-  if (typeof passage === "string") return <p dir="auto">{passage}</p>;
-  return (
-    <ol class="rating-turns">
-      {passage.map(({ speaker, text }, index) => (
-        <li key={index} class={speaker === "User" ? "rating-user" : undefined}>
-          <strong dir="auto">{t(speaker)}</strong>
-          <p dir="auto">{text}</p>
-        </li>
-      ))}
-    </ol>
-  );
+interface Props {
+  card: Card;
+  /** The names that the rater does not see. */
+  systems?: string[];
+  /** Whether a question shows the text itself, to mark errors in. */
+  marking?: boolean;
+  onSeen?: (name: string) => void;
 }
 
-/** An item as its rater sees it. `systems` adds the names that the rater does not see. */
-export function Exhibit({ card: { context, contents }, systems = [] }: { card: Card; systems?: string[] }) {
-  const comparing = contents.length > 1;
+/** An item as its rater sees it. */
+export function Exhibit({ card: { context, contents, panels = [] }, systems = [], marking, onSeen }: Props) {
+  const above = context === "" ? panels : [{ label: "Context", content: context }, ...panels];
   return (
     <div class="rating-exhibit">
-      {context.length > 0 && (
-        <div class="rating-passage rating-context">
-          <h2>{t("Context")}</h2>
-          <Words passage={context} />
+      {above.map(({ label, content }, index) => (
+        <div key={index} class="rating-passage rating-context">
+          <h2 dir="auto">{t(label)}</h2>
+          <Shown passage={content} label={t(label)} onSeen={onSeen} />
         </div>
-      )}
+      ))}
       {contents.map((content, side) => {
-        const name = comparing
-          ? t("Option {letter}", { letter: LETTERS.charAt(side) })
-          : context.length > 0
-            ? t("To judge")
-            : "";
-        const title = [name, systems[side]].filter(Boolean).join(": ");
+        if (marking && typeof content === "string") return null;
+        const name =
+          contents.length > 1 ? t("Option {letter}", { letter: LETTERS.charAt(side) }) : t("To judge");
+        const title = [(contents.length > 1 || above.length > 0) && name, systems[side]]
+          .filter(Boolean)
+          .join(": ");
         return (
-          <div key={side} class="rating-passage">
+          <div key={`side ${side}`} class="rating-passage">
             {title && <h2>{title}</h2>}
-            <Words passage={content} />
+            <Shown passage={content} label={name} onSeen={onSeen} />
           </div>
         );
       })}

@@ -1,13 +1,26 @@
 import type { LogRecord } from "../../protocol/episode";
-import type { Answer, Item } from "../../protocol/generated/questionnaire";
-import type { Rated, RatingConfig, Showing } from "../../protocol/generated/rating";
+import type {
+  Rated,
+  RatingAnswer,
+  RatingConfig,
+  RatingQuestion,
+  Showing,
+} from "../../protocol/generated/rating";
 import { Exhibit } from "./Exhibit";
+import { describe } from "./Marker";
+import { textOf } from "./Passage";
 
 const PURPOSES = { ordinary: "", gold: "gold item", repeat: "shown again" };
 
-function inWords(question: Item, answer: Answer | undefined): string {
+function inWords(question: RatingQuestion, answer: RatingAnswer | undefined, text: string): string {
   if (answer === null || answer === undefined) return "(skipped)";
-  if (question.kind === "likert") return `${answer}: ${question.labels[Number(answer) - 1]}`;
+  if (typeof answer === "object" && "spans" in answer) {
+    const errors = answer.spans.map((span) => describe(span, text)).join("\n") || "No errors";
+    return typeof answer.score === "number" ? `${errors}\nScore: ${answer.score}` : errors;
+  }
+  if (question.kind === "best_worst" && Array.isArray(answer))
+    return `Best: ${answer[0]}, worst: ${answer[1]}`;
+  if ("labels" in question) return `${answer}: ${question.labels[Number(answer) - 1]}`;
   if (question.kind === "ab") return answer === "tie" ? "No preference" : `Option ${answer}`;
   return Array.isArray(answer) ? answer.join(", ") : String(answer);
 }
@@ -15,7 +28,7 @@ function inWords(question: Item, answer: Answer | undefined): string {
 interface EntryProps {
   number: number;
   showing: Showing;
-  questions: Item[];
+  questions: RatingQuestion[];
   rated?: Rated;
   seconds: number;
 }
@@ -30,7 +43,12 @@ function Entry({ number, showing: { item, order, purpose }, questions, rated, se
         <span class="soft">{facts.filter(Boolean).join(", ")}</span>
       </p>
       <Exhibit
-        card={{ number, context: item.context ?? "", contents: outputs.map(({ content }) => content) }}
+        card={{
+          number,
+          panels: item.panels ?? [],
+          context: item.context ?? "",
+          contents: outputs.map(({ content }) => content),
+        }}
         systems={outputs.map(({ system }) => system ?? "")}
       />
       {rated && (
@@ -38,7 +56,9 @@ function Entry({ number, showing: { item, order, purpose }, questions, rated, se
           {questions.map((question) => (
             <div key={question.id}>
               <dt dir="auto">{question.text}</dt>
-              <dd dir="auto">{inWords(question, rated.answers[question.id])}</dd>
+              <dd dir="auto">
+                {inWords(question, rated.answers[question.id], textOf(outputs[0]?.content ?? ""))}
+              </dd>
             </div>
           ))}
         </dl>

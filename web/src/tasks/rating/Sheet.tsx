@@ -1,13 +1,11 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Button, Confirm, Countdown, Icon, Loading, Message, Notice, Progress } from "../../design";
-import { StudyText } from "../../design/StudyText";
 import { reportConditions } from "../../episode/conditions";
 import { QUIT_WARNING, VERDICTS } from "../../episode/outcomes";
 import type { EpisodeProps } from "../../episode/task";
-import { fromServer, t } from "../../i18n";
-import { LETTERS } from "../../protocol/generated/rating";
-import { Form } from "../../questionnaire/Form";
-import { Exhibit } from "./Exhibit";
+import { t } from "../../i18n";
+import { ItemForm } from "./ItemForm";
+import { shortcut } from "./keys";
 import { Session } from "./session";
 
 function Stop({ onStop }: { onStop: () => void }) {
@@ -36,7 +34,7 @@ function Stop({ onStop }: { onStop: () => void }) {
 }
 
 function Body({ session, ticket, instructions, onFinished }: EpisodeProps & { session: Session }) {
-  const { connection, view, refusal } = session;
+  const { connection, view } = session;
   if (connection.outcome) {
     const { text, ...verdict } = VERDICTS[connection.outcome];
     const done = connection.outcome === "completed";
@@ -62,35 +60,17 @@ function Body({ session, ticket, instructions, onFinished }: EpisodeProps & { se
     <Notice problem>{t("Reconnecting… Your answers are kept. Please keep this page open.")}</Notice>
   );
   if (!view?.card) return offline || <Loading />;
-  const { number, contents } = view.card;
+  const draft = `rating:${ticket.episode}:${view.card.number}`;
   return (
     <>
-      <Form
-        key={number}
-        questionnaire={{
-          id: "item",
-          title: t("{noun} {at} of {of}", { noun: t("Item"), at: number, of: view.total }),
-          introduction: "",
-          shuffle: false,
-          items: view.questions,
-        }}
-        draft={`rating:${ticket.episode}:${number}`}
-        busy={session.pending !== null}
-        problem={refusal ? { code: "refused", reason: fromServer(refusal) } : null}
-        alternatives={[...LETTERS.slice(0, contents.length)].map((letter) => ({
-          letter,
-          label: t("Option {letter}", { letter }),
-        }))}
-        onSubmit={(answers) => session.rate(number, answers)}
-      >
-        {instructions && (
-          <details class="rating-instructions">
-            <summary>{t("Instructions")}</summary>
-            <StudyText text={instructions} />
-          </details>
-        )}
-        <Exhibit card={view.card} />
-      </Form>
+      <ItemForm
+        key={draft}
+        session={session}
+        view={view}
+        card={view.card}
+        draft={draft}
+        instructions={instructions}
+      />
       {offline}
     </>
   );
@@ -118,6 +98,7 @@ export function Sheet(props: EpisodeProps) {
     if (status === "gone") props.onFinished();
   }, [status]);
   const sheet = useRef<HTMLDivElement>(null);
+  useEffect(() => sheet.current?.addEventListener("keydown", shortcut), []);
   useLayoutEffect(() => sheet.current?.scrollTo(0, 0), [view?.card?.number]);
 
   return (

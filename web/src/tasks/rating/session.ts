@@ -2,7 +2,6 @@
 
 import { Connection, type Ticket } from "../../episode/connection";
 import type { Presented, Rate, RaterView } from "../../protocol/generated/rating";
-import type { Answers } from "../../protocol/pages";
 
 export class Session {
   readonly connection: Connection<RaterView, Presented, Rate>;
@@ -39,7 +38,7 @@ export class Session {
     });
   }
 
-  rate(number: number, answers: Answers): void {
+  rate(number: number, answers: Rate["answers"]): void {
     this.pending = { type: "rate", number, answers };
     this.refusal = null;
     this.flush();

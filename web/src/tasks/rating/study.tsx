@@ -2,18 +2,19 @@
 
 import { useState } from "preact/hooks";
 import { api, useAction, useLoad } from "../../console/api";
-import { Amount, FilePicker } from "../../console/editor/controls";
+import { Amount, FilePicker, Switch } from "../../console/editor/controls";
 import { useEditing, useSetting } from "../../console/editor/draft";
 import type { StudyParts } from "../../console/editor/parts";
 import { Questions } from "../../console/editor/Questions";
 import { Await, Panel, Table } from "../../console/ui";
 import { count } from "../../console/words";
 import { Notice } from "../../design";
-import type { ItemsInUse, Upload } from "../../protocol/console";
+import type { ItemsInUse, Upload, Uploaded } from "../../protocol/console";
+import { type Chosen, ColumnChoice, columnsOf } from "./ColumnChoice";
+import { textOf } from "./Passage";
 
 function excerpt({ outputs }: ItemsInUse["first"][number]) {
-  const content = outputs[0]?.content ?? "";
-  const text = typeof content === "string" ? content : content.map((turn) => turn.text).join(" / ");
+  const text = textOf(outputs[0]?.content ?? "");
   return text.length > 120 ? `${text.slice(0, 120)}…` : text;
 }
 
@@ -49,9 +50,13 @@ function Items() {
   const { study, file, set } = useEditing();
   const [items, setItems, error] = useSetting<string>(["rating", "items"]);
   const action = useAction();
-  const [read, setRead] = useState<Upload>();
+  const [read, setRead] = useState<Uploaded>();
+  const [columns, setColumns] = useState<Chosen>({});
   async function upload(chosen: File) {
-    const stored = await api<Upload>("POST", `uploads?name=${encodeURIComponent(chosen.name)}`, chosen);
+    const comparing = !!file.rating?.questions.some(({ kind }) => kind === "ab" || kind === "best_worst");
+    const settings = JSON.stringify({ columns: columnsOf(columns), comparing });
+    const query = new URLSearchParams({ name: chosen.name, settings });
+    const stored = await api<Uploaded>("POST", `uploads?${query}`, chosen);
     setItems(stored.items);
     set(["rating", "items_name"], chosen.name);
     setRead(stored);
@@ -62,9 +67,10 @@ function Items() {
     <>
       <Panel title="Items" help="A new study has a few sample items, so that you can preview it at once.">
         <SavedItems />
+        <ColumnChoice chosen={columns} onChange={setColumns} />
         <FilePicker
           label="Replace the items"
-          help="Dialog logs or other texts as JSON, JSON Lines or CSV."
+          help="CSV, Excel, JSON, JSON Lines or Parquet; or a ZIP archive of such a table and its media."
           error={action.problem?.reason ?? error}
           onFile={(file) => action.run(() => upload(file))}
         />
@@ -73,6 +79,11 @@ function Items() {
             {name} {read?.items === items ? `has ${sizeOf(read)}` : "is chosen"}. Save to use it.
           </Notice>
         )}
+        {read?.warnings.map((warning) => (
+          <Notice key={warning} problem>
+            {warning}
+          </Notice>
+        ))}
         <div class="columns">
           <Amount
             at={["rating", "ratings_per_item"]}
@@ -90,10 +101,21 @@ function Items() {
             label="Items shown twice"
             help="To see whether a person agrees with themselves."
           />
+          <Amount
+            at={["rating", "sample_size"]}
+            label="Inputs that people rate"
+            help="A random part, if a model judge rates all."
+            placeholder="all"
+          />
         </div>
+        <Switch
+          at={["rating", "play_to_end"]}
+          label="Audio and video must be played to the end"
+          usual={!!file.rating?.questions.some(({ kind }) => kind === "mos")}
+        />
       </Panel>
       <Panel title="Questions about each item">
-        <Questions at={["rating", "questions"]} comparing checks={false} />
+        <Questions at={["rating", "questions"]} comparing checks={false} ofItems />
       </Panel>
     </>
   );

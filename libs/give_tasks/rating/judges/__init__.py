@@ -1,0 +1,1 @@
+"""Model judges: programs that answer a rating study's questions."""
