@@ -19,7 +19,7 @@ RUN python scripts/web.py stamp \
     && /opt/build/bin/pip install --no-cache-dir -c constraints.txt hatchling \
     && /opt/build/bin/hatchling build --target wheel \
     && python -m venv /opt/give \
-    && /opt/give/bin/pip install --no-cache-dir -c constraints.txt dist/*.whl
+    && /opt/give/bin/pip install --no-cache-dir -c constraints.txt "$(echo dist/*.whl)[media]"
 
 FROM ${PYTHON_IMAGE}
 RUN apt-get update \

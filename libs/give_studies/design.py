@@ -16,7 +16,7 @@ from give_files.text import read_text
 from give_plugins.registry import rules_of, task_names, task_spec
 from give_plugins.spec import TaskError, TaskSpec
 from give_schemas.base import STUDY_FORMAT
-from give_schemas.console import ItemsInUse, Uploaded
+from give_schemas.console import ItemsInUse, Upload
 from give_schemas.design import SYSTEMS, WORLDS, Order
 from give_schemas.episode import Record
 from give_schemas.errors import FieldError, UserError
@@ -243,7 +243,7 @@ class Design:
         """Name the items that an episode's participant has judged. The others are given out again."""
         return ()
 
-    async def upload(self, db: Database, content: bytes, filename: str, settings: str = "") -> Uploaded:
+    async def upload(self, db: Database, content: bytes, filename: str, settings: str = "") -> Upload:
         """Read and store a file of items. `settings` are the task's, as JSON, if they say how to read it."""
         raise UserError(f"a {self.spec.name} study takes no file of items.")
 

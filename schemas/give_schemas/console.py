@@ -22,7 +22,7 @@ caller's is a 404, like one that does not exist.
     `give_schemas.ownership` has the routes that transfer work and remove accounts.
 
     GET    options                              -> Options
-    POST   uploads?name=FILE&settings=JSON      the file's bytes -> Uploaded
+    POST   uploads?name=FILE&settings=JSON      the file's bytes -> Upload
     POST   check                                Draft -> Checked; stores nothing
     POST   translation                          Draft -> Translation; stores nothing
     GET    studies                              -> [StudyRow]
@@ -177,15 +177,15 @@ class Options(Struct):
     """By task, the main one first. `Checked` has a study's own, with its questions."""
 
 
-class Upload(Struct):
+class Warned(Struct, kw_only=True):
+    warnings: list[str] = []
+
+
+class Upload(Warned):
     items: str
     """What to put in `rating.items`."""
     count: int
     gold: int
-
-
-class Uploaded(Upload):
-    warnings: list[str]
 
 
 class ItemsInUse(Upload):

@@ -102,7 +102,7 @@ class ErrorSpan(Struct, frozen=True, omit_defaults=True):
     """Whether the offsets are into the source. Only imported ratings have such spans."""
 
 
-class Marking(Struct, frozen=True, omit_defaults=True):
+class Marking(Struct, frozen=True, omit_defaults=True, tag="marking"):
     """The answer to an `mqm` or `esa` question."""
 
     spans: tuple[ErrorSpan, ...]

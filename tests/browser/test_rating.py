@@ -160,4 +160,8 @@ async def test_esa_takes_spans_and_a_score(embedded, browser):
     await page.get_by_role("slider").press("7")
     await page.keyboard.press("Enter")
     [row] = await exported(embedded, page, "esa", "ratings")
-    assert row["value"] == {"spans": [{"start": 15, "end": 17, "severity": "major"}], "score": 70}
+    assert row["value"] == {
+        "type": "marking",
+        "spans": [{"start": 15, "end": 17, "severity": "major"}],
+        "score": 70,
+    }

@@ -123,7 +123,7 @@ async def test_episodes_become_items_with_a_transcript_and_a_video(hunts, tmp_pa
     await store_episode(hunts, "e6", game.config, [*game.log, (Ended("cancelled"), 3.0)], run="r2")
     await export_items(hunts, Scope(run="r2"), tmp_path / "out", frames=True)
     video = ShownColumn(column="video", format="video")
-    columns = ItemColumns(id="id", system="system", transcript="dialog", outputs=(video,))
+    columns = ItemColumns(id="id", system="system", transcript="turns", outputs=(video,))
     [item], media, warnings = read_path(tmp_path / "out/items.jsonl", columns, ())
     assert (item.id, len(media), warnings) == ("e6/mine", 1, [])
     assert [turn.text[-4:] for turn in item.panels[0].content[1:]] == [" Go.", "left"]

@@ -22,7 +22,8 @@ PAGES = [
     and ".test." not in path.name
 ]
 RELEASED = {
-    f"sdk/give/{name}.py" for name in ("__init__", "dialport", "geometry", "llm", "players", "testing")
+    f"sdk/give/{name}.py"
+    for name in ("__init__", "dialport", "geometry", "judges", "llm", "players", "testing")
 }
 """These only offer the built-in tasks' classes under their released import paths."""
 MEASURES = ("libs/give_analysis/", "libs/give_studies/questions.py", "sdk/give_core/measures.py")

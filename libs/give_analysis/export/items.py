@@ -38,7 +38,7 @@ async def export_items(
         for game in games:
             records = await read_log(db, game.episode)
             turns = [{"speaker": who, "text": scrub(text)} for who, text in _turns(own, records) if text]
-            item = {"id": game.episode, "system": game.condition, "dialog": turns or "User: …"}
+            item = {"id": game.episode, "system": game.condition, "turns": turns or "User: …"}
             if frames:
                 item["video"] = name = f"{game.episode}.mp4"
                 _write_video(own, Log.read(records), create(name))

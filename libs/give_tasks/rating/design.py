@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import asdict, replace
 
 from give_core.measures import Measure
-from give_schemas.console import Uploaded
+from give_schemas.console import Upload
 from give_schemas.episode import Record
 from give_schemas.questionnaire import BaseItem, Likert, OpenEnded, Slider
 from give_schemas.rating import RatingQuestion
@@ -61,7 +61,7 @@ class RatingDesign(Design):
     def rated_items(self, records: Sequence[Record]) -> Collection[str]:
         return studyitems.rated_items(records)
 
-    async def upload(self, db: Database, content: bytes, filename: str, settings: str = "") -> Uploaded:
+    async def upload(self, db: Database, content: bytes, filename: str, settings: str = "") -> Upload:
         return await studyitems.upload(db, content, filename, settings)
 
     async def other_results(self, db: Database, study: Study) -> Sequence[other.OtherRating]:

@@ -9,7 +9,7 @@ from random import Random
 import msgspec
 from msgspec.structs import replace
 
-from give_schemas.console import ItemsInUse, Uploaded
+from give_schemas.console import ItemsInUse, Upload
 from give_schemas.errors import FieldError, UserError
 from give_schemas.questionnaire import Preference
 from give_schemas.rating import RatingItem
@@ -99,7 +99,7 @@ class _Reading(msgspec.Struct):
     comparing: bool = False
 
 
-async def upload(db: Database, content: bytes, filename: str, settings: str) -> Uploaded:
+async def upload(db: Database, content: bytes, filename: str, settings: str) -> Upload:
     try:
         how = msgspec.json.decode(settings or "{}", type=_Reading)
     except msgspec.DecodeError as error:
@@ -107,7 +107,7 @@ async def upload(db: Database, content: bytes, filename: str, settings: str) -> 
     questions = [Preference(id="ab", text="-")] * how.comparing
     items, media, warnings = await asyncio.to_thread(read_file, content, filename, how.columns, questions)
     digest = await store_items(db, items, media)
-    return Uploaded(STORED + digest, len(items), sum(bool(item.gold) for item in items), warnings)
+    return Upload(STORED + digest, len(items), sum(bool(item.gold) for item in items), warnings=warnings)
 
 
 class Pool(ItemPool):

@@ -36,8 +36,9 @@ PASSING = RETRIED | {"timeout", "empty", "truncated", "filtered"}
 class Message(msgspec.Struct, frozen=True):
     role: Literal["system", "user", "assistant"]
     content: str
-    png: bytes | tuple[bytes, ...] | None = None
-    """Pictures that go before the text, for a model that can see."""
+    png: bytes | None = None
+    """A picture that goes before the text, for a model that can see."""
+    more_pngs: tuple[bytes, ...] = ()
 
 
 class Completion(NamedTuple):
@@ -168,9 +169,8 @@ class Client:
 
 
 def _as_sent(message: Message) -> dict[str, object]:
-    if not message.png:
+    if not (pictures := [png for png in (message.png, *message.more_pngs) if png]):
         return {"role": message.role, "content": message.content}
-    pictures = (message.png,) if isinstance(message.png, bytes) else message.png
     urls = (f"data:image/png;base64,{base64.b64encode(png).decode()}" for png in pictures)
     parts = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
     return {"role": message.role, "content": [*parts, {"type": "text", "text": message.content}]}

@@ -42,7 +42,7 @@ async def upload_items(
     body: RawBody,
     task: FromQuery[str] = "",
     settings: FromQuery[str] = "",
-) -> api.Uploaded:
+) -> api.Upload:
     """The body is the file, and the ending of `name` says what kind it is.
 
     `task` reads the file. By default it is the platform's own task that has items.

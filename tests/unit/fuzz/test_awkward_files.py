@@ -59,7 +59,7 @@ def test_reading_stops_at_the_limit_and_never_meets_a_later_fault(monkeypatch):
     monkeypatch.setattr("give_files.yamlfile.MAX_VALUES", 50)
     with pytest.raises(UserError, match="a file may hold"):
         parse_study(f"{HEAD}worlds:\n" + "- a\n" * 200 + "\t}")
-    monkeypatch.setattr("give_tasks.rating.items.reader.MAX_ROWS", 2)
+    monkeypatch.setattr("give_tasks.rating.items.files.MAX_ROWS", 2)
     with pytest.raises(UserError, match="row 4: a file may have 2 rows"):
         read_items(b"id,speaker,text\n" + b"1,User,Hi\n" * 3 + b'"', "turns.csv")
     monkeypatch.setattr(pairs, "MAX_PAIRS", 2)

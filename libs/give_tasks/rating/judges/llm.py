@@ -67,7 +67,7 @@ class LlmJudge(Judge):
         system = "\n\n".join(filter(None, (self._rubric, sheet.instructions, "\n".join([FORM, *asked]))))
         try:
             done = await self._client.complete(
-                [Message("system", system), Message("user", item, (*pictures,))]
+                [Message("system", system), Message("user", item, more_pngs=(*pictures,))]
             )
         except LlmError as error:
             if error.code not in ("empty", "filtered"):

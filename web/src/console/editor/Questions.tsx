@@ -3,15 +3,15 @@
 import { useState } from "preact/hooks";
 import { Button } from "../../design";
 import type { Trail } from "../../protocol/console";
-import { AGREEMENT, type FormItem, type Matrix } from "../../protocol/generated/questionnaire";
-import { MQM_CATEGORIES, type RatingQuestion } from "../../protocol/generated/rating";
+import { AGREEMENT, type BaseItem, type FormItem, type Matrix } from "../../protocol/generated/questionnaire";
 import { Badge } from "../ui";
 import { Adder, Amount, Arrange, Lines, Select, Switch, Text, Ticks } from "./controls";
 import { freshName, useEditing, useSetting } from "./draft";
 import { Rules, type Subject, subjectsIn } from "./Rules";
 
-type Item = FormItem | RatingQuestion;
-type ItemKind = Item["kind"];
+type Item = FormItem | (Omit<BaseItem, "kind"> & { kind: "own" });
+/** By kind: its name, and the settings of a new question. */
+export type Kinds = Record<string, [label: string, settings: object]>;
 
 const newRow = (rows: Matrix["rows"]) => ({
   id: freshName(
@@ -21,7 +21,7 @@ const newRow = (rows: Matrix["rows"]) => ({
   text: "",
   expected: [],
 });
-const KINDS: Record<ItemKind, [label: string, settings: object]> = {
+const KINDS: Kinds = {
   likert: ["Likert scale", { labels: AGREEMENT, better: "higher" }],
   slider: ["Slider", { min: 0, max: 100, step: 1, better: "higher" }],
   single: ["Single choice", { choices: ["Yes", "No"] }],
@@ -30,13 +30,7 @@ const KINDS: Record<ItemKind, [label: string, settings: object]> = {
   ranking: ["Ranking", { choices: [] }],
   text: ["Open-ended", { max_length: 2000, required: false }],
   ab: ["A/B preference", { allow_tie: true }],
-  best_worst: ["Best and worst", {}],
-  da: ["Direct assessment", { min: 0, max: 100, step: 1, better: "higher" }],
-  mos: ["Mean opinion score", { labels: ["Bad", "Poor", "Fair", "Good", "Excellent"], better: "higher" }],
-  mqm: ["Error spans (MQM)", { categories: MQM_CATEGORIES, severities: ["minor", "major"] }],
-  esa: ["Error spans and a score (ESA)", {}],
 };
-const ABOUT_ITEMS = ["best_worst", "da", "mos", "mqm", "esa"];
 const DIRECTIONS = [
   ["higher", "Higher"],
   ["lower", "Lower"],
@@ -52,8 +46,8 @@ interface Props {
   checks: boolean;
   /** Given in a questionnaire, which has more kinds of question than an episode has, and conditions. */
   page?: Page;
-  /** Whether the questions are about the items of a rating study, which has more kinds. */
-  ofItems?: boolean;
+  /** Kinds of question that only this task has. */
+  own?: Kinds;
 }
 
 interface Page {
@@ -62,13 +56,11 @@ interface Page {
   earlier: Subject[];
 }
 
-export function Questions({ at, comparing, checks, page, ofItems }: Props) {
+export function Questions({ at, comparing, checks, page, own }: Props) {
   const [items, set] = useSetting<(Partial<Item> & Pick<Item, "id">)[]>(at);
-  const kinds = Object.entries(KINDS).filter(
-    ([kind]) =>
-      (comparing || kind !== "ab") &&
-      (ofItems || !ABOUT_ITEMS.includes(kind)) &&
-      (page || !["matrix", "ranking"].includes(kind)),
+  const known = { ...KINDS, ...own };
+  const kinds = Object.entries(known).filter(
+    ([kind]) => (comparing || kind !== "ab") && (page || !["matrix", "ranking"].includes(kind)),
   );
   function add(kind: string) {
     const id = freshName(
@@ -78,19 +70,19 @@ export function Questions({ at, comparing, checks, page, ofItems }: Props) {
     set([
       ...items,
       {
-        kind: kind as ItemKind,
+        kind: kind as "own",
         id,
         text: "",
         required: true,
         expected: [],
-        ...KINDS[kind as ItemKind][1],
+        ...known[kind]?.[1],
       },
     ]);
   }
   return (
     <>
       {items.map((_, index) => (
-        <Question key={index} list={at} index={index} checks={checks} page={page} />
+        <Question key={index} list={at} index={index} checks={checks} page={page} kinds={known} />
       ))}
       <Adder label="New question" choices={kinds.map(([kind, [label]]) => [kind, label])} onAdd={add} />
     </>
@@ -151,7 +143,8 @@ function Question({
   index,
   checks,
   page,
-}: { list: Trail; index: number } & Pick<Props, "checks" | "page">) {
+  kinds,
+}: { list: Trail; index: number; kinds: Kinds } & Pick<Props, "checks" | "page">) {
   const [items] = useSetting<Item[]>(list);
   const quiz = !!page?.quiz;
   const [item, , error] = useSetting<Item>([...list, index]);
@@ -166,7 +159,7 @@ function Question({
         onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
       >
         <summary>
-          <span dir="auto">{item.text || "New question"}</span> <Badge>{KINDS[item.kind][0]}</Badge>{" "}
+          <span dir="auto">{item.text || "New question"}</span> <Badge>{kinds[item.kind]?.[0]}</Badge>{" "}
           {item.expected.length > 0 && <Badge tone="good">{quiz ? "Marked" : "Attention check"}</Badge>}{" "}
           {[item.show_if ?? []].flat().length > 0 && <Badge>Conditional</Badge>}
         </summary>
@@ -178,7 +171,7 @@ function Question({
               <Lines at={at("labels")} label="Labels" help="One on each line; the first counts as 1." />
             )}
             {"choices" in item && <Lines at={at("choices")} label="Choices" />}
-            {item.kind === "mqm" && <Lines at={at("categories")} label="Kinds of error" />}
+            {"categories" in item && <Lines at={at("categories")} label="Kinds of error" />}
             {"step" in item && (
               <>
                 <Amount at={at("min")} label="Lowest value" />

@@ -113,14 +113,11 @@ export interface Options {
   measures: { [key: string]: MeasureOption[] };
 }
 
-export interface Upload {
-  /** What to put in `rating.items`. */
-  items: string;
-  count: number;
-  gold: number;
+export interface Warned {
+  warnings: string[];
 }
 
-export interface Uploaded {
+export interface Upload {
   /** What to put in `rating.items`. */
   items: string;
   count: number;
@@ -134,6 +131,7 @@ export interface ItemsInUse {
   count: number;
   gold: number;
   first: rating.RatingItem[];
+  warnings: string[];
 }
 
 /** Exactly one of the two. */

@@ -122,6 +122,7 @@ export interface ErrorSpan {
 
 /** The answer to an `mqm` or `esa` question. */
 export interface Marking {
+  type: "marking";
   spans: ErrorSpan[];
   score?: number | null;
 }

@@ -48,7 +48,10 @@ export function answersTo(questions: RatingQuestion[], given: Answers): Record<s
     answered.map((question) => {
       const answer = given[question.id] ?? null;
       const score = (given[`${question.id}.score`] ?? null) as number | null;
-      return [question.id, marksErrors(question) ? { spans: JSON.parse(String(answer)), score } : answer];
+      return [
+        question.id,
+        marksErrors(question) ? { type: "marking", spans: JSON.parse(String(answer)), score } : answer,
+      ];
     }),
   );
 }

@@ -5,13 +5,22 @@ import { api, useAction, useLoad } from "../../console/api";
 import { Amount, FilePicker, Switch } from "../../console/editor/controls";
 import { useEditing, useSetting } from "../../console/editor/draft";
 import type { StudyParts } from "../../console/editor/parts";
-import { Questions } from "../../console/editor/Questions";
+import { type Kinds, Questions } from "../../console/editor/Questions";
 import { Await, Panel, Table } from "../../console/ui";
 import { count } from "../../console/words";
 import { Notice } from "../../design";
-import type { ItemsInUse, Upload, Uploaded } from "../../protocol/console";
+import type { ItemsInUse, Upload } from "../../protocol/console";
+import { MQM_CATEGORIES } from "../../protocol/generated/rating";
 import { type Chosen, ColumnChoice, columnsOf } from "./ColumnChoice";
 import { textOf } from "./Passage";
+
+const KINDS: Kinds = {
+  best_worst: ["Best and worst", {}],
+  da: ["Direct assessment", { min: 0, max: 100, step: 1, better: "higher" }],
+  mos: ["Mean opinion score", { labels: ["Bad", "Poor", "Fair", "Good", "Excellent"], better: "higher" }],
+  mqm: ["Error spans (MQM)", { categories: MQM_CATEGORIES, severities: ["minor", "major"] }],
+  esa: ["Error spans and a score (ESA)", {}],
+};
 
 function excerpt({ outputs }: ItemsInUse["first"][number]) {
   const text = textOf(outputs[0]?.content ?? "");
@@ -50,13 +59,13 @@ function Items() {
   const { study, file, set } = useEditing();
   const [items, setItems, error] = useSetting<string>(["rating", "items"]);
   const action = useAction();
-  const [read, setRead] = useState<Uploaded>();
+  const [read, setRead] = useState<Upload>();
   const [columns, setColumns] = useState<Chosen>({});
   async function upload(chosen: File) {
     const comparing = !!file.rating?.questions.some(({ kind }) => kind === "ab" || kind === "best_worst");
     const settings = JSON.stringify({ columns: columnsOf(columns), comparing });
     const query = new URLSearchParams({ name: chosen.name, settings });
-    const stored = await api<Uploaded>("POST", `uploads?${query}`, chosen);
+    const stored = await api<Upload>("POST", `uploads?${query}`, chosen);
     setItems(stored.items);
     set(["rating", "items_name"], chosen.name);
     setRead(stored);
@@ -115,7 +124,7 @@ function Items() {
         />
       </Panel>
       <Panel title="Questions about each item">
-        <Questions at={["rating", "questions"]} comparing checks={false} ofItems />
+        <Questions at={["rating", "questions"]} comparing checks={false} own={KINDS} />
       </Panel>
     </>
   );
