@@ -53,7 +53,27 @@ def migrate(*, data: DataFolder = DEFAULT_DATA) -> None:
                     await systems.accept_token(db, name, token)
 
     run(work())
+    run(_rebalance(Settings.from_environment(data)))
     tell("The database is up to date.")
+
+
+async def _rebalance(settings: Settings) -> None:
+    """Move running episodes to their Redis servers, after GIVE_REDIS_URL has gained one."""
+    if len(settings.redis_urls) < 2:
+        return
+    from redis.exceptions import RedisError
+
+    from give_runtime.live.partitioned import PartitionedStore, redis_store
+
+    live = redis_store(settings.redis_urls, settings.namespace)
+    assert isinstance(live, PartitionedStore)
+    try:
+        if moved := await live.rebalance():
+            tell(f"Moved {moved:,} running episodes to other Redis servers.")
+    except RedisError as error:
+        raise UserError(f"every Redis server must be up for this: {error}") from None
+    finally:
+        await live.close()
 
 
 def backup(file: File, /) -> None:

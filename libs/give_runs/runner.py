@@ -11,6 +11,7 @@ from importlib.metadata import version
 from itertools import islice
 
 from msgspec import Raw
+from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from give_runs.hosts import Host, Partner
@@ -25,7 +26,7 @@ from give_schemas.worker import SILENCE_SECONDS
 from give_service.edge import Edge
 from give_store import erasure
 from give_store.context import Context
-from give_store.episodes import new_id, record_episodes
+from give_store.episodes import record_episodes
 from give_store.runs import keep_alive
 from give_store.tables import episodes, unfinished
 
@@ -81,6 +82,21 @@ class RunSettings:
 
     Left empty, that system holds the seat `system`, and each job makes a participant.
     """
+
+    def started(self, job: Job, system: SystemRef, release: str) -> Started:
+        """Make the first event of a job's episode."""
+        return Started(
+            task=self.task,
+            config=Raw(job.config),
+            seed=job.seed,
+            platform_version=release,
+            limits=self.limits,
+            clock=self.clock,
+            material=job.material,
+            system=system,
+            player=self.player,
+            run=self.run,
+        )
 
 
 @dataclass(eq=False)
@@ -275,9 +291,9 @@ class Runner:
         if (room := window - len(attempts)) <= 0 or self._lost(lane, ids):
             return
         if lane.suspects:
-            jobs = {new_id("e"): lane.suspects.popleft()}
+            jobs = {self._edge.new_episode(): lane.suspects.popleft()}
         else:
-            jobs = {new_id("e"): job for job in islice(lane.jobs, room)}
+            jobs = {self._edge.new_episode(): job for job in islice(lane.jobs, room)}
             lane.exhausted = len(jobs) < room
         new = {id: self._started(job, workers) for id, job in jobs.items()}
         async with self._context.db.write() as connection:
@@ -313,19 +329,10 @@ class Runner:
         for role, partner in self._seats.items():
             system = SystemRef(workers[role].system, workers[role].version, workers[role].worker)
             occupants[role] = Occupant(partner.kind if partner else "system", system=system)
-        return Started(
-            task=settings.task,
-            config=Raw(job.config),
-            seed=job.seed,
-            platform_version=self._version,
-            limits=settings.limits,
-            clock=settings.clock,
-            material=job.material,
-            system=next(each.system for role, each in occupants.items() if not self._seats[role]),
-            player=settings.player,
-            run=settings.run,
-            seats={} if list(occupants) == ["system"] else occupants,
-        )
+        tested = next(each.system for role, each in occupants.items() if not self._seats[role])
+        assert tested
+        seats = {} if list(occupants) == ["system"] else occupants
+        return replace(settings.started(job, tested, self._version), seats=seats)
 
     async def _wait_for_log(self) -> None:
         query = select(func.count()).select_from(episodes).where(unfinished).filter_by(run=self._settings.run)

@@ -10,6 +10,7 @@ from give_runtime import smtp
 from give_schemas.errors import UserError
 
 DEFAULT_DATA = Path(".give")
+MAX_PARTITIONS = 32
 SCHEMES = {
     "GIVE_AMQP_URL": ("amqp", "amqps"),
     "GIVE_REDIS_URL": ("redis", "rediss", "unix"),
@@ -33,6 +34,8 @@ class Settings:
     """Newcomers wait while this many episodes are running."""
     slow_ms: int = 50
     """Newcomers wait, too, while a crowd's commands take this long on average."""
+    world_busy_percent: int = 50
+    """A matchmaker fills one world replica until that uses so much of a core. 0 spreads episodes evenly."""
     public_url: str = ""
     """The platform's root as people reach it, with no final slash. Links are made from it."""
     proxies: int = 0
@@ -50,16 +53,24 @@ class Settings:
     def deployed(self) -> bool:
         return bool(self.database_url)
 
+    @property
+    def redis_urls(self) -> list[str]:
+        """One address for each partition. There are as many log queues."""
+        return self.redis_url.split()
+
     @classmethod
     def from_environment(cls, data: Path = DEFAULT_DATA) -> "Settings":
         urls = {name: os.environ.get(name, "").strip() for name in SCHEMES}
         if any(urls.values()):
             for name, url in urls.items():
-                _check_url(name, url)
+                for each in url.split() if url and name == "GIVE_REDIS_URL" else [url]:
+                    _check_url(name, each)
         namespace = os.environ.get("GIVE_NAMESPACE") or "give"
         if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,47}", namespace):
             raise UserError(f"GIVE_NAMESPACE is {namespace!r}: use up to 48 letters, digits, `_` and `-`.")
         amqp, redis, database = urls.values()
+        if not len(redis.split()) == len(set(redis.split())) <= MAX_PARTITIONS:
+            raise UserError(f"GIVE_REDIS_URL may hold up to {MAX_PARTITIONS} addresses, each of them once.")
         smtp_url, mail_from = _mail()
         return cls(
             amqp_url=amqp,
@@ -69,6 +80,7 @@ class Settings:
             data=data,
             max_episodes=_whole("GIVE_MAX_EPISODES", cls.max_episodes),
             slow_ms=max(1, _whole("GIVE_SLOW_MS", cls.slow_ms)),
+            world_busy_percent=_whole("GIVE_WORLD_BUSY_PERCENT", cls.world_busy_percent),
             public_url=_public_url(),
             proxies=_whole("GIVE_PROXIES", cls.proxies),
             joins_per_hour=_whole("GIVE_JOINS_PER_HOUR", cls.joins_per_hour),

@@ -15,6 +15,7 @@ from give_schemas.base import Role, tag_of
 from give_schemas.bus import SHARDS, Attach, Invite, Projected, Start, ToEdge, ToWorld, shard_of
 from give_schemas.episode import Record, Started
 from give_service.link import Link, Listener
+from give_service.placement import placed_id
 from give_store.context import Context
 from give_store.episodes import read_log
 
@@ -34,6 +35,7 @@ class Edge:
         self._invited = invited
         self._outbox = Outbox(context.bus.send, context.bus.rest_seconds)
         self._owners: Mapping[int, str] = {}
+        self._loads: Mapping[str, float] = {}
         self._links: dict[tuple[str, int], Link] = {}
         self._catching_up: set[Link] = set()
         self._background = Background()
@@ -54,18 +56,29 @@ class Edge:
     def trouble(self) -> str | None:
         if not self.inbox.healthy:
             return "the bus is not answering"
-        return None if len(self._owners) == SHARDS else "no world service is running"
+        # With one of several partitions down, new episodes go to the others.
+        needed = SHARDS // len(self._context.live.partitions)
+        return None if len(self._owners) >= needed else "no world service is running"
 
     async def run(self) -> None:
         try:
             await together(
                 self.inbox.run(),
                 repeat("find the world service", TICK_SECONDS, self._find_owners),
+                repeat("find the world replicas' loads", 1, self._find_loads),
                 repeat("resend commands", TICK_SECONDS, self._tick),
             )
         finally:
             await self._background.close()
             await self._outbox.close()
+
+    async def _find_loads(self) -> None:
+        self._loads = await self._context.live.loads()
+
+    def new_episode(self) -> str:
+        """Make the id of an episode, which decides on which world replica it will run."""
+        busy = self._context.settings.world_busy_percent / 100
+        return placed_id(self.inbox.name, self._owners, self._loads, busy)
 
     def send(self, message: ToWorld) -> None:
         if owner := self._owners.get(shard_of(message.episode)):

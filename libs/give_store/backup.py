@@ -13,8 +13,8 @@ import aio_pika
 import msgspec
 from sqlalchemy import URL, make_url, select, text
 
-from give_runtime.bus.rabbit import dead_queue, log_queue
-from give_runtime.live.redis import RedisStore
+from give_runtime.bus.rabbit import durable_queues
+from give_runtime.live.partitioned import redis_store
 from give_runtime.settings import Settings
 from give_schemas.errors import UserError
 from give_store import erasure
@@ -122,9 +122,9 @@ async def _forget_live_state(settings: Settings) -> None:
     """Running games and unstored events belong to a future that the backup does not have."""
     async with await aio_pika.connect(settings.amqp_url) as connection:
         channel = await connection.channel()
-        for queue in (log_queue(settings.namespace), dead_queue(settings.namespace)):
+        for queue in durable_queues(settings.namespace, len(settings.redis_urls)):
             await channel.queue_delete(queue)
-    live = RedisStore(settings.redis_url, settings.namespace)
+    live = redis_store(settings.redis_urls, settings.namespace)
     try:
         await live.wipe()
     finally:

@@ -63,13 +63,13 @@ async def private_context(settings: Settings, db: Database) -> AsyncIterator[Con
 
 async def _deployed(settings: Settings, stack: AsyncExitStack) -> tuple[Bus, LiveStore]:
     from give_runtime.bus.rabbit import RabbitBus
-    from give_runtime.live.redis import RedisStore
+    from give_runtime.live.partitioned import redis_store
 
-    bus = RabbitBus(settings.amqp_url, settings.namespace)
-    live = RedisStore(settings.redis_url, settings.namespace)
+    bus = RabbitBus(settings.amqp_url, settings.namespace, len(settings.redis_urls))
+    live = redis_store(settings.redis_urls, settings.namespace)
     stack.push_async_callback(live.close)
     stack.push_async_callback(bus.close)
-    await _reach("Redis", settings.redis_url, live.open())
+    await _reach("Redis", settings.redis_urls[0], live.open())
     await _reach("RabbitMQ", settings.amqp_url, bus.open())
     return bus, live
 

@@ -4,8 +4,8 @@ import aio_pika
 from sqlalchemy import select
 from sqlalchemy.exc import ProgrammingError
 
-from give_runtime.bus.rabbit import dead_queue, hello_queue, inbox_exchange, log_queue
-from give_runtime.live.redis import RedisStore
+from give_runtime.bus.rabbit import durable_queues, hello_queue, inbox_exchange
+from give_runtime.live.partitioned import redis_store
 from give_runtime.settings import Settings
 from give_schemas.worker import system_exchange
 from give_store.database import Database
@@ -25,7 +25,7 @@ async def wipe(settings: Settings) -> None:
 async def wipe_traffic(settings: Settings, db: Database) -> None:
     """Delete what the namespace has in RabbitMQ and Redis. `db` names the systems."""
     namespace = settings.namespace
-    live = RedisStore(settings.redis_url, namespace)
+    live = redis_store(settings.redis_urls, namespace)
     try:
         try:
             names = [row.name for row in await db.rows(select(systems.c.name))]
@@ -33,7 +33,7 @@ async def wipe_traffic(settings: Settings, db: Database) -> None:
             names = []
         async with await aio_pika.connect(settings.amqp_url) as connection:
             channel = await connection.channel()
-            for queue in (log_queue(namespace), dead_queue(namespace)):
+            for queue in durable_queues(namespace, len(settings.redis_urls)):
                 await channel.queue_delete(queue)
             await channel.exchange_delete(inbox_exchange(namespace))
             for name in names:

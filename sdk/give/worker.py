@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from give._episode import Arrival, Episode, Output
+from give._episode import Arrival, Episode, Output, read_event
 from give._exports import lazy_exports
 from give._worker.link import Connection, Link
 from give._worker.loading import (
@@ -53,6 +53,7 @@ __all__ = [
     "load_class",
     "load_prepared",
     "load_system",
+    "read_event",
     "run_file",
     "set_up_logging",
     "split_spec",

@@ -65,6 +65,7 @@ class Replica:
         folder = self._cluster.folder
         env = {name: value for name, value in os.environ.items() if not name.startswith("GIVE_")}
         env["GIVE_NAMESPACE"] = NAMESPACE
+        env["GIVE_WORLD_BUSY_PERCENT"] = "0"  # So that whichever replica is broken has games.
         for name, server in self._cluster.servers.items():
             env[SERVERS[name][0]] = server.url_pattern.format(self.relays[name].port)
         command = ["give_cli", "serve", self.kind, "--port", self.port]

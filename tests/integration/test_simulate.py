@@ -94,7 +94,7 @@ async def test_a_faulty_system_loses_only_its_own_games(tmp_path, monkeypatch):
         Settings(data=tmp_path),
         name_systems([f"{SYSTEMS}:Unsound", f"{SYSTEMS}:Fatal"], "hunt"),
     )
-    summary = await play(settings, systems=named, games=8, limits=Limits(3, 2), concurrency=6)
+    summary = await play(settings, systems=named, games=8, limits=Limits(8, 2), concurrency=6)
     assert summary.finished and summary.games == 16
     assert {(each.system, each.cause) for each in summary.failures} == {
         ("unsound", "LookupError: no words"),
@@ -185,3 +185,32 @@ def test_bad_options_are_refused_before_anything_is_made(tmp_path, options, mess
     with pytest.raises(UserError, match=message):
         simulate(data=tmp_path / "data", **options)
     assert not (tmp_path / "data").exists()
+
+
+@pytest.mark.parametrize(
+    "options", [HuntOptions(), HuntOptions("free", arrows=True, talk=True)], ids=["grid", "free"]
+)
+async def test_the_pool_of_processes_gives_the_logs_that_the_services_give(options, tmp_path, monkeypatch):
+    monkeypatch.setattr("give_tasks.hunt.commands.simulate.simulation.FEWEST_FOR_POOL", 1)
+    settings, asked = Settings(data=tmp_path), {"systems": {"landmark": "landmark"}, "options": options}
+    usual, pooled = [await play(settings, player_spec=spec, **asked) for spec in ("", "noisy")]
+    assert await logs(settings, pooled.run) == await logs(settings, usual.run)
+    assert pooled.systems == usual.systems
+    async with open_database(settings) as db:
+        assert {row.worker for row in await db.rows(select(tables.episodes).filter_by(run=pooled.run))} == {
+            "run-pool"
+        }
+
+
+async def test_a_system_that_fails_in_the_pool_is_judged_by_the_services(tmp_path, monkeypatch):
+    monkeypatch.setattr("give_tasks.hunt.commands.simulate.simulation.FEWEST_FOR_POOL", 1)
+    (tmp_path / "bad.py").write_text(
+        "from give import NlgSystem\nclass Bad(NlgSystem):\n"
+        "    async def connection_established(self):\n        raise LookupError('no words')\n"
+    )
+    systems = name_systems(["stepwise", f"{tmp_path}/bad.py:Bad"], "hunt")
+    summary = await play(Settings(data=tmp_path), systems=systems, player_spec="noisy")
+    assert [(each.system, each.cause, each.count) for each in summary.failures] == [
+        ("bad", "LookupError: no words", 3)
+    ]
+    assert summary.systems["stepwise"].games == 3

@@ -19,7 +19,7 @@ class Bus(ABC):
         """Best effort: a message for an inbox that nobody listens to is lost."""
 
     @abstractmethod
-    async def log(self, body: bytes) -> None:
+    async def log(self, body: bytes, partition: int = 0) -> None:
         """Queue a message for the logger. It has been accepted when this returns."""
 
     @abstractmethod

@@ -23,7 +23,7 @@ class MemoryBus(Bus):
         if receive := self._inboxes.get(inbox):
             asyncio.get_running_loop().call_soon(receive, body)
 
-    async def log(self, body: bytes) -> None:
+    async def log(self, body: bytes, partition: int = 0) -> None:
         await self._log.put(body)
 
     async def consume_log(self, store: LogHandler, dead_letter: LogHandler) -> None:

@@ -25,12 +25,16 @@ def inbox_exchange(namespace: str) -> str:
     return f"{namespace}.inboxes"
 
 
-def log_queue(namespace: str) -> str:
-    return f"{namespace}.log"
+def log_queue(namespace: str, partition: int = 0) -> str:
+    return f"{namespace}.log" + (f".{partition}" if partition else "")
 
 
 def dead_queue(namespace: str) -> str:
     return f"{namespace}.log.dead"
+
+
+def durable_queues(namespace: str, partitions: int) -> list[str]:
+    return [*(log_queue(namespace, partition) for partition in range(partitions)), dead_queue(namespace)]
 
 
 def hello_queue(namespace: str, system: str) -> str:
@@ -53,7 +57,8 @@ async def declare_system(
 class RabbitBus(Bus):
     rest_seconds = 0.03
 
-    def __init__(self, url: str, namespace: str) -> None:
+    def __init__(self, url: str, namespace: str, partitions: int = 1) -> None:
+        self._logs = [log_queue(namespace, partition) for partition in range(partitions)]
         self._broker = Broker(url)
         self._namespace = namespace
         self._exchange = inbox_exchange(namespace)
@@ -91,11 +96,11 @@ class RabbitBus(Bus):
             )
         )
 
-    async def log(self, body: bytes) -> None:
+    async def log(self, body: bytes, partition: int = 0) -> None:
         await as_ordinary_failure(
             self._confirmed.basic_publish(
                 body,
-                routing_key=log_queue(self._namespace),
+                routing_key=self._logs[partition],
                 properties=spec.Basic.Properties(delivery_mode=2, content_type="application/json"),
                 mandatory=True,
                 timeout=TIMEOUT_SECONDS,
@@ -104,17 +109,17 @@ class RabbitBus(Bus):
 
     async def consume_log(self, store: LogHandler, dead_letter: LogHandler) -> None:
         await together(
-            self._consume(log_queue(self._namespace), store),
+            *(self._consume(queue, store) for queue in self._logs),
             self._consume(dead_queue(self._namespace), dead_letter),
         )
 
     async def depths(self) -> dict[str, int]:
-        depths = {}
+        depths = {"log": 0, "dead": 0}
 
         async def ask() -> None:
-            for name, queue in (("log", log_queue), ("dead", dead_queue)):
-                answer = await self._confirmed.queue_declare(queue(self._namespace), passive=True)
-                depths[name] = answer.message_count or 0
+            for queue in (*self._logs, dead_queue(self._namespace)):
+                answer = await self._confirmed.queue_declare(queue, passive=True)
+                depths["log" if queue in self._logs else "dead"] += answer.message_count or 0
 
         await as_ordinary_failure(ask())
         return depths
@@ -152,14 +157,15 @@ class RabbitBus(Bus):
             "x-overflow": "reject-publish",
         }
         await channel.declare_queue(dead, durable=True, arguments={**bounded})  # type: ignore[dict-item]
-        await channel.declare_queue(
-            log_queue(self._namespace),
-            durable=True,
-            arguments={
-                **bounded,  # type: ignore[dict-item]
-                "x-delivery-limit": DELIVERY_LIMIT,
-                "x-dead-letter-exchange": "",
-                "x-dead-letter-routing-key": dead,
-                "x-dead-letter-strategy": "at-least-once",
-            },
-        )
+        for queue in self._logs:
+            await channel.declare_queue(
+                queue,
+                durable=True,
+                arguments={
+                    **bounded,  # type: ignore[dict-item]
+                    "x-delivery-limit": DELIVERY_LIMIT,
+                    "x-dead-letter-exchange": "",
+                    "x-dead-letter-routing-key": dead,
+                    "x-dead-letter-strategy": "at-least-once",
+                },
+            )

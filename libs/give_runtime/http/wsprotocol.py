@@ -9,6 +9,8 @@ from websockets.protocol import State
 
 EXTENSION = "give.wire"
 """Under this name a scope's `extensions` hold its protocol, as `{"protocol": ...}`."""
+CLOSING_BYTES = 4_096
+"""A peer that sends more at once, after it was told to close, is left to the time-out."""
 
 
 class WebSocketProtocol(WebSocketsSansIOProtocol):
@@ -26,6 +28,13 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
         else:
             self.conn.send_binary(frame)
         self.transport.write(b"".join(self.conn.data_to_send()))
+
+    def data_received(self, data: bytes) -> None:
+        """Stop reading a refused flood. uvicorn would parse megabytes of it in one turn of the event loop."""
+        if self.close_sent and len(data) > CLOSING_BYTES:
+            self.transport.pause_reading()
+        else:
+            super().data_received(data)
 
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)

@@ -55,7 +55,7 @@ class Commit:
     events: dict[str, bytes] = field(default_factory=dict)
 
 
-class _Announcement(msgspec.Struct):
+class Announcement(msgspec.Struct):
     at: float
     workers: list[Presence]
 
@@ -65,31 +65,20 @@ def event_key(episode: str, seq: int) -> str:
 
 
 class LiveStore(ABC):
-    async def check_durability(self) -> None:
-        """Warn if the server is set up so that it can lose a commit."""
-        return
+    """What every service asks of the running episodes."""
 
+    @property
     @abstractmethod
-    async def lease(self, owner: str, ran_at: float, *, afresh: bool = False) -> Mapping[int, Lease]:
-        """Renew, take or give up shards so that `owner` has its fair share, and return those.
-
-        `afresh` changes their fences, so that a write of uncertain fate can no longer land.
-        """
-
-    @abstractmethod
-    async def release(self, owner: str) -> None:
-        """Let others take the shards at once."""
+    def partitions(self) -> "Sequence[Partition]":
+        """The parts that the world service writes to, each of which can fail by itself."""
 
     @abstractmethod
     async def owners(self) -> Mapping[int, str]:
         """The inbox of each shard's last owner, or nothing if no world service is running."""
 
-    @abstractmethod
-    async def load(self, shard: int) -> list[Saved]: ...
-
-    @abstractmethod
-    async def commit(self, commit: Commit) -> None:
-        """Write all of it durably, or none of it."""
+    async def loads(self) -> Mapping[str, float]:
+        """The share of a core that each owner's process is using, where replicas are possible."""
+        return {}
 
     @abstractmethod
     async def markers(self, episodes: Sequence[str]) -> dict[str, Marker]: ...
@@ -116,13 +105,13 @@ class LiveStore(ABC):
 
     async def announce(self, gateway: str, workers: list[Presence]) -> None:
         """Say which workers a gateway has. It is believed for `PRESENCE_SECONDS`."""
-        await self._set_gateway(gateway, msgspec.json.encode(_Announcement(time.time(), workers)))
+        await self._set_gateway(gateway, msgspec.json.encode(Announcement(time.time(), workers)))
 
     async def workers(self) -> list[Presence]:
         found: dict[tuple[str, str], Presence] = {}
         with heeding_cancellation():  # Commands poll this until they are cancelled.
             announcements = {
-                gateway: msgspec.json.decode(data, type=_Announcement)
+                gateway: msgspec.json.decode(data, type=Announcement)
                 for gateway, data in (await self._gateways()).items()
             }
             for gateway, announcement in sorted(announcements.items(), key=lambda item: item[1].at):
@@ -145,3 +134,40 @@ class LiveStore(ABC):
 
     @abstractmethod
     async def close(self) -> None: ...
+
+
+class Partition(LiveStore):
+    """One server's shards."""
+
+    @property
+    def partitions(self) -> "Sequence[Partition]":
+        return (self,)
+
+    async def check_shards(self) -> None:
+        """Raise `UserError` if the server holds episodes that belong to another."""
+        return
+
+    async def report_load(self, owner: str, load: float) -> None:
+        return
+
+    async def check_durability(self) -> None:
+        """Warn if the server is set up so that it can lose a commit."""
+        return
+
+    @abstractmethod
+    async def lease(self, owner: str, ran_at: float, *, afresh: bool = False) -> Mapping[int, Lease]:
+        """Renew, take or give up shards so that `owner` has its fair share, and return those.
+
+        `afresh` changes their fences, so that a write of uncertain fate can no longer land.
+        """
+
+    @abstractmethod
+    async def release(self, owner: str) -> None:
+        """Let others take the shards at once."""
+
+    @abstractmethod
+    async def load(self, shard: int) -> list[Saved]: ...
+
+    @abstractmethod
+    async def commit(self, commit: Commit) -> None:
+        """Write all of it durably, or none of it."""

@@ -2,6 +2,10 @@
 local members, leases, ran = KEYS[1], KEYS[2], KEYS[3]
 local me, ran_at, afresh, seconds, shards = ARGV[1], ARGV[2], ARGV[3] == '1', ARGV[4], tonumber(ARGV[5])
 
+-- This server has every `stride`th shard, from `first`.
+local first, stride = tonumber(ARGV[6]), tonumber(ARGV[7])
+local count = math.ceil((shards - first) / stride)
+
 local time = redis.call('TIME')
 local now = time[1] + time[2] / 1e6
 redis.call('ZADD', members, now + seconds, me)
@@ -13,7 +17,7 @@ local everyone, rank = redis.call('ZRANGE', members, 0, -1), 0
 for _, member in ipairs(everyone) do
   if member < me then rank = rank + 1 end
 end
-local share = math.floor(shards / #everyone) + (rank < shards % #everyone and 1 or 0)
+local share = math.floor(count / #everyone) + (rank < count % #everyone and 1 or 0)
 
 -- A lease reads "OWNER TAKEN_AT STOPPED_AT", and all of it is the fence.
 local mine, free = {}, {}
@@ -26,7 +30,7 @@ end
 
 if tonumber(ran_at) > 0 then redis.call('HSET', ran, me, ran_at) end
 local owners = { [me] = true }
-for shard = 0, shards - 1 do
+for shard = first, shards - 1, stride do
   local lease = redis.call('HGET', leases, shard) or ''
   local owner = string.match(lease, '^%S+') or ''
   owners[owner] = true

@@ -1,8 +1,8 @@
-"""The deployed form's live store. It needs one Redis server, not a cluster."""
+"""The deployed form's live store. It needs plain Redis servers, and not a cluster."""
 
 from collections.abc import AsyncIterator, Mapping, Sequence
 from importlib.resources import files
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 import msgspec
@@ -15,20 +15,27 @@ from give_runtime.live.base import (
     Commit,
     FencedError,
     Lease,
-    LiveStore,
     Marker,
+    Partition,
     Saved,
 )
 from give_runtime.logs import log
 from give_schemas.bus import SHARDS, shard_of
+from give_schemas.errors import UserError
 
 DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 
 
-class RedisStore(LiveStore):
+def partition_of(key: str, count: int) -> int:
+    """Find the server of an episode, or of an event's key."""
+    return shard_of(key.partition(":")[0]) % count
+
+
+class RedisStore(Partition):
     """The live store in Redis. No command is retried by the client: one that timed out may have run."""
 
-    def __init__(self, url: str, namespace: str) -> None:
+    def __init__(self, url: str, namespace: str, index: int = 0, count: int = 1) -> None:
+        self.index, self._count = index, count
         pool = BlockingConnectionPool.from_url(
             url, max_connections=16, timeout=5, socket_timeout=3, socket_connect_timeout=3, protocol=2
         )
@@ -56,7 +63,9 @@ class RedisStore(LiveStore):
 
     async def lease(self, owner: str, ran_at: float, *, afresh: bool = False) -> Mapping[int, Lease]:
         keys = [self._key(name) for name in ("members", "leases", "ran")]
-        held = await self._lease(keys, [owner, ran_at, int(afresh), LEASE_SECONDS, SHARDS])
+        held = await self._lease(
+            keys, [owner, ran_at, int(afresh), LEASE_SECONDS, SHARDS, self.index, self._count]
+        )
         return {
             shard: Lease(fence.decode(), float(fence.split()[2]))
             for shard, fence in zip(held[::2], held[1::2], strict=True)
@@ -70,7 +79,45 @@ class RedisStore(LiveStore):
         anybody, leases = await pipeline.exists(self._key("members")).hgetall(self._key("leases")).execute()
         if not anybody:
             return {}
-        return {int(shard): lease.split()[0].decode() for shard, lease in leases.items()}
+        owners = {int(shard): lease.split()[0].decode() for shard, lease in leases.items()}
+        return {shard: owner for shard, owner in owners.items() if shard % self._count == self.index}
+
+    async def report_load(self, owner: str, load: float) -> None:
+        await self._redis.set(self._key("load", owner), load, ex=int(LEASE_SECONDS))
+
+    async def loads(self) -> Mapping[str, float]:
+        owners = [each.decode() for each in await self._redis.zrange(self._key("members"), 0, -1)]
+        found = await self._redis.mget([self._key("load", each) for each in owners]) if owners else []
+        return {owner: float(load) for owner, load in zip(owners, found, strict=True) if load}
+
+    async def check_shards(self) -> None:
+        foreign = [self._key("states", shard) for shard in range(SHARDS) if shard % self._count != self.index]
+        if foreign and await self._redis.exists(*foreign):
+            raise UserError(
+                "GIVE_REDIS_URL has changed, and running episodes are on the wrong server. "
+                "Stop the services, and run `give migrate`."
+            )
+
+    async def hand_over(self, servers: "Sequence[RedisStore]") -> int:
+        """Move other servers' shards to them, and count the episodes. It can be repeated after a failure."""
+        moved = 0
+        async for page in self.scan_pending():
+            for key, data in page.items():
+                if (home := servers[partition_of(key, self._count)]) is not self:
+                    await home._redis.hset(self._pending, key, data)
+                    await self.forget([key])
+        async for key in self._redis.scan_iter(self._key("ended", "*"), count=2_000):
+            home = servers[partition_of(key.decode().rpartition(":")[2], self._count)]
+            if home is not self and (marker := await self._redis.get(key)):
+                await home._redis.set(key, marker, ex=MARKER_SECONDS)
+                await self._redis.unlink(key)
+        for shard, kind in product(range(SHARDS), ("started", "states")):
+            home, key = servers[shard % self._count], self._key(kind, shard)
+            if home is not self and (saved := await self._redis.hgetall(key)):
+                await home._redis.hset(key, mapping=saved)
+                await self._redis.unlink(key)
+                moved += len(saved) * (kind == "states")
+        return moved
 
     async def load(self, shard: int) -> list[Saved]:
         pipeline = self._redis.pipeline()

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from give_runtime.live.base import MARKER_SECONDS, Commit, FencedError, Lease, LiveStore, Marker, Saved
+from give_runtime.live.base import MARKER_SECONDS, Commit, FencedError, Lease, Marker, Partition, Saved
 from give_schemas.bus import SHARDS, shard_of
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ CREATE TABLE IF NOT EXISTS pending (key TEXT PRIMARY KEY, data BLOB NOT NULL);
 AMONG = "IN (SELECT value FROM json_each(?))"
 
 
-class SqliteStore(LiveStore):
+class SqliteStore(Partition):
     def __init__(self, path: Path | str) -> None:
         self._thread = ThreadPoolExecutor(1, "live-store")
         self._db = sqlite3.connect(path, check_same_thread=False)

@@ -109,7 +109,7 @@ class Admission:
         async with context.db.write(lock="admission") as connection:
             queue = candidates((each for each in self._waiting if each.procedure in designs), room)
             capacity = Capacity(context.db, connection, workers, Load(await running(connection)))
-            seating = Seating(connection, capacity)
+            seating = Seating(connection, capacity, self._edge.new_episode)
             decided = await self._decide(connection, seating, queue, designs, room)
             await seating.store()
         for id, (started, gateways) in seating.episodes.items():

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 
 import msgspec
@@ -21,7 +21,7 @@ from give_schemas.base import Role
 from give_schemas.episode import Limits, Occupant, Started
 from give_schemas.study import Mode, Status
 from give_store import studies
-from give_store.episodes import new_id, record_episodes
+from give_store.episodes import record_episodes
 from give_store.tables import assignments, item_allocations, participations
 from give_studies import factors, givers
 from give_studies.design import PlannedEpisode
@@ -32,7 +32,10 @@ PLATFORM_VERSION = version("give-platform")
 class Seating:
     """A `group` is the applicant whose turn it is, followed by those who could be their partners."""
 
-    def __init__(self, connection: AsyncConnection, capacity: Capacity) -> None:
+    def __init__(
+        self, connection: AsyncConnection, capacity: Capacity, new_episode: Callable[[], str]
+    ) -> None:
+        self._new_episode = new_episode
         self.episodes: dict[str, tuple[Started, dict[Role, str]]] = {}
         """The new ones, each with the gateways of its systems' seats."""
         self.seated: dict[str, str] = {}
@@ -183,7 +186,7 @@ class Seating:
         )
         if started.occupants != seats:
             started = msgspec.structs.replace(started, seats=seats)
-        id = new_id("e")
+        id = self._new_episode()
         self.episodes[id] = started, gateways or {}
         self.seated |= dict.fromkeys(people, id)
         self.served.update(people)

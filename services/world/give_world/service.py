@@ -1,24 +1,13 @@
-"""The world service: gather messages, apply them, commit, and only then tell anybody."""
+"""The world service, which applies the rules to the episodes of the shards that it holds."""
 
-import asyncio
-import time
-from contextlib import suppress
+import secrets
 
-from give_runtime.bus.mail import DROPPED, MAX_WAITING, Inbox, Outbox, encode
-from give_runtime.bus.pace import Pace
-from give_runtime.logs import tolerating
-from give_runtime.loops import repeat, together, wait_for_event
-from give_schemas.bus import ToWorld
+from give_runtime.loops import repeat, together
+from give_schemas.errors import UserError
 from give_service.harness import Service
 from give_store.context import Context
 from give_world import metrics
-from give_world.host import STALL_SECONDS, Host
-
-SCAN_SECONDS = 0.05
-RENEW_SECONDS = 0.5
-MAX_BATCH = 4_000
-LOG_LINGER_SECONDS = 0.2
-"""Play does not wait for the logger, so its messages may as well be few and large."""
+from give_world.runner import PartitionRunner
 
 
 class WorldService(Service):
@@ -26,113 +15,33 @@ class WorldService(Service):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        bus = context.bus
-        self._inbox = Inbox[ToWorld](bus, self.name, ToWorld, self._receive)
-        self._outbox = Outbox(bus.send, 0)
-        self._pace = Pace(bus.rest_seconds)
-        self._log = Outbox(lambda _, body: bus.log(body), 0, least=LOG_LINGER_SECONDS)
-        self._host = Host()
+        replica, partitions = secrets.token_hex(4), range(len(context.live.partitions))
+        self._runners = [PartitionRunner(context, index, replica) for index in partitions]
         self._counter = metrics.EpisodeCounter()
-        self._waiting: list[ToWorld] = []
-        self._arrived = asyncio.Event()
-        self._ran_at = self._renewed_at = self._scanned_at = 0.0
-        self._unsure = False
-        """A write may or may not have happened, so what is in memory cannot be trusted."""
 
     def trouble(self) -> str | None:
-        if not self._inbox.healthy:
-            return "the bus is not answering"
-        return None if time.time() - self._ran_at < STALL_SECONDS else "the live store is not answering"
+        return next(filter(None, (runner.trouble() for runner in self._runners)), None)
+
+    async def prepare(self) -> None:
+        for runner in self._runners:
+            try:
+                await runner.live.check_shards()
+            except UserError:
+                raise
+            except Exception:  # Its runner waits for it.
+                continue
 
     async def run(self) -> None:
-        with tolerating("read the live store's settings"):
-            await self.context.live.check_durability()
-        try:
-            await together(
-                self._inbox.run(),
-                self._work(),
-                repeat("invite workers", 1, self._invite),
-                repeat("count episodes", 0.5, self._count),
-                repeat("measure the queues", 1, self._measure),
-            )
-        finally:
-            await self._outbox.close()
-            await self._log.close()
-            with suppress(Exception):
-                await self.context.live.release(self._inbox.name)
-
-    def _receive(self, messages: list[ToWorld]) -> None:
-        if len(self._waiting) < MAX_WAITING:
-            self._waiting += messages
-            self._arrived.set()
-        else:
-            DROPPED.labels("full").inc(len(messages))
-
-    async def _work(self) -> None:
-        while True:
-            if not self._waiting:
-                await wait_for_event(self._arrived, SCAN_SECONDS if self._host.episodes else 0.2)
-            # Without the bus nobody can play: let the clocks stop, and the leases go to another replica.
-            if self._inbox.healthy:
-                with tolerating("run episodes"):
-                    await self._run_batch()
-                    continue
-                self._unsure = True
-                self._host = Host()
-            elif self._host.episodes:  # The outage began with the silence, not when that was noticed.
-                self._ran_at = min(self._ran_at, time.time() - self._inbox.silent_seconds)
-            self._waiting.clear()  # The edges send them again.
-            await asyncio.sleep(0.1)
-
-    async def _run_batch(self) -> None:
-        live, host = self.context.live, self._host
-        if self._unsure or time.time() - self._renewed_at > RENEW_SECONDS:
-            await self._renew()
-        messages, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
-        markers = (
-            await live.markers(unknown_episodes)
-            if (unknown_episodes := host.unknown_episodes(messages))
-            else {}
+        await together(
+            *(runner.run() for runner in self._runners),
+            repeat("count episodes", 0.5, self._count),
+            repeat("measure the queues", 1, self._measure),
         )
-        wall = self._check_for_stall()
-        if scan := wall - self._scanned_at >= SCAN_SECONDS * 0.9:
-            self._scanned_at = wall
-        result = host.run(messages, markers, wall, scan=scan)
-        if result.commit.fences:
-            with metrics.COMMIT.time():
-                await live.commit(result.commit)
-            result.measure(time.time())
-        for inbox, message in result.mail:
-            self._outbox.put(inbox, message)
-        for event in result.commit.events.values():
-            self._log.put("", event)
-        # Sending takes several rounds of the event loop, and the next batch would hold them up.
-        await self._outbox.flush(self.context.bus.rest_seconds)
-        # Everything downstream arrives in step with these batches, and so needs no pause of its own.
-        await asyncio.sleep(max(0, self._pace.after(len(messages)) - (time.time() - wall)))
-
-    def _check_for_stall(self) -> float:
-        wall = time.time()
-        if wall - self._ran_at > STALL_SECONDS:
-            self._host.stall(self._ran_at, wall)
-        self._ran_at = wall
-        return wall
-
-    async def _renew(self) -> None:
-        live, host = self.context.live, self._host
-        leases = await live.lease(self._inbox.name, self._ran_at, afresh=self._unsure)
-        self._renewed_at, self._unsure = time.time(), False
-        host.keep_only(leases)
-        new = {shard: await live.load(shard) for shard in leases if shard not in host.leases}
-        wall = self._check_for_stall()
-        for shard, saved in new.items():
-            host.adopt(shard, leases[shard], saved, wall)
 
     async def _count(self) -> None:
-        # A replica in trouble is losing its shards to the others, which count them from then on.
-        host = Host() if self.trouble() else self._host
-        self._counter.count(episode.kind for episode in host.episodes.values())
-        metrics.SHARDS.set(len(host.leases))
+        hosts = [runner.host for runner in self._runners]
+        self._counter.count(episode.kind for host in hosts for episode in host.episodes.values())
+        metrics.SHARDS.set(sum(len(host.leases) for host in hosts))
 
     async def _measure(self) -> None:
         """The logger's queues are measured here, since they matter most when no logger is running."""
@@ -140,12 +49,3 @@ class WorldService(Service):
         metrics.BACKLOG.set(await self.context.live.backlog())
         for queue, messages in (await self.context.bus.depths()).items():
             metrics.QUEUED.labels(queue).set(messages)
-
-    async def _invite(self) -> None:
-        if waiting := self._host.invitations():
-            gateways = {
-                (each.system, each.worker): each.gateway for each in await self.context.live.workers()
-            }
-            for invite in waiting:
-                if gateway := gateways.get((invite.system, invite.worker)):
-                    self._outbox.put(gateway, encode(invite))

@@ -169,7 +169,8 @@ async def throwaway_installation(
         if settings.deployed:
             tell(f"Starting each service on the servers, in the namespace {settings.namespace}.")
             await _check_broker(settings.amqp_url)
-            durable = await _redis_is_durable(settings.redis_url)
+            found = [await _redis_is_durable(url) for url in settings.redis_urls]
+            durable = None if None in found else all(found)
         else:
             tell("No servers are named, so this measures the embedded form, in a throwaway folder.")
         db = await stack.enter_async_context(open_database(settings))

@@ -123,6 +123,7 @@ def simulate(
         options=HuntOptions(movement=movement, talk=talk, arrows=arrows, highlights=highlights),
         player=name,
         player_class=player_class,
+        player_spec=player,
         games=games,
         seed=seed,
         clock="real" if realtime else "simulated",
