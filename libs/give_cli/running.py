@@ -18,6 +18,14 @@ T = TypeVar("T")
 DataFolder = Annotated[Path, Parameter(help="Where the embedded form keeps its data.")]
 
 
+def new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
+
+
 def run(work: Coroutine[Any, Any, T], *, stoppable: bool = False) -> T:
     """Ctrl-C and SIGTERM cancel the work. For work that is `stoppable`, that is a normal end."""
 
@@ -27,11 +35,6 @@ def run(work: Coroutine[Any, Any, T], *, stoppable: bool = False) -> T:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(task.cancel))
         return await work
-
-    if sys.platform == "win32":
-        new_loop = None
-    else:
-        from uvloop import new_event_loop as new_loop
 
     allow_many_files()
     try:

@@ -9,7 +9,7 @@ from give import System
 from give.worker import Arrival, Episode, Output, read_event
 from give_runs.seat import Participant
 from give_runtime.bus.mail import encode
-from give_schemas.bus import Abort, Attach, Attached, Do, Projected, Ready, ToEdge, holder_of
+from give_schemas.bus import Attach, Attached, Do, Projected, ToEdge, holder_of
 from give_schemas.episode import Record, Started
 from give_schemas.worker import Act, Begin, Done
 from give_world import seating
@@ -71,23 +71,25 @@ class LocalEpisode:
         if not isinstance(output, Act):
             self._answered.set()
 
-    def _order(self, role: str, kind: type[Do | Ready | Abort], *fields: object) -> None:
-        world, seat = self._world, self._world.seats[role]
+    def _do(self, role: str, command: str, key: int | None = None, cause: int | None = None) -> None:
+        world, acked = self._world, self._world.seats[role].acked
         if not world.outcome:
-            order = kind(world.id, role, 1, role, seat.acked + 1, seat.acked, *fields)  # type: ignore[arg-type]
+            order = Do(world.id, role, 1, role, acked + 1, acked, command, key, None, cause)
             seating.receive(world, order, self._wall, lambda *_: None)
-            if not world.pending[role][1]:  # Nobody waits for a bare acknowledgement here.
-                del world.pending[role]
+
+    def _ready(self, role: str, seq: int, wake_at: float | None) -> None:
+        seat = self._world.seats[role]
+        seat.ready, seat.wake_at = seq, wake_at
 
     async def _tell_participant(self, events: list[Projected], seq: int) -> None:
         participant, decode = self.participant, self._world.engine.rules.decode
         for each in events:
             if each.type == "woken":
                 for command in await participant.wake(each.at):
-                    self._order(PARTICIPANT, Do, encode(command).decode())
+                    self._do(PARTICIPANT, encode(command).decode())
             elif event := decode(each.type, each.event):
                 participant.observe(event, each.at)
-        self._order(PARTICIPANT, Ready, seq, participant.wake_at)
+        self._ready(PARTICIPANT, seq, participant.wake_at)
 
     async def _tell_system(self, program: Episode, events: list[Projected]) -> None:
         asked, system = time.monotonic(), type(program.instance)
@@ -101,11 +103,11 @@ class LocalEpisode:
         outputs, self._outputs = self._outputs, []
         for output in outputs:
             if isinstance(output, Act):
-                self._order(SYSTEM, Do, str(output.command, "utf-8"), output.n, None, output.cause)
+                self._do(SYSTEM, str(output.command, "utf-8"), output.n, output.cause)
                 program.acknowledged = output.n
                 for refusal in self._world.seats[SYSTEM].refusals:
                     logging.getLogger("give").warning("The platform refused a command: %s", refusal.reason)
             elif isinstance(output, Done):
-                self._order(SYSTEM, Ready, output.seq, output.wake_at)
+                self._ready(SYSTEM, output.seq, output.wake_at)
             else:
                 raise NeedsServicesError

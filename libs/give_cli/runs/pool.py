@@ -9,6 +9,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
@@ -20,13 +21,15 @@ from multiprocessing.pool import Pool
 from typing import Any, NamedTuple
 
 import msgspec
+from sqlalchemy import bindparam
 
 from give import System
 from give.worker import LLM, load_system, set_up_logging
 from give_analysis.summaries import summarise, summariser_of
 from give_cli.main import GC_THRESHOLDS
+from give_cli.running import new_loop
 from give_cli.runs.local_episode import LocalEpisode
-from give_logger.store import Storable, mark_complete, store
+from give_logger.store import EventRow, as_rows, insert_events
 from give_runs.runner import Job, RunSettings
 from give_runs.seat import Participant
 from give_runtime.loops import repeat
@@ -35,7 +38,7 @@ from give_schemas.episode import Started, SystemRef
 from give_store.database import Database
 from give_store.episodes import new_id, record_episodes
 from give_store.runs import keep_alive
-from give_store.tables import summaries
+from give_store.tables import episodes, summaries
 
 MOST_PROCESSES = 16
 CHUNK = 10
@@ -45,7 +48,8 @@ LOAD_SECONDS = 30.0
 
 
 class Played(NamedTuple):
-    log: bytes
+    events: list[EventRow]
+    outcome: str
     summary: str
     note: Any
     """What the caller wants to know of the participant."""
@@ -129,19 +133,21 @@ class GamePool:
 
 
 async def _store(db: Database, new: Mapping[str, Started], played: Sequence[Played], ended: Ended) -> None:
-    logs = [msgspec.json.decode(each.log, type=list[Storable]) for each in played]
-    rows = [
-        {"episode": id, "version": summariser_of(started.task).version, "data": each.summary}
-        for (id, started), each in zip(new.items(), played, strict=True)
-    ]
+    current = summariser_of(next(iter(new.values())).task).version
     async with db.write() as connection:
         await record_episodes(connection, new)
-        await connection.execute(summaries.insert(), rows)
-    await store(db, [*chain(*logs)])
-    await mark_complete(db)
-    for started, log, each in zip(new.values(), logs, played, strict=True):
+        await insert_events(db, connection, [row for each in played for row in each.events])
+        rows = [{"episode": id, "data": each.summary} for id, each in zip(new, played, strict=True)]
+        await connection.execute(summaries.insert().values(version=current), rows)
+        ends = [
+            {"episode": id, "outcome": each.outcome, "last_seq": len(each.events)}
+            for id, each in zip(new, played, strict=True)
+        ]
+        whole = episodes.update().values(unsent=None, complete=True, ended_at=time.time())
+        await connection.execute(whole.where(episodes.c.id == bindparam("episode")), ends)
+    for started, each in zip(new.values(), played, strict=True):
         assert started.system
-        ended(started.system.name, msgspec.json.decode(log[-1].data)["outcome"], each.note)
+        ended(started.system.name, each.outcome, each.note)
 
 
 @asynccontextmanager
@@ -182,10 +188,13 @@ def _play(spec: str, firsts: bytes, joins: Sequence[Any], note: Noter) -> list[P
         episode = LocalEpisode(id, started)
         log = await episode.play(_load(spec, started.task), join)
         summary = msgspec.json.encode(summarise(log)).decode()
-        return Played(msgspec.json.encode(log), summary, note(episode.participant))
+        return Played(
+            as_rows(log), msgspec.json.decode(log[-1].data)["outcome"], summary, note(episode.participant)
+        )
 
     async def every() -> list[Played]:
         new = msgspec.json.decode(firsts, type=dict[str, Started])
         return await asyncio.gather(*map(one, new, new.values(), joins))
 
-    return asyncio.run(every())
+    with asyncio.Runner(loop_factory=new_loop) as runner:
+        return runner.run(every())

@@ -2,19 +2,20 @@
 
 import hashlib
 import time
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from give_schemas.episode import Ended
+from give_schemas.episode import Ended, Record
 from give_store.database import Database
 from give_store.tables import dead_letters, episodes, events, unfinished
 
 Word = Annotated[str, Meta(pattern=r"^[\w-]{1,64}\Z")]
+EventRow = tuple[Any, ...]
 Number = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
@@ -59,18 +60,24 @@ async def store(db: Database, records: Sequence[Storable]) -> int:
     """Returns how many were new."""
     # In one order, so that two loggers with the same events cannot deadlock.
     records = sorted(records, key=lambda record: (record.episode, record.seq))
-    rows = [
+    async with db.write() as connection:
+        count = await insert_events(db, connection, as_rows(records))
+        if bounds := [record for record in records if record.seq == 1 or record.type == "ended"]:
+            await _note_bounds(connection, bounds)
+        return count
+
+
+def as_rows(records: Iterable[Storable | Record]) -> list[EventRow]:
+    return [
         (r.episode, r.seq, r.type, r.at, r.wall, str(r.data, "utf-8"), r.v, r.client_at, r.cause, r.seat)
         for r in records
     ]
-    async with db.write() as connection:
-        if db.postgres:
-            result = await connection.exec_driver_sql(_FROM_ARRAYS, tuple(zip(*rows, strict=True)))
-        else:
-            result = await connection.exec_driver_sql(_FROM_ROWS, rows)
-        if bounds := [record for record in records if record.seq == 1 or record.type == "ended"]:
-            await _note_bounds(connection, bounds)
-        return result.rowcount
+
+
+async def insert_events(db: Database, connection: AsyncConnection, rows: list[EventRow]) -> int:
+    if db.postgres:
+        return (await connection.exec_driver_sql(_FROM_ARRAYS, tuple(zip(*rows, strict=True)))).rowcount
+    return (await connection.exec_driver_sql(_FROM_ROWS, rows)).rowcount
 
 
 async def _note_bounds(connection: AsyncConnection, records: Sequence[Storable]) -> None:
