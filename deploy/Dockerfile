@@ -20,6 +20,10 @@ RUN python scripts/web.py stamp \
     && /opt/build/bin/hatchling build --target wheel \
     && python -m venv /opt/give \
     && /opt/give/bin/pip install --no-cache-dir -c constraints.txt "$(echo dist/*.whl)[media]"
+# Task plug-ins, as pip names them, with spaces between. A path starts from deploy/.
+ARG GIVE_PLUGINS=
+WORKDIR /src/deploy
+RUN [ -z "$GIVE_PLUGINS" ] || /opt/give/bin/pip install --no-cache-dir -c ../constraints.txt $GIVE_PLUGINS
 
 FROM ${PYTHON_IMAGE}
 RUN apt-get update \

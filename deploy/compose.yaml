@@ -17,6 +17,11 @@ x-checks: &checks
 
 x-ready: &ready "import sys, urllib.request as r; r.build_opener(r.ProxyHandler({})).open(sys.argv[1], timeout=5)"
 
+# The Docker client may inject a proxy into every container. Nothing inside the deployment may go through it.
+x-direct: &direct
+  no_proxy: &inner "localhost,127.0.0.1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,nlg-gateway,rabbitmq,prometheus,alertmanager,grafana,${GIVE_NO_PROXY:-localhost}"
+  NO_PROXY: *inner
+
 x-give: &give
   <<: *container
   image: give-platform:local
@@ -25,11 +30,13 @@ x-give: &give
   cap_drop: [ALL]
 
 x-settings: &settings
+  <<: *direct
   GIVE_AMQP_URL: amqp://give:${RABBITMQ_PASSWORD:?run ./configure.sh}@rabbitmq:5672/
-  GIVE_REDIS_URL: redis://:${REDIS_PASSWORD:?run ./configure.sh}@redis:6379/0
+  GIVE_REDIS_URL: redis://:${REDIS_PASSWORD:?run ./configure.sh}@redis:6379/0 ${GIVE_MORE_REDIS_URLS:-}
   GIVE_DATABASE_URL: postgresql://give:${POSTGRES_PASSWORD:?run ./configure.sh}@postgres:5432/give
   GIVE_PUBLIC_URL: https://${GIVE_HOST:?run ./configure.sh}${GIVE_PATH:-}
   GIVE_MAX_EPISODES: ${GIVE_MAX_EPISODES:-2500}
+  GIVE_WORLD_BUSY_PERCENT: ${GIVE_WORLD_BUSY_PERCENT:-}
   GIVE_ALLOW_ADDRESSES: ${GIVE_ALLOW_ADDRESSES:-public}
   GIVE_SECRET_KEY: ${GIVE_SECRET_KEY:-}
   GIVE_LOG_LEVEL: ${GIVE_LOG_LEVEL:-info}
@@ -60,6 +67,8 @@ services:
     build:
       context: ..
       dockerfile: deploy/Dockerfile
+      args:
+        GIVE_PLUGINS: ${GIVE_PLUGINS:-}
     restart: "no"
     command: [give, migrate]
     environment:
@@ -123,6 +132,7 @@ services:
     <<: *worker
     command: [give, worker, stepwise, --capacity, "250"]
     environment:
+      <<: *direct
       GIVE_URL: http://nlg-gateway:8001
       GIVE_TOKEN: ${STEPWISE_TOKEN:?run ./configure.sh}
 
@@ -130,6 +140,7 @@ services:
     <<: *worker
     command: [give, worker, landmark, --capacity, "250"]
     environment:
+      <<: *direct
       GIVE_URL: http://nlg-gateway:8001
       GIVE_TOKEN: ${LANDMARK_TOKEN:?run ./configure.sh}
 
@@ -139,6 +150,7 @@ services:
     networks: [outside]
     ports: ["80:80", "443:443"]
     environment:
+      <<: *direct
       GIVE_SITE: ${GIVE_SITE:?run ./configure.sh}
       GIVE_PATH: ${GIVE_PATH:-}
     volumes:
@@ -149,7 +161,7 @@ services:
       console: {condition: service_healthy}
     healthcheck:
       <<: *checks
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/"]
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:8080/"]
 
   postgres:
     <<: *container
@@ -221,13 +233,32 @@ services:
       - prometheus:/prometheus
     healthcheck:
       <<: *checks
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
+
+  alertmanager:
+    <<: *container
+    image: prom/alertmanager:v0.28.1
+    networks: [inside, outside]
+    entrypoint: [sh, /etc/give/start.sh]
+    command: [--storage.path=/alertmanager, --cluster.listen-address=]
+    environment:
+      <<: *direct
+      GIVE_ALERTS: ${GIVE_ALERTS:-}
+      GIVE_SMTP_URL: ${GIVE_SMTP_URL:-}
+      GIVE_MAIL_FROM: ${GIVE_MAIL_FROM:-}
+    volumes:
+      - ./alertmanager:/etc/give:ro
+      - alertmanager:/alertmanager
+    healthcheck:
+      <<: *checks
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:9093/-/ready"]
 
   grafana:
     <<: *container
     image: grafana/grafana:12.2.1
     networks: [inside, outside]
     environment:
+      <<: *direct
       GF_SERVER_ROOT_URL: https://${GIVE_HOST:?run ./configure.sh}${GIVE_PATH:-}/grafana/
       GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?run ./configure.sh}
       GF_SECURITY_SECRET_KEY: ${GRAFANA_SECRET_KEY:?run ./configure.sh}
@@ -242,7 +273,7 @@ services:
     depends_on: [prometheus]
     healthcheck:
       <<: *checks
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:3000/api/health"]
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:3000/api/health"]
 
 networks:
   inside: {internal: true}
@@ -250,6 +281,7 @@ networks:
   outside: {}
 
 volumes:
+  alertmanager: {}
   caddy: {}
   grafana: {}
   postgres: {}

@@ -32,6 +32,9 @@ GIVE_HOST=$host
 GIVE_SITE=https://$host
 GIVE_PATH=${url#"https://$host"}
 
+# Where alerts go: a webhook's address, or mailto:ADDRESS.
+GIVE_ALERTS=
+
 POSTGRES_PASSWORD=$(secret)
 RABBITMQ_PASSWORD=$(secret)
 REDIS_PASSWORD=$(secret)

@@ -12,6 +12,7 @@ missing=
     missing="$missing chromium-headless-shell"
 have javac || missing="$missing default-jdk-headless"
 have promtool || missing="$missing prometheus"
+have prometheus-alertmanager || missing="$missing prometheus-alertmanager"
 have caddy || missing="$missing caddy"
 have docker-compose || docker compose version >/dev/null 2>&1 || missing="$missing docker-compose"
 have pg_dump || missing="$missing postgresql-client"

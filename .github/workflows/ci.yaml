@@ -48,6 +48,8 @@ jobs:
       - name: Start, with replicas
         run: |
           ./configure.sh https://localhost/give
+          cp -r ../examples/reference-game plugins/
+          echo GIVE_PLUGINS=./plugins/reference-game >> .env
           docker compose build
           docker compose up -d --wait --scale matchmaker=2 --scale world=2 --scale logger=2 \
             --scale nlg-gateway=2 --scale console=2 --scale stepwise=2
@@ -61,6 +63,7 @@ jobs:
             -v "$PWD/smoke.py:/smoke.py:ro" give-platform:local python /smoke.py "$link"
           END
           sh -e smoke.sh first
+          docker compose exec -T console give task list | grep reference
       - name: Grafana answers, and Prometheus finds every replica
         run: |
           curl -fsS --cacert root.crt https://localhost/give/grafana/api/health

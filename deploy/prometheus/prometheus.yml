@@ -5,6 +5,10 @@ global:
 rule_files:
   - alerts.yml
 
+alerting:
+  alertmanagers:
+    - static_configs: [{ targets: ["alertmanager:9093"] }]
+
 # Compose's DNS answers a service's name with the address of each of its replicas.
 scrape_configs:
   - job_name: matchmaker

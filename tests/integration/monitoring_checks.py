@@ -5,9 +5,11 @@ import re
 from contextlib import suppress
 
 import pytest
+import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from give_cli.platform import SERVICES
+from tests.support.dialport import http, stub_server
 from tests.support.platform import ROOT, until
 from tests.support.player import Player
 from tests.support.prometheus import Prometheus, alerts, dashboard_queries
@@ -45,12 +47,14 @@ async def exposed(platform):
 @pytest.fixture(scope="module")
 async def watching(composed):
     """Prometheus, once it has seen a new study's first game."""
-    with Prometheus({service: [composed.urls[service]] for service in SERVICES}) as prometheus:
-        await composed.study("watched", ["stepwise"])
-        await until(lambda: prometheus.values("count(up == 1)") == [len(SERVICES)])
-        await until(lambda: prometheus.values('give_arrivals_total{study="watched"}') == [0])
-        await play(composed)
-        yield prometheus
+    process, prometheus = composed.monitor("prometheus"), Prometheus(composed.ports["9090"])
+    await until(lambda: process.check_alive() or prometheus.is_ready())
+    await composed.study("watched", ["stepwise"])
+    await until(lambda: prometheus.values("count(up == 1)") == [len(SERVICES)])
+    await until(lambda: prometheus.values('give_arrivals_total{study="watched"}') == [0])
+    await play(composed)
+    yield prometheus
+    process.kill()
 
 
 async def test_every_dashboard_query_returns_data(watching):
@@ -113,3 +117,37 @@ async def test_every_metric_is_documented(composed):
     manual = (ROOT / "docs/monitoring.md").read_text()
     names = {family.name + "_total" * (family.type == "counter") for _, family in await exposed(composed)}
     assert {name for name in names if f"`{name}`" not in manual} == set()
+
+
+@pytest.mark.slow
+async def test_a_killed_service_raises_an_alert_at_the_webhook(watching, composed):
+    async with stub_server({"/hook": http()}) as receiver:
+        alertmanager = composed.monitor("alertmanager", GIVE_ALERTS=f"{receiver.url}/hook")
+        composed.services["console"].kill()
+        try:
+            await until(
+                lambda: any(b"No console replica is running" in body for *_, body in receiver.requests), 150
+            )
+        finally:
+            alertmanager.kill()
+            composed.start("console")
+            await composed.ready()
+
+
+async def test_alerts_can_go_by_mail_and_a_wrong_setting_is_refused(composed):
+    smtp = {
+        "GIVE_SMTP_URL": "smtp+starttls://me%40x:it's%5C%23@127.0.0.1",
+        "GIVE_MAIL_FROM": "give@example.org",
+    }
+    process = composed.monitor("alertmanager", GIVE_ALERTS="mailto:ops@example.org", **smtp)
+    await until(lambda: process.check_alive() or "Completed loading of configuration" in process.output)
+    process.kill()
+    [written] = process.log.parent.glob("tmp*")
+    [mail] = yaml.safe_load(written.read_text())["receivers"][0]["email_configs"]
+    assert (mail["smarthost"], mail["auth_username"], mail["auth_password"]) == (
+        "127.0.0.1:587",
+        "me@x",
+        "it's\\#",
+    )
+    refused = composed.monitor("alertmanager", GIVE_ALERTS="ops@example.org")
+    await until(lambda: "must begin with" in refused.output)

@@ -2,9 +2,12 @@
 
 import asyncio
 import re
+import socket
 import ssl
 import stat
 import subprocess
+from urllib.parse import urlsplit
+from urllib.request import proxy_bypass_environment
 
 import httpx
 import pytest
@@ -56,7 +59,9 @@ def test_only_the_proxy_is_published_and_everything_of_ours_can_scale(composed):
         assert "healthcheck" in service or name in ("migrate", *WORKERS)
         assert "container_name" not in service
     for worker in WORKERS:
-        assert config[worker]["environment"].keys() == {"GIVE_URL", "GIVE_TOKEN"}
+        assert config[worker]["environment"].keys() == {"GIVE_URL", "GIVE_TOKEN", "no_proxy", "NO_PROXY"}
+        own = config[worker]["environment"]
+        assert proxy_bypass_environment(urlsplit(own["GIVE_URL"]).netloc, {"no": own["no_proxy"]})
         reachable = {
             name for name in config if set(config[name]["networks"]) & set(config[worker]["networks"])
         }
@@ -103,6 +108,7 @@ async def test_a_game_is_won_through_the_proxy_under_a_sub_path(composed):
     env = composed.environment("landmark") | trusting | {"GIVE_URL": composed.proxy.root}
     outside = Container(composed.command("landmark"), env, composed.folder / "outside.log")
     composed.workers["landmark"] = outside
+    composed._processes.append(outside)
 
     link = (await succeed(composed.run("console", "give", "account", "add", "ann"))).decode().strip()
     assert link.startswith(f"{composed.proxy.root}/console/")
@@ -125,6 +131,12 @@ async def test_the_proxy_hides_metrics_and_logs_no_visitor(composed, tmp_path, p
         # Grafana is not running, and Caddy by default logs a failed request in full.
         assert (await proxy.get("/grafana/?PROLIFIC_PID=somebody")).status_code == 502
         assert not re.search("somebody|remote_ip", proxy.process.output)
+        with socket.create_server(("127.0.0.1", composed.ports["3000"])) as grafana:
+            grafana.settimeout(30)
+            asking = asyncio.create_task(proxy.get("/grafana/"))
+            with (await asyncio.to_thread(grafana.accept))[0] as connection:
+                assert b"forwarded-for" not in (await asyncio.to_thread(connection.recv, 9_999)).lower()
+            await asking
     finally:
         proxy.process.kill()
 

@@ -96,7 +96,8 @@ class Composed(Platform):
         self.deploy = configure(folder, "https://localhost/sub/give")
         self.config = services_of(self.deploy)
         self.ports = {
-            port: free_port() for port in ("443", "3000", "6379", "8080", *map(str, range(8000, 8005)))
+            port: free_port()
+            for port in ("443", "3000", "6379", "8080", "9090", "9093", *map(str, range(8000, 8005)))
         }
         self._servers = {
             "GIVE_AMQP_URL": servers.amqp_url,
@@ -124,7 +125,9 @@ class Composed(Platform):
         return [self.mapped(word) for word in self.config[service]["command"]]
 
     def environment(self, service):
-        env = {name: self.mapped(value) for name, value in self.config[service]["environment"].items()}
+        env = {
+            name: self.mapped(value.strip()) for name, value in self.config[service]["environment"].items()
+        }
         tools = os.path.dirname(need("pg_dump"))  # noqa: PTH120
         env["PATH"] = os.pathsep.join([str(self.wheel.programs), tools, os.defpath])
         return env | self._servers if "GIVE_DATABASE_URL" in env else env
@@ -139,6 +142,41 @@ class Composed(Platform):
         words = [str(word) for word in command] or self.command(service)
         options = {"env": self.environment(service), "cwd": self.folder, "capture_output": True}
         return await asyncio.to_thread(subprocess.run, words, input=input, **options)
+
+    def monitor(self, service, **env):
+        """Start Prometheus or Alertmanager with its own command, on a copy of its mounted files.
+
+        Only the discovery of targets, which needs Compose's DNS, and the intervals differ.
+        """
+        root, port = (
+            self.folder / f"{service}-{len(self._processes)}",
+            {"prometheus": "9090"}.get(service, "9093"),
+        )
+        shutil.copytree(self.deploy / service, root / "mounted")
+        program = need(service) if service == "prometheus" else need("prometheus-alertmanager")
+        (root / service).symlink_to(program)
+        if service == "prometheus":
+            config = yaml.safe_load((file := root / "mounted/prometheus.yml").read_text())
+            config["global"] |= {"scrape_interval": "500ms", "evaluation_interval": "500ms"}
+            for job in config["scrape_configs"]:
+                [found] = job.pop("dns_sd_configs")
+                job["static_configs"] = [
+                    {"targets": [self.mapped(f"//{found['names'][0]}:{found['port']}")[2:]]}
+                ]
+            [alerted] = config["alerting"]["alertmanagers"][0]["static_configs"]
+            alerted["targets"] = [self.mapped(f"//{each}")[2:] for each in alerted["targets"]]
+            file.write_text(yaml.safe_dump(config))
+        own = self.config[service]
+        words = [*(own.get("entrypoint") or [program]), *own["command"]]
+        words = [re.sub(r"/etc/\w+|(?<==)/\w+$", str(root / "mounted"), word) for word in words]
+        env = (
+            own.get("environment", {})
+            | env
+            | {"PATH": f"{root}{os.pathsep}{os.defpath}", "TMPDIR": str(root)}
+        )
+        command = [*words, f"--web.listen-address=127.0.0.1:{self.ports[port]}"]
+        self._processes.append(Container(command, env, root / "log"))
+        return self._processes[-1]
 
     def start(self, service):
         self.services[service] = self.container(service)

@@ -2,14 +2,12 @@
 
 import json
 import math
-import shutil
+from contextlib import suppress
 
 import httpx
 import yaml
 
-from tests.support.composed import need
 from tests.support.platform import PATIENCE, ROOT
-from tests.support.throwaway import Server
 
 FOLDER = ROOT / "deploy/prometheus"
 GRAFANA = ROOT / "deploy/grafana"
@@ -39,39 +37,20 @@ def dashboard_queries():
             yield query
 
 
-class Prometheus(Server):
-    """Only discovery and the intervals differ from a deployment's. `urls` has each service's replicas."""
+class Prometheus:
+    """Asks a running Prometheus."""
 
-    url_pattern = "http://127.0.0.1:{}"
-    greeting = b"GET /-/ready HTTP/1.0\r\n\r\n"
-    answer = b"HTTP/1.0 200"
+    def __init__(self, port):
+        self._url = f"http://127.0.0.1:{port}"
 
-    def __init__(self, urls):
-        self._program = need("prometheus")
-        super().__init__()
-        config = configuration()
-        config["global"] |= {"scrape_interval": "500ms", "evaluation_interval": "500ms"}
-        for job in config["scrape_configs"]:
-            (service,) = job.pop("dns_sd_configs")[0]["names"]
-            job["static_configs"] = [{"targets": [url.split("/")[2] for url in urls[service]]}]
-        shutil.copytree(FOLDER, self.folder, dirs_exist_ok=True)
-        (self.folder / "prometheus.yml").write_text(yaml.safe_dump(config))
-        self._client = httpx.Client(base_url=self.url, verify=False, trust_env=False, timeout=PATIENCE)
-
-    def _launch(self):
-        return self._spawn(
-            self._program,
-            "--config.file=prometheus.yml",
-            "--storage.tsdb.path=data",
-            f"--web.listen-address=127.0.0.1:{self.port}",
-        )
-
-    def close(self):
-        self._client.close()
-        super().close()
+    def is_ready(self):
+        with suppress(httpx.TransportError):
+            return httpx.get(f"{self._url}/-/ready", verify=False, trust_env=False).is_success
 
     def api(self, path, **parameters):
-        answer = self._client.get(f"/api/v1/{path}", params=parameters).json()
+        answer = httpx.get(
+            f"{self._url}/api/v1/{path}", params=parameters, verify=False, trust_env=False, timeout=PATIENCE
+        ).json()
         assert answer["status"] == "success", (parameters, answer)
         return answer["data"]
 
