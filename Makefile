@@ -4,6 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 MODELS := .venv-models
 LLAMA ?= .llama
+OLD_RELEASE ?= .releases/0.1.0
 WEB := $(BIN)/python scripts/web.py
 INSTALL ?= $(BIN)/uv pip install --quiet --python $(BIN)/python --build-constraints constraints.txt
 # One more than a small machine has cores, as installing and testing both spend much time waiting.
@@ -13,7 +14,7 @@ MAKEFLAGS += --no-print-directory
 # The tests start many processes, and each would compile every library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help demo test test-slow test-models test-llama lint format web bench calibration faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web bytecode $(CHECKS)
+.PHONY: help demo test test-slow test-models test-llama test-upgrade test-browsers lint format web bench calibration faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web bytecode $(CHECKS)
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -35,6 +36,12 @@ test-models: $(MODELS)/.installed ## Test the pretrained baselines, which are do
 test-llama: dev $(LLAMA)/server/bin/llama-server $(LLAMA)/model.gguf ## Run studies against llama.cpp and a small model, which are downloaded
 	LLAMA_SERVER=$(LLAMA)/server/bin/llama-server LLAMA_MODEL=$(LLAMA)/model.gguf \
 		$(BIN)/pytest tests/llama/check_studies.py $(ARGS)
+
+test-upgrade: dev $(OLD_RELEASE)/.venv/.installed-dev ## Install 0.1.0, fill it, and upgrade it in both forms
+	OLD_RELEASE=$(OLD_RELEASE) $(BIN)/pytest tests/upgrade/check_upgrade.py $(ARGS)
+
+test-browsers: dev ## Take part in studies with Firefox and WebKit
+	xvfb-run --auto-servernum $(BIN)/pytest tests/other_browsers/check_browsers.py $(ARGS)
 
 lint: ## Check style, types and import rules
 	@$(MAKE) -j$(JOBS) --keep-going $(CHECKS)
@@ -112,6 +119,11 @@ $(VENV)/.installed: pyproject.toml constraints.txt | web
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | web
 	$(INSTALL) -c constraints.txt -e '.[dev]' -e examples/reference-game -e tests/plugins
 	@touch $@ $(VENV)/.installed
+
+$(OLD_RELEASE)/.venv/.installed-dev:
+	mkdir -p $(OLD_RELEASE)
+	git archive 63c9ac7 | tar -x -C $(OLD_RELEASE)
+	$(MAKE) -C $(OLD_RELEASE) dev
 
 $(LLAMA)/server/bin/llama-server:
 	micromamba create --yes --quiet --prefix $(abspath $(LLAMA))/server --channel conda-forge 'llama.cpp=*=cpu*'

@@ -1,0 +1,1 @@
+"""`make test-upgrade`: from a real installation of an earlier release."""
