@@ -1,4 +1,4 @@
-# Each target installs what it needs into .venv and web/node_modules. See docs/development.md.
+# Each target installs what it needs into .venv and web/node_modules. See docs/how-to/development.md.
 
 VENV := .venv
 BIN := $(VENV)/bin
@@ -9,12 +9,12 @@ WEB := $(BIN)/python scripts/web.py
 INSTALL ?= $(BIN)/uv pip install --quiet --python $(BIN)/python --build-constraints constraints.txt
 # One more than a small machine has cores, as installing and testing both spend much time waiting.
 JOBS ?= 3
-CHECKS := check-types check-web check-style check-imports
+CHECKS := check-types check-web check-style check-imports check-manual
 MAKEFLAGS += --no-print-directory
 # The tests start many processes, and each would compile every library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help demo test test-slow test-models test-llama test-upgrade test-browsers lint format web bench calibration faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web bytecode $(CHECKS)
+.PHONY: help demo test test-slow test-models test-llama test-upgrade test-browsers lint format web manual bench calibration faults constraints schemas fixtures dev node web-packages example-packages system-packages test-web bytecode $(CHECKS)
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -54,6 +54,10 @@ format: $(VENV)/.installed-dev web-packages ## Reformat, and mend what the linte
 web: web-packages ## Build the pages, if they have changed
 	@$(WEB) build
 
+manual: dev ## Generate the reference pages, and build the manual
+	$(BIN)/python scripts/reference.py
+	$(BIN)/python scripts/manual.py
+
 bench: $(VENV)/.installed-dev ## Measure the services under load, on real servers
 	$(BIN)/python -m tests.support.servers $(BIN)/give bench $(ARGS)
 
@@ -85,6 +89,9 @@ check-types: dev
 
 check-imports: dev
 	$(BIN)/lint-imports --no-logo
+
+check-manual: dev
+	$(BIN)/python scripts/manual.py
 
 check-web: web-packages
 	$(WEB) run check

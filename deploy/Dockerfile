@@ -16,7 +16,7 @@ COPY . .
 COPY --from=pages /src/libs/give_runtime/static/ libs/give_runtime/static/
 RUN python scripts/web.py stamp \
     && python -m venv /opt/build \
-    && /opt/build/bin/pip install --no-cache-dir -c constraints.txt hatchling \
+    && /opt/build/bin/pip install --no-cache-dir -c constraints.txt hatchling zensical mkdocstrings-python \
     && /opt/build/bin/hatchling build --target wheel \
     && python -m venv /opt/give \
     && /opt/give/bin/pip install --no-cache-dir -c constraints.txt "$(echo dist/*.whl)[media]"

@@ -1,4 +1,4 @@
-# Lets teams' workers consume from RabbitMQ over TLS. See docs/deploying.md.
+# Lets teams' workers consume from RabbitMQ over TLS. See docs/how-to/deploying.md.
 
 services:
   rabbitmq:

@@ -1,5 +1,5 @@
 # ./configure.sh https://give.example.org && docker compose up -d --build --wait
-# docs/deploying.md is the manual.
+# docs/how-to/deploying.md is the manual.
 
 x-container: &container
   restart: unless-stopped

@@ -25,7 +25,7 @@ file=$(dirname "$0")/.env
 umask 077
 set -o noclobber
 cat >"$file" <<END
-# Keep this file private, and keep a copy apart from the backups. docs/deploying.md explains it.
+# Keep this file private, and keep a copy apart from the backups. docs/how-to/deploying.md explains it.
 COMPOSE_PROJECT_NAME=give
 
 GIVE_HOST=$host
@@ -45,5 +45,5 @@ STEPWISE_TOKEN=give_$(secret)
 LANDMARK_TOKEN=give_$(secret)
 END
 keys=$(dirname "$0")/llm.env
-[ -e "$keys" ] || echo "# Keys for language models, which only the gateway gets. See docs/llm.md." >"$keys"
+[ -e "$keys" ] || echo "# Keys for language models, which only the gateway gets. See docs/how-to/llm.md." >"$keys"
 echo "Wrote $file for $url"

@@ -5,8 +5,10 @@ import importlib
 import inspect
 import json
 import pkgutil
+from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import msgspec
@@ -48,10 +50,10 @@ SCHEMAS: dict[str, tuple[str, Any]] = {
 }
 
 
-def field_descriptions() -> dict[tuple[str, str, str], str]:
+def field_descriptions(modules: Iterable[ModuleType] = MODULES) -> dict[tuple[str, str, str], str]:
     """The docstrings under fields, by module, class and field. Python keeps them only in the source."""
     found = {}
-    for module in MODULES:
+    for module in modules:
         for kind in ast.parse(inspect.getsource(module)).body:
             if isinstance(kind, ast.ClassDef):
                 for pair in pairwise(kind.body):

@@ -32,4 +32,4 @@ if [ "$(id -u)" = 0 ] && have apt-get; then
     # shellcheck disable=SC2086
     apt-get install -qq -y --no-install-recommends -o DPkg::Lock::Timeout=120 $missing >/dev/null && exit
 fi
-echo "Not installed:$missing. docs/development.md says how to get them." >&2
+echo "Not installed:$missing. docs/how-to/development.md says how to get them." >&2

@@ -1,1 +1,1 @@
-"""Simulations of every test and interval that a report prints. docs/statistics.md has the results."""
+"""Simulations of every test and interval that a report prints. See docs/explanation/statistics.md."""

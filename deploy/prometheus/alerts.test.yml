@@ -20,11 +20,11 @@ tests:
           - exp_labels: { severity: critical, job: logger }
             exp_annotations:
               summary: "No logger replica is running."
-              runbook: docs/monitoring.md#servicedown
+              runbook: docs/how-to/monitoring.md#servicedown
           - exp_labels: { severity: critical, job: world }
             exp_annotations:
               summary: "No world replica is running."
-              runbook: docs/monitoring.md#servicedown
+              runbook: docs/how-to/monitoring.md#servicedown
 
   - name: ReplicaDown fires
     interval: 1m
@@ -43,7 +43,7 @@ tests:
           - exp_labels: { severity: warning, job: world, instance: b }
             exp_annotations:
               summary: "The world replica at b does not answer."
-              runbook: docs/monitoring.md#replicadown
+              runbook: docs/how-to/monitoring.md#replicadown
 
   - name: ServiceNotReady fires
     interval: 1m
@@ -58,7 +58,7 @@ tests:
           - exp_labels: { severity: critical, service: logger }
             exp_annotations:
               summary: "A logger replica is not ready."
-              runbook: docs/monitoring.md#servicenotready
+              runbook: docs/how-to/monitoring.md#servicenotready
 
   - name: ShardsWithoutOwner fires
     interval: 1m
@@ -73,7 +73,7 @@ tests:
           - exp_labels: { severity: critical }
             exp_annotations:
               summary: "Some episodes have no world replica to run them."
-              runbook: docs/monitoring.md#shardswithoutowner
+              runbook: docs/how-to/monitoring.md#shardswithoutowner
 
   - name: ShardsWithoutOwner fires with no world replica
     interval: 1m
@@ -87,7 +87,7 @@ tests:
           - exp_labels: { severity: critical }
             exp_annotations:
               summary: "Some episodes have no world replica to run them."
-              runbook: docs/monitoring.md#shardswithoutowner
+              runbook: docs/how-to/monitoring.md#shardswithoutowner
 
   - name: ShardsWithoutOwner is quiet when all is well
     interval: 1m
@@ -110,7 +110,7 @@ tests:
           - exp_labels: { severity: critical }
             exp_annotations:
               summary: "The platform has failed an episode."
-              runbook: docs/monitoring.md#platformfailedgames
+              runbook: docs/how-to/monitoring.md#platformfailedgames
 
   - name: PlatformFailedGames is quiet when all is well
     interval: 1m
@@ -132,7 +132,7 @@ tests:
           - exp_labels: { severity: warning, kind: stalled }
             exp_annotations:
               summary: "The platform has stalled running episodes."
-              runbook: docs/monitoring.md#episodesinterrupted
+              runbook: docs/how-to/monitoring.md#episodesinterrupted
 
   - name: PlatformSlow fires
     interval: 1m
@@ -151,7 +151,7 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: "Participants wait over 0.25 s for the results of their actions."
-              runbook: docs/monitoring.md#platformslow
+              runbook: docs/how-to/monitoring.md#platformslow
 
   - name: PlatformSlow is quiet when all is well
     interval: 1m
@@ -179,7 +179,7 @@ tests:
           - exp_labels: { severity: warning, job: world, instance: b }
             exp_annotations:
               summary: "The world replica at b is overloaded."
-              runbook: docs/monitoring.md#eventlooplagging
+              runbook: docs/how-to/monitoring.md#eventlooplagging
 
   - name: LoggerBehind fires
     interval: 1m
@@ -196,7 +196,7 @@ tests:
           - exp_labels: { severity: critical }
             exp_annotations:
               summary: "Events are not reaching the database in time."
-              runbook: docs/monitoring.md#loggerbehind
+              runbook: docs/how-to/monitoring.md#loggerbehind
 
   - name: LoggerBehind is quiet when all is well
     interval: 1m
@@ -219,7 +219,7 @@ tests:
           - exp_labels: { severity: critical }
             exp_annotations:
               summary: "Events are not reaching the database in time."
-              runbook: docs/monitoring.md#loggerbehind
+              runbook: docs/how-to/monitoring.md#loggerbehind
 
   - name: DeadLetters fires
     interval: 1m
@@ -234,7 +234,7 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: "Log messages could not be read."
-              runbook: docs/monitoring.md#deadletters
+              runbook: docs/how-to/monitoring.md#deadletters
 
   - name: DeadLetters is quiet when all is well
     interval: 1m
@@ -256,7 +256,7 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: "An episode's log could not be summarised."
-              runbook: docs/monitoring.md#summariesfailing
+              runbook: docs/how-to/monitoring.md#summariesfailing
 
   - name: SummariesFailing is quiet when all is well
     interval: 1m
@@ -281,7 +281,7 @@ tests:
           - exp_labels: { severity: critical, study: s, system: b }
             exp_annotations:
               summary: "b has no worker, and the study s is open."
-              runbook: docs/monitoring.md#systemwithoutworkers
+              runbook: docs/how-to/monitoring.md#systemwithoutworkers
 
   - name: SystemFailingGames fires
     interval: 1m
@@ -299,7 +299,7 @@ tests:
           - exp_labels: { severity: critical, system: b }
             exp_annotations:
               summary: "b has failed over 5% of its recent games with people."
-              runbook: docs/monitoring.md#systemfailinggames
+              runbook: docs/how-to/monitoring.md#systemfailinggames
 
   - name: SystemSlow fires
     interval: 1m
@@ -323,7 +323,7 @@ tests:
           - exp_labels: { severity: warning, system: b }
             exp_annotations:
               summary: "b often takes over 5 s to answer."
-              runbook: docs/monitoring.md#systemslow
+              runbook: docs/how-to/monitoring.md#systemslow
 
   - name: ParticipantsWaiting fires
     interval: 1m
@@ -338,7 +338,7 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: "People have been waiting for a system for three minutes on end."
-              runbook: docs/monitoring.md#participantswaiting
+              runbook: docs/how-to/monitoring.md#participantswaiting
 
   - name: ParticipantsWaiting is quiet when all is well
     interval: 1m
@@ -360,4 +360,4 @@ tests:
           - exp_labels: { severity: warning, study: s }
             exp_annotations:
               summary: "People have left s without a game."
-              runbook: docs/monitoring.md#participantsturnedaway
+              runbook: docs/how-to/monitoring.md#participantsturnedaway

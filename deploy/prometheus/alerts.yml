@@ -1,4 +1,4 @@
-# docs/monitoring.md says what to do about each alert.
+# docs/how-to/monitoring.md says what to do about each alert.
 groups:
   - name: give
     rules:
@@ -14,7 +14,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "No {{ $labels.job }} replica is running."
-          runbook: docs/monitoring.md#servicedown
+          runbook: docs/how-to/monitoring.md#servicedown
 
       - alert: ReplicaDown
         expr: up == 0
@@ -22,7 +22,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "The {{ $labels.job }} replica at {{ $labels.instance }} does not answer."
-          runbook: docs/monitoring.md#replicadown
+          runbook: docs/how-to/monitoring.md#replicadown
 
       - alert: ServiceNotReady
         expr: min by (service) (give_ready) == 0
@@ -30,7 +30,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "A {{ $labels.service }} replica is not ready."
-          runbook: docs/monitoring.md#servicenotready
+          runbook: docs/how-to/monitoring.md#servicenotready
 
       - alert: ShardsWithoutOwner
         expr: (sum(give_shards_owned) or vector(0)) < 64
@@ -38,21 +38,21 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "Some episodes have no world replica to run them."
-          runbook: docs/monitoring.md#shardswithoutowner
+          runbook: docs/how-to/monitoring.md#shardswithoutowner
 
       - alert: PlatformFailedGames
         expr: sum(increase(give_episodes_ended_total{outcome="platform_failed"}[10m])) > 0
         labels: { severity: critical }
         annotations:
           summary: "The platform has failed an episode."
-          runbook: docs/monitoring.md#platformfailedgames
+          runbook: docs/how-to/monitoring.md#platformfailedgames
 
       - alert: EpisodesInterrupted
         expr: sum by (kind) (increase(give_outages_total[10m])) > 0
         labels: { severity: warning }
         annotations:
           summary: "The platform has {{ $labels.kind }} running episodes."
-          runbook: docs/monitoring.md#episodesinterrupted
+          runbook: docs/how-to/monitoring.md#episodesinterrupted
 
       - alert: PlatformSlow
         expr: histogram_quantile(0.95, sum by (le) (rate(give_command_seconds_bucket[5m]))) > 0.25
@@ -60,7 +60,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "Participants wait over 0.25 s for the results of their actions."
-          runbook: docs/monitoring.md#platformslow
+          runbook: docs/how-to/monitoring.md#platformslow
 
       - alert: EventLoopLagging
         expr: histogram_quantile(0.95, sum by (job, instance, le) (rate(give_event_loop_lag_seconds_bucket[5m]))) > 0.1
@@ -68,7 +68,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "The {{ $labels.job }} replica at {{ $labels.instance }} is overloaded."
-          runbook: docs/monitoring.md#eventlooplagging
+          runbook: docs/how-to/monitoring.md#eventlooplagging
 
       - alert: LoggerBehind
         expr: >-
@@ -78,21 +78,21 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "Events are not reaching the database in time."
-          runbook: docs/monitoring.md#loggerbehind
+          runbook: docs/how-to/monitoring.md#loggerbehind
 
       - alert: DeadLetters
         expr: max(give_dead_letters_stored) > 0
         labels: { severity: warning }
         annotations:
           summary: "Log messages could not be read."
-          runbook: docs/monitoring.md#deadletters
+          runbook: docs/how-to/monitoring.md#deadletters
 
       - alert: SummariesFailing
         expr: sum(increase(give_summaries_failed_total[30m])) > 0
         labels: { severity: warning }
         annotations:
           summary: "An episode's log could not be summarised."
-          runbook: docs/monitoring.md#summariesfailing
+          runbook: docs/how-to/monitoring.md#summariesfailing
 
       - alert: SystemWithoutWorkers
         expr: >-
@@ -102,7 +102,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.system }} has no worker, and the study {{ $labels.study }} is open."
-          runbook: docs/monitoring.md#systemwithoutworkers
+          runbook: docs/how-to/monitoring.md#systemwithoutworkers
 
       - alert: SystemFailingGames
         expr: >-
@@ -111,7 +111,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.system }} has failed over 5% of its recent games with people."
-          runbook: docs/monitoring.md#systemfailinggames
+          runbook: docs/how-to/monitoring.md#systemfailinggames
 
       - alert: SystemSlow
         expr: >-
@@ -121,7 +121,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.system }} often takes over 5 s to answer."
-          runbook: docs/monitoring.md#systemslow
+          runbook: docs/how-to/monitoring.md#systemslow
 
       - alert: ParticipantsWaiting
         expr: sum(give_participants_waiting) > 0
@@ -129,11 +129,11 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "People have been waiting for a system for three minutes on end."
-          runbook: docs/monitoring.md#participantswaiting
+          runbook: docs/how-to/monitoring.md#participantswaiting
 
       - alert: ParticipantsTurnedAway
         expr: sum by (study) (increase(give_exits_total{exit="waited_too_long"}[10m])) > 0
         labels: { severity: warning }
         annotations:
           summary: "People have left {{ $labels.study }} without a game."
-          runbook: docs/monitoring.md#participantsturnedaway
+          runbook: docs/how-to/monitoring.md#participantsturnedaway

@@ -1,4 +1,4 @@
-# Model-written scenarios for a restaurant's booking desk. docs/scenarios.md describes the format.
+# Model-written scenarios for a restaurant's booking desk. docs/how-to/scenarios.md describes the format.
 - id: book-at-once
   goal: Book a table.
   persona: You are in a hurry, and say everything at once.

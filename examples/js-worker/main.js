@@ -1,4 +1,4 @@
-/** Serves the guide over RabbitMQ. docs/worker-protocol.md says how to run it. */
+/** Serves the guide over RabbitMQ. docs/reference/worker-protocol.md says how to run it. */
 
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";

@@ -1,4 +1,4 @@
-/** The worker's side of docs/worker-protocol.md, whatever carries it. */
+/** The worker's side of docs/reference/worker-protocol.md, whatever carries it. */
 
 import { randomUUID } from "node:crypto";
 

@@ -1,4 +1,4 @@
-"""Trains a small follower by imitation, and makes it a simulated player. See docs/training.md."""
+"""Trains a small follower by imitation, and makes it a simulated player. See docs/reference/training.md."""
 
 import argparse
 import pickle

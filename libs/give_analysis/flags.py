@@ -1,4 +1,4 @@
-"""Signs of careless answering. A flag deletes nothing: docs/quality.md gives the rules."""
+"""Signs of careless answering. A flag deletes nothing: docs/explanation/quality.md gives the rules."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

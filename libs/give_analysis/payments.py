@@ -1,4 +1,4 @@
-"""What each participant or giver has earned. docs/payments.md gives the rules."""
+"""What each participant or giver has earned. docs/how-to/payments.md gives the rules."""
 
 import re
 from collections import defaultdict

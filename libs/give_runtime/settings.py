@@ -26,14 +26,18 @@ class Settings:
     """
 
     amqp_url: str = field(default="", repr=False)
+    """RabbitMQ's address. Set all three servers' addresses, or none for the embedded form."""
     redis_url: str = field(default="", repr=False)
+    """Redis's address, or up to 32 addresses with spaces between them."""
     database_url: str = field(default="", repr=False)
+    """PostgreSQL's address."""
     namespace: str = "give"
+    """The PostgreSQL schema, and the prefix of keys and queues. It keeps installations apart."""
     data: Path = DEFAULT_DATA
     max_episodes: int = 2_500
     """Newcomers wait while this many episodes are running."""
     slow_ms: int = 50
-    """Newcomers wait, too, while a crowd's commands take this long on average."""
+    """Newcomers wait while a matchmaker has 200 episodes or more, and commands take this long on average."""
     world_busy_percent: int = 50
     """A matchmaker fills one world replica until that uses so much of a core. 0 spreads episodes evenly."""
     public_url: str = ""
@@ -45,9 +49,11 @@ class Settings:
     public_amqp_url: str = ""
     """The broker's scheme, host and port as teams reach it. Without it they get no broker accounts."""
     amqp_management_url: str = field(default="", repr=False)
+    """RabbitMQ's management API, for teams' accounts. Without it, `rabbitmqctl` is used."""
     smtp_url: str = field(default="", repr=False)
-    """Without it nothing is mailed."""
+    """The mail server. Without it nothing is mailed."""
     mail_from: str = ""
+    """The sender of mail."""
 
     @property
     def deployed(self) -> bool:

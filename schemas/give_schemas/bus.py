@@ -1,7 +1,7 @@
 """What the services say to each other. A bus message is a JSON list of these.
 
 An *edge* is a service that connects one role of an episode to the world service. Any of these messages may
-be lost, repeated or late: see docs/architecture.md for how each loss is repaired.
+be lost, repeated or late: see docs/explanation/architecture.md for how each loss is repaired.
 """
 
 from zlib import crc32

@@ -29,6 +29,7 @@ class Level(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class Factor(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     name: Name
     vary: Vary = "between"
+    """Whether a person keeps one level, or meets several."""
     levels: Annotated[tuple[Name | Level, ...], Meta(min_length=2, max_length=20)]
     """A level that is only a name changes nothing itself, but `show_if` can test it."""
 
@@ -42,9 +43,12 @@ class Factor(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class StudyDesign(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """How many episodes each person has, and what varies between them."""
+
     episodes_each: EpisodeCount | None = None
     """By default 1, or what the task plans."""
     systems: Vary | None = None
+    """Whether a person keeps one system, or meets several."""
     worlds: Vary | None = None
     """Left out, these two are `within` wherever a person has several episodes."""
     repeat_worlds: bool = False

@@ -126,6 +126,7 @@ class HuntOptions(Struct, frozen=True, forbid_unknown_fields=True):
     """What a study may change about the game. The defaults are the game of the first GIVE."""
 
     movement: Movement = "grid"
+    """Whether the player steps from tile to tile, or walks freely."""
     talk: bool = False
     """The player may type or speak to the system."""
     arrows: bool = False

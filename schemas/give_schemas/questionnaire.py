@@ -63,7 +63,9 @@ class Likert(BaseItem, frozen=True, tag="likert", kw_only=True):
     """Answered with a whole number, where 1 stands for the first label."""
 
     labels: Labels = AGREEMENT
+    """2 to 11 labels. By default five, from "Strongly disagree" to "Strongly agree"."""
     better: Direction = "neither"
+    """Which end of the scale the report treats as good."""
 
 
 class Slider(BaseItem, frozen=True, tag="slider", kw_only=True):
@@ -153,6 +155,7 @@ class AnswerQuota(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     when: Rules
     """Those for whom all of these hold count towards the quota."""
     limit: Annotated[int, Meta(ge=1, le=1_000_000)]
+    """How many such people are admitted."""
 
 
 class Quiz(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -161,9 +164,12 @@ class Quiz(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     retries: Annotated[int, Meta(ge=0, le=20)] = 2
     """How many more attempts follow the first."""
     on_failure: Literal["screened_out", "failed_checks", "continue"] = "screened_out"
+    """`continue` only flags the person. The others are exits."""
 
 
 class Questionnaire(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """One page of questions."""
+
     id: Name
     title: Text
     introduction: str = ""

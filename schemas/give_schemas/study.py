@@ -56,10 +56,16 @@ class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class TimeLimits(Section, frozen=True):
+    """Time limits, of up to 86,400 seconds."""
+
     episode_seconds: Seconds = 1200
+    """After this time, an episode ends as `timed_out`."""
     tutorial_seconds: Seconds = 900
+    """The same for the tutorial."""
     waiting_seconds: Seconds = 300
+    """A participant who has waited this long for an episode leaves as `waited_too_long`."""
     away_seconds: Seconds = 120
+    """If a participant is disconnected for this long, the episode ends as `abandoned`."""
     idle_seconds: Seconds = 1800
     """An assigned participant who does nothing between episodes for this long has dropped out."""
 
@@ -77,9 +83,12 @@ class LlmSettings(Section, frozen=True):
     """The name of one of the gateway's environment variables, never the key itself."""
     temperature: Annotated[float, Meta(ge=0, le=2)] = 0.0
     max_tokens: Annotated[int, Meta(ge=1, le=32_768)] = 200
+    """An answer that reaches this limit is not used."""
     timeout_seconds: Seconds = 25
+    """For one answer, with all retries."""
     requests_per_minute: Annotated[float, Meta(ge=0.1, le=1e6)] | None = None
     concurrency: Annotated[int, Meta(ge=1, le=1_000)] = 8
+    """Requests at once."""
     extra: dict[str, Any] = {}
     """More fields for each request. A null leaves a field out."""
     vision: bool = False
@@ -90,9 +99,12 @@ class Endpoint(Section, frozen=True):
     """A system that the gateway calls over HTTP."""
 
     name: Name
+    """The system's name in the results."""
     url: Address
+    """The server's address."""
     protocol: Literal["dialport", "openai"] = "dialport"
     capacity: Annotated[int, Meta(ge=1, le=1_000)] = 20
+    """Episodes at once, for each gateway."""
     llm: LlmSettings | None = None
     """With the protocol `openai`, and only then."""
 
@@ -109,13 +121,18 @@ class HuntSettings(HuntOptions, frozen=True):
 
 
 class DialogSettings(Section, frozen=True):
+    """The rules of a chat."""
+
     min_turns: Annotated[int, Meta(ge=0, le=500)] = 3
+    """After this many turns, the participant may finish."""
     max_turns: Annotated[int, Meta(ge=1, le=500)] = 20
+    """After this many turns, the chat ends."""
     reply_seconds: Seconds = 30
     """A system that takes longer over a turn has failed."""
     systems_each: Annotated[int, Meta(ge=1, le=5)] | None = None
     """How many systems each participant talks to. By default all of them."""
     speech: bool = True
+    """Whether to offer speech input and output."""
     scenarios: Address | Scenarios = ()
     """A file beside the study's, or the scenarios themselves. Each chat gets one as its task."""
 
@@ -144,6 +161,7 @@ class ItemColumns(Section, frozen=True):
     id: ColumnName | Annotated[tuple[ColumnName, ...], Meta(max_length=5)] = ()
     """Rows with the same id hold outputs for the same input. By default each row stands alone."""
     system: ColumnName | None = None
+    """In a long table, the column that names each row's system."""
     context: ColumnName | ShownColumn | None = None
     transcript: ColumnName | None = None
     """A chat that led up to the outputs."""
@@ -156,12 +174,16 @@ class ItemColumns(Section, frozen=True):
 
 
 class RatingSettings(Section, frozen=True):
+    """What is rated, and how often."""
+
     items: str
     """A file beside the study's, or `upload:DIGEST` for one that is stored already."""
     questions: Annotated[tuple[RatingQuestion, ...], Meta(min_length=1, max_length=20)]
     """Asked about every item."""
     ratings_per_item: Annotated[int, Meta(ge=1, le=1_000)] = 3
+    """How many people rate each item."""
     items_each: Annotated[int, Meta(ge=1, le=200)] = 10
+    """How many items each participant rates."""
     gold_each: Annotated[int, Meta(ge=0, le=20)] = 1
     """Items with a known answer that each participant gets besides, if the file has any."""
     repeats_each: Annotated[int, Meta(ge=0, le=20)] = 1
@@ -178,11 +200,13 @@ class RatingSettings(Section, frozen=True):
 
 class Assignment(Section, frozen=True):
     method: Literal["blocks", "random"] = "blocks"
+    """Permuted blocks, or independent draws."""
     seed: Annotated[int, Meta(ge=0, le=2**53)] | None = None
     """By default one is drawn, and stored, when the study is first stored."""
     quota: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
     """Participants for each condition."""
     quota_counts: Literal["assigned", "completed"] = "assigned"
+    """With `completed`, a drop-out's place is given out again."""
     when_unavailable: Literal["wait", "skip"] = "wait"
     """What admission does while a system is full or down: wait for it, or draw among the others."""
     pin_versions: bool = True
@@ -190,6 +214,8 @@ class Assignment(Section, frozen=True):
 
 
 class Recruitment(Section, frozen=True):
+    """How people reach the study, and what they get at the end."""
+
     platform: Literal["open", "prolific", "custom"] = "open"
     id_parameter: Annotated[str, Meta(max_length=64)] = ""
     """The link's parameter that names the person. For Prolific, `PROLIFIC_PID` by default."""
@@ -200,6 +226,7 @@ class Recruitment(Section, frozen=True):
     codes: dict[Exit, Annotated[str, Meta(min_length=1, max_length=100)]] = {}
     """A way out that has none here gets one that is made for this study."""
     exclude_studies: Annotated[tuple[Name, ...], Meta(max_length=100)] = ()
+    """Recruits who took part in one of these studies leave as `not_eligible`."""
     bonus: Annotated[float, Meta(ge=0, le=10_000)] = 0
     """For each game won, or for an unflagged participation in other tasks."""
     redirects: dict[Exit, Address] = {}
@@ -216,7 +243,9 @@ class Givers(Section, frozen=True):
     system: Name = "human"
     """The name in `systems` that stands for them."""
     consent: Prose = ""
+    """If there is any, a giver must agree before the first game."""
     instructions: Prose = ""
+    """Your briefing for the givers."""
     recruitment: Recruitment | None = None
     """Left out, only the study's members can give instructions, from the console."""
     games_each: Annotated[int, Meta(ge=1, le=1_000)] = 3
@@ -251,12 +280,18 @@ class Analysis(Section, frozen=True):
     sample_size: Annotated[int, Meta(ge=1, le=10_000_000)] | None = None
     """Participants in all; by default what the quotas or the items need."""
     exclude: tuple[Flag, ...] = ()
+    """People with one of these flags count in no measure."""
 
 
 class StudyFile(Section, frozen=True, kw_only=True):
+    """The top level of a study's file."""
+
     format: Annotated[int, Meta(ge=1, le=STUDY_FORMAT)] = 1
+    """The file's format. The latest is 2."""
     id: Name
+    """The name in the study's link."""
     title: Text
+    """Shown to participants."""
     task: Name = DEFAULT_TASK
     """Any installed task."""
     language: LanguageTag = "en"
@@ -264,6 +299,7 @@ class StudyFile(Section, frozen=True, kw_only=True):
     texts: str | dict[str, str] = {}
     """The study's own wording for the platform's English texts, or the path of a file that holds it."""
     introduction: Prose = ""
+    """Shown on the first page."""
     consent: Prose = ""
     """If there is any, it must be agreed to before anything is asked."""
     instructions: Prose = ""
@@ -273,20 +309,23 @@ class StudyFile(Section, frozen=True, kw_only=True):
     images: Annotated[dict[str, str], Meta(max_length=50)] = {}
     """The `data:` address of each image that a text names by its file. Reading a file fills them in."""
     systems: Annotated[tuple[Name | Endpoint, ...], Meta(max_length=100)] = ()
+    """The names that the systems' workers use, or servers that the gateway calls."""
     worlds: Annotated[tuple[str | WorldText, ...], Meta(max_length=200)] = ()
     """Names of built-in worlds, paths relative to the study's file, or worlds written out."""
     tutorial: bool = True
-    """The hunt's."""
+    """Whether a hunt begins with the tutorial."""
     hunt: HuntOptions | Variants | None = None
     """The game's options, or several sets of them to compare."""
     givers: Givers | None = None
+    """Makes people one of a hunt's systems."""
     dialog: DialogSettings | None = None
     rating: RatingSettings | None = None
     before: Questionnaires | None = None
+    """Questionnaires before the first episode, by name or written out. In a hunt, `demographics`."""
     between: Questionnaires | None = None
-    """After each episode, and about it."""
+    """Questionnaires after each episode. With several episodes, the task's ratings by default."""
     after: Questionnaires | None = None
-    """Left out, these three are the task's usual ones."""
+    """The last questionnaires. Usually `hunt-ratings` after one game, `dialog-preference` after chats."""
     limits: TimeLimits = TimeLimits()
     device: Device = Device()
     assignment: Assignment = Assignment()
@@ -294,6 +333,7 @@ class StudyFile(Section, frozen=True, kw_only=True):
     quality: Quality = Quality()
     analysis: Analysis = Analysis()
     may_repeat: bool = False
+    """Whether the last page offers to take part again."""
     settings: dict[str, Any] | None = None
     """The task's own, which its `Design` decodes."""
     seats: Annotated[dict[Name, Holders], Meta(max_length=50)] = {}

@@ -1,4 +1,4 @@
-"""Open a study, a run or an export as data frames, and write measures of your own. See "Your own analysis".
+"""Open a study, a run or an export as data frames, and write measures of your own.
 
 These names need the platform and pandas, and are imported on first use.
 """

@@ -1,4 +1,4 @@
-"""Write a task of your own: its seats, rules, systems and measures. See the guide "Write a task".
+"""Write a task of your own: its seats, rules, systems and measures. See the tutorial "Write a task".
 
 The classes for a study's design, a report and an export need the platform. They are imported
 on first use, so name such a part of a `TaskSpec` as `module:Class`, and the rest works with the SDK alone.

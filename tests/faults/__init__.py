@@ -1,1 +1,1 @@
-"""The fault run: games in progress while the platform is broken on purpose. See docs/faults.md."""
+"""The fault run: games in progress while the platform is broken. See docs/explanation/faults.md."""

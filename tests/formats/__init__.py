@@ -1,1 +1,1 @@
-"""What a release promises to every later one. See docs/formats.md."""
+"""What a release promises to every later one. See docs/reference/formats.md."""

@@ -1,4 +1,4 @@
-"""`make fixtures`: record this version in tests/fixtures. docs/formats.md says when."""
+"""`make fixtures`: record this version in tests/fixtures. docs/how-to/development.md says when."""
 
 import argparse
 import asyncio
@@ -20,11 +20,11 @@ from give_store import studies, tables
 from give_store.database import open_database
 from give_store.erasure import WITHDRAWAL_SECRET
 from give_studies.studyfile import read_study
-from tests.formats import people, releases
+from tests.formats import json_keys, people, releases
 from tests.formats.surface import ROOT, describe
 from tests.support.platform import run_platform, until
 
-PLAYED = ("hunt", "guided", "dialog", "rating")
+PLAYED = ("guided", "hunt", "dialog", "rating", "crossover", "errors")
 RUNS = {
     "free": "simulate --system landmark --world {world} --games 2 --movement free --talk --arrows",
     "cowrite": "task run cowrite --system keywords --limit 2 --rounds 3",
@@ -51,12 +51,14 @@ async def fill(release, work):
     async with run_platform(work) as platform:
         for system in ("landmark", "stepwise", "reflective", "wordgame"):
             await platform.worker(system)
-        for name in ("guided", "hunt", "dialog", "rating"):
+        for name in PLAYED:
             await studies.apply(platform.db, read_study(release / f"{name}.yaml"))
         await people.hunt(platform, release)
         await people.guided(platform, release)
         await people.dialog(platform)
         await people.rating(platform)
+        await people.crossover(platform, release)
+        await people.errors(platform)
         await people.challenges(platform, release)
 
         async def stored():
@@ -103,9 +105,9 @@ def pack_database(release, work):
     (release / "give.db.gz").write_bytes(gzip.compress(content, mtime=0))
 
 
-def write_surface(release, surface):
+def write_lines(path, surface):
     lines = (f"{json.dumps(name)}: {json.dumps(facts)}" for name, facts in surface.items())
-    (release / "surface.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8", newline="\n")
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8", newline="\n")
 
 
 def main():
@@ -119,7 +121,7 @@ def main():
     for name in [name for name in os.environ if name.startswith("GIVE_")]:
         del os.environ[name]
     if not release.exists():
-        made = shutil.ignore_patterns("*.gz", "*.zip", "surface.json")
+        made = shutil.ignore_patterns("*.gz", "*.zip", "*.json")
         shutil.copytree(releases.RELEASES[-1], release, ignore=made)
     surface = asyncio.run(describe())
     with tempfile.TemporaryDirectory() as folder:
@@ -129,7 +131,8 @@ def main():
             db.executescript(DISARM)
         asyncio.run(record(release, work, scopes))
         pack_database(release, work)
-    write_surface(release, surface)
+    write_lines(release / "json-keys.json", json_keys.collect())
+    write_lines(release / "surface.json", surface)
     print(f"Recorded {release.relative_to(ROOT)}")
 
 

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import msgspec
 
+from give.judges import Judge
 from give_agents.stepwise import Stepwise
 from give_schemas.hunt import PlayerView
 from give_store import studies
@@ -35,6 +36,13 @@ class Noting(Stepwise):
     async def connection_established(self):
         self.note("A remark for the log", steps=len(await self.plan()))
         await super().connection_established()
+
+
+class Kind(Judge):
+    version = "kind"
+
+    async def rate(self, sheet):
+        return {"quality": 5}
 
 
 def winning(world_file):
@@ -140,6 +148,29 @@ async def rating(platform):
 
     for _ in range(2):
         await go_through(platform, "rating", rate)
+
+
+async def crossover(platform, folder):
+    async def win(socket):
+        await socket.play(winning(folder / "annex.world"))
+
+    for number, adult in enumerate(("Yes", "Yes", "Yes", "No")):
+        given = {"adult": adult, "alarm": "Yes", "was.clear": number + 2}
+        given["order"] = ["Words", "Maps"] if adult == "Yes" else None
+        await go_through(platform, "crossover", win, lambda item, g=given: g[item["id"]], who=f"s{number}")
+    await platform.give("study", "exclude", "crossover", "s2", "--reason", "A second try")
+
+
+async def errors(platform):
+    async def rate(socket):
+        for number in range(1, socket.snapshot["view"]["total"] + 1):
+            span = {"start": 0, "end": number, "severity": "minor", "category": "Accuracy/Mistranslation"}
+            answers = {"errors": {"spans": [span]}, "quality": 20 * number}
+            await socket.do({"type": "rate", "number": number, "answers": answers})
+
+    for _ in range(2):
+        await go_through(platform, "errors", rate)
+    await platform.give("study", "judge", "rating", f"{__name__}:Kind", "--name", "kind")
 
 
 async def challenges(platform, folder):

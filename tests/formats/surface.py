@@ -1,4 +1,4 @@
-"""Today's public surface, as facts. docs/formats.md says what belongs to it."""
+"""Today's public surface, as facts. docs/reference/formats.md says what belongs to it."""
 
 import dis
 import inspect

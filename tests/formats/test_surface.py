@@ -24,7 +24,7 @@ async def today():
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 def test_the_public_surface_has_only_grown(release, today):
     recorded = json.loads((release / "surface.json").read_text("utf-8"))
-    assert not (found := breaches(recorded, today)), "\n".join(["See docs/formats.md.", *found])
+    assert not (found := breaches(recorded, today)), "\n".join(["See docs/reference/formats.md.", *found])
 
 
 def test_every_part_of_the_surface_is_seen(today):
@@ -32,6 +32,8 @@ def test_every_part_of_the_surface_is_seen(today):
         "sdk give.NlgSystem > send > refers_to",
         "sdk give.players.Player > unparsed",
         "sdk give.testing.play",
+        "sdk give.tasks.TaskSpec > rules",
+        "sdk give.tasks.Task > step",
         "schema worker.Hello > capacity",
         "schema study.Device > allow_touch_only",
         "messages FromWorker",

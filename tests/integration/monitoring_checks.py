@@ -114,7 +114,7 @@ async def test_no_label_grows_with_episodes_workers_or_participants(watching, co
 
 
 async def test_every_metric_is_documented(composed):
-    manual = (ROOT / "docs/monitoring.md").read_text()
+    manual = (ROOT / "docs/how-to/monitoring.md").read_text()
     names = {family.name + "_total" * (family.type == "counter") for _, family in await exposed(composed)}
     assert {name for name in names if f"`{name}`" not in manual} == set()
 

@@ -146,7 +146,7 @@ async def test_the_r_script_reproduces_the_headline(tmp_path, id):
 
 def test_the_manuals_samples_run(db, data, monkeypatch, capsys):
     monkeypatch.setattr(Settings, "from_environment", lambda _: Settings(data=data))
-    for block in read(DOCS / "own-analysis.md").samples("python"):
+    for block in read(DOCS / "how-to/own-analysis.md").samples("python"):
         exec(block.text.replace("my-study", "crossover"), {})
     assert "p_holm" in capsys.readouterr().out
 

@@ -17,6 +17,7 @@ from tests.support.throwaway import free_port
 from tests.support.wheel import ROOT
 
 START_SECONDS = 90
+BUILT = ("give_runtime/static/", "give_console/manual/")
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,7 @@ def test_the_wheel_holds_every_file_of_every_package_and_nothing_else(packed):
     }
 
     def sources(names):
-        return {name for name in names if not name.startswith("give_runtime/static/") and "/." not in name}
+        return {name for name in names if not name.startswith(BUILT) and "/." not in name}
 
     assert sources(packed) == sources(on_disk)
     assert {f"{package.name}/py.typed" for package in packages()} <= packed
@@ -51,6 +52,7 @@ def test_the_wheel_holds_every_file_of_every_package_and_nothing_else(packed):
     [
         r"give_runtime/static/assets/.+\.js",
         r"give_runtime/static/assets/.+\.js\.gz",
+        r"give_console/manual/search\.json",
         r".+/worlds/classic\.\w+",
         r".+/worlds/tutorial\.\w+",
         r".+/questionnaires/demographics\.yaml",

@@ -18,15 +18,6 @@ def commands(group=app, path="give"):
             yield from commands(group[name], f"{path} {name}")
 
 
-def options(arguments):
-    """A switch that is on by default is named by the option that turns it off."""
-    return [
-        each.names[-1] if each.field_info.default is True else each.names[0]
-        for each in arguments
-        if each.field_info.kind is each.field_info.KEYWORD_ONLY
-    ]
-
-
 def calls(line):
     """The arguments of each `give` in a shell's line, also after variables or `docker compose`."""
     for found in re.findall(r"(?:^| |bin/)give +([^|&<>;]*)", line):

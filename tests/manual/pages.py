@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 from tests.support.wheel import ROOT
 
 DOCS = ROOT / "docs"
-GUIDES = sorted(DOCS.glob("guides/*.md"))
-PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md")), *GUIDES]
+GUIDES = sorted(DOCS.glob("tutorials/*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.rglob("*.md"))]
 
 
 class Block(NamedTuple):

@@ -20,7 +20,7 @@ from tests.support.wheel import ROOT
 
 
 def guide(name):
-    return DOCS / "guides" / f"{name}.md"
+    return DOCS / "tutorials" / f"{name}.md"
 
 
 def test_every_guide_is_followed():

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import runpy
 
 import pytest
 import yaml
@@ -38,13 +39,15 @@ def test_links_lead_somewhere(path):
             assert target.exists(), link
             assert not anchor or anchor in read(target).anchors, link
     for span in read(path).spans:
-        if re.fullmatch(rf"({'|'.join(SOURCES)}|web/src|tests|scripts|benchmarks)/[\w/.-]+", span):
+        if re.fullmatch(rf"({'|'.join(SOURCES)}|web/src|examples|tests|scripts|benchmarks)/[\w/.-]+", span):
             assert (ROOT / span).exists(), span
 
 
 def test_the_index_has_every_page():
     linked = {(DOCS / link).resolve() for link in read(DOCS / "README.md").links}
-    assert [name(path) for path in PAGES if path not in linked and path.name != "README.md"] == []
+    pages, menu = set(DOCS.glob("*/*.md")), (ROOT / "mkdocs.yml").read_text()
+    assert pages - linked == set()
+    assert {DOCS / each for each in re.findall(r"- (\S+\.md)", menu)} == pages
 
 
 @every_page
@@ -76,21 +79,22 @@ def test_the_make_targets_and_compose_services_exist():
     assert {"console", "migrate", "world"} <= set(named) <= services
 
 
-def test_the_page_of_commands_has_every_command_and_option():
-    rows = re.findall(
-        r"^\| `(give[a-z -]+?)(?: [A-Z[].*?)?` \|.*\|(.*)\|$", (DOCS / "commands.md").read_text(), re.M
-    )
-    listed = {command: set(re.findall(r"--[\w-]+", options)) for command, options in rows}
-    real = {command: set(cli.options(arguments)) for command, arguments in cli.commands()}
-    any_task = listed.pop("give task run")
-    assert listed == {command: own for command, own in real.items() if own != any_task}
+def test_the_generated_pages_are_fresh(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    pages = runpy.run_path(str(ROOT / "scripts/reference.py"))["pages"]()
+    assert [name(path) for path, text in pages.items() if text != path.read_text()] == [], "Run `make manual`"
+    assert "- `--games` (`20`): " in pages[DOCS / "reference/commands.md"]
 
 
 def test_the_page_of_settings_has_every_variable():
     files = [file for folder in SOURCES for file in (ROOT / folder).rglob("*.py")]
     quoted = re.findall(r'"(GIVE_[A-Z0-9_]+)["{]', "".join(file.read_text() for file in files))
     composed = re.findall(r"GIVE_[A-Z0-9_]+", (ROOT / "deploy/compose.yaml").read_text())
-    listed = {span.removesuffix("…") for span in read(DOCS / "settings.md").spans if span.startswith("GIVE_")}
+    listed = {
+        span.removesuffix("…")
+        for span in read(DOCS / "reference/settings.md").spans
+        if span.startswith("GIVE_")
+    }
     used = {*quoted, *composed}
     assert used - listed == set()
     assert {each for each in listed - used if not each.startswith("GIVE_LLM_")} == set()

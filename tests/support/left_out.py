@@ -23,4 +23,4 @@ def summarise(terminal: pytest.TerminalReporter) -> None:
         terminal.section(f"INCOMPLETE RUN: {reasons.total()} LEFT OUT", sep="!", red=True, bold=True)
         for reason, count in reasons.items():
             terminal.line(f"{count} not run, as there is {reason}", red=True)
-        terminal.line("docs/development.md says what to install.", red=True)
+        terminal.line("docs/how-to/development.md says what to install.", red=True)

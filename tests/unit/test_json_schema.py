@@ -14,7 +14,7 @@ from tests.support.json_schema import FOLDER, validator
 from tests.support.platform import ROOT
 from tests.support.seats import seat_of
 
-PAGE = (ROOT / "docs/worker-protocol.md").read_text("utf-8")
+PAGE = (ROOT / "docs/reference/worker-protocol.md").read_text("utf-8")
 FILES = {path.name: path.read_text() for path in FOLDER.glob("*.json")}
 
 

@@ -1,4 +1,4 @@
-"""The numbers in docs/limits.md are those in the code, which each row names in a comment."""
+"""The numbers in docs/reference/limits.md are those in the code, which each row names in a comment."""
 
 import re
 from contextlib import suppress
@@ -12,7 +12,7 @@ import pytest
 from tests.support.wheel import ROOT
 
 UNITS = {"MB": 10**6, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30, "minutes": 60, "days": 86_400}
-LINES = (ROOT / "docs/limits.md").read_text("utf-8").splitlines()
+LINES = (ROOT / "docs/reference/limits.md").read_text("utf-8").splitlines()
 ROWS = [line.strip("| ").split(" | ") for line in LINES if re.match(r"\| (?!\*\*|what \|)", line)]
 
 

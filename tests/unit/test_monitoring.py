@@ -21,12 +21,14 @@ def test_promtool_is_satisfied(command):
 
 
 def test_each_alert_says_what_to_do_and_is_seen_to_fire():
-    entries = dict(re.findall(r"^### (\w+)\n\n(\w.+)", (ROOT / "docs/monitoring.md").read_text(), re.M))
+    entries = dict(
+        re.findall(r"^### (\w+)\n\n(\w.+)", (ROOT / "docs/how-to/monitoring.md").read_text(), re.M)
+    )
     cases = yaml.safe_load((FOLDER / "alerts.test.yml").read_text())["tests"]
     fired = {check["alertname"] for case in cases for check in case["alert_rule_test"] if check["exp_alerts"]}
     assert {rule["alert"] for rule in alerts()} == set(entries) == fired
     for rule in alerts():
-        assert rule["annotations"]["runbook"] == f"docs/monitoring.md#{rule['alert'].lower()}"
+        assert rule["annotations"]["runbook"] == f"docs/how-to/monitoring.md#{rule['alert'].lower()}"
 
 
 def test_the_alert_expects_as_many_shards_as_there_are():

@@ -1,4 +1,4 @@
-"""Writes a study's or a run's data to tidy files, with a dictionary. docs/export.md describes them."""
+"""Writes a study's or a run's data to tidy files, with a dictionary. docs/how-to/export.md describes them."""
 
 import asyncio
 from collections.abc import Callable, Sequence

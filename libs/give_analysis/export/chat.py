@@ -1,4 +1,4 @@
-"""Writes episodes as conversations and preference pairs, to train models on. See docs/training.md."""
+"""Writes episodes as conversations and preference pairs for training. See docs/reference/training.md."""
 
 import re
 from collections import Counter, defaultdict

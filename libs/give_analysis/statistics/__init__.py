@@ -1,4 +1,4 @@
-"""Statistics on plain observations, with no database. docs/statistics.md explains the methods."""
+"""Statistics on plain observations, with no database. docs/explanation/statistics.md explains the methods."""
 
 from give_analysis.statistics.breakdowns import breakdown
 from give_analysis.statistics.comparison import compare

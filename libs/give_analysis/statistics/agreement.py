@@ -1,4 +1,4 @@
-"""Krippendorff's alpha. docs/statistics.md explains its interval."""
+"""Krippendorff's alpha. docs/explanation/statistics.md explains its interval."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

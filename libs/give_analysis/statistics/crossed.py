@@ -1,4 +1,4 @@
-"""Figures from ratings, which depend on each other both by rater and by item. See docs/rating.md."""
+"""Figures from ratings, which are correlated by rater and by item. See docs/explanation/statistics.md."""
 
 import math
 from collections.abc import Sequence

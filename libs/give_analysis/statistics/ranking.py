@@ -1,4 +1,4 @@
-"""Bradley-Terry rankings from pairwise preferences. docs/quality.md explains the method."""
+"""Bradley-Terry rankings from pairwise preferences. docs/explanation/statistics.md explains the method."""
 
 import math
 from collections.abc import Sequence

@@ -13,6 +13,7 @@ from give_schemas.episode import Started
 from give_schemas.study import Mode
 from give_service.edge import Edge
 from give_store.context import Context
+from give_store.episodes import new_id
 
 _visit = ContextVar["Visit"]("visit")
 
@@ -49,6 +50,9 @@ class Visit:
 
 class _Starts(dict[str, Started]):
     """Takes the place of the matchmaker's edge, and keeps the episodes that it would have started."""
+
+    def new_episode(self) -> str:
+        return new_id("e")
 
     def start(self, id: str, started: Started, gateways: object) -> None:
         self[id] = started

@@ -1,4 +1,4 @@
-"""The summary and the measures of a co-written sentence. docs/cowrite.md gives the rules in full."""
+"""The summary and the measures of a co-written sentence. docs/reference/cowrite.md has the rules."""
 
 import hashlib
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""The summary and the measures of a dialog. docs/measures.md gives the rules in full."""
+"""The summary and the measures of a dialog. docs/reference/measures.md gives the rules in full."""
 
 import hashlib
 import re

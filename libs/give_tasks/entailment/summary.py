@@ -1,4 +1,4 @@
-"""The summary and the measures of one entailment pair. docs/entailment.md defines them."""
+"""The summary and the measures of one entailment pair. docs/reference/entailment.md defines them."""
 
 import hashlib
 

@@ -1,4 +1,4 @@
-"""A game as a set of true facts. The predicates are listed in docs/worlds.md."""
+"""A game as a set of true facts. The predicates are listed in docs/reference/worlds.md."""
 
 from collections.abc import Iterator
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""How close an answer is to the expected one. docs/language.md works through examples."""
+"""How close an answer is to the expected one. docs/reference/language.md works through examples."""
 
 import re
 from collections.abc import Callable, Collection, Sequence

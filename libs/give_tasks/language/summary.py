@@ -1,4 +1,4 @@
-"""The summary and the measures of a language lesson. docs/language.md gives the rules in full."""
+"""The summary and the measures of a language lesson. docs/reference/language.md gives the rules in full."""
 
 import hashlib
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Reads ratings that were collected elsewhere. docs/judges.md describes the columns."""
+"""Reads ratings that were collected elsewhere. docs/how-to/judges.md describes the columns."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence

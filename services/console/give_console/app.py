@@ -13,6 +13,7 @@ from give_console import access, administration, design, monitoring, results, si
 from give_console.access import Call, Console
 from give_console.challenge import guards, members, organising, teams
 from give_console.challenge_kind import installed_kinds
+from give_console.manual_pages import manual
 from give_console.openapi import document
 from give_runtime.http import pages
 from give_runtime.http.problems import ProblemError, explain
@@ -94,7 +95,7 @@ def console_app(console: Console | None) -> Litestar:
         guards=[access.same_site],
     )
     return Litestar(
-        [api, page, pages.assets, media_route(lambda request: request.db)],
+        [api, page, manual, pages.assets, media_route(lambda request: request.db)],
         state=State({"console": console}, deep_copy=False),
         request_class=Call,
         exception_handlers={Exception: _explain},

@@ -1,4 +1,4 @@
-"""What the matchmaker tells Prometheus about studies. docs/monitoring.md lists it."""
+"""What the matchmaker tells Prometheus about studies. docs/how-to/monitoring.md lists it."""
 
 from typing import get_args
 

@@ -1,4 +1,4 @@
-"""What the world service tells Prometheus. docs/monitoring.md lists it."""
+"""What the world service tells Prometheus. docs/how-to/monitoring.md lists it."""
 
 from collections import Counter as Tally
 from collections.abc import Iterable

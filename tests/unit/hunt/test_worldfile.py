@@ -41,7 +41,7 @@ def test_any_world_survives_writing_and_reading(world):
 
 
 def test_the_example_in_the_manual_is_a_world_that_can_be_won(tmp_path, capsys):
-    manual = (Path(__file__).parents[3] / "docs/worlds.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs/reference/worlds.md").read_text(encoding="utf-8")
     (tmp_path / "cellar.world").write_text(re.search(r"```\n(world .*?)```", manual, re.S)[1])
     command.check(str(tmp_path / "cellar.world"))
     assert capsys.readouterr().out in manual

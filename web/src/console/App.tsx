@@ -76,6 +76,9 @@ function SignedIn({ account, path, onLeave }: { account: Account; path: string[]
         <div class="row">
           <strong>give-platform</strong>
           <Tabs label="Console" tabs={tabs} />
+          <a href="manual/" target="_blank" rel="noopener">
+            Manual
+          </a>
           <Button kind="quiet" onClick={() => api("DELETE", "session").then(onLeave)}>
             Sign out {account.name}
           </Button>

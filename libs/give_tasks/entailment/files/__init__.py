@@ -1,4 +1,4 @@
-"""The files of the entailment task, as bytes. docs/entailment.md describes them."""
+"""The files of the entailment task, as bytes. docs/reference/entailment.md describes them."""
 
 from give_tasks.entailment.files.pairs import (
     MAX_FILE_BYTES,

@@ -1,4 +1,4 @@
-"""The measures of the treasure hunt. docs/measures.md gives the rules in full."""
+"""The measures of the treasure hunt. docs/reference/measures.md gives the rules in full."""
 
 from give_core.measures import RESPONSE_TIME, Kind, Measure
 from give_schemas.questionnaire import Direction

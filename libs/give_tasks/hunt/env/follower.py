@@ -28,7 +28,7 @@ MOST_SIGHTS = 512
 
 
 class HuntEnv(BaseHuntEnv[int]):
-    """The learner is the player. docs/training.md describes the options, observations and rewards."""
+    """The learner is the player. docs/reference/training.md has the options, observations and rewards."""
 
     def __init__(
         self,

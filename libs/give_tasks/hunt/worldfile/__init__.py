@@ -1,4 +1,4 @@
-"""Worlds as text. The format is described in docs/worlds.md."""
+"""Worlds as text. The format is described in docs/reference/worlds.md."""
 
 from give_tasks.hunt.worldfile.lines import WorldFileError
 from give_tasks.hunt.worldfile.reader import MAX_CHARS, parse

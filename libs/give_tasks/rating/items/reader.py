@@ -1,4 +1,4 @@
-"""From rows to items, by the usual names of their columns. docs/rating.md lists them."""
+"""From rows to items, by the usual names of their columns. docs/how-to/rating.md lists them."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping

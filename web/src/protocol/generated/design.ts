@@ -20,14 +20,17 @@ export interface Level {
 
 export interface Factor {
   name: string;
+  /** Whether a person keeps one level, or meets several. */
   vary: Vary;
   /** A level that is only a name changes nothing itself, but `show_if` can test it. */
   levels: (string | Level)[];
 }
 
+/** How many episodes each person has, and what varies between them. */
 export interface StudyDesign {
   /** By default 1, or what the task plans. */
   episodes_each: number | null;
+  /** Whether a person keeps one system, or meets several. */
   systems: Vary | null;
   /** Left out, these two are `within` wherever a person has several episodes. */
   worlds: Vary | null;

@@ -111,6 +111,7 @@ export interface World {
 
 /** What a study may change about the game. The defaults are the game of the first GIVE. */
 export interface HuntOptions {
+  /** Whether the player steps from tile to tile, or walks freely. */
   movement: Movement;
   /** The player may type or speak to the system. */
   talk: boolean;

@@ -59,7 +59,9 @@ export interface Likert {
   expected: string[];
   /** The item is asked only if all of these hold. */
   show_if: Rules;
+  /** 2 to 11 labels. By default five, from "Strongly disagree" to "Strongly agree". */
   labels: string[];
+  /** Which end of the scale the report treats as good. */
   better: Direction;
 }
 
@@ -194,6 +196,7 @@ export type FormItem = Likert | Slider | SingleChoice | MultipleChoice | OpenEnd
 export interface AnswerQuota {
   /** Those for whom all of these hold count towards the quota. */
   when: Rules;
+  /** How many such people are admitted. */
   limit: number;
 }
 
@@ -201,9 +204,11 @@ export interface AnswerQuota {
 export interface Quiz {
   /** How many more attempts follow the first. */
   retries: number;
+  /** `continue` only flags the person. The others are exits. */
   on_failure: "screened_out" | "failed_checks" | "continue";
 }
 
+/** One page of questions. */
 export interface Questionnaire {
   id: string;
   title: string;

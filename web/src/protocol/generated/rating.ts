@@ -92,7 +92,9 @@ export interface OpinionScore {
   expected: string[];
   /** The item is asked only if all of these hold. */
   show_if: questionnaire.Rule | questionnaire.Rule[];
+  /** 2 to 11 labels. By default five, from "Strongly disagree" to "Strongly agree". */
   labels: string[];
+  /** Which end of the scale the report treats as good. */
   better: questionnaire.Direction;
 }
 

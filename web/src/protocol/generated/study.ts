@@ -28,10 +28,15 @@ export type Flag = "failed_attention" | "failed_gold" | "inconsistent" | "speedi
 export interface Section {
 }
 
+/** Time limits, of up to 86,400 seconds. */
 export interface TimeLimits {
+  /** After this time, an episode ends as `timed_out`. */
   episode_seconds: number;
+  /** The same for the tutorial. */
   tutorial_seconds: number;
+  /** A participant who has waited this long for an episode leaves as `waited_too_long`. */
   waiting_seconds: number;
+  /** If a participant is disconnected for this long, the episode ends as `abandoned`. */
   away_seconds: number;
   /** An assigned participant who does nothing between episodes for this long has dropped out. */
   idle_seconds: number;
@@ -47,9 +52,12 @@ export interface LlmSettings {
   /** The name of one of the gateway's environment variables, never the key itself. */
   key_variable: string;
   temperature: number;
+  /** An answer that reaches this limit is not used. */
   max_tokens: number;
+  /** For one answer, with all retries. */
   timeout_seconds: number;
   requests_per_minute: number | null;
+  /** Requests at once. */
   concurrency: number;
   /** More fields for each request. A null leaves a field out. */
   extra: { [key: string]: unknown };
@@ -59,9 +67,12 @@ export interface LlmSettings {
 
 /** A system that the gateway calls over HTTP. */
 export interface Endpoint {
+  /** The system's name in the results. */
   name: string;
+  /** The server's address. */
   url: string;
   protocol: "dialport" | "openai";
+  /** Episodes at once, for each gateway. */
   capacity: number;
   /** With the protocol `openai`, and only then. */
   llm: LlmSettings | null;
@@ -73,6 +84,7 @@ export interface WorldText {
 }
 
 export interface HuntSettings {
+  /** Whether the player steps from tile to tile, or walks freely. */
   movement: "grid" | "free";
   /** The player may type or speak to the system. */
   talk: boolean;
@@ -86,13 +98,17 @@ export interface HuntSettings {
   games_each: number | null;
 }
 
+/** The rules of a chat. */
 export interface DialogSettings {
+  /** After this many turns, the participant may finish. */
   min_turns: number;
+  /** After this many turns, the chat ends. */
   max_turns: number;
   /** A system that takes longer over a turn has failed. */
   reply_seconds: number;
   /** How many systems each participant talks to. By default all of them. */
   systems_each: number | null;
+  /** Whether to offer speech input and output. */
   speech: boolean;
   /** A file beside the study's, or the scenarios themselves. Each chat gets one as its task. */
   scenarios: string | scenario.Scenario[];
@@ -112,6 +128,7 @@ export interface ItemColumns {
   outputs: (string | ShownColumn)[];
   /** Rows with the same id hold outputs for the same input. By default each row stands alone. */
   id: string | string[];
+  /** In a long table, the column that names each row's system. */
   system: string | null;
   context: string | ShownColumn | null;
   /** A chat that led up to the outputs. */
@@ -124,12 +141,15 @@ export interface ItemColumns {
   alternatives: number | null;
 }
 
+/** What is rated, and how often. */
 export interface RatingSettings {
   /** A file beside the study's, or `upload:DIGEST` for one that is stored already. */
   items: string;
   /** Asked about every item. */
   questions: rating.RatingQuestion[];
+  /** How many people rate each item. */
   ratings_per_item: number;
+  /** How many items each participant rates. */
   items_each: number;
   /** Items with a known answer that each participant gets besides, if the file has any. */
   gold_each: number;
@@ -146,11 +166,13 @@ export interface RatingSettings {
 }
 
 export interface Assignment {
+  /** Permuted blocks, or independent draws. */
   method: "blocks" | "random";
   /** By default one is drawn, and stored, when the study is first stored. */
   seed: number | null;
   /** Participants for each condition. */
   quota: number | null;
+  /** With `completed`, a drop-out's place is given out again. */
   quota_counts: "assigned" | "completed";
   /** What admission does while a system is full or down: wait for it, or draw among the others. */
   when_unavailable: "wait" | "skip";
@@ -158,6 +180,7 @@ export interface Assignment {
   pin_versions: boolean;
 }
 
+/** How people reach the study, and what they get at the end. */
 export interface Recruitment {
   platform: "open" | "prolific" | "custom";
   /** The link's parameter that names the person. For Prolific, `PROLIFIC_PID` by default. */
@@ -168,6 +191,7 @@ export interface Recruitment {
   redirect: string;
   /** A way out that has none here gets one that is made for this study. */
   codes: { [key in Exit]?: string };
+  /** Recruits who took part in one of these studies leave as `not_eligible`. */
   exclude_studies: string[];
   /** For each game won, or for an unflagged participation in other tasks. */
   bonus: number;
@@ -183,7 +207,9 @@ export interface Recruitment {
 export interface Givers {
   /** The name in `systems` that stands for them. */
   system: string;
+  /** If there is any, a giver must agree before the first game. */
   consent: string;
+  /** Your briefing for the givers. */
   instructions: string;
   /** Left out, only the study's members can give instructions, from the console. */
   recruitment: Recruitment | null;
@@ -217,12 +243,17 @@ export interface Analysis {
   primary_measure: string;
   /** Participants in all; by default what the quotas or the items need. */
   sample_size: number | null;
+  /** People with one of these flags count in no measure. */
   exclude: Flag[];
 }
 
+/** The top level of a study's file. */
 export interface StudyFile {
+  /** The file's format. The latest is 2. */
   format: number;
+  /** The name in the study's link. */
   id: string;
+  /** Shown to participants. */
   title: string;
   /** Any installed task. */
   task: string;
@@ -230,6 +261,7 @@ export interface StudyFile {
   language: string;
   /** The study's own wording for the platform's English texts, or the path of a file that holds it. */
   texts: string | { [key: string]: string };
+  /** Shown on the first page. */
   introduction: string;
   /** If there is any, it must be agreed to before anything is asked. */
   consent: string;
@@ -239,20 +271,23 @@ export interface StudyFile {
   markdown: boolean | null;
   /** The `data:` address of each image that a text names by its file. Reading a file fills them in. */
   images: { [key: string]: string };
+  /** The names that the systems' workers use, or servers that the gateway calls. */
   systems: (string | Endpoint)[];
   /** Names of built-in worlds, paths relative to the study's file, or worlds written out. */
   worlds: (string | WorldText)[];
-  /** The hunt's. */
+  /** Whether a hunt begins with the tutorial. */
   tutorial: boolean;
   /** The game's options, or several sets of them to compare. */
   hunt: hunt.HuntOptions | hunt.HuntOptions[] | null;
+  /** Makes people one of a hunt's systems. */
   givers: Givers | null;
   dialog: DialogSettings | null;
   rating: RatingSettings | null;
+  /** Questionnaires before the first episode, by name or written out. In a hunt, `demographics`. */
   before: (string | questionnaire.Questionnaire)[] | null;
-  /** After each episode, and about it. */
+  /** Questionnaires after each episode. With several episodes, the task's ratings by default. */
   between: (string | questionnaire.Questionnaire)[] | null;
-  /** Left out, these three are the task's usual ones. */
+  /** The last questionnaires. Usually `hunt-ratings` after one game, `dialog-preference` after chats. */
   after: (string | questionnaire.Questionnaire)[] | null;
   limits: TimeLimits;
   device: Device;
@@ -260,6 +295,7 @@ export interface StudyFile {
   recruitment: Recruitment;
   quality: Quality;
   analysis: Analysis;
+  /** Whether the last page offers to take part again. */
   may_repeat: boolean;
   /** The task's own, which its `Design` decodes. */
   settings: { [key: string]: unknown } | null;
@@ -270,8 +306,11 @@ export interface StudyFile {
 
 /** A study as a file may spell it, which includes `hunt.games_each`. */
 export interface WrittenStudy {
+  /** The file's format. The latest is 2. */
   format: number;
+  /** The name in the study's link. */
   id: string;
+  /** Shown to participants. */
   title: string;
   /** Any installed task. */
   task: string;
@@ -279,6 +318,7 @@ export interface WrittenStudy {
   language: string;
   /** The study's own wording for the platform's English texts, or the path of a file that holds it. */
   texts: string | { [key: string]: string };
+  /** Shown on the first page. */
   introduction: string;
   /** If there is any, it must be agreed to before anything is asked. */
   consent: string;
@@ -288,20 +328,23 @@ export interface WrittenStudy {
   markdown: boolean | null;
   /** The `data:` address of each image that a text names by its file. Reading a file fills them in. */
   images: { [key: string]: string };
+  /** The names that the systems' workers use, or servers that the gateway calls. */
   systems: (string | Endpoint)[];
   /** Names of built-in worlds, paths relative to the study's file, or worlds written out. */
   worlds: (string | WorldText)[];
-  /** The hunt's. */
+  /** Whether a hunt begins with the tutorial. */
   tutorial: boolean;
   /** The game's options, or several sets of them to compare. */
   hunt: HuntSettings | hunt.HuntOptions[] | null;
+  /** Makes people one of a hunt's systems. */
   givers: Givers | null;
   dialog: DialogSettings | null;
   rating: RatingSettings | null;
+  /** Questionnaires before the first episode, by name or written out. In a hunt, `demographics`. */
   before: (string | questionnaire.Questionnaire)[] | null;
-  /** After each episode, and about it. */
+  /** Questionnaires after each episode. With several episodes, the task's ratings by default. */
   between: (string | questionnaire.Questionnaire)[] | null;
-  /** Left out, these three are the task's usual ones. */
+  /** The last questionnaires. Usually `hunt-ratings` after one game, `dialog-preference` after chats. */
   after: (string | questionnaire.Questionnaire)[] | null;
   limits: TimeLimits;
   device: Device;
@@ -309,6 +352,7 @@ export interface WrittenStudy {
   recruitment: Recruitment;
   quality: Quality;
   analysis: Analysis;
+  /** Whether the last page offers to take part again. */
   may_repeat: boolean;
   /** The task's own, which its `Design` decodes. */
   settings: { [key: string]: unknown } | null;

@@ -1,4 +1,4 @@
-"""`give bench`. docs/benchmarks.md describes the method."""
+"""`give bench`. docs/explanation/benchmarks.md describes the method."""
 
 from give_tasks.hunt.commands.bench.command import bench
 

@@ -1,0 +1,1 @@
+"""`make test-browsers`: Firefox and WebKit, through WebDriver."""
