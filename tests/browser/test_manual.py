@@ -9,9 +9,9 @@ from tests.browser.participant import visit
 async def test_the_manual_can_be_searched(embedded, browser):
     async with visit(browser, f"{embedded.url}/console/manual") as reader:
         await reader.sees("The manual")
-        await reader.page.get_by_role("button", name="Search").first.click()
-        await reader.page.keyboard.type("Williams")
-        await reader.page.get_by_role("link", name="Counterbalancing").first.click()
+        await reader.page.locator("header label[for=__search]").first.click()
+        await reader.page.get_by_role("combobox", name="Search").fill("Williams")
+        await reader.page.get_by_role("option", name="Counterbalancing").first.click()
         await expect(reader.page.get_by_role("heading", name="Design an experiment")).to_be_attached()
 
 

@@ -63,7 +63,9 @@ async def go_through(platform, study, play, answer=None, **link):
             await platform.log(page["episode"])
             await player.refresh()
         elif page["page"] == "questionnaire":
-            await player.reply({item["id"]: answer(item) for item in page["questionnaire"]["items"]})
+            items = page["questionnaire"]["items"]
+            rows = [{"id": f"{item['id']}.{row['id']}"} for item in items for row in item.get("rows", ())]
+            await player.reply({item["id"]: answer(item) for item in items + rows if "rows" not in item})
         else:
             await player.reply(agree=True)
     return player.token.partition(".")[0]
@@ -165,7 +167,7 @@ async def errors(platform):
     async def rate(socket):
         for number in range(1, socket.snapshot["view"]["total"] + 1):
             span = {"start": 0, "end": number, "severity": "minor", "category": "Accuracy/Mistranslation"}
-            answers = {"errors": {"spans": [span]}, "quality": 20 * number}
+            answers = {"errors": {"type": "marking", "spans": [span]}, "quality": 20 * number}
             await socket.do({"type": "rate", "number": number, "answers": answers})
 
     for _ in range(2):

@@ -78,8 +78,12 @@ class Visitor:
                 target = (
                     f"@value='{command.button}'" if isinstance(command, hunt.Press) else "@value='trophy'"
                 )
-                place = self.find(f"//button[{target}][not(@hidden)]")
-                ActionChains(self.driver).move_to_element(place).click().pause(0.3).perform()
+                # The element only marks the place. The click goes to the canvas under it.
+                mark, chain = self.find(f"//button[{target}][not(@hidden)]"), ActionChains(self.driver)
+                box = self.driver.execute_script("return arguments[0].getBoundingClientRect().toJSON()", mark)
+                centre = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+                chain.w3c_actions.pointer_action.move_to_location(*map(round, centre))
+                chain.click().pause(0.3).perform()
 
     def answer(self):
         self.check("//fieldset")
@@ -129,7 +133,8 @@ async def test_a_hunt_from_consent_to_the_last_page(visitor, embedded):
     log = await embedded.log(game.id)
     assert json.loads(bytes(log[-1].data))["outcome"] == "won"
     assert "disconnected" not in [record.type for record in log]
-    assert any(b'"hidden":true' in bytes(record.data) for record in log)
+    if visitor.driver.name == "firefox":  # WebKit's test browser never hides a tab.
+        assert any(b'"hidden":true' in bytes(record.data) for record in log)
 
 
 async def test_a_rating_with_media_maths_and_error_spans(visitor, embedded):
