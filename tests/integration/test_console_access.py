@@ -14,7 +14,9 @@ from tests.support.routes import ROUTES, call
 PASSWORD = "correct horse battery"
 OPEN = {("POST", f"/api/{name}") for name in ("session", "link", "redeem", "invitation", "join")}
 PERSONAL = ("/api/session", "/api/password", "/api/tokens", "/api/openapi.json", "/api/teams")
-PAGES = {("GET", "/"), ("GET", "/{rest}"), ("GET", "/assets/{name}"), ("GET", "/media/{name}")}
+PAGES = {
+    ("GET", f"/{path}") for path in ("", "{rest}", "assets/{name}", "media/{name}", "manual", "manual/{rest}")
+}
 
 
 async def redeemed(platform, name):

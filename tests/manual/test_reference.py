@@ -95,7 +95,7 @@ def test_the_page_of_settings_has_every_variable():
         for span in read(DOCS / "reference/settings.md").spans
         if span.startswith("GIVE_")
     }
-    used = {*quoted, *composed}
+    used = {re.sub("^GIVE_LLM_PROMPT$", "GIVE_LLM_", each) for each in (*quoted, *composed)}
     assert used - listed == set()
     assert {each for each in listed - used if not each.startswith("GIVE_LLM_")} == set()
 

@@ -27,7 +27,7 @@ async def read_ledger(connection: AsyncConnection, study: str, mode: Mode, *, it
     ours = {"study": study, "mode": mode}
     ledger.block = await connection.scalar(select(func.max(assignments.c.block)).filter_by(**ours)) or 0
     used = select(assignments.c.condition, func.count()).filter_by(block=ledger.block, **ours)
-    ledger.in_block.update(dict((await connection.execute(used.group_by("condition"))).tuples().all()))
+    ledger.in_block.update(dict((await connection.execute(used.group_by("condition"))).all()))
     by = (assignments.c.condition, assignments.c.systems, assignments.c.orders)
     kept = (
         select(*by, func.count().label("people")).filter_by(**ours).where(assignments.c.status != "dropped")
