@@ -91,7 +91,7 @@ def test_the_page_of_settings_has_every_variable():
     quoted = re.findall(r'"(GIVE_[A-Z0-9_]+)["{]', "".join(file.read_text() for file in files))
     composed = re.findall(r"GIVE_[A-Z0-9_]+", (ROOT / "deploy/compose.yaml").read_text())
     listed = {
-        span.removesuffix("…")
+        span.removesuffix("…").partition("=")[0]
         for span in read(DOCS / "reference/settings.md").spans
         if span.startswith("GIVE_")
     }
