@@ -12,7 +12,8 @@ from typing import Any, get_args, overload
 import msgspec
 
 from give_analysis.dataset import Dataset
-from give_analysis.games import Game
+from give_analysis.games import Game, Games
+from give_analysis.shelf import Shelf
 from give_core.measures import Kind, Measure
 from give_schemas.episode import Record
 from give_schemas.errors import UserError
@@ -147,12 +148,23 @@ async def with_measures(db: Database, dataset: Dataset, measures: Sequence[Custo
         if each.measure.id in ids:
             raise UserError(f"there is already a measure {each.measure.id}. Give the function another name.")
         ids.append(each.measure.id)
-    games = [*dataset.games, *(game for game in dataset.left_out if game.left_out == "excluded")]
-    for start in range(0, len(games), _LOGS_AT_ONCE):
-        some = games[start : start + _LOGS_AT_ONCE]
-        logs = await read_logs(db, [game.episode for game in some])
-        for game in some:
-            _add(game, logs[game.episode], measures)
+    shelf = Shelf(Game)
+
+    async def measured(games: Games) -> Games:
+        found = Games(shelf)
+        for start in range(0, len(games), _LOGS_AT_ONCE):
+            some = [
+                replace(g, values=dict(g.values), parts=dict(g.parts))
+                for g in games[start : start + _LOGS_AT_ONCE]
+            ]
+            logs = await read_logs(db, [game.episode for game in some])
+            for game in some:
+                if game.left_out in (None, "excluded"):
+                    _add(game, logs[game.episode], measures)
+                found.rows.append(shelf.add(game.episode, game))
+        return found
+
+    dataset = replace(dataset, games=await measured(dataset.games), left_out=await measured(dataset.left_out))
     built_in = [each for each in dataset.measures if each.group == "objective"]
     rest = [each for each in dataset.measures if each.group != "objective"]
     return replace(dataset, measures=[*built_in, *(each.measure for each in measures), *rest])

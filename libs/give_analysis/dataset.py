@@ -1,27 +1,33 @@
 """The games of a study or a run, ready for statistics. It reads summaries, and not events."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 from sqlalchemy import select
 
+from give_analysis.answering import add_answers
+from give_analysis.census import Census
 from give_analysis.conditions import NO_SYSTEM, Condition
+from give_analysis.drafts import Draft, Drafts
 from give_analysis.flow import Arm, Flow, arrivals, tally
-from give_analysis.games import Game, add_measures, cluster_by_giver, cluster_by_partners, games_of
-from give_analysis.people import Person, read_people
+from give_analysis.games import Clusters, Game, Games, add_measures, shelved
+from give_analysis.people import Person, shelve_people
 from give_analysis.plan import Plan, Progress, progress_of, read_plan, record_look
 from give_analysis.runs import is_paired, settings_of
 from give_analysis.scope import Scope
+from give_analysis.shelf import Shelf
 from give_analysis.stored import (
-    Episode,
-    Episodes,
+    pages_of,
     read_episodes,
     read_other_results,
     read_pool,
     read_versions,
+    warnings_about,
 )
 from give_analysis.summaries import Summariser, summariser_of
 from give_analysis.summaries.missing import StoredMeasures
@@ -30,7 +36,6 @@ from give_plugins.spec import TaskError
 from give_schemas.episode import Started
 from give_schemas.errors import UserError
 from give_schemas.payments import Decision
-from give_schemas.questionnaire import Preference
 from give_schemas.study import Study
 from give_store import decisions as stored_decisions
 from give_store import studies as stored_studies
@@ -49,9 +54,9 @@ if TYPE_CHECKING:
 class Dataset:
     scope: Scope
     task: str
-    games: list[Game]
-    """Those that count, in an order that depends on seeds and not on timing."""
-    left_out: list[Game]
+    games: Games
+    """Those that count, in an order that depends on seeds and not on timing. Do not change them."""
+    left_out: Games
     conditions: dict[str, Condition]
     materials: dict[str, Any]
     """By label, as the task's summariser gives them. A run of `give task run` has too many to hold."""
@@ -62,7 +67,7 @@ class Dataset:
     studies: dict[int, Study]
     """By version."""
     warnings: list[str]
-    people: dict[str, Person]
+    people: Mapping[str, Person]
     """By participation. A run has none."""
     plan: Plan
     progress: Progress | None
@@ -87,15 +92,32 @@ class Dataset:
         return all(condition.self_play for condition in self.conditions.values())
 
     @property
-    def by_person(self) -> list[Game]:
-        """List each counted game once for each of its people, with that person's answers."""
-        return [each for game in self.games for each in game.by_person]
+    def by_person(self) -> Iterator[Game]:
+        """Go through each counted game once for each of its people, with that person's answers."""
+        return (each for game in self.games for each in game.by_person)
+
+    @property
+    def by_episode(self) -> Mapping[str, Game]:
+        """The games that count and those that are left out, which share a shelf."""
+        return self.games.shelf
+
+    def counted_people(self) -> Iterator[Person]:
+        """Go through the participants who have a counted game, once each."""
+        seen: set[str] = set()
+        for game in self.by_person:
+            if game.participant not in seen and (person := self.people.get(game.participant)):
+                if len(person.episodes) != 1:
+                    seen.add(person.id)
+                yield person
+
+    @cached_property
+    def census(self) -> Census:
+        return Census.of(self.games)
 
     @property
     def conditions_each(self) -> int:
         """The most conditions that one person met in counted games."""
-        met = {(game.participant, game.condition) for game in self.by_person}
-        return max(Counter(person for person, _ in met).values(), default=1)
+        return self.census.conditions_each
 
     @property
     def has_systems(self) -> bool:
@@ -103,14 +125,16 @@ class Dataset:
 
     @property
     def interim(self) -> bool:
-        running = any(game.left_out == "running" for game in self.left_out)
+        running = any("running" in arm.left_out for arm in self.flow.arms.values())
         return running or (self.progress is not None and not self.progress.complete)
 
     def without_exclusions(self) -> "Dataset":
         """Copy the dataset with the games of the excluded put back. Its `flow` is unchanged."""
-        back = [replace(game, left_out=None) for game in self.left_out if game.left_out == "excluded"]
-        rest = [game for game in self.left_out if game.left_out != "excluded"]
-        return replace(self, games=[*self.games, *back], left_out=rest)
+        back = (replace(game, left_out=None) for game in self.left_out if game.left_out == "excluded")
+        rest = (game for game in self.left_out if game.left_out != "excluded")
+        games = shelved(chain(self.games, back, rest))
+        counted = len(self.games) + sum(game.left_out == "excluded" for game in self.left_out)
+        return replace(self, games=games[:counted], left_out=games[counted:])
 
     @property
     def simulated(self) -> bool:
@@ -142,7 +166,7 @@ class Dataset:
         """
         import pandas as pd
 
-        games = self.games
+        games = list(self.games)
         columns = {
             name: pd.Series([getattr(game, name) for game in games], dtype=object)
             for name in ("episode", "participant", "condition", "material", "outcome")
@@ -162,31 +186,47 @@ class Dataset:
 
 async def load_dataset(db: Database, scope: Scope) -> Dataset:
     """Summaries that are missing or outdated are made and stored first."""
-    episodes = await read_episodes(db, scope.where())
-    study = scope.study or next((row.study for row in episodes.rows if row.study), None)
+    evaluated = scope.where() & (tables.episodes.c.purpose == "evaluation")
+    kinds = await db.rows(select(tables.episodes.c.task, tables.episodes.c.study).where(evaluated).distinct())
+    study = scope.study or next((row.study for row in kinds if row.study), None)
     entry = await stored_studies.get(db, study) if study else None
     studies = await read_versions(db, entry.id, scope.mode) if entry else {}
-    task = await _task(db, scope, episodes.rows, studies)
-    summariser = _summariser(task, episodes)
+    task = await _task(db, scope, {row.task for row in kinds}, studies)
     run = await db.row(select(tables.runs.c.settings).filter_by(id=scope.run or ""))
     automatic = is_paired(task, run.settings if run else "{}")
-    games, conditions = games_of(episodes, paired=automatic)
+    drafts, failures = Drafts(paired=automatic), dict[str, str]()
+    async for ids in pages_of(db, select(tables.episodes.c.id).where(evaluated)):
+        page = await read_episodes(db, tables.episodes.c.id.in_(ids))
+        drafts.add(page)
+        failures |= page.failures
+    summariser = _summariser(task, drafts)
     own_primary = settings_of(run.settings).primary if run and automatic else None
     usual = Plan(own_primary or summariser.measures[0].id) if automatic else Plan()
     questions = {question.id: question for question in questions_of(studies).values()}
-    people = await read_people(db, entry.id, scope.mode, studies, episodes) if entry else {}
+    people = await shelve_people(db, entry.id, scope, studies) if entry else Shelf(Person)
     plan = (
         await read_plan(db, entry, studies, summariser.measures[0].id, pilot=scope.pilot) if entry else usual
     )
-    for game in games:
+    decisions = await stored_decisions.of_study(db, entry.id) if entry else {}
+    clusters, arms, applied = Clusters(), _Arms(), dict[str, Decision]()
+    examples: dict[str, str] = {}
+
+    def finished(draft: Draft) -> Game:
+        game = draft.game
         if game.left_out is None:
             add_measures(game, summariser)
-    _place_by_system(games, conditions, people, {row.id for row in episodes.rows if row.position is None})
-    rated = _add_answers(games, people, questions)
-    decisions = _exclude(games, people, plan, await stored_decisions.of_study(db, entry.id) if entry else {})
-    cluster_by_giver(games)
-    cluster_by_partners(games)
-    flow, progress = Flow(_arms(games, conditions, rated)), None
+            if game.summary and not automatic:
+                examples[game.material] = game.episode
+        own = {id: person for id in game.people.values() if (person := people.get(id))}
+        rated = add_answers(draft, own, questions, drafts.by_episode)
+        applied.update(_exclude(game, own, plan, decisions))
+        clusters.note(game)
+        arms.note(game, rated=rated)
+        return game
+
+    games = clusters.applied(shelved(map(finished, drafts.in_order())))
+    kept = games.grouped(lambda game: game.left_out is None)
+    flow, progress = Flow(arms.of(drafts.conditions)), None
     if entry and not scope.run:
         planned = names(studies[max(studies)])
         flow = Flow(
@@ -194,24 +234,23 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
         )
         progress = progress_of(entry, plan, studies[min(studies)], flow) if plan.frozen else None
     ratings = [measure for q in questions.values() if q.rates for measure in q.measures()]
-    played = [game for game in games if game.left_out in (None, "excluded") and not automatic]
     return Dataset(
         scope=scope,
         task=task,
-        games=[game for game in games if game.left_out is None],
-        left_out=[game for game in games if game.left_out],
-        conditions=conditions,
-        materials=await _materials(db, played, summariser),
+        games=kept.get(True, games[:0]),
+        left_out=kept.get(False, games[:0]),
+        conditions=drafts.conditions,
+        materials=await _materials(db, examples, summariser),
         measures=[*summariser.measures, *ratings, *(() if automatic else CONFOUNDS)],
         questions=list(questions.values()),
         flow=flow,
         studies=studies,
-        warnings=episodes.warnings,
+        warnings=warnings_about(task, failures) if kinds else [],
         people=people,
         plan=plan,
         progress=progress,
         pool=await read_pool(db, studies[max(studies)]) if studies else None,
-        decisions=decisions,
+        decisions=list(applied.values()),
         automatic=automatic,
         other_results=await read_other_results(db, studies[max(studies)])
         if studies and not scope.pilot
@@ -226,21 +265,20 @@ async def note_look(db: Database, dataset: Dataset, by: str | None) -> None:
 
 
 def _exclude(
-    games: Sequence[Game], people: Mapping[str, Person], plan: Plan, decisions: Mapping[str, Decision]
-) -> list[Decision]:
-    """Leave out each game that has an excluded participant or giver. Returns the decisions that did so."""
-    applied: dict[str, Decision] = {}
-    for game in (game for game in games if not game.left_out):
-        theirs = (id for id in (*game.people.values(), game.giver) if id and id in decisions)
-        against = {id: decisions[id] for id in theirs if decisions[id].excludes}
-        if against or any(people[id].excluded(plan.exclude) for id in game.people.values() if id in people):
-            game.left_out = "excluded"
-            applied |= against
-    return list(applied.values())
+    game: Game, people: Mapping[str, Person], plan: Plan, decisions: Mapping[str, Decision]
+) -> dict[str, Decision]:
+    """Leave out a game that has an excluded participant or giver. Returns the decisions that did so."""
+    if game.left_out:
+        return {}
+    theirs = (id for id in (*game.people.values(), game.giver) if id and id in decisions)
+    against = {id: decisions[id] for id in theirs if decisions[id].excludes}
+    if against or any(person.excluded(plan.exclude) for person in people.values()):
+        game.left_out = "excluded"
+    return against
 
 
-async def _task(db: Database, scope: Scope, rows: Sequence[Episode], studies: Mapping[int, Study]) -> str:
-    tasks = sorted({row.task for row in rows} or {study.file.task for study in studies.values()})
+async def _task(db: Database, scope: Scope, played: set[str], studies: Mapping[int, Study]) -> str:
+    tasks = sorted(played or {study.file.task for study in studies.values()})
     if len(tasks) > 1:
         raise UserError(f"the {scope.label} mixes the tasks {' and '.join(tasks)}, which cannot be compared.")
     if tasks:
@@ -253,65 +291,43 @@ async def _task(db: Database, scope: Scope, rows: Sequence[Episode], studies: Ma
     raise UserError(f"the {scope.label} has no episodes.")
 
 
-def _summariser(task: str, episodes: Episodes) -> Summariser[Any]:
+def _summariser(task: str, drafts: Drafts) -> Summariser[Any]:
     try:
         return summariser_of(task)
     except TaskError:
-        return StoredMeasures(episodes.summaries.values())
+        return StoredMeasures(filter(None, (each.game.summary for each in drafts.by_episode.values())))
 
 
-def _place_by_system(
-    games: Sequence[Game], conditions: Mapping[str, Condition], people: Mapping[str, Person], ids: set[str]
-) -> None:
-    """Find the position of episodes that were stored without one, from their person's order of systems."""
-    for game in (each for whole in games if whole.episode in ids for each in whole.by_person):
-        person, system = people.get(game.participant), conditions[game.condition].system
-        if person and system in person.systems:
-            game.position = person.systems.index(system)
+class _Arms:
+    """Counts what became of each condition's games."""
+
+    def __init__(self) -> None:
+        self._left_out: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._outcomes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._answered = Counter[str]()
+
+    def note(self, game: Game, *, rated: bool) -> None:
+        if game.left_out:
+            self._left_out[game.condition][game.left_out] += 1
+        elif game.outcome:
+            self._outcomes[game.condition][game.outcome] += 1
+            self._answered[game.condition] += rated
+
+    def of(self, labels: Iterable[str]) -> dict[str, Arm]:
+        return {
+            each: Arm(
+                left_out=tally(self._left_out[each]),
+                outcomes=tally(self._outcomes[each]),
+                answered=self._answered[each],
+            )
+            for each in labels
+        }
 
 
-def _add_answers(
-    games: Sequence[Game], people: Mapping[str, Person], questions: Mapping[str, Question]
-) -> set[str]:
-    """Returns the episodes that were rated."""
-    rated = set()
-    met: dict[str, list[Game]] = {}
-    for game in (each for whole in games for each in whole.by_person):
-        if person := people.get(game.participant):
-            game.answers = person.answers | person.ratings.get(game.episode, {})
-            if game.left_out is None:
-                met.setdefault(person.id, []).append(game)
-    for own in met.values():
-        letters = {game.episode: chr(ord("A") + game.position) for game in own}
-        for game, id, answer in ((each, *given) for each in own for given in each.answers.items()):
-            if not (question := questions[id]).rates:
-                continue
-            rated.add(game.episode)
-            if not isinstance(question.item, Preference):
-                game.values.update(question.values(answer))
-            # A system that never got its chance can neither lose nor win.
-            elif len(own) > 1 and answer in ("tie", *letters.values()):
-                game.values[id] = float(answer == letters[game.episode])
-    return rated
-
-
-def _arms(games: Sequence[Game], conditions: Iterable[str], rated: set[str]) -> dict[str, Arm]:
-    assigned: dict[str, list[Game]] = {label: [] for label in conditions}
-    for game in games:
-        assigned[game.condition].append(game)
-    return {
-        label: Arm(
-            left_out=tally(game.left_out for game in own if game.left_out),
-            outcomes=tally(game.outcome for game in own if game.outcome and not game.left_out),
-            answered=sum(game.episode in rated for game in own if not game.left_out),
-        )
-        for label, own in assigned.items()
-    }
-
-
-async def _materials(db: Database, games: Sequence[Game], summariser: Summariser[Any]) -> dict[str, Any]:
-    """Load the games' materials, each from the first event of one game."""
-    examples = {game.material: game.episode for game in games if game.summary}
+async def _materials(
+    db: Database, examples: Mapping[str, str], summariser: Summariser[Any]
+) -> dict[str, Any]:
+    """Load each material from the first event of one of its episodes."""
     return {
         label: summariser.material(msgspec.json.decode(first.data, type=Started))
         for label, episode in sorted(examples.items())

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from sys import intern
 
 from sqlalchemy import select
 
@@ -110,7 +111,7 @@ async def arrivals(
     db: Database,
     study: str,
     mode: Mode,
-    people: Collection[Person],
+    people: Iterable[Person],
     planned: Sequence[str],
     exclude: Collection[Flag],
 ) -> tuple[int, dict[str, int], dict[str, Group]]:
@@ -119,25 +120,22 @@ async def arrivals(
     gone = {row.participation for row in erased}
     unassigned: list[str] = []
     ends: dict[str, list[str]] = {name: [] for name in planned}
-    members: defaultdict[str, list[Person]] = defaultdict(list)
+    flags: defaultdict[str, Counter[Flag]] = defaultdict(Counter)
+    excluded, lost, present = Counter[str](), Counter[str](), 0
     for row in erased:
         own = ends.setdefault(row.condition, []) if row.condition else unassigned
         own.append("withdrawn" if row.reason == "withdrawn" else "erased")
-    present = [person for person in people if person.id not in gone]
-    for person in present:
+    for person in (person for person in people if person.id not in gone):
+        present += 1
         if person.condition:
-            ends.setdefault(person.condition, []).append(person.exit or person.status or "active")
-            members[person.condition].append(person)
+            ends.setdefault(person.condition, []).append(intern(person.exit or person.status or "active"))
+            flags[person.condition].update(person.flags)
+            excluded[person.condition] += person.excluded(exclude)
+            lost[person.condition] += _lost_their_game(person)
         elif not person.outcomes:
             unassigned.append(person.exit or f"at_{person.reached}")
     groups = {
-        name: Group(
-            assigned=len(own),
-            ends=tally(own),
-            excluded=sum(person.excluded(exclude) for person in members[name]),
-            flags=dict(Counter(flag for person in members[name] for flag in person.flags)),
-            giver_erased=sum(map(_lost_their_game, members[name])),
-        )
+        name: Group(len(own), tally(own), excluded[name], dict(flags[name]), lost[name])
         for name, own in ends.items()
     }
-    return len(present) + len(erased), tally(unassigned), groups if any(ends.values()) else {}
+    return present + len(erased), tally(unassigned), groups if any(ends.values()) else {}

@@ -1,13 +1,10 @@
-"""Stored episodes as the rows of a dataset: whose each is, whether it counts, and its measures."""
+"""The rows of a dataset: whose each is, whether it counts, and its measures."""
 
-import json
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from give_analysis.conditions import NO_SYSTEM, Condition, condition_labels, material_labels
-from give_analysis.stored import Episode, Episodes
+from give_analysis.shelf import Selection, Shelf
 from give_analysis.summaries import Summariser, Summary
 from give_core.measures import CONFOUNDS
 from give_schemas.questionnaire import Answer
@@ -72,94 +69,44 @@ class Game:
         return self.cluster or (self.summary and self.summary.cluster) or self.participant
 
 
-def cluster_by_giver(games: Sequence[Game]) -> None:
-    if len({game.giver for game in games if game.giver and not game.left_out}) >= MIN_GIVERS:
-        for game in games:
-            game.cluster = game.giver and f"giver {game.giver}"
+Games = Selection[Game]
 
 
-def cluster_by_partners(games: Sequence[Game]) -> None:
-    """Put the games of people who are linked by having played together into one cluster."""
-    groups: dict[str, set[str]] = {}
-    for game in games:
+def shelved(games: Iterable[Game]) -> Games:
+    shelf = Shelf(Game)
+    return Games(shelf, (shelf.add(game.episode, game) for game in games))
+
+
+class Clusters:
+    """Finds the games that depend on each other through a shared giver, or through partners."""
+
+    def __init__(self) -> None:
+        self._givers: set[str] = set()
+        self._partnered: list[tuple[str | None, str, Mapping[str, str]]] = []
+
+    def note(self, game: Game) -> None:
+        if game.giver and not game.left_out:
+            self._givers.add(game.giver)
         if game.partners and not game.left_out:
-            members = {*game.people.values(), game.unit}
+            self._partnered.append((game.giver, game.unit, game.people))
+
+    def applied(self, games: Games) -> Games:
+        """Set the `cluster` of the games, which must all have been noted."""
+        by_giver = len(self._givers) >= MIN_GIVERS
+        groups: dict[str, set[str]] = {}
+        for giver, unit, people in self._partnered:
+            members = {*people.values(), f"giver {giver}" if by_giver and giver else unit}
             group = set[str]().union(*(groups.get(id, {id}) for id in members))
             groups |= dict.fromkeys(group, group)
-    for game in games:
-        if linked := groups.get(game.unit):
-            for each in game.by_person:
-                each.cluster = f"partners of {min(linked)}"
 
+        def clustered(game: Game) -> Game:
+            game.cluster = f"giver {game.giver}" if by_giver and game.giver else None
+            if linked := groups.get(game.unit):
+                for each in game.by_person:
+                    each.cluster = f"partners of {min(linked)}"
+            return game
 
-def games_of(episodes: Episodes, *, paired: bool) -> tuple[list[Game], dict[str, Condition]]:
-    """Make a game of each episode. If `paired`, the episodes of one item share their `participant`."""
-    rows, found, keys = episodes.rows, episodes.summaries, []
-    for row, condition in zip(rows, _conditions(episodes, paired), strict=True):
-        summary = found.get(row.id)
-        material = (row.material, summary.material_hash if summary else "")
-        keys.append((condition, material, summary.seed if summary else 0, row.id, row))
-    conditions = condition_labels(key[0] for key in keys)
-    materials = material_labels(key[1] for key in keys)
-    games = [
-        Game(
-            episode=id,
-            participant=_item(row, material[1], seed, episodes) if paired else _first_person(row, episodes),
-            condition=conditions[condition],
-            material=materials[material],
-            outcome=row.outcome,
-            left_out="provider_failed" if id in episodes.outages else _left_out(row),
-            summary=found.get(id),
-            study_version=row.study_version,
-            position=row.position or 0,
-            factors=json.loads(row.factors or "{}"),
-            people=episodes.people(row),
-        )
-        for condition, material, seed, id, row in sorted(keys)
-    ]
-    for game in games:
-        others = [id for id in game.people.values() if id != game.participant] if game.seat else []
-        game.partners = [replace(game, participant=id, values={}, parts={}, answers={}) for id in others]
-    return games, {label: condition for condition, label in conditions.items()}
-
-
-def _conditions(episodes: Episodes, paired: bool) -> list[Condition]:
-    """Name each row's condition. A system that was run twice in the same way is told apart by its runs."""
-    rows = episodes.rows
-    known = episodes.options | {id: summary.options for id, summary in episodes.summaries.items()}
-    options = {id: tuple(sorted(each.items())) for id, each in known.items()}
-    # Every episode of a paired run has the same options, even one that has no summary yet.
-    of_run = {row.run: options[row.id] for row in rows if paired and row.id in options}
-    conditions = [
-        Condition.seated(seating.holders, own)
-        if (seating := episodes.seatings.get(row.id))
-        else Condition(row.system or NO_SYSTEM, row.system_version or "", row.player, own)
-        for row in rows
-        for own in [options.get(row.id, of_run.get(row.run, ()))]
-    ]
-    met = {(each, row.run) for each, row in zip(conditions, rows, strict=True) if paired}
-    runs = Counter(condition for condition, _ in met)
-    return [
-        each._replace(options=(*each.options, ("run", row.run[:7]))) if runs[each] > 1 else each
-        for each, row in zip(conditions, rows, strict=True)
-    ]
-
-
-def _left_out(row: Episode) -> str | None:
-    return "platform_failed" if row.outcome == "platform_failed" else None if row.complete else "running"
-
-
-def _item(row: Episode, digest: str, seed: int, episodes: Episodes) -> str:
-    """Identify an episode's item.
-
-    With named seats, one material can make many items, which differ in their seeds.
-    """
-    item = digest or row.material
-    return f"{item} {seed}" if row.id in episodes.seatings else item
-
-
-def _first_person(row: Episode, episodes: Episodes) -> str:
-    return str(next(iter(episodes.people(row).values()), row.id) if row.study else row.id)
+        return shelved(map(clustered, games)) if by_giver or groups else games
 
 
 def add_measures(game: Game, summariser: Summariser[Any]) -> None:

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from sqlalchemy import Select, Table, select
 
 from give_analysis.flags import Page, flags_of
-from give_analysis.scope import find_scope
-from give_analysis.stored import Episodes, read_episodes, read_versions
+from give_analysis.scope import Scope, find_scope
+from give_analysis.shelf import Shelf
+from give_analysis.stored import Episodes, pages_of, read_episodes, read_versions
 from give_analysis.summaries import Summary
 from give_schemas.episode import Ended
 from give_schemas.payments import Decision
@@ -19,7 +20,7 @@ from give_schemas.questionnaire import Answer, Likert
 from give_schemas.study import Flag, Mode, Study
 from give_store import decisions, tables
 from give_store.database import Database
-from give_store.episodes import own_outcome
+from give_store.episodes import episodes_of, own_outcome
 from give_studies.questions import questions_of, steps_of
 
 _decode_answer = msgspec.json.Decoder(Answer).decode
@@ -58,6 +59,7 @@ class Person:
     decision: Decision | None = None
     exit_reason: str | None = None
     """The rule, quota or quiz by which they left."""
+    episodes: list[str] = field(default_factory=list)
 
     def excluded(self, flags: Collection[Flag]) -> bool:
         """Whether they count in no result, by a researcher's decision or for one of the plan's `flags`."""
@@ -75,18 +77,33 @@ async def load_people(db: Database, study: str, mode: Mode = "live") -> list[Per
     return list(people.values())
 
 
+async def shelve_people(
+    db: Database, study: str, scope: Scope, versions: Mapping[int, Study]
+) -> Shelf[Person]:
+    """Read a study's people a page at a time, with their episodes in the scope."""
+    shelf, arrived = Shelf(Person), tables.participations.c
+    query = (
+        select(arrived.id).filter_by(study=study, mode=scope.mode).order_by(arrived.created_at, arrived.id)
+    )
+    async for ids in pages_of(db, query):
+        theirs = await read_episodes(db, episodes_of(ids) & scope.where())
+        for id, person in (await read_people(db, study, scope.mode, versions, theirs, ids)).items():
+            shelf.add(id, person)
+    return shelf
+
+
 async def read_people(
     db: Database,
     study: str,
     mode: Mode,
     versions: Mapping[int, Study],
     episodes: Episodes,
-    only: str | None = None,
+    only: Collection[str] = (),
 ) -> dict[str, Person]:
     """The study may be running, so each query can hold people whom the first did not."""
     arrived = tables.participations
     chosen = [arrived.c.study == study, arrived.c.mode == mode, arrived.c.study_version.in_(versions)]
-    chosen += [arrived.c.id == only] if only else []
+    chosen += [arrived.c.id.in_(only)] if only else []
 
     def theirs(table: Table) -> Select[*tuple[Any, ...]]:
         return select(table).join(arrived, arrived.c.id == table.c.participation).where(*chosen)
@@ -129,6 +146,7 @@ async def read_people(
                 ended = summary and Ended(row.outcome, seat=summary.ended_by)
                 person.outcomes.append(own_outcome(ended, seat) if ended else row.outcome)
                 summaries[id].append(summary)
+                person.episodes.append(row.id)
                 person.effort += summary.conduct.effort if summary else 0
     # The launch's threshold holds for all, since changing it later would change who is excluded.
     for person in people.values():

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from give_analysis.dataset import Dataset
 from give_analysis.observations import Observer, compare_rows
 from give_analysis.report.wording import count
@@ -60,7 +62,8 @@ def observed_basis(dataset: Dataset, id: str | None = None) -> Basis:
     measures = {each.id: each for each in dataset.measures}
     if (measure := measures.get(id := id or dataset.plan.primary)) is None:
         raise UserError(f"there is no measure {id!r}. Choose from {', '.join(measures)}.")
-    rows = Observer(dataset).rows(measure)
+    observer = Observer(dataset)
+    rows = observer.rows(measure)
     comparison = compare_rows(rows, measure)
     baseline, sd, design_effect = basis_of(comparison)
     if baseline is None or sd == 0 or (sd is None and baseline in (0, 1)):
@@ -69,10 +72,10 @@ def observed_basis(dataset: Dataset, id: str | None = None) -> Basis:
             "State --rates or --sd instead."
         )
     met: dict[str, set[str]] = {}
-    for row in rows:
-        met.setdefault(row.participation, set()).add(row.condition)
+    for game in observer.games(measure):
+        met.setdefault(game.participant, set()).add(game.condition)
     # A person's several episodes with one system count as one, which is worth more than a single episode.
-    repeats = len(rows) / sum(map(len, met.values()))
+    repeats = len(rows.value) / sum(map(len, met.values()))
     notes = [f"These figures come from only {count(len(met), 'participant')}, so they are rough."]
     notes *= len(met) < FEW_PEOPLE
     notes += ["They come from simulated players, and people may vary more."] * bool(dataset.simulated_players)
@@ -83,7 +86,7 @@ def observed_basis(dataset: Dataset, id: str | None = None) -> Basis:
         each=dataset.conditions_each,
         correlation=correlation_of(comparison),
         design_effect=design_effect / repeats,
-        measured=sum(row.value is not None for row in rows) / len(rows),
+        measured=float(np.isfinite(rows.value).mean()),
         measure=id,
         notes=tuple(notes),
     )

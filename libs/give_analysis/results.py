@@ -17,9 +17,10 @@ import pandas as pd
 from give_analysis.custom import CustomMeasure
 from give_analysis.export import Manifest, export
 from give_analysis.frames import read_table
-from give_analysis.observations import CONDITION, FACTOR, POSITION, SYSTEM, Row, compare_rows
+from give_analysis.observations import CONDITION, FACTOR, POSITION, SYSTEM, Place, Rows, compare_rows
 from give_analysis.scope import Scope, find_scope
 from give_analysis.statistics import Comparison, Interval
+from give_analysis.statistics.sample import Factor
 from give_runtime.settings import DEFAULT_DATA, Settings
 from give_schemas.base import EXPORT_FORMAT
 from give_schemas.errors import UserError
@@ -108,14 +109,19 @@ class Results:
         factors = [name for name in table.columns if name.startswith(FACTOR)]
         if by not in (terms := [CONDITION, SYSTEM, POSITION, *factors]):
             raise UserError(f"results cannot be compared by {by!r}. Choose from {', '.join(terms)}.")
-        rows = [
-            Row(
-                **{name: row[name] for name in Row._fields if name not in ("factors", "stratum")},
-                stratum=row["stratum"] or "",
-                factors={name.removeprefix(FACTOR): row[name] for name in factors if row[name]},
+        own = table[table["measure"] == id]
+        places = (
+            Place(
+                row["condition"],
+                row["system"],
+                row["stratum"] or "",
+                row["position"],
+                tuple((name.removeprefix(FACTOR), row[name]) for name in factors if row[name]),
             )
-            for row in table[table["measure"] == id].to_dict("records")
-        ]
+            for row in own.to_dict("records")
+        )
+        values = (own[name].to_numpy(float, na_value=float("nan")) for name in ("value", "denominator"))
+        rows = Rows(Factor.of(places), Factor.of(own["cluster"]).codes, *values)
         paired = self._manifest.automatic
         cluster = "item" if paired else "participant"
         return compare_rows(rows, self.measures[id], by, paired=paired, cluster_name=cluster)

@@ -1,11 +1,11 @@
 """Reads a study's versions, and episodes with their summaries."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Row, func, select
+from sqlalchemy import ColumnElement, Row, Select, func, select
 
 from give_analysis.seating import Seating, read_seatings
 from give_analysis.summaries import Summariser, Summary, store, summariser_of
@@ -20,6 +20,7 @@ from give_store.database import Database
 from give_store.tables import episodes, events, participations, study_versions, summaries
 from give_studies.design import ItemPool, design_of
 
+PAGE = 500
 _REBUILT_AT_ONCE = 200
 
 Episode = Row[*tuple[Any, ...]]
@@ -28,7 +29,8 @@ Episode = Row[*tuple[Any, ...]]
 class Episodes(NamedTuple):
     rows: Sequence[Episode]
     summaries: dict[str, Summary]
-    warnings: list[str]
+    failures: dict[str, str]
+    """Why an episode's log cannot be summarised."""
     options: dict[str, dict[str, str]]
     """Of episodes that have no summary, so that they too are put with the right condition."""
     outages: frozenset[str]
@@ -79,7 +81,7 @@ async def read_episodes(db: Database, where: ColumnElement[bool]) -> Episodes:
         .outerjoin(summaries, summaries.c.episode == episodes.c.id)
         .where(where, episodes.c.purpose == "evaluation")
     )
-    summarisers, warnings = _summarisers({row.task for row in rows})
+    summarisers, _ = _summarisers({row.task for row in rows})
     found: dict[str, Summary] = {}
     missing: list[tuple[str, str]] = []
     for row in rows:
@@ -92,19 +94,34 @@ async def read_episodes(db: Database, where: ColumnElement[bool]) -> Episodes:
         made = await store.make(db, missing[start : start + _REBUILT_AT_ONCE])
         found |= made.summaries
         failures |= made.failures
-    if failures:
-        episode, why = min(failures.items())
-        warnings.append(
-            f"The logs of {len(failures)} of the episodes cannot be summarised "
-            f"(the first, {episode}: {why}). Only their outcomes and answers count."
-        )
     with_options = {
         task for task, each in summarisers.items() if type(each).options is not Summariser.options
     }
     options = await _read_options(db, [r.id for r in rows if r.task in with_options and r.id not in found])
     interrupted = any(row.outcome == "platform_failed" for row in rows)
     outages = await _read_outages(db, where) if interrupted else frozenset()
-    return Episodes(rows, found, warnings, options, outages, await read_seatings(db, where))
+    return Episodes(rows, found, failures, options, outages, await read_seatings(db, where))
+
+
+def warnings_about(task: str, failures: Mapping[str, str]) -> list[str]:
+    """Say what is missing because a task cannot be loaded, or because logs cannot be summarised."""
+    _, warnings = _summarisers([task])
+    if failures:
+        episode, why = min(failures.items())
+        warnings.append(
+            f"The logs of {len(failures)} of the episodes cannot be summarised "
+            f"(the first, {episode}: {why}). Only their outcomes and answers count."
+        )
+    return warnings
+
+
+async def pages_of(db: Database, ids: Select[Any]) -> AsyncIterator[list[str]]:
+    """Run a query for ids, and yield them a page at a time."""
+    async with db.read() as connection:
+        # One text for each page takes a fifth of the memory of its ids.
+        pages = [" ".join(page) async for page in (await connection.stream_scalars(ids)).partitions(PAGE)]
+    for page in pages:
+        yield page.split(" ")
 
 
 def _summarisers(tasks: Iterable[str]) -> tuple[dict[str, Summariser[Any]], list[str]]:

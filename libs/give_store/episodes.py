@@ -62,14 +62,15 @@ async def record_episodes(connection: AsyncConnection, new: Mapping[str, Started
             await connection.execute(table.insert(), added)
 
 
-def episodes_of(participation: str | ColumnElement[str]) -> ColumnElement[bool]:
+def episodes_of(participation: str | ColumnElement[str] | list[str]) -> ColumnElement[bool]:
     """Make the condition on `episodes` that selects those in which a participation holds any seat."""
+    ids = participation if isinstance(participation, list) else [participation]
     first = episodes.alias()
     return episodes.c.id.in_(
         union_all(
-            select(first.c.id).where(first.c.participation == participation).correlate_except(first),
+            select(first.c.id).where(first.c.participation.in_(ids)).correlate_except(first),
             select(episode_seats.c.episode)
-            .where(episode_seats.c.participation == participation)
+            .where(episode_seats.c.participation.in_(ids))
             .correlate_except(episode_seats),
         )
     )

@@ -13,7 +13,7 @@ from give_analysis.export import export
 from give_analysis.export.columns import Table
 from give_analysis.export.events import event_row, own_columns
 from give_analysis.export.task import ITEM_COLUMNS, TaskExport
-from give_analysis.games import Game, cluster_by_partners
+from give_analysis.games import Clusters, Game, shelved
 from give_analysis.payments import load_payments
 from give_analysis.report.build import make_report, study_report
 from give_analysis.scope import Scope, find_scope
@@ -106,7 +106,10 @@ def test_people_who_are_linked_by_partners_are_one_cluster():
         return found
 
     games = [game("a", "b"), game("c", "d"), game("e", "f"), game("d", "b")]
-    cluster_by_partners(games)
+    clusters = Clusters()
+    for each in games:
+        clusters.note(each)
+    games = clusters.applied(shelved(games))
     assert [each.unit == games[0].unit for each in games] == [True, True, False, True]
     assert all(each.partners[0].unit == each.unit for each in games)
 

@@ -19,7 +19,7 @@ from give_analysis.export.card import Author, data_card
 from give_analysis.export.conversations import Log, Turn, Verdict
 from give_analysis.export.staging import staged
 from give_analysis.export.task import TaskExport
-from give_analysis.games import Game
+from give_analysis.games import Game, Games
 from give_analysis.scope import Scope
 from give_plugins.registry import task_spec
 from give_schemas.base import Role
@@ -67,11 +67,11 @@ async def export_chat(
     return Exported(scope, "chat", dataset.task, dataset.simulated, files, rows, dataset.warnings, players)
 
 
-def ended_games(dataset: Dataset, own: TaskExport, outcomes: Collection[str], *, frames: bool) -> list[Game]:
+def ended_games(dataset: Dataset, own: TaskExport, outcomes: Collection[str], *, frames: bool) -> Games:
     """List the counted episodes that ended in one of `outcomes`, if any. Raises `UserError` for none."""
     if frames and not own.has_frames:
         raise UserError(f"the task {dataset.task} has no frames")
-    games = [game for game in dataset.games if game.summary and (not outcomes or game.outcome in outcomes)]
+    games = dataset.games.where(lambda game: game.summary and (not outcomes or game.outcome in outcomes))
     if not games:
         found = ", ".join(sorted({str(game.outcome) for game in dataset.games if game.summary}))
         raise UserError(

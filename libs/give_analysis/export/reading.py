@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, select
@@ -15,6 +16,7 @@ from give_analysis.export.people import answer_row, person_row
 from give_analysis.export.seats import seat_rows
 from give_analysis.export.task import ITEM_COLUMNS, ExportedEpisode, TaskExport
 from give_analysis.games import Game
+from give_analysis.stored import pages_of
 from give_plugins.spec import TaskError
 from give_store.database import Database
 from give_store.tables import answers, assignments, episode_seats, episodes, events, participations, recruits
@@ -31,9 +33,8 @@ async def batches(
     db: Database, dataset: Dataset, own: TaskExport, fields: Sequence[Column], *, recruitment_ids: bool
 ) -> Batches:
     """Read every table's rows. `fields` are the task's own columns in the table of events."""
-    games = {game.episode: game for game in (*dataset.games, *dataset.left_out)}
-    query = select(episodes).where(dataset.scope.where())
-    async for page in _pages(db, query, episodes.c.id, OTHERS_AT_ONCE):
+    async for page in _by_id(db, select(episodes), episodes.c.id, dataset.scope.where()):
+        games = {row["id"]: game for row in page if (game := dataset.by_episode.get(row["id"]))}
         # A game that the dataset lacks began after the export did.
         known = (row for row in page if row["id"] in games or row["purpose"] != "evaluation")
         rows = {row["id"]: episode_row(row, games.get(row["id"]), dataset, own) for row in known}
@@ -46,7 +47,7 @@ async def batches(
                 yield batch
     for table in own.tables:
         yield table.name, list(own.other_rows(table, dataset))
-    async for batch in _people(db, dataset, games):
+    async for batch in _people(db, dataset, dataset.by_episode):
         yield batch
     for observed in observation_rows(dataset):
         yield "observations", observed
@@ -117,21 +118,20 @@ async def _people(db: Database, dataset: Dataset, games: Mapping[str, Game]) -> 
     place = assignments.c
     query = select(participations, place.condition, place.status, place.systems, place.eligible)
     query = query.outerjoin(assignments, place.participation == participations.c.id)
-    if scope.study:
-        query = query.where(participations.c.study == scope.study)
+    chosen = [participations.c.study == scope.study] * bool(scope.study)
     if scope.run:
         ran = select(episodes.c.id).where(scope.where())
         first = select(episodes.c.participation).where(scope.where())
         seated = select(episode_seats.c.participation).where(episode_seats.c.episode.in_(ran))
-        query = query.where(participations.c.id.in_(first) | participations.c.id.in_(seated))
-    async for page in _pages(db, query, participations.c.id, OTHERS_AT_ONCE):
+        chosen.append(participations.c.id.in_(first) | participations.c.id.in_(seated))
+    async for page in _by_id(db, query, participations.c.id, *chosen):
         people = {row["id"]: dataset.people[row["id"]] for row in page if row["id"] in dataset.people}
         exclude = dataset.plan.exclude
         yield "participations", [person_row(r, people[r["id"]], exclude) for r in page if r["id"] in people]
         given = select(answers).where(answers.c.participation.in_(people))
-        rows = []
+        rows, game_of = [], cache(games.get)
         for row in await _rows(db, given.order_by("participation", "step", "position")):
-            if game := games.get(row["episode"]):
+            if game := row["episode"] and game_of(row["episode"]):
                 row["condition"] = game.condition
                 seats = {id: seat for seat, id in game.people.items()}
                 row["seat"] = seats.get(row["participation"]) or None
@@ -140,6 +140,14 @@ async def _people(db: Database, dataset: Dataset, games: Mapping[str, Game]) -> 
                 answer_row(row, questions.get((person.study_version, row["step"], row["item"])), person)
             )
         yield "answers", rows
+
+
+async def _by_id(
+    db: Database, query: Select[*tuple[Any, ...]], id: ColumnElement[Any], *chosen: ColumnElement[bool]
+) -> AsyncIterator[list[dict[str, Any]]]:
+    """Read the chosen rows in pages. Finding their ids first spares the database a sort for each page."""
+    async for ids in pages_of(db, select(id).where(*chosen).order_by(id)):
+        yield await _rows(db, query.where(id.in_(ids)).order_by(id))
 
 
 async def _pages(

@@ -1,14 +1,14 @@
 """A dataset's statistics, in the shape that a report keeps them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
+import numpy as np
 from msgspec.structs import replace
 
 from give_analysis import statistics
 from give_analysis.dataset import Dataset
-from give_analysis.games import Game
 from give_analysis.observations import (
     CONDITION,
     FACTOR,
@@ -23,7 +23,8 @@ from give_analysis.observations import (
 from give_analysis.report.model import BY_MATERIAL, Breakdown, Effect, Estimate, Need, Pair, Result
 from give_analysis.report.task import TaskReport
 from give_analysis.report.wording import is_share
-from give_analysis.statistics import Comparison, Interval, Observation
+from give_analysis.statistics import Comparison, Interval
+from give_analysis.statistics.sample import Factor
 from give_core.measures import SUCCESS, Measure
 from give_schemas.errors import UserError
 from give_schemas.questionnaire import (
@@ -46,9 +47,9 @@ class Analysis:
     def __init__(self, dataset: Dataset, task: TaskReport, systems: Sequence[str]) -> None:
         self._dataset, self._task, self._nouns, self._systems = dataset, task, task.nouns, systems
         player = "simulated player" if dataset.simulated else "participant"
-        if any(game.partners for game in dataset.games):
+        if dataset.census.has_partners:
             player = "group of partners"
-        elif any(game.cluster for game in dataset.games):
+        elif dataset.census.has_clusters:
             player += " or giver"
         self._observer = Observer(dataset)
         self._rows = self._observer.rows(SUCCESS)
@@ -72,7 +73,7 @@ class Analysis:
 
     def _levels(self, term: str) -> dict[str, str]:
         """Label the levels of the position, the system or a factor, in the order in which they are shown."""
-        seen = {row.level(term) for row in self._rows} - {""}
+        seen = set(self._rows.level(term).seen) - {""}
         if term == POSITION:
             return {n: f"{self._nouns.episode.capitalize()} {int(n) + 1}" for n in sorted(seen, key=int)}
         factors = (factor for study in self._dataset.studies.values() for factor in study.file.design.factors)
@@ -115,10 +116,7 @@ class Analysis:
             for p in comparison.pairs
             for n in [sizes[p.a] + sizes[p.b]]
         ]
-        chosen = Counter(
-            (g.condition, g.values.get(measure.id)) for g in self._observer.games(measure) if measure.levels
-        )
-        levels = range(1, len(measure.levels) + 1)
+        answers = self._tally(measure) if measure.levels and tally else {}
         return Result(
             measure=self.worded(measure),
             primary=primary,
@@ -129,10 +127,18 @@ class Analysis:
             interval_method=comparison.interval_method,
             test_method=comparison.test_method,
             notes=comparison.caveats,
-            answers={
-                name: [chosen[name, level] for level in levels] for name in self._systems if levels and tally
-            },
+            answers=answers,
         )
+
+    def _tally(self, measure: Measure) -> dict[str, list[int]]:
+        """Count how often each level of a scale was chosen for each system."""
+        rows = self._observer.rows(measure)
+        condition, levels = rows.level(CONDITION), range(1, len(measure.levels) + 1)
+        own = {name: rows.value[condition.codes == code] for code, name in enumerate(condition.levels)}
+        return {
+            name: [int((own[name] == level).sum()) if name in own else 0 for level in levels]
+            for name in self._systems
+        }
 
     def worded(self, measure: Measure) -> Measure:
         """A questionnaire's wording is the researcher's, and stays."""
@@ -160,39 +166,35 @@ class Analysis:
         return list(dict.fromkeys([*(names.get(name, name) for name in asked), *self._task.facets, *usual]))
 
     def breakdown(self, measure: Measure, factor: str) -> Breakdown:
-        games = self._observer.games(measure)
+        games, rows = self._observer.games(measure), self._observer.rows(measure)
         order: list[str]
+        levels: Iterable[Sequence[str]]
         if factor == BY_MATERIAL:
-            label, order, levels = self._nouns.material, [], [[game.material] for game in games]
+            label, order, levels = self._nouns.material, [], ([game.material] for game in games)
         elif factor in (terms := self._terms()):
-            names = self._levels(factor)
+            names, own = self._levels(factor), rows.level(factor)
             label, order = terms[factor], list(names.values())
-            own_levels = (row.level(factor) for row in self._observer.rows(measure))
-            levels = [[names[level]] if level else [] for level in own_levels]
+            levels = ([names[level]] if (level := own.levels[code]) else [] for code in own.codes)
         elif factor in self._task.facets:
             label, order = self._task.facets[factor], []
-            levels = [[level] if (level := self._task.level(game, factor)) else [] for game in games]
+            levels = ([level] if (level := self._task.level(game, factor)) else [] for game in games)
         else:
             item = next(question.item for question in self._dataset.questions if question.id == factor)
             label, order = f"answer to “{item.text}”", _groups(item)
-            people = [[game] if measure.group == "rating" else game.by_person for game in games]
-            levels = [
+            people = ([game] if measure.group == "rating" else game.by_person for game in games)
+            levels = (
                 list(
                     dict.fromkeys(name for each in own for name in _groups_of(item, each.answers.get(factor)))
                 )
                 for own in people
-            ]
+            )
         # A game is in the group of each choice that any of its people ticked, and clustering allows for that.
-        rows: list[tuple[Game, str | None]] = [
-            (game, level) for game, own in zip(games, levels, strict=True) for level in own or (None,)
-        ]
+        ticked = Factor.of(tuple(own) or (None,) for own in levels)
+        repeats = np.array([len(own) for own in ticked.levels], int)[ticked.codes]
         found = statistics.breakdown(
-            [
-                Observation(row.value, row.condition, row.stratum, row.cluster, row.denominator)
-                for row in self._observer.rows(measure, [game for game, _ in rows])
-            ],
+            rows[np.repeat(np.arange(len(repeats)), repeats)].columns(),
             measure.kind,
-            [level for _, level in rows],
+            [level for code in ticked.codes for level in ticked.levels[code]],
             factor=self._nouns.material
             if factor == BY_MATERIAL
             else self._task.facets.get(factor, self._terms().get(factor, "this item")),

@@ -105,7 +105,7 @@ def build(
     analysis = Analysis(dataset, task, list(systems))
     factors = analysis.factors(request.by)
     request = replace(request, by=tuple(factors[: len(set(request.by))]))
-    observed = {id for game in dataset.by_person for id in game.values if task.compares}
+    observed = dataset.census.measures if task.compares else set()
     main = analysis.compare(primary) if task.compares else None
     results = {
         m.id: analysis.result(m, main if main and m is primary else analysis.compare(m), primary=m is primary)
@@ -115,7 +115,7 @@ def build(
     breakdowns = [analysis.breakdown(primary, factor) for factor in factors if primary.id in observed]
     details, sections = task.findings(dataset)
     # A task whose episodes are all about the same thing names that after itself.
-    materials = sorted({game.material for game in dataset.games} - {dataset.task})
+    materials = sorted(dataset.census.materials - {dataset.task})
     untitled = "Simulation results" if dataset.simulated else "Results"
     # The formulae for sample sizes are about people, and not items.
     each = dataset.conditions_each
@@ -124,7 +124,7 @@ def build(
         untitled, picks = f"Results of the {dataset.task} task", pick_items(dataset, primary, task.nouns)
     else:
         picks = pick_episodes(dataset, task) if task.compares else []
-    answered = Counter(game.participant for game in dataset.games if dataset.automatic)
+    answered = Counter(game.participant for game in (dataset.games if dataset.automatic else ()))
     report = Report(
         title=dataset.studies[max(dataset.studies)].file.title if dataset.studies else untitled,
         subtitle=_subtitle(dataset, task.nouns, len(systems), len(materials)),
@@ -212,7 +212,7 @@ def _put_back(report: Report, everybody: Dataset, task: TaskReport, primary: Mea
 def _subtitle(dataset: Dataset, nouns: Nouns, systems: int, materials: int) -> str:
     label = dataset.scope.label
     sizes = {nouns.episode: len(dataset.games), nouns.system: systems, nouns.material: materials}
-    people = len({game.participant for game in dataset.by_person})
+    people = dataset.census.people
     if people != len(dataset.games) and not dataset.automatic:
         sizes = {"participant": people} | sizes
     parts = [count(n, noun) for noun, n in sizes.items() if n or noun == nouns.episode]
@@ -256,16 +256,15 @@ def _systems(dataset: Dataset) -> dict[str, System]:
     systems = {}
     for label, condition in conditions.items():
         arm = dataset.flow.arms.get(label, Arm({}, {}, 0))
-        own = [game for game in dataset.games if game.condition == label]
-        successes = round(sum(game.values["success"] for game in own))
-        devices = Counter(device for game in own if game.summary and (device := game.summary.confounds.input))
+        games, successes = dataset.census.games[label], dataset.census.successes[label]
+        devices = dataset.census.devices[label]
         systems[label] = System(
             system=condition.system,
             version=condition.version,
             player=condition.player,
-            games=len(own),
+            games=games,
             successes=successes,
-            success_rate=successes / len(own) if own else None,
+            success_rate=successes / games if games else None,
             assigned=arm.assigned,
             left_out=arm.left_out,
             outcomes=arm.outcomes,

@@ -97,7 +97,7 @@ def _seats(report: Report, dataset: Dataset) -> Iterator[str]:
         yield f"Each system held all the seats ({seats})."
     elif len(named) > 1:
         yield f"A condition is named by who held the seats {listed(named, 20)}, in that order."
-    if any(game.partners for game in dataset.games):
+    if dataset.census.has_partners:
         yield (
             f"Each {episode} counts once, whatever its number of people, and is left out if any of them is "
             "excluded. Questionnaire answers count for each person, and are compared within seats."

@@ -173,7 +173,7 @@ class Prediction:
     """Over the cells of system and material."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Comment:
     participation: str
     system: str

@@ -8,12 +8,10 @@ from give_schemas.questionnaire import OpenEnded
 
 def before_task(dataset: Dataset) -> list[Answers]:
     """The open answers that counted participants gave before the task."""
-    ids = dict.fromkeys(game.participant for game in dataset.by_person)
-    people = [dataset.people[id] for id in ids if id in dataset.people]
     found = []
-    for question in dataset.demographics:
-        comments = [Comment(p.id, "", str(text)) for p in people if (text := p.answers.get(question.id))]
-        if comments and isinstance(question.item, OpenEnded):
+    for question in (each for each in dataset.demographics if isinstance(each.item, OpenEnded)):
+        people = dataset.counted_people()
+        if comments := [Comment(p.id, "", str(text)) for p in people if (text := p.answers.get(question.id))]:
             found.append(Answers(question.id, question.item.text, len(comments), comments=comments))
     return found
 

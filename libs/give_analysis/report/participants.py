@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from statistics import fmean
+from sys import intern
 
 from give_analysis.dataset import Dataset
 from give_analysis.flags import FLAGS
@@ -22,24 +23,21 @@ MAX_REASONS = 10
 def other_answers(dataset: Dataset) -> list[Answers]:
     """Open answers, and those that describe no single system."""
     found = []
-    counted = [
-        dataset.people[id]
-        for id in dict.fromkeys(g.participant for g in dataset.by_person)
-        if id in dataset.people
-    ]
     for question in dataset.questions:
         id, item = question.id, question.item
         if question.when == "before" or item.expected or isinstance(item, Preference):
             continue
+        if question.per_episode and dataset.has_systems and not isinstance(item, OpenEnded):
+            continue
         if question.per_episode:
-            given = [(game.participant, game.condition, game.answers.get(id)) for game in dataset.by_person]
+            asked = ((game.participant, intern(game.condition), game.answers) for game in dataset.by_person)
         else:
-            given = [(person.id, "", person.answers.get(id)) for person in counted]
-        given = [entry for entry in given if entry[2] not in (None, "", [])]
+            asked = ((person.id, "", person.answers) for person in dataset.counted_people())
+        given = [(who, system, own[id]) for who, system, own in asked if own.get(id) not in (None, "", [])]
         if given and isinstance(item, OpenEnded):
             comments = [Comment(who, system, str(text)) for who, system, text in given]
             found.append(Answers(id, item.text, len(given), comments=comments))
-        elif given and isinstance(item, Ranking) and not (question.per_episode and dataset.has_systems):
+        elif given and isinstance(item, Ranking):
             orders = [answer for *_, answer in given if isinstance(answer, list)]
             ranks = {name: fmean(order.index(name) + 1 for order in orders) for name in item.choices}
             firsts = {
@@ -47,7 +45,7 @@ def other_answers(dataset: Dataset) -> list[Answers]:
                 for name in sorted(ranks, key=ranks.__getitem__)
             }
             found.append(Answers(id, item.text, len(orders), firsts, mean_ranks=ranks))
-        elif given and not (question.per_episode and dataset.has_systems):
+        elif given:
             values = [v for *_, answer in given for v in (answer if isinstance(answer, list) else [answer])]
             numbers = [value for value in values if isinstance(value, int | float)]
             names = (

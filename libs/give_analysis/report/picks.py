@@ -1,11 +1,11 @@
 """A few episodes of each system that are worth replaying."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from give_analysis.dataset import Dataset
 from give_analysis.flow import REASONS
-from give_analysis.games import Game
+from give_analysis.games import Game, Games
 from give_analysis.report.blocks import Sample
 from give_analysis.report.model import Nouns, Pick
 from give_analysis.report.task import TaskReport
@@ -21,20 +21,21 @@ LAST_TURNS = 10
 
 def pick_episodes(dataset: Dataset, task: TaskReport) -> list[Pick]:
     picks: dict[str, Pick] = {}
+    games = dataset.games.grouped(lambda game: game.condition)
     for name in dataset.conditions:
-        for game, why in _notable([game for game in dataset.games if game.condition == name], task):
+        for game, why in _notable(games.get(name, dataset.games[:0]), task):
             picks.setdefault(game.episode, Pick(game.episode, name, game.material, why))
     return list(picks.values())
 
 
 def pick_items(dataset: Dataset, primary: Measure, nouns: Nouns) -> list[Pick]:
     """Pick every system's episode for the same few items, and a breakdown of each that had one."""
-    answers: defaultdict[str, list[Game]] = defaultdict(list)
-    for game in dataset.games:
-        if primary.id in game.values and game.outcome != "system_failed":
-            answers[game.participant].append(game)
+    usable = dataset.games.where(lambda game: primary.id in game.values and game.outcome != "system_failed")
+    answers: defaultdict[str, list[float]] = defaultdict(list)
+    for game in usable:
+        answers[game.participant].append(game.values[primary.id])
     most = max(map(len, answers.values()), default=0)
-    scores = {item: [g.values[primary.id] for g in own] for item, own in answers.items() if len(own) == most}
+    scores = {item: own for item, own in answers.items() if len(own) == most}
     ranked = sorted(scores, key=lambda item: (sum(scores[item]), item), reverse=primary.better == "lower")
     chosen: dict[str, str] = {}
     if ranked:
@@ -43,7 +44,8 @@ def pick_items(dataset: Dataset, primary: Measure, nouns: Nouns) -> list[Pick]:
             chosen[widest] = "Where the systems differ most"
         chosen.setdefault(ranked[len(ranked) // 2], f"A typical {nouns.material}")
         chosen.setdefault(ranked[0], f"One of the hardest {plural(nouns.material)}")
-    games = [(game, why) for item, why in chosen.items() for game in answers[item]]
+    theirs = usable.where(lambda game: game.participant in chosen)
+    games = [(game, why) for item, why in chosen.items() for game in theirs if game.participant == item]
     broken = {game.condition: game for game in dataset.games if game.outcome == "system_failed"}
     games += [(game, "The system failed") for game in broken.values()]
     return [Pick(game.episode, game.condition, game.material, why) for game, why in games]
@@ -59,14 +61,16 @@ async def read_samples(db: Database, picks: Sequence[Pick]) -> list[Sample]:
     ]
 
 
-def _notable(games: list[Game], task: TaskReport) -> Iterator[tuple[Game, str]]:
-    games = sorted(games, key=lambda game: game.summary.seconds if game.summary else 0)
-    failed = [game for game in games if not game.values["success"]]
+def _notable(games: Games, task: TaskReport) -> Iterator[tuple[Game, str]]:
+    games = games.sorted(lambda game: game.summary.seconds if game.summary else 0)
+    failed = games.grouped(
+        lambda game: None if game.values["success"] else (game.outcome or "", game.material)
+    )
+    succeeded = failed.pop(None, None)
     if failed:
-        [(trouble, times)] = Counter((game.outcome or "", game.material) for game in failed).most_common(1)
-        alike = [game for game in failed if (game.outcome, game.material) == trouble]
-        outcome = REASONS.get(trouble[0], trouble[0]).lower()
-        yield alike[times // 2], f"Its commonest failure ({outcome}, {times:,} here)"
+        (outcome, _), alike = max(failed.items(), key=lambda entry: len(entry[1]))
+        words = REASONS.get(outcome, outcome).lower()
+        yield alike[len(alike) // 2], f"Its commonest failure ({words}, {len(alike):,} here)"
     yield from task.notable(games)
-    if succeeded := [game for game in games if game.values["success"]]:
+    if succeeded:
         yield succeeded[len(succeeded) // 2], "A success of median length"

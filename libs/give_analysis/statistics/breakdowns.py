@@ -7,12 +7,12 @@ import numpy as np
 from give_analysis.statistics.comparison import compare_sample
 from give_analysis.statistics.interaction import interaction
 from give_analysis.statistics.pairs import Settings
-from give_analysis.statistics.results import Breakdown, Kind, Level, Observation
-from give_analysis.statistics.sample import read
+from give_analysis.statistics.results import Breakdown, Kind, Level
+from give_analysis.statistics.sample import Columns, Observations, read
 
 
 def breakdown(
-    observations: Sequence[Observation],
+    observations: Observations,
     kind: Kind,
     levels: Sequence[str | None],
     *,
@@ -25,8 +25,9 @@ def breakdown(
     paired: bool = False,
 ) -> Breakdown:
     """`compare` within each level of a factor. `levels` holds each observation's, or None if unknown."""
-    if len(levels) != len(observations):
-        raise ValueError(f"{len(observations)} observations need as many levels, not {len(levels)}")
+    observations = Columns.of(observations)
+    if len(levels) != len(observations.value):
+        raise ValueError(f"{len(observations.value)} observations need as many levels, not {len(levels)}")
     settings = Settings(kind, alpha, scale, stratum_name, cluster_name, paired)
     sample, names = read(observations, kind, conditions)
     own = [levels[position] for position in sample.position.tolist()]

@@ -11,14 +11,14 @@ from msgspec.structs import replace
 from give_analysis.statistics.estimates import UNBOUNDED, estimate
 from give_analysis.statistics.letters import letter_groups
 from give_analysis.statistics.pairs import Settings, compare_pair
-from give_analysis.statistics.results import Comparison, Duel, Gap, Kind, Observation, Pair
-from give_analysis.statistics.sample import SHARES, Sample, check_probability, read
+from give_analysis.statistics.results import Comparison, Duel, Gap, Kind, Pair
+from give_analysis.statistics.sample import SHARES, Columns, Observations, Sample, check_probability, read
 
 P = TypeVar("P", Pair, Duel, Gap)
 
 
 def compare(
-    observations: Sequence[Observation],
+    observations: Observations,
     kind: Kind,
     *,
     conditions: Sequence[str] | None = None,
@@ -38,13 +38,12 @@ def compare(
     `covariates` names those that each observation has. With any, two conditions that the same people met
     are compared by a mixed model, which also uses the people who met only one.
     """
-    sample, names = read(observations, kind, conditions)
-    codes = None
-    if covariates and observations:
-        if any(len(each.covariates) != len(covariates) for each in observations):
+    given, codes = Columns.of(observations), None
+    sample, names = read(given, kind, conditions)
+    if covariates and len(given.value):
+        if len(given.covariates) != len(covariates):
             raise ValueError(f"each observation needs a level for each of {', '.join(covariates)}")
-        levels = np.array([each.covariates for each in observations])
-        codes = np.unique(levels, return_inverse=True)[1].reshape(levels.shape)
+        codes = np.column_stack(given.covariates).astype(int)
     settings = Settings(kind, alpha, scale, stratum_name, cluster_name, paired, codes, tuple(covariates))
     return compare_sample(sample, names, settings)
 
@@ -95,7 +94,7 @@ def _interval_method(sample: Sample, names: list[str], settings: Settings) -> st
     else:
         text = f"Means have {level} t intervals, lengthened towards any long tail, "
         text += "and medians have intervals from order statistics"
-    if len(set((sample.cluster * len(names) + sample.condition).tolist())) < sample.size.sum():
+    if len(np.unique(sample.cluster * len(names) + sample.condition)) < sample.size.sum():
         text += f", allowing for clustering by {settings.cluster_name}"
     return text + "."
 

@@ -1,17 +1,17 @@
 """Success by time, over all games."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from msgspec.structs import replace
 
 from give_analysis.statistics.estimates import effective_size, wilson
-from give_analysis.statistics.results import Curve, Curves, Observation
-from give_analysis.statistics.sample import check_probability, read, sums
+from give_analysis.statistics.results import Curve, Curves
+from give_analysis.statistics.sample import Columns, Observations, check_probability, read, sums
 
 
 def success_curves(
-    observations: Sequence[Observation],
+    observations: Observations,
     *,
     conditions: Sequence[str] | None = None,
     alpha: float = 0.05,
@@ -25,8 +25,9 @@ def success_curves(
     check_probability("alpha", alpha)
     if points < 2:
         raise ValueError(f"a curve needs at least 2 points, not {points}")
-    won_at = np.array([o.value for o in observations], dtype=float)
-    sample, names = read([replace(o, value=0) for o in observations], "binary", conditions)
+    given = Columns.of(observations)
+    won_at = given.value
+    sample, names = read(replace(given, value=np.zeros(len(won_at))), "binary", conditions)
     times = np.linspace(0, won_at[np.isfinite(won_at)].max(initial=0) or 1, points).tolist()
     curves, caveats = [], []
     for code, name in enumerate(names):

@@ -1,8 +1,8 @@
 """Observations as arrays, checked once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any, Generic, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,9 @@ from give_analysis.statistics.results import Kind, Observation
 
 Floats = NDArray[np.floating[Any]]
 Codes = NDArray[np.integer[Any]]
+
+K = TypeVar("K")
+L = TypeVar("L")
 
 SHARES = ("binary", "proportion")
 
@@ -72,32 +75,79 @@ def check_probability(name: str, value: float) -> None:
         raise ValueError(f"{name} must lie between 0 and 1, not {value}")
 
 
+@dataclass(frozen=True)
+class Factor(Generic[L]):
+    """A column of labels, each as its index in `levels`. A level may be unused."""
+
+    codes: Codes
+    levels: list[L]
+
+    @staticmethod
+    def of(labels: Iterable[K]) -> "Factor[K]":
+        seen: dict[K, int] = {}
+        codes = np.fromiter((seen.setdefault(label, len(seen)) for label in labels), np.int32)
+        return Factor(codes, list(seen))
+
+    @property
+    def seen(self) -> list[L]:
+        return [self.levels[code] for code in np.unique(self.codes).tolist()]
+
+    def map(self, label: Callable[[L], K]) -> "Factor[K]":
+        new = Factor.of(map(label, self.levels))
+        return Factor(new.codes[self.codes], new.levels)
+
+    def __getitem__(self, rows: NDArray[Any]) -> "Factor[L]":
+        return Factor(self.codes[rows], self.levels)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Observations by column, which takes a tenth of the memory."""
+
+    value: Floats
+    denominator: Floats
+    condition: Factor[str]
+    stratum: Codes
+    cluster: Codes
+    covariates: Sequence[Codes] = ()
+
+    @staticmethod
+    def of(observations: "Observations") -> "Columns":
+        if isinstance(observations, Columns):
+            return observations
+        if len({len(o.covariates) for o in observations}) > 1:
+            raise ValueError("each observation needs a level for each covariate")
+        return Columns(
+            np.array([o.value for o in observations], dtype=float),
+            np.array([o.denominator for o in observations], dtype=float),
+            Factor.of(o.condition for o in observations),
+            Factor.of(o.stratum for o in observations).codes,
+            Factor.of(row if o.cluster is None else o.cluster for row, o in enumerate(observations)).codes,
+            [Factor.of(each).codes for each in zip(*(o.covariates for o in observations), strict=True)],
+        )
+
+
+Observations = Sequence[Observation] | Columns
+
+
 def read(
-    observations: Sequence[Observation], kind: Kind, conditions: Sequence[str] | None
+    observations: Observations, kind: Kind, conditions: Sequence[str] | None
 ) -> tuple[Sample, list[str]]:
     """The usable observations, and the conditions' names: those asked for, then any others by name."""
     if kind not in get_args(Kind):
         raise ValueError(f"{kind!r} is not a kind of measure: use one of {', '.join(get_args(Kind))}")
-    names = list(dict.fromkeys([*(conditions or ()), *sorted({o.condition for o in observations})]))
-    total = np.array([o.value for o in observations], dtype=float)
-    size = np.array([o.denominator if kind == "proportion" else 1 for o in observations], dtype=float)
+    given = Columns.of(observations)
+    names = list(dict.fromkeys([*(conditions or ()), *sorted(given.condition.seen)]))
+    total = given.value
+    size = given.denominator if kind == "proportion" else np.ones(len(total))
     usable = np.isfinite(total) & np.isfinite(size) & (size != 0)
     if kind in SHARES:
         wrong = usable & ((total < 0) | (total > size) | ((kind == "binary") & (total > 0) & (total < 1)))
         if wrong.any():
-            raise ValueError(f"{observations[int(wrong.argmax())]} is not a {kind} value")
+            raise ValueError(f"{total[wrong][0]:g} of {size[wrong][0]:g} is not a {kind} value")
     index = {name: code for code, name in enumerate(names)}
+    condition = np.array([index.get(name, -1) for name in given.condition.levels], dtype=int)
     sample = Sample(
-        total,
-        size,
-        np.array([index[o.condition] for o in observations], dtype=int),
-        _codes([o.stratum for o in observations]),
-        _codes([row if o.cluster is None else o.cluster for row, o in enumerate(observations)]),
-        np.arange(len(observations)),
+        total, size, condition[given.condition.codes], given.stratum, given.cluster, np.arange(len(total))
     )
     return sample.where(usable), names
-
-
-def _codes(labels: Sequence[object]) -> Codes:
-    seen: dict[object, int] = {}
-    return np.array([seen.setdefault(label, len(seen)) for label in labels], dtype=int)

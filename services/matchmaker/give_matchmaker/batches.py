@@ -52,5 +52,5 @@ async def _is_flagged(db: Database, study: str, mode: Mode, rater: str) -> bool:
     if mode != "live" or not (entry and entry.plan and entry.plan.exclude):
         return False
     theirs = await read_episodes(db, episodes_of(rater))
-    people = await read_people(db, study, mode, await read_versions(db, study, mode), theirs, only=rater)
+    people = await read_people(db, study, mode, await read_versions(db, study, mode), theirs, only=[rater])
     return any(flag in entry.plan.exclude for person in people.values() for flag in person.flags)

@@ -153,7 +153,7 @@ class Presenter:
         study = place.procedure.study.file.id
         theirs = await read_episodes(self._db, episodes_of(place.id))
         versions = {place.procedure.version: place.procedure.study}
-        people = await read_people(self._db, study, place.mode, versions, theirs, only=place.id)
+        people = await read_people(self._db, study, place.mode, versions, theirs, only=[place.id])
         return any("no_effort" in person.flags for person in people.values())
 
     async def _parameters(self, place: Position) -> dict[str, str]:

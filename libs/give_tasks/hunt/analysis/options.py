@@ -31,7 +31,7 @@ class Giver:
 
 def givers_of(dataset: Dataset) -> list[Giver]:
     led: defaultdict[tuple[str, str], list[Game]] = defaultdict(list)
-    for game in dataset.games:
+    for game in dataset.games if dataset.census.has_givers else ():
         if game.giver:
             led[game.condition, game.giver].append(game)
     return [
@@ -56,7 +56,7 @@ def design(dataset: Dataset) -> Iterator[str]:
         people = len({each.giver for each in givers})
         names = listed(dict.fromkeys(dataset.conditions[each.condition].system for each in givers))
         yield f"The instructions of {names} were typed by {count(people, 'human giver')}."
-        if any(game.cluster for game in dataset.games):
+        if dataset.census.has_clusters:
             yield "Games that shared a giver were analysed as one cluster."
 
 

@@ -1,16 +1,19 @@
 """The treasure hunt's part of a report: success by time, heat maps and human givers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from give_analysis.dataset import Dataset
-from give_analysis.games import Game
+from give_analysis.games import Game, Games
 from give_analysis.report.blocks import Plot, Section
 from give_analysis.report.model import Nouns
 from give_analysis.report.task import TaskReport
-from give_analysis.statistics import Curves, Observation, success_curves
+from give_analysis.statistics import Curves, success_curves
+from give_analysis.statistics.sample import Columns, Factor
 from give_tasks.hunt.analysis import options as hunt_options
 from give_tasks.hunt.analysis.dwell import Heat, dwell_of
 
@@ -38,10 +41,16 @@ class HuntReport(TaskReport):
             yield puzzled, f"Most help requests ({requests:,.0f})"
 
     def findings(self, dataset: Dataset) -> tuple[dict[str, Any], list[Section]]:
-        games = [game for game in dataset.games if game.summary]
+        games = dataset.games.where(lambda game: game.summary)
         if not games:
             return {}, []
-        times = [Observation(game.values.get("seconds"), game.condition, cluster=game.unit) for game in games]
+        times = Columns(
+            np.fromiter((game.values.get("seconds", np.nan) for game in games), float),
+            np.ones(len(games)),
+            Factor.of(game.condition for game in games),
+            np.zeros(len(games), int),
+            Factor.of(game.unit for game in games).codes,
+        )
         curves = success_curves(times, conditions=list(dataset.conditions))
         details: dict[str, Any] = {"success_by_time": curves}
         sections = [_timing(curves, list(dataset.conditions)), _maps(dataset, games)]
@@ -67,14 +76,15 @@ def _timing(curves: Curves, systems: list[str]) -> Section:
     return Section("time", heading, [why, Plot("success-by-time", curves.method, draw)])
 
 
-def _maps(dataset: Dataset, games: list[Game]) -> Section:
+def _maps(dataset: Dataset, games: Games) -> Section:
     failures = Counter(game.material for game in games if game.outcome != "won")
     worlds = sorted(dataset.materials, key=lambda name: -failures[name])
     shown = sorted(worlds[:MAX_WORLDS])
 
     free = {label for label, each in dataset.conditions.items() if ("movement", "free") in each.options}
+    played = games.grouped(lambda game: (game.material, game.condition in free))
 
-    def draw(world: str, own: list[Game]) -> "Figure":
+    def draw(world: str, own: Games) -> "Figure":
         from give_tasks.hunt.analysis.plots import heat_maps
 
         return heat_maps(dataset.materials[world], heat_of(own))
@@ -90,7 +100,7 @@ def _maps(dataset: Dataset, games: list[Game]) -> Section:
         )
         for number, world in enumerate(shown, 1)
         for exact in (False, True)
-        if (own := [game for game in games if game.material == world and (game.condition in free) == exact])
+        if (own := played.get((world, exact)))
     ]
     if len(worlds) > len(shown):
         blocks.insert(
@@ -99,7 +109,7 @@ def _maps(dataset: Dataset, games: list[Game]) -> Section:
     return Section("maps", "Heat maps", blocks)
 
 
-def heat_of(games: list[Game]) -> dict[str, Heat]:
+def heat_of(games: Iterable[Game]) -> dict[str, Heat]:
     heats: defaultdict[str, Heat] = defaultdict(Heat)
     for game in games:
         assert game.summary is not None
