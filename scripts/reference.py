@@ -38,7 +38,10 @@ def commands(group: App = app, path: str = "give", seen: set[str] | None = None)
         for each in (each for each in arguments if each.show and not each.children):
             name = each.names[-1] if each.field_info.default is True else each.names[0]
             default = each.field_info.default
-            line = entry(name, None if isinstance(default, bool) else default, each.parameter.help or "")
+            meaning = each.parameter.help or ""
+            if default is True:
+                meaning = f"Do not {meaning[:1].lower()}{meaning[1:]}"
+            line = entry(name, None if isinstance(default, bool) else default, meaning)
             if line in seen:
                 shared.append(f"`{name}`")
             else:

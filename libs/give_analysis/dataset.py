@@ -203,7 +203,9 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
     own_primary = settings_of(run.settings).primary if run and automatic else None
     usual = Plan(own_primary or summariser.measures[0].id) if automatic else Plan()
     questions = {question.id: question for question in questions_of(studies).values()}
-    people = await shelve_people(db, entry.id, scope, studies) if entry else Shelf(Person)
+    people = Shelf(Person)
+    if entry:
+        people = await shelve_people(db, entry.id, scope.mode, studies, drafts.by_episode)
     plan = (
         await read_plan(db, entry, studies, summariser.measures[0].id, pilot=scope.pilot) if entry else usual
     )

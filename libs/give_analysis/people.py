@@ -1,7 +1,7 @@
 """A study's participants: what each was assigned, answered and flagged for."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sqlalchemy import Select, Table, select
 
 from give_analysis.flags import Page, flags_of
-from give_analysis.scope import Scope, find_scope
+from give_analysis.scope import find_scope
 from give_analysis.shelf import Shelf
 from give_analysis.stored import Episodes, pages_of, read_episodes, read_versions
 from give_analysis.summaries import Summary
@@ -78,16 +78,15 @@ async def load_people(db: Database, study: str, mode: Mode = "live") -> list[Per
 
 
 async def shelve_people(
-    db: Database, study: str, scope: Scope, versions: Mapping[int, Study]
+    db: Database, study: str, mode: Mode, versions: Mapping[int, Study], episodes: Container[str]
 ) -> Shelf[Person]:
-    """Read a study's people a page at a time, with their episodes in the scope."""
+    """Read a study's people a page at a time. Only their episodes among `episodes` are considered."""
     shelf, arrived = Shelf(Person), tables.participations.c
-    query = (
-        select(arrived.id).filter_by(study=study, mode=scope.mode).order_by(arrived.created_at, arrived.id)
-    )
+    query = select(arrived.id).filter_by(study=study, mode=mode).order_by(arrived.created_at, arrived.id)
     async for ids in pages_of(db, query):
-        theirs = await read_episodes(db, episodes_of(ids) & scope.where())
-        for id, person in (await read_people(db, study, scope.mode, versions, theirs, ids)).items():
+        theirs = await read_episodes(db, episodes_of(ids))
+        theirs = theirs._replace(rows=[row for row in theirs.rows if row.id in episodes])
+        for id, person in (await read_people(db, study, mode, versions, theirs, ids)).items():
             shelf.add(id, person)
     return shelf
 
@@ -102,8 +101,9 @@ async def read_people(
 ) -> dict[str, Person]:
     """The study may be running, so each query can hold people whom the first did not."""
     arrived = tables.participations
-    chosen = [arrived.c.study == study, arrived.c.mode == mode, arrived.c.study_version.in_(versions)]
-    chosen += [arrived.c.id.in_(only)] if only else []
+    # Given both conditions, SQLite would go through the whole study for a few ids.
+    chosen = [arrived.c.id.in_(only)] if only else [arrived.c.study == study, arrived.c.mode == mode]
+    chosen.append(arrived.c.study_version.in_(versions))
 
     def theirs(table: Table) -> Select[*tuple[Any, ...]]:
         return select(table).join(arrived, arrived.c.id == table.c.participation).where(*chosen)

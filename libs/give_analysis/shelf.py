@@ -4,6 +4,7 @@ import sqlite3
 import weakref
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from operator import eq
 from typing import Any, Generic, TypeVar, overload
 
 import msgspec
@@ -96,6 +97,11 @@ class Selection(Sequence[T], Generic[T]):
                 groups[own] = Selection(self.shelf)
             groups[own].rows.append(row)
         return groups
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and len(self) == len(other) and all(map(eq, self, other))
+
+    __hash__ = None  # type: ignore[assignment]
 
     def __iter__(self) -> Iterator[T]:
         return map(self.shelf.at, self.rows)

@@ -117,9 +117,10 @@ def warnings_about(task: str, failures: Mapping[str, str]) -> list[str]:
 
 async def pages_of(db: Database, ids: Select[Any]) -> AsyncIterator[list[str]]:
     """Run a query for ids, and yield them a page at a time."""
-    async with db.read() as connection:
-        # One text for each page takes a fifth of the memory of its ids.
-        pages = [" ".join(page) async for page in (await connection.stream_scalars(ids)).partitions(PAGE)]
+    rows = await db.rows(ids)
+    # One text for each page takes a tenth of the memory of its rows.
+    pages = [" ".join(row[0] for row in rows[start : start + PAGE]) for start in range(0, len(rows), PAGE)]
+    del rows
     for page in pages:
         yield page.split(" ")
 

@@ -70,7 +70,7 @@ def plan(world: str, *, backward: bool = True, json: JsonFlag = False, encoding:
     world
         The name of a built-in world, or a world file.
     backward
-        Whether the plan may step backward.
+        Let the plan step backward.
     """
     loaded = load_world(world, encoding)
     actions = [_name(action) for action in _solve(loaded, world, allow_backward=backward)]
@@ -153,7 +153,7 @@ def pddl(
     out
         The folder to write them in.
     backward
-        Whether a plan may step backward.
+        Let the plan step backward.
     force
         Replace files that exist and differ.
     """

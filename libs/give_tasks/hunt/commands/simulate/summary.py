@@ -123,8 +123,9 @@ def show(summary: Summary, report_options: str) -> None:
 
 def _table(summary: Summary) -> Table:
     others = [outcome for outcome in summary.outcomes if outcome not in ("won", "platform_failed")]
+    several = any(1 < len(system.worlds) <= MOST_WORLDS for system in summary.systems.values())
     table = Table("system", "world", box=box.SIMPLE_HEAD)
-    for heading in ("games", "won", *others, "unparsed"):
+    for heading in ("games", "won", *others, "unparsed" + ", all worlds" * several):
         table.add_column(heading.replace("_", " "), justify="right")
     for name, system in summary.systems.items():
         rows: dict[str, Score] = system.worlds
