@@ -195,7 +195,7 @@ async def load_dataset(db: Database, scope: Scope) -> Dataset:
     run = await db.row(select(tables.runs.c.settings).filter_by(id=scope.run or ""))
     automatic = is_paired(task, run.settings if run else "{}")
     drafts, failures = Drafts(paired=automatic), dict[str, str]()
-    async for ids in pages_of(db, select(tables.episodes.c.id).where(evaluated)):
+    async for ids in pages_of(db, select(tables.episodes.c.id).where(evaluated).order_by("id")):
         page = await read_episodes(db, tables.episodes.c.id.in_(ids))
         drafts.add(page)
         failures |= page.failures

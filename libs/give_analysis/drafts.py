@@ -1,17 +1,20 @@
 """Reads a scope's episodes a page at a time, and makes games of them once all are known."""
 
 import json
+from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from give_analysis.conditions import NO_SYSTEM, Condition, condition_labels, material_labels
 from give_analysis.games import Game
 from give_analysis.shelf import Shelf
 from give_analysis.stored import Episode, Episodes
 
-K = TypeVar("K")
 
 
 @dataclass(slots=True)
@@ -38,15 +41,19 @@ class Drafts:
         self.conditions: dict[str, Condition] = {}
         """By label. `in_order` fills it in."""
         self._paired = paired
-        self._keys: list[tuple[Any, tuple[str, str], int, str]] = []
-        self._shared: dict[Any, Any] = {}
+        self._sources: dict[_Source, int] = {}
+        self._materials: dict[tuple[str, str], int] = {}
+        self._keys = array("d")
+        """For each game: the number of its source, that of its material, and its seed."""
 
     def add(self, episodes: Episodes) -> None:
-        for row in episodes.rows:
+        """Add a page of episodes. Pages must come in the order of their ids."""
+        for row in sorted(episodes.rows, key=lambda row: row.id):
             summary = episodes.summaries.get(row.id)
             digest, seed = (summary.material_hash, summary.seed) if summary else ("", 0)
             source, people = self._source(row, episodes), episodes.people(row)
-            self._keys.append((self._share(source), self._share((row.material, digest)), seed, row.id))
+            material = self._materials.setdefault((row.material, digest), len(self._materials))
+            self._keys.extend((self._sources.setdefault(source, len(self._sources)), material, seed))
             first = str(next(iter(people.values()), row.id) if row.study else row.id)
             game = Game(
                 episode=row.id,
@@ -66,26 +73,19 @@ class Drafts:
 
     def in_order(self) -> Iterator[Draft]:
         """Yield new copies of the labelled games, in an order that depends on seeds and not on timing."""
-        keys, self._keys, self._shared = self._keys, [], {}
-        final = _conditions({key[0] for key in keys})
-        for index, key in enumerate(keys):
-            keys[index] = (final[key[0]], *key[1:])
-        keys.sort(reverse=True)
-        labels, materials = condition_labels(final.values()), material_labels(key[1] for key in keys)
+        final = _conditions(set(self._sources))
+        labels, names = condition_labels(final.values()), material_labels(self._materials)
         self.conditions |= {label: condition for condition, label in labels.items()}
-        while keys:
-            condition, material, _, id = keys.pop()
-            draft = self.by_episode[id]
-            game = replace(draft.game, condition=labels[condition], material=materials[material])
+        conditions, materials = [final[each] for each in self._sources], list(self._materials)
+        keys = np.array(self._keys).reshape(-1, 3)
+        source, material = keys[:, :2].T.astype(int)
+        for row in np.lexsort((keys[:, 2], _ranks(materials)[material], _ranks(conditions)[source])):
+            draft, condition = self.by_episode.at(int(row)), conditions[source[row]]
+            game = replace(draft.game, condition=labels[condition], material=names[materials[material[row]]])
             game.values, game.parts = {}, {}
             others = [id for id in game.people.values() if id != game.participant] if game.seat else []
             game.partners = [replace(game, participant=id, values={}, parts={}) for id in others]
             yield Draft(game, draft.system)
-
-    def _share(self, value: K) -> K:
-        """Return the one copy that equal values share."""
-        shared: K = self._shared.setdefault(value, value)
-        return shared
 
     def _source(self, row: Episode, episodes: Episodes) -> _Source:
         summary = episodes.summaries.get(row.id)
@@ -96,6 +96,11 @@ class Drafts:
         else:
             condition = Condition(row.system or NO_SYSTEM, row.system_version or "", row.player, options)
         return _Source(condition, row.run if self._paired else None, known is not None)
+
+
+def _ranks(values: Sequence[Any]) -> NDArray[np.int_]:
+    ranks = {value: rank for rank, value in enumerate(sorted(set(values)))}
+    return np.array([ranks[value] for value in values], int)
 
 
 def _conditions(sources: set[_Source]) -> dict[_Source, Condition]:

@@ -5,12 +5,14 @@ import sys
 from base64 import b64decode
 from html.parser import HTMLParser
 from io import StringIO
+from pathlib import Path
 from xml.etree import ElementTree
 
 import msgspec
 import pytest
 from rich.console import Console
 
+from give_analysis.export import export
 from give_analysis.report import page
 from give_analysis.report.blocks import Cell, Plot, Table
 from give_analysis.report.build import build, load
@@ -227,3 +229,20 @@ def test_latex_takes_no_text_for_a_command():
     )
     assert "\n{[}x{]}  y & " in table
     assert table.count(r"\begin{table*}") == 2
+
+
+async def test_a_dataset_on_disk_gives_the_same_report_and_export(db, study, tmp_path, monkeypatch):
+    async def results(name):
+        dataset, _ = await load(db, study.scope)
+        report = build(dataset, request=Request(measure="seconds"))
+        files = (await export(db, study.scope, "csv", tmp_path / name)).files
+        tables = {table: sorted(Path(file).read_bytes().splitlines()) for table, file in files.items()}
+        return dataset.games[0] is dataset.games[0], report.measures, report.breakdowns, report.replays, tables
+
+    in_memory, *expected = await results("memory")
+    monkeypatch.setattr("give_analysis.shelf.IN_MEMORY", 5)
+    monkeypatch.setattr("give_analysis.stored.PAGE", 7)
+    monkeypatch.setattr("give_analysis.observations._VALUES_AT_ONCE", 11)
+    still_in_memory, *found = await results("disk")
+    assert (in_memory, still_in_memory) == (True, False)
+    assert found == expected

@@ -3,6 +3,7 @@
 import warnings
 from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse, special
@@ -15,6 +16,7 @@ from give_analysis.statistics.sample import SHARES, Codes, Floats, Sample, renum
 _MOST_TERMS = 200
 _MOST_STRATA = 30
 _SMALL_CELL = 5
+_ROWS_AT_ONCE = 20_000
 
 
 def interaction(rows: Sample, level: Codes, settings: Settings) -> Interaction:
@@ -59,7 +61,8 @@ def _rank_test(rows: Sample, level: Codes, crossing: Codes) -> tuple[float, int]
     block = level * rows.strata + rows.stratum
     column = np.full((rows.condition.max() + 1, level.max() + 1), -1)
     column[rows.condition, level] = crossing
-    score, influence = np.zeros(crossing.max() + 1), np.zeros((len(rows), crossing.max() + 1))
+    # A cluster's influence on the scores is its residuals, by pair and level, times their loadings.
+    score, residuals, loadings = np.zeros(crossing.max() + 1), [], []
     for a, b in combinations(range(len(column)), 2):
         in_a, in_b = rows.condition == a, rows.condition == b
         own = np.flatnonzero((in_a | in_b) & (sums(block, in_a) * sums(block, in_b) > 0)[block])
@@ -75,12 +78,15 @@ def _rank_test(rows: Sample, level: Codes, crossing: Codes) -> tuple[float, int]
         parts = centred * (values - centred * (centred @ values) / weight.sum())
         # Fitting a block's mean and the pair's effect shrinks the residuals, which these factors undo.
         restored = parts * np.sqrt(size / (size - 1)) / (1 - centred**2 / weight.sum())
-        spread = restored[:, None] * (np.eye(len(levels))[at] - weight / weight.sum())
+        residuals.append(sparse.csr_array((restored, (rows.cluster[own], at)), (rows.clusters, len(levels))))
+        loadings.append(np.zeros((len(levels), len(score))))
         for side, sign in ((a, 1), (b, -1)):
             score[column[side, levels]] += sign * sums(at, parts)
-            influence[np.ix_(own, column[side, levels])] += sign * spread
-    by_cluster = sparse.csr_array((np.ones(len(rows)), (rows.cluster, np.arange(len(rows))))) @ influence
-    inverse, df = linalg.pinvh(by_cluster.T @ by_cluster, atol=1e-9, rtol=1e-10, return_rank=True)
+            loadings[-1][:, column[side, levels]] += sign * (np.eye(len(levels)) - weight / weight.sum())
+    if not residuals:
+        return None
+    variance = _gram(sparse.hstack(residuals, format="csr"), np.vstack(loadings))
+    inverse, df = linalg.pinvh(variance, atol=1e-9, rtol=1e-10, return_rank=True)
     return (max(0.0, float(score @ inverse @ score)), int(df)) if 0 < df < rows.clusters - 1 else None
 
 
@@ -116,14 +122,19 @@ def _odds_test(rows: Sample, level: Codes, crossing: Codes) -> tuple[float, int]
     scaled = np.where(live, spread, np.inf)[cell]
     common = within_cluster_covariance(residuals / scaled, squares / scaled**2, rows.size, rows.cluster)
     scores, loads = (
-        sparse.csr_array((values, (rows.cluster, cell))) @ extra
-        for values in (residuals, rows.size * spread[cell])
+        sparse.csr_array((values, (rows.cluster, cell))) for values in (residuals, rows.size * spread[cell])
     )
-    modelled = max(0.0, 1 - common) * (extra * root).T @ (extra * root) + common * loads.T @ loads
-    score = scores.sum(axis=0)
+    modelled = max(0.0, 1 - common) * (extra * root).T @ (extra * root) + common * _gram(loads, extra)
+    score = sums(cell, residuals) @ extra
     # As for pairs, the modelled and the observed variance guard each other.
-    statistic = min(float(score @ linalg.pinvh(v) @ score) for v in (modelled, scores.T @ scores))
+    statistic = min(float(score @ linalg.pinvh(v) @ score) for v in (modelled, _gram(scores, extra)))
     return max(0.0, statistic), df
+
+
+def _gram(left: "sparse.csr_array[Any]", right: Floats) -> Floats:
+    """Return XᵀX for X = `left @ right`, which has a row for each cluster and is never held whole."""
+    parts = (left[start : start + _ROWS_AT_ONCE] @ right for start in range(0, left.shape[0], _ROWS_AT_ONCE))
+    return sum((part.T @ part for part in parts), np.zeros((right.shape[1],) * 2))
 
 
 def _dummies(codes: Codes) -> Floats:
