@@ -64,7 +64,9 @@ def main() -> int:
             multiply(folder, times)
             for words in (("report", "--html", folder / "report.html"), ("export", "--out", folder / "out")):
                 seconds, megabytes = measure(folder, *words)
-                print(f"{times * MADE:>7,} games, {words[0]}: {seconds:.1f} s, {megabytes:.0f} MB", flush=True)
+                print(
+                    f"{times * MADE:>7,} games, {words[0]}: {seconds:.1f} s, {megabytes:.0f} MB", flush=True
+                )
                 most = max(most, megabytes)
     return int(most > MAX_MEGABYTES)
 

@@ -16,7 +16,6 @@ from give_analysis.shelf import Shelf
 from give_analysis.stored import Episode, Episodes
 
 
-
 @dataclass(slots=True)
 class Draft:
     """A game without its labels, measures and answers."""

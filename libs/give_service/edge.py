@@ -8,6 +8,7 @@ import msgspec
 
 from give_plugins.registry import rules_of
 from give_runtime.bus.mail import Inbox, Outbox, encode
+from give_runtime.bus.pace import CROWD_SECONDS, Pace, for_crowd
 from give_runtime.live.base import event_key
 from give_runtime.logs import tolerating
 from give_runtime.loops import Background, repeat, together
@@ -28,12 +29,19 @@ REFUSAL_DELAY_SECONDS = 2.0
 
 class Edge:
     def __init__(
-        self, context: Context, service: str, invited: Callable[[Invite], None] | None = None
+        self,
+        context: Context,
+        service: str,
+        invited: Callable[[Invite], None] | None = None,
+        *,
+        crowd: bool = False,
     ) -> None:
+        """`crowd` says that its commands come from many people, each at their own time."""
+        rest = context.bus.rest_seconds
         self.inbox = Inbox[ToEdge](context.bus, service, ToEdge, self._receive)
         self._context = context
         self._invited = invited
-        self._outbox = Outbox(context.bus.send, context.bus.rest_seconds)
+        self._outbox = Outbox(context.bus.send, Pace(CROWD_SECONDS, for_crowd) if crowd and rest else rest)
         self._owners: Mapping[int, str] = {}
         self._loads: Mapping[str, float] = {}
         self._links: dict[tuple[str, int], Link] = {}
@@ -45,6 +53,11 @@ class Edge:
     def cut_off(self) -> bool:
         """Whether the bus has been silent for so long that clients are better off at another replica."""
         return self._deaf_ticks >= DEAF_TICKS and not self.inbox.healthy
+
+    @property
+    def batching_seconds(self) -> float:
+        """How long a command now waits for its batch, on average."""
+        return self._outbox.pace.seconds / 2
 
     async def welcoming(self) -> bool:
         """Whether to take a new client. It is kept waiting before a no, so that a proxy tries elsewhere."""

@@ -48,6 +48,7 @@ class _Header(msgspec.Struct):
     outcome: Any = None
 
 
+_ENDED = tag_of(Ended)
 _decode_header = msgspec.json.Decoder(_Header).decode
 
 
@@ -60,7 +61,7 @@ def read_event(system: type[System], data: msgspec.Raw) -> Event | None:
     """Decode an event, unless it is of no use to this system."""
     try:
         header = _decode_header(data)
-        if header.type == tag_of(Ended):
+        if header.type == _ENDED:
             return Ended(header.outcome or "platform_failed")  # Even an outcome of a later version ends it.
         decode = _decoders(system._give_events).get(header.type)
         return decode(data) if decode else None

@@ -237,7 +237,13 @@ async def test_a_dataset_on_disk_gives_the_same_report_and_export(db, study, tmp
         report = build(dataset, request=Request(measure="seconds"))
         files = (await export(db, study.scope, "csv", tmp_path / name)).files
         tables = {table: sorted(Path(file).read_bytes().splitlines()) for table, file in files.items()}
-        return dataset.games[0] is dataset.games[0], report.measures, report.breakdowns, report.replays, tables
+        return (
+            dataset.games[0] is dataset.games[0],
+            report.measures,
+            report.breakdowns,
+            report.replays,
+            tables,
+        )
 
     in_memory, *expected = await results("memory")
     monkeypatch.setattr("give_analysis.shelf.IN_MEMORY", 5)

@@ -40,15 +40,33 @@ def test_a_few_slow_games_hold_nobody_back():
     assert admitted_in_last_second(20, 0.5) > 1_000
 
 
-@pytest.mark.parametrize(("rate", "seconds"), [(5, 0), (3_000, 0.0167), (100_000, 0.03)])
-def test_messages_gather_only_under_load(monkeypatch, rate, seconds):
+def test_the_time_in_a_batch_is_no_sign_of_overload():
+    now = 0
+    monitor = LoadMonitor(0.05, lambda: now)
+    monitor.episodes, monitor.batching_seconds, now = 1_000, 0.06, 1
+    for _ in range(100):
+        monitor.observe(0.06)
+    assert monitor.room() == 100
+
+
+@pytest.mark.parametrize(
+    ("pause", "rate", "seconds"),
+    [
+        (pace.balanced, 5, 0),
+        (pace.balanced, 3_000, 0.0167),
+        (pace.balanced, 100_000, 0.03),
+        (pace.for_crowd, 5, 0),
+        (pace.for_crowd, 200, 0.008),
+    ],
+)
+def test_messages_gather_only_under_load(monkeypatch, pause, rate, seconds):
     now = 0
     monkeypatch.setattr(pace, "time", SimpleNamespace(monotonic=lambda: now))
-    paced, step = pace.Pace(0.03), max(0.02, 1 / rate)
+    paced, step = pace.Pace(0.03, pause), max(0.02, 1 / rate)
     for _ in range(200):
         now += step
-        pause = paced.after(round(rate * step))
-    assert pause == pytest.approx(seconds, abs=0.0005)
+        found = paced.after(round(rate * step))
+    assert found == pytest.approx(seconds, abs=0.0005)
 
 
 def test_only_the_head_of_a_crowd_is_looked_up_but_no_line_hides_another():

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from typing import Any, Generic, NoReturn, TypeVar
 
 import msgspec
@@ -36,10 +36,10 @@ class Outbox:
     """
 
     def __init__(
-        self, publish: Callable[[str, bytes], Awaitable[None]], rest: float, *, least: float = 0
+        self, publish: Callable[[str, bytes], Awaitable[None]], rest: float | Pace, *, least: float = 0
     ) -> None:
         self._publish = publish
-        self._pace = Pace(rest)
+        self.pace = rest if isinstance(rest, Pace) else Pace(rest)
         self._least = least
         self._waiting: dict[str, deque[bytes]] = {}
         self._senders = Background()
@@ -53,6 +53,14 @@ class Outbox:
             waiting.append(encoded)
         else:
             DROPPED.labels("full").inc()
+
+    def put_all(self, destination: str, messages: Collection[bytes]) -> None:
+        waiting = self._waiting.get(destination)
+        if waiting is not None and len(waiting) + len(messages) <= MAX_WAITING:
+            waiting.extend(messages)
+        else:
+            for encoded in messages:
+                self.put(destination, encoded)
 
     async def flush(self, seconds: float) -> None:
         """Wait until what has been put has left, but no longer than `seconds`."""
@@ -73,7 +81,7 @@ class Outbox:
                 sent = True
             if not sent:
                 DROPPED.labels("unsent").inc(len(batch))
-            rest = max(self._least, self._pace.after(len(batch)))
+            rest = max(self._least, self.pace.after(len(batch)))
             if rest and size < MAX_LIST_BYTES:
                 await asyncio.sleep(rest)
         del self._waiting[destination]

@@ -147,10 +147,12 @@ class RedisStore(Partition):
         }
 
     async def unknown(self, episodes: Sequence[str]) -> list[str]:
+        # One command for each episode would hold up the caller's players for tens of milliseconds.
         pipeline = self._redis.pipeline(transaction=False)
-        for episode in episodes:
-            pipeline.hexists(self._key("states", shard_of(episode)), episode)
-        absent = [id for id, there in zip(episodes, await pipeline.execute(), strict=True) if not there]
+        for shard in set(map(shard_of, episodes)):
+            pipeline.hkeys(self._key("states", shard))
+        running = set(chain.from_iterable(await pipeline.execute()))
+        absent = [id for id in episodes if id.encode() not in running]
         ended = await self.markers(absent)
         return [episode for episode in absent if episode not in ended]
 

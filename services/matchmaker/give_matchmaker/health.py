@@ -8,6 +8,7 @@ from give_service.link import Link
 
 SILENT_SECONDS = 8.0
 """A page pings every 5 s at least, so one that says nothing for this long is asleep or cut off."""
+_WELL = browser.Link(True)
 
 
 class Health:
@@ -15,7 +16,7 @@ class Health:
 
     def __init__(self, say: Callable[[browser.Link], None]) -> None:
         self._say = say
-        self._told = browser.Link(True)
+        self._told = _WELL
         self._heard_at = time.monotonic()
 
     def heard(self) -> None:
@@ -24,10 +25,11 @@ class Health:
 
     def report(self, link: Link | None) -> None:
         """Call this several times a second, with None while the page is in no episode."""
-        frame = browser.Link(True)
+        frame = _WELL
         if link:
             link.silent = time.monotonic() - self._heard_at > SILENT_SECONDS
-            frame = browser.Link(link.healthy and not link.halted, link.away)
-        if frame != self._told:
+            if not (healthy := link.healthy and not link.halted) or link.away:
+                frame = browser.Link(healthy, link.away)
+        if frame is not self._told and frame != self._told:
             self._told = frame
             self._say(frame)

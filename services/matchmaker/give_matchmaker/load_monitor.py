@@ -15,20 +15,22 @@ class LoadMonitor:
 
     def __init__(self, slow_seconds: float, clock: Callable[[], float] = time.monotonic) -> None:
         self.episodes = 0
+        self.batching_seconds = 0.0
+        """The part of a command's time that is on purpose, and so is no sign of overload."""
         self._slow = slow_seconds
         self._clock = clock
         self._at = clock()
         self._seconds = self._commands = self._allowance = 0.0
 
     def observe(self, seconds: float) -> None:
-        self._seconds += seconds
+        self._seconds += seconds - self.batching_seconds
         self._commands += 1
 
     def room(self) -> int:
         """How many may be admitted now."""
         elapsed, self._at = self._clock() - self._at, self._clock()
         # The added 1 lets the mean sink once commands stop coming.
-        ease = max(0.0, 1 - self._seconds / (self._commands + 1) / self._slow)
+        ease = max(0.0, 1 - max(0, self._seconds) / (self._commands + 1) / self._slow)
         kept = math.exp(-elapsed / MEMORY_SECONDS)
         self._seconds, self._commands = self._seconds * kept, self._commands * kept
         if self.episodes < FEW_EPISODES:

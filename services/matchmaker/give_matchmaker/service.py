@@ -29,7 +29,7 @@ class MatchmakerService(Service):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         require_pages()
-        self._edge = Edge(context, self.name)
+        self._edge = Edge(context, self.name, crowd=True)
         self._load_monitor = LoadMonitor(context.settings.slow_ms / 1_000)
         self._admission = Admission(context, self._edge, self._load_monitor)
         self._catalogue = Catalogue(context.db)

@@ -74,9 +74,11 @@ class EpisodeSockets:
     async def report_health(self) -> None:
         SOCKETS.set(len(self._visitors))
         self._load_monitor.episodes = len(self._visitors)
+        self._load_monitor.batching_seconds = self._edge.batching_seconds
+        cut_off = self._edge.cut_off
         for visitor in self._visitors:
             visitor.report_health()
-            if self._edge.cut_off:
+            if cut_off:
                 visitor.closed("cut_off")
 
 

@@ -89,6 +89,7 @@ class Session:
         self._attach = attach
         self._flush_soon = flush_soon
         self._sent = 0
+        self._urgent = False
         self._unsent: list[ToWorker] = []
 
     def take(self, episode: str, after: int | None = None) -> None:
@@ -97,13 +98,15 @@ class Session:
             self.seats[episode] = _Seat(self, episode, self._attach, after)
 
     def say(self, message: ToWorker) -> None:
-        if not self._unsent:
+        """Send a message soon. A bare acknowledgement waits for the next message, or the next `beat`."""
+        if not self._urgent and (type(message) is not Acknowledged or message.refusals):
+            self._urgent = True
             self._flush_soon(self)
         self._unsent.append(message)
 
     def flush(self) -> None:
         """Send what has gathered."""
-        unsent, self._unsent = self._unsent, []
+        unsent, self._unsent, self._urgent = self._unsent, [], False
         batch: list[ToWorker] = []
         begins = 0
         for message in unsent:
@@ -116,6 +119,7 @@ class Session:
             self._send(batch)
 
     def beat(self) -> None:
+        self.flush()
         if time.monotonic() - self.sent_at > HEARTBEAT_SECONDS * 0.7:
             self._send([])
 

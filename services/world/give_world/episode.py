@@ -70,10 +70,12 @@ class Episode:
         self.heard = dict.fromkeys(self.seats, wall)
         self.silent: set[Role] = set()
         """The roles whose edges hear nothing from them. Each poll repeats this, so it is not saved."""
+        self._saved = object()
         self.told_away: tuple[Role, ...] = ()
 
     def save(self) -> bytes:
-        self.progress.state = Raw(self.engine.task.save(self.engine.state))
+        if (state := self.engine.state) is not self._saved:  # States are immutable.
+            self.progress.state, self._saved = Raw(self.engine.task.save(state)), state
         return _encode(self.progress)
 
     def marker(self) -> Marker | None:

@@ -52,8 +52,9 @@ class Result:
         metrics.EVENTS.inc(len(self.commit.events))
         for id, marker in self.commit.ended.items():
             metrics.ENDED.labels(*self.kinds.get(id, metrics.UNKNOWN), marker.outcome).inc()
+        histograms = {name: metrics.INSTRUCTION.labels(name) for name in dict(self.answered)}
         for system, acted in self.answered:
-            metrics.INSTRUCTION.labels(system).observe(max(0, wall - acted))
+            histograms[system].observe(max(0, wall - acted))
 
 
 class Host:

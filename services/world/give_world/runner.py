@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 from give_runtime.bus.mail import DROPPED, MAX_WAITING, Inbox, Outbox, encode
-from give_runtime.bus.pace import Pace
+from give_runtime.bus.pace import CROWD_SECONDS, Pace, brief
 from give_runtime.live.base import Partition
 from give_runtime.logs import tolerating
 from give_runtime.loops import repeat, together, wait_for_event
@@ -16,6 +16,8 @@ from give_world.host import STALL_SECONDS, Host
 
 SCAN_SECONDS = 0.05
 RENEW_SECONDS = 0.5
+CROWD = 300
+"""So many episodes send a batch of commands every `CROWD_SECONDS`, or sooner."""
 MAX_BATCH = 4_000
 LOG_LINGER_SECONDS = 0.2
 """Play does not wait for the logger, so its messages may as well be few and large."""
@@ -30,7 +32,7 @@ class PartitionRunner:
         self._inbox = Inbox[ToWorld](bus, "world", ToWorld, self._receive)
         self._inbox.name = f"world-{index}-{replica}"
         self._outbox = Outbox(bus.send, 0)
-        self._pace = Pace(bus.rest_seconds)
+        self._pace = Pace(bus.rest_seconds, brief)
         self._log = Outbox(lambda _, body: bus.log(body, index), 0, least=LOG_LINGER_SECONDS)
         self._host = Host()
         self._waiting: list[ToWorld] = []
@@ -71,7 +73,7 @@ class PartitionRunner:
     async def _work(self) -> None:
         while True:
             if not self._waiting:
-                await wait_for_event(self._arrived, SCAN_SECONDS if self._host.episodes else 0.2)
+                await wait_for_event(self._arrived, _patience(len(self._host.episodes)))
             # Without the bus nobody can play: let the clocks stop, and the leases go to another replica.
             if self._inbox.healthy:
                 with tolerating("run episodes"):
@@ -104,8 +106,7 @@ class PartitionRunner:
             result.measure(time.time())
         for inbox, message in result.mail:
             self._outbox.put(inbox, message)
-        for event in result.commit.events.values():
-            self._log.put("", event)
+        self._log.put_all("", result.commit.events.values())
         # Sending takes several rounds of the event loop, and the next batch would hold them up.
         await self._outbox.flush(self.context.bus.rest_seconds)
         # Everything downstream arrives in step with these batches, and so needs no pause of its own.
@@ -146,3 +147,8 @@ class PartitionRunner:
             for invite in waiting:
                 if gateway := gateways.get((invite.system, invite.worker)):
                     self._outbox.put(gateway, encode(invite))
+
+
+def _patience(episodes: int) -> float:
+    """Say how long to wait for messages. A crowd's deadlines can wait for its next batch of commands."""
+    return 0.2 if not episodes else SCAN_SECONDS if episodes < CROWD else 2 * CROWD_SECONDS

@@ -136,10 +136,11 @@ def _away(episode: Episode) -> tuple[Role, ...]:
     """The roles that have left a running episode or gone silent. An outage is not their absence."""
     if episode.progress.origin is None:
         return ()
-    seats = episode.seats.items()
-    return tuple(
-        role for role, seat in seats if (role in episode.silent if seat.connected else not seat.outage)
-    )
+    away: tuple[Role, ...] = ()
+    for role, seat in episode.seats.items():
+        if role in episode.silent if seat.connected else not seat.outage:
+            away += (role,)
+    return away
 
 
 def _hear(episode: Episode, role: Role, seat: SeatState, wall: float) -> None:
