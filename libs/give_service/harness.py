@@ -23,6 +23,8 @@ from give_schemas.errors import UserError
 from give_store.context import Context
 
 LATENCY_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.25, 0.5, 1, 2.5, 5, 10, 30)
+GC_THRESHOLDS = (4_000, 50, 50)
+"""A collection of the youngest objects then takes a few milliseconds, and the others are rare."""
 LOOP_LAG = Histogram("give_event_loop_lag_seconds", "How late the event loop wakes.", buckets=LATENCY_BUCKETS)
 READY = Gauge("give_ready", "1 while /readyz finds no trouble with this service.", ["service"])
 
@@ -114,6 +116,7 @@ class Harness:
         serving = asyncio.create_task(server.serve([self._listener]))
         # Collections of a large heap would pause every game.
         gc.freeze()
+        gc.set_threshold(*GC_THRESHOLDS)
         failure: Exception | None = None
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(work) for work in (_watch_loop(), *map(_run, self._services))]

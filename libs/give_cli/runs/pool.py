@@ -192,9 +192,12 @@ def _play(spec: str, firsts: bytes, joins: Sequence[Any], note: Noter) -> list[P
             as_rows(log), msgspec.json.decode(log[-1].data)["outcome"], summary, note(episode.participant)
         )
 
-    async def every() -> list[Played]:
+    played: list[Played] = []  # As a task's result, the runner would make its whole `repr` twice.
+
+    async def every() -> None:
         new = msgspec.json.decode(firsts, type=dict[str, Started])
-        return await asyncio.gather(*map(one, new, new.values(), joins))
+        played.extend(await asyncio.gather(*map(one, new, new.values(), joins)))
 
     with asyncio.Runner(loop_factory=new_loop) as runner:
-        return runner.run(every())
+        runner.run(every())
+    return played

@@ -87,7 +87,7 @@ def look(scene: Scene, situation: Situation) -> tuple[tuple[Seen, ...], Mapping[
 def pointers_in_view(
     scene: Scene, situation: Situation, instruction: Instructed | None
 ) -> tuple[Pose | None, Seen | None]:
-    if instruction is None:
+    if instruction is None or not (instruction.arrow or instruction.highlight):
         return None, None
     arrow, things = instruction.arrow, look(scene, situation)[0]
     if arrow and not _sees_floor(Eye(walls_of(scene), situation.pose, situation.open_doors), arrow):
