@@ -37,7 +37,7 @@ class Settings:
     max_episodes: int = 2_500
     """Newcomers wait while this many episodes are running."""
     slow_ms: int = 50
-    """Newcomers wait while a matchmaker has 200 episodes or more, and commands take this long on average."""
+    """Newcomers wait while a matchmaker has 200 episodes, and commands take this long beyond batching."""
     world_busy_percent: int = 50
     """A matchmaker fills one world replica until that uses so much of a core. 0 spreads episodes evenly."""
     public_url: str = ""
