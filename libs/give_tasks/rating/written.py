@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from give_core.scales import places, plain
@@ -27,9 +28,10 @@ def read_answer(question: RatingQuestion, value: Any) -> Answer:
 
 
 def number_of(value: Any) -> float:
-    if not math.isfinite(number := float(plain(str(value)))):
-        raise ValueError(f"{value!r} is no number")
-    return number
+    with suppress(ValueError):
+        if math.isfinite(number := float(plain(str(value)))):
+            return number
+    raise ValueError(f"{value!r} is no number")
 
 
 def choice_of(value: Any, offered: Sequence[str]) -> str:

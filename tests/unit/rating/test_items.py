@@ -84,6 +84,7 @@ def test_alternatives_come_from_columns_or_an_object(data):
         (b"id,words\n1,a\n", "row 1: the header needs a column `text`"),
         (b"id,text\n1,a\n2,\n", "row 3: the item has no `text`"),
         (b'id,text\n1,"a\nb"\n1,c\n', r"row 3 \(line 4\): the id '1' is already used \(row 2\)"),
+        (b"id,system,text\n1,a,x\n1,b,y\n", "For a row for each system, set `system` in `rating.columns`"),
         (b"id,text\n1,a,b\n", "row 2: there are 3 cells, but 2 columns"),
         (b'id,text\n1,"a\n2,b\n', "row 2: a quotation mark is not closed"),
         (b"a,b\nx,\n", "row 2: alternative B has no `text`"),

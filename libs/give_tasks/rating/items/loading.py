@@ -101,7 +101,9 @@ def _gathered(found: Iterable[tuple[Row, RatingItem]], filename: str) -> tuple[R
             if (size := len(msgspec.json.encode(item))) > MAX_ITEM_BYTES:
                 raise ValueError(f"the item has {size:,} bytes, and may have {MAX_ITEM_BYTES:,} at most")
             if item.id in items:
-                raise ValueError(f"the id {item.id!r} is already used ({places[item.id]})")
+                hint = ". For a row for each system, set `system` in `rating.columns`"
+                is_long = item.outputs[0].system != items[item.id].outputs[0].system
+                raise ValueError(f"the id {item.id!r} is already used ({places[item.id]}){hint * is_long}")
         items[item.id], places[item.id] = item, row.place.removeprefix(f"{filename}, ")
     if not items:
         raise UserError(f"{filename}: the file has no items")
