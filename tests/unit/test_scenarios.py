@@ -14,6 +14,7 @@ from give_studies.primary import primary_choices
 from give_studies.studyfile import read_study
 from give_tasks.dialog.reliability import pass_k
 from give_tasks.dialog.scenarios import mentions, read_scenarios
+from give_tasks.dialog.summary import _hash
 from give_tasks.dialog.users import LlmUser, Scripted
 from tests.support.llm import CHAT, model_server
 from tests.support.wheel import ROOT
@@ -104,3 +105,12 @@ def test_pass_k_is_unbiased_and_its_interval_covers(k):
     found = [pass_k([[random.random() < p for _ in range(4)] for p in run], k) for run in chances]
     assert sum(each.value for each in found) / len(found) == pytest.approx(truth, abs=0.012)
     assert sum(each.low <= truth <= each.high for each in found) / len(found) >= 0.94
+
+
+def test_the_order_of_its_facts_does_not_make_a_scenario_another_material():
+    scenario = SCENARIOS["book-at-once"]
+    facts = [scenario.facts, dict(reversed(scenario.facts.items())), {"day": "Sunday"}]
+    written, turned, other = (
+        _hash(DialogSettings(scenarios=(msgspec.structs.replace(scenario, facts=each),))) for each in facts
+    )
+    assert written == turned != other

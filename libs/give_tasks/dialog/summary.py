@@ -92,7 +92,7 @@ def count_words(text: str) -> int:
 
 
 class DialogSummariser(Summariser[DialogSettings]):
-    version = 3
+    version = 4
     measures = MEASURES
     successes = frozenset({"completed"})
     effort_unit = "message"
@@ -143,7 +143,11 @@ def _hash(config: DialogSettings) -> str:
     """A scenario is the same material in a study and in a simulation, whose other settings differ."""
     settings = asdict(replace(config, systems_each=None))
     del settings["scenarios"]
-    return hashlib.sha256(msgspec.json.encode(config.scenario or settings)).hexdigest()[:16]
+    # A run stores a scenario's facts sorted, and a study as they were written.
+    data = msgspec.json.encode(
+        config.scenario or settings, order="deterministic" if config.scenario else None
+    )
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def _notes(timeline: Timeline) -> list[Noted]:
