@@ -76,7 +76,7 @@ function SignedIn({ account, path, onLeave }: { account: Account; path: string[]
         <div class="row">
           <strong>give-platform</strong>
           <Tabs label="Console" tabs={tabs} />
-          <a href="manual/" target="_blank" rel="noopener">
+          <a class="button button-quiet" href="manual/" target="_blank" rel="noopener">
             Manual
           </a>
           <Button kind="quiet" onClick={() => api("DELETE", "session").then(onLeave)}>
