@@ -1,4 +1,4 @@
-"""The time and memory of `give report --html` and `give export`, on a made-up study of 5 systems and 3 worlds.
+"""Time and memory of `give report --html` and `give export`, on a made-up study of 5 systems and 3 worlds.
 
 Run `python benchmarks/report.py [GAMES ...]`. Each game has its own participant, with all questionnaires
 answered, and only its first event. 500,000 games need 12 GB of disk. It exits with 1 above 500 MB.

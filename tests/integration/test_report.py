@@ -232,11 +232,14 @@ def test_latex_takes_no_text_for_a_command():
 
 
 async def test_a_dataset_on_disk_gives_the_same_report_and_export(db, study, tmp_path, monkeypatch):
+    def lines(file):
+        return sorted(Path(file).read_bytes().splitlines())
+
     async def results(name):
         dataset, _ = await load(db, study.scope)
         report = build(dataset, request=Request(measure="seconds"))
         files = (await export(db, study.scope, "csv", tmp_path / name)).files
-        tables = {table: sorted(Path(file).read_bytes().splitlines()) for table, file in files.items()}
+        tables = {table: lines(file) for table, file in files.items()}
         return (
             dataset.games[0] is dataset.games[0],
             report.measures,

@@ -204,7 +204,7 @@ def _put_back(report: Report, everybody: Dataset, task: TaskReport, primary: Mea
     if everybody.decisions:
         left_out = count(len(everybody.games) - report.games, report.nouns.episode)
         result_then = " ".join(finding[:2])
-        return f"Exclusions leave out {left_out}, and not all were planned. Without any exclusions: {result_then}"
+        return f"Exclusions leave out {left_out}, not all as planned. Without exclusions: {result_then}"
     excluded = count(report.excluded, "flagged participant")
     return f"The plan excludes {excluded}. With them: {' '.join(finding[:2])}"
 
