@@ -75,7 +75,7 @@ async def fill(db, folder):
 @pytest.fixture(params=["sqlite", "postgresql"])
 async def db(request, tmp_path, monkeypatch):
     monkeypatch.setattr(reading, "EVENTS_AT_ONCE", 50)
-    monkeypatch.setattr(reading, "OTHERS_AT_ONCE", 2)
+    monkeypatch.setattr("give_analysis.stored.PAGE", 2)
     settings = Settings(data=tmp_path)
     if request.param == "postgresql":
         url, namespace = request.getfixturevalue("servers").database_url, request.getfixturevalue("namespace")

@@ -23,7 +23,6 @@ from give_store.tables import answers, assignments, episode_seats, episodes, eve
 from give_studies.questions import questions_of
 
 EVENTS_AT_ONCE = 2_000
-OTHERS_AT_ONCE = 100
 
 Batches = AsyncIterator[tuple[str, list[Values]]]
 """Rows, with the name of their table."""
@@ -47,13 +46,13 @@ async def batches(
                 yield batch
     for table in own.tables:
         yield table.name, list(own.other_rows(table, dataset))
-    async for batch in _people(db, dataset, dataset.by_episode):
+    async for batch in _people(db, dataset):
         yield batch
     for observed in observation_rows(dataset):
         yield "observations", observed
     if recruitment_ids:
-        query = select(recruits).filter_by(study=dataset.scope.study, mode=dataset.scope.mode)
-        async for page in _pages(db, query, recruits.c.participation, OTHERS_AT_ONCE):
+        chosen = recruits.c.study == dataset.scope.study, recruits.c.mode == dataset.scope.mode
+        async for page in _by_id(db, select(recruits), recruits.c.participation, *chosen):
             yield "recruits", [row for row in page if row["participation"] in dataset.people]
 
 
@@ -113,7 +112,7 @@ async def _once(db: Database, query: Select[*tuple[Any, ...]]) -> AsyncIterator[
     yield await _rows(db, query)
 
 
-async def _people(db: Database, dataset: Dataset, games: Mapping[str, Game]) -> Batches:
+async def _people(db: Database, dataset: Dataset) -> Batches:
     scope, questions = dataset.scope, questions_of(dataset.studies)
     place = assignments.c
     query = select(participations, place.condition, place.status, place.systems, place.eligible)
@@ -129,7 +128,7 @@ async def _people(db: Database, dataset: Dataset, games: Mapping[str, Game]) -> 
         exclude = dataset.plan.exclude
         yield "participations", [person_row(r, people[r["id"]], exclude) for r in page if r["id"] in people]
         given = select(answers).where(answers.c.participation.in_(people))
-        rows, game_of = [], cache(games.get)
+        rows, game_of = [], cache(dataset.by_episode.get)
         for row in await _rows(db, given.order_by("participation", "step", "position")):
             if game := row["episode"] and game_of(row["episode"]):
                 row["condition"] = game.condition

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable
 from typing import Any, Generic, NoReturn, TypeVar
 
 import msgspec
@@ -53,14 +53,6 @@ class Outbox:
             waiting.append(encoded)
         else:
             DROPPED.labels("full").inc()
-
-    def put_all(self, destination: str, messages: Collection[bytes]) -> None:
-        waiting = self._waiting.get(destination)
-        if waiting is not None and len(waiting) + len(messages) <= MAX_WAITING:
-            waiting.extend(messages)
-        else:
-            for encoded in messages:
-                self.put(destination, encoded)
 
     async def flush(self, seconds: float) -> None:
         """Wait until what has been put has left, but no longer than `seconds`."""

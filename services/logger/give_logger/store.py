@@ -1,10 +1,8 @@
 """Writes events to the database. Writing one again changes nothing."""
 
 import hashlib
-import re
 import time
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Annotated, Any
 
 import msgspec
@@ -16,31 +14,26 @@ from give_schemas.episode import Ended, Record
 from give_store.database import Database
 from give_store.tables import dead_letters, episodes, events, unfinished
 
+Word = Annotated[str, Meta(pattern=r"^[\w-]{1,64}\Z")]
 EventRow = tuple[Any, ...]
 Number = Annotated[int, Meta(ge=0, lt=2**31)]
-_is_word = lru_cache(1 << 15)(re.compile(r"[\w-]{1,64}").fullmatch)
-"""The same ids come again and again, and looking one up is cheaper than matching it."""
 
 
 class Storable(msgspec.Struct, gc=False):
     """A `Record`, checked so that the database cannot refuse it and with it a whole batch."""
 
-    episode: str
+    episode: Word
     seq: Number
-    type: str
+    type: Word
     at: float
     wall: float
     data: msgspec.Raw
     v: Number
     client_at: float | None = None
     cause: Number | None = None
-    seat: str | None = None
+    seat: Word | None = None
 
     def __post_init__(self) -> None:
-        if not (
-            _is_word(self.episode) and _is_word(self.type) and (self.seat is None or _is_word(self.seat))
-        ):
-            raise ValueError("`episode`, `type` and `seat` must be words of at most 64 characters")
         str(self.data, "utf-8")
         if self.type == "ended":
             msgspec.json.decode(self.data, type=Ended)

@@ -106,7 +106,8 @@ class PartitionRunner:
             result.measure(time.time())
         for inbox, message in result.mail:
             self._outbox.put(inbox, message)
-        self._log.put_all("", result.commit.events.values())
+        for event in result.commit.events.values():
+            self._log.put("", event)
         # Sending takes several rounds of the event loop, and the next batch would hold them up.
         await self._outbox.flush(self.context.bus.rest_seconds)
         # Everything downstream arrives in step with these batches, and so needs no pause of its own.
