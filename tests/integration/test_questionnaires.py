@@ -5,7 +5,9 @@ import json
 from decimal import Decimal
 
 from give_analysis.payments import load_payments
+from give_analysis.report.build import study_report
 from tests.support.player import Player
+from tests.support.studies import blocks
 
 
 def form(id, *items, **more):
@@ -91,6 +93,10 @@ async def test_screening_and_quotas_have_their_own_exit_code_and_payment(platfor
     assert sorted(each.person.exit_reason for each in paid) == [
         "who: adult is No",
         *["who: the quota for “hand is Left” was full"] * 2,
+    ]
+    assert blocks(await study_report(platform.db, "screened"))["screening"].rows == [
+        ["who: the quota for “hand is Left” was full", "2"],
+        ["who: adult is No", "1"],
     ]
 
 

@@ -153,6 +153,7 @@ def build(
         progress=dataset.progress,
         looks=list(looks),
         conditions=dataset.flow.conditions,
+        screening=participants.count_screening(dataset),
         versions=participants.count_versions(dataset),
         other_answers=[*participants.other_answers(dataset), *open_answers.before_task(dataset)],
         runs=dataset.scope.runs,
