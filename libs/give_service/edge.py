@@ -91,7 +91,10 @@ class Edge:
     def new_episode(self) -> str:
         """Make the id of an episode, which decides on which world replica it will run."""
         busy = self._context.settings.world_busy_percent / 100
-        return placed_id(self.inbox.name, self._owners, self._loads, busy)
+        owners = {
+            shard: owner for shard, owner in self._owners.items() if self._context.live.reachable(shard)
+        }
+        return placed_id(self.inbox.name, owners, self._loads, busy)
 
     def send(self, message: ToWorld) -> None:
         if owner := self._owners.get(shard_of(message.episode)):

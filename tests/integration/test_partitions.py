@@ -76,7 +76,7 @@ async def test_games_survive_a_second_server_being_added_and_one_being_lost(
         redises[0].kill()
         await turn(games[1][0])
         await until(lambda: "reach Redis server 1" in platform.services["all"].output)
-        assert partition_of(await Player(platform.url).arrive("parted"), 2) == 1
+        assert {partition_of(await Player(platform.url).arrive("parted"), 2) for _ in range(6)} == {1}
         redises[0].start()
         await turn(games[0][0])
         for player, episode in games.values():

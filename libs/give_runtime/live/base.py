@@ -76,6 +76,10 @@ class LiveStore(ABC):
     async def owners(self) -> Mapping[int, str]:
         """The inbox of each shard's last owner, or nothing if no world service is running."""
 
+    def reachable(self, shard: int) -> bool:
+        """Whether the shard's server answered when it was last asked."""
+        return True
+
     async def loads(self) -> Mapping[str, float]:
         """The share of a core that each owner's process is using, where replicas are possible."""
         return {}

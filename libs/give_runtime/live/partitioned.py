@@ -30,6 +30,7 @@ class PartitionedStore(LiveStore):
     def __init__(self, parts: Sequence[RedisStore]) -> None:
         self._parts = parts
         self._rests_until = dict.fromkeys(parts, 0.0)
+        """It is zero while the server answers."""
 
     @property
     def partitions(self) -> Sequence[Partition]:
@@ -45,8 +46,7 @@ class PartitionedStore(LiveStore):
             with tolerating(f"reach Redis server {part.index + 1}"):
                 async with asyncio.timeout(ANSWER_SECONDS):
                     answers[part] = await ask(part)
-            if part not in answers:
-                self._rests_until[part] = time.monotonic() + REST_SECONDS
+            self._rests_until[part] = 0 if part in answers else time.monotonic() + REST_SECONDS
 
         awake = [part for part in self._parts if time.monotonic() >= self._rests_until[part]]
         await asyncio.gather(*map(one, awake or self._parts))
@@ -66,6 +66,9 @@ class PartitionedStore(LiveStore):
 
     async def owners(self) -> Mapping[int, str]:
         return {shard: owner for each in await self._ask(RedisStore.owners) for shard, owner in each.items()}
+
+    def reachable(self, shard: int) -> bool:
+        return not self._rests_until[self._parts[shard % len(self._parts)]]
 
     async def loads(self) -> Mapping[str, float]:
         return {owner: load for each in await self._ask(RedisStore.loads) for owner, load in each.items()}
