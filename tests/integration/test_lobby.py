@@ -5,14 +5,12 @@ import json
 from collections import Counter
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
-import msgspec
 import pytest
 from msgspec.structs import replace
 
 from give_schemas.study import Givers, Recruitment
 from give_store import studies
 from give_store.erasure import erase
-from give_store.tables import study_versions
 from give_studies import givers
 from give_studies.studyfile import read_study
 from tests.support.erasure import traces
@@ -25,10 +23,14 @@ SEATS = ("source", "middle", "sink")
 PEOPLE = dict.fromkeys(SEATS, "person")
 
 
-async def open_study(platform, id, seats=PEOPLE, **more):
+def written(platform, id, seats, **more):
     file = platform.folder / f"{id}.yaml"
     file.write_text(json.dumps({"format": 2, "id": id, "title": id, "task": "relay", "seats": seats} | more))
-    await studies.apply(platform.db, read_study(file))
+    return read_study(file)
+
+
+async def open_study(platform, id, seats=PEOPLE, **more):
+    await studies.apply(platform.db, written(platform, id, seats, **more))
 
 
 async def arrive(url, study, **parameters):
@@ -174,13 +176,10 @@ async def test_erasing_one_person_erases_the_episode_and_the_others_keep_its_out
 
 async def test_a_person_a_giver_and_a_simulated_player_share_an_episode(embedded):
     seats = {"source": "echo", "middle": "human", "sink": "person"}
-    await open_study(embedded, "mixed-seats", seats)
-    study = await studies.load(embedded.db, "mixed-seats")
+    study = written(embedded, "mixed-seats", seats)
     # A study file may have `givers` only if the task has a page for them. This test needs none.
     study = replace(study, file=replace(study.file, givers=Givers(recruitment=Recruitment())))
-    async with embedded.db.write() as connection:
-        stored = study_versions.update().filter_by(study="mixed-seats")
-        await connection.execute(stored.values(data=msgspec.json.encode(study).decode()))
+    await studies.apply(embedded.db, study)
     worker = await embedded.worker("relay_task:Faithful", name="echo")
     giver = await Giver(embedded.url).join(
         f"{embedded.url}/{await givers.link(embedded.db, study.file, 'live')}"
