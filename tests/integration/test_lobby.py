@@ -175,12 +175,12 @@ async def test_erasing_one_person_erases_the_episode_and_the_others_keep_its_out
 
 
 async def test_a_person_a_giver_and_a_simulated_player_share_an_episode(embedded):
-    seats = {"source": "echo", "middle": "human", "sink": "person"}
+    seats = {"source": "mixed-source", "middle": "human", "sink": "person"}
     study = written(embedded, "mixed-seats", seats)
     # A study file may have `givers` only if the task has a page for them. This test needs none.
     study = replace(study, file=replace(study.file, givers=Givers(recruitment=Recruitment())))
     await studies.apply(embedded.db, study)
-    worker = await embedded.worker("relay_task:Faithful", name="echo")
+    worker = await embedded.worker("relay_task:Faithful", name="mixed-source")
     giver = await Giver(embedded.url).join(
         f"{embedded.url}/{await givers.link(embedded.db, study.file, 'live')}"
     )
