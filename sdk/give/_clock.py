@@ -19,17 +19,18 @@ class Clock:
 
     @property
     def now(self) -> float:
-        if not self.simulated:
-            self._at = max(self._at, monotonic() - self._origin)
+        if not self.simulated and (at := monotonic() - self._origin) > self._at:
+            self._at = at
         return self._at
 
     @property
     def wake_at(self) -> float | None:
-        return min((until for until, _ in self._sleepers.values()), default=None)
+        return min(until for until, _ in self._sleepers.values()) if self._sleepers else None
 
     def observe(self, at: float, received: float) -> None:
         """Take in the time of an event that arrived at the monotonic time `received`."""
-        self._at = max(self._at, at)
+        if at > self._at:
+            self._at = at
         self._origin = received - at
         if self.simulated and self._sleepers:
             for until, alarm in sorted(self._sleepers.values(), key=lambda sleeper: sleeper[0]):

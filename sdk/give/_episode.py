@@ -5,9 +5,11 @@ import logging
 import traceback
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
-from functools import cache, cached_property
+from contextlib import suppress
+from functools import cache, cached_property, reduce
+from operator import or_
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -34,7 +36,7 @@ log = logging.getLogger("give")
 _encode = msgspec.json.Encoder(enc_hook=str, order="deterministic").encode
 
 
-class Arrival(NamedTuple):
+class Arrival(msgspec.Struct, frozen=True, gc=False):
     seq: int
     at: float
     event: Event | None
@@ -53,19 +55,21 @@ _decode_header = msgspec.json.Decoder(_Header).decode
 
 
 @cache
-def _decoders(events: tuple[type[Event], ...]) -> dict[str, Callable[[msgspec.Raw], Event]]:
-    return {tag_of(event): msgspec.json.Decoder(event).decode for event in events}
+def _decoder(events: tuple[type[Event], ...]) -> Callable[[msgspec.Raw], Event]:
+    return msgspec.json.Decoder(reduce(or_, events) if events else None).decode
 
 
 def read_event(system: type[System], data: msgspec.Raw) -> Event | None:
     """Decode an event, unless it is of no use to this system."""
     try:
-        header = _decode_header(data)
-        if header.type == _ENDED:
-            return Ended(header.outcome or "platform_failed")  # Even an outcome of a later version ends it.
-        decode = _decoders(system._give_events).get(header.type)
-        return decode(data) if decode else None
+        return _decoder(system._give_events)(data)
     except msgspec.ValidationError as error:
+        with suppress(msgspec.ValidationError):
+            header = _decode_header(data)
+            if header.type == _ENDED:  # Even an outcome of a later version ends it.
+                return Ended(header.outcome or "platform_failed")
+            if header.type not in map(tag_of, system._give_events):
+                return None
         log.warning("Skipped an event that this version of the SDK cannot read: %s", error)
         return None
 
@@ -139,7 +143,7 @@ class Episode:
             return
         self._seq = arrival.seq
         event, backlog = arrival.event, self._backlog
-        if isinstance(event, Ended):
+        if type(event) is Ended:
             self.end(event.outcome)
         self._clock.observe(arrival.at, arrival.received)
         if self.outcome:
@@ -161,7 +165,8 @@ class Episode:
                     RuntimeError(f"more than {MAX_BACKLOG} events are waiting for a callback to return")
                 )
             self._resume()
-        self._check_soon()
+        if not (self._more and self._more.done()):  # Or else the callbacks are about to run, and then check.
+            self._check_soon()
 
     def end(self, outcome: Outcome) -> None:
         """Stop the background work, and let the callbacks that still wait run out."""
@@ -246,12 +251,13 @@ class Episode:
         while self._backlog or self.outcome is None:
             if self._backlog:
                 arrival = self._backlog.popleft()
-                self._cause, self._waiting_since = arrival.seq, self.now
+                self._cause, self._waiting_since = arrival.seq, self._clock.now
                 await self._guard(self.instance._give_handle, arrival.event)
             else:
                 self._more = self._loop.create_future()
                 self._check_soon()
                 await self._more
+                self._more = None
 
     def _establish(self) -> Awaitable[None]:
         self.instance._give_begin(self._view)
@@ -290,7 +296,7 @@ class Episode:
             return
         asleep = self._clock.is_asleep
         waiting = self._more is not None and not self._more.done()
-        if (waiting or asleep(self._callbacks)) and all(map(asleep, self._tasks)):
+        if (waiting or asleep(self._callbacks)) and (not self._tasks or all(map(asleep, self._tasks))):
             self._reported = self._seq
             wake_at = self._clock.wake_at
             self._emit(Done(self._seat_id, self._seq, None if wake_at is None else min(wake_at, LATEST_WAKE)))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from copy import copy
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import msgspec
 
@@ -19,7 +19,7 @@ MAX_TICKS = 1_000
 _TICK = Tick()
 
 
-class Emitted(NamedTuple):
+class Emitted(msgspec.Struct, frozen=True, gc=False):
     """An event, and what the seats are told of it."""
 
     event: Event
@@ -136,7 +136,7 @@ class Engine:
         for seat, occupant in self.occupants.items():
             if (told := self.rules.shown(event, seat, occupant)) is not None:
                 shown[seat] = told
-        if isinstance(event, Ended):
+        if type(event) is Ended:
             self.outcome = event.outcome
         return Emitted(event, shown)
 

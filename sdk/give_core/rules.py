@@ -33,7 +33,7 @@ class Rules:
             if not re.fullmatch(r"[\w-]{1,64}", tag):
                 raise ValueError(f"the tag {tag!r} may have only letters, digits, - and _, and 64 at most")
             self._events[tag] = msgspec.json.Decoder(kind)
-        self._commands: dict[tuple[Role, object], msgspec.json.Decoder[Command]] = {}
+        self._commands: dict[tuple[Role, str, bool], msgspec.json.Decoder[Command]] = {}
         for seat, occupant in self.usual.items():
             self._decoder(seat, occupant)
         self.config = lru_cache(maxsize=256)(self._config)
@@ -43,9 +43,9 @@ class Rules:
         return msgspec.json.decode(data, type=self.task.config_type)
 
     def _decoder(self, seat: Role, occupant: Occupant) -> msgspec.json.Decoder[Command]:
-        key = seat, (shared := occupant.shared_commands)
+        key = seat, occupant.kind, occupant.system is None
         if (decoder := self._commands.get(key)) is None:
-            allowed = reduce(or_, (*shared, *self.task.commands.get(seat, ())))
+            allowed = reduce(or_, (*occupant.shared_commands, *self.task.commands.get(seat, ())))
             decoder = self._commands[key] = msgspec.json.Decoder(allowed)
         return decoder
 
@@ -94,13 +94,13 @@ class Rules:
         """Return what a seat is told of an event. The occupant is by default the seat's usual one."""
         if type(event) not in _SHARED:
             return self.task.project(event, role)
-        if isinstance(event, Ended):
+        if type(event) is Ended:
             # The detail may hold a traceback, which would tell the other seats who the system is.
             whole = event == ERASED or (
                 (occupant or self.usual[role]).as_system and event.seat in (None, role)
             )
             return event if whole else Ended(event.outcome, seat=event.seat)
-        return event if isinstance(event, Woken) and event.role == role else None
+        return event if type(event) is Woken and event.role == role else None
 
 
 _SHARED = frozenset(SHARED_EVENTS)

@@ -1,9 +1,10 @@
 """Decides what to ask for next: to walk a leg of the route, or to go and use the object at its end."""
 
-from typing import Literal, NamedTuple
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
 
 from give import Pose, World
-from give.geometry import TROPHY, pose_at, side_of, tile_of
+from give.geometry import TROPHY, Situation, pose_at, side_of, tile_of
 from give_agents.guide import alarm_buttons
 from give_agents.landmark.references import Description, describe, in_plain_view, unique_furniture
 from give_agents.landmark.routes import Leg, Routes, Stance
@@ -35,11 +36,22 @@ class Use(NamedTuple):
 
 
 def stance_in(world: World) -> Stance:
-    return Stance(tile_of(world.pose), side_of(world.pose.heading))
+    return _stance_at(world.situation.pose)
+
+
+@lru_cache(maxsize=8_192)
+def _stance_at(pose: Pose) -> Stance:
+    return Stance(tile_of(pose), side_of(pose.heading))
 
 
 def choose(world: World, routes: Routes, target: str, *, lead: bool) -> Walk | Use:
     """Choose the next instruction. With `lead`, the player is walked right up to the target first."""
+    return _choose(world.definition, world.situation, routes, target, lead)
+
+
+@lru_cache(maxsize=2_048)
+def _choose(definition: Any, situation: Situation, routes: Routes, target: str, lead: bool) -> Walk | Use:
+    world = World(definition, situation)
     stance = stance_in(world)
     if (not lead or stance == routes.goal) and (description := refer(world, routes, target, world.pose)):
         return Use(description, there=stance == routes.goal)
@@ -50,7 +62,11 @@ def choose(world: World, routes: Routes, target: str, *, lead: bool) -> Walk | U
     if leg.steps > LONGEST_TOWARDS_ALARM and routes.faces_alarm(walk[-1]):
         return Walk(Leg(stance, leg.turn, leg.steps - 2))
     layout = world.layout
-    through_door = leg.steps > 1 and sum(layout.door_at(*before) is not None for before in walk[:-1]) == 1
+    through_door = (
+        leg.steps > 1
+        and bool(layout.doors)
+        and sum(layout.door_at(*before) is not None for before in walk[:-1]) == 1
+    )
     if leg.steps < SHORTEST_UNCOUNTED:
         return Walk(leg, through_door=through_door)
     if layout.has_wall(*walk[-1]):
@@ -63,7 +79,7 @@ def choose(world: World, routes: Routes, target: str, *, lead: bool) -> Walk | U
 
 def refer(world: World, routes: Routes, target: str, pose: Pose) -> Description | None:
     """Describe the target from a pose, if a player could safely be left to reach it from there."""
-    stance = stance_in(world.at(pose))
+    stance = _stance_at(pose)
     there = stance == routes.goal
     visible = world.visible(pose)
     if not there and (target not in visible or not routes.open_ground(stance.tile, routes.goal.tile)):

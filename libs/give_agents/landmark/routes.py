@@ -6,14 +6,19 @@ from typing import NamedTuple
 
 from give.geometry import SIDES, Layout, Side, Tile, neighbour, opposite, rotated
 
+_remembered = lru_cache(maxsize=8_192)
+"""For what depends on no world, so that all games share it."""
+
 
 class Stance(NamedTuple):
     tile: Tile
     facing: Side
 
+    @_remembered
     def turned(self, quarters: int) -> "Stance":
         return Stance(self.tile, rotated(self.facing, quarters))
 
+    @_remembered
     def stepped(self, *, back: bool = False) -> "Stance":
         return Stance(neighbour(self.tile, opposite(self.facing) if back else self.facing), self.facing)
 
@@ -37,19 +42,28 @@ class Leg(NamedTuple):
 
     def stances(self) -> list[Stance]:
         """Return every stance of a player who does as told, ending with the last."""
-        passed = [self.start]
-        if self.turn == 2:
-            passed += [self.start.turned(-1), self.start.turned(1)]
-        passed.append(self.start.turned(self.turn))
-        passed += self.walk()[1:]
-        return list(dict.fromkeys([*passed, passed[-1].turned(self.last_turn)]))
+        return list(_stances(self))
 
     def walk(self) -> list[Stance]:
         """Return the stance before the first step and after each one."""
-        passed = [self.start.turned(self.turn)]
-        for _ in range(abs(self.steps)):
-            passed.append(passed[-1].stepped(back=self.steps < 0))
-        return passed
+        return list(_walk(self))
+
+
+@_remembered
+def _stances(leg: Leg) -> tuple[Stance, ...]:
+    passed = [leg.start]
+    if leg.turn == 2:
+        passed += [leg.start.turned(-1), leg.start.turned(1)]
+    passed += _walk(leg)
+    return tuple(dict.fromkeys([*passed, passed[-1].turned(leg.last_turn)]))
+
+
+@_remembered
+def _walk(leg: Leg) -> tuple[Stance, ...]:
+    passed = [leg.start.turned(leg.turn)]
+    for _ in range(abs(leg.steps)):
+        passed.append(passed[-1].stepped(back=leg.steps < 0))
+    return tuple(passed)
 
 
 class Routes:
@@ -66,7 +80,7 @@ class Routes:
         return self.layout.passable(stance.tile, stance.facing, self.open_doors)
 
     def faces_alarm(self, stance: Stance) -> bool:
-        return neighbour(stance.tile, stance.facing) in self.armed and self.passable(stance)
+        return stance.stepped().tile in self.armed and self.passable(stance)
 
     def alarms_beside(self, tile: Tile) -> set[Tile]:
         """Return the armed tiles that are one step from this one."""

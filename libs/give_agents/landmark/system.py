@@ -14,6 +14,7 @@ from give_agents.landmark.questions import understand
 from give_agents.landmark.routes import Leg, Routes, Stance, routes_to
 from give_agents.landmark.stretches import choose_stretch
 from give_agents.landmark.watch import Cue, Halt, Watch
+from give_agents.versions import as_released
 
 MOST_TURNS_IN_A_ROW = 3
 """A player on their own way to an object who turns more often than this is taken to be looking for it."""
@@ -22,7 +23,7 @@ MOST_TURNS_IN_A_ROW = 3
 class Landmark(Guide):
     """Gives a stretch of the way at a time, and describes each button as soon as it can be told apart."""
 
-    version = source_version(Path(__file__).parent.glob("*.py"))
+    version = as_released(source_version(Path(__file__).parent.glob("*.py")))
 
     _target: str
     _routes: Routes
@@ -260,6 +261,8 @@ class Landmark(Guide):
         if isinstance(asked, Use):
             warn = asked.there and self._risky_press() and not self.said.endswith(wording.NOT_THE_OTHERS)
             return wording.NOT_THE_OTHERS if warn else ""
+        if not layout.alarm_tiles:
+            return ""
         walk = asked.leg.walk()
         if asked.leg.steps > 0 and routes.faces_alarm(walk[-1]):
             return wording.KEEP_OFF if self._watch else wording.NO_FURTHER

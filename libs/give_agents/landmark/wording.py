@@ -1,5 +1,7 @@
 """The English of the `landmark` baseline."""
 
+from functools import lru_cache
+
 from give import World
 from give.geometry import TROPHY, Layout
 from give_agents.guide import button_noun, place_among
@@ -27,6 +29,7 @@ _TURNS = {-1: "turn left", 1: "turn right", 2: "turn around"}
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
+@lru_cache(maxsize=8_192)
 def direct(walk: Walk) -> str:
     if walk.words:
         return walk.words

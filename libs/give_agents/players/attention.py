@@ -24,6 +24,7 @@ class Topic(NamedTuple):
 
 class Attention:
     view: View
+    stance: Stance
 
     def __init__(self) -> None:
         self.forbidden: list[Description] = []
@@ -33,10 +34,6 @@ class Attention:
         self._entrances: list[Seen] = []
         """Each door that the player came through, as seen from the room that it came into."""
         self._north: int | None = None
-
-    @property
-    def stance(self) -> Stance:
-        return Stance(self.view.tile, self.view.facing)
 
     @property
     def last(self) -> Seen | None:
@@ -53,7 +50,7 @@ class Attention:
         for side in view.known_floor[view.tile].doorways if self.looked else ():
             if neighbour(view.tile, side) == self.view.tile:
                 self._entrances.append(doorway(view.tile, side))
-        self.view = view
+        self.view, self.stance = view, Stance(view.tile, view.facing)
         self.looked.add(self.stance)
 
     def note(self, what: Description, thing: Seen | None = None, *, is_done: bool = False) -> None:

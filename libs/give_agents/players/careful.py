@@ -112,7 +112,8 @@ class Careful(Player):
             self._notices_at = view.now + self.reaction - STRIDE_SECONDS
         unread, striding, self._striding = (*self._unnoticed, *view.unread), self._striding, False
         self._unnoticed = unread if striding and view.now < self._notices_at else ()
-        return view._replace(unread=() if self._unnoticed else unread)
+        noticed = () if self._unnoticed else unread
+        return view if noticed == view.unread else view._replace(unread=noticed)
 
     def _time(self, seconds: float) -> float:
         return round(seconds * self._pace * self.random.uniform(0.8, 1.2), 3)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from give.geometry import rotated
+from give.players import View
 from give_agents.players import routes
 from give_agents.players.meaning import (
     PLACES,
@@ -81,7 +82,7 @@ class Navigator(Walker):
             and (step.roughly or (step.heading and not step.goal))
         )
         self.has_doubts |= bool(
-            total > GOOD_FIT or is_close or is_vague or _leaves_open(step, later, best, Map(self.view))
+            total > GOOD_FIT or is_close or is_vague or _leaves_open(step, later, best, self.view)
         )
         if isinstance(step, Face) and step.what[0].kind in FURNITURE:
             mind.note(replace(step.what[0], bearing=None))
@@ -156,12 +157,12 @@ def _is_tie(options: list[tuple[float, routes.Option]]) -> bool:
     return any(other - cost < TIE and option.stances[-1] != best.stances[-1] for other, option in others)
 
 
-def _leaves_open(step: Step, later: Sequence[Step], option: routes.Option, known: Map) -> bool:
+def _leaves_open(step: Step, later: Sequence[Step], option: routes.Option, view: View) -> bool:
     """Whether the last step sends the player into a hall without saying how far, as "take a left" does."""
     if later or not isinstance(step, Turn | Walk):
         return False
     if isinstance(step, Turn):
-        hall = known.path(option.stances[-1])[1:2] if step.into_way else []
+        hall = Map(view).path(option.stances[-1])[1:2] if step.into_way else []
     else:
         hall = list(option.stances[2:-1]) if step.steps is None and not step.goal else []
-    return any(not (known.is_open(each, -1) and known.is_open(each, 1)) for each in hall)
+    return any(not {-1, 1}.issubset(Map(view).exits(each)) for each in hall)

@@ -3,9 +3,9 @@
 A cost is 0 for a perfect fit, and None for no fit.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from give.geometry import SIDES, VECTORS, Side, Tile, neighbour, opposite, rotated
@@ -24,9 +24,11 @@ class Stance(NamedTuple):
     tile: Tile
     facing: Side
 
+    @lru_cache(maxsize=8_192)  # noqa: B019 - a stance holds on to nothing
     def turned(self, quarters: int) -> "Stance":
         return Stance(self.tile, rotated(self.facing, quarters))
 
+    @lru_cache(maxsize=8_192)  # noqa: B019
     def ahead(self) -> "Stance":
         return Stance(neighbour(*self), self.facing)
 
@@ -43,14 +45,14 @@ def best(costs: Iterator[float | None]) -> float | None:
 class Map:
     def __init__(self, view: View) -> None:
         self.floor = view.known_floor
-        self.things = list(view.known_things.values())
-        self._on: dict[Tile, list[Seen]] = defaultdict(list)
-        for thing in self.things:
-            self._on[thing.tile].append(thing)
+        self.things = view.known_things.values()
+        self._armed = [thing.tile for thing in self.things if thing.is_armed]
 
     def is_open(self, stance: Stance, bearing: int = 0) -> bool:
         floor = self.floor.get(stance.tile)
-        return floor is not None and rotated(stance.facing, bearing) not in floor.blocked
+        return (
+            floor is not None and (stance.turned(bearing) if bearing else stance).facing not in floor.blocked
+        )
 
     def exits(self, stance: Stance) -> list[int]:
         return [bearing for bearing in (0, -1, 1, 2) if self.is_open(stance, bearing)]
@@ -62,15 +64,14 @@ class Map:
         """List the stances from here to the next wall or armed tile, or with `winding` round each bend."""
         path = [start]
         while len(path) < LONGEST_PATH:
-            here, exits = path[-1], self.exits(path[-1])
-            if winding and len(path) > 1 and exits in ([-1, 2], [1, 2]):
+            here = path[-1]
+            if winding and len(path) > 1 and (exits := self.exits(here)) in ([-1, 2], [1, 2]):
                 here = here.turned(exits[0])
-            elif 0 not in exits:
+            elif not self.is_open(here):
                 break
-            ahead = neighbour(*here)
-            if any(thing.is_armed for thing in self._on.get(ahead, ())):
+            if (ahead := here.ahead()).tile in self._armed:
                 break
-            path.append(Stance(ahead, here.facing))
+            path.append(ahead)
         return path
 
     def cost_at(self, what: Description, stance: Stance) -> float | None:
@@ -164,7 +165,9 @@ class Map:
 
     def _place(self, what: Description, stance: Stance) -> float | None:
         exits, kind = self.exits(stance), what.kind
-        if what.quality == "empty" and any(each.kind in FURNITURE for each in self._on.get(stance.tile, ())):
+        if what.quality == "empty" and any(
+            each.kind in FURNITURE for each in self.things if each.tile == stance.tile
+        ):
             return None
         if kind == "wall" and what.bearing:
             return None if what.bearing in exits else 0

@@ -71,7 +71,9 @@ def _options(
             is_here = what.bearing is not None or fits[1] is not None or not is_known
             yield Option((0.1 * (not is_here)) if holds else 0.7 if expected else 0.4, (start,))
         case Walk():
-            for quarters in (0,) if step.backward else IMPLICIT_TURN:
+            is_aimless = not (step.heading or step.goal or step.passing)
+            keeps_on = step.backward or (is_aimless and (turned or known.is_open(start)))
+            for quarters in (0,) if keeps_on else IMPLICIT_TURN:
                 yield from _walks(known, step, start, quarters, later, turned=turned)
 
 

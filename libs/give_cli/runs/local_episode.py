@@ -32,7 +32,7 @@ class LocalEpisode:
         """Stands still, so that none of the world service's time-outs can fall due."""
         self._world = WorldEpisode(id, encode(started), None, self._wall)
         self._outputs: list[Output] = []
-        self._answered = asyncio.Event()
+        self._answered = asyncio.Future[None]()
 
     async def play(self, system: type[System], join: Callable[[Attached], Participant]) -> list[Record]:
         world, snapshots = self._world, dict[str, Attached]()
@@ -53,7 +53,7 @@ class LocalEpisode:
             await self._tell_system(program, [])
             while world.pending or not world.outcome:
                 if not world.pending:
-                    world.advance(self._wall)
+                    world.advance_simulated(self._wall)
                 if not (role := next(iter(world.pending), "")):
                     raise NeedsServicesError
                 if events := world.pending.pop(role)[1]:
@@ -68,14 +68,18 @@ class LocalEpisode:
 
     def _emit(self, output: Output) -> None:
         self._outputs.append(output)
-        if not isinstance(output, Act):
-            self._answered.set()
+        if type(output) is not Act and not self._answered.done():
+            self._answered.set_result(None)
 
     def _do(self, role: str, command: str, key: int | None = None, cause: int | None = None) -> None:
-        world, acked = self._world, self._world.seats[role].acked
+        world = self._world
         if not world.outcome:
-            order = Do(world.id, role, 1, role, acked + 1, acked, command, key, None, cause)
-            seating.receive(world, order, self._wall, lambda *_: None)
+            seat = world.seats[role]
+            seating.do(world, seat, Do(world.id, role, 1, role, 0, 0, command, key, None, cause), self._wall)
+            while seat.refusals and role == SYSTEM:
+                logging.getLogger("give").warning(
+                    "The platform refused a command: %s", seat.refusals.pop().reason
+                )
 
     def _ready(self, role: str, seq: int, wake_at: float | None) -> None:
         seat = self._world.seats[role]
@@ -96,18 +100,16 @@ class LocalEpisode:
         for each in events:
             program.deliver(Arrival(each.seq, each.at, read_event(system, each.event), asked))
         if not program.outcome:
-            await self._answered.wait()
-        self._answered.clear()
+            await self._answered
+        self._answered = self._answered.get_loop().create_future()
         if time.monotonic() - asked > self._world.started.limits.away_seconds:
             raise NeedsServicesError
         outputs, self._outputs = self._outputs, []
         for output in outputs:
-            if isinstance(output, Act):
+            if type(output) is Act:
                 self._do(SYSTEM, str(output.command, "utf-8"), output.n, output.cause)
                 program.acknowledged = output.n
-                for refusal in self._world.seats[SYSTEM].refusals:
-                    logging.getLogger("give").warning("The platform refused a command: %s", refusal.reason)
-            elif isinstance(output, Done):
+            elif type(output) is Done:
                 self._ready(SYSTEM, output.seq, output.wake_at)
             else:
                 raise NeedsServicesError

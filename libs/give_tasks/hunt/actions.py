@@ -1,11 +1,12 @@
 """What the player may do, and the events that follow."""
 
-from msgspec.structs import replace
+from functools import lru_cache
+from typing import Literal
 
 from give_core.task import RefusedError
 from give_schemas import hunt
 from give_schemas.base import Event
-from give_tasks.hunt.geometry import neighbour, opposite, pose_at, rotated, side_of, tile_of
+from give_tasks.hunt.geometry import KEPT_POSES, neighbour, opposite, pose_at, rotated, side_of, tile_of
 from give_tasks.hunt.reach import within_reach
 from give_tasks.hunt.roaming import clear_of_doors, walk
 from give_tasks.hunt.state import State
@@ -15,36 +16,43 @@ Action = hunt.Move | hunt.Turn | hunt.Walk | hunt.Press | hunt.Take
 
 def act(state: State, action: Action, now: float) -> list[Event]:
     """The action's own event, then `AlarmSounded` if it set the alarm off."""
-    match action:
-        case hunt.Move() | hunt.Turn() if state.moves_freely:
+    if type(action) is hunt.Move or type(action) is hunt.Turn:
+        if state.moves_freely:
             raise RefusedError("wrong_movement", "This game has free movement: send 'walk'.")
-        case hunt.Walk():
-            if not state.moves_freely:
-                raise RefusedError("wrong_movement", "This game is on the grid: send 'move' or 'turn'.")
-            return walk(state, action, now)
-        case hunt.Move():
+        if type(action) is hunt.Move:
             return _move(state, action)
-        case hunt.Turn():
-            pose = state.situation.pose
-            facing = rotated(side_of(pose.heading), -1 if action.direction == "left" else 1)
-            return [hunt.Turned(action.direction, pose_at(tile_of(pose), facing))]
-        case hunt.Press():
-            return _press(state, action.button)
-        case hunt.Take():
-            return _take(state)
+        return [_turned(state.progress.situation.pose, action.direction)]
+    if isinstance(action, hunt.Walk):
+        if not state.moves_freely:
+            raise RefusedError("wrong_movement", "This game is on the grid: send 'move' or 'turn'.")
+        return walk(state, action, now)
+    return _press(state, action.button) if isinstance(action, hunt.Press) else _take(state)
+
+
+@lru_cache(maxsize=KEPT_POSES)
+def _turned(pose: hunt.Pose, direction: Literal["left", "right"]) -> hunt.Turned:
+    facing = rotated(side_of(pose.heading), -1 if direction == "left" else 1)
+    return hunt.Turned(direction, pose_at(tile_of(pose), facing))
+
+
+@lru_cache(maxsize=KEPT_POSES)
+def _moved(
+    pose: hunt.Pose, direction: Literal["forward", "backward"]
+) -> tuple[hunt.Tile, hunt.Side, hunt.Moved]:
+    """Return the edge that a step crosses, and its event if nothing is in the way."""
+    tile, facing = tile_of(pose), side_of(pose.heading)
+    side = facing if direction == "forward" else opposite(facing)
+    return tile, side, hunt.Moved(direction, pose_at(neighbour(tile, side), facing))
 
 
 def _move(state: State, move: hunt.Move) -> list[Event]:
-    layout, situation = state.mechanics.layout, state.situation
-    tile, facing = tile_of(situation.pose), side_of(situation.pose.heading)
-    side = facing if move.direction == "forward" else opposite(facing)
+    layout, situation = state.mechanics.layout, state.progress.situation
+    tile, side, moved = _moved(situation.pose, move.direction)
     if not layout.passable(tile, side, situation.open_doors):
         obstacle = "A closed door" if layout.door_at(tile, side) else "A wall"
         raise RefusedError("blocked", f"{obstacle} is in the way.")
-    pose = pose_at(neighbour(tile, side), facing)
-    moved = hunt.Moved(move.direction, pose)
-    if alarm := state.mechanics.armed_tile_under(replace(situation, pose=pose)):
-        return [moved, hunt.AlarmSounded(alarm, situation.pose if state.config.tutorial else pose)]
+    if situation.armed_tiles and (alarm := layout.armed_at(neighbour(tile, side), situation)):
+        return [moved, hunt.AlarmSounded(alarm, situation.pose if state.config.tutorial else moved.pose)]
     return [moved]
 
 

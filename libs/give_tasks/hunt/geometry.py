@@ -26,6 +26,8 @@ SIDES: tuple[Side, ...] = ("north", "east", "south", "west")
 
 VECTORS: dict[Side, Tile] = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
 HEADINGS: dict[Side, float] = {"north": 0.0, "east": 90.0, "south": 180.0, "west": 270.0}
+KEPT_POSES = 8_192
+"""The size of a cache by pose. All worlds share the grid, so such a cache is soon warm."""
 
 
 def side_of(heading: float) -> Side:
@@ -58,6 +60,7 @@ def offset(pose: Pose, point: tuple[float, float]) -> tuple[float, float]:
     return x * dy - y * dx, x * dx + y * dy
 
 
+@lru_cache(maxsize=KEPT_POSES)
 def snapped(pose: Pose) -> Pose:
     """The nearest pose of the grid."""
     return pose_at(tile_of(pose), side_of(pose.heading))
@@ -69,7 +72,7 @@ def rotated(side: Side, quarters: int) -> Side:
 
 
 def opposite(side: Side) -> Side:
-    return rotated(side, 2)
+    return SIDES[SIDES.index(side) - 2]
 
 
 def neighbour(tile: Tile, side: Side) -> Tile:
@@ -110,6 +113,12 @@ class Layout:
         self._buttons: dict[tuple[Tile, Side], tuple[Button, ...]] = {}
         for button in scene.buttons:
             self._buttons[button.tile, button.wall] = (*self.buttons_on(button.tile, button.wall), button)
+        self._barriers = {edge: door.id for edge, door in self._doors.items()}
+        """The id of the door on an edge, or nothing for a wall."""
+        for tile, room in self.tiles.items():
+            for side in SIDES:
+                if self.tiles.get(neighbour(tile, side)) is not room and self.has_wall(tile, side):
+                    self._barriers |= dict.fromkeys(both_faces(tile, side), "")
 
     def room_at(self, tile: Tile) -> Room | None:
         return self.tiles.get(tile)
@@ -140,8 +149,8 @@ class Layout:
 
     def passable(self, tile: Tile, side: Side, open_doors: Collection[str]) -> bool:
         """Whether one can step, or see, across this edge of a floor tile. Alarm tiles block nothing."""
-        door = self._doors.get((tile, side))
-        return not self.has_wall(tile, side) and (door is None or door.id in open_doors)
+        barrier = self._barriers.get((tile, side))
+        return barrier is None or barrier in open_doors
 
 
 def both_faces(tile: Tile, side: Side) -> tuple[tuple[Tile, Side], tuple[Tile, Side]]:

@@ -2,6 +2,8 @@
 
 from math import isfinite
 
+from msgspec.structs import replace
+
 from give_schemas import hunt
 from give_tasks.hunt.geometry import Layout, tile_of
 
@@ -40,4 +42,4 @@ def _centred(arrow: hunt.Pose) -> hunt.Pose:
 
 def for_player(event: hunt.Instructed) -> hunt.Instructed:
     """The text and the pointers. What the system meant by them stays in the log."""
-    return hunt.Instructed(event.number, event.text, arrow=event.arrow, highlight=event.highlight)
+    return event if event.refers_to is None else replace(event, refers_to=None)

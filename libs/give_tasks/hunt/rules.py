@@ -20,6 +20,7 @@ from give_tasks.hunt.visibility import visible_objects
 
 __all__ = ["Hunt", "State"]
 
+_ACTIONS = (hunt.Move, hunt.Turn, hunt.Walk, hunt.Press, hunt.Take)
 _DEEDS = (
     hunt.Moved,
     hunt.Turned,
@@ -40,16 +41,7 @@ class Hunt(Task[hunt.HuntConfig, State]):
 
     config_type = hunt.HuntConfig
     commands = {
-        "participant": (
-            hunt.Move,
-            hunt.Turn,
-            hunt.Walk,
-            hunt.Press,
-            hunt.Take,
-            hunt.AskForHelp,
-            hunt.Say,
-            hunt.Display,
-        ),
+        "participant": (*_ACTIONS, hunt.AskForHelp, hunt.Say, hunt.Display),
         "system": (hunt.Instruct,),
     }
     events = (*_DEEDS, hunt.Instructed, hunt.PointerRefused, hunt.Displayed, hunt.Status, hunt.LessonAdvanced)
@@ -64,29 +56,25 @@ class Hunt(Task[hunt.HuntConfig, State]):
         if state.progress.over:
             raise RefusedError("ended", "The game is over.")
         events: list[Event]
-        match command:
-            case Tick():
-                due = self.deadline(state)
-                if due is None or now < due:
-                    return state, ()
-                return _respond(state, [], now)
-            case hunt.Move() | hunt.Turn() | hunt.Walk() | hunt.Press() | hunt.Take():
-                return _respond(state, act(state, command, now), now)
-            case hunt.Instruct():
-                events = _instruct(state, command)
-            case hunt.Say():
-                allowed = state.config.options.talk and not state.config.tutorial
-                events = [say(command, allowed=allowed, rested_at=state.progress.rested_at, now=now)]
-            case hunt.Display(number):
-                if not 1 <= number <= state.progress.instruction_count:
-                    raise RefusedError("unknown_instruction", "No instruction has that number.")
-                return state, [hunt.Displayed(number)]
-            case hunt.AskForHelp():
-                events = [hunt.HelpRequested()]
-                if state.config.tutorial:
-                    return _respond(state, events, now)
-            case _:
-                raise RefusedError("unknown_command", f"The hunt has no command '{tag_of(command)}'.")
+        if type(command) is Tick:
+            due = self.deadline(state)
+            return (state, ()) if due is None or now < due else _respond(state, [], now)
+        if type(command) is hunt.Instruct:
+            events = _instruct(state, command)
+        elif type(command) is hunt.Display:
+            if not 1 <= command.number <= state.progress.instruction_count:
+                raise RefusedError("unknown_instruction", "No instruction has that number.")
+            return state, [hunt.Displayed(command.number)]
+        elif isinstance(command, _ACTIONS):
+            return _respond(state, act(state, command, now), now)
+        elif isinstance(command, hunt.AskForHelp):
+            events = [hunt.HelpRequested()]
+            return _respond(state, events, now) if state.config.tutorial else (state, events)
+        elif isinstance(command, hunt.Say):
+            allowed = state.config.options.talk and not state.config.tutorial
+            events = [say(command, allowed=allowed, rested_at=state.progress.rested_at, now=now)]
+        else:
+            raise RefusedError("unknown_command", f"The hunt has no command '{tag_of(command)}'.")
         return state.after(events, now), events
 
     def fold(self, state: State, event: Event, at: float) -> State:
@@ -120,9 +108,9 @@ class Hunt(Task[hunt.HuntConfig, State]):
             return event if type(event) in _FOR_SYSTEM else None
         if type(event) not in _FOR_PLAYER:
             return None
-        if isinstance(event, hunt.Instructed):
+        if type(event) is hunt.Instructed:
             return for_player(event)
-        return hunt.Pressed(event.button, event.situation) if isinstance(event, hunt.Pressed) else event
+        return hunt.Pressed(event.button, event.situation) if type(event) is hunt.Pressed else event
 
 
 def _state(config: hunt.HuntConfig, progress: HuntProgress) -> State:
@@ -136,15 +124,15 @@ def _respond(state: State, deeds: list[Event], now: float) -> tuple[State, list[
     state = state.after(deeds, now) if deeds else state
     if state.config.tutorial:
         response = tutorial.respond(state, deeds)
-    elif deeds and isinstance(deeds[-1], hunt.Walked) and not shows_on_grid(deeds[-1]):
+    elif deeds and type(last := deeds[-1]) is hunt.Walked and not shows_on_grid(last):
         # Working out what is in view costs far more than the walk, so a small move waits for the next tick.
         return state, deeds
     else:
-        situation = state.situation
+        situation = state.progress.situation
         response = [hunt.Status(situation.pose, visible_objects(state.mechanics.layout.scene, situation))]
         if situation.trophy_taken:
             response.append(Ended("won"))
-        elif deeds and isinstance(alarm := deeds[-1], hunt.AlarmSounded):
+        elif deeds and type(alarm := deeds[-1]) is hunt.AlarmSounded:
             kind = "button" if alarm.source in state.mechanics.layout.buttons else "tile"
             response.append(Ended("lost", f"alarm {kind} {alarm.source}"))
     return state.after(response, now), deeds + response
@@ -159,5 +147,7 @@ def _instruct(state: State, command: hunt.Instruct) -> list[Event]:
     if target is not None and target not in layout.places and target not in layout.rooms:
         raise RefusedError("unknown_object", f"refers_to is {target!r}, but no object or room has that id.")
     number = state.progress.instruction_count + 1
+    if command.arrow is None and command.highlight is None:
+        return [hunt.Instructed(number, command.text, target)]
     arrow, highlight, refused = pointers(command, number, layout, state.config.options)
     return [hunt.Instructed(number, command.text, target, arrow, highlight), *refused]

@@ -20,7 +20,7 @@ class Walls:
     def __init__(
         self, floors: tuple[tuple[Tile, ...], ...], openings: tuple[Edge, ...], doors: tuple[Door, ...]
     ) -> None:
-        rooms = {tile: room for room, tiles in enumerate(floors) for tile in tiles}
+        self.rooms = rooms = {tile: room for room, tiles in enumerate(floors) for tile in tiles}
         self._gaps: dict[tuple[Tile, Tile], str | None] = {
             ((x, y), (x + dx, y + dy)): None
             for (x, y), room in rooms.items()
@@ -37,6 +37,9 @@ class Walls:
         (x, y), (dx, dy) = tile, OUTWARDS[wall]
         self._gaps[tile, (x + dx, y + dy)] = self._gaps[(x + dx, y + dy), tile] = door
         self.posts |= {(x + (dx + end * dy) / 2, y + (dy + end * dx) / 2) for end in (-1, 1)}
+
+    def is_solid(self, tile: Tile, neighbour: Tile) -> bool:
+        return (tile, neighbour) not in self._gaps
 
     def is_clear(self, tile: Tile, neighbour: Tile, open_doors: tuple[str, ...]) -> bool:
         door = self._gaps.get((tile, neighbour), "")

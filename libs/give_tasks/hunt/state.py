@@ -59,16 +59,19 @@ class State(NamedTuple):
         progress = self.progress
         for event in events:
             progress = _fold(progress, event, at)
-        return State(self.config, self.mechanics, progress)
+        return tuple.__new__(State, (self.config, self.mechanics, progress))  # Twice as fast as `State`.
 
 
 def _fold(now: HuntProgress, event: Event, at: float) -> HuntProgress:
+    # The frequent events come first, since each `case` takes as long as five of these comparisons.
+    if type(event) is hunt.Status:
+        due = floor(at) + 1.0
+        return now if due == now.status_due else replace(now, status_due=due)
+    if type(event) is hunt.Moved or type(event) is hunt.Turned:
+        return replace(now, situation=replace(now.situation, pose=event.pose), unprompted=now.unprompted + 1)
+    if type(event) is hunt.Instructed:
+        return replace(now, instructions=(*now.instructions[-1:], for_player(event)), unprompted=0)
     match event:
-        case hunt.Status():
-            return replace(now, status_due=floor(at) + 1.0)
-        case hunt.Moved() | hunt.Turned():
-            situation = replace(now.situation, pose=event.pose)
-            return replace(now, situation=situation, unprompted=now.unprompted + 1)
         case hunt.Walked():
             return replace(
                 now,
@@ -76,9 +79,6 @@ def _fold(now: HuntProgress, event: Event, at: float) -> HuntProgress:
                 unprompted=now.unprompted + shows_on_grid(event),
                 walked_until=max(now.walked_until, at - SLACK_SECONDS) + event.distance / SPEED,
             )
-        case hunt.Instructed():
-            last_two = (*now.instructions[-1:], for_player(event))
-            return replace(now, instructions=last_two, unprompted=0)
         case hunt.Pressed():
             code = now.code_progress if event.code_progress is None else event.code_progress
             return replace(now, situation=event.situation, code_progress=code, unprompted=now.unprompted + 1)

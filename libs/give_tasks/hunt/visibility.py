@@ -7,10 +7,12 @@ the safe is open as well. Objects are measured as a few boxes each, and are not 
 Off the grid, a sliver of a door frame or of furniture at the very edge of the view can be misjudged.
 """
 
-import math
 from collections.abc import Iterator
 from functools import lru_cache
+from math import atan2, ceil, hypot, pi, tan
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from give_schemas.hunt import PICTURE, SAFE, TROPHY, Pose, Scene, Situation, Tile
 from give_tasks.hunt import camera
@@ -36,7 +38,7 @@ class ScreenPosition(NamedTuple):
     """Along the floor from the player's position, in tiles."""
 
 
-class _Box(NamedTuple):
+class _Box(Struct, frozen=True, gc=False):
     id: str
     tile: Tile
     west: float
@@ -46,16 +48,14 @@ class _Box(NamedTuple):
     shape: Shape
 
 
-class _Treasure(NamedTuple):
-    aside: bool
-    open: bool
-    taken: bool
+_Treasure = tuple[bool, bool, bool]
+"""Whether the picture is aside, the safe is seen to be open, and the trophy is taken."""
 
 
 def visible_objects(scene: Scene, situation: Situation) -> tuple[str, ...]:
     """Return the sorted ids of all that the view shows. The pose need not be on the grid."""
     aside = situation.picture_aside
-    treasure = _Treasure(aside, aside and situation.safe_open, situation.trophy_taken)
+    treasure = aside, aside and situation.safe_open, situation.trophy_taken
     return _visible(scene, situation.pose, situation.open_doors, treasure)
 
 
@@ -74,7 +74,7 @@ def screen_position(
     return ScreenPosition(
         right / ahead / FRAME_RIGHT,
         2 * (up - FRAME_BOTTOM) / (FRAME_TOP - FRAME_BOTTOM) - 1,
-        math.hypot(x - pose.x, y - pose.y),
+        hypot(x - pose.x, y - pose.y),
     )
 
 
@@ -88,51 +88,61 @@ def _visible(scene: Scene, pose: Pose, open_doors: tuple[str, ...], treasure: _T
     eye, windows = sight_from(walls_of(scene), pose, open_doors)
     boxes = _boxes_by_tile(scene, open_doors, treasure)
     shares: dict[str, float] = {}
-    for tile, spans in windows.items():
-        for box in boxes.get(tile, ()):
-            share = shares.get(box.id, 0)
-            if share < LEAST_SHARE:
-                shares[box.id] = share + _share(eye, box, spans)
-    return tuple(sorted(name for name, share in shares.items() if share >= LEAST_SHARE))
+    for tile in windows.keys() & boxes.keys():
+        for box in boxes[tile]:
+            if (share := shares.get(box.id, 0)) < LEAST_SHARE:
+                shares[box.id] = share + _share(eye, box, windows[tile])
+    return tuple(sorted([name for name, share in shares.items() if share >= LEAST_SHARE]))
 
 
 def _share(eye: Eye, box: _Box, spans: list[Span]) -> float:
-    """Return the share of the frame that a box covers in these directions, counting only as far as needed."""
-    bearings = [eye.bearing(x, y) for x in (box.west, box.east) for y in (box.south, box.north)]
-    left, right = min(bearings), max(bearings)
-    if right - left > math.pi:
-        left, right = -math.pi, math.pi
-    share = 0.0
+    """Return the share of the frame that a box covers in these directions, counting only as far as needed.
+
+    This is most of the cost of a new view. `min` and `max` would double it, so it does without them.
+    """
+    sin, cos, shape = eye.sin, eye.cos, box.shape
+    west, east, south, north = box.west - eye.x, box.east - eye.x, box.south - eye.y, box.north - eye.y
+    left, _, _, right = sorted(
+        (
+            atan2(west * cos - south * sin, west * sin + south * cos),
+            atan2(west * cos - north * sin, west * sin + north * cos),
+            atan2(east * cos - south * sin, east * sin + south * cos),
+            atan2(east * cos - north * sin, east * sin + north * cos),
+        )
+    )
+    if right - left > pi:
+        left, right = -pi, pi
+    top, bottom, share = shape.top - EYE_HEIGHT, shape.bottom - EYE_HEIGHT, 0.0
     for low, high in spans:
-        if low < right and left < high:
-            first, last = math.tan(max(low, left)), math.tan(min(high, right))
-            columns = max(_FEWEST_COLUMNS, math.ceil((last - first) / _COLUMN_WIDTH))
-            width = (last - first) / columns
-            for n in range(columns):
-                share += width * _height(eye, box, first + (n + 0.5) * width) * box.shape.fill / _FRAME_AREA
+        if low >= right or left >= high:
+            continue
+        first, last = tan(low if low > left else left), tan(high if high < right else right)
+        columns = ceil((last - first) / _COLUMN_WIDTH)
+        columns = columns if columns > _FEWEST_COLUMNS else _FEWEST_COLUMNS
+        width = (last - first) / columns
+        for n in range(columns):
+            column = first + (n + 0.5) * width
+            dx, dy = sin + column * cos or 1e-12, cos - column * sin or 1e-12
+            near_x, far_x = (west / dx, east / dx) if dx > 0 else (east / dx, west / dx)
+            near_y, far_y = (south / dy, north / dy) if dy > 0 else (north / dy, south / dy)
+            near, far = near_x if near_x > near_y else near_y, far_x if far_x < far_y else far_y
+            near = near if near > 1e-6 else 1e-6
+            if far < near:
+                continue
+            highest, lowest = top / (near if top > 0 else far), bottom / (far if bottom > 0 else near)
+            highest = highest if highest < FRAME_TOP else FRAME_TOP
+            lowest = lowest if lowest > FRAME_BOTTOM else FRAME_BOTTOM
+            if highest > lowest:
+                share += width * (highest - lowest) * shape.fill / _FRAME_AREA
                 if share >= LEAST_SHARE:
                     return share
     return share
 
 
-def _height(eye: Eye, box: _Box, column: float) -> float:
-    """Return how tall a box is in one column of the frame."""
-    dx, dy = eye.sin + column * eye.cos or 1e-12, eye.cos - column * eye.sin or 1e-12
-    west, east = (box.west - eye.x) / dx, (box.east - eye.x) / dx
-    south, north = (box.south - eye.y) / dy, (box.north - eye.y) / dy
-    near, far = max(min(west, east), min(south, north), 1e-6), min(max(west, east), max(south, north))
-    if far < near:
-        return 0
-    top, bottom = box.shape.top - EYE_HEIGHT, box.shape.bottom - EYE_HEIGHT
-    highest = min(top / (near if top > 0 else far), FRAME_TOP)
-    lowest = max(bottom / (far if bottom > 0 else near), FRAME_BOTTOM)
-    return max(highest - lowest, 0)
-
-
 @lru_cache(maxsize=128)
 def _centres(scene: Scene, aside: bool) -> dict[str, tuple[float, float, float]]:
     parts: dict[str, list[_Box]] = {}
-    for box in _boxes(scene, (), _Treasure(aside, False, False), hidden_too=True):
+    for box in _boxes(scene, (), (aside, False, False), hidden_too=True):
         parts.setdefault(box.id, []).append(box)
     return {
         name: (
@@ -168,11 +178,11 @@ def _boxes(
         for shape in camera.DOOR_FRAME + (() if door.id in open_doors else (camera.DOOR_LEAF,)):
             yield _place(door.id, (x + dx, y + dy), (-dx, -dy), shape)
             yield _place(door.id, (x, y), (dx, dy), shape)
-    tile, outwards = scene.safe.tile, OUTWARDS[scene.safe.wall]
-    yield _place(PICTURE, tile, outwards, camera.PICTURE_ASIDE if treasure.aside else camera.PICTURE_HANGING)
-    if hidden_too or treasure.aside:
-        yield _place(SAFE, tile, outwards, camera.SAFE_OPEN if treasure.open else camera.SAFE_CLOSED)
-    if hidden_too or (treasure.open and not treasure.taken):
+    tile, outwards, (aside, is_open, taken) = scene.safe.tile, OUTWARDS[scene.safe.wall], treasure
+    yield _place(PICTURE, tile, outwards, camera.PICTURE_ASIDE if aside else camera.PICTURE_HANGING)
+    if hidden_too or aside:
+        yield _place(SAFE, tile, outwards, camera.SAFE_OPEN if is_open else camera.SAFE_CLOSED)
+    if hidden_too or (is_open and not taken):
         yield _place(TROPHY, tile, outwards, camera.TROPHY_IN_SAFE)
 
 

@@ -113,6 +113,6 @@ def _lines(script: Script) -> Iterator[str]:
         except RefusedError as error:
             yield f"event refused: {error}"
             return
-        for event, shown in emitted:
-            yield f"event {as_text(event)}"
-            yield from (f"the {each}'s copy {as_text(told)}" for each, told in shown.items())
+        for one in emitted:
+            yield f"event {as_text(one.event)}"
+            yield from (f"the {each}'s copy {as_text(told)}" for each, told in one.shown.items())

@@ -33,8 +33,8 @@ def check_shares(script: Script, hidden: Hidden) -> None:
         check(seat, "view", view)
     for engine.now, actor, command in script.steps:
         emitted = episode.step(actor, command)
-        for _, shown in emitted:
-            for seat, told in shown.items():
+        for each in emitted:
+            for seat, told in each.shown.items():
                 if type(told) not in engine.rules.own_events and not isinstance(told, Ended):
                     raise ContractError(f"`project` gave {told!r:.200}, whose class is not among `events`")
                 check(seat, tag_of(told), told)
@@ -61,7 +61,7 @@ def _check_change(seat: Role, acted: bool, emitted: list[Emitted], before: Any, 
         raise ContractError(f"the {seat} was told of no event, but its view became {as_text(after):.300}")
     known = [*fields(before), *fields(as_json(told))]
     viewed = list(fields(after))
-    for event, shown in emitted:
+    for event, shown in map(msgspec.structs.astuple, emitted):
         if seat in shown or not acted:  # It need not be told of what it has done itself.
             for pair in as_json(event).items():
                 if pair[0] != "type" and pair[1] is not None and pair not in known and pair in viewed:
@@ -97,7 +97,7 @@ def check_names(scripts: Sequence[Script], hidden: Hidden) -> None:
             # A secret of the state or the config may be kept from every view.
             for place in "state", "view":
                 unseen.difference_update(_names(place, msgspec.json.decode(engine.task.save(engine.state))))
-            for event, _ in episode.step(seat, command):
-                unseen.difference_update(_names(tag_of(event), event))
+            for one in episode.step(seat, command):
+                unseen.difference_update(_names(tag_of(one.event), one.event))
     if unseen:
         raise UserError(f"`hidden` names {min(unseen)!r}, which was in no config, state, view or event")

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from functools import partial
 from random import Random
 from typing import Any, NoReturn, TypeVar, cast
 
@@ -37,7 +37,7 @@ class Runner:
         self._thread: ThreadPoolExecutor | None = None
 
     def __call__(self, work: Awaitable[T]) -> T:
-        coroutine = cast(Coroutine[Any, Any, T], work)
+        coroutine = cast("Coroutine[Any, Any, T]", work)
         if self.inline:
             try:
                 coroutine.send(None)
@@ -95,10 +95,10 @@ class Table:
         """Let the clock run."""
         engine, until = self.engine, self.engine.now + seconds
         if self._bench:
-            self._run(self._bench._pass_time(lambda: until))
+            self._run(self._bench._pass_time(partial(float, until)))
             return
         while engine.outcome is None and (due := engine.deadline()) <= until:
-            engine.now = max(engine.now, due)
+            engine.now = due if due > engine.now else engine.now
             self._publish(engine.tick())
         engine.now = until
 
@@ -114,16 +114,18 @@ class Table:
         while True:
             self.emitted += emitted
             for seat, program in self._programs.items():
-                system, program.outcome = program.instance, self.engine.outcome
+                program.outcome = self.engine.outcome
                 for each in emitted:
                     event = each.shown.get(seat)
-                    if event and type(event) in program.events and (work := system._give_handle(event)):
-                        self._run(work)
+                    if type(event) in program.events and (work := program.handle(event)):
+                        for _ in work.__await__():
+                            raise UserError(_WAITS)
             if not self._commands:
                 return
-            emitted = []
-            with suppress(RefusedError):
+            try:
                 emitted = self.engine.apply(*self._commands.popleft())
+            except RefusedError:
+                emitted = []
 
 
 class _Bench(BaseBench):
@@ -154,6 +156,7 @@ class _Inline:
         self.outcome: Outcome | None = None
         self.instance = system.__new__(system)
         self.events = frozenset(self.instance._give_events)
+        self.handle: Callable[[Any], Awaitable[None] | None] = self.instance._give_handle
         self.instance._give_episode = cast(Episode, self)
         self.instance._give_begin(Raw(msgspec.json.encode(engine.view(seat))))
         system.__init__(self.instance)

@@ -2,6 +2,8 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
+from functools import cache
 
 import msgspec
 from msgspec import Raw
@@ -32,6 +34,7 @@ ROUNDING_SECONDS = 1e-6
 """The clock is rounded, and so can reach a deadline this much early."""
 
 _encode = msgspec.json.Encoder().encode
+_tag: Callable[[type], str] = cache(tag_of)
 
 
 class Episode:
@@ -134,19 +137,23 @@ class Episode:
         cause: int | None = None,
         by: Role | None = None,
     ) -> None:
-        progress, (event, shown) = self.progress, emitted
-        tag, data, seq = tag_of(event), Raw(_encode(event)), progress.seq + 1
+        progress, event = self.progress, emitted.event
+        tag, data, seq = _tag(type(event)), Raw(_encode(event)), progress.seq + 1
         copies = []
-        for role, told in shown.items():  # If any encoding fails, no `seq` has been used up.
+        for role, told in emitted.shown.items():  # If any encoding fails, no `seq` has been used up.
             if told is event:
                 copies.append((role, Projected(seq, at, tag, data)))
             else:
-                copies.append((role, Projected(seq, at, tag_of(told), Raw(_encode(told)))))
+                copies.append((role, Projected(seq, at, _tag(type(told)), Raw(_encode(told)))))
         progress.seq, progress.at, progress.wall = seq, at, wall
         self.records.append(Record(self.id, seq, tag, at, wall, data, FORMAT_VERSION, client_at, cause, by))
         for role, copy in copies:
-            self.pending_for(role).append(copy)
-            self.seats[role].told = seq
+            seat = self.seats[role]
+            if pending := self.pending.get(role):
+                pending[1].append(copy)
+            else:
+                self.pending[role] = seat.told, [copy]
+            seat.told = seq
         if self.automatic and copies:
             progress.asked_at = at
         if tag == "ended":
@@ -154,7 +161,7 @@ class Episode:
 
     def time_command(self, role: Role, seqs: range, cause: int | None, wall: float) -> None:
         """Pair an action, whose events are `seqs`, with the first answer that names one as its cause."""
-        if self.simulated or not seqs:
+        if not seqs:
             return
         if not self.occupants[role].system:
             self._actions.append((seqs, wall))
@@ -248,7 +255,7 @@ class Episode:
         if self.outcome or self.progress.origin is None or self.progress.halted_at:
             return
         if self.simulated:
-            self._advance_simulated(wall)
+            self.advance_simulated(wall)
         elif self.now(wall) >= self._next_deadline():
             self._meet_deadline(wall)
 
@@ -262,7 +269,7 @@ class Episode:
 
     def _meet_deadline(self, wall: float) -> None:
         self.engine.now = now = self.now(wall)
-        if self._answer_due() <= now < self._limit:
+        if self.automatic and self._answer_due() <= now < self._limit:
             self._too_slow(next(iter(self.seats)), wall)
         else:
             for emitted in self.engine.tick():
@@ -306,23 +313,33 @@ class Episode:
         else:
             self.fail(role, f"The simulated {role} stopped.", wall)
 
-    def _advance_simulated(self, wall: float) -> None:
+    def advance_simulated(self, wall: float) -> None:
         """Move a simulated clock on, one thing at a time, while every seat has dealt with all before."""
         progress, seats = self.progress, self.seats
-        while self.outcome is None and all(seat.ready >= seat.told for seat in seats.values()):
-            at, sleeper = self.engine.next_due((role, seats[role].wake_at) for role in reversed(seats))
-            if (due := self._answer_due()) <= at:
+        while self.outcome is None and (alarms := self._alarms()):
+            at, sleeper = self.engine.next_due(reversed(alarms))
+            if self.automatic and (due := self._answer_due()) <= at:
                 at, sleeper = due, None
             if int(at) > int(progress.at):
                 for seat in seats.values():
                     seat.wakes = 0
-            progress.at = max(progress.at, at)
+            if at > progress.at:
+                progress.at = at
             if sleeper:
                 self._wake(sleeper, wall)
             else:
                 self._meet_deadline(wall)
         if self.outcome is None and wall >= progress.wall + self.started.limits.away_seconds:
             self._end_stuck(wall)
+
+    def _alarms(self) -> list[tuple[Role, float | None]]:
+        """List when each seat wants to be woken, or nothing while any has events to deal with."""
+        alarms = []
+        for role, seat in self.seats.items():
+            if seat.ready < seat.told:
+                return []
+            alarms.append((role, seat.wake_at))
+        return alarms
 
     def _end_stuck(self, wall: float) -> None:
         """End an episode whose simulated clock has waited too long for a seat."""

@@ -102,7 +102,7 @@ def _take_turns(episode: Episode, wall: float) -> None:
 def _carry_out(episode: Episode, seat: SeatState, order: Do | Ready, wall: float) -> None:
     seat.acked = order.n
     if isinstance(order, Do):
-        _do(episode, seat, order, wall)
+        do(episode, seat, order, wall)
     else:
         seat.ready, seat.wake_at = order.seq, order.wake_at
 
@@ -154,21 +154,22 @@ def _hear(episode: Episode, role: Role, seat: SeatState, wall: float) -> None:
             episode.emit(Connected(role), wall)
 
 
-def _do(episode: Episode, seat: SeatState, message: Do, wall: float) -> None:
+def do(episode: Episode, seat: SeatState, message: Do, wall: float) -> None:
+    """Apply a command whose turn has come, or note why it is refused."""
     if message.key is not None:
         if message.key <= seat.key:
             return
         seat.key = message.key
+    role, cause, seq = message.role, message.cause, episode.progress.seq
+    # The log's column is 32 bits wide, and no event can answer one that has yet to happen.
+    cause = cause if cause and 0 < cause <= seq else None
     try:
         if (now := episode.now(wall)) < episode.engine.seconds:  # Or else the engine refuses it.
-            _charge(episode, message.role, seat, now + episode.halted_seconds(wall))
-        command = episode.engine.read(message.role, message.command)
-        # The log's column is 32 bits wide, and no event can answer one that has yet to happen.
-        cause = message.cause if message.cause and 0 < message.cause <= episode.progress.seq else None
-        first = episode.progress.seq + 1
-        episode.apply(message.role, command, now, wall, message.client_at, cause)
-        if not isinstance(command, Note):
-            episode.time_command(message.role, range(first, episode.progress.seq + 1), cause, wall)
+            _charge(episode, role, seat, now + episode.halted_seconds(wall))
+        command = episode.engine.read(role, message.command)
+        episode.apply(role, command, now, wall, message.client_at, cause)
+        if not episode.simulated and type(command) is not Note:
+            episode.time_command(role, range(seq + 1, episode.progress.seq + 1), cause, wall)
     except RefusedError as refused:
         refusal = Refusal(message.n, _sendable(refused.code), _sendable(refused.reason))
         seat.refusals = [*seat.refusals[-WINDOW + 1 :], refusal]
@@ -181,7 +182,7 @@ def _sendable(words: object) -> str:
 
 def _charge(episode: Episode, role: Role, seat: SeatState, now: float) -> None:
     rate = episode.rates[role]
-    paid_until = max(seat.paid_until, now) + 1 / rate.per_second
+    paid_until = (seat.paid_until if seat.paid_until > now else now) + 1 / rate.per_second
     if paid_until - now > rate.burst / rate.per_second + 1e-6:
         raise RefusedError("too_fast", f"A {role} may send {rate.per_second:g} commands a second at most.")
     seat.paid_until = paid_until

@@ -1,10 +1,11 @@
 """`give/Hunt-v0`: the learner follows a system's instructions."""
 
-from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from give import System
 from give.env import Table
@@ -19,12 +20,15 @@ from give_tasks.hunt.geometry import side_of, tile_of
 from give_tasks.hunt.players import encoding
 from give_tasks.hunt.players.driver import COMMANDS
 from give_tasks.hunt.players.encoding import ACTIONS, FIRST_PRESS
-from give_tasks.hunt.players.view import look
+from give_tasks.hunt.players.view import floor_in_view, things_in_view
 from give_tasks.hunt.rules import State
+from give_tasks.hunt.sight import Walls, walls_of
 
 STEP_SECONDS = 0.5
 MOST_SIGHTS = 512
 """How many views of the current game are kept."""
+
+_COMMANDS = [COMMANDS[name] for name in ACTIONS[:FIRST_PRESS]]
 
 
 class HuntEnv(BaseHuntEnv[int]):
@@ -78,7 +82,7 @@ class HuntEnv(BaseHuntEnv[int]):
         tile, facing = tile_of(pose), side_of(pose.heading)
         if not state.mechanics.layout.buttons_on(tile, facing):
             return []
-        things = look(state.config.world.scene, state.situation)[0]
+        things = things_in_view(state.config.world.scene, state.situation)
         return [each.id for each in encoding.in_reach(things, tile, facing)]
 
     def _act(self, action: int) -> None:
@@ -86,11 +90,13 @@ class HuntEnv(BaseHuntEnv[int]):
             raise UserError(f"an action is a number from 0 to {len(ACTIONS) - 1}, not {action}")
         table = self.table
         told = table.engine.state.progress.instructions
-        with suppress(RefusedError):  # As in the browser, walking into a wall does nothing.
+        try:
             if action < FIRST_PRESS:
-                table.apply("participant", COMMANDS[ACTIONS[action]])
+                table.apply("participant", _COMMANDS[action])
             elif action - FIRST_PRESS < len(buttons := self._within_reach()):
                 table.apply("participant", hunt.Press(buttons[action - FIRST_PRESS]))
+        except RefusedError:  # As in the browser, walking into a wall does nothing.
+            pass
         table.wait(STEP_SECONDS)
         table.emitted.clear()
         is_new = table.engine.state.progress.instructions is not told
@@ -112,9 +118,15 @@ class HuntEnv(BaseHuntEnv[int]):
     def _see(self, scene: hunt.Scene, situation: hunt.Situation) -> Observation:
         if self._frame_size:
             return {"pixels": pixels.render(scene, situation, self._frame_size)}
-        things, floor = look(scene, situation)
-        tile, facing = tile_of(situation.pose), side_of(situation.pose.heading)
+        pose = situation.pose
         return {
-            "objects": encoding.objects(things, tile, facing),
-            "floor": encoding.floor(floor, tile, facing),
+            "objects": encoding.objects(
+                things_in_view(scene, situation), tile_of(pose), side_of(pose.heading)
+            ),
+            "floor": _floor(walls_of(scene), pose, situation.open_doors),
         }
+
+
+@lru_cache(maxsize=4_096)
+def _floor(walls: Walls, pose: hunt.Pose, open_doors: tuple[str, ...]) -> NDArray[Any]:
+    return encoding.floor(floor_in_view(walls, pose, open_doors), tile_of(pose), side_of(pose.heading))

@@ -2,15 +2,18 @@
 
 import math
 from collections import deque
+from collections.abc import Mapping
+from functools import lru_cache
 from random import Random
 from types import MappingProxyType
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from give_schemas import hunt
 from give_schemas.base import Command, Event
 from give_schemas.episode import Ended, Quit
-from give_tasks.hunt.geometry import layout, opposite, side_of, tile_of
+from give_tasks.hunt.geometry import Layout, layout, opposite, side_of, tile_of
 from give_tasks.hunt.pixels import render
 from give_tasks.hunt.players.player import Decision, Player
 from give_tasks.hunt.players.strides import STRIDE_SECONDS, strides
@@ -25,6 +28,8 @@ SHORTEST_PAUSE = 0.15
 ANSWER_SECONDS = 5.0
 """On a real clock, how long to wait for the event that a deed causes before deciding again."""
 
+_MOVES = (hunt.Moved, hunt.Turned, hunt.Walked, hunt.AlarmSounded)
+
 COMMANDS: dict[str, Command] = {
     "forward": hunt.Move("forward"),
     "backward": hunt.Move("backward"),
@@ -34,6 +39,27 @@ COMMANDS: dict[str, Command] = {
     "help": hunt.AskForHelp(),
     "quit": Quit(),
 }
+
+
+class _Sight(Struct, frozen=True):
+    things: tuple[Seen, ...]
+    floor: Mapping[hunt.Tile, Floor]
+    things_by_id: dict[str, Seen]
+    floor_by_tile: dict[hunt.Tile, Floor]
+    reach: frozenset[str]
+
+
+@lru_cache(maxsize=16_384)
+def _sight(plan: Layout, situation: hunt.Situation, free: bool) -> _Sight:
+    things, floor = look(plan.scene, situation)
+    place = tile_of(situation.pose), side_of(situation.pose.heading)
+    reach = frozenset(
+        thing.id
+        for thing in things
+        if thing.kind in ("button", "trophy")
+        and (within_reach(plan, situation, thing.id) if free else (thing.tile, thing.wall) == place)
+    )
+    return _Sight(things, floor, {thing.id: thing for thing in things}, dict(floor), reach)
 
 
 class Driver:
@@ -57,6 +83,7 @@ class Driver:
         self._latest: hunt.Instructed | None = None
         self._things: dict[str, Seen] = {}
         self._floor: dict[hunt.Tile, Floor] = {}
+        self._known = MappingProxyType(self._things), MappingProxyType(self._floor)
         self._answer_due = now
         self._rested_at = now if view.options.talk and not view.lesson else math.inf
         self.wake_at: float | None = now + FRAME
@@ -84,18 +111,17 @@ class Driver:
             return
         if self.wake_at <= now:
             self.wake_at = now + FRAME
-        match event:
-            case hunt.Instructed():
-                self._unshown.append(event)
-                self.wake_at = min(self.wake_at, now + FRAME)
-            case hunt.Moved() | hunt.Turned() | hunt.Walked() | hunt.AlarmSounded():
-                self._show(replace(self._situation, pose=event.pose))
-            case hunt.Pressed():
-                self._show(event.situation)
-            case hunt.Taken():
-                self._show(replace(self._situation, trophy_taken=True))
-            case Ended():
-                self.wake_at = None
+        if type(event) is hunt.Instructed:
+            self._unshown.append(event)
+            self.wake_at = min(self.wake_at, now + FRAME)
+        elif isinstance(event, _MOVES):
+            self._show(replace(self._situation, pose=event.pose))
+        elif isinstance(event, hunt.Pressed):
+            self._show(event.situation)
+        elif isinstance(event, hunt.Taken):
+            self._show(replace(self._situation, trophy_taken=True))
+        elif isinstance(event, Ended):
+            self.wake_at = None
 
     async def wake(self, now: float) -> list[Command]:
         """Return the commands to send: a `Display` for each new instruction, then at most one deed."""
@@ -116,24 +142,26 @@ class Driver:
         if unread:
             self._latest = unread[-1]
         pose, size = self._situation.pose, self._player.frame_size
-        arrow, highlight = pointers_in_view(self._layout.scene, self._situation, self._latest)
+        arrow, highlight = pointers_in_view(
+            self._layout.scene, self._situation, self._sight.things, self._latest
+        )
         decision = await self._player.decide(
             View(
                 now,
                 self._latest.text if self._latest else "",
-                tuple(instruction.text for instruction in unread),
+                tuple([instruction.text for instruction in unread]),
                 tile_of(pose),
                 side_of(pose.heading),
-                *self._sight,
-                MappingProxyType(self._things),
-                MappingProxyType(self._floor),
+                self._sight.things,
+                self._sight.floor,
+                *self._known,
                 pose,
                 self._free,
-                self._reach,
-                arrow=arrow,
-                highlight=highlight,
-                may_talk=may_say(self._rested_at, now),
-                pixels=render(self._layout.scene, self._situation, size, self._latest) if size else None,
+                self._sight.reach,
+                arrow,
+                highlight,
+                may_say(self._rested_at, now),
+                render(self._layout.scene, self._situation, size, self._latest) if size else None,
             )
         )
         if self.wake_at is None:
@@ -161,36 +189,29 @@ class Driver:
 
     def _show(self, situation: hunt.Situation) -> None:
         self._situation, self._answer_due = situation, 0.0
-        self._sight = things, floor = look(self._layout.scene, situation)
-        self._things.update({thing.id: thing for thing in things})
-        self._floor.update(floor.items())
-        self._reach = frozenset(
-            thing.id for thing in things if thing.kind in ("button", "trophy") and self._reaches(thing)
-        )
-
-    def _reaches(self, thing: Seen) -> bool:
-        if self._free:
-            return within_reach(self._layout, self._situation, thing.id)
-        pose = self._situation.pose
-        return (thing.tile, thing.wall) == (tile_of(pose), side_of(pose.heading))
+        self._sight = sight = _sight(self._layout, situation, self._free)
+        self._things |= sight.things_by_id
+        self._floor |= sight.floor_by_tile
 
     def _command(self, decision: Decision) -> Command | None:
         """Return the deed's command, unless the rules would refuse it."""
         situation, deed = self._situation, decision.deed
-        tile, facing = tile_of(situation.pose), side_of(situation.pose.heading)
         match deed:
             case "wait" | "walk":
                 return None
             case "press":
                 button = decision.button
                 return (
-                    hunt.Press(button) if button in self._layout.buttons and button in self._reach else None
+                    hunt.Press(button)
+                    if button in self._layout.buttons and button in self._sight.reach
+                    else None
                 )
             case "forward" | "backward":
+                tile, facing = tile_of(situation.pose), side_of(situation.pose.heading)
                 side = facing if deed == "forward" else opposite(facing)
                 allowed = self._layout.passable(tile, side, situation.open_doors)
             case "take":
-                allowed = hunt.TROPHY in self._reach
+                allowed = hunt.TROPHY in self._sight.reach
             case _:
                 allowed = True
         return COMMANDS[deed] if allowed else None

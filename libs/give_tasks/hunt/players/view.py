@@ -1,6 +1,6 @@
 """What a simulated player is shown. These are plain values, and none leads back to the scene."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from give_schemas.hunt import SAFE, Colour, Instructed, Pose, Scene, Side, Situation, Slot, Tile
 from give_tasks.hunt.camera import EYE_HEIGHT, FRAME_BOTTOM
 from give_tasks.hunt.geometry import SIDES, Layout, layout, neighbour, tile_of
-from give_tasks.hunt.sight import Eye, sight_from, walls_of
+from give_tasks.hunt.sight import Eye, Walls, sight_from, walls_of
 from give_tasks.hunt.visibility import screen_position, visible_objects
 
 
@@ -74,22 +74,30 @@ class View(NamedTuple):
     """The view as a NumPy array of rows, columns and RGB, if the player has a `frame_size`."""
 
 
-@lru_cache(maxsize=16_384)
 def look(scene: Scene, situation: Situation) -> tuple[tuple[Seen, ...], Mapping[Tile, Floor]]:
     """Return the objects and the floor in view."""
-    plan, doors = layout(scene), situation.open_doors
+    plan = layout(scene)
     things = tuple(as_seen(plan, situation, name) for name in visible_objects(scene, situation))
-    floors = _floors(scene, doors)
-    tiles = sight_from(walls_of(scene), situation.pose, doors)[1]
-    return things, MappingProxyType({tile: floors[tile] for tile in tiles})
+    return things, floor_in_view(walls_of(scene), situation.pose, situation.open_doors)
+
+
+def things_in_view(scene: Scene, situation: Situation) -> list[Seen]:
+    """List the objects in view, without the work of placing them on the screen."""
+    things = _things(scene, situation.open_doors, situation.armed_tiles, situation.safe_open)
+    return [things[name] for name in visible_objects(scene, situation)]
+
+
+def floor_in_view(walls: Walls, pose: Pose, open_doors: tuple[str, ...]) -> Mapping[Tile, Floor]:
+    floors = _floors(walls, open_doors)
+    return MappingProxyType({tile: floors[tile] for tile in sight_from(walls, pose, open_doors)[1]})
 
 
 def pointers_in_view(
-    scene: Scene, situation: Situation, instruction: Instructed | None
+    scene: Scene, situation: Situation, things: Iterable[Seen], instruction: Instructed | None
 ) -> tuple[Pose | None, Seen | None]:
     if instruction is None or not (instruction.arrow or instruction.highlight):
         return None, None
-    arrow, things = instruction.arrow, look(scene, situation)[0]
+    arrow = instruction.arrow
     if arrow and not _sees_floor(Eye(walls_of(scene), situation.pose, situation.open_doors), arrow):
         arrow = None
     return arrow, next((thing for thing in things if thing.id == instruction.highlight), None)
@@ -103,27 +111,34 @@ def _sees_floor(eye: Eye, place: Pose) -> bool:
 
 
 def as_seen(plan: Layout, situation: Situation, name: str) -> Seen:
-    button, furniture = plan.buttons.get(name), plan.landmarks.get(name)
-    kinds = (("button", plan.buttons), ("door", plan.doors), ("alarm_tile", plan.alarm_tiles))
-    kind = furniture.kind if furniture else next((kind for kind, ids in kinds if name in ids), name)
-    # Something that the player stands on or in may be in view while its centre is behind the eye.
-    x, y, distance = screen_position(
-        plan.scene, situation.pose, name, picture_aside=situation.picture_aside
-    ) or (0.0, -1.0, 0.0)
-    is_open = situation.safe_open if name == SAFE else name in situation.open_doors
-    colour, slot = (button.colour, button.slot) if button else (None, None)
-    return Seen(
-        name, kind, *plan.places[name], colour, slot, is_open, name in situation.armed_tiles, x, y, distance
-    )
+    thing = _things(plan.scene, situation.open_doors, situation.armed_tiles, situation.safe_open)[name]
+    place = screen_position(plan.scene, situation.pose, name, picture_aside=situation.picture_aside)
+    return Seen._make(thing[: -len(place)] + place) if place else thing
 
 
 @lru_cache(maxsize=256)
-def _floors(scene: Scene, open_doors: tuple[str, ...]) -> dict[Tile, Floor]:
-    plan, floors = layout(scene), {}
-    for number, room in enumerate(scene.rooms):
-        for tile in room.tiles:
-            edges = frozenset(side for side in SIDES if plan.room_at(neighbour(tile, side)) is not room)
-            walls = frozenset(side for side in edges if plan.has_wall(tile, side))
-            blocked = frozenset(side for side in edges if not plan.passable(tile, side, open_doors))
-            floors[tile] = Floor(number, walls, edges - walls, blocked)
+def _things(
+    scene: Scene, open_doors: tuple[str, ...], armed: tuple[str, ...], safe_open: bool
+) -> dict[str, Seen]:
+    """Describe each object, at the place on the screen of one whose centre is behind the eye."""
+    plan, things = layout(scene), {}
+    kinds = {piece.id: str(piece.kind) for piece in scene.landmarks}
+    for kind, ids in (("button", plan.buttons), ("door", plan.doors), ("alarm_tile", plan.alarm_tiles)):
+        kinds |= dict.fromkeys(ids, kind)
+    for name, place in plan.places.items():
+        colour, slot = (button.colour, button.slot) if (button := plan.buttons.get(name)) else (None, None)
+        is_open = safe_open if name == SAFE else name in open_doors
+        kind = kinds.get(name, name)
+        things[name] = Seen(name, kind, *place, colour, slot, is_open, name in armed, 0.0, -1.0, 0.0)
+    return things
+
+
+@lru_cache(maxsize=256)
+def _floors(walls: Walls, open_doors: tuple[str, ...]) -> dict[Tile, Floor]:
+    floors = {}
+    for tile, room in walls.rooms.items():
+        edges = {side: beyond for side in SIDES if walls.rooms.get(beyond := neighbour(tile, side)) != room}
+        solid = frozenset(side for side in edges if walls.is_solid(tile, edges[side]))
+        blocked = frozenset(side for side in edges if not walls.is_clear(tile, edges[side], open_doors))
+        floors[tile] = Floor(room, solid, frozenset(edges) - solid, blocked)
     return floors

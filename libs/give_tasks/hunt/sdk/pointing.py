@@ -7,7 +7,7 @@ from give_schemas.hunt import Pose
 
 
 def checked(arrow: object, highlight: object) -> tuple[Pose | None, str | None]:
-    if not isinstance(highlight, str | None):
+    if highlight is not None and not isinstance(highlight, str):
         raise TypeError(f"highlight must be an object's id, such as 'b1', not {highlight!r}")
     if arrow is None:
         return None, highlight

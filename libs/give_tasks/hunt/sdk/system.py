@@ -12,7 +12,7 @@ from give_schemas import hunt
 from give_schemas.base import Event
 from give_schemas.questionnaire import Answer
 from give_tasks.hunt.body import shows_on_grid
-from give_tasks.hunt.geometry import snapped, tile_of
+from give_tasks.hunt.geometry import KEPT_POSES, snapped, tile_of
 from give_tasks.hunt.mechanics import mechanics
 from give_tasks.hunt.sdk import baselines, pointing
 from give_tasks.hunt.sdk.steps import steps
@@ -34,6 +34,14 @@ class _View(msgspec.Struct):
 def _decode_world(data: bytes) -> hunt.World:
     # The rules' own copy, which their caches find by identity and need not compare.
     return mechanics(msgspec.json.decode(data, type=hunt.World)).world
+
+
+@lru_cache(maxsize=KEPT_POSES)
+def _placed(pose: hunt.Pose) -> tuple[Position, Orientation]:
+    return Position(pose.x, pose.y), Orientation(pose.heading)
+
+
+_DIRECTIONS = {direction.value: direction for direction in Direction}
 
 
 class NlgSystem(System):
@@ -113,11 +121,12 @@ class NlgSystem(System):
         """
         if not isinstance(text, str):
             raise TypeError(f"the text to send must be a string, not {text!r}")
-        if not isinstance(refers_to, str | None):
+        if refers_to is not None and not isinstance(refers_to, str):
             raise TypeError(f"refers_to must be an object's id, such as 'b1', not {refers_to!r}")
-        text = baselines.outgoing(self, text)
-        self._give_say(hunt.Instruct(text, refers_to, *pointing.checked(arrow, highlight)))
-        if self.outcome:
+        if arrow is not None or highlight is not None:
+            arrow, highlight = pointing.checked(arrow, highlight)
+        self._give_say(hunt.Instruct(baselines.outgoing(self, text), refers_to, arrow, highlight))
+        if self._give_episode.outcome:
             await asyncio.sleep(0)  # Or else a loop round `send` could never be cancelled.
 
     async def plan(self, *, allow_backward: bool = True) -> list[Action]:
@@ -174,12 +183,18 @@ class NlgSystem(System):
 
     def _give_handle(self, event: Event) -> Awaitable[None] | None:
         before = self._give_world
+        # The frequent events come first, since each `case` takes as long as five of these comparisons.
+        if type(event) is hunt.Status:
+            pose = self._give_seen(event.pose)
+            if pose == before.situation.pose:
+                return self.handle_status_information(*_placed(pose), event.visible)
+            return self._give_status(pose, event.visible)
+        if type(event) is hunt.Moved or type(event) is hunt.Turned:
+            self._give_world = before.at(event.pose)
+            return self._give_step(_DIRECTIONS[event.direction], before.situation.pose, event.pose)
+        if type(event) is hunt.HelpRequested:
+            return self.handle_did_not_understand()
         match event:
-            case hunt.Status(pose, visible):
-                return self._give_status(self._give_seen(pose), visible)
-            case hunt.Moved(direction, pose) | hunt.Turned(direction, pose):
-                self._give_world = before.at(pose)
-                return self._give_step(Direction(direction), before.pose, pose)
             case hunt.Walked():
                 return self._give_walk(event) if self._give_exact or shows_on_grid(event) else None
             case hunt.Pressed(button, situation, progress):
@@ -195,20 +210,19 @@ class NlgSystem(System):
             case hunt.PointerRefused():
                 return self.handle_pointer_refused(event)
             case _:
-                return self.handle_did_not_understand()
+                return None
         self._give_world = after
         old, new = before.facts(), after.facts()
         return self.handle_action(action, Updates(new - old, old - new))
 
     async def _give_status(self, pose: hunt.Pose, visible: tuple[str, ...]) -> None:
-        position, orientation = Position(pose.x, pose.y), Orientation(pose.heading)
-        if pose != self._give_world.pose:
-            self._give_world = self._give_world.at(pose)
-            await self.handle_pose(position, orientation)
-        await self.handle_status_information(position, orientation, visible)
+        """Tell of a pose that is too near the last for a walk to have told of it, and then of the status."""
+        self._give_world = self._give_world.at(pose)
+        await self.handle_pose(*_placed(pose))
+        await self.handle_status_information(*_placed(pose), visible)
 
     async def _give_step(self, direction: Direction, start: hunt.Pose, end: hunt.Pose) -> None:
-        if (tile := tile_of(end)) != tile_of(start):
+        if (start.x != end.x or start.y != end.y) and (tile := tile_of(end)) != tile_of(start):
             await self.handle_tile_change(tile)
             rooms = self._give_world.layout.tiles
             if rooms[tile] is not rooms[tile_of(start)]:

@@ -72,7 +72,7 @@ class World:
 
     @property
     def tile(self) -> Tile:
-        return tile_of(self.pose)
+        return tile_of(self.situation.pose)
 
     @property
     def room(self) -> Room:

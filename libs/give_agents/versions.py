@@ -1,0 +1,9 @@
+"""The versions of baselines whose source has changed while all that they say has stayed the same."""
+
+_RELEASED_AS = {"1128e0129c0a": "9856665079e1"}
+"""By the hash of today's source. Any further edit gives another hash, and so a new version."""
+
+
+def as_released(source_hash: str) -> str:
+    """Return the version of a source. A study that has pinned the earlier one thus survives an upgrade."""
+    return _RELEASED_AS.get(source_hash, source_hash)
