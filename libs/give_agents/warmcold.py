@@ -7,6 +7,7 @@ from give.geometry import TROPHY
 from give_agents.guide import Guide, source_version
 from give_agents.landmark import routes
 from give_agents.landmark.routes import Routes, Stance, routes_to
+from give_agents.versions import as_released
 
 OPENING = "I can only say warmer or colder."
 
@@ -14,7 +15,7 @@ OPENING = "I can only say warmer or colder."
 class Warmcold(Guide):
     """Says after each action whether it brought the player nearer to winning, and nothing else."""
 
-    version = source_version([Path(__file__), Path(routes.__file__)])
+    version = as_released(source_version([Path(__file__), Path(routes.__file__)]))
 
     def __init__(self) -> None:
         super().__init__()

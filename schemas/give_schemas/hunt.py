@@ -29,7 +29,7 @@ MAX_WAYPOINTS = 32
 MAX_UTTERANCE_CHARS = 200
 
 
-class Pose(Struct, frozen=True):
+class Pose(Struct, frozen=True, cache_hash=True):
     """A position, and a heading in degrees clockwise from north. On the grid both are whole steps."""
 
     x: float
@@ -101,7 +101,7 @@ class Effect(Struct, frozen=True):
     target: str | None = None
 
 
-class Situation(Struct, frozen=True):
+class Situation(Struct, frozen=True, cache_hash=True):
     """The visible part of a game's state. The tuples are sorted."""
 
     pose: Pose

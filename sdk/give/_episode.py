@@ -55,7 +55,7 @@ _decode_header = msgspec.json.Decoder(_Header).decode
 
 
 @cache
-def _decoder(events: tuple[type[Event], ...]) -> Callable[[msgspec.Raw], Event]:
+def _decoder(events: tuple[type[Event], ...]) -> Callable[[msgspec.Raw], Event | None]:
     return msgspec.json.Decoder(reduce(or_, events) if events else None).decode
 
 

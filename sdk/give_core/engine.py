@@ -47,6 +47,8 @@ class Engine:
     ) -> None:
         self.rules, self.task, self.state = rules, rules.task, state
         self.occupants = rules.seated(rules.usual if occupants is None else occupants)
+        self.audience = tuple(self.occupants)
+        """The seats that are told of the task's events. A caller that reads the state may omit its own."""
         self.seconds = seconds
         self.now = 0.0
         self.outcome: Outcome | None = None
@@ -147,7 +149,7 @@ class Engine:
         for event in events:
             if type(event) in own:
                 shown = {}
-                for other in self.occupants:
+                for other in self.audience:
                     if (told := task.project(event, other)) is not None:
                         shown[other] = told
                 emitted.append(Emitted(event, shown))

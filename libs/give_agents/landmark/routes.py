@@ -75,6 +75,7 @@ class Routes:
         self.armed = {layout.alarm_tiles[name].tile for name in armed}
         self.goal = goal
         self._actions = self._search()
+        self._legs: dict[Stance, Leg] = {}
 
     def passable(self, stance: Stance) -> bool:
         return self.layout.passable(stance.tile, stance.facing, self.open_doors)
@@ -92,6 +93,11 @@ class Routes:
 
     def leg(self, start: Stance) -> Leg:
         """Return a shortest route as far as the turn after its first straight."""
+        if (leg := self._legs.get(start)) is None:
+            leg = self._legs[start] = self._leg(start)
+        return leg
+
+    def _leg(self, start: Stance) -> Leg:
         turn = self.turn_at(start)
         stance, steps = start.turned(turn), 0
         while self._leads_on(stance):

@@ -73,8 +73,8 @@ class Landmark(Guide):
     async def handle_move_turn_action(self, direction: Direction) -> None:
         if self._watch:
             return
-        previous, stance = stance_in(self._before), stance_in(self.world)
-        self._before = self.world
+        previous, self._before = stance_in(self._before), self.world
+        stance = stance_in(self._before)
         if self.stuck or self.alarm_sounded():
             return
         self.notice_activity()
@@ -156,7 +156,7 @@ class Landmark(Guide):
         place = layout.scene.safe if target == TROPHY else layout.buttons[target]
         self._target = target
         self._routes = routes_to(
-            layout, situation.open_doors, situation.armed_tiles, Stance(place.tile, place.wall)
+            layout.bare, situation.open_doors, situation.armed_tiles, Stance(place.tile, place.wall)
         )
         self._lead = False
         self._warned_of.clear()
@@ -249,7 +249,7 @@ class Landmark(Guide):
                 self._looked_from.add(self.world.tile)
         self._expected = asked.leg.stances()[1:] if isinstance(asked, Walk) else []
         warning = "" if opening == wording.STOP else self._warning(asked)
-        if " ".join(filter(None, (opening, text, warning))) == self.said:
+        if text in self.said and " ".join(filter(None, (opening, text, warning))) == self.said:
             # The text must change, or the player may not notice that there is a new instruction.
             opening = "Once more:"
         target = self._target if isinstance(asked, Use) else None

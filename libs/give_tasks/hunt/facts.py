@@ -34,10 +34,10 @@ class Fact(tuple[str | int, ...]):
 
 def facts(world: World, situation: Situation, code_progress: int = 0) -> frozenset[Fact]:
     """All that is true now."""
-    return _lasting_facts(world).union(_changing_facts(world, situation, code_progress))
+    return _lasting_facts(world).union(changing_facts(world, situation, code_progress))
 
 
-def _changing_facts(world: World, situation: Situation, code_progress: int) -> Iterator[Fact]:
+def changing_facts(world: World, situation: Situation, code_progress: int) -> Iterator[Fact]:
     tile = tile_of(situation.pose)
     yield Fact("at", PLAYER, *tile)
     yield Fact("facing", PLAYER, side_of(situation.pose.heading))

@@ -110,8 +110,9 @@ class _Builder:
     def _add_room(self, number: int, cell: Tile) -> None:
         xs, ys = self._columns[cell[0]], self._rows[cell[1]]
         tiles = [(x, y) for x in xs for y in ys]
-        self._marks |= dict.fromkeys(tiles, ascii_lowercase[number])
-        walls = [(tile, side) for tile in tiles for side in SIDES if neighbour(tile, side) not in tiles]
+        inside = dict.fromkeys(tiles, ascii_lowercase[number])
+        self._marks |= inside
+        walls = [(tile, side) for tile in tiles for side in SIDES if neighbour(tile, side) not in inside]
         self._dice.shuffle(walls)
         self._free_walls.append(walls)
         middle = [(x, y) for x in xs[1:-1] for y in ys[1:-1]]

@@ -1,9 +1,11 @@
 """Sides, headings and the fixed layout of a scene: its rooms, walls and objects."""
 
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import atan2, cos, degrees, floor, radians, sin
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from give_schemas.hunt import (
     PICTURE,
@@ -12,6 +14,7 @@ from give_schemas.hunt import (
     AlarmTile,
     Button,
     Door,
+    Edge,
     Landmark,
     Pose,
     Room,
@@ -39,6 +42,12 @@ def tile_of(pose: Pose) -> Tile:
     return floor(pose.x + 0.5), floor(pose.y + 0.5)
 
 
+@lru_cache(maxsize=KEPT_POSES)
+def place_of(pose: Pose) -> tuple[Tile, Side]:
+    """The nearest tile and compass side."""
+    return tile_of(pose), side_of(pose.heading)
+
+
 def pose_at(tile: Tile, facing: Side) -> Pose:
     return Pose(float(tile[0]), float(tile[1]), HEADINGS[facing])
 
@@ -63,7 +72,7 @@ def offset(pose: Pose, point: tuple[float, float]) -> tuple[float, float]:
 @lru_cache(maxsize=KEPT_POSES)
 def snapped(pose: Pose) -> Pose:
     """The nearest pose of the grid."""
-    return pose_at(tile_of(pose), side_of(pose.heading))
+    return pose_at(*place_of(pose))
 
 
 def rotated(side: Side, quarters: int) -> Side:
@@ -113,12 +122,20 @@ class Layout:
         self._buttons: dict[tuple[Tile, Side], tuple[Button, ...]] = {}
         for button in scene.buttons:
             self._buttons[button.tile, button.wall] = (*self.buttons_on(button.tile, button.wall), button)
-        self._barriers = {edge: door.id for edge, door in self._doors.items()}
-        """The id of the door on an edge, or nothing for a wall."""
-        for tile, room in self.tiles.items():
-            for side in SIDES:
-                if self.tiles.get(neighbour(tile, side)) is not room and self.has_wall(tile, side):
-                    self._barriers |= dict.fromkeys(both_faces(tile, side), "")
+
+    @cached_property
+    def _barriers(self) -> dict[tuple[Tile, Side], str]:
+        """The id of the door on an edge, or no text for a wall."""
+        if self.bare.scene != self.scene:
+            return self.bare._barriers
+        walls = [(tile, side) for tile in self.tiles for side in SIDES if self.has_wall(tile, side)]
+        doors = {edge: door.id for edge, door in self._doors.items()}
+        return doors | {edge: "" for wall in walls for edge in both_faces(*wall)}
+
+    @cached_property
+    def bare(self) -> "Layout":
+        """The same with no buttons, furniture or safe. All worlds with this floor plan share it."""
+        return layout(replace(self.scene, safe=Edge((0, 0), "north"), buttons=(), landmarks=()))
 
     def room_at(self, tile: Tile) -> Room | None:
         return self.tiles.get(tile)

@@ -69,7 +69,7 @@ class _Planner:
 
     def __init__(self, world: World, allow_backward: bool) -> None:
         self._mechanics = wiring = mechanics(world)
-        self.floor = Floor(wiring.layout, allow_backward)
+        self.floor = _floor(wiring.layout.bare, allow_backward)
         self._buttons = [button.id for button in world.scene.buttons]
         self._safe = len(self._buttons)
         self._poses: list[Pose] = [pose_at(button.tile, button.wall) for button in world.scene.buttons]
@@ -171,6 +171,9 @@ def _barriers(situation: Situation) -> Barriers:
 
 def _position(spot: int, situation: Situation, progress: int) -> _Position:
     return spot, _barriers(situation), situation.picture_aside, situation.safe_open, progress
+
+
+_floor = lru_cache(maxsize=32)(Floor)
 
 
 @lru_cache(maxsize=32)

@@ -57,8 +57,8 @@ class Hunt(Task[hunt.HuntConfig, State]):
             raise RefusedError("ended", "The game is over.")
         events: list[Event]
         if type(command) is Tick:
-            due = self.deadline(state)
-            return (state, ()) if due is None or now < due else _respond(state, [], now)
+            is_due = not state.progress.lesson and now >= state.progress.status_due
+            return _respond(state, [], now) if is_due else (state, ())
         if type(command) is hunt.Instruct:
             events = _instruct(state, command)
         elif type(command) is hunt.Display:
@@ -95,7 +95,7 @@ class Hunt(Task[hunt.HuntConfig, State]):
         return None if progress.over or progress.lesson else progress.status_due
 
     def view(self, state: State, role: Role) -> hunt.PlayerView | hunt.SystemView:
-        config, _, now = state
+        config, now = state.config, state.progress
         if role == "system":
             return hunt.SystemView(
                 config.world, now.situation, now.code_progress, config.player_answers, config.options

@@ -70,6 +70,8 @@ class Eye:
         if not walls.is_clear((column, row), (column, row + (1 if y > row else -1)), open_doors):
             y = min(max(y, row - PULL_BACK), row + PULL_BACK)
         self.x, self.y = x, y
+        self.shares: dict[object, float] = {}
+        """How much of the frame each box covers, as far as `visibility` has worked it out."""
 
     def relative(self, x: float, y: float) -> tuple[float, float]:
         """Return how far a point lies to the right of the eye, and how far ahead."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from math import floor
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -38,7 +37,7 @@ class HuntProgress(Struct, frozen=True, omit_defaults=True):
         return self.instructions[-1].number if self.instructions else 0
 
 
-class State(NamedTuple):
+class State(Struct, frozen=True):
     config: hunt.HuntConfig
     mechanics: Mechanics
     progress: HuntProgress
@@ -59,7 +58,7 @@ class State(NamedTuple):
         progress = self.progress
         for event in events:
             progress = _fold(progress, event, at)
-        return tuple.__new__(State, (self.config, self.mechanics, progress))  # Twice as fast as `State`.
+        return self if progress is self.progress else State(self.config, self.mechanics, progress)
 
 
 def _fold(now: HuntProgress, event: Event, at: float) -> HuntProgress:

@@ -17,7 +17,7 @@ from msgspec import Struct
 from give_schemas.hunt import PICTURE, SAFE, TROPHY, Pose, Scene, Situation, Tile
 from give_tasks.hunt import camera
 from give_tasks.hunt.camera import EYE_HEIGHT, FRAME_BOTTOM, FRAME_RIGHT, FRAME_TOP, Shape
-from give_tasks.hunt.sight import OUTWARDS, Eye, Span, sight_from, walls_of
+from give_tasks.hunt.sight import OUTWARDS, Eye, Span, Walls, sight_from, walls_of
 
 LEAST_SHARE = 1 / 10_000
 """A square of 8 by 8 pixels in a view 1,024 wide: a button seen head on from 11 tiles away."""
@@ -25,6 +25,8 @@ LEAST_SHARE = 1 / 10_000
 _FRAME_AREA = 2 * FRAME_RIGHT * (FRAME_TOP - FRAME_BOTTOM)
 _COLUMN_WIDTH = 0.03
 _FEWEST_COLUMNS = 3
+_KEPT_VIEWS = 512
+"""Of each `_Stage`."""
 
 
 class ScreenPosition(NamedTuple):
@@ -38,9 +40,11 @@ class ScreenPosition(NamedTuple):
     """Along the floor from the player's position, in tiles."""
 
 
-class _Box(Struct, frozen=True, gc=False):
-    id: str
+class _Box(Struct, frozen=True, eq=False, gc=False):
+    """A part of an object. All scenes share it, so that what is known of it from one serves the others."""
+
     tile: Tile
+    """From where it is seen."""
     west: float
     east: float
     south: float
@@ -48,15 +52,24 @@ class _Box(Struct, frozen=True, gc=False):
     shape: Shape
 
 
-_Treasure = tuple[bool, bool, bool]
-"""Whether the picture is aside, the safe is seen to be open, and the trophy is taken."""
+class _Stage(Struct, frozen=True):
+    """A scene with its doors and its safe in one state."""
+
+    walls: Walls
+    open_doors: tuple[str, ...]
+    boxes: dict[Tile, list[tuple[str, _Box]]]
+    seen: dict[Pose, tuple[str, ...]]
 
 
 def visible_objects(scene: Scene, situation: Situation) -> tuple[str, ...]:
     """Return the sorted ids of all that the view shows. The pose need not be on the grid."""
-    aside = situation.picture_aside
-    treasure = aside, aside and situation.safe_open, situation.trophy_taken
-    return _visible(scene, situation.pose, situation.open_doors, treasure)
+    aside, pose = situation.picture_aside, situation.pose
+    stage = _stage(scene, situation.open_doors, aside, aside and situation.safe_open, situation.trophy_taken)
+    if (found := stage.seen.get(pose)) is None:
+        if len(stage.seen) >= _KEPT_VIEWS:
+            stage.seen.clear()
+        found = stage.seen[pose] = _visible(stage, pose)
+    return found
 
 
 def screen_position(
@@ -83,15 +96,15 @@ def _eye(scene: Scene, pose: Pose) -> Eye:
     return Eye(walls_of(scene), pose, ())
 
 
-@lru_cache(maxsize=32_768)
-def _visible(scene: Scene, pose: Pose, open_doors: tuple[str, ...], treasure: _Treasure) -> tuple[str, ...]:
-    eye, windows = sight_from(walls_of(scene), pose, open_doors)
-    boxes = _boxes_by_tile(scene, open_doors, treasure)
+def _visible(stage: _Stage, pose: Pose) -> tuple[str, ...]:
+    eye, windows = sight_from(stage.walls, pose, stage.open_doors)
     shares: dict[str, float] = {}
-    for tile in windows.keys() & boxes.keys():
-        for box in boxes[tile]:
-            if (share := shares.get(box.id, 0)) < LEAST_SHARE:
-                shares[box.id] = share + _share(eye, box, windows[tile])
+    for tile in windows.keys() & stage.boxes.keys():
+        for name, box in stage.boxes[tile]:
+            if (share := shares.get(name, 0)) < LEAST_SHARE:
+                if (more := eye.shares.get(box)) is None:
+                    more = eye.shares[box] = _share(eye, box, windows[tile])
+                shares[name] = share + more
     return tuple(sorted([name for name, share in shares.items() if share >= LEAST_SHARE]))
 
 
@@ -142,8 +155,8 @@ def _share(eye: Eye, box: _Box, spans: list[Span]) -> float:
 @lru_cache(maxsize=128)
 def _centres(scene: Scene, aside: bool) -> dict[str, tuple[float, float, float]]:
     parts: dict[str, list[_Box]] = {}
-    for box in _boxes(scene, (), (aside, False, False), hidden_too=True):
-        parts.setdefault(box.id, []).append(box)
+    for name, box in _boxes(scene, (), aside, False, False, hidden_too=True):
+        parts.setdefault(name, []).append(box)
     return {
         name: (
             (min(box.west for box in boxes) + max(box.east for box in boxes)) / 2,
@@ -155,40 +168,47 @@ def _centres(scene: Scene, aside: bool) -> dict[str, tuple[float, float, float]]
 
 
 @lru_cache(maxsize=256)
-def _boxes_by_tile(scene: Scene, open_doors: tuple[str, ...], treasure: _Treasure) -> dict[Tile, list[_Box]]:
-    tiles: dict[Tile, list[_Box]] = {}
-    for box in _boxes(scene, open_doors, treasure):
-        tiles.setdefault(box.tile, []).append(box)
-    return tiles
+def _stage(scene: Scene, open_doors: tuple[str, ...], aside: bool, is_open: bool, taken: bool) -> _Stage:
+    tiles: dict[Tile, list[tuple[str, _Box]]] = {}
+    for name, box in _boxes(scene, open_doors, aside, is_open, taken):
+        tiles.setdefault(box.tile, []).append((name, box))
+    return _Stage(walls_of(scene), open_doors, tiles, {})
 
 
 def _boxes(
-    scene: Scene, open_doors: tuple[str, ...], treasure: _Treasure, *, hidden_too: bool = False
-) -> Iterator[_Box]:
-    """Yield every part of every object, with the tile from which it is seen."""
+    scene: Scene,
+    open_doors: tuple[str, ...],
+    aside: bool,
+    is_open: bool,
+    taken: bool,
+    *,
+    hidden_too: bool = False,
+) -> Iterator[tuple[str, _Box]]:
+    """Yield every part of every object, with the object's id."""
     for button in scene.buttons:
-        yield _place(button.id, button.tile, OUTWARDS[button.wall], camera.BUTTONS[button.slot])
+        yield button.id, _place(button.tile, OUTWARDS[button.wall], camera.BUTTONS[button.slot])
     for landmark in scene.landmarks:
         for shape in camera.FURNITURE[landmark.kind]:
-            yield _place(landmark.id, landmark.tile, OUTWARDS[landmark.wall], shape)
+            yield landmark.id, _place(landmark.tile, OUTWARDS[landmark.wall], shape)
     for alarm in scene.alarm_tiles:
-        yield _place(alarm.id, alarm.tile, (0, 1), camera.ALARM_TILE)
+        yield alarm.id, _place(alarm.tile, (0, 1), camera.ALARM_TILE)
     for door in scene.doors:
         (x, y), (dx, dy) = door.tile, OUTWARDS[door.wall]
         for shape in camera.DOOR_FRAME + (() if door.id in open_doors else (camera.DOOR_LEAF,)):
-            yield _place(door.id, (x + dx, y + dy), (-dx, -dy), shape)
-            yield _place(door.id, (x, y), (dx, dy), shape)
-    tile, outwards, (aside, is_open, taken) = scene.safe.tile, OUTWARDS[scene.safe.wall], treasure
-    yield _place(PICTURE, tile, outwards, camera.PICTURE_ASIDE if aside else camera.PICTURE_HANGING)
+            yield door.id, _place((x + dx, y + dy), (-dx, -dy), shape)
+            yield door.id, _place((x, y), (dx, dy), shape)
+    tile, outwards = scene.safe.tile, OUTWARDS[scene.safe.wall]
+    yield PICTURE, _place(tile, outwards, camera.PICTURE_ASIDE if aside else camera.PICTURE_HANGING)
     if hidden_too or aside:
-        yield _place(SAFE, tile, outwards, camera.SAFE_OPEN if is_open else camera.SAFE_CLOSED)
+        yield SAFE, _place(tile, outwards, camera.SAFE_OPEN if is_open else camera.SAFE_CLOSED)
     if hidden_too or (is_open and not taken):
-        yield _place(TROPHY, tile, outwards, camera.TROPHY_IN_SAFE)
+        yield TROPHY, _place(tile, outwards, camera.TROPHY_IN_SAFE)
 
 
-def _place(name: str, tile: Tile, outwards: Tile, shape: Shape) -> _Box:
+@lru_cache(maxsize=16_384)
+def _place(tile: Tile, outwards: Tile, shape: Shape) -> _Box:
     (x, y), (dx, dy) = tile, outwards
     corners = ((shape.left, 0.5 - shape.near), (shape.right, 0.5 - shape.far))
     west, east = sorted(x + across * dy + along * dx for across, along in corners)
     south, north = sorted(y - across * dx + along * dy for across, along in corners)
-    return _Box(name, tile, west, east, south, north, shape)
+    return _Box(tile, west, east, south, north, shape)

@@ -16,7 +16,7 @@ from give_schemas import hunt
 from give_schemas.errors import UserError
 from give_tasks.hunt import pixels
 from give_tasks.hunt.env.base import BaseHuntEnv, Info, Observation, box
-from give_tasks.hunt.geometry import side_of, tile_of
+from give_tasks.hunt.geometry import place_of
 from give_tasks.hunt.players import encoding
 from give_tasks.hunt.players.driver import COMMANDS
 from give_tasks.hunt.players.encoding import ACTIONS, FIRST_PRESS
@@ -29,6 +29,7 @@ MOST_SIGHTS = 512
 """How many views of the current game are kept."""
 
 _COMMANDS = [COMMANDS[name] for name in ACTIONS[:FIRST_PRESS]]
+_recent = lru_cache(maxsize=4_096)(encoding.recent)
 
 
 class HuntEnv(BaseHuntEnv[int]):
@@ -73,13 +74,14 @@ class HuntEnv(BaseHuntEnv[int]):
                 load_prepared(self._guide, "hunt") if isinstance(self._guide, str) else self._guide
             )
         self._game_sights: dict[hunt.Situation, Observation] = {}
-        self._game_since: list[int] = []
-        return Table("hunt", config, {"system": self._game_guide}, seed, self._run)
+        self._game_since: tuple[int, ...] = ()
+        table = Table("hunt", config, {"system": self._game_guide}, seed, self._run)
+        table.engine.audience = ("system",)
+        return table
 
     def _within_reach(self) -> list[str]:
         state: State = self.table.engine.state
-        pose = state.situation.pose
-        tile, facing = tile_of(pose), side_of(pose.heading)
+        tile, facing = place_of(state.progress.situation.pose)
         if not state.mechanics.layout.buttons_on(tile, facing):
             return []
         things = things_in_view(state.config.world.scene, state.situation)
@@ -89,7 +91,8 @@ class HuntEnv(BaseHuntEnv[int]):
         if not 0 <= (action := int(action)) < len(ACTIONS):
             raise UserError(f"an action is a number from 0 to {len(ACTIONS) - 1}, not {action}")
         table = self.table
-        told = table.engine.state.progress.instructions
+        engine = table.engine
+        told = engine.state.progress.instructions
         try:
             if action < FIRST_PRESS:
                 table.apply("participant", _COMMANDS[action])
@@ -99,20 +102,23 @@ class HuntEnv(BaseHuntEnv[int]):
             pass
         table.wait(STEP_SECONDS)
         table.emitted.clear()
-        is_new = table.engine.state.progress.instructions is not told
-        self._game_since = [] if is_new else [*self._game_since[1 - encoding.MOST_ACTIONS :], action]
+        is_new = engine.state.progress.instructions is not told
+        self._game_since = () if is_new else (*self._game_since[1 - encoding.MOST_ACTIONS :], action)
 
     def _observe(self) -> tuple[Observation, Info]:
         state: State = self.table.engine.state
-        instructions, situation = state.progress.instructions, state.progress.situation
-        text = instructions[-1].text if instructions else ""
+        progress = state.progress
+        situation, text = progress.situation, progress.instructions[-1].text if progress.instructions else ""
         if (sight := self._game_sights.get(situation)) is None:
             if len(self._game_sights) >= MOST_SIGHTS:
                 self._game_sights.clear()
             sight = self._game_sights[situation] = self._see(state.config.world.scene, situation)
-        observation = {name: array.copy() for name, array in sight.items()}
-        observation["instruction"] = encoding.words(text).copy()
-        observation["actions"] = encoding.recent(self._game_since)
+        observation = {
+            "instruction": encoding.words(text).copy(),
+            "actions": _recent(self._game_since).copy(),
+        }
+        for name, array in sight.items():
+            observation[name] = array.copy()
         return observation, {"instruction": text}
 
     def _see(self, scene: hunt.Scene, situation: hunt.Situation) -> Observation:
@@ -120,13 +126,11 @@ class HuntEnv(BaseHuntEnv[int]):
             return {"pixels": pixels.render(scene, situation, self._frame_size)}
         pose = situation.pose
         return {
-            "objects": encoding.objects(
-                things_in_view(scene, situation), tile_of(pose), side_of(pose.heading)
-            ),
+            "objects": encoding.objects(things_in_view(scene, situation), *place_of(pose)),
             "floor": _floor(walls_of(scene), pose, situation.open_doors),
         }
 
 
 @lru_cache(maxsize=4_096)
 def _floor(walls: Walls, pose: hunt.Pose, open_doors: tuple[str, ...]) -> NDArray[Any]:
-    return encoding.floor(floor_in_view(walls, pose, open_doors), tile_of(pose), side_of(pose.heading))
+    return encoding.floor(floor_in_view(walls, pose, open_doors), *place_of(pose))

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from give_schemas import hunt
 from give_schemas.base import Command, Event
 from give_schemas.episode import Ended, Quit
-from give_tasks.hunt.geometry import Layout, layout, opposite, side_of, tile_of
+from give_tasks.hunt.geometry import Layout, layout, opposite, place_of
 from give_tasks.hunt.pixels import render
 from give_tasks.hunt.players.player import Decision, Player
 from give_tasks.hunt.players.strides import STRIDE_SECONDS, strides
@@ -52,7 +52,7 @@ class _Sight(Struct, frozen=True):
 @lru_cache(maxsize=16_384)
 def _sight(plan: Layout, situation: hunt.Situation, free: bool) -> _Sight:
     things, floor = look(plan.scene, situation)
-    place = tile_of(situation.pose), side_of(situation.pose.heading)
+    place = place_of(situation.pose)
     reach = frozenset(
         thing.id
         for thing in things
@@ -150,8 +150,7 @@ class Driver:
                 now,
                 self._latest.text if self._latest else "",
                 tuple([instruction.text for instruction in unread]),
-                tile_of(pose),
-                side_of(pose.heading),
+                *place_of(pose),
                 self._sight.things,
                 self._sight.floor,
                 *self._known,
@@ -207,7 +206,7 @@ class Driver:
                     else None
                 )
             case "forward" | "backward":
-                tile, facing = tile_of(situation.pose), side_of(situation.pose.heading)
+                tile, facing = place_of(situation.pose)
                 side = facing if deed == "forward" else opposite(facing)
                 allowed = self._layout.passable(tile, side, situation.open_doors)
             case "take":

@@ -12,7 +12,8 @@ from give_schemas import hunt
 from give_schemas.base import Event
 from give_schemas.questionnaire import Answer
 from give_tasks.hunt.body import shows_on_grid
-from give_tasks.hunt.geometry import KEPT_POSES, snapped, tile_of
+from give_tasks.hunt.facts import changing_facts
+from give_tasks.hunt.geometry import KEPT_POSES, place_of, snapped
 from give_tasks.hunt.mechanics import mechanics
 from give_tasks.hunt.sdk import baselines, pointing
 from give_tasks.hunt.sdk.steps import steps
@@ -185,11 +186,14 @@ class NlgSystem(System):
         before = self._give_world
         # The frequent events come first, since each `case` takes as long as five of these comparisons.
         if type(event) is hunt.Status:
-            pose = self._give_seen(event.pose)
-            if pose == before.situation.pose:
-                return self.handle_status_information(*_placed(pose), event.visible)
-            return self._give_status(pose, event.visible)
-        if type(event) is hunt.Moved or type(event) is hunt.Turned:
+            if (pose := before.situation.pose) != event.pose and pose != self._give_seen(event.pose):
+                return self._give_status(self._give_seen(event.pose), event.visible)
+            position, orientation = _placed(pose)
+            return self.handle_status_information(position, orientation, event.visible)
+        if type(event) is hunt.Turned:
+            self._give_world = before.at(event.pose)
+            return self.handle_move_turn_action(_DIRECTIONS[event.direction])
+        if type(event) is hunt.Moved:
             self._give_world = before.at(event.pose)
             return self._give_step(_DIRECTIONS[event.direction], before.situation.pose, event.pose)
         if type(event) is hunt.HelpRequested:
@@ -212,7 +216,9 @@ class NlgSystem(System):
             case _:
                 return None
         self._give_world = after
-        old, new = before.facts(), after.facts()
+        old, new = (
+            frozenset(changing_facts(w.definition, w.situation, w.code_progress)) for w in (before, after)
+        )
         return self.handle_action(action, Updates(new - old, old - new))
 
     async def _give_status(self, pose: hunt.Pose, visible: tuple[str, ...]) -> None:
@@ -222,10 +228,10 @@ class NlgSystem(System):
         await self.handle_status_information(*_placed(pose), visible)
 
     async def _give_step(self, direction: Direction, start: hunt.Pose, end: hunt.Pose) -> None:
-        if (start.x != end.x or start.y != end.y) and (tile := tile_of(end)) != tile_of(start):
+        if (tile := place_of(end)[0]) != (last := place_of(start)[0]):
             await self.handle_tile_change(tile)
             rooms = self._give_world.layout.tiles
-            if rooms[tile] is not rooms[tile_of(start)]:
+            if rooms[tile] is not rooms[last]:
                 await self.handle_room_change(rooms[tile])
         await self.handle_move_turn_action(direction)
 

@@ -17,10 +17,10 @@ from give_tasks.hunt.geometry import (
     layout,
     neighbour,
     opposite,
+    place_of,
     pose_at,
     rotated,
     side_of,
-    tile_of,
 )
 from give_tasks.hunt.sdk.values import Action, Orientation, Position, Relation, Thing
 
@@ -72,7 +72,7 @@ class World:
 
     @property
     def tile(self) -> Tile:
-        return tile_of(self.situation.pose)
+        return place_of(self.situation.pose)[0]
 
     @property
     def room(self) -> Room:

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Collection
 from difflib import get_close_matches
-from typing import NoReturn, TypeVar
+from typing import NoReturn, TypeVar, cast
 
 from give_schemas.errors import UserError
 from give_schemas.hunt import Tile
@@ -49,10 +49,8 @@ class Line:
         raise WorldFileError(self.source, self.number, f"{quoted(word)} is not {what}; {hint}")
 
     def optional(self, choices: Collection[T]) -> T | None:
-        for choice in choices:
-            if self.words and self.words[0].lower() == choice:
-                self.words.popleft()
-                return choice
+        if self.words and self.words[0].lower() in choices:
+            return cast("T", self.words.popleft().lower())
         return None
 
     def matching(self, what: str, pattern: str) -> str:

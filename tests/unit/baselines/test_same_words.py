@@ -1,12 +1,15 @@
-"""`landmark` keeps the version that it had in 0.1.0 for as long as it says what it said there."""
+"""A baseline that keeps its version through an edit must say what it said in 0.1.0."""
 
 import hashlib
 from contextlib import suppress
 from random import Random
 
+import pytest
+
 from give import HuntOptions
 from give.testing import Game, RefusedError
 from give_agents.landmark import Landmark
+from give_agents.warmcold import WarmCold
 
 
 async def wander(game, dice):
@@ -22,12 +25,13 @@ async def wander(game, dice):
                 await dice.choice([*errors, lambda: game.wait(7)])()
 
 
-async def test_landmark_says_what_its_version_said_in_the_first_release():
+@pytest.mark.parametrize(("system", "released"), [(Landmark, (965, "37745b52b9e3ab7b")), (WarmCold,)])
+async def test_a_baseline_says_what_its_version_said_in_the_first_release(system, released):
     said = []
     for seed in range(12):
         options = HuntOptions(arrows=seed % 4 == 0, highlights=seed % 4 == 0)
-        async with Game(Landmark, ("classic", "gallery", "maze")[seed % 3], options=options) as game:
+        async with Game(system, ("classic", "gallery", "maze")[seed % 3], options=options) as game:
             await wander(game, Random(seed))
         said += [tuple(each) for each in game.instructions]
     digest = hashlib.sha256(repr(said).encode()).hexdigest()[:16]
-    assert (Landmark.version, len(said), digest) == ("9856665079e1", 965, "37745b52b9e3ab7b")
+    assert (len(said), digest) == released
