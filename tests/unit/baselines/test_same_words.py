@@ -9,7 +9,7 @@ import pytest
 from give import HuntOptions
 from give.testing import Game, RefusedError
 from give_agents.landmark import Landmark
-from give_agents.warmcold import WarmCold
+from give_agents.warmcold import Warmcold
 
 
 async def wander(game, dice):
@@ -25,7 +25,9 @@ async def wander(game, dice):
                 await dice.choice([*errors, lambda: game.wait(7)])()
 
 
-@pytest.mark.parametrize(("system", "released"), [(Landmark, (965, "37745b52b9e3ab7b")), (WarmCold,)])
+@pytest.mark.parametrize(
+    ("system", "released"), [(Landmark, (965, "37745b52b9e3ab7b")), (Warmcold, (1484, "0ad13a0479ce9ead"))]
+)
 async def test_a_baseline_says_what_its_version_said_in_the_first_release(system, released):
     said = []
     for seed in range(12):
