@@ -120,7 +120,7 @@ class Edge:
 
     def _receive(self, messages: list[ToEdge]) -> None:
         for message in messages:
-            if isinstance(message, Invite):
+            if type(message) is Invite:
                 if self._invited:
                     self._invited(message)
             elif link := self._links.get((message.episode, message.epoch)):

@@ -109,8 +109,6 @@ class Harness:
             ws=WebSocketProtocol,
             ws_per_message_deflate=False,
             ws_max_size=max(service.max_frame_bytes for service in self._services),
-            ws_ping_interval=10,
-            ws_ping_timeout=20,
         )
         server = QuietServer(config)
         serving = asyncio.create_task(server.serve([self._listener]))

@@ -109,7 +109,10 @@ class Link:
     ) -> None:
         # One character too many is enough for the world service to refuse it.
         text = command[: MAX_COMMAND_CHARS + 1]
-        self._order(Do(*self._address, self._next(), self._acked, text, key, client_at, cause), number)
+        episode, role, epoch, inbox = self._address
+        self._order(
+            Do(episode, role, epoch, inbox, self._next(), self._acked, text, key, client_at, cause), number
+        )
 
     def ready(self, seq: int, wake_at: float | None) -> None:
         self._order(Ready(*self._address, self._next(), self._acked, seq, wake_at), None)
@@ -140,10 +143,11 @@ class Link:
             if isinstance(message, Over | Denied):
                 self._pending_detach = None
             return
+        if type(message) is Update and self.attached:
+            self._asked_at, self.halted, self.away = None, message.halted, message.away
+            self._update(message)
+            return
         match message:
-            case Update() if self.attached:
-                self._asked_at, self.halted, self.away = None, message.halted, message.away
-                self._update(message)
             case Attached() if not self.attached:
                 self._begin(message)
             case Over() if self._last is not None and self._last < message.seq:
@@ -228,7 +232,9 @@ class Link:
                 self._transmit(self._unacked[WINDOW - 1][0])
             if number is not None:
                 acked = number
-                refusals += [Refusal(number, r.code, r.reason) for r in update.refusals if r.n == order.n]
+                for refusal in update.refusals:
+                    if refusal.n == order.n:
+                        refusals.append(Refusal(number, refusal.code, refusal.reason))
         self._deliver(update.events, acked, refusals)
 
     def _deliver(self, events: list[Projected], acked: int | None, refusals: list[Refusal]) -> None:

@@ -4,6 +4,7 @@ An *edge* is a service that connects one role of an episode to the world service
 be lost, repeated or late: see docs/explanation/architecture.md for how each loss is repaired.
 """
 
+from typing import final
 from zlib import crc32
 
 from msgspec import Raw, Struct
@@ -44,6 +45,7 @@ class Message(Struct, tag_field="type", omit_defaults=True, gc=False):
     episode: str
 
 
+@final
 class Start(Message, tag="start"):
     started: Raw
     """The episode's first event."""
@@ -53,6 +55,7 @@ class Start(Message, tag="start"):
     """The same by seat, for those that were seen elsewhere."""
 
 
+@final
 class EndLost(Message, tag="bury"):
     """End an episode whose live state was lost. Its stored log stops at `seq`, at the time `at`."""
 
@@ -65,6 +68,7 @@ Bury = EndLost
 """Its name in 0.1.0."""
 
 
+@final
 class Cancel(Message, tag="cancel"):
     """End an episode from outside its seats."""
 
@@ -85,17 +89,20 @@ class FromEdge(Addressed):
     inbox: str
 
 
+@final
 class Attach(FromEdge, tag="attach"):
     holder: str
     """Who is asking: see `holder_of`."""
 
 
+@final
 class Detach(FromEdge, tag="detach"):
     """It is repeated until `Denied` or `Over` answers it."""
 
     outage: bool = False
 
 
+@final
 class Poll(FromEdge, tag="poll"):
     """The edge is still here, and asks whether it has missed anything."""
 
@@ -112,6 +119,7 @@ class Order(FromEdge):
     seen: int
 
 
+@final
 class Do(Order, tag="do"):
     command: str
     """JSON from outside, as a string so that nothing in it can spoil the list around it."""
@@ -121,6 +129,7 @@ class Do(Order, tag="do"):
     cause: int | None = None
 
 
+@final
 class Ready(Order, tag="ready"):
     """On a simulated clock: this role has dealt with all up to `seq`."""
 
@@ -128,6 +137,7 @@ class Ready(Order, tag="ready"):
     wake_at: float | None = None
 
 
+@final
 class Abort(Order, tag="abort"):
     outcome: Outcome
     detail: str
@@ -182,6 +192,7 @@ class Denied(Addressed, tag="denied"):
     code: str
 
 
+@final
 class Invite(Message, tag="invite"):
     """To a gateway: attach this worker. It is repeated until the worker is attached."""
 

@@ -6,7 +6,7 @@ mechanism repairs every loss: the gateway resumes each episode after the `seq` t
 worker sends its unacknowledged `Act`s again.
 """
 
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Generic, TypeVar, final
 
 from msgspec import Meta, Raw, Struct
 
@@ -45,6 +45,7 @@ class Message(Struct, frozen=True, tag_field="type", omit_defaults=True):
     pass
 
 
+@final
 class Hello(Message, frozen=True, tag="hello"):
     """The only message of a session's first batch. The worker then waits for `Welcome`."""
 
@@ -60,6 +61,7 @@ class Hello(Message, frozen=True, tag="hello"):
     """The hunt: the worker understands free movement. If not, such games are told in the grid's terms."""
 
 
+@final
 class Act(Message, frozen=True, tag="act"):
     """A command. `n` counts from 1 within the episode and goes on across sessions."""
 
@@ -70,6 +72,7 @@ class Act(Message, frozen=True, tag="act"):
     """The `seq` of the event that this answers."""
 
 
+@final
 class Done(Message, frozen=True, tag="done"):
     """On a simulated clock: all up to `seq` is dealt with. Wake me at `wake_at`, if nothing comes first."""
 
@@ -78,6 +81,7 @@ class Done(Message, frozen=True, tag="done"):
     wake_at: Annotated[float, Meta(ge=0, le=1e9)] | None = None
 
 
+@final
 class Failed(Message, frozen=True, tag="failed"):
     """The system cannot go on with this episode, which ends as `system_failed`."""
 
@@ -87,33 +91,39 @@ class Failed(Message, frozen=True, tag="failed"):
     """The provider of the system's model failed. Outside a challenge, the end is then `platform_failed`."""
 
 
+@final
 class Capacity(Message, frozen=True, tag="capacity"):
     """A new capacity. A worker that wants to stop announces 0 and finishes its episodes."""
 
     capacity: Annotated[int, Meta(ge=0, le=MAX_CAPACITY)]
 
 
+@final
 class Goodbye(Message, frozen=True, tag="goodbye"):
     """The worker is leaving for good. Its episodes in progress end as `system_failed`."""
 
 
+@final
 class Welcome(Message, frozen=True, tag="welcome"):
     route: str
     """Over RabbitMQ: the routing key for the rest of this session."""
 
 
+@final
 class Rejected(Message, frozen=True, tag="rejected"):
     """The worker is not accepted, and trying again will not help."""
 
     reason: str
 
 
+@final
 class Reset(Message, frozen=True, tag="reset"):
     """The gateway has lost track of this session: open a new one."""
 
     reason: str = ""
 
 
+@final
 class Begin(Message, frozen=True, tag="begin"):
     """A new episode, with the system's view of it after the event `seq`."""
 
@@ -132,6 +142,7 @@ class Begin(Message, frozen=True, tag="begin"):
     """The study's language, as a BCP 47 tag such as `de` or `pt-BR`."""
 
 
+@final
 class Happened(Message, frozen=True, tag="happened"):
     """An event. `seq` rises, with gaps where an event was not for the system. `ended` is the last."""
 
@@ -141,6 +152,7 @@ class Happened(Message, frozen=True, tag="happened"):
     event: Raw
 
 
+@final
 class Acknowledged(Message, frozen=True, tag="acknowledged"):
     """Every `Act` up to `n` has been dealt with, and these among them were refused."""
 
@@ -149,6 +161,7 @@ class Acknowledged(Message, frozen=True, tag="acknowledged"):
     refusals: tuple[Refusal, ...] = ()
 
 
+@final
 class Dropped(Message, frozen=True, tag="dropped"):
     """The platform knows no such episode for this worker: forget it."""
 

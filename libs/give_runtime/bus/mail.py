@@ -4,7 +4,8 @@ import asyncio
 import secrets
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
+from itertools import islice
 from typing import Any, Generic, NoReturn, TypeVar
 
 import msgspec
@@ -46,13 +47,21 @@ class Outbox:
 
     def put(self, destination: str, encoded: bytes) -> None:
         waiting = self._waiting.get(destination)
-        if waiting is None:
-            waiting = self._waiting[destination] = deque()
-            self._senders.spawn(self._drain(destination, waiting))
-        if len(waiting) < MAX_WAITING:
+        if waiting is not None and len(waiting) < MAX_WAITING:
             waiting.append(encoded)
         else:
-            DROPPED.labels("full").inc()
+            self.extend(destination, (encoded,))
+
+    def extend(self, destination: str, encoded: Collection[bytes]) -> None:
+        if not encoded:
+            return
+        if (waiting := self._waiting.get(destination)) is None:
+            waiting = self._waiting[destination] = deque()
+            self._senders.spawn(self._drain(destination, waiting))
+        room = MAX_WAITING - len(waiting)
+        waiting += islice(encoded, room)
+        if len(encoded) > room:
+            DROPPED.labels("full").inc(len(encoded) - room)
 
     async def flush(self, seconds: float) -> None:
         """Wait until what has been put has left, but no longer than `seconds`."""

@@ -19,6 +19,8 @@ HELLO_LIMITS = {"x-max-length-bytes": 16 << 20, "x-message-ttl": int(SILENCE_SEC
 MAX_LOG_BYTES = 1 << 30
 DELIVERY_LIMIT = 20
 PREFETCH = 32
+_TRANSIENT = spec.Basic.Properties(message_id="-")
+"""Without an id, aiormq would draw one for each message."""
 
 
 def inbox_exchange(namespace: str) -> str:
@@ -92,7 +94,11 @@ class RabbitBus(Bus):
     async def send(self, inbox: str, body: bytes) -> None:
         await as_ordinary_failure(
             self._quick.basic_publish(
-                body, exchange=self._exchange, routing_key=inbox, timeout=TIMEOUT_SECONDS
+                body,
+                exchange=self._exchange,
+                routing_key=inbox,
+                properties=_TRANSIENT,
+                timeout=TIMEOUT_SECONDS,
             )
         )
 

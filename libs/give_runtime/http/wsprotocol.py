@@ -1,57 +1,63 @@
-"""uvicorn's WebSockets, with a way past ASGI's queues and tasks, which cost more than a frame's own work."""
+"""uvicorn's WebSockets up to the handshake. picows then takes the connection, as its framing is compiled."""
 
+import logging
 from collections.abc import Callable
 
+from picows import WSAutoPingStrategy, WSListener
+from picows.picows import WSProtocol  # type: ignore[attr-defined]
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import Frame
+from websockets.datastructures import Headers
 from websockets.http11 import Request
-from websockets.protocol import State
 
 EXTENSION = "give.wire"
 """Under this name a scope's `extensions` hold its protocol, as `{"protocol": ...}`."""
-CLOSING_BYTES = 4_096
-"""A peer that sends more at once, after it was told to close, is left to the time-out."""
+PING_SECONDS = 15
+"""A peer that has been silent for this long is pinged, and has as long again to answer."""
+_HANDSHAKE = ("Upgrade", "Connection", "Sec-WebSocket-Key", "Sec-WebSocket-Version")
+
+_log = logging.getLogger("picows.server")
+_log.setLevel(logging.ERROR)  # Lower levels name participants' addresses.
 
 
 class WebSocketProtocol(WebSocketsSansIOProtocol):
-    """A WebSocket that a handler can write to and listen on directly."""
+    _shutdown: Callable[[], None] | None = None
 
-    listener: Callable[[bytes], None] | None = None
-    """Takes a text frame as it arrives, undecoded, unless older ones are still waiting for `receive`."""
-
-    def write(self, frame: str | bytes) -> None:
-        """Send at once. What the peer has not taken yet stays in the transport's buffer."""
-        if self.conn.state is not State.OPEN or self.transport.is_closing():
-            return
-        if isinstance(frame, str):
-            self.conn.send_text(frame.encode())
-        else:
-            self.conn.send_binary(frame)
-        self.transport.write(b"".join(self.conn.data_to_send()))
-
-    def data_received(self, data: bytes) -> None:
-        """Stop reading a refused flood. uvicorn would parse megabytes of it in one turn of the event loop."""
-        if self.close_sent and len(data) > CLOSING_BYTES:
-            self.transport.pause_reading()
-        else:
-            super().data_received(data)
+    def shutdown(self) -> None:
+        (self._shutdown or super().shutdown)()
 
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
         if not self.close_sent:
             self.scope["extensions"][EXTENSION] = {"protocol": self}
 
-    def handle_text(self, event: Frame) -> None:
-        if event.fin and self.listener and not self.close_sent and self.queue.empty():
-            self.listener(bytes(event.data))
-        else:
-            super().handle_text(event)
-
-    def send_receive_event_to_app(self) -> None:
-        """uvicorn stops reading after every frame. It need do so only when one is waiting already."""
-        if self.read_paused or not self.queue.empty():
-            super().send_receive_event_to_app()
+    def hand_over(self, listener: WSListener, shutdown: Callable[[], None]) -> None:
+        """Accept the connection, and pass it to `listener`, which must in the end call `connection_lost`."""
+        self.handshake_complete, self._shutdown = True, shutdown
+        if self.transport.is_closing():
             return
-        self.read_paused = True
-        super().send_receive_event_to_app()
-        self.read_paused = False
+        protocol = WSProtocol(
+            host_port=None,
+            ws_path=None,
+            is_client_side=False,
+            ws_listener_factory=lambda _: listener,
+            logger=_log,
+            disconnect_on_exception=True,
+            websocket_handshake_timeout=None,
+            enable_auto_ping=True,
+            auto_ping_idle_timeout=PING_SECONDS,
+            auto_ping_reply_timeout=PING_SECONDS,
+            auto_ping_strategy=WSAutoPingStrategy.PING_WHEN_IDLE,
+            enable_auto_pong=False,
+            max_frame_size=self.config.ws_max_size,
+            extra_headers=None,
+            read_buffer_init_size=0,
+        )
+        self.transport.pause_reading()  # uvloop chooses how to read when it begins to.
+        self.transport.set_protocol(protocol)
+        self.transport.resume_reading()
+        protocol.connection_made(self.transport)
+        # uvicorn has checked the request, so picows need see only what it answers.
+        values = "websocket", "Upgrade", self.request.headers["Sec-WebSocket-Key"], "13"
+        request = Request("/", Headers(zip(_HANDSHAKE, values, strict=True))).serialize()
+        protocol.get_buffer(-1)[: len(request)] = request
+        protocol.buffer_updated(len(request))

@@ -8,13 +8,14 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import aio_pika
-from aio_pika.abc import AbstractIncomingMessage
 from aio_pika.exceptions import (
     AMQPError,
     AuthenticationError,
     ChannelInvalidStateError,
     ProbableAuthenticationError,
 )
+from aiormq import spec
+from aiormq.abc import DeliveredMessage
 from yarl import URL
 
 from give._worker.link import Connection, Encoding, check_certificate, from_msgpack, to_msgpack, trust
@@ -47,10 +48,12 @@ class QueueLink:
 
     @asynccontextmanager
     async def connect(self, system: str, worker: str) -> AsyncIterator[Connection]:
+        exchange = system_exchange(self._namespace, system)
+        properties = spec.Basic.Properties(content_type=f"application/{self._encoding}")
+
         async def send(route: str, data: bytes) -> None:
             body = data if self._encoding == "json" else to_msgpack(data)
-            message = aio_pika.Message(body, content_type=f"application/{self._encoding}")
-            await exchange.publish(message, route, mandatory=False)
+            await raw.basic_publish(body, exchange=exchange, routing_key=route, properties=properties)
 
         async def listen(receive: Callable[[bytes], None]) -> None:
             ended: asyncio.Future[BaseException | None] = asyncio.get_running_loop().create_future()
@@ -59,9 +62,9 @@ class QueueLink:
                 if not ended.done():
                     ended.set_result(error)
 
-            async def deliver(message: AbstractIncomingMessage) -> None:
+            async def deliver(message: DeliveredMessage) -> None:
                 # Each delivery is a task, so they stay in order only because this never awaits.
-                is_json = message.content_type == "application/json"
+                is_json = message.header.properties.content_type == "application/json"
                 try:
                     receive(message.body if is_json else from_msgpack(message.body))
                 except Exception as error:
@@ -69,14 +72,14 @@ class QueueLink:
                         ended.set_exception(error)
 
             channel.close_callbacks.add(end)
-            await queue.consume(deliver, no_ack=True)
+            await raw.basic_consume(queue.name, deliver, no_ack=True)
             raise ConnectionError(str(await ended or "the channel was closed"))
 
         try:
             connection = await aio_pika.connect(self._url, timeout=10, ssl_context=self._tls)
             try:
                 channel = await connection.channel(publisher_confirms=False)
-                exchange = await channel.get_exchange(system_exchange(self._namespace, system), ensure=False)
+                raw = await channel.get_underlay_channel()  # Its wrappers would cost a tenth of the CPU.
                 queue = await channel.declare_queue(
                     worker_queue(self._namespace, system, worker),
                     exclusive=True,

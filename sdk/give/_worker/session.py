@@ -2,7 +2,7 @@
 
 import secrets
 from collections import deque
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -41,7 +41,7 @@ BATCH_BYTES = MAX_BATCH_BYTES // 4
 EpisodeMessage = Begin | Happened | Acknowledged | Dropped
 
 _encode = msgspec.json.Encoder().encode
-_decode_batch = msgspec.json.Decoder(Batch[Raw]).decode
+_decode_batch = msgspec.json.Decoder(Batch[ToWorker]).decode
 _decode_message = msgspec.json.Decoder(ToWorker).decode
 
 
@@ -89,7 +89,7 @@ class Session:
     def emit(self, message: Act | Done | Failed) -> None:
         if (progress := self._episodes.get(message.episode)) is None:
             return
-        if isinstance(message, Act):
+        if type(message) is Act:
             progress.unacknowledged.append(message)
         else:
             progress.report = message
@@ -130,18 +130,16 @@ class Session:
 
     def receive(self, data: bytes | str, now: float) -> list[EpisodeMessage]:
         """Take in a JSON batch, and return what is new in it. Raises `UserError` on a rejection."""
-        try:
-            batch = _decode_batch(data)
-        except (ValueError, RecursionError):
+        if (batch := _read(data)) is None:
             return []  # If it was a batch of this session, the next one shows the gap.
-        messages = list(_known(batch.messages))
+        messages = batch.messages
         # The gateway cannot name the session of a batch that it could not read.
         if batch.session != self._id and not any(isinstance(each, Rejected) for each in messages[:1]):
             return []
         for message in messages:
-            if isinstance(message, Rejected):
+            if type(message) is Rejected:
                 raise UserError(f"the platform does not accept this worker: {message.reason}")
-            if isinstance(message, Reset):
+            if type(message) is Reset:
                 # An answer to `Hello` waits for the next attempt, or the two sides would spin.
                 if self.route is not None:
                     self.restart()
@@ -154,9 +152,9 @@ class Session:
         self._received, self._heard_at = batch.n, now
         fresh: list[EpisodeMessage] = []
         for message in messages:
-            if isinstance(message, Welcome):
+            if type(message) is Welcome:
                 self._resume(message.route)
-            elif not isinstance(message, Rejected | Reset) and self._is_new(message):
+            elif type(message) is not Rejected and type(message) is not Reset and self._is_new(message):
                 fresh.append(message)
         return fresh
 
@@ -190,22 +188,26 @@ class Session:
             if isinstance(message, Begin):
                 self._episodes[message.episode] = _Delivery(message.seq)
             return isinstance(message, Begin)
-        match message:
-            case Happened(seq=seq) if seq > progress.seq:
-                progress.seq = seq
-            case Acknowledged(n=n):
-                while progress.unacknowledged and progress.unacknowledged[0].n <= n:
-                    progress.unacknowledged.popleft()
-            case Dropped():
-                self.forget(message.episode)
-            case _:
-                return False
+        if type(message) is Happened and message.seq > progress.seq:
+            progress.seq = message.seq
+        elif type(message) is Acknowledged:
+            while progress.unacknowledged and progress.unacknowledged[0].n <= message.n:
+                progress.unacknowledged.popleft()
+        elif type(message) is Dropped:
+            self.forget(message.episode)
+        else:
+            return False
         return True
 
 
-def _known(messages: list[Raw]) -> Iterator[ToWorker]:
-    for message in messages:
-        try:
-            yield _decode_message(message)
-        except msgspec.ValidationError:
-            continue  # Of a later version of the protocol.
+def _read(data: bytes | str) -> Batch[ToWorker] | None:
+    """Decode a batch, without any message of a later version of the protocol."""
+    with suppress(ValueError, RecursionError):
+        return _decode_batch(data)
+    with suppress(ValueError, RecursionError):
+        batch, known = msgspec.json.decode(data, type=Batch[Raw]), []
+        for message in batch.messages:
+            with suppress(msgspec.ValidationError):
+                known.append(_decode_message(message))
+        return Batch(batch.session, batch.n, batch.worker, known)
+    return None

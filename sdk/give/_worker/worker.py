@@ -164,13 +164,13 @@ class Worker:
     def _receive(self, data: bytes) -> None:
         now, was_welcome = monotonic(), self._session.route is not None
         for message in self._session.receive(data, now):
-            if isinstance(message, Begin):
+            if type(message) is Begin:
                 self._begin(message)
             elif message.episode not in self._episodes:
                 continue
-            elif isinstance(message, Happened):
+            elif type(message) is Happened:
                 self._deliver(message, now)
-            elif isinstance(message, Acknowledged):
+            elif type(message) is Acknowledged:
                 self._acknowledge(message)
             else:
                 self._drop(message, now)
@@ -202,9 +202,10 @@ class Worker:
         runner.finished.add_done_callback(self._unfinished.discard)
 
     def _deliver(self, message: Happened, now: float) -> None:
-        arrival = Arrival(message.seq, message.at, read_event(self._system, message.event), now)
-        if isinstance(arrival.event, Ended):
-            log.info("Episode %s ended: %s.", message.episode, arrival.event.outcome.replace("_", " "))
+        event = read_event(self._system, message.event)
+        arrival = Arrival(message.seq, message.at, event, now)
+        if type(event) is Ended:
+            log.info("Episode %s ended: %s.", message.episode, event.outcome.replace("_", " "))
             self._end(message.episode, arrival)
         elif runner := self._episodes[message.episode]:
             runner.deliver(arrival)

@@ -3,6 +3,7 @@
 import hashlib
 import time
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import Annotated, Any
 
 import msgspec
@@ -41,10 +42,11 @@ class Storable(msgspec.Struct, gc=False):
 
 _FROM_ARRAYS = """
     INSERT INTO events SELECT * FROM unnest(
-        $1::text[], $2::int[], $3::text[], $4::float8[], $5::float8[], $6::text[],
-        $7::int[], $8::float8[], $9::int[], $10::text[]
+        $1::text[], $2::text::int[], $3::text[], $4::text::float8[], $5::text::float8[], $6::text[],
+        $7::text::int[], $8::text::float8[], $9::text::int[], $10::text::text[]
     ) AS arrived (episode) WHERE episode NOT IN (SELECT episode FROM erased_episodes) ON CONFLICT DO NOTHING
 """
+_TEXT_COLUMNS = (0, 2, 5)
 _FROM_ROWS = """
     INSERT OR IGNORE INTO events SELECT * FROM (VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?))
     WHERE column1 NOT IN (SELECT episode FROM erased_episodes)
@@ -59,7 +61,7 @@ _STORED = (
 async def store(db: Database, records: Sequence[Storable]) -> int:
     """Returns how many were new."""
     # In one order, so that two loggers with the same events cannot deadlock.
-    records = sorted(records, key=lambda record: (record.episode, record.seq))
+    records = sorted(records, key=attrgetter("episode", "seq"))
     async with db.write() as connection:
         count = await insert_events(db, connection, as_rows(records))
         if bounds := [record for record in records if record.seq == 1 or record.type == "ended"]:
@@ -76,8 +78,15 @@ def as_rows(records: Iterable[Storable | Record]) -> list[EventRow]:
 
 async def insert_events(db: Database, connection: AsyncConnection, rows: list[EventRow]) -> int:
     if db.postgres:
-        return (await connection.exec_driver_sql(_FROM_ARRAYS, tuple(zip(*rows, strict=True)))).rowcount
+        columns = enumerate(zip(*rows, strict=True))
+        arrays = tuple(column if number in _TEXT_COLUMNS else _literal(column) for number, column in columns)
+        return (await connection.exec_driver_sql(_FROM_ARRAYS, arrays)).rowcount
     return (await connection.exec_driver_sql(_FROM_ROWS, rows)).rowcount
+
+
+def _literal(values: Sequence[float | Word | None]) -> str:
+    """Write an array as PostgreSQL reads it. asyncpg would test each number and None for being a list."""
+    return f"{{{msgspec.json.encode(values)[1:-1].decode()}}}"
 
 
 async def _note_bounds(connection: AsyncConnection, records: Sequence[Storable]) -> None:

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 import msgspec
 from prometheus_client import Counter
 
-from give_runtime.http.asgi import Socket
+from give_runtime.http.sockets import Socket
 from give_schemas.browser import MAX_FRAME_BYTES, Do, Error, Frame
 from give_service.link import Link
 
@@ -43,7 +43,7 @@ class Frames(Generic[F]):
     def parse(self, data: bytes) -> F | None:
         """Decode a frame. Returns None if it has been refused."""
         now = time.monotonic()
-        self._paid_until = max(self._paid_until, now) + 1 / FRAMES_PER_SECOND
+        self._paid_until = (self._paid_until if self._paid_until > now else now) + 1 / FRAMES_PER_SECOND
         if self._paid_until - now > FRAME_BURST / FRAMES_PER_SECOND:
             self.refuse("too_fast", f"Send {FRAMES_PER_SECOND} frames a second at most.", fatal=True)
         elif len(data) > MAX_FRAME_BYTES:
@@ -74,4 +74,4 @@ class Frames(Generic[F]):
             self.socket.close()
 
     def say(self, frame: Frame) -> None:
-        self.socket.send(_encode(frame).decode())
+        self.socket.send(_encode(frame))

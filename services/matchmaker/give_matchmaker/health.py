@@ -24,7 +24,7 @@ class Health:
         self._heard_at = time.monotonic()
 
     def report(self, link: Link | None) -> None:
-        """Call this several times a second, with None while the page is in no episode."""
+        """Call this twice a second, with None while the page is in no episode."""
         frame = _WELL
         if link:
             link.silent = time.monotonic() - self._heard_at > SILENT_SECONDS

@@ -10,7 +10,8 @@ from prometheus_client import Gauge, Histogram
 from give_matchmaker.frames import ENTER_SECONDS, REFUSED, SERVICE_RESTART, Frames
 from give_matchmaker.health import Health
 from give_matchmaker.load_monitor import LoadMonitor
-from give_runtime.http.asgi import Receive, Scope, Send, Socket, accept, turn_away
+from give_runtime.http.asgi import Receive, Scope, Send, turn_away
+from give_runtime.http.sockets import Socket, accept
 from give_runtime.tokens import Tokens
 from give_schemas import browser
 from give_schemas.base import Refusal
@@ -21,8 +22,8 @@ from give_service.harness import LATENCY_BUCKETS
 from give_service.link import Link
 
 MAX_UNSENT_BYTES = 1 << 20
-REPORT_SECONDS = 0.25
-BARE_ACK_REPORTS = 6
+REPORT_SECONDS = 0.5
+BARE_ACK_REPORTS = 3
 """A bare acknowledgement, as of a `display`, waits for so many reports for an event to travel with."""
 
 SOCKETS = Gauge("give_participant_sockets", "Participants who are connected to an episode here.")
@@ -52,7 +53,7 @@ class EpisodeSockets:
         if not await self._edge.welcoming():
             await turn_away(receive, send, 503)
             return
-        async with accept(scope, receive, send, MAX_UNSENT_BYTES) as socket:
+        async with accept(scope, receive, MAX_UNSENT_BYTES) as socket:
             visitor = _Visitor(socket, self._load_monitor)
             try:
                 enter = await asyncio.wait_for(visitor.read(), ENTER_SECONDS)
@@ -95,7 +96,7 @@ class _Visitor(Frames[FromBrowser]):
     def take(self, data: bytes) -> None:
         self._health.heard()
         frame = self.parse(data)
-        if isinstance(frame, Do):
+        if type(frame) is Do:
             if self.forward(frame, self.link):
                 self._unanswered.append((frame.n, time.monotonic()))
         elif isinstance(frame, Ping):

@@ -175,7 +175,7 @@ class _Seat:
     def receive(self, message: Act | Done | Failed) -> None:
         if self._failed:
             return
-        if isinstance(message, Failed):
+        if type(message) is Failed:
             if message.outage and self._session.hello.system not in self._session.contestants:
                 cause = message.error.rpartition("CallError: ")[2].partition("\n")[0]
                 self._fail(f"{OUTAGE}: {cause}", "platform_failed")
@@ -183,7 +183,7 @@ class _Seat:
                 self._fail(message.error)
         elif self.link.backlog >= MAX_UNACKED:
             self._fail(f"The system had more than {MAX_UNACKED:,} commands in flight.")
-        elif isinstance(message, Done):
+        elif type(message) is Done:
             self.link.ready(message.seq, message.wake_at)
         else:
             if self._asked and self._asked[0] <= (message.cause or 0) <= self._asked[1]:

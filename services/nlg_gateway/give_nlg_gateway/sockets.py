@@ -5,7 +5,8 @@ import asyncio
 from give_nlg_gateway.budget import REFUSAL
 from give_nlg_gateway.codec import JSON, MSGPACK, Codec, ProtocolError
 from give_nlg_gateway.workers import MAX_WORKERS, Workers
-from give_runtime.http.asgi import Receive, Scope, Send, Socket, accept, header, turn_away
+from give_runtime.http.asgi import Receive, Scope, Send, header, turn_away
+from give_runtime.http.sockets import Socket, accept
 from give_runtime.logs import tolerating
 from give_runtime.loops import Background, wait_for_event
 from give_schemas.worker import Batch, Rejected
@@ -30,7 +31,7 @@ class _SocketLine:
         self.socket = socket
 
     def send(self, worker: str, data: bytes) -> None:
-        self.socket.send(data.decode() if self.codec is JSON else data)
+        (self.socket.send if self.codec is JSON else self.socket.send_binary)(data)
 
     def reject(self, reason: str) -> None:
         self.send("", self.codec.encode(Batch("unknown", 1, "unknown", [Rejected(reason)])))
@@ -89,7 +90,7 @@ class SocketTransport:
         if system is None:
             await turn_away(receive, send, status)
             return
-        async with accept(scope, receive, send) as socket:
+        async with accept(scope, receive) as socket:
             await self._serve(_SocketLine(socket, system, token), socket)
 
     async def _serve(self, line: _SocketLine, socket: Socket) -> None:

@@ -165,17 +165,15 @@ class Workers:
             return
         session.received = batch.n
         for raw in batch.messages:
-            match message := line.codec.message(raw):
-                case Capacity():
-                    session.capacity = message.capacity
-                    self.changed.set()
-                case Goodbye():
-                    self._dismiss(session, STOPPED)
-                    return
-                case Hello() | None:
-                    pass
-                case _:
-                    session.receive(message)
+            message = line.codec.message(raw)
+            if type(message) is Capacity:
+                session.capacity = message.capacity
+                self.changed.set()
+            elif type(message) is Goodbye:
+                self._dismiss(session, STOPPED)
+                return
+            elif message is not None and type(message) is not Hello:
+                session.receive(message)
 
     def _open(self, system: str, line: Line, batch: Batch[Raw], hello: Hello) -> None:
         if hello.system != system:

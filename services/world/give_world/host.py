@@ -39,6 +39,8 @@ class Result:
     commit: Commit = field(default_factory=Commit)
     mail: list[tuple[str, bytes]] = field(default_factory=list)
     """To be sent once `commit` is durable."""
+    awaited: set[str] = field(default_factory=set)
+    """The inboxes that wait for their mail. The others have only acknowledgements and what the clock did."""
     kinds: dict[str, metrics.Kind] = field(default_factory=dict)
     """Of the episodes that ended."""
     answered: list[tuple[str, float]] = field(default_factory=list)
@@ -46,6 +48,7 @@ class Result:
 
     def send(self, inbox: str, message: ToEdge) -> None:
         self.mail.append((inbox, _encode(message)))
+        self.awaited.add(inbox)
 
     def measure(self, wall: float) -> None:
         """Call this once `commit` is durable, so that what must be done again counts once."""
@@ -131,13 +134,13 @@ class Host:
         return result
 
     def _receive(self, episode: Episode, message: ToWorld, wall: float, result: Result) -> None:
-        if episode.outcome or isinstance(message, (Start, EndLost)):
+        if episode.outcome or type(message) is Start or type(message) is EndLost:
             return
         changed = True
         try:
-            if isinstance(message, Cancel):
+            if type(message) is Cancel:
                 _cancel(episode, message, wall)
-            elif isinstance(message, Attach):
+            elif type(message) is Attach:
                 seating.attach(episode, message, wall, result.send)
             else:
                 changed = seating.receive(episode, message, wall, result.send)
@@ -180,6 +183,9 @@ class Host:
 
     def _settle(self, episode: Episode, changed: bool, wall: float, result: Result) -> None:
         id, commit = episode.id, result.commit
+        for role, (_, events) in episode.pending.items():
+            if events or episode.seats[role].refusals:
+                result.awaited.add(episode.seats[role].inbox)
         try:
             if episode.outcome is None:
                 self._due[id] = episode.advance(wall)
@@ -189,12 +195,14 @@ class Host:
             _crash(episode, error, wall)
         for record in episode.records:
             commit.events[event_key(id, record.seq)] = _encode(record)
-        episode.records = []
+        episode.records.clear()
         while episode.answered:
             result.answered.append((episode.kind.system, episode.answered.pop()))
         for inbox, update in seating.updates(episode):
-            result.send(inbox, update)
-        if marker := episode.marker():
+            result.mail.append((inbox, _encode(update)))
+            if episode.simulated:  # Its clock stands until the seat has answered.
+                result.awaited.add(inbox)
+        if episode.outcome and (marker := episode.marker()):
             commit.ended[id] = marker
             del self.episodes[id]
             self._due.pop(id, None)

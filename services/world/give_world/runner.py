@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from contextlib import suppress
 
 from give_runtime.bus.mail import DROPPED, MAX_WAITING, Inbox, Outbox, encode
@@ -12,7 +13,7 @@ from give_runtime.loops import repeat, together, wait_for_event
 from give_schemas.bus import ToWorld
 from give_store.context import Context
 from give_world import metrics
-from give_world.host import STALL_SECONDS, Host
+from give_world.host import STALL_SECONDS, Host, Result
 
 SCAN_SECONDS = 0.05
 RENEW_SECONDS = 0.5
@@ -36,6 +37,7 @@ class PartitionRunner:
         self._log = Outbox(lambda _, body: bus.log(body, index), 0, least=LOG_LINGER_SECONDS)
         self._host = Host()
         self._waiting: list[ToWorld] = []
+        self._unsent = defaultdict[str, list[bytes]](list)
         self._arrived = asyncio.Event()
         self._ran_at = self._renewed_at = self._scanned_at = 0.0
         self._used = time.monotonic(), time.process_time()
@@ -104,14 +106,21 @@ class PartitionRunner:
             with metrics.COMMIT.time():
                 await live.commit(result.commit)
             result.measure(time.time())
-        for inbox, message in result.mail:
-            self._outbox.put(inbox, message)
-        for event in result.commit.events.values():
-            self._log.put("", event)
+        self._post(result)
+        self._log.extend("", result.commit.events.values())
         # Sending takes several rounds of the event loop, and the next batch would hold them up.
         await self._outbox.flush(self.context.bus.rest_seconds)
         # Everything downstream arrives in step with these batches, and so needs no pause of its own.
         await asyncio.sleep(max(0, self._pace.after(len(messages)) - (time.time() - wall)))
+
+    def _post(self, result: Result) -> None:
+        """Send a batch's mail. In a crowd, what nobody waits for is cheaper to send with the next."""
+        mail, overdue = self._unsent, {*self._unsent}
+        for inbox, message in result.mail:
+            mail[inbox].append(message)
+        in_crowd = self.context.bus.rest_seconds and len(self._host.episodes) >= CROWD
+        for inbox in result.awaited | overdue if in_crowd else [*mail]:
+            self._outbox.extend(inbox, mail.pop(inbox, ()))
 
     def _check_for_stall(self) -> float:
         wall = time.time()

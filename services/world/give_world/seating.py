@@ -1,6 +1,6 @@
 """The world service's half of the delivery protocol: who may speak, and each command applied once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import msgspec
 
@@ -51,11 +51,11 @@ def attach(episode: Episode, message: Attach, wall: float, send: Send) -> None:
 def receive(episode: Episode, message: Detach | Poll | Do | Ready | Abort, wall: float, send: Send) -> bool:
     """Returns whether the episode must be saved, even if it has no new events."""
     role, seat = message.role, episode.seats.get(message.role)
-    if isinstance(message, Detach) or (seat and message.epoch < seat.epoch):
+    if type(message) is Detach or (seat and message.epoch < seat.epoch):
         send(message.inbox, Denied(episode.id, role, message.epoch, "replaced"))
     if seat is None or message.epoch != seat.epoch:
         return False
-    if isinstance(message, Detach):
+    if type(message) is Detach:
         seat.epoch += 1  # Fences what the closed connection still has in flight.
         if message.outage:
             episode.lose(role, wall, wall)
@@ -63,15 +63,17 @@ def receive(episode: Episode, message: Detach | Poll | Do | Ready | Abort, wall:
             episode.leave(role, wall)
         return True
     _hear(episode, role, seat, wall)
-    if isinstance(message, Poll) and message.silent:
-        episode.silent.add(role)
     episode.pending_for(role)
     if seat.refusals:
         seat.refusals = [refusal for refusal in seat.refusals if refusal.n > message.seen]
-    held = episode.held.get(role)
-    if isinstance(message, Poll) or message.n != seat.acked + len(held or ()) + 1:
+    if type(message) is Poll:
+        if message.silent:
+            episode.silent.add(role)
         return False
-    if isinstance(message, Abort):
+    held = episode.held.get(role)
+    if message.n != seat.acked + (len(held) if held else 0) + 1:
+        return False
+    if type(message) is Abort:
         seat.acked = message.n
         _abort(episode, message, wall)
     elif held is None:
@@ -101,7 +103,7 @@ def _take_turns(episode: Episode, wall: float) -> None:
 
 def _carry_out(episode: Episode, seat: SeatState, order: Do | Ready, wall: float) -> None:
     seat.acked = order.n
-    if isinstance(order, Do):
+    if type(order) is Do:
         do(episode, seat, order, wall)
     else:
         seat.ready, seat.wake_at = order.seq, order.wake_at
@@ -116,9 +118,9 @@ def _abort(episode: Episode, order: Abort, wall: float) -> None:
         episode.end(order.outcome, order.detail, wall)
 
 
-def updates(episode: Episode) -> Iterator[tuple[str, Update]]:
-    """Yield the update that is due to each role, with its inbox."""
-    halted = episode.progress.halted_at is not None
+def updates(episode: Episode) -> list[tuple[str, Update]]:
+    """List the update that is due to each role, with its inbox."""
+    halted, due = episode.progress.halted_at is not None, []
     if (away := _away(episode)) != episode.told_away:
         episode.told_away = away
         for role in episode.seats:
@@ -126,10 +128,17 @@ def updates(episode: Episode) -> Iterator[tuple[str, Update]]:
     for role, (told, events) in episode.pending.items():
         seat = episode.seats[role]
         if seat.connected:
-            update = Update(episode.id, role, seat.epoch, told, seat.acked, events, seat.refusals, halted)
-            update.away = away and tuple(other for other in away if other != role)
-            yield seat.inbox, update
-    episode.pending = {}
+            others = _without(away, role) if away else ()
+            update = Update(
+                episode.id, role, seat.epoch, told, seat.acked, events, seat.refusals, halted, others
+            )
+            due.append((seat.inbox, update))
+    episode.pending.clear()
+    return due
+
+
+def _without(roles: tuple[Role, ...], role: Role) -> tuple[Role, ...]:
+    return tuple(other for other in roles if other != role)
 
 
 def _away(episode: Episode) -> tuple[Role, ...]:

@@ -17,7 +17,8 @@ from give_matchmaker.givers.standing import Change, GiverPresenter
 from give_matchmaker.health import Health
 from give_matchmaker.position import outcome_of
 from give_plugins.registry import task_spec
-from give_runtime.http.asgi import Receive, Scope, Send, accept, turn_away
+from give_runtime.http.asgi import Receive, Scope, Send, turn_away
+from give_runtime.http.sockets import accept
 from give_runtime.logs import tolerating
 from give_runtime.loops import Background
 from give_runtime.tokens import Tokens
@@ -62,7 +63,7 @@ class GiverSockets:
         if not await self.edge.welcoming():
             await turn_away(receive, send, 503)
             return
-        async with accept(scope, receive, send, MAX_UNSENT_BYTES) as socket:
+        async with accept(scope, receive, MAX_UNSENT_BYTES) as socket:
             frames = Frames[FromGiver](socket, _DECODER)
             try:
                 enter = await asyncio.wait_for(frames.read(), ENTER_SECONDS)

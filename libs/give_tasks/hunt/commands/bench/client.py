@@ -9,10 +9,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 from httptools.parser.parser import HttpResponseParser
-from websockets.client import ClientProtocol
-from websockets.frames import Frame, Opcode
-from websockets.protocol import State
-from websockets.uri import parse_uri
+from picows import WSCloseCode, WSError, WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
 
 from give_schemas import browser
 from give_schemas.base import Command
@@ -22,6 +19,7 @@ T = TypeVar("T")
 PING_SECONDS, MEASURE_SECONDS = 1, 5
 """As in web/src/episode/line.ts."""
 
+_DATA = (WSMsgType.TEXT, WSMsgType.CONTINUATION)
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(browser.ToBrowser).decode
 
@@ -105,15 +103,11 @@ class Visitor:
 
     async def enter(self, episode: str, receive: Callable[[browser.ToBrowser], None]) -> "EpisodeSocket":
         """Open the episode's socket. `receive` gets each frame as it arrives, the snapshot first."""
-        host, port = self._address.hostname, self._address.port
-        assert host and port
-        socket = EpisodeSocket(f"ws://{self._address.netloc}/api/episode", receive)
-        await asyncio.get_running_loop().create_connection(lambda: socket, host, port)
+        socket, url = EpisodeSocket(receive), f"ws://{self._address.netloc}/api/episode"
         try:
-            await socket.opened
-        except BaseException:
-            socket.close()
-            raise
+            await ws_connect(lambda: socket, url, websocket_handshake_timeout=None, use_aiofastnet=False)
+        except WSError as error:
+            raise ConnectionError(f"no WebSocket: {error}") from None
         socket.send(browser.Enter(self.token, episode))
         return socket
 
@@ -123,15 +117,13 @@ class Visitor:
             self._streams = None
 
 
-class EpisodeSocket(asyncio.Protocol):
+class EpisodeSocket(WSListener):
     """A WebSocket with no task of its own. What is sent once it has closed goes nowhere."""
 
-    _transport: asyncio.Transport
+    _wire: WSTransport
 
-    def __init__(self, url: str, receive: Callable[[browser.ToBrowser], None]) -> None:
-        self.opened: asyncio.Future[None] = asyncio.Future()
+    def __init__(self, receive: Callable[[browser.ToBrowser], None]) -> None:
         self.closed = asyncio.Event()
-        self._wire = ClientProtocol(parse_uri(url), max_size=None)
         self._receive = receive
         self._message = b""
         self._n = 0
@@ -152,46 +144,24 @@ class EpisodeSocket(asyncio.Protocol):
         return due
 
     def send(self, frame: browser.FromBrowser) -> None:
-        if self._wire.state is State.OPEN and not self._transport.is_closing():
-            self._wire.send_text(_encode(frame))
-            self._flush()
+        self._wire.send(WSMsgType.TEXT, _encode(frame))
 
     def close(self) -> None:
-        if self._wire.state is State.OPEN:
-            self._wire.send_close(1000)
-            self._flush()
-        self._transport.close()
+        self._wire.send_close(WSCloseCode.OK)
+        self._wire.disconnect()
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-        self._wire.send_request(self._wire.connect())
-        self._flush()
+    def on_ws_connected(self, transport: WSTransport) -> None:
+        self._wire = transport
 
-    def data_received(self, data: bytes) -> None:
-        self._wire.receive_data(data)
-        for event in self._wire.events_received():
-            if not isinstance(event, Frame):
-                if self._wire.handshake_exc:
-                    self._transport.close()
-                elif not self.opened.done():
-                    self.opened.set_result(None)
-            elif event.opcode in (Opcode.TEXT, Opcode.CONT):
-                self._message += event.data
-                if event.fin:
-                    message, self._message = self._message, b""
-                    self._quiet_since = time.perf_counter()
-                    self._receive(_decode(message))
-        self._flush()
+    def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
+        if frame.msg_type in _DATA:
+            self._message += frame.get_payload_as_bytes()
+            if frame.fin:
+                message, self._message = self._message, b""
+                self._quiet_since = time.perf_counter()
+                self._receive(_decode(message))
+        elif frame.msg_type == WSMsgType.CLOSE:
+            self.close()
 
-    def connection_lost(self, error: Exception | None) -> None:
-        self._wire.receive_eof()
-        if not self.opened.done():
-            self.opened.set_exception(ConnectionError(f"no WebSocket: {error or self._wire.handshake_exc}"))
+    def on_ws_disconnected(self, transport: WSTransport) -> None:
         self.closed.set()
-
-    def _flush(self) -> None:
-        for data in self._wire.data_to_send():
-            if not data:
-                self._transport.close()
-            elif not self._transport.is_closing():
-                self._transport.write(data)
