@@ -94,18 +94,18 @@ async def test_three_people_meet_and_each_has_only_their_own_seat(platform):
 
 async def test_a_wait_in_vain_is_shown_and_ends_with_a_code_and_the_time_waited(embedded):
     paid = {"platform": "prolific", "hourly_rate": 9, "codes": {"waited_too_long": "WAITED"}}
-    await open_study(embedded, "lonely", limits={"waiting_seconds": 3}, recruitment=paid)
+    await open_study(embedded, "waits-in-vain", limits={"waiting_seconds": 3}, recruitment=paid)
 
     async def wait_in_vain(name):
         player = Player(embedded.url)
-        await player.join("lonely", PROLIFIC_PID=name)
+        await player.join("waits-in-vain", PROLIFIC_PID=name)
         return await player.reply(), await player.wait()
 
     for waiting, final in await asyncio.gather(wait_in_vain("one"), wait_in_vain("two")):
         assert waiting["lobby"] == {"present": 2, "seats": list(SEATS)} and waiting["paid"]
         assert (final["exit"], final["code"]) == ("waited_too_long", "WAITED")
-    assert all(row.waited > 2 for row in await embedded.rows("participations", study="lonely"))
-    assert not await statuses(embedded, "lonely")
+    assert all(row.waited > 2 for row in await embedded.rows("participations", study="waits-in-vain"))
+    assert not await statuses(embedded, "waits-in-vain")
 
 
 async def test_somebody_who_closed_the_page_is_nobodys_partner(embedded):
@@ -175,12 +175,12 @@ async def test_erasing_one_person_erases_the_episode_and_the_others_keep_its_out
 
 
 async def test_a_person_a_giver_and_a_simulated_player_share_an_episode(embedded):
-    seats = {"source": "mixed-source", "middle": "human", "sink": "person"}
+    seats = {"source": "passer", "middle": "human", "sink": "person"}
     study = written(embedded, "mixed-seats", seats)
     # A study file may have `givers` only if the task has a page for them. This test needs none.
     study = replace(study, file=replace(study.file, givers=Givers(recruitment=Recruitment())))
     await studies.apply(embedded.db, study)
-    worker = await embedded.worker("relay_task:Faithful", name="mixed-source")
+    worker = await embedded.worker("relay_task:Faithful", name="passer")
     giver = await Giver(embedded.url).join(
         f"{embedded.url}/{await givers.link(embedded.db, study.file, 'live')}"
     )

@@ -78,5 +78,5 @@ SPEC = TaskSpec(
     seats=[Seat(name) for name in SEATS],
     rules=Relay,
     baselines={"faithful": "relay_task:Faithful"},
-    players={"echo": "relay_task:Faithful"},
+    players={"passer": "relay_task:Faithful"},
 )
