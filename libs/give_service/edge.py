@@ -77,7 +77,7 @@ class Edge:
         try:
             await together(
                 self.inbox.run(),
-                repeat("find the world service", TICK_SECONDS, self._find_owners),
+                repeat("find the world service", 2 * TICK_SECONDS, self._find_owners),
                 repeat("find the world replicas' loads", 1, self._find_loads),
                 repeat("resend commands", TICK_SECONDS, self._tick),
             )

@@ -37,12 +37,21 @@ class Database:
         self._engine = _postgres(settings) if self.postgres else _sqlite(settings.data / "give.db")
         self._one_writer = asyncio.Lock()
 
-    async def rows(self, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
-        async with self.read() as connection:
-            return (await connection.execute(query)).all()
+    async def rows(self, query: Executable, /, **values: object) -> Sequence[Row[*tuple[Any, ...]]]:
+        """Run a query, with `values` for its bound parameters.
 
-    async def row(self, query: Executable) -> Row[*tuple[Any, ...]] | None:
-        return next(iter(await self.rows(query)), None)
+        Making a query takes SQLAlchemy longer than running it. One that runs often is therefore a constant.
+        """
+        async with self.read() as connection:
+            return (await connection.execute(query, values)).all()
+
+    async def row(self, query: Executable, /, **values: object) -> Row[*tuple[Any, ...]] | None:
+        return next(iter(await self.rows(query, **values)), None)
+
+    async def change(self, statement: Executable, /, **values: object) -> None:
+        """Run one statement as a transaction. PostgreSQL then needs one round trip, and not three."""
+        async with self.read() if self.postgres else self.write() as connection:
+            await connection.execute(statement, values)
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:

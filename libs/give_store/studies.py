@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import Row, select
+from sqlalchemy import Row, bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_schemas.bus import Presence
@@ -27,6 +27,7 @@ NEXT: dict[Status, tuple[Status, ...]] = {
     "closed": (),
 }
 """A closed study stays closed: reopening after a look at the results would invalidate its tests."""
+_ENTRY = select(studies).filter_by(id=bindparam("id"))
 
 
 class Entry(NamedTuple):
@@ -56,7 +57,7 @@ def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
 
 
 async def get(db: Database, id: str) -> Entry | None:
-    row = await db.row(select(studies).filter_by(id=id)) if id.isprintable() else None
+    row = await db.row(_ENTRY, id=id) if id.isprintable() else None
     return _entry(row) if row else None
 
 

@@ -17,6 +17,13 @@ from give_store.database import Database
 from give_store.owners import name_in_settings
 from give_store.tables import system_tokens, systems, team_systems
 
+_TOKENS = select(system_tokens)
+_CONTESTANTS = select(team_systems.c.system)
+_ADMITTED = select(systems.c.name, systems.c.task).filter_by(revoked_at=None)
+_ENDPOINTS = _ADMITTED.add_columns(
+    systems.c.endpoint, name_in_settings(systems.c.owner).label("owner")
+).where(systems.c.endpoint.is_not(None))
+
 
 async def find(db: Database, name: str) -> Row[Any] | None:
     return await db.row(select(systems).filter_by(name=name))
@@ -85,7 +92,7 @@ class Tokens:
 
     @classmethod
     async def read(cls, db: Database) -> "Tokens":
-        return cls({row.digest: row.system for row in await db.rows(select(system_tokens))})
+        return cls({row.digest: row.system for row in await db.rows(_TOKENS)})
 
     def system_of(self, token: str) -> str | None:
         return self._systems.get(digest(token))
@@ -114,16 +121,15 @@ async def endpoints(db: Database) -> dict[str, tuple[Endpoint, str | None]]:
 
     The owner is named as the `GIVE_LLM_ACCOUNTS_*` variables list it.
     """
-    query = select(systems.c.name, systems.c.endpoint, name_in_settings(systems.c.owner).label("owner"))
-    rows = await db.rows(query.where(systems.c.revoked_at.is_(None), systems.c.endpoint.is_not(None)))
+    rows = await db.rows(_ENDPOINTS)
     return {row.name: (msgspec.json.decode(row.endpoint, type=Endpoint), row.owner) for row in rows}
 
 
 async def contestants(db: Database) -> set[str]:
     """The systems that belong to challenges' teams."""
-    return {row.system for row in await db.rows(select(team_systems.c.system))}
+    return {row.system for row in await db.rows(_CONTESTANTS)}
 
 
 async def admitted(db: Database) -> dict[str, str]:
     """The task of each system that has not been revoked."""
-    return {row.name: row.task for row in await db.rows(select(systems).filter_by(revoked_at=None))}
+    return {row.name: row.task for row in await db.rows(_ADMITTED)}

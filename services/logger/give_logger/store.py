@@ -56,6 +56,21 @@ _STORED = (
     .where(events.c.episode == episodes.c.id, events.c.seq.between(1, episodes.c.last_seq))
     .scalar_subquery()
 )
+_WHOLE = (
+    select(episodes.c.id, episodes.c.task, episodes.c.purpose)
+    .where(unfinished, episodes.c.last_seq.is_not(None), episodes.c.last_seq == _STORED)
+    .limit(2_000)
+)
+_NOTE_BOUND = (
+    episodes.update()
+    .where(episodes.c.id == bindparam("episode"))
+    .values(
+        unsent=None,
+        outcome=func.coalesce(episodes.c.outcome, bindparam("new_outcome")),
+        ended_at=func.coalesce(episodes.c.ended_at, bindparam("wall")),
+        last_seq=func.coalesce(episodes.c.last_seq, bindparam("seq")),
+    )
+)
 
 
 async def store(db: Database, records: Sequence[Storable]) -> int:
@@ -100,17 +115,7 @@ async def _note_bounds(connection: AsyncConnection, records: Sequence[Storable])
         for record in records
         for ended in [record.type == "ended"]
     ]
-    row = episodes.c
-    update = episodes.update().where(row.id == bindparam("episode"))
-    await connection.execute(
-        update.values(
-            unsent=None,
-            outcome=func.coalesce(row.outcome, bindparam("new_outcome")),
-            ended_at=func.coalesce(row.ended_at, bindparam("wall")),
-            last_seq=func.coalesce(row.last_seq, bindparam("seq")),
-        ),
-        changes,
-    )
+    await connection.execute(_NOTE_BOUND, changes)
 
 
 async def mark_complete(db: Database) -> list[tuple[str, str]]:
@@ -118,10 +123,7 @@ async def mark_complete(db: Database) -> list[tuple[str, str]]:
 
     Returns the id and the task of those among them that are not tutorials.
     """
-    query = select(episodes.c.id, episodes.c.task, episodes.c.purpose).where(
-        unfinished, episodes.c.last_seq.is_not(None), episodes.c.last_seq == _STORED
-    )
-    rows = await db.rows(query.limit(2_000))
+    rows = await db.rows(_WHOLE)
     if whole := [row.id for row in rows]:
         async with db.write(lock="complete") as connection:
             await connection.execute(episodes.update().where(episodes.c.id.in_(whole)).values(complete=True))

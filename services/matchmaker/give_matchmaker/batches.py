@@ -14,24 +14,27 @@ from give_store.episodes import episodes_of, read_log
 from give_store.tables import episodes, item_allocations, participations
 from give_studies.design import design_of
 
+_given = item_allocations.c
+_DUE = (
+    select(
+        _given.participation,
+        _given.episode,
+        _given.study,
+        _given.mode,
+        participations.c.step,
+        episodes.c.task,
+    )
+    .join(participations, participations.c.id == _given.participation)
+    .join(episodes, episodes.c.id == _given.episode)
+    .where(episodes.c.complete, _given.judged_step.is_distinct_from(participations.c.step))
+    .distinct()
+    .limit(200)
+)
+
 
 async def settle_batches(db: Database) -> None:
     """Look at each rater when their episode is over, and again at each later step, which may flag them."""
-    given = item_allocations.c
-    due = (
-        select(
-            given.participation,
-            given.episode,
-            given.study,
-            given.mode,
-            participations.c.step,
-            episodes.c.task,
-        )
-        .join(participations, participations.c.id == given.participation)
-        .join(episodes, episodes.c.id == given.episode)
-        .where(episodes.c.complete, given.judged_step.is_distinct_from(participations.c.step))
-    )
-    for row in await db.rows(due.distinct().limit(200)):
+    for row in await db.rows(_DUE):
         with tolerating(f"take back items of the task {row.task}"):
             await _settle(db, row)
 

@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 
 import msgspec
-from sqlalchemy import Update, func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from give_matchmaker import lobby
@@ -31,6 +31,16 @@ from give_studies.rules import in_words
 
 ERASED = "Your answers and everything you did in it have been erased."
 
+_FIND = select(participations).filter_by(id=bindparam("id"))
+_IF_UNMOVED = participations.update().where(
+    participations.c.id == bindparam("who"),
+    participations.c.step == bindparam("old_step"),
+    participations.c.episode.is_not_distinct_from(bindparam("old_episode")),
+    participations.c.attempts.is_not_distinct_from(bindparam("old_attempts")),
+)
+"""It does nothing if another tab has moved, or has tried the quiz, meanwhile."""
+_ADD_STEP = steps.insert()
+
 
 class Participations:
     def __init__(self, context: Context, catalogue: Catalogue, admission: Admission) -> None:
@@ -43,7 +53,7 @@ class Participations:
         return await self._admission.is_full(procedure, mode)
 
     async def find(self, id: str) -> Position | None:
-        if (row := await self._db.row(select(participations).filter_by(id=id))) is None:
+        if (row := await self._db.row(_FIND, id=id)) is None:
             return None
         procedure = await self._catalogue.version(row.study, row.study_version)
         return Position(
@@ -127,7 +137,7 @@ class Participations:
         if marked.retry:
             attempts = msgspec.json.encode([*place.attempts, marked.retry]).decode()
             async with self._db.write() as connection:
-                await connection.execute(_unmoved(place).values(attempts=attempts))
+                await connection.execute(_IF_UNMOVED, _unmoved(place) | {"attempts": attempts})
             return await self.require(place.id)
         study = place.procedure.study
         allowed = None if own.form.quiz else study.file.quality.max_failed_checks
@@ -219,10 +229,8 @@ class Participations:
             step = last if exit else place.step + (not again)
             exit = exit or ("completed" if step == last else None)
             values = {"step": step, "step_at": now, "episode": None, "last_outcome": outcome, "exit": exit}
-            update = _unmoved(place).values(
-                **values, **agreed, paused=False, attempts=None, exit_reason=reason
-            )
-            if moved := (await connection.execute(update)).rowcount:
+            fresh = {**agreed, "paused": False, "attempts": None, "exit_reason": reason}
+            if moved := (await connection.execute(_IF_UNMOVED, _unmoved(place) | values | fresh)).rowcount:
                 if not again and (marked.given or not form):
                     done = replace(place, episode=None) if erased else place
                     await _record(connection, done, now, marked, about)
@@ -234,11 +242,10 @@ class Participations:
         return new if moved else await self.require(place.id)
 
 
-def _unmoved(place: Position) -> Update:
-    """Begin an update that does nothing if another tab has moved, or has tried the quiz, meanwhile."""
+def _unmoved(place: Position) -> dict[str, object]:
+    """Return the parameters of `_IF_UNMOVED`."""
     attempts = msgspec.json.encode(place.attempts).decode() if place.attempts else None
-    where = {"id": place.id, "step": place.step, "episode": place.episode, "attempts": attempts}
-    return participations.update().filter_by(**where)
+    return {"who": place.id, "old_step": place.step, "old_episode": place.episode, "old_attempts": attempts}
 
 
 async def _record(
@@ -262,7 +269,7 @@ async def _record(
         "failed_checks": marked.failed,
         "seconds": max(0, now - place.step_at),
     }
-    await connection.execute(steps.insert(), shared | finished)
+    await connection.execute(_ADD_STEP, shared | finished)
     if given:
         rows = [
             shared

@@ -118,17 +118,19 @@ async def finish(connection: AsyncConnection, participation: str, file: StudyFil
     await connection.execute(update.values(status="completed" if completed else "dropped"))
 
 
+_MAYBE_ABSENT = (
+    select(participations, episodes.c.outcome, episodes.c.purpose, episodes.c.ended_at)
+    .join(assignments, assignments.c.participation == participations.c.id)
+    .outerjoin(episodes, episodes.c.id == participations.c.episode)
+    .where(assignments.c.status == "active")
+    .where(participations.c.episode.is_(None) | episodes.c.outcome.is_not(None))
+)
+
+
 async def drop_absent(db: Database, catalogue: Catalogue) -> None:
     """Mark those whose episode was abandoned, or who have done nothing for too long outside one."""
-    query = (
-        select(participations, episodes.c.outcome, episodes.c.purpose, episodes.c.ended_at)
-        .join(assignments, assignments.c.participation == participations.c.id)
-        .outerjoin(episodes, episodes.c.id == participations.c.episode)
-        .where(assignments.c.status == "active")
-        .where(participations.c.episode.is_(None) | episodes.c.outcome.is_not(None))
-    )
     now, gone = time.time(), []
-    for row in await db.rows(query):
+    for row in await db.rows(_MAYBE_ABSENT):
         procedure = await catalogue.version(row.study, row.study_version)
         limits = procedure.study.file.limits
         queueing = row.episode is None and procedure.steps[row.step].kind == "episode"

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 import msgspec
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from give_matchmaker.catalogue import Procedure, Step
 from give_runtime.live.base import LiveStore, event_key
@@ -18,6 +18,8 @@ from give_store.tables import episode_seats, episodes, events, kept_outcomes, st
 
 PastEpisodes = dict[int, str | None]
 """A participant's episodes, by their turn. None stands for one that a preview has passed over."""
+
+_SEAT = select(episode_seats.c.seat).filter_by(episode=bindparam("episode"), participation=bindparam("who"))
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ async def _ending(live: LiveStore, db: Database, episode: str) -> Ended | None:
 
 
 async def seat_of(db: Database, episode: str, participation: str) -> Role:
-    row = await db.row(select(episode_seats.c.seat).filter_by(episode=episode, participation=participation))
+    row = await db.row(_SEAT, episode=episode, who=participation)
     return str(row.seat) if row else PARTICIPANT
 
 

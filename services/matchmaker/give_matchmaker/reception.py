@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Collection, Mapping
 
 import msgspec
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from give_matchmaker.catalogue import Catalogue, Procedure
 from give_matchmaker.metrics import ARRIVALS, EXITS
@@ -52,12 +52,16 @@ MISSING_ID = (
     "the study from there."
 )
 
+_ADD = participations.insert()
+_RECRUIT = select(recruits).filter_by(**{name: bindparam(name) for name in ("study", "mode", "recruit_id")})
+
 
 class Reception:
     def __init__(self, db: Database, catalogue: Catalogue, flow: Participations) -> None:
         self._db = db
         self._catalogue = catalogue
         self._participations = flow
+        self._claim = db.insert(recruits).on_conflict_do_nothing()
 
     async def receive(
         self, study: str, holder: str | None, parameters: Mapping[str, str], count_join: Callable[[], None]
@@ -95,7 +99,7 @@ class Reception:
         return "live"
 
     async def _of_recruit(self, study: str, mode: Mode, recruit: str) -> Position | None:
-        row = await self._db.row(select(recruits).filter_by(study=study, mode=mode, recruit_id=recruit))
+        row = await self._db.row(_RECRUIT, study=study, mode=mode, recruit_id=recruit)
         return await self._participations.find(row.participation) if row else None
 
     async def _of(self, holder: str | None, file: StudyFile, mode: Mode) -> Position | None:
@@ -123,23 +127,20 @@ class Reception:
             new_id("p"), procedure, mode, len(procedure.steps) - 1 if exit else 0, now, exit=exit
         )
         shared = {"study": file.id, "mode": mode}
-        async with self._db.write() as connection:
-            if recruit:
-                claim = self._db.insert(recruits).values(
-                    recruit_id=recruit,
-                    participation=place.id,
-                    parameters=msgspec.json.encode(kept_parameters(file, parameters)).decode(),
-                    **shared,
-                )
-                await connection.execute(claim.on_conflict_do_nothing())
-                query = select(recruits.c.participation).filter_by(recruit_id=recruit, **shared)
-                first = str(await connection.scalar(query))
-            if not recruit or first == place.id:
-                row = {"id": place.id, "study_version": procedure.version, "step": place.step, "exit": exit}
-                times = {"created_at": now, "step_at": now}
-                await connection.execute(participations.insert(), shared | row | times)
-        if recruit and first != place.id:
-            return await self._participations.require(first)
+        row = {"id": place.id, "study_version": procedure.version, "step": place.step, "exit": exit}
+        row |= shared | {"created_at": now, "step_at": now}
+        if not recruit:
+            await self._db.change(_ADD, **row)
+        else:
+            kept = msgspec.json.encode(kept_parameters(file, parameters)).decode()
+            claim = shared | {"recruit_id": recruit, "participation": place.id, "parameters": kept}
+            async with self._db.write() as connection:
+                await connection.execute(self._claim, claim)
+                first = (await connection.execute(_RECRUIT, claim)).one().participation
+                if first == place.id:
+                    await connection.execute(_ADD, row)
+            if first != place.id:
+                return await self._participations.require(first)
         if mode == "live":
             ARRIVALS.labels(file.id).inc()
             if exit:

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from sqlalchemy import case
+from sqlalchemy import Double, bindparam, case
 
 from give_matchmaker.position import Position
 from give_store.database import Database
@@ -13,6 +13,14 @@ MIN_SECONDS = 1.0
 """A shorter wait is the time that any admission takes, and costs no write."""
 GAP_SECONDS = 5.0
 """A page that asks again within this time has stayed open."""
+
+_counted, _until = participations.c.waited_until, bindparam("until", type_=Double)
+_start = case((_counted > bindparam("stayed_from"), _counted), else_=bindparam("since", type_=Double))
+_ADD_WAIT = (
+    participations.update()
+    .where(participations.c.id == bindparam("who"), _counted < _until)
+    .values(waited=participations.c.waited + (_until - _start), waited_until=_until)
+)
 
 
 async def count_wait(db: Database, place: Position, since: float) -> None:
@@ -26,13 +34,8 @@ async def count_wait(db: Database, place: Position, since: float) -> None:
         until = min(until, place.step_at + place.procedure.study.file.limits.idle_seconds)
     if until - since < MIN_SECONDS and since - place.step_at < MIN_SECONDS:
         return
-    counted = participations.c.waited_until
-    start = case((counted > max(since - GAP_SECONDS, place.step_at), counted), else_=min(since, until))
-    update = participations.update().filter_by(id=place.id).where(counted < until)
-    async with db.write() as connection:
-        await connection.execute(
-            update.values(waited=participations.c.waited + (until - start), waited_until=until)
-        )
+    stayed_from = max(since - GAP_SECONDS, place.step_at)
+    await db.change(_ADD_WAIT, who=place.id, stayed_from=stayed_from, since=min(since, until), until=until)
 
 
 async def mark_pause(db: Database, place: Position, paused: bool) -> Position:
