@@ -26,7 +26,6 @@ from sqlalchemy import bindparam
 from give import System
 from give.worker import LLM, load_system, set_up_logging
 from give_analysis.summaries import summarise, summariser_of
-from give_cli.main import GC_THRESHOLDS
 from give_cli.running import new_loop
 from give_cli.runs.local_episode import LocalEpisode
 from give_logger.store import EventRow, as_rows, insert_events
@@ -168,7 +167,7 @@ async def open_pool(task: str, systems: Mapping[str, str | None]) -> AsyncIterat
 def _set_up() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # What a system prints must not spoil `--json`.
-    gc.set_threshold(*GC_THRESHOLDS)
+    gc.set_threshold(200_000)  # More objects than a chunk makes, and nearly all of those go by themselves.
     set_up_logging("simulation", quiet=True)
 
 

@@ -40,7 +40,7 @@ class ScreenPosition(NamedTuple):
     """Along the floor from the player's position, in tiles."""
 
 
-class _Box(Struct, frozen=True, eq=False, gc=False):
+class _Box(Struct, frozen=True, cache_hash=True, gc=False):
     """A part of an object. All scenes share it, so that what is known of it from one serves the others."""
 
     tile: Tile

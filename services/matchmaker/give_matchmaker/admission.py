@@ -36,7 +36,7 @@ POLL_SECONDS = (2.0, 13.0)
 """The page gives a request up after 15 s."""
 PATIENT_POLL_SECONDS = 50.0
 """For a page that says that it will wait. Proxies commonly give up after a minute."""
-POLLS_PER_SECOND = 25
+POLLS_PER_SECOND = 10
 
 HangUp = Callable[[], Awaitable[None]]
 """Returns when a patient page has closed its connection."""
