@@ -61,7 +61,6 @@ class Reception:
         self._db = db
         self._catalogue = catalogue
         self._participations = flow
-        self._claim = db.insert(recruits).on_conflict_do_nothing()
 
     async def receive(
         self, study: str, holder: str | None, parameters: Mapping[str, str], count_join: Callable[[], None]
@@ -135,7 +134,7 @@ class Reception:
             kept = msgspec.json.encode(kept_parameters(file, parameters)).decode()
             claim = shared | {"recruit_id": recruit, "participation": place.id, "parameters": kept}
             async with self._db.write() as connection:
-                await connection.execute(self._claim, claim)
+                await connection.execute(self._db.insert(recruits).on_conflict_do_nothing(), claim)
                 first = (await connection.execute(_RECRUIT, claim)).one().participation
                 if first == place.id:
                     await connection.execute(_ADD, row)
