@@ -1,6 +1,6 @@
 """The versions of baselines whose source has changed while all that they say has stayed the same."""
 
-_RELEASED_AS = {"a0fe6677dfeb": "9856665079e1", "babe99ee3a29": "6be95982f29a"}
+_RELEASED_AS = {"8ab7443cf122": "9856665079e1", "babe99ee3a29": "6be95982f29a"}
 """By the hash of today's source. Any further edit gives another hash, and so a new version."""
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cache, cached_property, reduce
 from operator import or_
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -36,7 +36,7 @@ log = logging.getLogger("give")
 _encode = msgspec.json.Encoder(enc_hook=str, order="deterministic").encode
 
 
-class Arrival(msgspec.Struct, frozen=True, gc=False):
+class Arrival(NamedTuple):
     seq: int
     at: float
     event: Event | None

@@ -22,6 +22,7 @@ from give_agents.stepwise import Stepwise
 from give_plugins.registry import task_names
 from give_schemas.errors import UserError
 from give_tasks.hunt import levels
+from give_tasks.hunt.players import encoding
 from give_tasks.hunt.players.encoding import ACTIONS
 
 KINDS = [("give/Hunt-v0", {}), ("give/Hunt-v0", {"observation": "pixels"}), ("give/HuntGiver-v0", {})]
@@ -155,3 +156,15 @@ def test_the_example_trains_a_follower_that_give_simulate_accepts(tmp_path):
     command = [sys.executable, "-m", "give_cli", "simulate", *options, "--player", f"{script}:Trained"]
     done = subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     assert json.loads(done.stdout)["player"] == "trained"
+
+
+def test_the_actions_since_an_instruction_are_those_that_a_policy_is_given():
+    class AnswersHelp(NlgSystem):
+        async def handle_did_not_understand(self):
+            await self.send("Carry on.")
+
+    env, since = gymnasium.make("give/Hunt-v0", guide=AnswersHelp, inline=True), []
+    env.reset(seed=0)
+    for action in [2, 3, 3, 5] * 10 + [4, 2, 5, 4, 4] + [3, 2, 5] * 7:
+        since = [] if encoding.ACTIONS[action] == "help" else [*since, action]
+        assert env.step(action)[0]["actions"].tolist() == encoding.recent(since).tolist()

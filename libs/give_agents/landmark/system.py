@@ -75,7 +75,7 @@ class Landmark(Guide):
             return
         previous, self._before = stance_in(self._before), self.world
         stance = stance_in(self._before)
-        if self.stuck or self.alarm_sounded():
+        if self.stuck or (self._before.situation.armed_tiles and self.alarm_sounded()):
             return
         self.notice_activity()
         if self.said.startswith(wording.STOP):
@@ -257,7 +257,7 @@ class Landmark(Guide):
         await self.say(opening, text, warning, refers_to=target, arrow=arrow, highlight=target)
 
     def _warning(self, asked: Walk | Use) -> str:
-        routes, layout = self._routes, self.world.layout
+        routes, layout = self._routes, self._routes.layout
         if isinstance(asked, Use):
             warn = asked.there and self._risky_press() and not self.said.endswith(wording.NOT_THE_OTHERS)
             return wording.NOT_THE_OTHERS if warn else ""

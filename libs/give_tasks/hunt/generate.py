@@ -5,6 +5,7 @@ in an earlier room. A press either clears the way for good or is undone by press
 keep off the walls, so the rim of a room is always free.
 """
 
+from functools import cache
 from random import Random
 from string import ascii_lowercase, ascii_uppercase
 from typing import Literal, NamedTuple, get_args
@@ -110,9 +111,8 @@ class _Builder:
     def _add_room(self, number: int, cell: Tile) -> None:
         xs, ys = self._columns[cell[0]], self._rows[cell[1]]
         tiles = [(x, y) for x in xs for y in ys]
-        inside = dict.fromkeys(tiles, ascii_lowercase[number])
-        self._marks |= inside
-        walls = [(tile, side) for tile in tiles for side in SIDES if neighbour(tile, side) not in inside]
+        self._marks |= dict.fromkeys(tiles, ascii_lowercase[number])
+        walls = list(_walls_of(xs, ys))
         self._dice.shuffle(walls)
         self._free_walls.append(walls)
         middle = [(x, y) for x in xs[1:-1] for y in ys[1:-1]]
@@ -180,6 +180,12 @@ class _Builder:
             f"{y} | {''.join(self._marks.get((x, y), '.') for x in range(width))}"
             for y in reversed(range(depth))
         ]
+
+
+@cache
+def _walls_of(xs: range, ys: range) -> tuple[_Wall, ...]:
+    tiles = [(x, y) for x in xs for y in ys]
+    return tuple((tile, side) for tile in tiles for side in SIDES if neighbour(tile, side) not in tiles)
 
 
 def _at(tile: Tile, side: Side) -> str:

@@ -95,10 +95,9 @@ class Eye:
             tile = x, y = queue.popleft()
             spans = windows[tile] = _joined(windows[tile])
             for dx, dy in OUTWARDS.values():
-                beyond = (x + dx, y + dy)
                 if (x - start[0]) * dx + (y - start[1]) * dy < 0:
                     continue
-                if not self._walls.is_clear(tile, beyond, self._open_doors):
+                if not self._walls.is_clear(tile, beyond := (x + dx, y + dy), self._open_doors):
                     continue
                 left, right = self._gap(x + dx / 2, y + dy / 2, dx, dy)
                 for low, high in spans:
@@ -106,7 +105,7 @@ class Eye:
                         if beyond not in windows:
                             windows[beyond] = []
                             queue.append(beyond)
-                        windows[beyond].append((max(low, left), min(high, right)))
+                        windows[beyond].append((low if low > left else left, high if high < right else right))
         return windows
 
     def _gap(self, x: float, y: float, dx: int, dy: int) -> Span:

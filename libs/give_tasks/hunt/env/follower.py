@@ -29,7 +29,6 @@ MOST_SIGHTS = 512
 """How many views of the current game are kept."""
 
 _COMMANDS = [COMMANDS[name] for name in ACTIONS[:FIRST_PRESS]]
-_recent = lru_cache(maxsize=4_096)(encoding.recent)
 
 
 class HuntEnv(BaseHuntEnv[int]):
@@ -74,7 +73,9 @@ class HuntEnv(BaseHuntEnv[int]):
                 load_prepared(self._guide, "hunt") if isinstance(self._guide, str) else self._guide
             )
         self._game_sights: dict[hunt.Situation, Observation] = {}
-        self._game_since: tuple[int, ...] = ()
+        self._game_since = np.zeros(2 * encoding.MOST_ACTIONS, np.int16)
+        self._game_newest = encoding.MOST_ACTIONS
+        """`encoding.recent` of the actions since the last instruction begins here, and grows to the left."""
         table = Table("hunt", config, {"system": self._game_guide}, seed, self._run)
         table.engine.audience = ("system",)
         return table
@@ -102,8 +103,15 @@ class HuntEnv(BaseHuntEnv[int]):
             pass
         table.wait(STEP_SECONDS)
         table.emitted.clear()
-        is_new = engine.state.progress.instructions is not told
-        self._game_since = () if is_new else (*self._game_since[1 - encoding.MOST_ACTIONS :], action)
+        if engine.state.progress.instructions is not told:
+            self._game_newest = encoding.MOST_ACTIONS
+            return
+        since, newest = self._game_since, self._game_newest
+        if newest:
+            self._game_newest = newest = newest - 1
+        else:
+            since[1 : encoding.MOST_ACTIONS] = since[: encoding.MOST_ACTIONS - 1]
+        since[newest] = action + 1
 
     def _observe(self) -> tuple[Observation, Info]:
         state: State = self.table.engine.state
@@ -113,9 +121,10 @@ class HuntEnv(BaseHuntEnv[int]):
             if len(self._game_sights) >= MOST_SIGHTS:
                 self._game_sights.clear()
             sight = self._game_sights[situation] = self._see(state.config.world.scene, situation)
+        actions = self._game_since[self._game_newest : self._game_newest + encoding.MOST_ACTIONS]
         observation = {
             "instruction": encoding.words(text).copy(),
-            "actions": _recent(self._game_since).copy(),
+            "actions": actions.copy(),
         }
         for name, array in sight.items():
             observation[name] = array.copy()

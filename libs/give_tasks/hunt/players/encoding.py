@@ -1,6 +1,7 @@
 """What a follower perceives and does, as arrays and numbers. It needs NumPy alone."""
 
 import re
+import struct
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, get_args
@@ -22,6 +23,7 @@ OBJECT_COLUMNS = ("kind", "colour", "slot", "is_on", "right", "ahead", "wall", "
 MOST_OBJECTS, MOST_WORDS, VOCABULARY, MOST_ACTIONS = 24, 48, 4_096, 16
 DEPTH, HALF_WIDTH = 8, 4
 
+_ROW = struct.Struct(f"{len(OBJECT_COLUMNS)}h")
 _KIND, _COLOUR, _SLOT = ({name: code for code, name in enumerate(names)} for names in (KINDS, COLOURS, SLOTS))
 
 
@@ -52,17 +54,16 @@ def objects(things: Iterable[Seen], tile: Tile, facing: Side, most: int = MOST_O
     (dx, dy), turn, rows = VECTORS[facing], SIDES.index(facing), []
     for each in things:
         x, y = each.tile[0] - tile[0], each.tile[1] - tile[1]
-        wall, reach = (
-            (SIDES.index(each.wall) - turn) % 4 + 1 if each.wall else 0,
-            not (x or y) and each.wall == facing,
-        )
-        codes = _KIND[each.kind], _COLOUR[each.colour], _SLOT[each.slot], each.is_open or each.is_armed
-        order = not (reach and each.kind == "button"), abs(x) + abs(y), codes[2]
-        rows.append((order, (*codes, x * dy - y * dx, x * dx + y * dy, wall, reach)))
-    array = np.zeros((most, len(OBJECT_COLUMNS)), np.int16)
-    if rows:
-        array[: len(rows)] = [row for _, row in sorted(rows)[:most]]
-    return array
+        wall = (SIDES.index(each.wall) - turn) % 4 + 1 if each.wall else 0
+        kind, slot, reach = _KIND[each.kind], _SLOT[each.slot], wall == 1 and not (x or y)
+        right, ahead, is_on = x * dy - y * dx, x * dx + y * dy, each.is_open or each.is_armed
+        row = kind, _COLOUR[each.colour], slot, is_on, right, ahead, wall, reach
+        rows.append((not (reach and each.kind == "button"), abs(x) + abs(y), slot, row))
+    rows.sort()
+    packed = bytearray(most * _ROW.size)
+    for number, each_row in enumerate(rows[:most]):
+        _ROW.pack_into(packed, number * _ROW.size, *each_row[3])
+    return np.ndarray((most, len(OBJECT_COLUMNS)), np.int16, packed)
 
 
 @lru_cache(maxsize=64)

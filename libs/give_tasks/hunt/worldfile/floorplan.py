@@ -26,7 +26,7 @@ def read_rows(rows: list[tuple[Line, int, str]]) -> dict[str, list[Tile]]:
         if len(marks) != width:
             line.fail(f"this row is {len(marks)} tiles wide and the first is {width}; write . for no floor")
         for x, mark in enumerate(marks):
-            if re.fullmatch(MARK, mark):
+            if mark.isascii() and mark.isalnum():
                 rooms.setdefault(mark, []).append((x, y))
             elif mark not in ".#":
                 line.fail(f"{quoted(mark)} cannot mark a room; use a letter or a digit, or . for no floor")

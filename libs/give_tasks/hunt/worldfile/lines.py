@@ -11,6 +11,8 @@ from give_schemas.hunt import Tile
 
 T = TypeVar("T", bound=str)
 
+_WORD = re.compile(r"-?\d{1,9}\s*,\s*-?\d{1,9}\b|[:,]|[^\s:,]+")
+
 
 class WorldFileError(UserError):
     def __init__(self, source: str, line: int | None, cause: str) -> None:
@@ -28,9 +30,7 @@ class Line:
         self.source = source
         self.number = number
         self.text = text
-        self.words = deque[str](
-            re.findall(r"-?\d{1,9}\s*,\s*-?\d{1,9}\b|[:,]|[^\s:,]+", text.partition("#")[0])
-        )
+        self.words: deque[str] = deque(_WORD.findall(text.partition("#")[0]))
 
     def fail(self, cause: str) -> NoReturn:
         raise WorldFileError(self.source, self.number, cause)
