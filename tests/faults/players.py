@@ -82,7 +82,7 @@ class Player:
     def stop_reading(self, seconds):
         """Keep sending, but take nothing from the socket."""
         self.deaf = (time.time(), time.time() + seconds)
-        self._socket._transport.pause_reading()
+        self._socket._wire.underlying_transport.pause_reading()
 
     async def _arrive(self):
         while not (self.offered or self.exit):
@@ -140,9 +140,9 @@ class Player:
         with closing(self._socket) as socket:
             while not socket.closed.is_set() and self.status != "over":
                 now = time.time()
-                if self.deaf and now > self.deaf[1] and not socket._transport.is_reading():
+                if self.deaf and now > self.deaf[1] and not socket._wire.underlying_transport.is_reading():
                     self._asked_at = None
-                    socket._transport.resume_reading()
+                    socket._wire.underlying_transport.resume_reading()
                 hearing = not self.deaf or now > self.deaf[1]
                 if hearing and self._asked_at and now - self._asked_at > PAGE["PATIENCE"]:
                     return

@@ -208,11 +208,11 @@ async def test_a_person_a_giver_and_a_simulated_player_share_an_episode(embedded
 @pytest.mark.slow
 async def test_people_at_different_matchmakers_meet_and_nobody_is_seated_twice(deployed):
     await open_study(
-        deployed, "replicas", {**PEOPLE, "sink": ["person", "faithful"]}, assignment={"quota": 12}
+        deployed, "replicas", {**PEOPLE, "sink": ["person", "replicated"]}, assignment={"quota": 12}
     )
     urls = [deployed.url, *(f"http://127.0.0.1:{free_port()}" for _ in range(2))]
     others = [deployed.spawn("serve", "matchmaker", "--port", url.rpartition(":")[2]) for url in urls[1:]]
-    others.append(await deployed.worker("relay_task:Faithful", name="faithful"))
+    others.append(await deployed.worker("relay_task:Faithful", name="replicated"))
     for url in urls:
 
         async def ready(url=url):

@@ -103,7 +103,7 @@ async def worker(platform):
 
     yield start
     for process in started:
-        process.kill()
+        process.stop()
 
 
 async def erase(platform, study, participation, episode):

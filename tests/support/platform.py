@@ -60,6 +60,11 @@ class Process:
     def check_alive(self):
         assert self.popen.poll() is None, self.output
 
+    def stop(self):
+        """Have it leave in order. A worker that is killed is given games for some seconds more."""
+        self.popen.stdin.close()
+        self.popen.wait(PATIENCE)
+
     def kill(self):
         self.popen.kill()
         self.popen.wait()
