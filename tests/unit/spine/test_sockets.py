@@ -13,12 +13,15 @@ from give_runtime.http import wsprotocol
 from give_runtime.http.sockets import accept
 from give_runtime.settings import Settings
 from give_service.harness import Harness, Service, listen
+from give_tasks.hunt.commands.bench.client import Visitor
 from tests.support.platform import until
 
 
 @asynccontextmanager
-async def serving(handle, max_unsent=1 << 20):
+async def serving(handle, max_unsent=1 << 20, before=None):
     async def app(scope, receive, send):
+        if before:
+            await before()
         async with accept(scope, receive, max_unsent) as socket:
             await handle(socket)
 
@@ -154,3 +157,45 @@ async def test_a_server_that_stops_says_so_to_the_peer_and_to_the_handler():
         client = await connect(url, proxy=None)
     await client.wait_closed()
     assert [client.close_code, *codes] == [1012, 1012]
+
+
+async def test_a_simulated_visitor_who_gives_up_on_the_handshake_leaves_no_socket():
+    asked, welcome, heard, frames = asyncio.Event(), asyncio.Event(), [], []
+
+    async def slowly():
+        asked.set()
+        await welcome.wait()
+
+    async def hear(socket):
+        socket.send(b'{"type":"pong","t":1}')
+        heard.append(await socket.receive())
+
+    async with serving(hear, before=slowly) as url:
+        entering = asyncio.create_task(Visitor(f"http{url[2:]}").enter("e", frames.append))
+        await asked.wait()
+        entering.cancel()
+        await asyncio.wait([entering])
+        welcome.set()
+        await until(lambda: heard, 10)
+    assert (heard, frames) == ([None], [])
+
+
+async def test_a_peer_that_leaves_before_it_is_accepted_ends_its_handler():
+    asked, gone, ended = asyncio.Event(), asyncio.Event(), []
+
+    async def slowly():
+        asked.set()
+        await gone.wait()
+
+    async def hear(socket):
+        socket.send(b"too late")
+        ended.append(await socket.receive())
+
+    async with serving(hear, before=slowly) as url:
+        connecting = asyncio.ensure_future(connect(url, proxy=None))
+        await asked.wait()
+        connecting.cancel()
+        await asyncio.wait([connecting])
+        gone.set()
+        await until(lambda: ended, 10)
+    assert ended == [None]

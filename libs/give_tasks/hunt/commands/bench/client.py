@@ -108,6 +108,9 @@ class Visitor:
             await ws_connect(lambda: socket, url, websocket_handshake_timeout=None, use_aiofastnet=False)
         except WSError as error:
             raise ConnectionError(f"no WebSocket: {error}") from None
+        except asyncio.CancelledError:  # picows would go on with the handshake.
+            socket.abandon()
+            raise
         socket.send(browser.Enter(self.token, episode))
         return socket
 
@@ -121,6 +124,7 @@ class EpisodeSocket(WSListener):
     """A WebSocket with no task of its own. What is sent once it has closed goes nowhere."""
 
     _wire: WSTransport
+    _abandoned = False
 
     def __init__(self, receive: Callable[[browser.ToBrowser], None]) -> None:
         self.closed = asyncio.Event()
@@ -150,11 +154,19 @@ class EpisodeSocket(WSListener):
         self._wire.send_close(WSCloseCode.OK)
         self._wire.disconnect()
 
+    def abandon(self) -> None:
+        """Close now, or as soon as the handshake is done, and pass nothing on."""
+        self._abandoned = True
+        if hasattr(self, "_wire"):
+            self.close()
+
     def on_ws_connected(self, transport: WSTransport) -> None:
         self._wire = transport
+        if self._abandoned:
+            self.close()
 
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
-        if frame.msg_type in _DATA:
+        if frame.msg_type in _DATA and not self._abandoned:
             self._message += frame.get_payload_as_bytes()
             if frame.fin:
                 message, self._message = self._message, b""
